@@ -21,10 +21,8 @@ from wsgiref.types import WSGIApplication, WSGIEnvironment
 import uvicorn
 from uvicorn.protocols.http.httptools_impl import HttpToolsProtocol
 
+from explainer.open_files import allow_open_files
 from explainer.web.problems import MAX_BODY
-
-if sys.platform != "win32":
-    import resource
 
 MAX_HEAD = 256 << 10
 SECONDS_TO_SEND = 60
@@ -39,11 +37,7 @@ def serve(make_app: Callable[[], WSGIApplication], listener: socket.socket, work
     """Serves in this process and in `workers - 1` others, which end when it does."""
     # Accepted sockets inherit this. asyncio would not set it on a socket that it did not make.
     listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
-    if sys.platform != "win32":
-        # The usual 1,024 open files would be used up by as many idle connections.
-        _, most = resource.getrlimit(resource.RLIMIT_NOFILE)
-        wanted = 10_240 if most == resource.RLIM_INFINITY else most
-        resource.setrlimit(resource.RLIMIT_NOFILE, (wanted, most))
+    allow_open_files(10_240)  # each idle connection holds one
     for _ in range(workers - 1):
         get_context("spawn").Process(target=_work, args=(make_app, listener), daemon=True).start()
     _work(make_app, listener)
