@@ -46,11 +46,23 @@ def zone_of_moment(moment: object) -> str | None:
 
 def windows_zone(name: str) -> str | None:
     """The IANA name for one such as `W. Europe Standard Time`."""
-    if not (found := _windows_zones().get(name.casefold())):
-        return None
-    # CLDR keeps old spellings, such as Asia/Calcutta.
-    current: str = get_global("zone_aliases").get(found, found)
-    return found if found in pytz.common_timezones_set else current
+    found = _windows_zones().get(name.casefold())
+    return current_name(found) if found else None
+
+
+def current_name(zone: str) -> str:
+    """CLDR and Chrome keep old spellings, such as `Asia/Calcutta`. Blank for an unknown zone."""
+    renamed: str = get_global("zone_aliases").get(zone, zone)
+    if zone not in countries_by_zone() and renamed in countries_by_zone():
+        return renamed
+    return zone if zone in pytz.all_timezones_set else ""
+
+
+@cache
+def countries_by_zone() -> dict[str, str]:
+    """Each zone that some country uses, with that country's code."""
+    pairs = ((zone, code) for code, zones in pytz.country_timezones.items() for zone in zones)
+    return {"UTC": "", **dict(sorted(pairs))}
 
 
 @cache
