@@ -12,18 +12,13 @@ from explainer.pastes.clues import SCHEDULE_KEY, SCHEDULE_TOPIC, Clue, clue_in, 
 from explainer.pastes.line_shapes import WRAPPED, looks_like_schedule, split_line
 from explainer.pastes.placeholders import PLACEHOLDER, default_in
 from explainer.pastes.settings import ITEM, Scope, Setting
+from explainer.pastes.zones import Zone
 from explainer.schedulers import DETECTED, DIALECTS
+from explainer.syntax import Dialect
 
 _REFERENCE = re.compile(r">(?:ref$|fn::.*)")  # CloudFormation's functions
 _SECRET = re.compile(r"(?:secret|password|token|apikey)$")
 _WRAPPING = next(each for each in DETECTED.values() if each.wrapper)
-
-
-class Respelling(Struct, frozen=True):
-    """Code that means a schedule without holding its text: keywords, a preset, a method."""
-
-    end: int
-    write: Callable[[str], str] | None  # the code for another expression, where there is one
 
 
 class Candidate(Struct, frozen=True):
@@ -34,18 +29,23 @@ class Candidate(Struct, frozen=True):
     is_literal: bool = True
     is_line: bool = False
     clue: Clue | None = None
-    zone: Setting | None = None
-    respelling: Respelling | None = None
+    zone: Zone | None = None
+    # Keywords, a preset or a method mean a schedule without holding its text. For those: where
+    # that code ends, and what writes the code for another expression.
+    code_end: int | None = None
+    respell: Callable[[str], str] | None = None
     pitfalls: frozenset[str] = frozenset()
     is_disabled: bool = False
     refusal: str | None = None  # the code of an error that is known without reading the text
 
     @property
+    def dialect(self) -> Dialect | None:
+        """The scheduler, where the surroundings leave no doubt."""
+        return self.clue.dialect if self.clue and self.clue.is_certain else None
+
+    @property
     def zone_is_unknown(self) -> bool:
-        zone = self.zone
-        if not zone or zone.variable == "TZ":
-            return False
-        return not zone.is_literal or bool(PLACEHOLDER.search(zone.value))
+        return bool(self.zone and self.zone.is_unknown)
 
 
 def candidates_among(settings: list[Setting], is_paste: bool, text: str = "") -> list[Candidate]:
@@ -53,10 +53,10 @@ def candidates_among(settings: list[Setting], is_paste: bool, text: str = "") ->
     text_has = cache(lambda pattern: re.search(pattern, text))
     found: list[tuple[Setting, Candidate]] = []
     doubtful = []
-    variables: dict[str, Setting] = {}
+    variables: dict[str, Zone | None] = {}
     for setting in settings:
         if setting.variable:
-            variables[setting.variable] = setting
+            variables[setting.variable] = _as_written(setting)
             continue
         if _SECRET.search(setting.label):
             continue
@@ -70,8 +70,7 @@ def candidates_among(settings: list[Setting], is_paste: bool, text: str = "") ->
             setting = _as_value_of_property(setting, is_whole)
         candidate = _candidate(setting, trail, text_has)
         if setting.is_line and not candidate.zone:
-            named = (variables.get(name) for name in ("CRON_TZ", "TZ"))
-            candidate = replace(candidate, zone=next((v for v in named if v and v.value), None))
+            candidate = replace(candidate, zone=variables.get("CRON_TZ") or variables.get("TZ"))
         if _is_meant(candidate, trail, is_shaped, is_paste):
             _add_branch(found, setting, candidate)
         elif is_paste and SCHEDULE_KEY.search(trail) and _is_attempt(candidate):
@@ -131,13 +130,13 @@ def _unescaped(text: str, has_parameters: bool) -> str:
 
 def _is_meant(candidate: Candidate, trail: str, is_shaped: bool, is_paste: bool) -> bool:
     text, clue = candidate.text, candidate.clue
-    if clue and clue.is_certain and not WRAPPED.match(text):
-        return text.strip() != clue.dialect.switched_off or not candidate.is_literal
+    if candidate.dialect and not WRAPPED.match(text):
+        return text.strip() != candidate.dialect.switched_off or not candidate.is_literal
     if is_shaped or looks_like_schedule(text):
         is_whole = not split_line(text.strip()).rest
         on_topic = WRAPPED.match(text) or SCHEDULE_TOPIC.search(trail.replace("kind=cronjob", ""))
         return is_paste or candidate.is_line or bool(is_whole and on_topic)
-    if clue and clue.is_certain:
+    if candidate.dialect:
         return True
     if is_paste or not clue or not SCHEDULE_KEY.search(trail) or trail.endswith("config"):
         return False
@@ -162,30 +161,33 @@ def _add_branch(
     found.append((setting, candidate))
 
 
-def _zone_beside(setting: Setting, scope: Scope, clue: Clue | None) -> Setting | None:
+def _zone_beside(setting: Setting, scope: Scope, clue: Clue | None) -> Zone | None:
     if not scope.zones:
         return None
     after = bisect_left(scope.zones, setting.at, key=lambda zone: zone.at)
     return _as_zone(scope.zones[min(after, len(scope.zones) - 1)], clue)
 
 
-def _as_zone(setting: Setting, clue: Clue | None) -> Setting | None:
+def _as_zone(setting: Setting, clue: Clue | None) -> Zone | None:
     # A plain `zone` is also a data centre or a DNS zone.
     is_own_key = clue and clue.dialect.zone_setting == "zone"
     if setting.label == "zone" and "/" not in setting.value and not is_own_key:
         return None
-    if not PLACEHOLDER.search(setting.value):
-        return setting if setting.value else None
-    if default := default_in(setting.value, is_zone=True):
-        return replace(setting, value=default[0], at=setting.at + default[1])
-    return replace(setting, is_literal=False)
+    if PLACEHOLDER.search(setting.value):
+        if not (default := default_in(setting.value, is_zone=True)):
+            return Zone(None, setting.at)
+        setting = replace(setting, value=default[0], at=setting.at + default[1])
+    return _as_written(setting)
+
+
+def _as_written(zone: Setting) -> Zone | None:
+    name = zone.value if zone.is_literal else None
+    return Zone(name, zone.at, zone.variable) if zone.value else None
 
 
 def _with_only_zone(candidate: Candidate, settings: list[Setting]) -> Candidate:
     """A paste's only zone belongs to its only schedule, unless the scheduler fixes its place."""
-    clue = candidate.clue
-    is_fixed = clue and clue.is_certain
-    if is_fixed or (candidate.zone and candidate.zone.is_literal):
+    if candidate.dialect or (candidate.zone and (candidate.zone.name or candidate.zone.variable)):
         return candidate
-    zones = [_as_zone(s, clue) for s in settings if s.is_literal and s.names_zone]
+    zones = [_as_zone(s, candidate.clue) for s in settings if s.is_literal and s.names_zone]
     return replace(candidate, zone=zones[0]) if len(zones) == 1 and zones[0] else candidate

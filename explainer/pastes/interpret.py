@@ -18,11 +18,11 @@ from explainer.pastes.line_shapes import (
     is_nearly_field,
     split_line,
 )
-from explainer.pastes.mistakes import cause_of_count, slips_in
+from explainer.pastes.mistakes import with_cause
 from explainer.pastes.placeholders import PLACEHOLDER
 from explainer.pastes.reading import Reading
-from explainer.pastes.zones import with_own_zone, zone_after_fields, zone_beside, zone_name
-from explainer.schedulers import DETECTED, detect
+from explainer.pastes.zones import Zone, zone_after_fields
+from explainer.schedulers import DETECTED, DIALECTS, detect
 from explainer.syntax import Dialect, Parsed, parse_as, parse_lines
 
 # One stray word after a schedule is a mistake. A path, or several words, is a command.
@@ -44,25 +44,21 @@ def read_candidate(candidate: Candidate, dialect: Dialect | None, seed: str | No
     try:
         reading = interpreter.read()
     except ScheduleError as error:
-        error.span = interpreter.span if candidate.respelling else error.shifted(candidate.at).span
+        error.span = interpreter.span if candidate.code_end else error.shifted(candidate.at).span
         raise
-    is_named = (
-        reading.command or reading.names_dialect or (candidate.clue and candidate.clue.is_certain)
-    )
+    is_named = reading.command or reading.names_dialect or candidate.dialect
     reading = replace(
         reading,
         names_dialect=bool(is_named and not dialect),
         span=interpreter.span,
         pitfalls=candidate.pitfalls | ({"switched-off"} if candidate.is_disabled else set()),
     )
-    zone = candidate.zone
-    if reading.timezone or not zone:
+    if reading.timezone or not (zone := candidate.zone):
         return reading
     if candidate.zone_is_unknown:
         return replace(reading, zone_is_unknown=True)
-    return replace(
-        reading, timezone=zone_beside(candidate, reading.parsed.dialect), zone_prefix=zone.variable
-    )
+    timezone = zone.iana_name(reading.parsed.dialect)
+    return replace(reading, timezone=timezone, zone_prefix=zone.variable)
 
 
 def span_of(candidate: Candidate, dialect: Dialect | None) -> Span:
@@ -72,7 +68,7 @@ def span_of(candidate: Candidate, dialect: Dialect | None) -> Span:
         interpreter.read()
     except ScheduleError as error:
         is_beside = error.code.startswith(("trailing-text", "zone-prefix"))
-        if is_beside and not candidate.respelling and (span := error.shifted(candidate.at).span):
+        if is_beside and not candidate.code_end and (span := error.shifted(candidate.at).span):
             return min(span[0], interpreter.span[0]), max(span[1], interpreter.span[1])
     return interpreter.span
 
@@ -81,16 +77,19 @@ class _Interpreter:
     def __init__(self, candidate: Candidate, dialect: Dialect | None, seed: str | None) -> None:
         self.candidate = candidate
         self.is_chosen = dialect is not None
-        clue = candidate.clue
-        self.dialect = dialect or (clue.dialect if clue and clue.is_certain else None)
+        self.dialect = dialect or candidate.dialect
+        # The scheduler gets this very text, so that nothing may follow the schedule.
+        self.is_setting = bool(self.dialect and self.dialect is candidate.dialect) and not (
+            candidate.is_line and WRAPPED.match(candidate.text)
+        )
         self.seed = seed
         self.start = len(candidate.text) - len(candidate.text.lstrip())
         self.length = len(candidate.text.strip())
 
     @property
     def span(self) -> Span:
-        if self.candidate.respelling:
-            return self.candidate.at, self.candidate.respelling.end
+        if self.candidate.code_end:
+            return self.candidate.at, self.candidate.code_end
         at = self.candidate.at + self.start
         return at, at + self.length
 
@@ -98,7 +97,7 @@ class _Interpreter:
         whole = self.candidate.text
         if self.candidate.refusal or not self.candidate.is_literal:
             raise ScheduleError(self.candidate.refusal or "placeholder", span=(0, len(whole)))
-        if self.candidate.respelling and self.dialect:
+        if self.candidate.code_end and self.dialect:
             return Reading(parse_lines(whole, self.dialect, self.seed))
         if self.dialect and self.dialect.takes_lines and "\n" in whole:
             return Reading(self._read_lines(whole, self.dialect))
@@ -107,7 +106,7 @@ class _Interpreter:
         text = whole[self.start :].rstrip()
         is_free = not self.dialect or self.dialect.takes_command
         zone = zone_after_fields(text) if is_free and not prefix else None
-        if zone and not self.dialect and (own := with_own_zone(text)):
+        if zone and not self.dialect and (own := _with_own_zone(text)):
             return Reading(own, names_dialect=True)
         try:
             parsed, command = self._read_line(split_line(text).schedule if zone else text)
@@ -116,8 +115,11 @@ class _Interpreter:
         if not prefix:
             return Reading(parsed, zone, command=command)
         if self.dialect:
-            raise _prefix_refused(prefix, parsed)
-        return Reading(parsed, zone_name(prefix[2], prefix.span(2)), prefix[1], True, command)
+            setting, span = parsed.dialect.zone_setting, (prefix.start(), prefix.end(2))
+            code = "zone-prefix-setting" if setting else "zone-prefix"
+            raise _refusal(code, span, parsed, value=f"{prefix[1]}=", setting=setting)
+        zone = Zone(prefix[2], prefix.start(2)).iana_name()
+        return Reading(parsed, zone, prefix[1], True, command)
 
     def _read_lines(self, text: str, dialect: Dialect) -> Parsed:
         # Comments are blanked, since one may be a crontab line with a password in its command.
@@ -135,17 +137,16 @@ class _Interpreter:
         return parse_as(text, dialect, self.seed)
 
     def _read_line(self, text: str) -> tuple[Parsed, str | None]:
-        dialect, clue = self.dialect, self.candidate.clue
+        dialect, clue, is_setting = self.dialect, self.candidate.clue, self.is_setting
         needed = dialect.fewest_fields if dialect and dialect.is_cron else CRONTAB_FIELDS
         line = split_line(text, needed)
-        is_setting = self._is_setting()
         if dialect and dialect.zone_place == "last-word" and _ZONE_WORD.fullmatch(line.rest):
             line = Line(text, line.fields, "")
         if (not line.schedule or 0 < line.fields < needed) and self._is_one_value(line):
             line = Line(text, len(text.split()), "")
         if "\n" not in self.candidate.text.strip():
             self.length = len(line.schedule or text)
-        self._refuse_placeholder(text, line, is_setting)
+        self._refuse_placeholder(text, line)
         if not line.schedule and line.rest:
             raise ScheduleError("no-schedule", span=(0, len(text)))
 
@@ -162,26 +163,19 @@ class _Interpreter:
             raise error
         return parsed, line.command if parsed.dialect.takes_command else None
 
-    def _is_setting(self) -> bool:
-        """Whether the scheduler gets this very text, so that nothing may follow the schedule."""
-        clue = self.candidate.clue
-        if not (clue and clue.is_certain and self.dialect is clue.dialect):
-            return False
-        return not (self.candidate.is_line and WRAPPED.match(self.candidate.text))
-
     def _is_one_value(self, line: Line) -> bool:
         """Whether the words after too few fields are mistyped fields rather than a command."""
-        if self._is_setting() and self.dialect and not self.dialect.is_cron:
+        if self.is_setting and self.dialect and not self.dialect.is_cron:
             return True
-        is_short = len(line.rest.split(None, 1)) <= 1 or (self._is_setting() and line.fields < 2)
+        is_short = len(line.rest.split(None, 1)) <= 1 or (self.is_setting and line.fields < 2)
         is_plain = all(map(is_nearly_field, line.rest.split(None, 20)))
         return is_short and is_plain and not self.candidate.is_line
 
-    def _refuse_placeholder(self, text: str, line: Line, is_setting: bool) -> None:
+    def _refuse_placeholder(self, text: str, line: Line) -> None:
         is_complete = line.fields >= CRONTAB_FIELDS or (line.schedule and not line.fields)
-        found = PLACEHOLDER.search(line.schedule if is_complete and not is_setting else text)
+        found = PLACEHOLDER.search(line.schedule if is_complete and not self.is_setting else text)
         # In a crontab line, a variable past the command's first word is the command's.
-        if found and (is_setting or len(text[len(line.schedule) : found.end()].split()) <= 1):
+        if found and (self.is_setting or len(text[len(line.schedule) : found.end()].split()) <= 1):
             raise ScheduleError("placeholder", span=(found.start(), len(text)))
 
     def _may_follow(self, line: Line, dialect: Dialect) -> bool:
@@ -198,44 +192,29 @@ class _Interpreter:
         return dialect.name in DETECTED and not dialect.takes_lines
 
     def _parse(self, line: Line, dialect: Dialect | None) -> Parsed:
+        def parse(text: str) -> Parsed:
+            if dialect:
+                return parse_as(text, dialect, self.seed)
+            first = [clue.dialect] if (clue := self.candidate.clue) else []
+            return detect(text, self.seed, dict.fromkeys([*first, *DETECTED.values()]))
+
         try:
-            parsed = self._parse_bare(line.schedule, dialect)
+            parsed = parse(line.schedule)
         except ScheduleError as error:
-            raise self._with_cause(error, line, dialect) from None
+            raise with_cause(error, line, dialect, parse) from None
         if dialect and dialect.takes_command and line.rest.startswith(("*", "?")):
             at = len(line.schedule)
             raise _refusal("extra-field", (at, at + 1), parsed, value=line.rest[0])
         return parsed
 
-    def _parse_bare(self, text: str, dialect: Dialect | None) -> Parsed:
-        if dialect:
-            return parse_as(text, dialect, self.seed)
-        first = [clue.dialect] if (clue := self.candidate.clue) else []
-        return detect(text, self.seed, dict.fromkeys([*first, *DETECTED.values()]))
 
-    def _with_cause(
-        self, error: ScheduleError, line: Line, dialect: Dialect | None
-    ) -> ScheduleError:
-        """The parser's error, or one that names its cause better."""
-        if error.code in ("too-long", "unknown-timezone"):
-            return error
-        for slip in slips_in(line.schedule):
-            with suppress(ScheduleError):  # a slip is the cause only if its repair is valid
-                slip.dialect = self._parse_bare(slip.fix or "", dialect).dialect.name
-                slip.expression, slip.expression_span = error.expression, slip.span
-                return slip
-        if error.code != "field-count" or not (cause := cause_of_count(error, line, dialect)):
-            return error
-        cause.dialect = error.dialect
-        cause.expression, cause.expression_span = error.expression, cause.span
-        return cause
-
-
-def _prefix_refused(prefix: re.Match[str], parsed: Parsed) -> ScheduleError:
-    setting = parsed.dialect.zone_setting
-    code = "zone-prefix-setting" if setting else "zone-prefix"
-    span = prefix.start(), prefix.end(2)
-    return _refusal(code, span, parsed, value=f"{prefix[1]}=", setting=setting)
+def _with_own_zone(text: str) -> Parsed | None:
+    """Fields followed by a zone, as read by the scheduler that takes its zone there."""
+    for dialect in DIALECTS.values():
+        if dialect.is_cron and dialect.zone_place == "last-word" and "/" in text.split()[-1]:
+            with suppress(ScheduleError):
+                return parse_as(text, dialect)
+    return None
 
 
 def _refusal(code: str, span: Span, valid: Parsed, **values: Any) -> ScheduleError:

@@ -8,13 +8,12 @@ from explainer.errors import ScheduleError, Span
 from explainer.pastes.characters import LINK
 from explainer.pastes.line_shapes import WRAPPED, ZONE_PREFIX
 from explainer.pastes.reading import Surroundings
-from explainer.pastes.surrounded import Paste
+from explainer.pastes.surrounded import LINE, Paste
 from explainer.schedule.timing import same_wall_times
 from explainer.schedulers import DIALECTS
 from explainer.syntax import Dialect
 
 _PLAIN_YAML_KEY = re.compile(r"[\w\"']:[ \t]++$")
-_LINE = re.compile(r"\S(?:[^\r\n]*\S)?")
 # The key before a quoted or plain value: what leads up to it, its own quote, and its separator.
 _KEY = re.compile(r"""(?P<flag>--)?(?P<quote>["']?)[\w.-]++["']?(?P<mark>\s*+[:=]?\s*+)["']?$""")
 # A line that may stand several times over: a list's item, an annotation, a timer's setting.
@@ -69,9 +68,9 @@ def _attempts(paste: Paste, lines: list[str], before: Surroundings) -> Iterator[
     dialect = paste.dialect or DIALECTS.get(before.dialect or "")
     if not first.is_literal:
         return
-    if first.respelling:
-        if (write := first.respelling.write) and len(lines) == 1:
-            yield text[: spans[0][0]] + write(lines[0]) + text[spans[0][1] :]
+    if first.code_end:
+        if first.respell and len(lines) == 1:
+            yield text[: spans[0][0]] + first.respell(lines[0]) + text[spans[0][1] :]
     elif dialect and dialect.takes_lines:
         yield _in_one_value(text, spans[0], paste, lines, dialect)
     elif is_bare:
@@ -138,7 +137,7 @@ def _line_end(text: str) -> str:
 def _in_one_value(text: str, span: Span, paste: Paste, lines: list[str], dialect: Dialect) -> str:
     """For a value of several lines. Its comments stay where the number of lines does."""
     at, value = paste.candidates[0].at, paste.candidates[0].text
-    found = [line for line in _LINE.finditer(value) if not line[0].startswith("#")]
+    found = [line for line in LINE.finditer(value) if not line[0].startswith("#")]
     if len(found) == len(lines):
         spans = [paste.as_sent((at + line.start(), at + line.end())) for line in found]
         return _replaced(text, spans if len(spans) > 1 else [span], lines, dialect)

@@ -9,8 +9,7 @@ from math import inf
 
 from explainer.pastes.clues import SCHEDULE_KEY
 from explainer.pastes.line_shapes import WRAPPED, looks_like_schedule
-from explainer.pastes.settings import ITEM, Scope, Setting, plain_name
-from explainer.pastes.tables import settings_in_row
+from explainer.pastes.settings import ITEM, Scope, Setting, plain_name, settings_in_row
 
 _TOKEN = re.compile(
     r"""(?=[^ \t\r])(?:

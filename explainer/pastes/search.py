@@ -17,8 +17,8 @@ from explainer.pastes.line_shapes import (
     split_line,
 )
 from explainer.pastes.scanner import scan
-from explainer.pastes.zones import zone_in_prose
-from explainer.schedulers import DETECTED
+from explainer.pastes.zones import Zone, zone_in_prose
+from explainer.schedulers import DETECTED, DIALECTS
 from explainer.syntax import Dialect
 from explainer.syntax.parser import MAX_EXPRESSION
 
@@ -28,6 +28,9 @@ _MAY_BE_CODE = re.compile(r"[\w>] ?\(|\bCron\w*\.|repeat|schedule_interval|[ck]l
 # A manifest or a workflow may mention any code, but its own schedule is the one that counts.
 _MANIFEST = re.compile(r"(?m)^(?:apiVersion|kind|on):|^[ \t]*+- cron:")
 _NO_SCHEDULE = re.compile(r"|#.*|(?:CRON_)?TZ=\S*")
+# A link's arguments are in lower case, so a `TZ=` line stays part of the expression.
+_ARGUMENT = re.compile(r"(?ms)^([a-z_]++)=(.*?)(?=\n[a-z_]++=|\Z)")
+_LINE = re.compile(r"\S[^\n]*+")
 _QUOTED = re.compile(r"\s*+(?:```(?:\w++\n)?|[\"'`])?\s*+")
 
 
@@ -52,6 +55,25 @@ def find_candidates(text: str, dialect: Dialect | None) -> list[Candidate]:
     is_prose = not dialect or re.search(r"(?<![\w@./])[^\W\d]{2,}[\s:]|[\"'`|]", text)
     run = first_run_of_fields(text) if is_prose else None
     return [_with_zone_after(Candidate(*run), text)] if run else []
+
+
+def candidates_in_link(text: str) -> list[Candidate]:
+    """Our own links say their dialect and zone outright. `clean` gives each argument a line."""
+    arguments = {found[1]: found for found in _ARGUMENT.finditer(text)}
+    expression, named, typed = map(arguments.get, ("expression", "dialect", "timezone"))
+    if not expression:
+        return []
+    dialect = DIALECTS.get(named[2]) if named else None
+    if not dialect and "\n" in expression[2]:
+        taking = (each for each in DETECTED.values() if each.takes_lines)
+        marked = (d for d in taking if re.search(f"(?m)^TZ=|{d.signature}", expression[2]))
+        dialect = next(marked, None)
+    spans = [line.span() for line in _LINE.finditer(text, *expression.span(2))]
+    zone = Zone(typed[2].strip(), typed.start(2), is_typed=True) if typed and typed[2] else None
+    return [
+        Candidate(text[start:end], start, clue=naming(dialect) if dialect else None, zone=zone)
+        for start, end in ([expression.span(2)] if dialect and dialect.takes_lines else spans)
+    ]
 
 
 def _with_zone_after(candidate: Candidate, text: str) -> Candidate:

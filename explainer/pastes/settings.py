@@ -5,10 +5,16 @@ import re
 from msgspec import Struct
 
 ITEM = "[]"  # the name of a list's item
-LINK = "link"  # the name of the scope that holds a link's arguments
 _TRAIL_DEPTH = 7
 _ZONE_KEY = re.compile(r"(?:^|[.@]|time|cron|schedule)zone(?:id)?(?:\.of)?\(?$|^tz$|zoneinfo\($")
 _OTHER_ZONES = re.compile(r"(?:view|display|to|second)timezone")
+
+# A row of `kubectl get cronjob`. Older versions have no column for the zone.
+_ROW = re.compile(
+    r"(?:[a-z\d][\w./-]*+[ \t]++){1,2}?(?P<schedule>[\d*?@CT]\S*+(?: \S++){0,5}?)[ \t]++"
+    r"(?:(?:<none>|(?P<timezone>UTC|GMT|[A-Z]\w++/[\w/+-]++))[ \t]++)??"
+    r"(?P<suspend>True|False)[ \t]++\d"
+)
 
 
 def plain_name(name: str) -> str:
@@ -83,3 +89,10 @@ class Setting(Struct, frozen=True):
                 names.append(f"kind={plain_name(kind)}")
             names.append(scope.name)
         return ">".join(filter(None, reversed(names)))
+
+
+def settings_in_row(text: str, at: int) -> list[Setting]:
+    if not (row := _ROW.match(text, at)):
+        return []
+    scope, keys = Scope("kubectl"), filter(row.group, _ROW.groupindex)
+    return [scope.note(Setting(key, row[key], row.start(key), scope)) for key in keys]

@@ -1,5 +1,6 @@
 """A paste that is more than a bare expression."""
 
+import re
 from contextlib import suppress
 
 from msgspec.structs import replace
@@ -9,25 +10,29 @@ from explainer.pastes.candidates import Candidate
 from explainer.pastes.characters import LINK, clean
 from explainer.pastes.interpret import read_candidate, span_of
 from explainer.pastes.line_shapes import CRONTAB_FIELDS, WRAPPED, ZONE_PREFIX, split_line
-from explainer.pastes.links import shared_lines
 from explainer.pastes.reading import Reading, Surroundings
-from explainer.pastes.search import find_candidates
-from explainer.pastes.several_lines import lines_to_join, read_lines
-from explainer.pastes.zones import zone_after_fields, zone_beside, zone_name
+from explainer.pastes.search import candidates_in_link, find_candidates
+from explainer.pastes.zones import Zone, zone_after_fields
 from explainer.schedule.timing import calendars_of
 from explainer.schedulers import detect
 from explainer.syntax import Dialect, parse_as
 from explainer.syntax.line import whole_span
+from explainer.syntax.parser import MAX_LINES, parse_lines
+
+LINE = re.compile(r"\S(?:[^\n]*\S)?")
+_FENCE = re.compile(r"```\w*")
+_SECTION = re.compile(r"(?m)^[ \t]*+\[")
 
 
 class Paste:
     def __init__(self, text: str, dialect: Dialect | None, seed: str | None = None) -> None:
         self.sent, self.dialect, self.seed = text, dialect, seed
         self.cleaned = clean(text)
-        shared = shared_lines(self.cleaned.text) if LINK.fullmatch(text) else []
+        shared = candidates_in_link(self.cleaned.text) if LINK.fullmatch(text) else []
         self.candidates = shared or find_candidates(self.cleaned.text, dialect)
-        lines = shared if shared[1:] else lines_to_join(self.cleaned.text, self.candidates)
-        self.joined = read_lines(lines, dialect, seed)
+        lines = shared if shared[1:] else _lines_to_join(self.cleaned.text, self.candidates)
+        # Lines that are one schedule together, as fixes and conversions hand them out.
+        self.joined = _read_together(lines, dialect, seed) if lines else None
         if self.joined:
             self.candidates = lines
 
@@ -71,8 +76,8 @@ class Paste:
 
     def surroundings(self) -> Surroundings:
         """Of several schedules, only what they all have in common."""
-        dialects = {_dialect_named_by(each) for each in self.candidates}
-        zones = {_zone_named_by(each) for each in self.candidates}
+        named = [_named_by(each) for each in self.candidates]
+        dialects, zones = {dialect for dialect, _ in named}, {zone for _, zone in named}
         spans = self.spans()
         return Surroundings(
             dialects.pop() if len(dialects) == 1 else None,
@@ -82,27 +87,58 @@ class Paste:
         )
 
 
-def _dialect_named_by(candidate: Candidate) -> str | None:
-    if candidate.clue and candidate.clue.is_certain:
-        return candidate.clue.dialect.name
+def _lines_to_join(text: str, found: list[Candidate]) -> list[Candidate]:
+    """The values of one timer, or else the text's own lines, in case all are bare."""
+    if found and all(each.clue and each.clue.adds_up for each in found):
+        lines = [] if _SECTION.search(text, found[0].at, found[-1].at) else found
+    else:
+        written = (line for line in LINE.finditer(text) if not _FENCE.fullmatch(line[0]))
+        lines = [Candidate(line[0], line.start(), is_line=True) for line in written]
+    return lines if 1 < len(lines) <= MAX_LINES else []
+
+
+def _read_together(
+    lines: list[Candidate], dialect: Dialect | None, seed: str | None
+) -> Reading | None:
+    """None unless one scheduler takes every line, and each has its place on a calendar."""
+    clue, zone, texts = lines[0].clue, lines[0].zone, [line.text for line in lines]
+    span = lines[0].at, lines[-1].at + len(texts[-1])
+    known = dialect or (clue.dialect if clue else None)
+    is_named = not dialect and bool(clue or WRAPPED.match(texts[0]))
+    with suppress(ScheduleError):
+        # A later line may be the one that only some dialects take.
+        tried = [known] if known else [detect(text, seed).dialect for text in texts]
+        for each in dict.fromkeys(each for each in tried if not each.takes_lines):
+            with suppress(ScheduleError):
+                parsed = parse_lines("\n".join(texts), each)
+                timezone = zone.iana_name(each) if zone else None
+                return Reading(parsed, timezone, names_dialect=is_named, span=span)
+    return None
+
+
+def _named_by(candidate: Candidate) -> tuple[str | None, str | None]:
+    """Its dialect and zone, whether its schedule is valid or not."""
     text = candidate.text.strip()
     try:
         reading = read_candidate(candidate, None, None)
     except ScheduleError as error:
         line = split_line(text)
-        is_job = line.command and line.fields == CRONTAB_FIELDS and not zone_after_fields(text)
-        return error.dialect if is_job or WRAPPED.match(text) else None
-    return reading.parsed.dialect.name if reading.names_dialect or WRAPPED.match(text) else None
-
-
-def _zone_named_by(candidate: Candidate) -> str | None:
-    with suppress(ScheduleError):
-        reading = read_candidate(candidate, None, None)
+        is_named = line.command and line.fields == CRONTAB_FIELDS and not zone_after_fields(text)
+        dialect, zone = error.dialect, _zone_of_refused(candidate)
+    else:
         own = (calendar.zone for calendar in calendars_of(reading.parsed.timing))
-        return next(own, None) or reading.timezone
+        is_named = reading.names_dialect
+        dialect, zone = reading.parsed.dialect.name, next(own, None) or reading.timezone
+    if candidate.dialect:
+        return candidate.dialect.name, zone
+    return dialect if is_named or WRAPPED.match(text) else None, zone
+
+
+def _zone_of_refused(candidate: Candidate) -> str | None:
     with suppress(ScheduleError):
         dialect = candidate.clue.dialect if candidate.clue else None
         prefix = ZONE_PREFIX.match(candidate.text.strip())
-        inline = zone_name(prefix[2], prefix.span(2)) if prefix else None
-        return zone_beside(candidate, dialect) or inline or zone_after_fields(candidate.text)
+        inline = Zone(prefix[2]).iana_name() if prefix else None
+        beside = candidate.zone.iana_name(dialect) if candidate.zone else None
+        return beside or inline or zone_after_fields(candidate.text)
     return None

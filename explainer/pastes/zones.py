@@ -3,28 +3,50 @@
 import re
 from contextlib import suppress
 
-from explainer.errors import ScheduleError, Span
-from explainer.pastes.candidates import Candidate
+from msgspec import Struct
+
+from explainer.errors import ScheduleError
 from explainer.pastes.line_shapes import split_line
-from explainer.pastes.settings import LINK, Scope, Setting
+from explainer.pastes.placeholders import PLACEHOLDER
 from explainer.schedule.zones import zone_named
-from explainer.schedulers import DIALECTS
-from explainer.syntax import Dialect, Parsed, parse_as
+from explainer.syntax import Dialect
 from explainer.syntax.java_zones import JAVA_ZONES
 from explainer.typed.zones import zone_from
 
-_TRAILING_ZONE = re.compile(r"\(?(UTC|[A-Z][a-z]++/[A-Z][\w/+-]*+)\)?")
-_ZONE_IN_PROSE = re.compile(rf"""["'`,]*+[ \t]++(?:in )?{_TRAILING_ZONE.pattern}(?![\w+-])""")
+_NAME = r"\(?(UTC|[A-Z][a-z]++/[A-Z][\w/+-]*+)\)?"
+_ALONE = re.compile(rf"{_NAME}\Z")
+_IN_PROSE = re.compile(rf"""["'`,]*+[ \t]++(?:in )?{_NAME}(?![\w+-])""")
 _JAVA_OFFSET = re.compile(r"GMT([-+])0?(\d\d?)(?::?00)?")
 
 
-def zone_name(name: str, span: Span, is_typed: bool = False) -> str:
-    """A scheduler takes IANA's names. Where a person types a zone, an offset or a city will do."""
-    try:
-        return (zone_from(name) if is_typed else zone_named(name)).key
-    except ScheduleError as error:
-        error.span = span
-        raise
+class Zone(Struct, frozen=True):
+    """A zone as the surroundings of a schedule write it."""
+
+    name: str | None  # None where it is set, but to a value that is not known
+    at: int = 0
+    variable: str | None = None  # `CRON_TZ` or `TZ`, where a crontab's line sets it
+    is_typed: bool = False  # by a person, so that an offset or a city will do
+
+    @property
+    def value(self) -> str | None:
+        return self.name
+
+    @property
+    def is_unknown(self) -> bool:
+        return self.variable != "TZ" and (self.name is None or bool(PLACEHOLDER.search(self.name)))
+
+    def iana_name(self, dialect: Dialect | None = None) -> str | None:
+        """None if it is not known, or is a `TZ`, which moves no job. Raises ScheduleError."""
+        if self.name is None or self.is_unknown or self.variable == "TZ":
+            return None
+        is_javas = dialect and dialect.java_zones
+        name = java_zone(self.name) if is_javas else self.name
+        is_lenient = self.is_typed or (is_javas and name.startswith("GMT"))
+        try:
+            return (zone_from(name) if is_lenient else zone_named(name)).key
+        except ScheduleError as error:
+            error.span = self.at, self.at + len(self.name)
+            raise
 
 
 def java_zone(name: str) -> str:
@@ -35,35 +57,18 @@ def java_zone(name: str) -> str:
 
 
 def zone_after_fields(text: str) -> str | None:
-    """As in `0 9 * * * (UTC)`. A name that is no zone may be a command, so it is not blamed."""
-    if found := _TRAILING_ZONE.fullmatch(split_line(text).rest):
-        with suppress(ScheduleError):
-            return zone_named(found[1]).key
-    return None
+    """As in `0 9 * * * (UTC)`."""
+    zone = _if_known(_ALONE.match(split_line(text).rest))
+    return zone.name if zone else None
 
 
-def zone_in_prose(text: str, fields_end: int) -> Setting | None:
+def zone_in_prose(text: str, fields_end: int) -> Zone | None:
     """As in `it runs at 0 9 * * * Europe/Oslo`."""
-    if found := _ZONE_IN_PROSE.match(text, fields_end):
-        with suppress(ScheduleError):
-            return Setting("", zone_named(found[1]).key, found.start(1), Scope())
-    return None
+    return _if_known(_IN_PROSE.match(text, fields_end))
 
 
-def zone_beside(candidate: Candidate, dialect: Dialect | None) -> str | None:
-    zone = candidate.zone
-    if not zone or zone.variable == "TZ" or candidate.zone_is_unknown:
-        return None
-    is_javas = bool(dialect and dialect.java_zones)
-    name = java_zone(zone.value) if is_javas else zone.value
-    is_typed = zone.scope.name == LINK or (is_javas and name.startswith("GMT"))
-    return zone_name(name, (zone.at, zone.at + len(zone.value)), is_typed)
-
-
-def with_own_zone(text: str) -> Parsed | None:
-    """Fields followed by a zone, as read by the scheduler that takes its zone there."""
-    for dialect in DIALECTS.values():
-        if dialect.is_cron and dialect.zone_place == "last-word" and "/" in text.split()[-1]:
-            with suppress(ScheduleError):
-                return parse_as(text, dialect)
+def _if_known(found: re.Match[str] | None) -> Zone | None:
+    """A name that is no zone may be a command, so it is not blamed."""
+    with suppress(ScheduleError):
+        return Zone(zone_named(found[1]).key, found.start(1)) if found else None
     return None

@@ -11,7 +11,7 @@ from explainer.errors import ScheduleError
 from explainer.pastes.code.languages import JAVASCRIPT, Language
 from explainer.pastes.code.source import SPREAD, Code, Source
 from explainer.pastes.code.values import branches, entries, is_null, resolved, string_of, text_of
-from explainer.pastes.code.zones import Zone
+from explainer.pastes.zones import Zone
 from explainer.schedulers import DIALECTS
 from explainer.syntax import Dialect
 from explainer.syntax.fields import SECOND
@@ -36,6 +36,10 @@ class Job(Struct, frozen=True):
     is_supported: bool = True  # false for a form that its scheduler takes and we cannot read
     starts: datetime | None = None
     ends: datetime | None = None
+
+    @property
+    def scheduler(self) -> Dialect | None:
+        return DIALECTS[self.dialect] if isinstance(self.dialect, str) else self.dialect
 
 
 class Reader(Struct, frozen=True):

@@ -4,7 +4,8 @@ import re
 
 from explainer.pastes.code.languages import JAVA, JAVASCRIPT, KOTLIN
 from explainer.pastes.code.source import Code, Source, once_per_source
-from explainer.pastes.code.zones import UNKNOWN, Zone, nearest, zone_of
+from explainer.pastes.code.zones import UNKNOWN, nearest, zone_of
+from explainer.pastes.zones import Zone
 
 _ON_THE_JVM = ("*Application.java", "*Application.kt")
 _ENTRY_POINTS = {

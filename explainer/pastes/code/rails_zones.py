@@ -1,7 +1,8 @@
 """A Rails application's time zone, which it may give by a name of Rails's own."""
 
 from explainer.pastes.code.source import Source, once_per_source
-from explainer.pastes.code.zones import Zone, zone_ending_in, zone_of
+from explainer.pastes.code.zones import zone_ending_in, zone_of
+from explainer.pastes.zones import Zone
 
 _SETTING = r"\bconfig\.time_zone\s*+="
 # ActiveSupport's names, but for those that are the last part of an IANA name.
@@ -63,4 +64,4 @@ def rails_zone(source: Source) -> Zone | None:
     zone = zone_of(next(values, None))
     if not zone or not zone.name or "/" in zone.name:
         return zone
-    return Zone(_NAMES.get(zone.name) or zone_ending_in(zone.name), zone.code)
+    return Zone(_NAMES.get(zone.name) or zone_ending_in(zone.name), zone.at)

@@ -4,10 +4,10 @@ import re
 from collections.abc import Callable, Iterable
 
 import pytz
-from msgspec import Struct
 
 from explainer.pastes.code.source import SPREAD, Code, Source
 from explainer.pastes.code.values import is_null, resolved, string_of
+from explainer.pastes.zones import Zone
 from explainer.typed.zones import windows_zone
 
 # The calls whose first argument names a zone.
@@ -20,11 +20,6 @@ _NAIVE = re.compile(r"datetime|days_ago|today|now|utcnow|yesterday|parse|strptim
 _ZONE_FIRST = ("today", "now", "yesterday", "timezone", "in_timezone", "in_tz", "astimezone")
 
 
-class Zone(Struct, frozen=True):
-    name: str | None  # None where it is set, but to a value that is not known
-    code: Code | None = None
-
-
 UNKNOWN = Zone(None)
 
 
@@ -34,9 +29,9 @@ def zone_of(code: Code | None, depth: int = 0) -> Zone | None:
         return None
     final = resolved(code)
     if name := string_of(final):
-        return Zone(name, final)
+        return Zone(name, final.start + 1)
     if _UTC.fullmatch(final.masked):
-        return Zone("UTC", final)
+        return Zone("UTC", final.start + 1)
     if _MACHINE.fullmatch(final.masked):
         return None
     call = final.only_call()
@@ -84,7 +79,7 @@ def offset_zone(number: str, per_hour: int) -> Zone:
 def from_windows(zone: Zone | None) -> Zone | None:
     """.NET takes Windows's names as well as IANA's."""
     name = zone and zone.name and " " in zone.name and windows_zone(zone.name)
-    return Zone(name, zone.code) if zone and name else zone
+    return Zone(name, zone.at) if zone and name else zone
 
 
 def zone_ending_in(words: str) -> str | None:

@@ -23,7 +23,6 @@ from explainer.pastes.code.readers import (
     spring,
 )
 from explainer.pastes.code.source import Source
-from explainer.schedulers import DIALECTS
 
 _LIBRARIES = (
     *(airflow, apscheduler, azure, cdk, celery, hangfire, laravel),
@@ -60,7 +59,6 @@ def _in_order(jobs: Iterable[Job]) -> list[Job]:
 
 
 def _in_process_zone(job: Job) -> Job:
-    dialect = DIALECTS[job.dialect] if isinstance(job.dialect, str) else job.dialect
-    if job.zone or not dialect or dialect.utc_by_default:
+    if job.zone or not job.scheduler or job.scheduler.utc_by_default:
         return job
     return replace(job, zone=process_zone(job.code.source))

@@ -14,8 +14,9 @@ from explainer.pastes.code.values import (
     string_of,
     with_spread,
 )
-from explainer.pastes.code.zones import UNKNOWN, Zone, zone_of, zone_of_date
+from explainer.pastes.code.zones import UNKNOWN, zone_of, zone_of_date
 from explainer.pastes.line_shapes import looks_like_schedule
+from explainer.pastes.zones import Zone
 
 _TIMETABLES = r"(?:Multiple)?Cron(?:Trigger|DataInterval|Partition)Timetable"
 _SIGNS = (r"schedule(?:_interval)?[\"']?\s*+[=:]", "Timetable", r"DAG\((?:[^,=()]++,){2}\s*+[\"']")

@@ -19,7 +19,8 @@ from explainer.pastes.code.values import (
     string_of,
     with_spread,
 )
-from explainer.pastes.code.zones import Zone, agreed, nearest, zone_among, zone_of, zone_of_date
+from explainer.pastes.code.zones import agreed, nearest, zone_among, zone_of, zone_of_date
+from explainer.pastes.zones import Zone
 from explainer.syntax import Dialect
 from explainer.syntax.fields import YEAR
 

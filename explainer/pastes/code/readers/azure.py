@@ -9,7 +9,8 @@ from explainer.pastes.code.job import Job, Reader, jobs_from
 from explainer.pastes.code.languages import CSHARP, JAVA, JAVASCRIPT, KOTLIN, PYTHON
 from explainer.pastes.code.source import Code, Source
 from explainer.pastes.code.values import entries, string_of
-from explainer.pastes.code.zones import Zone, from_windows
+from explainer.pastes.code.zones import from_windows
+from explainer.pastes.zones import Zone
 
 _PASTED_ZONE = re.compile(r"""WEBSITE_TIME_ZONE["' ]*+[=:]["' ]*+([^"'\n]++)""")
 _FUNCTION_NAME = re.compile(r'Function(?:Name)?\((?:nameof\(|")([\w-]++)[^;{}]*\Z')

@@ -16,8 +16,9 @@ from explainer.pastes.code.values import (
     string_of,
     with_spread,
 )
-from explainer.pastes.code.zones import Zone, zone_ending_in, zone_of
+from explainer.pastes.code.zones import zone_ending_in, zone_of
 from explainer.pastes.settings import plain_name
+from explainer.pastes.zones import Zone
 from explainer.schedulers.eventbridge import rate_text
 
 _SECONDS = {"seconds": 1, "minutes": 60, "hours": 3600, "days": 86400}

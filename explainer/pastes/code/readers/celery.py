@@ -9,7 +9,8 @@ from explainer.pastes.code.job import Job, Reader, jobs_from
 from explainer.pastes.code.languages import PYTHON
 from explainer.pastes.code.source import Call, Code, Source, once_per_source
 from explainer.pastes.code.values import entries, entries_around, field_of, string_of, with_spread
-from explainer.pastes.code.zones import UNKNOWN, Zone, nearest, zone_of
+from explainer.pastes.code.zones import UNKNOWN, nearest, zone_of
+from explainer.pastes.zones import Zone
 
 _BY_POSITION = ("minute", "hour", "day_of_week", "day_of_month", "month_of_year")
 _AS_IN_CRON = ("minute", "hour", "day_of_month", "month_of_year", "day_of_week")

@@ -10,7 +10,8 @@ from explainer.pastes.code.languages import PHP
 from explainer.pastes.code.readers.laravel_methods import METHODS, Event
 from explainer.pastes.code.source import Call, Code, Source, once_per_source
 from explainer.pastes.code.values import config_value, string_of, text_of
-from explainer.pastes.code.zones import Zone, zone_of
+from explainer.pastes.code.zones import zone_of
+from explainer.pastes.zones import Zone
 from explainer.schedulers import DIALECTS
 from explainer.syntax import Dialect, parse_lines
 

@@ -10,7 +10,8 @@ from explainer.pastes.code.languages import JAVASCRIPT
 from explainer.pastes.code.readers.nest_presets import preset
 from explainer.pastes.code.source import Code, Source
 from explainer.pastes.code.values import branches, entries, is_null, is_word, resolved, string_of
-from explainer.pastes.code.zones import Zone, offset_zone, zone_among
+from explainer.pastes.code.zones import offset_zone, zone_among
+from explainer.pastes.zones import Zone
 
 _IMPORT = re.compile(
     r"(?:\b(?:import|const|let|var)|\),)\s([\w\s,*{}:$]{1,100}?)"

@@ -9,8 +9,8 @@ from explainer.pastes.code.job import Job, Reader, jobs_from
 from explainer.pastes.code.languages import CSHARP, JAVASCRIPT, PHP, PYTHON, RUBY, SQL
 from explainer.pastes.code.source import Call, Source, once_per_source
 from explainer.pastes.code.values import is_word, string_of
-from explainer.pastes.code.zones import Zone
 from explainer.pastes.line_shapes import looks_like_schedule
+from explainer.pastes.zones import Zone
 
 _FUNCTIONS = r'(?i:"?cron"?\s*+\.\s*+"?(?:schedule(?:_in_database)?|alter_job)"?)'
 _ROW = re.compile(r"(?i)\s*+(?:values|,)\s*+\(")

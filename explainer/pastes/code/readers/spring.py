@@ -8,7 +8,8 @@ from msgspec.structs import replace
 from explainer.pastes.code.job import Job, Reader, jobs_from
 from explainer.pastes.code.languages import JAVA, KOTLIN
 from explainer.pastes.code.source import Code, Source
-from explainer.pastes.code.zones import Zone, zone_of
+from explainer.pastes.code.zones import zone_of
+from explainer.pastes.zones import Zone
 
 _INNERMOST = re.compile(r"\$\{([^${}:]*+)(?::([^${}]*+))?\}")
 _SWITCHED_OFF = ("-", "off", "disabled")  # the words are Quarkus's
