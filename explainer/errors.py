@@ -71,7 +71,6 @@ def unknown_name(kind: str, name: str, known: Iterable[str], *meant: str | None)
 
 
 def _nearest(typed: str, known: Iterable[str]) -> str | None:
-
     spellings = {name.lower(): name for name in known}
     # People type a zone's city alone, or put it under the wrong continent.
     cities = {spelling.rpartition("/")[2]: name for spelling, name in spellings.items()}

@@ -3,7 +3,6 @@
 from collections.abc import Iterator
 from datetime import UTC, datetime
 from functools import lru_cache
-from typing import Literal
 from zoneinfo import ZoneInfo
 
 from msgspec.structs import replace
@@ -11,10 +10,9 @@ from msgspec.structs import replace
 from explainer.schedule.clock_rules import touches
 from explainer.schedule.days import ALL_DATES, ALL_WEEKDAYS, mask_of, shape_of
 from explainer.schedule.search import find_runs, zone_of
-from explainer.schedule.timing import Calendar, Timing, calendars_of
+from explainer.schedule.timing import Calendar, FieldName, Timing, calendars_of
 from explainer.schedule.zones import SECOND, ClockChange, change_around, changes_in_month
 
-FieldName = Literal["second", "minute", "hour", "day-of-month", "month", "day-of-week", "year"]
 _LARGEST_BATCH = 1024
 
 

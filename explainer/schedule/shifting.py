@@ -11,13 +11,12 @@ from explainer.errors import ScheduleError
 from explainer.schedule.blocks import Block, SideBySide, moved
 from explainer.schedule.day_sets import SampleYears, kind_of, samples_of, spelled
 from explainer.schedule.times import grids_of, times_in
-from explainer.schedule.timing import Calendar, Timing, Union, calendars_of
+from explainer.schedule.timing import END_OF_TIME, YEAR, Calendar, Timing, Union, calendars_of
 from explainer.schedule.zones import changes_between, offset_at
 
 MOST_CALENDARS = 120
 _GRIDS_A_CALENDAR = 50  # more than these do not join up into a few lines
 Years = tuple[int, ...] | None
-_YEAR = timedelta(days=366)
 
 
 class Season(Struct, frozen=True):
@@ -27,9 +26,10 @@ class Season(Struct, frozen=True):
     seconds: int
 
 
-def seasons(zone: ZoneInfo, to: ZoneInfo, start: datetime, span: timedelta = _YEAR) -> list[Season]:
+def seasons(zone: ZoneInfo, to: ZoneInfo, start: datetime, span: timedelta = YEAR) -> list[Season]:
     """How far `to` is ahead of `zone` from `start` on. One season means that they keep in step."""
-    changes = {c.at for each in (zone, to) for c in changes_between(each, start, start + span)}
+    end = start + min(span, END_OF_TIME - start)
+    changes = {change.at for each in (zone, to) for change in changes_between(each, start, end)}
     found: list[Season] = []
     for at in [start, *sorted(at for at in changes if at > start)]:
         seconds = int((offset_at(to, at) - offset_at(zone, at)).total_seconds())

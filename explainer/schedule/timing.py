@@ -1,6 +1,6 @@
 """The frozen values that every dialect is read into."""
 
-from datetime import date, datetime
+from datetime import UTC, date, datetime, timedelta
 from typing import Literal
 
 from msgspec import Struct
@@ -13,6 +13,10 @@ ALL_MONTHS = tuple(range(1, 13))
 FIRST_YEAR, LAST_YEAR = 3, 9997
 # Longer than any scheduler's range of years, and than the 40 between leap days on one weekday.
 SEARCH_YEARS = 250
+YEAR = timedelta(days=366)
+END_OF_TIME = datetime(LAST_YEAR, 12, 30, tzinfo=UTC)
+
+FieldName = Literal["second", "minute", "hour", "day-of-month", "month", "day-of-week", "year"]
 
 
 class ClockRule(Struct, frozen=True):

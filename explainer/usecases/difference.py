@@ -1,7 +1,7 @@
 """The difference between two schedules, in words."""
 
 from collections.abc import Iterator, Sequence
-from datetime import UTC, datetime, timedelta
+from datetime import datetime, timedelta
 from zoneinfo import ZoneInfo
 
 from msgspec import Struct
@@ -15,7 +15,7 @@ from explainer.language.words import message
 from explainer.schedule.effects import hits
 from explainer.schedule.search import zone_of
 from explainer.schedule.shifting import seasons, without
-from explainer.schedule.timing import LAST_YEAR, Calendar, Timing, Union, calendars_of
+from explainer.schedule.timing import Calendar, Timing, Union, calendars_of
 from explainer.usecases.why import moment_text
 
 ONLY_IN = (
@@ -26,8 +26,7 @@ IN_SIDE = (
     message("question", "In the first: {sentence}"),
     message("question", "In the second: {sentence}"),
 )
-_DAY, _YEAR = timedelta(days=1), timedelta(days=366)
-_END_OF_TIME = datetime(LAST_YEAR, 12, 31, tzinfo=UTC)
+_DAY = timedelta(days=1)
 
 # Between more lines than this, wording the difference takes long, so one run is named instead.
 _MOST_LINES = 30
@@ -48,7 +47,7 @@ def difference(sides: Sequence[Excess], after: datetime, words: Words) -> Iterat
     if all(
         {zone_of(c, side.zone) for c in calendars_of(side.timing)} <= {side.zone} for side in sides
     ):
-        periods = seasons(second.zone, first.zone, after, min(_YEAR, _END_OF_TIME - after))
+        periods = seasons(second.zone, first.zone, after)
         if len(periods) > 1:
             zones = words.all_of([words.literal(side.zone.key) for side in sides])
             yield words.say(

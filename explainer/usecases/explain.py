@@ -15,17 +15,15 @@ from explainer.pastes import Reading
 from explainer.repairs.refusals import explain_refusal
 from explainer.schedule.effects import Hit, Mark, drifts, hits, mark_of
 from explainer.schedule.search import find_runs
-from explainer.schedule.timing import LAST_YEAR, Calendar
+from explainer.schedule.timing import END_OF_TIME, YEAR, Calendar
 from explainer.schedulers import other_readings
 from explainer.typed import Moment, TimeZone, moment_from, zone_from
 from explainer.usecases.arguments import as_sent, read, schedulers_zone, words_asked
 from explainer.warnings.registry import Advice, Case, doubtful_runs, warnings_for, weekday_aside
 
 DEFAULT_COUNT, MAX_COUNT = 10, 1000
-_LOOKAHEAD = timedelta(days=366)
 # A thousand yearly runs span a thousand years, whose clock changes nobody can foretell.
-_MAX_LOOKAHEAD = 40 * _LOOKAHEAD
-_END_OF_TIME = datetime(LAST_YEAR, 12, 30, tzinfo=UTC)
+_MAX_LOOKAHEAD = 40 * YEAR
 
 
 class FieldLine(Struct, frozen=True):
@@ -141,7 +139,7 @@ def checked_count(count: int) -> int:
 
 def _horizon(after: datetime, runs: list[datetime]) -> datetime:
     listed = runs[-1] - after if runs else timedelta()
-    return after + min(max(listed, _LOOKAHEAD), _MAX_LOOKAHEAD, _END_OF_TIME - after)
+    return after + min(max(listed, YEAR), _MAX_LOOKAHEAD, END_OF_TIME - after)
 
 
 def _explanation(case: Case, view_zone: ZoneInfo, words: Words) -> Explanation:
