@@ -47,15 +47,14 @@ def _in_python(folder: Path) -> Iterator[Found]:
 
 
 def _in_templates() -> Iterator[Found]:
-    """Jinja's own extractor finds only bare functions, and ours are methods of `words`."""
+    """Jinja's own extractor finds only bare functions, and ours are methods and filters."""
     for path in sorted(TEMPLATES.rglob("*.html")):
         source = path.read_text(encoding="utf-8")
         lines = ["", "", *source.splitlines()]
-        for call in Environment().parse(source).find_all(nodes.Call):
-            if getattr(call.node, "attr", None) in ("say", "count") and len(call.args) > 1:
-                context, *text = (
-                    part.as_const() for part in call.args[: len(KEYWORDS[call.node.attr])]
-                )
+        for call in Environment().parse(source).find_all((nodes.Call, nodes.Filter)):
+            name = call.name if isinstance(call, nodes.Filter) else getattr(call.node, "attr", None)
+            if name in ("say", "count") and len(call.args) > 1:
+                context, *text = (part.as_const() for part in call.args[: len(KEYWORDS[name])])
                 notes = re.findall(rf"{_NOTE} (.*?) -?#}}", lines[call.lineno])
                 yield context, tuple(text) if text[1:] else text[0], notes
 

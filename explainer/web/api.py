@@ -1,12 +1,9 @@
-"""The JSON API: it reads an endpoint's arguments, calls one use case and encodes the result.
-
-It stands in front of Flask's routing and contexts, which take about as long as an answer does.
-"""
+"""The JSON API: it reads an endpoint's arguments, calls one use case and encodes the result."""
 
 import logging
 from collections.abc import Iterable
 from http import HTTPStatus
-from wsgiref.types import StartResponse, WSGIApplication, WSGIEnvironment
+from wsgiref.types import StartResponse, WSGIEnvironment
 
 import msgspec
 from werkzeug import Request
@@ -17,7 +14,7 @@ from explainer.problems import Problem, problem_of
 from explainer.web import openapi
 from explainer.web.arguments import read_arguments
 from explainer.web.endpoints import ENDPOINTS, Endpoint
-from explainer.web.problems import MAX_BODY, PROBLEM_JSON, problem_of_status
+from explainer.web.problems import PROBLEM_JSON, LimitedRequest, problem_of_status
 
 _log = logging.getLogger(__name__)
 
@@ -36,36 +33,29 @@ _PREFLIGHT_HEADERS = (
 )
 
 
-class _Request(Request):
-    max_content_length = max_form_memory_size = MAX_BODY
+def is_for_api(path: str) -> bool:
+    return path in ROUTES or path.startswith("/api/")
 
 
-def with_api(page: WSGIApplication) -> WSGIApplication:
-    """Answers the API's paths, and passes all others to `page`."""
-
-    def application(environ: WSGIEnvironment, start_response: StartResponse) -> Iterable[bytes]:
-        path = environ.get("PATH_INFO", "")
-        if not (path in ROUTES or path.startswith("/api/")):
-            return page(environ, start_response)
-        request, headers = _Request(environ), [*_HEADERS]
-        try:
-            result = _result(ROUTES.get(path), request, headers)
-        except ScheduleError as error:
-            result = problem_of(error)
-        except HTTPException as error:
-            result = problem_of_status(error, request)
-        except Exception:
-            _log.exception("%s failed", path)
-            result = problem_of_status(InternalServerError(), request)
-        status, media_type = HTTPStatus.OK, "application/json"
-        if isinstance(result, Problem):
-            status, media_type = HTTPStatus(result.status), PROBLEM_JSON
-        body = msgspec.json.encode(result)
-        headers += [("Content-Type", media_type), ("Content-Length", str(len(body)))]
-        start_response(f"{status} {status.phrase}", headers)
-        return [] if request.method == "HEAD" else [body]
-
-    return application
+def answer_api(environ: WSGIEnvironment, start_response: StartResponse) -> Iterable[bytes]:
+    path = environ["PATH_INFO"]
+    request, headers = LimitedRequest(environ), [*_HEADERS]
+    try:
+        result = _result(ROUTES.get(path), request, headers)
+    except ScheduleError as error:
+        result = problem_of(error)
+    except HTTPException as error:
+        result = problem_of_status(error, request)
+    except Exception:
+        _log.exception("%s failed", path)
+        result = problem_of_status(InternalServerError(), request)
+    status, media_type = HTTPStatus.OK, "application/json"
+    if isinstance(result, Problem):
+        status, media_type = HTTPStatus(result.status), PROBLEM_JSON
+    body = msgspec.json.encode(result)
+    headers += [("Content-Type", media_type), ("Content-Length", str(len(body)))]
+    start_response(f"{status} {status.phrase}", headers)
+    return [] if request.method == "HEAD" else [body]
 
 
 def _result(endpoint: Endpoint | None, request: Request, headers: list[tuple[str, str]]) -> object:

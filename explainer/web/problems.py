@@ -2,8 +2,6 @@
 
 from contextlib import suppress
 
-import flask
-import msgspec
 from werkzeug import Request
 from werkzeug.exceptions import HTTPException
 
@@ -27,7 +25,11 @@ _MESSAGES = {
 _HTTP_CODES = {404: "not-found", 405: "method-not-allowed", 413: "request-too-large"}
 
 
-def preferred_locale(request: Request = flask.request) -> str:
+class LimitedRequest(Request):
+    max_content_length = max_form_memory_size = MAX_BODY
+
+
+def preferred_locale(request: Request) -> str:
     return negotiate(request.environ.get("HTTP_ACCEPT_LANGUAGE"))
 
 
@@ -40,15 +42,9 @@ def request_error(error: ScheduleError, request: Request, locale: object) -> Sch
     return put_in_words(error, words, _MESSAGES)
 
 
-def problem_of_status(error: HTTPException, request: Request = flask.request) -> Problem:
+def problem_of_status(error: HTTPException, request: Request) -> Problem:
     status = error.code or 500
     value = request.method if status == 405 else error.name
     refusal = ScheduleError(_HTTP_CODES.get(status, "bad-request"), value=value, limit="1 MiB")
     detail = str(request_error(refusal, request, request.args.get("locale")))
     return Problem("about:blank", error.name, status, refusal.code, detail)
-
-
-def http_problem(error: HTTPException) -> flask.Response:
-    problem = problem_of_status(error)
-    allow = [header for header in error.get_headers() if header[0] == "Allow"]
-    return flask.Response(msgspec.json.encode(problem), problem.status, allow, PROBLEM_JSON)

@@ -1,11 +1,10 @@
 """The addresses that hold the state. None holds the paste, which may have a password in it."""
 
 import shlex
-from functools import lru_cache
 from urllib.parse import quote_plus
 
-from flask import request, url_for
 from msgspec import Struct
+from werkzeug import Request
 
 from explainer.errors import ScheduleError
 from explainer.schedulers import DIALECTS, detect
@@ -21,12 +20,12 @@ class Links(Struct, frozen=True):
     curl: str
 
 
-def links_for(outcome: Outcome, state: State, habits: Habits) -> Links | None:
+def links_for(request: Request, outcome: Outcome, state: State, habits: Habits) -> Links | None:
     answer = outcome.answer
     if not answer or outcome.bad_options or not as_written_alone(answer.case.reading.parsed):
         return None
     explanation = answer.explanation
-    schedule = _query(
+    schedule = query(
         expression=explanation.expression,
         dialect=explanation.dialect if _needs_dialect(answer, state) else "",
         timezone=outcome.zone_given(state) or "",
@@ -35,7 +34,7 @@ def links_for(outcome: Outcome, state: State, habits: Habits) -> Links | None:
         clock=state.clock,
     )
     moment = answer.case.after.isoformat().replace("+00:00", "Z")
-    after = _query(after=moment if state.after else "")
+    after = query(after=moment if state.after else "")
     viewer = {
         "view_timezone": explanation.view_timezone if state.view_timezone else "",
         "locale": state.locale,
@@ -48,21 +47,15 @@ def links_for(outcome: Outcome, state: State, habits: Habits) -> Links | None:
     }
     previous = state.previous if state.previous.isdecimal() else ""
     to = state.to if state.to in DIALECTS else ""
-    on_page = _query(
+    on_page = query(
         **chosen, previous=previous, to=to, to_timezone=to and state.to_timezone, at=state.at
     )
-    index, explain, calendar = _paths(request.script_root)
-    page = _address(index, schedule, after, on_page)
-    api = _address(explain, schedule, after, _query(**viewer))
-    file = _address(calendar, schedule, _query(after=moment, locale=state.locale))
+    root = request.script_root
+    page = _address(f"{root}/", schedule, after, on_page)
+    api = _address(f"{root}/api/explain", schedule, after, query(**viewer))
+    file = _address(f"{root}/runs.ics", schedule, query(after=moment, locale=state.locale))
     origin = f"{request.scheme}://{request.host}"
     return Links(page, origin + page, file, f"curl {shlex.quote(origin + api)}")
-
-
-@lru_cache(maxsize=8)
-def _paths(prefix: str) -> list[str]:
-    """They differ only with the prefix that the app is served under."""
-    return [url_for(name) for name in ("page.index", "api.explain", "page.calendar")]
 
 
 def _needs_dialect(answer: Answer, state: State) -> bool:
@@ -76,7 +69,7 @@ def _needs_dialect(answer: Answer, state: State) -> bool:
         return True
 
 
-def _query(**arguments: str) -> str:
+def query(**arguments: str | None) -> str:
     return "&".join(
         [f"{name}={quote_plus(text, '*/,:@')}" for name, text in arguments.items() if text]
     )

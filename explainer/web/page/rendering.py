@@ -1,11 +1,12 @@
 """The page's templates, and the headers that every page carries."""
 
 import gzip
+from collections.abc import Mapping
 from functools import cache, lru_cache
 
-from flask import Response, request, url_for
-from jinja2 import Environment, StrictUndefined
+from jinja2 import Environment
 from markupsafe import Markup
+from werkzeug import Request, Response
 
 from explainer.errors import ScheduleError
 from explainer.language import Words, is_full
@@ -16,9 +17,12 @@ from explainer.web.listings import locales
 from explainer.web.page.builder.rows import labels_of
 from explainer.web.page.cities import places_by_zone
 from explainer.web.page.formats import week_of
+from explainer.web.page.links import query
 from explainer.web.page.pictures.year import column_centre, row_centre
 from explainer.web.page.reference import examples, syntax_of
-from explainer.web.page.templating import InliningLoader, PlainPython
+from explainer.web.page.templating import environment_for
+
+Values = Mapping[str, object]
 
 _HEADERS = (
     (
@@ -35,20 +39,13 @@ _HEADERS = (
 
 @cache
 def _environment() -> Environment:
-    environment = Environment(
-        loader=InliningLoader(TEMPLATES / "page"),
-        autoescape=True,
-        trim_blocks=True,
-        lstrip_blocks=True,
-        auto_reload=False,
-        undefined=StrictUndefined,
-    )
-    environment.code_generator_class = PlainPython
+    environment = environment_for(TEMPLATES / "page")
+    environment.filters["say"] = Words.say  # Jinja calls a filter much faster than a method
     environment.tests["refusal"] = lambda value: isinstance(value, ScheduleError)
     environment.globals.clear()  # each is copied for every reply, and Jinja's own go unused
     environment.globals.update(
         range=range,
-        url_for=url_for,
+        query=query,
         dialects=DIALECTS,
         fixed_part=_fixed_part,
         dialect_options=_dialect_options,
@@ -74,30 +71,31 @@ def _own(words: Words) -> Markup:
     return Markup() if words.own is words else marks
 
 
-def _rendered(template: str, words: Words, **values: object) -> str:
-    return _environment().get_template(template).render(values, words=words, own=_own(words))
+def _rendered(template: str, words: Words, values: Values, root: str = "") -> str:
+    page = _environment().get_template(template)
+    return page.render(values, words=words, own=_own(words), root=root)
 
 
 @lru_cache(maxsize=2048)
 def _fixed_part(template: str, words: Words, **values: object) -> Markup:
     """A part that depends on the language and the scheduler alone, never on what was asked."""
-    return Markup(_rendered(template, words, **values))
+    return Markup(_rendered(template, words, values))
 
 
 def _dialect_options(chosen: str, words: Words) -> Markup:
     return _fixed_part("dialects.html", words, chosen=DIALECTS.get(chosen))
 
 
-def fragment(template: str, words: Words, **values: object) -> Response:
-    html = _rendered(template, words, **values)
+def fragment(request: Request, template: str, words: Words, values: Values) -> Response:
+    html = _rendered(template, words, values, request.script_root)
     return Response(html.encode(errors="replace"), headers=_HEADERS, mimetype="text/html")
 
 
-def whole_page(template: str, words: Words, **values: object) -> Response:
-    return compressed(fragment(template, words, **values))
+def whole_page(request: Request, template: str, words: Words, values: Values) -> Response:
+    return compressed(request, fragment(request, template, words, values))
 
 
-def compressed(response: Response) -> Response:
+def compressed(request: Request, response: Response) -> Response:
     response.vary.add("Accept-Encoding")
     if request.accept_encodings["gzip"]:
         response.direct_passthrough = False

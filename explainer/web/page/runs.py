@@ -1,9 +1,9 @@
 """The table of runs, with skipped ones standing in their place."""
 
 from datetime import UTC, datetime, timedelta
+from typing import NamedTuple
 from zoneinfo import ZoneInfo
 
-from msgspec import Struct
 from msgspec.structs import replace
 
 from explainer.language import Words
@@ -22,7 +22,7 @@ _DATE = "yMMMEd"
 Cell = tuple[str, str, str, str]  # ISO form, date, time, offset
 
 
-class RunRow(Struct, frozen=True):
+class RunRow(NamedTuple):
     at: datetime
     cells: list[Cell]  # in the scheduler's zone, then in the viewer's if that is another
     distance: str

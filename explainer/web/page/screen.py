@@ -50,7 +50,6 @@ def screen_of(step: Step, outcome: Outcome, posted: Posted | None, words: Words)
         **asdict(outcome),
         **asdict(step),
         "options": _as_json(state),
-        "words": words,
         "explanation": answer.explanation if answer else None,
         "to_copy": outcome.parsed.as_pasted if outcome.parsed else "",
         "warnings": _by_fix(answer.explanation.warnings) if answer else [],

@@ -5,9 +5,9 @@ from contextlib import suppress
 from typing import TypeVar
 from urllib.parse import unquote
 
-from flask import request
 from msgspec import Struct
 from msgspec.structs import replace
+from werkzeug import Request
 
 from explainer.errors import ScheduleError
 from explainer.language import Words, words_for
@@ -73,12 +73,12 @@ def is_usable(name: str, value: str) -> bool:
         return False
 
 
-def read_request(given: Mapping[str, str]) -> tuple[State, Habits, Words]:
+def read_request(request: Request, given: Mapping[str, str]) -> tuple[State, Habits, Words]:
     """`given` is the request's form or its query."""
     cookies = request.cookies
     chosen = {name: cookies[name] for name in REMEMBERED if is_usable(name, cookies.get(name, ""))}
     own_zone = current_name(unquote(cookies.get(_BROWSER_ZONE, "")))
-    habits = Habits(preferred_locale(), own_zone, chosen)
+    habits = Habits(preferred_locale(request), own_zone, chosen)
     options = {name: given.get(name, "")[:_MAX_OPTION].strip() for name in OPTIONS}
     for name in REMEMBERED:
         # A field that was cleared goes back to the browser's own value.

@@ -1,22 +1,32 @@
 """Jinja, set up to draw the page on every keystroke.
 
-Jinja documents `code_generator_class`, but not the methods that are overridden here. They only save
-time: the templates draw the same without this module, and a test holds them to that.
+Values are escaped by `finalize` rather than by `autoescape`, which makes a Markup object of each.
+To a template the only difference is that a macro gives plain text, whose values are escaped
+already, so a call of one ends in `| safe`.
 """
-
-# ruff: noqa: N802 (Jinja names the visitor's methods)
 
 import re
 from collections.abc import Callable
+from pathlib import Path
 
-from jinja2 import Environment, FileSystemLoader, nodes
-from jinja2.compiler import CodeGenerator, Frame
+from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from markupsafe import Markup, escape
 
 _INCLUDE = re.compile(r'\{% include "([^"]+)" %\}\n?')
 
 
-class InliningLoader(FileSystemLoader):
+def environment_for(folder: Path) -> Environment:
+    return Environment(
+        loader=_InliningLoader(folder),
+        finalize=_escaped,
+        trim_blocks=True,
+        lstrip_blocks=True,
+        auto_reload=False,
+        undefined=StrictUndefined,
+    )
+
+
+class _InliningLoader(FileSystemLoader):
     """Writes each included file in its place, since an include copies the whole context."""
 
     def get_source(
@@ -27,34 +37,8 @@ class InliningLoader(FileSystemLoader):
         return whole, path, is_current
 
 
-def escaped(value: object) -> str:
-    """`escape`, without making a Markup object for each piece that is only joined to the next."""
+def _escaped(value: object) -> object:
     if type(value) is str:
         has_markup = "&" in value or "<" in value or ">" in value or '"' in value or "'" in value
         return escape(value) if has_markup else value
-    if type(value) is Markup:
-        return value
-    return str(value) if type(value) is int else escape(value)
-
-
-class PlainPython(CodeGenerator):
-    """`a.b` and `f(x)` compile to just that, so `a.b` never stands for `a["b"]`."""
-
-    def visit_Template(self, node: nodes.Template, frame: Frame | None = None) -> None:
-        super().visit_Template(node, frame)
-        self.writeline(f"from {__name__} import Markup, escaped as escape")
-
-    def visit_Getattr(self, node: nodes.Getattr, frame: Frame) -> None:
-        self.visit(node.node, frame)
-        self.write(f".{node.attr}")
-
-    def visit_Call(self, node: nodes.Call, frame: Frame, forward_caller: bool = False) -> None:
-        if forward_caller or node.dyn_args or node.dyn_kwargs:
-            super().visit_Call(node, frame, forward_caller=forward_caller)
-            return
-        self.visit(node.node, frame)
-        self.write("(")
-        for argument in (*node.args, *node.kwargs):
-            self.visit(argument, frame)
-            self.write(", ")
-        self.write(")")
+    return value if type(value) is int or type(value) is Markup else escape(value)

@@ -3,9 +3,12 @@
 from collections.abc import Mapping
 from datetime import timedelta
 from typing import Any
+from wsgiref.types import WSGIEnvironment
 
-from flask import Blueprint, Response, abort, make_response, redirect, request
-from werkzeug.exceptions import HTTPException
+import flask
+from werkzeug import Request, Response
+from werkzeug.exceptions import HTTPException, NotFound
+from werkzeug.utils import redirect
 
 from explainer.web import openapi
 from explainer.web.page.actions import restored, standing, step_from
@@ -19,20 +22,34 @@ from explainer.web.page.rendering import compressed, fragment, whole_page
 from explainer.web.page.screen import screen_of
 from explainer.web.page.sources import has_new_text, shown_fields
 from explainer.web.page.state import REMEMBERED, Habits, is_usable, read_request, words_of
-from explainer.web.problems import http_problem
+from explainer.web.problems import problem_of_status
 
-blueprint = Blueprint("page", __name__)
+blueprint = flask.Blueprint("page", __name__)
 
 _REMEMBER_FOR = timedelta(days=365)
 
 
+def is_live_update(environ: WSGIEnvironment) -> bool:
+    is_post = environ["REQUEST_METHOD"] == "POST"
+    return is_post and environ.get("PATH_INFO") == "/" and "HTTP_HX_REQUEST" in environ
+
+
+def live_update(request: Request) -> Response:
+    try:
+        return index(request)
+    except HTTPException as error:
+        return error_page(error, request)
+
+
 @blueprint.route("/", methods=["GET", "POST"])
-def index() -> Response:
+def index(request: Request = flask.request) -> Response:
     is_post = request.method == "POST"
     is_live = is_post and "HTTP_HX_REQUEST" in request.environ
     form = request.form.to_dict()
     earlier = restored(form)
-    typed, habits, words = read_request(form | (earlier or {}) if is_post else request.args)
+    typed, habits, words = read_request(
+        request, form | (earlier or {}) if is_post else request.args
+    )
     posted = posted_builder(form, request.form)
     is_acted_on = is_post and earlier is None
     step = step_from(typed, form, posted, words) if is_acted_on else standing(typed)
@@ -40,7 +57,7 @@ def index() -> Response:
     words = words_of(state, habits)
     is_same_text = is_acted_on and not has_new_text(typed, form)
     outcome = outcome_of(state, words)
-    links = links_for(outcome, state, habits)
+    links = links_for(request, outcome, state, habits)
     # Each remembered option is posted with the value that the page was drawn with.
     changed = [n for n in REMEMBERED if form.get(f"shown-{n}") not in (None, getattr(state, n))]
     is_reworded = "locale" in changed or "clock" in changed
@@ -55,13 +72,13 @@ def index() -> Response:
         "drawn_for": posted.dialect if posted else None,
     }
     if is_live:
-        response = fragment("live.html", **screen)
+        response = fragment(request, "live.html", words, screen)
     elif is_post and links and not _says_more_than_its_link(screen):
-        response = make_response(redirect(links.page, 303))
+        response = redirect(links.page, 303)
     else:
-        response = whole_page("index.html", **screen)
+        response = whole_page(request, "index.html", words, screen)
     for name in changed:
-        _remember(response, name, getattr(state, name), habits)
+        _remember(response, name, getattr(state, name), habits, request.script_root or "/")
     return response
 
 
@@ -73,8 +90,7 @@ def _says_more_than_its_link(screen: Mapping[str, Any]) -> bool:
     return bool(screen["offer"] or screen["undo"] or state.other or is_unsettled or not is_bare)
 
 
-def _remember(response: Response, name: str, value: str, habits: Habits) -> None:
-    path = request.script_root or "/"
+def _remember(response: Response, name: str, value: str, habits: Habits, path: str) -> None:
     if value == habits.of_browser(name):
         response.delete_cookie(name, path=path)
     elif is_usable(name, value):
@@ -82,13 +98,13 @@ def _remember(response: Response, name: str, value: str, habits: Habits) -> None
 
 
 @blueprint.get("/runs.ics")
-def calendar() -> Response:
-    state, _, words = read_request(request.args)
+def calendar(request: Request = flask.request) -> Response:
+    state, _, words = read_request(request, request.args)
     outcome = outcome_of(state, words)
     if error := outcome.error or next(iter(outcome.bad_options.values()), None):
-        return _notice(str(error), 422)
+        return _notice(request, str(error), 422)
     if not outcome.answer:
-        abort(404)
+        raise NotFound
     headers = {
         "Content-Disposition": 'attachment; filename="runs.ics"',
         "X-Content-Type-Options": "nosniff",
@@ -97,28 +113,30 @@ def calendar() -> Response:
 
 
 @blueprint.get("/docs")
-def docs() -> Response:
-    *_, words = read_request(request.args)
+def docs(request: Request = flask.request) -> Response:
+    *_, words = read_request(request, request.args)
     reference = reference_of(openapi.document(), request.url_root.removesuffix("/"))
-    return whole_page("docs.html", words=words, **reference)
+    return whole_page(request, "docs.html", words, reference)
 
 
 @blueprint.after_app_request
-def compress_static_files(response: Response) -> Response:
-    is_whole_file = request.endpoint == "static" and response.status_code == 200
-    return compressed(response) if is_whole_file else response
-
-
-def error_page(error: HTTPException) -> Response:
-    """Says what the API would say."""
-    problem = http_problem(error)
-    response = _notice(problem.get_json(force=True)["detail"], problem.status_code)
-    response.allow.update(problem.allow)
+def compress_static_files(response: flask.Response) -> flask.Response:
+    if flask.request.endpoint == "static" and response.status_code == 200:
+        compressed(flask.request, response)
     return response
 
 
-def _notice(message: str, status: int) -> Response:
-    *_, words = read_request(request.args)
-    response = whole_page("notice.html", words=words, message=message)
+@blueprint.app_errorhandler(HTTPException)
+def error_page(error: HTTPException, request: Request = flask.request) -> Response:
+    """Says what the API would say."""
+    problem = problem_of_status(error, request)
+    response = _notice(request, problem.detail, problem.status)
+    response.allow.update(getattr(error, "valid_methods", None) or ())
+    return response
+
+
+def _notice(request: Request, message: str, status: int) -> Response:
+    *_, words = read_request(request, request.args)
+    response = whole_page(request, "notice.html", words, {"message": message})
     response.status_code = status
     return response

@@ -1,10 +1,11 @@
-"""The quicker set-up of Jinja leans on its code generator, so it is held to Jinja as it comes."""
+"""The page escapes in `finalize`, so it is held to Jinja's own autoescape and includes."""
 
+import re
 from functools import cache
 
-from jinja2 import FileSystemLoader
-from jinja2.compiler import CodeGenerator
+from jinja2 import Environment, FileSystemLoader
 
+from explainer.resources import TEMPLATES
 from explainer.web.page import rendering
 
 MARKUP = "<b a='1' c=\"2\">&"
@@ -13,17 +14,29 @@ QUERIES = [
     {"expression": "H 9 * * *", "seed": MARKUP, "other": "0 9 * * *", "locale": "fa"},
     {"expression": f"0 1 * * * a\n# {MARKUP}\n0 1 * * * b\n0 25 * * * c"},
     {"expression": MARKUP, "timezone": MARKUP},
+    *({"expression": "H 9 * * *", "seed": character} for character in "<>&'\""),
 ]
+
+
+def plain_jinja(folder):
+    loader = FileSystemLoader(folder)
+    return Environment(loader=loader, autoescape=True, trim_blocks=True, lstrip_blocks=True)
 
 
 def test_plain_jinja_draws_the_same_pages(client, monkeypatch):
     def pages():
         rendering._fixed_part.cache_clear()
         replies = [client.get("/", query_string=q | {"after": "2090-03-01"}) for q in QUERIES]
-        return [reply.text.replace("\n", "") for reply in replies]
+        return [reply.text.replace("\n", "") for reply in [*replies, client.get("/docs")]]
 
     quick = pages()
-    monkeypatch.setattr(rendering, "PlainPython", CodeGenerator)
-    monkeypatch.setattr(rendering, "InliningLoader", FileSystemLoader)
+    monkeypatch.setattr(rendering, "environment_for", plain_jinja)
     monkeypatch.setattr(rendering, "_environment", cache(rendering._environment.__wrapped__))
     assert pages() == quick
+
+
+def test_every_call_of_a_macro_is_marked_safe_and_no_value_is():
+    source = "".join(path.read_text("utf-8") for path in (TEMPLATES / "page").glob("*.html"))
+    macro = rf"(parts\.)?({'|'.join(re.findall(r'{% macro ([a-z_]+)', source))})\("
+    for output in re.findall(r"{{ (.*?) }}", source):
+        assert bool(re.match(macro, output)) == ("| safe" in output), output

@@ -4,8 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 from datetime import UTC, date, datetime, time
 from functools import cache, lru_cache
-
-from msgspec import Struct
+from typing import NamedTuple
 
 from explainer.language import Words
 from explainer.schedule.days import shape_of
@@ -22,7 +21,7 @@ _SHORTEST_DAY = 22 * HOUR
 YearMonth = tuple[int, int]
 
 
-class Month(Struct, frozen=True):
+class Month(NamedTuple):
     name: str
     grid: str  # the id of its day numbers
     dates: str  # the run days, for screen readers
