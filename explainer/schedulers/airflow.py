@@ -8,6 +8,7 @@ from msgspec.structs import replace
 from explainer.errors import ScheduleError
 from explainer.schedule.timing import Calendar, ClockRule
 from explainer.syntax import fields, keywords
+from explainer.syntax.defects import START_LOSES_MOVED_RUN, ClockDefect
 from explainer.syntax.dialect import Dialect, Parsed
 from explainer.syntax.fields import DATES, DAY_FIELDS, WEEKDAYS
 from explainer.syntax.grammar import Refusal, Rewrite, Style, Syntax
@@ -57,6 +58,10 @@ def _dag(lines: Sequence[str], zone: str | None) -> Iterator[str]:
         yield f'    start_date=pendulum.datetime(2025, 1, 1, tz="{zone or "UTC"}"),'
         yield "    catchup=False,\n):\n    ..."
 
+
+_START_IN_FIRST_PASS = ClockDefect(
+    "start-at-change", "overlap", lambda c: c.starts_in_first_pass() and c.runs_in_one_pass()
+)
 
 DIALECT = Dialect(
     name="airflow",
@@ -108,6 +113,6 @@ DIALECT = Dialect(
         forms_listed_with="nothing",
         weekday_forms_alone=True,
     ),
-    pitfalls={"start-loses-moved-run": "Airflow 3.4.1", "start-in-first-pass": "Airflow 3.4.1"},
+    defects={"Airflow 3.4.1": (START_LOSES_MOVED_RUN, _START_IN_FIRST_PASS)},
     snippet=_dag,
 )

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from explainer.schedule.timing import ClockRule
 from explainer.syntax import fields
+from explainer.syntax.defects import START_LOSES_MOVED_RUN, Swallowed, whole_item
 from explainer.syntax.dialect import Dialect
 from explainer.syntax.fields import DATES
 from explainer.syntax.grammar import Refusal, Rewrite, Style, Syntax
@@ -14,6 +15,8 @@ def _add_job(lines: Sequence[str], zone: str | None) -> Iterator[str]:
     for line in lines:
         yield f'scheduler.add_job(my_job, CronTrigger.from_crontab("{line}"{in_zone}))'
 
+
+_IGNORES_TEXT_AFTER_NAME = Swallowed((whole_item(r"([a-z]{3})-\d+", r"\1"),))
 
 DIALECT = Dialect(
     name="apscheduler",
@@ -34,9 +37,6 @@ DIALECT = Dialect(
     runs_overlap=False,
     zone_setting="timezone",
     style=Style(forms={"L": "last"}, name_case=str.lower),
-    pitfalls={
-        "start-loses-moved-run": "APScheduler 3.11.4",
-        "ignores-text-after-name": "APScheduler 3.11.4",
-    },
+    defects={"APScheduler 3.11.4": (START_LOSES_MOVED_RUN, _IGNORES_TEXT_AFTER_NAME)},
     snippet=_add_job,
 )

@@ -4,7 +4,9 @@ import re
 from collections.abc import Iterator, Sequence
 
 from explainer.schedule.timing import ClockRule
+from explainer.schedule.zones import offset_at
 from explainer.syntax import fields
+from explainer.syntax.defects import START_LOSES_MOVED_RUN, ClockDefect, Crossing
 from explainer.syntax.dialect import Clue, Dialect
 from explainer.syntax.grammar import Rewrite, Style, Syntax
 from explainer.syntax.parts import Field
@@ -27,6 +29,24 @@ def _timer_trigger(lines: Sequence[str], zone: str | None) -> Iterator[str]:
     for name, line in named_jobs(lines, ""):
         yield f'[Function("{name}")]'
         yield f'public void {name.title()}([TimerTrigger("{line}")] TimerInfo timer) {{ }}'
+
+
+def _leaves_the_first_pass(crossing: Crossing) -> bool:
+    """The next run is put an hour early, which does no harm only where a run is due then."""
+    if not crossing.runs_in_both_passes() or crossing.after >= crossing.change.at:
+        return False
+    if crossing.is_touched():
+        return not crossing.runs_in_hour_after()
+    return crossing.starts_in_first_pass()
+
+
+def _sleeps_through_the_summer(crossing: Crossing) -> bool:
+    """The run in the repeated hour is worked out while standard time still holds."""
+    change, runs = crossing.change, crossing.runs
+    earlier = [moment for moment in (crossing.after, *runs) if moment < change.begun]
+    is_next = 0 < len(earlier) <= len(runs)
+    in_winter = is_next and offset_at(crossing.zone, earlier[-1]) == change.after
+    return in_winter and crossing.is_touched()
 
 
 DIALECT = Dialect(
@@ -55,9 +75,12 @@ DIALECT = Dialect(
     utc_by_default=True,
     clues=(Clue(r"kind=timertrigger>schedule"),),
     style=Style(always_seconds=True),
-    pitfalls={
-        "start-loses-moved-run": "Azure Functions",
-        "keeps-offset-of-last-run": "Azure Functions",
+    defects={
+        "Azure Functions": (
+            START_LOSES_MOVED_RUN,
+            ClockDefect("runs-near-change", "overlap", _leaves_the_first_pass, reach=24),
+            ClockDefect("runs-near-change", "overlap", _sleeps_through_the_summer),
+        )
     },
     snippet=_timer_trigger,
 )

@@ -2,9 +2,11 @@
 
 from collections.abc import Iterator, Sequence
 
+from explainer.schedule.days import ALL_DATES, ALL_WEEKDAYS, SUNDAY
 from explainer.schedule.timing import ClockRule
 from explainer.schedulers import nestjs
-from explainer.syntax import fields
+from explainer.syntax import defects, fields
+from explainer.syntax.defects import ClockDefect, Crossing, Defect, Search
 from explainer.syntax.dialect import Dialect
 from explainer.syntax.fields import WEEKDAYS
 from explainer.syntax.grammar import Refusal, Style, Syntax
@@ -15,6 +17,15 @@ def _job_scheduler(lines: Sequence[str], zone: str | None) -> Iterator[str]:
     in_zone = f", tz: '{zone}'" if zone else ""
     for name, line in named_jobs(lines):
         yield f"await queue.upsertJobScheduler('{name}', {{ pattern: '{line}'{in_zone} }});"
+
+
+def _has_disputed_day_fields(search: Search) -> bool:
+    """A field that lists all its days or has `#` beside the other field, or weekdays like `2/2`."""
+    days, field = search.calendar.days, search.fields["day-of-week"]
+    one_lists_all = (days.dates == ALL_DATES) != (days.weekdays == ALL_WEEKDAYS)
+    if days.either and (one_lists_all or (days.sets_both_fields and "#" in field.text)):
+        return True
+    return SUNDAY not in field.values and any(term.kind == "from" for term in field.terms)
 
 
 DIALECT = Dialect(
@@ -45,12 +56,13 @@ DIALECT = Dialect(
     frequent_rule=ClockRule("shift", "both"),
     zone_setting="tz",
     style=Style(weekday_forms_alone=True),
-    pitfalls={
-        "start-loses-moved-run": "BullMQ 6.9.0",
-        "start-in-second-pass": "BullMQ 6.9.0",
-        "pads-short-line": "BullMQ 6.9.0",
-        "drops-run-at-missing-midnight": "BullMQ 5",
-        "day-fields-differ-by-version": "BullMQ 5",
+    defects={
+        "BullMQ 6.9.0": (defects.START_LOSES_MOVED_RUN, defects.START_IN_SECOND_PASS),
+        "BullMQ 5": (
+            ClockDefect("runs-near-change", "midnight-gap", Crossing.moves_a_run),
+            Defect("day-fields", _has_disputed_day_fields),
+        ),
     },
+    pitfalls={"pads-short-line": "BullMQ 6.9.0"},
     snippet=_job_scheduler,
 )

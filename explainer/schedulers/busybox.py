@@ -6,8 +6,9 @@ from msgspec.structs import replace
 
 from explainer.schedulers import unix
 from explainer.syntax import fields
+from explainer.syntax.defects import Swallowed
 from explainer.syntax.dialect import Clue, Dialect
-from explainer.syntax.grammar import Syntax
+from explainer.syntax.grammar import Rewrite, Syntax
 from explainer.syntax.parts import Field, Term
 
 
@@ -18,11 +19,27 @@ def _seven_fills_the_week(term: Term, field: Field, in_list: bool) -> Iterable[i
     return None
 
 
+def _too_high_is_all(field: Field) -> Rewrite:
+    pattern = r"^(?:\d+-)?(\d{1,4})$"
+    return Rewrite(pattern, lambda end: "*" if int(end[1]) > field.high else end[0], (field.name,))
+
+
 _SYNTAX = Syntax(
     misreads=_seven_fills_the_week,
     backwards_range="wrap",
     drops_step_from_value=("minute", "hour", "day-of-month", "month", "day-of-week"),
     step_zero="first",
+)
+
+# Only three letters of a name are read.
+_VALUE = r"(?:\d++|[a-z]{3})"
+_ITEM = rf"(?:\*|{_VALUE}(?:-{_VALUE}|(?!-)))(?:/\d++|(?!/))"
+_KEEPS_LINE_AFTER_ERROR = Swallowed(
+    readings=(
+        Rewrite(rf"^((?>{_ITEM}(?:,{_ITEM})*))[^#]+$", r"\1"),
+        *map(_too_high_is_all, unix.DIALECT.fields),
+    ),
+    dead_ends=(Rewrite(r"^\w+#\d$", "1", fields.WEEKDAYS),),
 )
 
 DIALECT = Dialect(
@@ -54,6 +71,7 @@ DIALECT = Dialect(
             context=r"/etc/(?:crontabs|periodic)/|\bcrond +-\w*f|(?im:^FROM \S*(?:alpine|busybox))",
         ),
     ),
-    pitfalls={"keeps-line-after-error": "BusyBox 1.37", "ignores-cron-tz": "BusyBox"},
+    defects={"BusyBox 1.37": (_KEEPS_LINE_AFTER_ERROR,)},
+    pitfalls={"ignores-cron-tz": "BusyBox"},
     snippet=lambda lines, zone: ("# /etc/crontabs/root", *unix.DIALECT.snippet(lines, zone)),
 )

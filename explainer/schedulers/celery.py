@@ -4,6 +4,12 @@ from collections.abc import Iterator, Sequence
 
 from explainer.schedule.timing import ClockRule
 from explainer.syntax import fields
+from explainer.syntax.defects import (
+    START_IN_SECOND_PASS,
+    START_LOSES_MOVED_RUN,
+    Swallowed,
+    whole_item,
+)
 from explainer.syntax.dialect import Dialect
 from explainer.syntax.fields import NAMED_FIELDS
 from explainer.syntax.grammar import Rewrite, Style, Syntax
@@ -24,6 +30,13 @@ def _beat_schedule(lines: Sequence[str], zone: str | None) -> Iterator[str]:
     yield "}"
 
 
+_IGNORES_REST = Swallowed(
+    readings=(
+        whole_item(r"((?:\*|\d++-\d++)/\d++|\d++-\d++(?!/))[^,\w][^,]*", r"\1"),
+        whole_item(r"([a-z]{3})/\d+", r"\1", NAMED_FIELDS),
+    )
+)
+
 DIALECT = Dialect(
     name="celery",
     title="Celery",
@@ -42,10 +55,6 @@ DIALECT = Dialect(
     zone_setting="timezone",
     utc_by_default=True,
     style=Style(name_case=str.lower),
-    pitfalls={
-        "start-loses-moved-run": "Celery 5.7.0",
-        "start-in-second-pass": "Celery 5.7.0",
-        "ignores-text-after-range": "Celery 5.7.0",
-    },
+    defects={"Celery 5.7.0": (START_LOSES_MOVED_RUN, START_IN_SECOND_PASS, _IGNORES_REST)},
     snippet=_beat_schedule,
 )

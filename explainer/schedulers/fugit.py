@@ -8,6 +8,7 @@ from msgspec.structs import replace
 from explainer.schedule.days import Days
 from explainer.schedule.timing import Calendar, ClockRule
 from explainer.syntax import fields
+from explainer.syntax.defects import ClockDefect, Crossing
 from explainer.syntax.dialect import Dialect
 from explainer.syntax.fields import DATES, DAY_FIELDS, WEEKDAYS
 from explainer.syntax.grammar import Refusal, Rewrite, Style, Syntax
@@ -44,6 +45,13 @@ def _sidekiq_cron(lines: Sequence[str], zone: str | None) -> Iterator[str]:
     yield "# config/schedule.yml"
     for name, line in named_jobs(lines, "_"):
         yield f'{name}:\n  cron: "{line}{f" {zone}" if zone else ""}"\n  class: "MyJob"'
+
+
+def _counts_back_from_that_day(crossing: Crossing) -> bool:
+    """A date such as `L`, where the clocks go forward on the month's last day."""
+    calendar = crossing.calendar
+    is_last_day = crossing.day(1).day == 1 and crossing.day().month in calendar.months
+    return bool(calendar.days.date_forms) and is_last_day
 
 
 DIALECT = Dialect(
@@ -88,10 +96,12 @@ DIALECT = Dialect(
     clock_rule=ClockRule("skip", "unless-lone"),
     zone_place="last-word",
     style=Style(forms={"L-n": "-{from_end}", "dL": "{weekday}#L"}, both_days_mark="&"),
-    pitfalls={
-        "repeats-a-lone-run": "fugit 1.13.0",
-        "skips-day-without-midnight": "fugit 1.13.0",
-        "miscounts-short-last-day": "fugit 1.13.0",
+    defects={
+        "fugit 1.13.0": (
+            ClockDefect("extra-run", "overlap", Crossing.runs_in_one_pass),
+            ClockDefect("day-lost", "midnight-gap", Crossing.is_first_day_due, reach=23),
+            ClockDefect("runs-near-change", "gap", _counts_back_from_that_day, reach=22, lead=3),
+        )
     },
     snippet=_sidekiq_cron,
 )

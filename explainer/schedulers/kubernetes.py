@@ -1,10 +1,12 @@
 """Kubernetes' CronJob, which reads its schedule with robfig/cron."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from datetime import timedelta
 
 from explainer.schedule.timing import HOUR, MINUTE, Interval
 from explainer.syntax import fields
+from explainer.syntax.defects import ClockDefect, Crossing
 from explainer.syntax.dialect import Clue, Dialect, Parsed
 from explainer.syntax.grammar import Style, Syntax
 from explainer.syntax.keywords import refusal
@@ -51,6 +53,34 @@ def _cron_job(lines: Sequence[str], zone: str | None) -> Iterator[str]:
         yield "            - name: my-job\n              image: my-image"
 
 
+def _seeks_an_hour_across(crossing: Crossing) -> bool:
+    """The search adds whole hours, so past a half-hour change it lands half-way through one."""
+    hours, minutes = crossing.calendar.hours, crossing.calendar.minutes
+    if len(hours) == 24 or not minutes or not hours:
+        return False
+    if minutes[0] >= 30:
+        return crossing.runs_in_hour(1)
+    return crossing.is_due() or (hours[0] <= 2 and crossing.is_due(1))
+
+
+def _seeks_within(hours: int, *kinds: str) -> Callable[[Crossing], bool]:
+    """An hourly job never has to look for its hour."""
+    return lambda c: c.change.kind in kinds and len(c.calendar.hours) < 24 and c.runs_within(hours)
+
+
+def _is_first_day_due_east(crossing: Crossing) -> bool:
+    return crossing.change.before > timedelta() and crossing.is_first_day_due()
+
+
+_STEPS_BY_ELAPSED_HOURS = (
+    ClockDefect("runs-near-change", "half-hour", _seeks_an_hour_across, reach=25, lead=2),
+    ClockDefect("runs-near-change", "off-the-hour", _seeks_within(2, "gap", "overlap"), 2, lead=1),
+    ClockDefect("runs-near-change", "off-the-hour", _seeks_within(3, "gap"), reach=2),
+    ClockDefect("runs-near-change", "several-hours", _seeks_within(2, "overlap")),
+    ClockDefect("day-lost", "midnight-gap", _is_first_day_due_east, reach=23),
+    ClockDefect("extra-day", "midnight-gap", lambda c: c.is_due(-1) and not c.is_due(), reach=24),
+)
+
 DIALECT = Dialect(
     name="kubernetes",
     title="Kubernetes",
@@ -72,9 +102,7 @@ DIALECT = Dialect(
         Clue(r"(?:^|>)schedule", is_certain=False, is_weak=True),
     ),
     style=Style(interval=every_text),
-    pitfalls={
-        "steps-by-elapsed-hours": "Kubernetes (robfig/cron 3.0.1)",
-        "refuses-zone-prefix": "robfig/cron",
-    },
+    defects={"Kubernetes (robfig/cron 3.0.1)": _STEPS_BY_ELAPSED_HOURS},
+    pitfalls={"refuses-zone-prefix": "robfig/cron"},
     snippet=_cron_job,
 )

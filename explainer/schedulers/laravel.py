@@ -1,13 +1,15 @@
 """Laravel's scheduler, which reads its text with dragonmantank/cron-expression."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from datetime import timedelta
 
 from explainer.errors import ScheduleError
 from explainer.schedule.timing import Calendar
 from explainer.syntax import fields
+from explainer.syntax.defects import ClockDefect, Crossing, Swallowed
 from explainer.syntax.dialect import Dialect
 from explainer.syntax.fields import DATES
-from explainer.syntax.grammar import Style, Syntax
+from explainer.syntax.grammar import Rewrite, Style, Syntax
 from explainer.syntax.parts import Field, ParsedField, Term
 
 
@@ -54,6 +56,13 @@ def _console_route(lines: Sequence[str], zone: str | None) -> Iterator[str]:
         yield f"Schedule::command('my:job')->cron('{line}'){in_zone};"
 
 
+def _runs_in_hour_after_east(crossing: Crossing) -> bool:
+    is_east = crossing.change.after >= timedelta() and crossing.change.end.hour > 0
+    return is_east and crossing.runs_only_in_hour_after()
+
+
+_DEAD_ITEMS = (Rewrite(r"^[a-z]{3}/\d+$", "1", ("month",)), Rewrite(r"^L-\d+$", "1", DATES))
+
 DIALECT = Dialect(
     name="laravel",
     title="Laravel",
@@ -83,9 +92,12 @@ DIALECT = Dialect(
     zone_setting="timezone",
     utc_by_default=True,
     style=Style(forms_listed_with="nothing", sunday_in_ranges=False),
-    pitfalls={
-        "reads-clock-in-second-zone": "Laravel (app.timezone ≠ UTC)",
-        "accepts-dead-items": "Laravel",
+    defects={
+        "Laravel (app.timezone ≠ UTC)": (
+            ClockDefect("extra-run", "overlap", _runs_in_hour_after_east),
+            ClockDefect("runs-near-change", "gap", Crossing.moves_a_run),
+        ),
+        "Laravel": (Swallowed(dead_ends=_DEAD_ITEMS),),
     },
     snippet=_console_route,
 )

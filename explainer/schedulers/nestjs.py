@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from explainer.schedule.timing import ClockRule
 from explainer.syntax import fields
+from explainer.syntax.defects import START_IN_SECOND_PASS, ClockDefect, Crossing
 from explainer.syntax.dialect import Dialect
 from explainer.syntax.writer import named_jobs
 
@@ -14,6 +15,11 @@ def _decorator(lines: Sequence[str], zone: str | None) -> Iterator[str]:
     options = f", {{ timeZone: '{zone}' }}" if zone else ""
     for name, line in named_jobs(lines, ""):
         yield f"@Cron('{line}'{options})\n{name}() {{}}"
+
+
+def _moves_a_run_in_the_south(crossing: Crossing) -> bool:
+    is_late = crossing.calendar.minutes[:1] > (0,) or crossing.calendar.seconds[:1] > (0,)
+    return crossing.change.at.month > 6 and is_late and crossing.is_touched()
 
 
 DIALECT = Dialect(
@@ -37,9 +43,12 @@ DIALECT = Dialect(
     refuses_impossible="schedule",
     clock_rule=ClockRule("move", "if-followed"),
     zone_setting="timeZone",
-    pitfalls={
-        "start-in-second-pass": "cron 4.4.2",
-        "misplaces-runs-by-an-hour": "@nestjs/schedule 12.0.4 (cron 4.4.0)",
+    defects={
+        "cron 4.4.2": (START_IN_SECOND_PASS,),
+        "@nestjs/schedule 12.0.4 (cron 4.4.0)": (
+            ClockDefect("extra-run", "overlap", Crossing.runs_only_in_hour_after),
+            ClockDefect("runs-near-change", "gap", _moves_a_run_in_the_south),
+        ),
     },
     snippet=_decorator,
 )

@@ -2,12 +2,14 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from math import ceil
 
 from msgspec.structs import replace
 
-from explainer.schedule.timing import Interval, Reboot
+from explainer.schedule.timing import HOUR, Interval, Reboot
 from explainer.schedulers import unix
 from explainer.syntax import fields, keywords
+from explainer.syntax.defects import ClockDefect, Crossing
 from explainer.syntax.dialect import Dialect, Parsed
 from explainer.syntax.fields import DATES
 from explainer.syntax.grammar import Refusal, Rewrite, Style
@@ -33,6 +35,15 @@ def _schedule_call(lines: Sequence[str], zone: str | None) -> Iterator[str]:
         yield f"-- In postgresql.conf: cron.timezone = '{zone}'"
     for name, line in named_jobs(lines):
         yield f"SELECT cron.schedule('{name}', '{line}', 'CALL my_job()');"
+
+
+def _misjudges_the_last_day(crossing: Crossing) -> bool:
+    """It asks whether the 1st is 24 hours ahead, which across a change can be a day out."""
+    calendar, length = crossing.calendar, ceil(crossing.change.seconds / HOUR)
+    eve, day, after = map(crossing.day, (-1, 0, 1))
+    due, hours = (eve, range(24 - length, 24)) if crossing.change.is_gap else (day, range(length))
+    is_due = due.month in calendar.months and any(hour in hours for hour in calendar.hours)
+    return bool(calendar.days.date_forms) and is_due and 1 in (day.day, after.day)
 
 
 DIALECT = Dialect(
@@ -63,7 +74,13 @@ DIALECT = Dialect(
         forms_listed_with="nothing",
         interval=lambda seconds: f"{seconds} seconds" if seconds < 60 else None,
     ),
-    pitfalls={"ignores-rest-of-field": "pg_cron", "last-day-is-24-hours-ahead": "pg_cron"},
+    defects={
+        "pg_cron": (
+            unix.IGNORES_REST_OF_FIELD,
+            ClockDefect("runs-near-change", "gap", _misjudges_the_last_day, lead=24),
+            ClockDefect("runs-near-change", "overlap", _misjudges_the_last_day, lead=24),
+        )
+    },
     undocumented=frozenset({"skipped", "twice", "step-out-of-range"}),
     assumed_like="unix",
     snippet=_schedule_call,

@@ -2,10 +2,13 @@
 
 from collections.abc import Iterator, Sequence
 
+from explainer.schedule.days import shape_of
 from explainer.schedule.timing import ClockRule
 from explainer.syntax import fields
+from explainer.syntax.defects import Defect, Search, Swallowed, the_first_run, whole_item
 from explainer.syntax.dialect import Clue, Dialect
-from explainer.syntax.grammar import Style, Syntax
+from explainer.syntax.fields import DATES, DAY_FIELDS, NAMED_FIELDS, WEEKDAYS
+from explainer.syntax.grammar import Rewrite, Style, Syntax
 from explainer.syntax.writer import named_jobs
 
 
@@ -18,6 +21,52 @@ def _quartz(lines: Sequence[str], zone: str | None) -> Iterator[str]:
         yield f'    .withSchedule(CronScheduleBuilder.cronSchedule("{line}"){in_zone})'
         yield "    .build());"
 
+
+def _has_several_runs_near_a_weekday(search: Search) -> bool:
+    if not search.calendar.days.nearest_weekdays:
+        return False
+    return search.calendar.runs_a_day > 1 or len(search.fields["day-of-month"].terms) > 1
+
+
+def _starts_before_the_moved_weekday(search: Search) -> bool:
+    """One run a month is lost only to a search that starts once the unmoved day's time is past."""
+    calendar = search.calendar
+    if not (forms := calendar.days.nearest_weekdays) or not calendar.runs_a_day:
+        return False
+    now = search.after.astimezone(search.zone)
+    shape, day = shape_of(now.year, now.month), forms[0].day
+    unmoved = day if isinstance(day, int) else day.date_in(*shape)
+    time = calendar.hours[0], calendar.minutes[0], calendar.seconds[0]
+    position = (now.day, now.hour, now.minute, now.second)
+    moved = forms[0].date_in(*shape)
+    return now.month in calendar.months and (unmoved, *time) <= position < (moved, *time)
+
+
+_SKIPS_MALFORMED_TEXT = Swallowed(
+    readings=(
+        Rewrite(r"^,++(?=.)|(?<=[^,]),+$|(?<=,),+(?=[^,])", ""),
+        whole_item(r"([a-z]{3}-[a-z]{3})[a-z][^,]*", r"\1", NAMED_FIELDS),
+        whole_item(r"([a-z]{3})[a-km-z][^,]*", r"\1", WEEKDAYS),
+        whole_item(r"([a-z]{3})[a-z][^,]*", r"\1", ("month",)),
+        whole_item(r"\*(?:[^/,][^,]*|/-\d+)", "*"),
+        whole_item(r"(\d++)[^-/LW#,][^,]*", r"\1"),
+        whole_item(r"(\d++-\d++)[^/,][^,]*", r"\1"),
+        whole_item(r"(\d++/\d\d++)[^,]+", r"\1"),
+        whole_item("99", "*", ("second", "minute", "hour", "month", *DAY_FIELDS)),
+        Rewrite(r"^(?:98|\?[a-z]|(?:\d+,)+\?)$", "?", DAY_FIELDS),
+        Rewrite(r"^(\d#\d)(?:,\d)+$", r"\1", WEEKDAYS),
+        Rewrite(r"^0#", "7#", WEEKDAYS),
+        whole_item(r"([1-9]\d?)-0", r"\1-31", DATES),
+        whole_item(r"([1-9]\d?)-0", r"\1-12", ("month",)),
+        whole_item(r"([1-9])-0", r"\1-7", WEEKDAYS),
+    ),
+    dead_ends=(
+        Rewrite("^,+$", "1"),
+        Rewrite("^L$", "1", ("month",)),
+        Rewrite("^0W$", "1", DATES),
+        Rewrite("^8#[1-5]$", "1", WEEKDAYS),
+    ),
+)
 
 DIALECT = Dialect(
     name="quartz",
@@ -46,6 +95,12 @@ DIALECT = Dialect(
         Clue(r"quartz.*|cronexpression\(?|crontrigger.*", is_certain=False, is_weak=True),
     ),
     style=Style(steps="start"),
-    pitfalls={"loses-nearest-weekday": "Quartz 2.5.2", "skips-malformed-text": "Quartz 2.5.2"},
+    defects={
+        "Quartz 2.5.2": (
+            Defect("nearest-weekday", _has_several_runs_near_a_weekday),
+            Defect("nearest-weekday", _starts_before_the_moved_weekday, the_first_run),
+            _SKIPS_MALFORMED_TEXT,
+        )
+    },
     snippet=_quartz,
 )

@@ -1,10 +1,22 @@
 """Spring's `@Scheduled`."""
 
 from collections.abc import Iterator, Sequence
+from datetime import timedelta
 
+from explainer.schedule.days import SATURDAY, SUNDAY, LastDay
 from explainer.syntax import fields
+from explainer.syntax.defects import (
+    FOREVER,
+    ClockDefect,
+    Crossing,
+    Defect,
+    Search,
+    Swallowed,
+    the_first_run,
+)
 from explainer.syntax.dialect import Clue, Dialect
-from explainer.syntax.grammar import Style, Syntax
+from explainer.syntax.fields import DATES
+from explainer.syntax.grammar import Rewrite, Style, Syntax
 
 _ENGINE = "Spring Framework 7.0.9"
 
@@ -14,6 +26,32 @@ def _scheduled(lines: Sequence[str], zone: str | None) -> Iterator[str]:
     for line in lines:
         yield f'@Scheduled(cron = "{line}"{in_zone})'
     yield "public void myJob() {\n}"
+
+
+def _misreads_nearest_weekday(search: Search) -> bool:
+    """Only a search that starts on Sunday the 2nd, or on a Friday that ends the month."""
+    if not (days := [form.day for form in search.calendar.days.nearest_weekdays]):
+        return False
+    today = search.after.astimezone(search.zone)
+    tomorrow = today + timedelta(1)
+    if (tomorrow.weekday(), tomorrow.day) == (SATURDAY, 1):
+        return today.day + 1 in days
+    return (today.weekday(), today.day) == (SUNDAY, 2) and 1 in days
+
+
+def _reaches_before_the_first(search: Search) -> bool:
+    forms = search.calendar.days.date_forms
+    return bool(forms) and any(isinstance(form, LastDay) and form.before >= 28 for form in forms)
+
+
+def _runs_early_in_overlap(crossing: Crossing) -> bool:
+    return not crossing.change.is_gap and crossing.runs_within(1, range(30))
+
+
+def _jumps_into_midnight(crossing: Crossing) -> bool:
+    """Not for an hourly job that also runs the day before: that one gets both passes."""
+    walks_in = len(crossing.calendar.hours) == 24 and crossing.is_due(-1)
+    return crossing.runs_in_hour(0) and not walks_in
 
 
 DIALECT = Dialect(
@@ -46,13 +84,18 @@ DIALECT = Dialect(
     ),
     style=Style(most_days_before_last=27),  # further back, it miscounts
     runs_overlap=False,
-    pitfalls={
-        "misreads-nearest-weekday": _ENGINE,
-        "reaches-before-the-first": _ENGINE,
-        "trips-at-half-hour-change": _ENGINE,
-        "misses-first-midnight": _ENGINE,
-        "accepts-signs": _ENGINE,
-        "loses-day-after-midnight-gap": "Spring Framework (< 7.0.8, < 6.2.19)",
+    defects={
+        _ENGINE: (
+            Defect("nearest-weekday", _misreads_nearest_weekday, the_first_run),
+            Defect("last-day-offset", _reaches_before_the_first),
+            ClockDefect("runs-near-change", "half-hour", lambda c: c.runs_within(1, range(30, 60))),
+            ClockDefect("stuck-at-change", "half-hour", _runs_early_in_overlap, FOREVER),
+            ClockDefect("repeated-midnight", "midnight-overlap", _jumps_into_midnight),
+            Swallowed((Rewrite(r"(?<![^,/-])\+(?=\d)", ""), Rewrite(r"^\?(?:,L)+$", "*", DATES))),
+        ),
+        "Spring Framework (< 7.0.8, < 6.2.19)": (
+            ClockDefect("day-lost", "midnight-gap", Crossing.runs_in_gap_and_later, reach=23),
+        ),
     },
     snippet=_scheduled,
 )

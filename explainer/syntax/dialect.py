@@ -2,13 +2,16 @@
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import cached_property
-from typing import Literal
+from typing import Literal, TypeVar
 
 from msgspec import Struct
 
 from explainer.schedule.timing import FOLLOW_THE_CLOCK, SEARCH_YEARS, Calendar, ClockRule, Timing
+from explainer.syntax.defects import AnyDefect
 from explainer.syntax.grammar import Style, Syntax
 from explainer.syntax.parts import Field, FieldName, ParsedField
+
+_Sort = TypeVar("_Sort", bound=AnyDefect)
 
 
 class Parsed(Struct, frozen=True):
@@ -115,8 +118,8 @@ class Dialect(Struct, frozen=True, kw_only=True, eq=False, dict=True):
     style: Style = Style()
     snippet: Callable[[Sequence[str], str | None], Iterable[str]] = lambda lines, zone: lines
 
-    # What to warn of, each with the engine that has it. `warnings/defect_table.py` lists the
-    # defects; the other modules of `warnings/` and `repairs/` ask for the rest by name.
+    defects: Mapping[str, tuple[AnyDefect, ...]] = {}  # by the engine, or version, that has them
+    # Other traits that `warnings/` and `repairs/` ask for by name, each with its engine.
     pitfalls: Mapping[str, str] = {}
     # What its vendor leaves open (see `warnings/undocumented.py`), and
     # the scheduler whose rule is applied instead.
@@ -138,6 +141,11 @@ class Dialect(Struct, frozen=True, kw_only=True, eq=False, dict=True):
 
     def field(self, name: str) -> Field | None:
         return next((field for field in self.fields if field.name == name), None)
+
+    def defects_of(self, sort: type[_Sort]) -> list[tuple[str, _Sort]]:
+        """Each with its engine."""
+        listed = self.defects.items()
+        return [(engine, one) for engine, some in listed for one in some if isinstance(one, sort)]
 
     def wrapped(self, line: str) -> str:
         return f"{self.wrapper}({line})" if self.wrapper else line

@@ -76,8 +76,7 @@ def _read_own_item(
         return [extended]
     common = item
     for rewrite in syntax.rewrites:
-        if field.name in (rewrite.fields or (field.name,)):
-            common = re.sub(rewrite.pattern, rewrite.meaning, common, flags=re.IGNORECASE)
+        common = rewrite.applied(common, field)
     if common == item:
         terms = [read_term(item, field, syntax)]
     else:

@@ -9,13 +9,20 @@ from msgspec import Struct
 from explainer.schedule.days import LastDay, NearestWeekday
 from explainer.syntax.parts import Field, FieldName, FormName, Term
 
+Meaning = str | Callable[[re.Match[str]], str]
+
 
 class Rewrite(Struct, frozen=True):
     """A pattern in a field's text, in any letter case, and what it stands for."""
 
     pattern: str
-    meaning: str | Callable[[re.Match[str]], str]
+    meaning: Meaning
     fields: tuple[FieldName, ...] = ()  # none is all
+
+    def applied(self, text: str, field: Field) -> str:
+        if self.fields and field.name not in self.fields:
+            return text
+        return re.sub(self.pattern, self.meaning, text, flags=re.IGNORECASE)
 
 
 class Refusal(Struct, frozen=True):

@@ -1,20 +1,16 @@
-"""Engines that are known to break their own rules. The runs shown always follow the rule."""
+"""Warnings of the defects that a scheduler's record lists. The runs shown follow the rule."""
 
 from collections.abc import Iterator
-from datetime import timedelta
-from functools import cache
+from datetime import datetime, timedelta
 
 from explainer.language import Words
 from explainer.language.words import message
+from explainer.schedule.timing import HOUR
 from explainer.schedule.zones import ClockChange
-from explainer.syntax import Dialect
-from explainer.warnings.case import Case, Line, Whole, whole_of
-from explainer.warnings.change_kinds import Kind, changes_by_kind
-from explainer.warnings.defect_table import DEFECTS, ClockDefect, Defect
+from explainer.syntax.defects import ClockDefect, Crossing, Defect, Search
+from explainer.warnings.case import Case, Whole, whole_of
+from explainer.warnings.change_kinds import changes_in_reach
 from explainer.warnings.entries import Advice, warning
-
-# A change can still cost a run on the next day.
-_LOOKBACK, _LOOKAHEAD = timedelta(days=1), timedelta(days=366)
 
 MESSAGES = {
     "defect-day-fields": message(
@@ -85,27 +81,23 @@ MESSAGES = {
 }
 
 
-@warning("whole", *MESSAGES)
+@warning("whole", *MESSAGES, only=lambda dialect: dialect.defects)
 def known_defects(whole: Whole) -> list[Advice]:
-    found: dict[str, Advice] = {}
-    for line in whole.lines:
-        for defect, engine, change in _able_to_hit(line):
-            zone = whole.words.literal(whole.case.zone.key)
-            date = whole.words.date(change.at + change.after) if change else ""
-            sentence = whole.words.say(*MESSAGES[defect.code], engine=engine, zone=zone, date=date)
-            found.setdefault(defect.code, Advice(defect.code, sentence))
+    words, found = whole.words, {}
+    for name, engine, change, _ in _able_to_hit(whole):
+        if (code := f"defect-{name}") not in found:
+            zone = words.literal(whole.case.zone.key)
+            date = words.date(change.at + change.after) if change else ""
+            sentence = words.say(*MESSAGES[code], engine=engine, zone=zone, date=date)
+            found[code] = Advice(code, sentence)
     return list(found.values())
 
 
 def doubtful_runs(case: Case, words: Words) -> list[bool]:
     """For each listed run, whether a known defect can move it, drop it or add one before it."""
     marks = [False] * len(case.runs)
-    for line in whole_of(case, words).lines if _defects_of(case.reading.parsed.dialect) else ():
-        for defect, _, change in _able_to_hit(line):
-            if isinstance(defect, Defect):
-                doubts = [defect.doubts(case.runs, at) for at in range(len(marks))]
-            else:
-                doubts = _runs_within_reach(change, defect, case) if change else marks
+    if case.reading.parsed.dialect.defects:
+        for *_, doubts in _able_to_hit(whole_of(case, words)):
             marks = [one or other for one, other in zip(marks, doubts, strict=True)]
     return marks
 
@@ -114,38 +106,30 @@ def doubt_label(words: Words) -> str:
     return words.own.say("run label", "in doubt: a known defect")
 
 
-def _runs_within_reach(change: ClockChange, defect: ClockDefect, case: Case) -> list[bool]:
+def _able_to_hit(whole: Whole) -> Iterator[tuple[str, str, ClockChange | None, list[bool]]]:
+    """Each such defect's code, engine and clock change, and whether it puts each run in doubt."""
+    zone, after, runs = whole.case.zone, whole.case.after, whole.case.runs
+    clock_defects = whole.dialect.defects_of(ClockDefect) if zone.key != "UTC" else []
+    for line in whole.lines:
+        for engine, defect in whole.dialect.defects_of(Defect):
+            if defect.can_hit(Search(line.calendar, line.fields, zone, after, runs)):
+                yield defect.code, engine, None, [defect.doubts(runs, n) for n in range(len(runs))]
+        for kind, change in changes_in_reach(zone, after, runs) if clock_defects else ():
+            for engine, each in clock_defects:
+                if each.kind == kind:
+                    crossing = Crossing(line.calendar, line.fields, zone, after, runs, change)
+                    if each.can_hit(crossing):
+                        yield each.code, engine, change, _within_reach(each, crossing)
+
+
+def _within_reach(defect: ClockDefect, crossing: Crossing) -> list[bool]:
     """Marks the runs within the defect's reach, and always the first past the change's start."""
-    reached = [run for run in case.runs if run >= change.begun - defect.lead]
-    if not reached or case.after - change.settled >= defect.reach:
-        return [False] * len(case.runs)
-    marks = [at == 0 or run - change.settled < defect.reach for at, run in enumerate(reached)]
-    return [False] * (len(case.runs) - len(reached)) + marks
+    change, runs = crossing.change, crossing.runs
 
+    def is_near(moment: datetime) -> bool:
+        return (moment - change.settled).total_seconds() < defect.reach * HOUR
 
-@cache
-def _defects_of(dialect: Dialect) -> dict[Kind | None, list[tuple[Defect | ClockDefect, str]]]:
-    """By the kind of clock change that they need, each with its engine."""
-    by_kind: dict[Kind | None, list[tuple[Defect | ClockDefect, str]]] = {}
-    for name, engine in dialect.pitfalls.items():
-        for defect in DEFECTS.get(name, ()):
-            kind = defect.kind if isinstance(defect, ClockDefect) else None
-            by_kind.setdefault(kind, []).append((defect, engine))
-    return by_kind
-
-
-def _able_to_hit(line: Line) -> Iterator[tuple[Defect | ClockDefect, str, ClockChange | None]]:
-    """Each such defect with its engine, and with the clock change that sets it off, if any."""
-    case, by_kind = line.case, _defects_of(line.dialect)
-    for defect, engine in by_kind.get(None, ()):
-        if isinstance(defect, Defect) and defect.can_hit(line):
-            yield defect, engine, None
-    if case.zone.key == "UTC" or not any(by_kind):
-        return
-    end = case.after + _LOOKAHEAD
-    if case.runs and case.runs[-1].year >= end.year:
-        end = max(end, case.runs[-1] + _LOOKBACK)
-    for kind, change in changes_by_kind(case.zone, case.after - _LOOKBACK, end):
-        for defect, engine in by_kind.get(kind, ()):
-            if isinstance(defect, ClockDefect) and defect.can_hit(line, change):
-                yield defect, engine, change
+    start = change.begun - timedelta(hours=defect.lead)
+    reached = [run for run in runs if run >= start] if is_near(crossing.after) else []
+    marks = [at == 0 or is_near(run) for at, run in enumerate(reached)]
+    return [False] * (len(runs) - len(reached)) + marks

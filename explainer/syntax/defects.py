@@ -1,0 +1,145 @@
+"""How a scheduler's record lists the ways in which its engine breaks its own rules."""
+
+from collections.abc import Callable, Mapping
+from datetime import datetime, timedelta
+from typing import Literal
+from zoneinfo import ZoneInfo
+
+from msgspec import Struct
+
+from explainer.schedule.clock_rules import matches_during, rule_for
+from explainer.schedule.timing import Calendar
+from explainer.schedule.zones import SECOND, ClockChange
+from explainer.syntax.grammar import Meaning, Rewrite
+from explainer.syntax.parts import FieldName, ParsedField
+
+# The kinds of clock change that trip up engines. One change can be of several.
+ChangeKind = Literal[
+    "gap",
+    "overlap",
+    "half-hour",  # Lord Howe
+    "off-the-hour",  # Chatham, at a quarter to
+    "several-hours",  # Troll
+    "midnight-gap",  # Santiago, Havana, Cairo, Beirut
+    "midnight-overlap",  # Havana
+    "winter-time-gap",  # Dublin
+    "new-offset",  # Almaty in 2024
+]
+FOREVER = float("inf")
+
+
+class Search(Struct, frozen=True):
+    """A search for the runs of one line, with what it finds by the scheduler's rules."""
+
+    calendar: Calendar
+    fields: Mapping[str, ParsedField]  # only those that were written
+    zone: ZoneInfo
+    after: datetime
+    runs: list[datetime]
+
+
+class Crossing(Search, frozen=True):
+    """A search that comes past a clock change."""
+
+    change: ClockChange
+
+    def day(self, later: int = 0) -> datetime:
+        """The day of the change, or so many days later."""
+        return self.change.start + timedelta(later)
+
+    def is_due(self, later: int = 0) -> bool:
+        return self.calendar.runs_on(self.day(later))
+
+    def is_first_day_due(self) -> bool:
+        return self.is_due() and not self.is_due(-1)
+
+    def runs_in_hour(self, hour: int) -> bool:
+        return hour in self.calendar.hours and self.is_due()
+
+    def runs_within(self, hours: int, minutes: range = range(60)) -> bool:
+        """At these minutes of so many hours, from the one in which the change starts."""
+        first = self.change.start.hour
+        is_on_minute = any(minute in minutes for minute in self.calendar.minutes)
+        return is_on_minute and any(map(self.runs_in_hour, range(first, first + hours)))
+
+    def runs_in_gap_and_later(self) -> bool:
+        hours, hour = self.calendar.hours, self.change.start.hour
+        return len(hours) < 24 and self.runs_in_hour(hour) and hours[-1] > hour
+
+    def is_touched(self) -> bool:
+        return any(matches_during(self.calendar, self.change))
+
+    def runs_in_hour_after(self) -> bool:
+        end = self.change.end
+        return end.hour in self.calendar.hours and self.calendar.runs_on(end)
+
+    def runs_only_in_hour_after(self) -> bool:
+        is_ahead = self.after < self.change.settled
+        return is_ahead and self.runs_in_hour_after() and not self.is_touched()
+
+    def moves_a_run(self) -> bool:
+        """Not for an hourly job, which already runs at the time that the lost run would move to."""
+        return self.is_touched() and not self.runs_in_hour_after()
+
+    def runs_in_both_passes(self) -> bool:
+        return rule_for(self.calendar, self.change).overlap == "both"
+
+    def runs_in_one_pass(self) -> bool:
+        is_ahead = self.after < self.change.settled
+        return is_ahead and self.is_touched() and not self.runs_in_both_passes()
+
+    def starts_in_first_pass(self) -> bool:
+        return self.change.begun <= self.after < self.change.at
+
+
+class Defect(Struct, frozen=True):
+    """One that an expression brings about, in any zone."""
+
+    code: str  # of its warning, without `defect-`
+    can_hit: Callable[[Search], bool]
+    # Whether it puts the listed run at this index in doubt.
+    doubts: Callable[[list[datetime], int], bool] = lambda runs, at: True
+
+
+class ClockDefect(Struct, frozen=True):
+    """One that needs a certain kind of clock change."""
+
+    code: str
+    kind: ChangeKind
+    can_hit: Callable[[Crossing], bool]
+    # For how many hours after the change, and before it, runs are in doubt.
+    reach: float = 1
+    lead: int = 0
+
+
+class Swallowed(Struct, frozen=True):
+    """Malformed fields that we refuse, but that the engine takes without complaint."""
+
+    readings: tuple[Rewrite, ...] = ()  # to what it makes of them
+    dead_ends: tuple[Rewrite, ...] = ()  # to any valid value, for those that then never run
+
+
+AnyDefect = Defect | ClockDefect | Swallowed
+
+
+def whole_item(pattern: str, meaning: Meaning, fields: tuple[FieldName, ...] = ()) -> Rewrite:
+    return Rewrite(rf"(?<![^,])(?:{pattern})(?![^,])", meaning, fields)
+
+
+def the_first_run(runs: list[datetime], at: int) -> bool:
+    return at == 0
+
+
+def _starts_before_the_moved_run(crossing: Crossing) -> bool:
+    change, runs = crossing.change, crossing.runs
+    is_pending = bool(runs) and runs[0] < change.at + timedelta(seconds=change.seconds)
+    return change.at - SECOND <= crossing.after and is_pending and crossing.moves_a_run()
+
+
+def _starts_in_the_unused_second_pass(crossing: Crossing) -> bool:
+    return crossing.change.at <= crossing.after and crossing.runs_in_one_pass()
+
+
+# Several engines have these.
+START_LOSES_MOVED_RUN = ClockDefect("start-at-change", "gap", _starts_before_the_moved_run)
+START_IN_SECOND_PASS = ClockDefect("start-at-change", "overlap", _starts_in_the_unused_second_pass)
