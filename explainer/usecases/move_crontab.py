@@ -4,8 +4,9 @@ from collections.abc import Iterator
 
 from msgspec import Struct
 
-from explainer.conversion.crontabs.jobs import Job, TimedJob, has_user_column, jobs_in
-from explainer.conversion.crontabs.targets import TARGETS, Target
+from explainer.conversion.crontabs.jobs import Job, has_user_column, jobs_in
+from explainer.conversion.crontabs.targets import TARGETS
+from explainer.conversion.crontabs.targets.target import Target, TimedJob
 from explainer.conversion.notes import notes_on_zone
 from explainer.errors import ScheduleError
 from explainer.language import Words

@@ -6,9 +6,9 @@ from collections.abc import Iterator
 
 from msgspec import Struct
 
+from explainer.conversion.crontabs.entries import entries_in
 from explainer.pastes.line_shapes import SYSTEM_PATH, split_line
 
-_VARIABLE = re.compile(r"""(["']?)([A-Za-z_][^\s="']*)\1[ \t]*=[ \t]*(.*)""")
 _SERVICE_USERS = {"root", "www-data", "nobody", "apache"}
 # These come before the program that gives a job its name.
 _LAUNCHERS = re.compile(
@@ -46,14 +46,6 @@ class Job(Struct, frozen=True):
         return f"printf %s {shlex.quote(self.standard_input)} | {command}"
 
 
-class TimedJob(Struct, frozen=True):
-    """A job with its lines in the target's dialect, of which one that runs at boot has none."""
-
-    job: Job
-    lines: list[str]
-    zone: str | None
-
-
 def has_user_column(path: str, text: str) -> bool:
     commands = (split_line(line.strip()).command for line in text.splitlines() if line.strip())
     users = {command.split()[0] for command in commands if command}
@@ -64,18 +56,12 @@ def jobs_in(text: str, has_users: bool, user: str | None, cuts_at_percent: bool)
     """Every line that is no comment or variable. One that is no job has an empty `command`."""
     variables: dict[str, str] = {}
     names: dict[str, int] = {}
-    comment = ""
-    for number, written in enumerate(re.split(r"\r\n?|\n", text), 1):
-        line = written.strip(" \t")
-        if not line or line[0] == "#":
-            comment = line.lstrip("# \t")
-            if re.match(r"[\d*@]|m +h +dom", comment):  # a job that is off, or the columns' heading
-                comment = ""
+    for number, line, comment, variable in entries_in(enumerate(re.split(r"\r\n?|\n", text), 1)):
+        if variable:
+            variables.update([variable])
             continue
-        if variable := _VARIABLE.fullmatch(line):
-            quoted = re.fullmatch(r"""(["'])(.*)\1""", variable[3])
-            variables[variable[2]] = quoted[2] if quoted else variable[3]
-            continue
+        if re.match(r"[\d*@]|m +h +dom", comment):  # a job that is off, or the columns' heading
+            comment = ""
         # cronie's leading dash only keeps a job out of the log.
         words = re.split(r"[ \t]+", line.removeprefix("-"), maxsplit=1 if "@" in line[:2] else 5)
         *fields, command = words if len(words) in (2, 6) else [*words, ""]
@@ -89,7 +75,6 @@ def jobs_in(text: str, has_users: bool, user: str | None, cuts_at_percent: bool)
         yield Job(
             number, name, " ".join(fields), command, standard_input, owner, dict(variables), comment
         )
-        comment = ""
 
 
 def _split_at_percent(text: str) -> tuple[str, str | None]:

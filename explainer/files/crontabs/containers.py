@@ -1,43 +1,23 @@
 """Which cron daemon a container has, and which files are put where it reads them."""
 
-import posixpath
 import re
 from collections.abc import Iterator
+from posixpath import basename, join, normpath
 
 from msgspec.structs import replace
 
-from explainer.files.crontabs.lines import Daemon
+from explainer.files.crontabs.daemons import Daemon, daemon_in
 from explainer.files.deployments import deployed_zone
 from explainer.files.project import File
 from explainer.files.trees import Node, mappings
 
 DOCKERFILES = ("Dockerfile*", "*.dockerfile", "*.Dockerfile", "dockerfile*", "Containerfile*")
 CRON_PATH = re.compile(r"/(?:etc/crontabs?|etc/cron\.d|var/spool/cron)(?![\w.])[^\s\"';&|)\]]*+")
-_OTHER_DAEMONS = re.compile(r"\b(?:supercronic|dcron|go-crond|yacron|fcron)\b")
-_ZONE = re.compile(r"""\b(?:TZ|TIME_?ZONE)(?:=| ++)["']?([A-Z$][\w/+${}:-]*+)""")
-_LOCALTIME = re.compile(r"""zoneinfo/([\w/+-]++)["']? ++/etc/localtime""")
 _COPY = re.compile(r"(?im)^[ \t]*+(?:COPY|ADD)[ \t]++(?!.*<<)(.*)")
 _INSTALL = re.compile(
     r"(?:(?<![\w/.-])|(?<=bin/))(?:crontab|supercronic)(?: +-u +\S+| +-\w\S*)*+"
     r"(?: +<)? +([\w./][^\s;&]*+)|\bcat +(\S++) *(\| *crontab|>>? *\S++)"
 )
-
-
-def daemon_in(image: str, setup: str, environment: str = "") -> Daemon:
-    """`setup` is the text that builds or starts the container."""
-    dialect: str | None = "unix"
-    if _OTHER_DAEMONS.search(setup):
-        dialect = None
-    elif re.search("alpine|busybox", image) or re.search(
-        r"\bapk (?:\S+ ){0,3}add|busybox crond", setup
-    ):
-        dialect = "unix" if "cronie" in setup else "busybox"
-    # The bare images have no zone data, so a TZ does nothing there.
-    is_bare = re.match(r"(?:\S*/)?(?:alpine|busybox)(?![\w-])", image)
-    zones = _LOCALTIME.findall(setup) or _ZONE.findall(environment)
-    has_zone = zones and not (is_bare and "tzdata" not in setup and "zoneinfo" not in setup)
-    known = [zone for zone in zones if "$" not in zone]
-    return Daemon(dialect, (known or zones)[-1] if has_zone else None, is_sure="cronie" in setup)
 
 
 def daemon_of(dockerfile: File) -> Daemon:
@@ -65,14 +45,14 @@ def installed_by(dockerfile: File) -> list[tuple[str, Daemon]]:
     loaded = {}
     for found in _INSTALL.finditer(re.sub(r'", *"|"', " ", _COPY.sub("", text))):
         if found[1] or "crontab" in found[3] or CRON_PATH.search(found[3]):
-            loaded[posixpath.basename(found[1] or found[2])] = (found[3] or "").lstrip("|> ")
+            loaded[basename(found[1] or found[2])] = (found[3] or "").lstrip("|> ")
     installed = []
     for source, target in _copies(text):
-        if (path := loaded.get(posixpath.basename(target))) is not None:
+        if (path := loaded.get(basename(target))) is not None:
             installed.append((source, daemon.reading(path)))
         elif CRON_PATH.match(target):
             installed.append((source, daemon.reading(target)))
-    sources = {posixpath.basename(target) for _, target in _copies(text)}
+    sources = {basename(target) for _, target in _copies(text)}
     return installed + [(n, daemon.reading(p)) for n, p in loaded.items() if n not in sources]
 
 
@@ -100,7 +80,7 @@ def daemon_for(file: File) -> Daemon | None:
 
 def _mounted_by(compose: File) -> list[tuple[str, Daemon]]:
     return [
-        (posixpath.normpath(source), daemon_of_container(service).reading(path[0]))
+        (normpath(source), daemon_of_container(service).reading(path[0]))
         for service in mappings(compose)
         for source, _, target in (
             (each.text or "").partition(":") for each in service["volumes"].items
@@ -113,12 +93,10 @@ def _copies(text: str) -> Iterator[tuple[str, str]]:
     for copy in _COPY.finditer(text):
         words = [word for word in re.findall(r'[^\s",\[\]]+', copy[1]) if word[:2] != "--"]
         for source in words[:-1]:
-            source = posixpath.normpath(source.removesuffix("*")).lstrip("/")
-            is_folder = words[-1].endswith(("/", ".", "/cron.d", "/crontabs"))
-            yield (
-                source,
-                posixpath.join(words[-1], posixpath.basename(source)) if is_folder else words[-1],
-            )
+            target = words[-1]
+            source = normpath(source.removesuffix("*")).lstrip("/")
+            is_folder = target.endswith(("/", ".", "/cron.d", "/crontabs"))
+            yield source, join(target, basename(source)) if is_folder else target
 
 
 def _without_comments(dockerfile: File) -> str:

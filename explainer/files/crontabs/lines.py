@@ -1,12 +1,13 @@
-"""The jobs in a crontab's lines, wherever those are kept, and the daemon that will read them."""
+"""The jobs in a crontab's lines, wherever those are kept, as their daemon will read them."""
 
 import re
 from collections.abc import Iterable, Iterator
 
-from msgspec import Struct
 from msgspec.structs import replace
 
+from explainer.conversion.crontabs.entries import entries_in
 from explainer.errors import ScheduleError
+from explainer.files.crontabs.daemons import Daemon
 from explainer.files.kind import Found, Remark
 from explainer.pastes.line_shapes import (
     SYSTEM_PATH,
@@ -17,7 +18,6 @@ from explainer.pastes.line_shapes import (
 )
 from explainer.pastes.placeholders import PLACEHOLDER
 
-_VARIABLE = re.compile(r"""["']?([A-Za-z_][^\s="']*+)["']?[ \t]*+=[ \t]*+["']?([^"']*+)""")
 _TEMPLATE_LOGIC = re.compile(r"(?:\{[%#]|<%(?!=)|\{\{-? *(?:if|else|end|range|with)\b).*[}>]$")
 _PLAIN_JOB = re.compile(
     r"((?:[\d*][\d*,/-]*+[ \t]++){4}[\w*][\w*,/-]*+)[ \t]++((?:/[a-z]{2}|[a-z]{2}[a-z/.-]{2}).*)"
@@ -30,41 +30,22 @@ _PROGRAMS = re.compile(
 )
 
 
-class Daemon(Struct, frozen=True):
-    dialect: str | None = "unix"  # None for one whose rules we do not know
-    zone: str | None = None  # the container's
-    path: str = ""  # where the crontab is installed
-    is_sure: bool = False  # the daemon is installed by name
-    is_edited: bool = False  # the image's build changes the crontab, as to mend its line ends
-
-    def reading(self, path: str) -> "Daemon":
-        """Only BusyBox keeps its crontabs in /etc/crontabs."""
-        is_busybox = self.dialect == "unix" and re.search(r"(?:^|/)etc/crontabs(?:/|$)", path)
-        dialect = "busybox" if is_busybox and not self.is_sure else self.dialect
-        return replace(self, dialect=dialect, path=path)
-
-    @property
-    def has_user_column(self) -> bool:
-        return self.dialect == "unix" and bool(SYSTEM_PATH.search(self.path))
-
-
 def jobs_in(lines: Iterable[tuple[int, str]], daemon: Daemon) -> Iterator[Found]:
     """Every numbered line that is no comment or variable has to be a job."""
     is_unknown = bool(daemon.zone and PLACEHOLDER.search(daemon.zone))
     job = Found(0, None, daemon.dialect, daemon.zone, is_unknown)
-    has_user = daemon.has_user_column
-    for number, written in lines:
-        line = written.strip()
-        if not line or line[0] == "#" or _TEMPLATE_LOGIC.match(line):
+    has_user = daemon.has_system_crontabs and bool(SYSTEM_PATH.search(daemon.path))
+    for number, line, _, variable in entries_in((n, text.strip()) for n, text in lines):
+        if variable and not looks_like_schedule(line):
+            job = _with_variable(job, daemon, *variable)
+            continue
+        if _TEMPLATE_LOGIC.match(line):
             continue
         if plain := _PLAIN_JOB.match(line):
             schedule, command = plain[1], plain[2]
-        elif (variable := _VARIABLE.match(line)) and not looks_like_schedule(line):
-            job = _with_variable(job, variable[1], variable[2].strip())
-            continue
         else:
-            if daemon.dialect == "unix" and re.match(r"-[\d*@~]", line):
-                line = line[1:]  # cronie's mark for a job that is not logged
+            if daemon.takes_dash and re.match(r"-[\d*@~]", line):
+                line = line[1:]
             shape = split_line(line)
             schedule, command = shape.schedule, shape.command or ""
             if _RANDOM_FIELD.match(line):
@@ -102,20 +83,17 @@ def _is_plain(schedule: str, command: str) -> bool:
     return bool(is_whole and re.match(r"[A-Za-z/.$~(\[_]", command))
 
 
-def _with_variable(job: Found, name: str, value: str) -> Found:
+def _with_variable(job: Found, daemon: Daemon, name: str, value: str) -> Found:
     if name not in ("CRON_TZ", "TZ") or (name == "TZ" and job.zone):
         return job
-    if job.dialect == "busybox":
+    if daemon.ignores_zone_variables:
         return replace(job, remarks=(Remark("zone-not-read", {"key": name, "setting": "ENV TZ"}),))
+    value = re.split("[\"']", value.lstrip("\"'"))[0].strip()  # a comment may follow its quotes
+    job = replace(job, zone_variable=name if value and job.dialect else None)
     if name == "TZ":
-        return replace(job, zone_variable=name if value and job.dialect else None)
-    return replace(
-        job,
-        zone=value or None,
-        zone_unknown=bool(PLACEHOLDER.search(value)),
-        zone_is_exact=True,
-        zone_variable=name if value and job.dialect else None,
-    )
+        return job
+    is_unknown = bool(PLACEHOLDER.search(value))
+    return replace(job, zone=value or None, zone_unknown=is_unknown, zone_is_exact=True)
 
 
 def _fault_in(command: str, has_user: bool) -> ScheduleError | None:

@@ -4,7 +4,8 @@ import re
 from collections.abc import Iterator
 
 from explainer.files.crontabs.containers import CRON_PATH
-from explainer.files.crontabs.lines import Daemon, is_job, jobs_in
+from explainer.files.crontabs.daemons import Daemon
+from explainer.files.crontabs.lines import is_job, jobs_in
 from explainer.files.kind import Found
 
 # A command, over its continued lines, and the here-document that follows it.

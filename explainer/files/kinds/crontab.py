@@ -1,15 +1,15 @@
 """Crontabs."""
 
-import posixpath
 import re
 
 from msgspec.structs import replace
 
 from explainer.files.crontabs.containers import daemon_for
-from explainer.files.crontabs.lines import Daemon, is_job, jobs_in
+from explainer.files.crontabs.daemons import USUAL_CRON, Daemon
+from explainer.files.crontabs.lines import is_job, is_mostly_jobs, jobs_in
 from explainer.files.kind import Found, Kind, Remark
 from explainer.files.project import File
-from explainer.files.registry import without_template_ending
+from explainer.files.registry import known_kinds, without_template_ending
 from explainer.files.trees import TAG
 
 _STRUCTURED = re.compile(r"(?m)^[ \t]*+(?:[\w.-]++:(?:\s|$)|[{\[<](?![{%])|FROM |RUN )")
@@ -23,7 +23,7 @@ def read(file: File, daemon: Daemon | None = None) -> list[Found]:
     if re.match(r"#!(?!.*crontab)", file.text[:200]):
         return []
     own_path = without_template_ending(file.path)
-    daemon = daemon or daemon_for(file) or Daemon().reading(own_path)
+    daemon = daemon or daemon_for(file) or USUAL_CRON.reading(own_path)
     is_template = own_path != file.path or "ansible_managed" in file.text
     text = TAG.sub(_on_one_line, file.text) if is_template else file.text
     lines = list(enumerate(text.split("\n"), 1))
@@ -34,13 +34,21 @@ def read(file: File, daemon: Daemon | None = None) -> list[Found]:
         return []
     if file.has_carriage_returns and not daemon.is_edited:
         jobs[0] = _remarked(jobs[0], "windows-line-ends")
-    if file.path and daemon.dialect == "unix":
-        if re.match(r"\s*+[^\s#{]", lines[-1][1]) and not daemon.is_edited:
-            jobs[-1] = _remarked(jobs[-1], "no-final-newline")
-        folder, name = posixpath.split(daemon.path)
-        if folder.endswith("cron.d") and "." in name:
-            jobs[0] = _remarked(jobs[0], "dot-in-name")
+    is_unended = file.path and re.match(r"\s*+[^\s#{]", lines[-1][1])
+    if is_unended and daemon.needs_final_newline and not daemon.is_edited:
+        jobs[-1] = _remarked(jobs[-1], "no-final-newline")
+    if daemon.has_system_crontabs and re.search(r"cron\.d/+[^/.]*+\.[^/]*+$", daemon.path):
+        jobs[0] = _remarked(jobs[0], "dot-in-name")
     return jobs
+
+
+def is_named_as_crontab(file: File) -> bool:
+    return KIND in known_kinds().of_path(file.path)
+
+
+def _read_if_mostly_jobs(file: File) -> list[Found]:
+    is_read = not file.path or is_named_as_crontab(file)
+    return read(file) if not is_read and is_mostly_jobs(file.lines) else []
 
 
 def _on_one_line(tag: re.Match[str]) -> str:
@@ -61,3 +69,6 @@ def _looks_like_crontab(text: str) -> bool:
 
 _NAMES = ("crontab", "*.crontab", "*-crontab", "*_crontab", "*.cron", "*.cron.d")
 KIND = Kind((*_NAMES, "cron.d/*", "crontabs/*", "spool/cron/*"), (), read, _looks_like_crontab)
+# These names only hint at a crontab, as `crontab.prod` and `backup-cron` do.
+_HINTS = ("cron", "cronjob", "cronjobs", "cronfile", "cron*.txt", "cron*.conf", "cron*.tab")
+HINTED = Kind(("crontab*", *(f"*{name}" for name in _HINTS)), ("*", "@"), _read_if_mostly_jobs)

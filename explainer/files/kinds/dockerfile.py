@@ -10,7 +10,6 @@ from explainer.files.crontabs.scripts import jobs_written_by
 from explainer.files.kind import Found, Kind
 from explainer.files.kinds import crontab
 from explainer.files.project import File
-from explainer.files.registry import known_kinds
 
 
 def read(file: File) -> Iterator[Found]:
@@ -19,13 +18,9 @@ def read(file: File) -> Iterator[Found]:
     yield from jobs_written_by(script, 1, file.parsed(daemon_of))
     for source, daemon in file.parsed(installed_by):
         copied = next(file.nearest(source.replace("*", "")), None)
-        if copied and crontab.KIND not in known_kinds().of_path(copied.path):
+        if copied and not crontab.is_named_as_crontab(copied):
             yield from (replace(job, file=copied) for job in crontab.read(copied, daemon))
 
 
-KIND = Kind(
-    tuple({glob.lower() for glob in DOCKERFILES}),
-    ("cron",),
-    read,
-    re.compile(r"(?m)^FROM [a-z$-]").search,
-)
+_PATHS = tuple({glob.lower() for glob in DOCKERFILES})
+KIND = Kind(_PATHS, ("cron",), read, re.compile(r"(?m)^FROM [a-z$-]").search)

@@ -6,7 +6,8 @@ from collections.abc import Iterator
 from msgspec.structs import replace
 
 from explainer.files.crontabs.containers import CRON_PATH, daemon_of_container
-from explainer.files.crontabs.lines import Daemon, is_mostly_jobs, jobs_in
+from explainer.files.crontabs.daemons import USUAL_CRON, Daemon
+from explainer.files.crontabs.lines import is_mostly_jobs, jobs_in
 from explainer.files.crontabs.scripts import jobs_written_by
 from explainer.files.kind import Found, Kind
 from explainer.files.project import File
@@ -43,7 +44,7 @@ def _jobs(file: File, owner: Node, node: Node, first_line: int) -> Iterator[Foun
         daemon = _mounting(file, owner.outer["metadata"]["name"].text, node.key)
         yield from jobs_in(enumerate(lines, first_line), daemon)
     elif "cron" in path or re.search(r"crontab|cron_?jobs?$", node.key.lower()):
-        yield from jobs_in(enumerate(lines, first_line), Daemon().reading(path))
+        yield from jobs_in(enumerate(lines, first_line), USUAL_CRON.reading(path))
 
 
 def _mounting(file: File, name: str | None, key: str) -> Daemon:
@@ -52,7 +53,7 @@ def _mounting(file: File, name: str | None, key: str) -> Daemon:
         for container, mount in other.parsed(_mounts).get(name, ()):
             if mount["subPath"].text in (None, key):
                 return daemon_of_container(container).reading(mount["mountPath"].word)
-    return Daemon()
+    return USUAL_CRON
 
 
 def _neighbours(file: File) -> list[File]:

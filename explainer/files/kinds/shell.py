@@ -3,7 +3,8 @@
 import re
 from collections.abc import Iterator
 
-from explainer.files.crontabs.containers import DOCKERFILES, daemon_in, daemon_of
+from explainer.files.crontabs.containers import DOCKERFILES, daemon_of
+from explainer.files.crontabs.daemons import daemon_in
 from explainer.files.crontabs.scripts import jobs_written_by
 from explainer.files.fragments import scanned
 from explainer.files.kind import Found, Kind

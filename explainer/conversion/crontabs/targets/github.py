@@ -1,0 +1,41 @@
+"""Workflows of GitHub Actions."""
+
+from collections.abc import Sequence
+
+from explainer.conversion.crontabs.targets.target import Files, Target, TimedJob, as_yaml
+
+
+def _unevaluated(text: str) -> str:
+    return text.replace("${{", "${{ '${{' }}")
+
+
+def _workflows(jobs: Sequence[TimedJob]) -> Files:
+    """One for each zone, since a run is told only the text of the line that started it."""
+    for number, zone in enumerate(dict.fromkeys(timed.zone for timed in jobs), 1):
+        own = [timed for timed in jobs if timed.zone == zone]
+        in_zone = {"timezone": zone} if zone not in (None, "UTC") else {}
+        lines = dict.fromkeys(line for timed in own for line in timed.lines)
+        workflow = {
+            "name": "crontab",
+            "on": {"schedule": [{"cron": line, **in_zone} for line in lines]},
+            "jobs": {timed.job.name: _workflow_job(timed) for timed in own},
+        }
+        yield f"crontab-{number}.yml" if number > 1 else "crontab.yml", as_yaml(workflow)
+
+
+def _workflow_job(timed: TimedJob) -> dict[str, object]:
+    job = timed.job
+    step: dict[str, object] = {
+        "run": _unevaluated(job.script),
+        "shell": f"{_unevaluated(job.shell)} {{0}}",  # without the usual -e, as under cron
+    }
+    if job.environment:
+        step["env"] = {name: _unevaluated(value) for name, value in job.environment.items()}
+    return {
+        "if": " || ".join(f"github.event.schedule == '{line}'" for line in timed.lines),
+        "runs-on": "ubuntu-latest",
+        "steps": [step],
+    }
+
+
+TARGET = Target("github", _workflows)

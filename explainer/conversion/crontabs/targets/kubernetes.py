@@ -1,0 +1,50 @@
+"""A CronJob for each job."""
+
+import re
+from collections.abc import Sequence
+
+from explainer.conversion.crontabs.targets.target import Files, Target, TimedJob, as_yaml
+
+
+def _unexpanded(text: str) -> str:
+    """Kubernetes expands `$(NAME)`, and reads `$$` as `$`."""
+    return re.sub(r"\$+(?=\()|\${2,}", lambda dollars: dollars[0] * 2, text)
+
+
+def _user_id(user: str) -> int | None:
+    return 0 if user == "root" else int(user) if re.fullmatch(r"[0-9]+", user) else None
+
+
+def _cron_jobs(jobs: Sequence[TimedJob]) -> Files:
+    for timed in jobs:
+        names = (f"{timed.job.name}-part-{n}" for n in range(1, len(timed.lines) + 1))
+        named = zip(names if timed.lines[1:] else [timed.job.name], timed.lines, strict=True)
+        yield f"{timed.job.name}.yaml", as_yaml(*(_cron_job(timed, *each) for each in named))
+
+
+def _cron_job(timed: TimedJob, name: str, line: str) -> dict[str, object]:
+    job = timed.job
+    container: dict[str, object] = {
+        "name": job.name,
+        "image": "my-image",
+        "command": [_unexpanded(word) for word in (job.shell, "-c", job.script)],
+    }
+    if job.environment:
+        container["env"] = [
+            {"name": n, "value": _unexpanded(v)} for n, v in job.environment.items()
+        ]
+    if (user_id := _user_id(job.user or "")) is not None:
+        container["securityContext"] = {"runAsUser": user_id}
+    # cron does not start a failed command again.
+    pod = {"spec": {"restartPolicy": "Never", "containers": [container]}}
+    template = {"spec": {"backoffLimit": 0, "template": pod}}
+    zone = {"timeZone": timed.zone} if timed.zone else {}
+    return {
+        "apiVersion": "batch/v1",
+        "kind": "CronJob",
+        "metadata": {"name": name},
+        "spec": {"schedule": line, **zone, "jobTemplate": template},
+    }
+
+
+TARGET = Target("kubernetes", _cron_jobs, takes_user=lambda user: _user_id(user) is not None)

@@ -1,0 +1,52 @@
+"""The cron daemons: what each makes of a crontab's file, and the signs that tell them apart."""
+
+import re
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+_OTHER_DAEMONS = re.compile(r"\b(?:supercronic|dcron|go-crond|yacron|fcron)\b")
+_ZONE = re.compile(r"""\b(?:TZ|TIME_?ZONE)(?:=| ++)["']?([A-Z$][\w/+${}:-]*+)""")
+_LOCALTIME = re.compile(r"""zoneinfo/([\w/+-]++)["']? ++/etc/localtime""")
+_ALPINE_SETUP = re.compile(r"\bapk (?:\S+ ){0,3}add|busybox crond")
+
+
+class Daemon(Struct, frozen=True):
+    dialect: str | None  # None for one whose rules we do not know
+    has_system_crontabs: bool = False  # /etc/crontab and cron.d, whose lines name a user
+    needs_final_newline: bool = False
+    takes_dash: bool = False  # before a job, which is then not logged
+    ignores_zone_variables: bool = False
+    is_assumed: bool = False  # nothing names it
+
+    zone: str | None = None  # the container's
+    path: str = ""  # where the crontab is installed
+    is_edited: bool = False  # the image's build changes the crontab, as to mend its line ends
+
+    def reading(self, path: str) -> "Daemon":
+        """Only BusyBox keeps its crontabs in /etc/crontabs."""
+        if self.is_assumed and re.search(r"(?:^|/)etc/crontabs(?:/|$)", path):
+            return replace(_BUSYBOX, zone=self.zone, path=path, is_edited=self.is_edited)
+        return replace(self, path=path)
+
+
+_CRONIE = Daemon("unix", has_system_crontabs=True, needs_final_newline=True, takes_dash=True)
+_BUSYBOX = Daemon("busybox", ignores_zone_variables=True)
+USUAL_CRON = replace(_CRONIE, is_assumed=True)
+
+
+def daemon_in(image: str, setup: str, environment: str = "") -> Daemon:
+    """`setup` is the text that builds or starts the container."""
+    daemon = USUAL_CRON
+    if _OTHER_DAEMONS.search(setup):
+        daemon = Daemon(None)
+    elif "cronie" in setup:
+        daemon = _CRONIE
+    elif re.search("alpine|busybox", image) or _ALPINE_SETUP.search(setup):
+        daemon = _BUSYBOX
+    # The bare images have no zone data, so a TZ does nothing there.
+    is_bare = re.match(r"(?:\S*/)?(?:alpine|busybox)(?![\w-])", image)
+    zones = _LOCALTIME.findall(setup) or _ZONE.findall(environment)
+    has_zone = zones and not (is_bare and "tzdata" not in setup and "zoneinfo" not in setup)
+    known = [zone for zone in zones if "$" not in zone]
+    return replace(daemon, zone=(known or zones)[-1]) if has_zone else daemon
