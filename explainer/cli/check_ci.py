@@ -10,10 +10,12 @@ from explainer.cli.check_text import change_lines, notes_of
 from explainer.files.report import Change, Finding, Skipped
 from explainer.language import Words
 
+# Square brackets would start a link, and braces a placeholder.
+_SARIF_ESCAPES = str.maketrans({"[": "\\[", "]": "\\]", "{": "{{", "}": "}}"})
+
 
 class Note(Struct, frozen=True):
-    file: str
-    line: int
+    place: Finding | Skipped
     level: str  # error, warning or note
     code: str
     text: str
@@ -23,55 +25,43 @@ def notes_on(
     findings: list[Finding], skipped: list[Skipped], changes: list[Change], words: Words
 ) -> Iterator[Note]:
     for change in changes:
-        text, finding = "\n".join(change_lines(change, words)), change.latest
-        yield Note(finding.file or "", finding.line, "note", f"schedule-{change.change}", text)
+        text = "\n".join(change_lines(change, words))
+        yield Note(change.latest, "note", f"schedule-{change.change}", text)
     for finding in findings:
         for level, code, message, fix in notes_of(finding):
             text = f"{message}\n→ {fix}" if fix else message
-            yield Note(
-                finding.file or "", finding.line, level.replace("unchecked", "note"), code, text
-            )
+            yield Note(finding, level.replace("unchecked", "note"), code, text)
     for each in skipped:
-        yield Note(each.file or "", each.line, "note", each.code, each.reason)
+        yield Note(each, "note", each.code, each.reason)
 
 
 def annotation(note: Note) -> str:
     """A workflow command, escaped as GitHub's own toolkit escapes them."""
     escapes = {"%": "%25", "\r": "%0D", "\n": "%0A"}
-    file = note.file.translate(str.maketrans(escapes | {":": "%3A", ",": "%2C"}))
+    file = (note.place.file or "").translate(str.maketrans(escapes | {":": "%3A", ",": "%2C"}))
     text = note.text.translate(str.maketrans(escapes))
     level = note.level.replace("note", "notice")
-    return f"::{level} file={file},line={note.line},title={note.code}::{text}\n"
+    return f"::{level} file={file},line={note.place.line},title={note.code}::{text}\n"
 
 
 def sarif(notes: list[Note]) -> dict[str, object]:
     """A log in SARIF 2.1.0."""
     rules = [{"id": code} for code in sorted({note.code for note in notes})]
-    results = [
-        {
-            "ruleId": note.code,
-            "level": note.level,
-            # Square brackets would start a link, and braces a placeholder.
-            "message": {"text": note.text.translate(_SARIF_ESCAPES)},
-            "locations": [_location(note)],
-        }
-        for note in notes
-    ]
+    tool = {"driver": {"name": "cron-explainer", "rules": rules}}
     return {
         "$schema": "https://json.schemastore.org/sarif-2.1.0.json",
         "version": "2.1.0",
-        "runs": [
-            {"tool": {"driver": {"name": "cron-explainer", "rules": rules}}, "results": results}
-        ],
+        "runs": [{"tool": tool, "results": [_result(note) for note in notes]}],
     }
 
 
-_SARIF_ESCAPES = str.maketrans({"[": "\\[", "]": "\\]", "{": "{{", "}": "}}"})
-
-
-def _location(note: Note) -> dict[str, object]:
-    path = PurePath(note.file)
+def _result(note: Note) -> dict[str, object]:
+    path = PurePath(note.place.file or "")
     uri = f"{'file://' * path.is_absolute()}{quote(path.as_posix())}"
+    location = {"artifactLocation": {"uri": uri}, "region": {"startLine": note.place.line}}
     return {
-        "physicalLocation": {"artifactLocation": {"uri": uri}, "region": {"startLine": note.line}}
+        "ruleId": note.code,
+        "level": note.level,
+        "message": {"text": note.text.translate(_SARIF_ESCAPES)},
+        "locations": [{"physicalLocation": location}],
     }

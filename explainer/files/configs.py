@@ -1,7 +1,7 @@
 """What the readers of configuration files share."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from functools import cache
 from typing import Any
 
@@ -10,7 +10,7 @@ from msgspec.structs import replace
 from explainer.errors import ScheduleError
 from explainer.files.kind import Found, Remark
 from explainer.files.project import File
-from explainer.files.trees import ABSENT, Node, mappings
+from explainer.files.trees import ABSENT, UNKNOWN, Node, mappings
 from explainer.pastes.line_shapes import ZONE_PREFIX
 from explainer.pastes.placeholders import PLACEHOLDER, default_in
 from explainer.schedulers import DIALECTS
@@ -27,24 +27,25 @@ def borrowed(name: str, title: str, **differences: Any) -> Dialect:
 
 
 def schedule_at(
-    node: Node, dialect: str | Dialect | None, zone: Node = ABSENT, **details: Any
+    node: Node,
+    dialect: str | Dialect | None,
+    zone: Node = ABSENT,
+    disabled: bool = False,
+    **details: Any,
 ) -> Found:
     """`details` are Found's. The line is the one on which the value is written."""
-    place = node.place
+    place, zone_name = node.place, known_text(zone, is_zone=True)
     if place:
-        details["disabled"] = details.get("disabled") or place.is_off
-        details["error"] = place.error or details.get("error")
-        details["file"] = place.file
-    details["disabled"] = details.get("disabled") or _is_not_made(node)
-    zone_name = known_text(zone, is_zone=True)
+        details |= {"file": place.file, "error": place.error or details.get("error")}
     text = None if _TO_BE_REPLACED.fullmatch(node.text or "") else known_text(node)
     is_empty = not (place or node.value)  # in a template, the value may be given later
     return Found(
-        place.line if place else node.line,
+        (place or node).line,
         text or ("" if is_empty else None),
         dialect,
         zone_name or None,
-        zone_name is None and zone.value is not None,
+        zone_unknown=zone_name is None and zone.value is not None,
+        disabled=disabled or bool(place and place.is_off) or _is_not_made(node),
         **details,
     )
 
@@ -87,12 +88,8 @@ def in_own_syntax(found: Found) -> Found:
 def with_zone_prefix(found: Found) -> Found:
     """For robfig/cron's `CRON_TZ=Europe/Paris 0 9 * * *`."""
     if found.text and (prefix := ZONE_PREFIX.match(found.text)):
-        return replace(
-            found,
-            text=found.text[prefix.end() :],
-            zone=prefix[2],
-            zone_is_exact=bool(found.dialect),
-        )
+        text, is_named = found.text[prefix.end() :], bool(found.dialect)
+        return replace(found, text=text, zone=prefix[2], zone_is_exact=is_named)
     return found
 
 
@@ -107,18 +104,35 @@ def unread_zone(setting: str, owner: Node, *inner: Node) -> tuple[Remark, ...]:
 
 def manifests(file: File, *kinds: str) -> Iterator[tuple[Node, str | None]]:
     """The Kubernetes objects of these kinds, and their names."""
-    if any(kind in file.text for kind in kinds):
-        for mapping in mappings(file):
-            if mapping["kind"].text in kinds:
-                yield mapping, known_text(mapping["metadata"]["name"])
+    for mapping in mappings(file, *kinds):
+        if mapping["kind"].text in kinds:
+            yield mapping, known_text(mapping["metadata"]["name"])
 
 
-def fields_text(*fields: str | None) -> str | None:
-    """A crontab's schedule from its fields, as the tools that write crontabs take them."""
+def listed_variables(variables: Node) -> Iterator[tuple[str, str]]:
+    """From a container's list of `NAME=value`, or of mappings with a `name` and a `value`."""
+    for each in variables.items:
+        name, _, value = (each.text or each["name"].text or "").partition("=")
+        yield name, value.strip("\"'") or each["value"].text or UNKNOWN
+
+
+def crontab_schedule(
+    given: Mapping[str, str | None], keys: str, defaults: str = "*****"
+) -> str | None:
+    """From the settings of a tool that writes crontabs, where None is a value that is not known.
+
+    `keys` names the setting for an alias and those for the five fields, with `|` between synonyms.
+    """
+    alias, *fields = (
+        next((given[key] for key in synonyms.split("|") if key in given), default)
+        for synonyms, default in zip(keys.split(), ("", *defaults), strict=True)
+    )
+    if alias != "":
+        return alias and f"@{alias}"
     known = [field.replace(", ", ",") for field in fields if field is not None]
     return " ".join(known) if len(known) == len(fields) else None
 
 
 def short_names(text: str | None) -> str | None:
     """Puppet and Chef also take `Monday`."""
-    return text and _FULL_NAME.sub(r"\1", text)
+    return text if not text or text[0] == "@" else _FULL_NAME.sub(r"\1", text)

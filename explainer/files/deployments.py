@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterator
 from functools import lru_cache
 
-from explainer.files.configs import known_text
+from explainer.files.configs import known_text, listed_variables
 from explainer.files.project import File, Project
 from explainer.files.trees import UNKNOWN, Node, mappings
 
@@ -74,11 +74,7 @@ def _zones(container: Node, manifest: File) -> Iterator[str]:
     """The one that wins comes first."""
     variables = container.loosely("environment", "env", "extraenv", "extraenvvars")
     values = [variables["TZ"]] if variables["TZ"].value else []
-    for each in variables.items:
-        if each["name"].text == "TZ":
-            values.append(each["value"])
-        elif each.text and each.text.startswith("TZ="):
-            values.append(Node(each.text[3:].strip("\"'")))
+    values += (Node(text) for name, text in listed_variables(variables) if name == "TZ")
     for each in reversed(container["env_file"].items):
         for other in manifest.beside(each.text or each["path"].text or "."):
             values += map(Node, _IN_ENV_FILE.findall(other.text))

@@ -1,13 +1,14 @@
 """Whether a setting that no known product owns is a schedule."""
 
 import re
+from itertools import islice
 
 from msgspec.structs import replace
 
 from explainer.errors import ScheduleError
-from explainer.files.configs import known_text, schedule_at, with_zone_prefix
+from explainer.files.configs import known_text, listed_variables, schedule_at, with_zone_prefix
 from explainer.files.kind import Found
-from explainer.files.trees import UNKNOWN, Node
+from explainer.files.trees import ABSENT, Node
 from explainer.pastes.line_shapes import WRAPPED, ZONE_PREFIX, is_field, looks_like_schedule
 from explainer.schedule.zones import zone_named
 from explainer.schedulers import DETECTED
@@ -75,11 +76,10 @@ def _zone_beside(owner: Node) -> Node:
 
 def _variable_beside(owner: Node) -> Node:
     """`TZ` in a container's list of variables."""
-    for each in (owner["environment"] or owner.outer["env"]).items[:200]:
-        name, _, value = (each.text or each["name"].text or "").partition("=")
-        if name.lower() in _ZONE_KEYS[:2]:
-            return Node(value or each["value"].text or UNKNOWN, each.line)
-    return Node()
+    variables = islice(listed_variables(owner["environment"] or owner.outer["env"]), 200)
+    return next(
+        (Node(text, 1) for name, text in variables if name.lower() in _ZONE_KEYS[:2]), ABSENT
+    )
 
 
 def _with_known_zone(found: Found) -> Found:

@@ -1,6 +1,8 @@
-"""From a found schedule to its scheduler's reading of it."""
+"""A found schedule and its zone, read as strictly as its scheduler would."""
 
+import re
 from contextlib import suppress
+from zoneinfo import ZoneInfo
 
 from msgspec.structs import replace
 
@@ -12,9 +14,14 @@ from explainer.pastes.clues import naming
 from explainer.pastes.interpret import read_candidate
 from explainer.pastes.line_shapes import split_line
 from explainer.pastes.placeholders import PLACEHOLDER
+from explainer.pastes.zones import java_zone
 from explainer.schedule.timing import same_wall_times
+from explainer.schedule.zones import exact_zone_name, zone_named
 from explainer.schedulers import DIALECTS
 from explainer.syntax import Dialect, parse_as
+from explainer.typed import zone_from
+
+_JAVA_OFFSET = re.compile(r"GMT[-+]\d\d?(?::?\d\d)?")
 
 
 def dialect_of(found: Found) -> Dialect | None:
@@ -65,3 +72,13 @@ def _in_any_dialect(candidate: Candidate) -> Reading:
     error = ScheduleError("own-syntax")
     error.expression = readings[0].expression
     raise error
+
+
+def zone_set_by(found: Found, dialect: Dialect) -> ZoneInfo | None:
+    """Raises ScheduleError."""
+    if (name := found.zone) is None:
+        return None
+    if dialect.java_zones and _JAVA_OFFSET.fullmatch(name := java_zone(name)):
+        return zone_from(name)
+    is_exact = found.zone_is_exact or (dialect.java_zones and found.dialect is not None)
+    return zone_named(exact_zone_name(name, (0, 0)) if is_exact else name)

@@ -1,5 +1,6 @@
 """The schedules of one file: by the kinds that its name calls for, or else by its content."""
 
+from collections.abc import Callable
 from contextlib import suppress
 
 from msgspec.structs import replace
@@ -27,7 +28,7 @@ def read_file(
     if "\0" in file.text[:8000]:  # as git tells a binary file
         raise ScheduleError("not-text")
     try:
-        found = schedules_in(file, kinds) if kinds else _schedules_in_unnamed(file)
+        found = _read_as(file, kinds) if kinds else _schedules_in_unnamed(file)
     finally:
         file.forget()
     if path and not kinds and not found:
@@ -35,8 +36,14 @@ def read_file(
     return file, found
 
 
-def schedules_in(file: File, kinds: list[Kind]) -> list[Found]:
-    """In the order of their lines. Raises ScheduleError if the file cannot be read."""
+def schedules_in(file: File, path: str, is_wanted: Callable[[Kind], bool] = bool) -> list[Found]:
+    """As if the file had this path. Raises ScheduleError if it cannot be read."""
+    kinds = list(filter(is_wanted, known_kinds().of_path(path)))
+    return _read_as(file, mentioned_in(file.text.encode(), kinds))
+
+
+def _read_as(file: File, kinds: list[Kind]) -> list[Found]:
+    """In the order of their lines."""
     try:
         found = [each for kind in kinds if not kind.is_last for each in kind.read(file)]
         file.taken = {each.line for each in found if not _place(file, each)[0]}
@@ -70,12 +77,11 @@ def _place(file: File, found: Found) -> tuple[str, int]:
 
 def _schedules_in_unnamed(file: File) -> list[Found]:
     """A paste, standard input, or a file whose name says nothing."""
-    known, found = known_kinds(), None
-    for kind in known.all:
+    found = None
+    for kind in known_kinds().all:
         if not found and kind.looks_like and kind.looks_like(file.text):
-            kinds = known.of_path(kind.paths[0].replace("*", "unnamed"))
             with suppress(ScheduleError):
-                found = schedules_in(file, mentioned_in(file.text.encode(), kinds))
+                found = schedules_in(file, kind.paths[0].replace("*", "unnamed"))
     if found is not None and len(file.text) > MAX_PASTE:
         return found
     # A fragment may have lost the lines that tell its kind.

@@ -1,40 +1,53 @@
-"""Sharing the files of a large tree among the processor's cores."""
+"""Telling, on several cores, which files of a large tree have anything to report."""
 
 import os
 import signal
 import sys
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
+from functools import cache, partial
 from itertools import chain, islice
 
 from explainer import deferred
+from explainer.errors import ScheduleError
+from explainer.files.project import Project
+from explainer.files.search import read_file
 
 _MANY, _BATCH, _MOST_CORES = 2_000, 200, 8
-_is_worth: Callable[[str], bool]  # set in each worker
 
 
-def sifted(paths: Iterator[str], is_worth: Callable[[str], bool]) -> Iterator[tuple[str, bool]]:
+def sifted(paths: Iterator[str], project: Project) -> Iterator[tuple[str, bool]]:
     """Each path in order, and whether it may be worth reading. Of a few files, all may be."""
     first = list(islice(paths, _MANY))
     paths = chain(first, paths)
     # Only on Linux can a process be copied safely, and starting afresh costs more than it gains.
-    cores = len(os.sched_getaffinity(0)) if sys.platform == "linux" else 1
-    if len(first) == _MANY and cores > 1:
+    cores = min(len(os.sched_getaffinity(0)), _MOST_CORES) if sys.platform == "linux" else 1
+    # An earlier commit's files come through one pipe, which cannot be shared.
+    if len(first) == _MANY and cores > 1 and not project.earlier:
         try:
-            pool = deferred.get_context("fork").Pool(min(cores, _MOST_CORES), _start, [is_worth])
+            # The workers ignore Ctrl-C, since the pool then ends them.
+            ignoring = (signal.SIGINT, signal.SIG_IGN)
+            pool = deferred.get_context("fork").Pool(cores, signal.signal, ignoring)
         except OSError:
             pass  # a sandbox may allow no other processes
         else:
             with pool:
-                for batch in pool.imap(_sift, iter(lambda: list(islice(paths, _BATCH)), [])):
-                    yield from batch
+                yield from pool.imap(partial(_sift, project.root), paths, _BATCH)
     yield from ((path, True) for path in paths)
 
 
-def _start(is_worth: Callable[[str], bool]) -> None:
-    global _is_worth
-    _is_worth = is_worth
-    signal.signal(signal.SIGINT, signal.SIG_IGN)  # on Ctrl-C, the pool ends its workers
+class _Nearby(Project):
+    """A file that needs a search of the whole project is left to the one process that reports."""
+
+    def _holding(self, suffixes: tuple[str, ...], word: str, folder: str) -> list[str]:
+        raise ScheduleError("no-reader")
 
 
-def _sift(paths: list[str]) -> list[tuple[str, bool]]:
-    return [(path, _is_worth(path)) for path in paths]
+_project_at = cache(_Nearby)
+
+
+def _sift(root: str, path: str) -> tuple[str, bool]:
+    project = _project_at(root)
+    try:
+        return path, bool(read_file(project.content(path), path, project)[1])
+    except ScheduleError:
+        return path, True

@@ -3,12 +3,10 @@
 import os
 import posixpath
 from collections.abc import Iterable, Iterator
-from functools import partial
 
 from explainer.errors import ScheduleError
 from explainer.files.project import Earlier, Project
 from explainer.files.registry import known_kinds
-from explainer.files.search import read_file
 from explainer.files.sifting import sifted
 from explainer.files.walk import repository_of
 from explainer.usecases.check import Checker
@@ -33,11 +31,7 @@ def check_paths(
 
 def _check_folder(checker: Checker, project: Project, folder: str, given: str) -> Iterator[None]:
     paths = project.paths_under(folder, known_kinds().of_path)
-    # An earlier commit's files come through one pipe, which cannot be shared.
-    is_worth = partial(_has_news, _Nearby(project.root))
-    for path, may_matter in (
-        ((p, True) for p in paths) if project.earlier else sifted(paths, is_worth)
-    ):
+    for path, may_matter in sifted(paths, project):
         if may_matter:
             name = os.path.normpath(os.path.join(given, path[len(folder.rstrip("/")) + 1 :]))
             yield from _check_file(checker, project, path, name, False)
@@ -54,20 +48,6 @@ def _check_file(
         checker.skip(error, name, was_named)
     else:
         yield from checker.check_content(content, path, name, project, was_named)
-
-
-class _Nearby(Project):
-    """A file that needs a search of the whole project is left to the one process that reports."""
-
-    def _holding(self, suffixes: tuple[str, ...], word: str, folder: str) -> list[str]:
-        raise ScheduleError("no-reader")
-
-
-def _has_news(project: Project, path: str) -> bool:
-    try:
-        return bool(read_file(project.content(path), path, project)[1])
-    except ScheduleError:
-        return True
 
 
 def _root_of_loose(folder: str) -> str:

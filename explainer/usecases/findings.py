@@ -14,9 +14,8 @@ from explainer.files.contradictions import contradiction_in
 from explainer.files.kind import Found
 from explainer.files.messages import MESSAGES, UNCHECKED
 from explainer.files.project import File
-from explainer.files.reading import dialect_of, reading_of
+from explainer.files.reading import dialect_of, reading_of, zone_set_by
 from explainer.files.report import Fault, Finding
-from explainer.files.zones import zone_set_by
 from explainer.language import words_for
 from explainer.language.errors import put_in_words, shown
 from explainer.language.sentence import describe
@@ -107,20 +106,19 @@ class Examiner:
             advice.append(file_warning(remark.code, self.words, remark.fix, **values))
         grammar = parsed.dialect if parsed else scheduler
         finding = Finding(
-            name,
-            found.line,
-            "ok",
-            parsed.expression if parsed else None,
-            grammar.name if grammar else None,
-            zone.key if zone else None,
-            sentence,
-            self._next_run(case.runs[0], found) if case and case.runs else None,
-            bool(parsed and parsed.is_example),
-            None,
-            advice and self._wanted(advice, found, file),
-            not scheduler,
-            found.disabled,
-            scheduler.title if scheduler else None,
+            file=name,
+            line=found.line,
+            status="ok",
+            expression=parsed.expression if parsed else None,
+            dialect=grammar.name if grammar else None,
+            timezone=zone.key if zone else None,
+            description=sentence,
+            next_run=self._next_run(case.runs[0], found) if case and case.runs else None,
+            is_example=bool(parsed and parsed.is_example),
+            warnings=advice and self._wanted(advice, found, file),
+            guessed=not scheduler,
+            disabled=found.disabled,
+            scheduler=scheduler.title if scheduler else None,
         )
         return self._refused(error, finding, found, file) if error else finding, case
 

@@ -71,11 +71,11 @@ def command(
     gc.set_threshold(20_000)  # parsed files are many small objects, and few of them garbage
     try:
         checker = Checker(Options(**options))
-        changes = None if since is None else _changes(checker, paths, since, Options(**options))
+        earlier = None if since is None else _as_it_was(paths, since, Options(**options))
     except ScheduleError as error:
         raise click.UsageError(str(error)) from None
-    if changes is None:
-        _run(checker, _steps(checker, paths))
+    _run(checker, _steps(checker, paths))
+    changes = None if earlier is None else deferred.changes_between(earlier, checker)
     findings = checker.findings if changes is None else [c.after for c in changes if c.after]
 
     if as_json or style == "json":
@@ -98,14 +98,10 @@ def _steps(checker: Checker, paths: tuple[str, ...]) -> Iterator[None]:
     yield from check_paths(checker, [path for path in paths if path != "-"])
 
 
-def _changes(
-    checker: Checker, paths: tuple[str, ...], since: str, options: Options
-) -> list[Change]:
-
+def _as_it_was(paths: tuple[str, ...], since: str, options: Options) -> Checker:
     earlier = Checker(options)
     _run(earlier, deferred.check_at(earlier, paths, since))
-    _run(checker, check_paths(checker, paths))
-    return deferred.changes_between(earlier, checker)
+    return earlier
 
 
 def _run(checker: Checker, steps: Iterator[None]) -> None:

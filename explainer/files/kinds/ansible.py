@@ -5,14 +5,14 @@ from collections.abc import Iterator
 
 from msgspec.structs import replace
 
-from explainer.files.configs import fields_text
+from explainer.files.configs import crontab_schedule
 from explainer.files.kind import Found, Kind, Remark
 from explainer.files.project import File
 from explainer.files.trees import ABSENT, UNKNOWN, YAML, Node, documents, mappings
 from explainer.pastes.placeholders import PLACEHOLDER
 
 _MODULES = ("cron", "ansible.builtin.cron", "ansible.legacy.cron")
-_FIELDS = (("minute",), ("hour",), ("day", "dom"), ("month",), ("weekday", "dow"))
+_KEYS = "special_time minute hour day|dom month weekday|dow"
 _ARGUMENT = re.compile(r"""(\w++)=(?:"([^"]*+)"|'([^']*+)'|((?:\{\{[^{}]*+\}\}|\S)*+))""")
 _VARIABLE = re.compile(
     r"""\{\{\s*+([\w.]++(?:\[["']\w++["']\])*+)\s*+"""
@@ -32,7 +32,7 @@ _VARIABLE_FILES = (
 def read(file: File) -> Iterator[Found]:
     zones: dict[object, str | None] = {}
     left = _MOST_ITEMS
-    for task in mappings(file) if file.has("cron:", "action: cron") else ():
+    for task in mappings(file, "cron:", "action: cron"):
         module = next((task[name] for name in _MODULES if task[name]), task["action"])
         arguments = _arguments(module) | _arguments(task["args"])
         if "job" not in arguments or (module is task["action"] and module.word[:5] != "cron "):
@@ -62,10 +62,7 @@ def read(file: File) -> Iterator[Found]:
 
 
 def _found(values: dict[str, str | None], line: int, task: Node) -> Found:
-    fields = (next((values[k] for k in keys if values.get(k, "") != ""), "*") for keys in _FIELDS)
-    text = fields_text(*fields)
-    if (special := values.get("special_time", "")) != "":
-        text = special and f"@{special}"
+    text = crontab_schedule({key: value for key, value in values.items() if value != ""}, _KEYS)
     if Node(values.get("reboot")).is_true:
         text = "@reboot"
     is_off = Node(values.get("disabled")).is_true or task["when"].is_false
@@ -85,11 +82,7 @@ def _arguments(module: Node) -> dict[str, str]:
 
 def _variables(file: File, task: Node) -> dict[str, Node]:
     names = dict(file.parsed(_of_role))
-    owners = []
-    while task:
-        owners.append(task)
-        task = task.outer
-    for owner in reversed(owners):
+    for owner in reversed(list(task.outwards())):
         names |= owner["vars"].pairs()
     return names
 

@@ -22,13 +22,14 @@ from explainer.syntax import parse_as
 _RULES = re.compile(r"events::rule|event_?rule")
 # The other services accept more than EventBridge does, and do not say exactly what.
 _STRICT = re.compile(r"event|scheduler|serverless|backup|glue|dlm")
+_AUTO_SCALING = borrowed(
+    "unix", "EC2 Auto Scaling", utc_by_default=True, zone_place="setting", zone_setting="TimeZone"
+)
 _ZONE_KEYS = ("scheduleexpressiontimezone", "scheduletimezone", "timezone")
 
 
 def read(file: File) -> Iterator[Found]:
-    if not file.has("AWS::", '"aws_', '"awscc_'):
-        return
-    for each in mappings(file):
+    for each in mappings(file, "AWS::", '"aws_', '"awscc_'):
         if each["Type"].word.startswith("aws::"):
             body = each["Properties"].filled(lambda node: _meaning(file, node))
             yield from _in_resource(each["Type"].word, body, each.key)
@@ -72,9 +73,8 @@ def _with_offset(found: Found, offset: Node) -> Found:
         return found
     if not re.fullmatch("[1-9]", days := offset.word):
         return replace(found, text=None)
-    return replace(
-        found, days_later=int(days), remarks=(Remark("schedule-offset", {"days": days}),)
-    )
+    remark = Remark("schedule-offset", {"days": days})
+    return replace(found, days_later=int(days), remarks=(remark,))
 
 
 def _as_the_service_reads(found: Found, service: str) -> Found:
@@ -102,14 +102,7 @@ def _in_resource(service: str, body: Node, name: str) -> Iterator[Found]:
         for key, value in owner.pairs():
             plain = plain_name(key)
             if plain == "recurrence" and value.value and "autoscaling" in service:
-                dialect = borrowed(
-                    "unix",
-                    "EC2 Auto Scaling",
-                    utc_by_default=True,
-                    zone_place="setting",
-                    zone_setting="TimeZone",
-                )
-                found = schedule_at(value, dialect, owner.loosely("timezone"), name=name)
+                found = schedule_at(value, _AUTO_SCALING, owner.loosely("timezone"), name=name)
                 yield _with_period(found, owner)
             elif _is_schedule(plain, value, is_event=event.startswith("schedule")):
                 its_service = "events::rule" if event == "schedule" else service

@@ -3,13 +3,14 @@
 import re
 from collections.abc import Iterator
 
-from explainer.files.configs import fields_text, short_names
+from explainer.files.configs import crontab_schedule, short_names
 from explainer.files.kind import Found, Kind
 from explainer.files.project import File
 
 _RESOURCE = re.compile(
     r"(?m)^([ \t]*+)cron(?:_d)?[ (]([^\n]{1,200}?)\)? do *+(?:#.*)?\n((?:(?!\1end\b).*+\n)*+)"
 )
+_KEYS = "predefined_value|time minute hour day month weekday"
 _PROPERTY = re.compile(r"(?m)^[ \t]*+(\w++)[ (] *+(.*)")
 _LITERAL = re.compile(r"""(?:["']([^"'#]*+)["']|:(\w++)|(\d++))\)?\s*+(?:#.*)?""")
 _ATTRIBUTE = re.compile(r"(?m)^[ \t]*+default((?:\[[^\]\n]*+\])++) *+= *+(.*)")
@@ -20,13 +21,9 @@ def read(file: File) -> Iterator[Found]:
         written = dict(_PROPERTY.findall(resource[3]))
         if "command" not in written or re.match(r":delete\b", written.get("action", "")):
             continue
-        if special := written.get("predefined_value") or written.get("time"):
-            text = (alias := _value(file, special)) and f"@{alias.lstrip('@')}"
-        else:
-            keys = ("minute", "hour", "day", "month", "weekday")
-            text = short_names(
-                fields_text(*(_value(file, written.get(key, "'*'")) for key in keys))
-            )
+        given = {key: _value(file, value) for key, value in written.items() if value}
+        text = short_names(crontab_schedule(given, _KEYS))
+        text = text and text.replace("@@", "@")  # `predefined_value` has its own
         yield Found(file.line_at(resource.start()), text, "unix", name=resource[2].strip("\"'"))
 
 

@@ -9,9 +9,7 @@ from explainer.files.trees import JSON, mappings
 
 
 def read(file: File) -> Iterator[Found]:
-    if not file.has("triggers", "_cron_trigger"):
-        return
-    for each in mappings(file):
+    for each in mappings(file, "triggers", "_cron_trigger"):
         if each.key == "triggers":
             crons = each["crons"].items
         elif each.outer.key.startswith("cloudflare_worker"):

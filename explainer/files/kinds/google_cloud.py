@@ -20,7 +20,7 @@ _MARKS = ("google_cloud_scheduler", "CloudSchedulerJob", "vm_st", "vmSt", "url:"
 
 
 def read(file: File) -> Iterator[Found]:
-    for owner in mappings(file) if file.has(*_MARKS) else ():
+    for owner in mappings(file, *_MARKS):
         for schedule in branches(node) if (node := owner["schedule"]) else ():
             if found := _found(schedule, owner):
                 yield in_own_syntax(found) if _OWN_SYNTAX.match(found.text or "") else found

@@ -4,7 +4,6 @@ from collections.abc import Iterator
 
 from explainer.files.kind import Found, Kind
 from explainer.files.project import File
-from explainer.files.registry import known_kinds, mentioned_in
 from explainer.files.search import schedules_in
 
 _TEMPLATES = [f"templates/{'*/' * depth}*.y*ml" for depth in range(3)]
@@ -16,8 +15,7 @@ def read(file: File) -> Iterator[Found]:
     for template in chart.beside(*_TEMPLATES):
         if "schedule" in template.text:
             filled = File(template.path, template.text, file.project, filled_by=file)
-            kinds = mentioned_in(template.text.encode(), known_kinds().of_path(template.path))
-            for found in schedules_in(filled, [kind for kind in kinds if not kind.is_last]):
+            for found in schedules_in(filled, filled.path, lambda kind: not kind.is_last):
                 if found.file and found.file.path == file.path:
                     yield found
 

@@ -13,9 +13,7 @@ from explainer.files.trees import ABSENT, JSON, UNKNOWN, YAML, Node, documents, 
 
 
 def read(file: File) -> Iterator[Found]:
-    if not file.has("CronJob", "kubernetes_cron_job"):
-        return
-    for job in mappings(file):
+    for job in mappings(file, "CronJob", "kubernetes_cron_job"):
         if not job["spec"]:
             continue
         is_terraform = job.outer.key.startswith("kubernetes_cron_job")

@@ -8,8 +8,7 @@ from explainer.files.configs import manifests, schedule_at
 from explainer.files.kind import Found, Kind
 from explainer.files.project import File
 from explainer.files.trees import ABSENT, Node, documents
-from explainer.files.trees.node import Place
-from explainer.files.trees.yaml_trees import yaml_trees
+from explainer.files.trees.yaml_trees import placed_trees
 
 _NAMES = ("kustomization.yaml", "kustomization.yml")
 _ENDINGS = ("", *(f"/{name}" for name in _NAMES))  # a resource is a file or a folder
@@ -89,9 +88,8 @@ def _trees_of(source: Node, file: File) -> list[Node]:
     text, first = source.text or "", source.line
     if ":" not in text and (other := next(_at(text, file), None)):
         file, text, first = other, other.text, 1
-    lines = range(first, min(first + text.count("\n"), len(file.lines)) + 1)
     with suppress(ScheduleError):
-        return yaml_trees(text, [Place(file, line) for line in lines])
+        return placed_trees(file, text, first)
     return []
 
 

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from itertools import islice
 
 from msgspec.structs import replace
 
@@ -52,10 +53,9 @@ def _guess(key: str, node: Node, owner: Node) -> Found | None:
         key, node = assignment[1], Node(assignment[2].strip("\"'"), node.line, node.place)
     elif key.lower() in ("value", "default"):
         key = owner["name"].text or owner["path"].text or owner.key
-    keys, outer = [key], owner
-    while outer and len(keys) < 12:
+    keys = [key]
+    for outer in islice(owner.outwards(), 6):
         keys += [outer.key, outer["type"].word]
-        outer = outer.outer
     if any(map(_DOCUMENTATION.fullmatch, keys)) or not is_about_scheduling(key, keys[1:6], node):
         return None
     return guessed(key, node, owner)

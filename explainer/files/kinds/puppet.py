@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from explainer.files.configs import fields_text, short_names
+from explainer.files.configs import crontab_schedule, short_names
 from explainer.files.kind import Found, Kind
 from explainer.files.project import File
 from explainer.files.trees import YAML, mappings
@@ -19,7 +19,7 @@ _BODY = re.compile(rf"""\s*+({_STRING}|\$[\w:]*\w|default)\s*+:((?:{_STRING}|[^;
 _ATTRIBUTE = re.compile(
     rf"""\b(\w++)["']?\s*+=>\s*+((?:{_STRING}|\[[^\]]*+\]|\([^)]*+\)|[^,\n"'])*+)"""
 )
-_FIELDS = (("minute",), ("hour",), ("monthday", "date"), ("month",), ("weekday",))
+_KEYS = "special minute hour monthday|date month weekday"
 _DEFAULTS = {"hourly": "0****", "daily": "00***", "weekly": "00**0", "monthly": "001**"}
 
 
@@ -32,9 +32,8 @@ def read(file: File) -> Iterator[Found]:
     for at, name, body, defaults in _declarations(text):
         given = {key: _value(value.strip(), names) for key, value in _ATTRIBUTE.findall(body)}
         if given.get("ensure") != "absent":
-            yield Found(
-                file.line_at(at), _schedule(given, defaults), "unix", name=name.strip("\"'")
-            )
+            line = file.line_at(at)
+            yield Found(line, _schedule(given, defaults), "unix", name=name.strip("\"'"))
 
 
 def read_hiera(file: File) -> Iterator[Found]:
@@ -44,11 +43,8 @@ def read_hiera(file: File) -> Iterator[Found]:
         key = next((key for key in keys if "cron" in key and "::" in key), None)
         if not key and "hiera" in file.own_path and "cron" in job.outer.key:
             key = job.outer.key
-        if (
-            key
-            and job["command"]
-            and "absent" not in (job["ensure"].word, job.outer["ensure"].word)
-        ):
+        is_absent = "absent" in (job["ensure"].word, job.outer["ensure"].word)
+        if key and job["command"] and not is_absent:
             given = {
                 name: _value(",".join(item.text or "?" for item in node.items), {})
                 for name, node in job.pairs()
@@ -75,13 +71,8 @@ def _declarations(text: str) -> Iterator[tuple[int, str, str, str]]:
 
 
 def _schedule(given: dict[str, str | None], defaults: str) -> str | None:
-    if (special := given.get("special", "absent")) != "absent":
-        return special and f"@{special}"
-    fields = (
-        next((given[key] for key in keys if given.get(key, "absent") != "absent"), default)
-        for keys, default in zip(_FIELDS, defaults, strict=True)
-    )
-    return short_names(fields_text(*fields))
+    present = {key: value for key, value in given.items() if value != "absent"}
+    return short_names(crontab_schedule(present, _KEYS, defaults))
 
 
 def _value(written: str, names: dict[str, str]) -> str | None:

@@ -12,7 +12,7 @@ from explainer.schedulers import DIALECTS
 
 
 def read(file: File) -> Iterator[Found]:
-    apps = [config["cron"] for config in documents(file)] if '"jobs"' in file.text else []
+    apps = [config["cron"] for config in documents(file, '"jobs"')]
     jobs = [
         (app, job) for app in apps for job in app["jobs"].items if job["config"].text is not None
     ]

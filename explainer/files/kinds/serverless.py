@@ -17,7 +17,7 @@ _OWN_SETTING = re.compile(r"""\$\{self:([\w.-]++)(?:, *+["']([^"']*+)["'])?\}"""
 
 
 def read(file: File) -> Iterator[Found]:
-    for event in mappings(file) if "events" in file.text else ():
+    for event in mappings(file, "events"):
         if event.key != "events" or not event["schedule"] or event.outer["events"] is event:
             continue
         # Functions are often kept in files of their own, beside the service's.

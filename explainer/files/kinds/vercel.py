@@ -9,7 +9,7 @@ from explainer.files.trees import JSON, documents
 
 
 def read(file: File) -> Iterator[Found]:
-    for config in documents(file) if '"crons"' in file.text else ():
+    for config in documents(file, '"crons"'):
         for job in config["crons"].items:
             if job["schedule"] and job["path"]:
                 name = (job["path"].text or "").partition("?")[0]

@@ -7,10 +7,10 @@ from explainer.files.project import File
 from explainer.files.trees.go_templates import rendered
 from explainer.files.trees.go_values import NOT_KNOWN
 from explainer.files.trees.hcl_trees import hcl_trees
-from explainer.files.trees.node import ABSENT, UNKNOWN, Node, Place
+from explainer.files.trees.node import ABSENT, UNKNOWN, Node
 from explainer.files.trees.terraform import terraform_trees
 from explainer.files.trees.toml_trees import toml_trees
-from explainer.files.trees.yaml_trees import json_trees, yaml_trees
+from explainer.files.trees.yaml_trees import json_trees, placed_trees, yaml_trees
 from explainer.pastes.placeholders import default_in
 
 __all__ = ["ABSENT", "JSON", "UNKNOWN", "YAML", "Node", "documents", "mappings", "syntax_error"]
@@ -21,14 +21,14 @@ _HELM_TAG = re.compile(r"\{\{-|\{\{[^{}]*?\.(?:Values|Release|Chart)\b")
 TAG = re.compile(r"(?<!\$)\{(?:\{.*?(?:\}\}|\Z)|[%#].*?(?:[%#]\}|\Z))|<%.*?(?:%>|\Z)", re.S)
 
 
-def documents(file: File) -> list[Node]:
-    """There are none if the file has a `syntax_error`."""
-    trees = file.parsed(_trees_or_error)
+def documents(file: File, *marks: str) -> list[Node]:
+    """There are none if the file has a `syntax_error`, or if its text has none of the `marks`."""
+    trees = file.parsed(_trees_or_error) if not marks or file.has(*marks) else []
     return trees if isinstance(trees, list) else []
 
 
-def mappings(file: File) -> list[Node]:
-    return file.parsed(_mappings)
+def mappings(file: File, *marks: str) -> list[Node]:
+    return file.parsed(_mappings) if not marks or file.has(*marks) else []
 
 
 def syntax_error(file: File) -> ScheduleError | None:
@@ -54,10 +54,8 @@ def _trees_or_error(file: File) -> list[Node] | ScheduleError:
 
 def _trees(file: File) -> list[Node]:
     text, endings = file.text, file.name.lower().split(".")[1:]
-    if "tf" in endings and "json" not in endings:
-        return terraform_trees(file)
-    if {"tfvars", "hcl", "nomad"}.intersection(endings) and "json" not in endings:
-        return hcl_trees(file)
+    if {"tf", "tfvars", "hcl", "nomad"}.intersection(endings) and "json" not in endings:
+        return terraform_trees(file) if "tf" in endings else hcl_trees(file)
     if "toml" in endings:
         return toml_trees(file)
     if ": #@ " in text:
@@ -102,8 +100,7 @@ def _chart_values(template: File) -> Node:
 
 
 def _values(file: File) -> Node:
-    places = [Place(file, line) for line in range(1, len(file.lines) + 1)]
-    return next(iter(yaml_trees(file.text, places)), Node({}, 1))
+    return next(iter(placed_trees(file, file.text)), Node({}, 1))
 
 
 def _merged(under: Node, over: Node) -> Node:

@@ -75,6 +75,13 @@ class Node(Struct, eq=False):
     def outer(self) -> "Node":
         return self.parent or ABSENT
 
+    def outwards(self) -> "Iterator[Node]":
+        """This and the mappings around it."""
+        node: Node | None = self
+        while node:
+            yield node
+            node = node.parent
+
     def pairs(self) -> "Iterator[tuple[str, Node]]":
         return iter(self.value.items() if isinstance(self.value, dict) else ())
 

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 import yaml
 
 from explainer.errors import ScheduleError
+from explainer.files.project import File
 from explainer.files.trees.node import MAX_DEPTH, Node, Place
 
 _LOADER = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
@@ -35,6 +36,12 @@ def yaml_trees(text: str, places: Sequence[Place] = ()) -> list[Node]:
         raise ScheduleError(
             "bad-syntax", format="YAML", line=mark.line + 1 if mark else 1
         ) from None
+
+
+def placed_trees(file: File, text: str, first_line: int = 1) -> list[Node]:
+    """For YAML that is used in another file than its own: each node knows its `place`."""
+    last_line = min(first_line + text.count("\n"), len(file.lines))
+    return yaml_trees(text, [Place(file, line) for line in range(first_line, last_line + 1)])
 
 
 def _built(parser: yaml.BaseLoader, places: Sequence[Place]) -> list[Node]:
