@@ -28,10 +28,8 @@ class LazyCommands(click.Group):
             sys.exit(f"Error: {error}")
 
     def list_commands(self, ctx: click.Context) -> list[str]:
-
-        return sorted(
-            module.name for module in deferred.iter_modules(import_module(COMMANDS).__path__)
-        )
+        modules = deferred.iter_modules(import_module(COMMANDS).__path__)
+        return sorted(module.name for module in modules)
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
         if not cmd_name.isalpha() or find_spec(f"{COMMANDS}.{cmd_name}") is None:

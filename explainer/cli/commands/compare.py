@@ -9,7 +9,7 @@ from explainer.cli.output import answered
 from explainer.cli.pasted import pasted
 from explainer.schedulers import DIALECTS
 from explainer.usecases.arguments import words_asked
-from explainer.usecases.compare import CompareQuestion, answer_compare
+from explainer.usecases.compare import compare
 from explainer.usecases.explain import DEFAULT_COUNT
 
 
@@ -28,9 +28,8 @@ def command(first: str, second: str, as_json: bool, **options: Any) -> None:
 
     FIRST and SECOND are whatever you would paste, in quotes; - reads one from standard input.
     """
-    question = CompareQuestion(pasted(first), pasted(second), **options)
-    comparison = answered(lambda: answer_compare(question), as_json)
-    words = words_asked(question.locale, question.clock)
+    comparison = answered(lambda: compare(pasted(first), pasted(second), **options), as_json)
+    words = words_asked(options["locale"], options["clock"])
     click.secho(comparison.description, bold=True)
     for mark, side, runs in (
         ("<", comparison.first, comparison.only_first),

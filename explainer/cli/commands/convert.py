@@ -3,11 +3,11 @@
 import os
 import sys
 from pathlib import Path
-from typing import Any, TextIO
+from typing import Any, NoReturn, TextIO
 
 import click
 
-from explainer.cli.output import print_json, refuse
+from explainer.cli.output import answered, print_json, refuse
 from explainer.cli.pasted import pasted
 from explainer.conversion.crontabs.targets import TARGETS
 from explainer.errors import ScheduleError
@@ -59,22 +59,15 @@ def command(
     """
     if (expression is None) == (file is None) or (not file and (output or user or system)):
         raise click.UsageError("Give either an EXPRESSION, or --file with its options.")
-    try:
-        if file:
-            _move(file, output, as_json, user=user, system=system, **options)
-            return
-        conversion = convert(pasted(expression or ""), seed=seed, **options)
-    except ScheduleError as error:
-        refuse(error, as_json)
-    if as_json:
-        print_json(conversion)
-        return
+    if file:
+        _move(file, output, as_json, user=user, system=system, **options)
+    conversion = answered(lambda: convert(pasted(expression or ""), seed=seed, **options), as_json)
     click.echo(conversion.snippet if snippet else "\n".join(conversion.expressions))
     for note in conversion.notes:
         click.echo(f"* {note}", err=True)
 
 
-def _move(file: TextIO, output: Path | None, as_json: bool, **options: Any) -> None:
+def _move(file: TextIO, output: Path | None, as_json: bool, **options: Any) -> NoReturn:
     if options["to"] not in TARGETS:
         raise click.UsageError(f"With --file, --to is one of {', '.join(TARGETS)}.")
     try:
@@ -83,7 +76,10 @@ def _move(file: TextIO, output: Path | None, as_json: bool, **options: Any) -> N
         raise click.ClickException(f"{file.name} is not UTF-8 text.") from None
     if len(text) > _LONGEST_CRONTAB:
         raise click.ClickException(f"{file.name} is over {_LONGEST_CRONTAB:,} characters.")
-    move = move_crontab(text, Path(file.name).absolute().as_posix(), **options)
+    try:
+        move = move_crontab(text, Path(file.name).absolute().as_posix(), **options)
+    except ScheduleError as error:
+        refuse(error, as_json)
     if not (move.files or move.left_behind):
         raise click.ClickException(f"{file.name} holds no job.")
     if output:

@@ -20,7 +20,6 @@ from explainer import deferred
 )
 def command(host: str, port: int, workers: int, prefix: str, behind_proxy: bool) -> None:
     """Serve the page and the JSON API."""
-
     try:
         family, *_, address = socket.getaddrinfo(host, port, type=socket.SOCK_STREAM)[0]
         listener = socket.create_server(address, family=family, backlog=2048)

@@ -8,7 +8,7 @@ from explainer.cli.commands.explain import reading_options, run_text, wording_op
 from explainer.cli.output import answered
 from explainer.cli.pasted import pasted
 from explainer.usecases.arguments import words_asked
-from explainer.usecases.why import WhyQuestion, answer_why
+from explainer.usecases.why import why
 
 
 @click.command("why", context_settings={"ignore_unknown_options": True})
@@ -25,9 +25,8 @@ def command(expression: str, as_json: bool, **options: Any) -> None:
 
     EXPRESSION is whatever you would paste, in quotes; - reads it from standard input.
     """
-    question = WhyQuestion(pasted(expression), **options)
-    verdict = answered(lambda: answer_why(question), as_json)
-    words = words_asked(question.locale, question.clock)
+    verdict = answered(lambda: why(pasted(expression), **options), as_json)
+    words = words_asked(options["locale"], options["clock"])
     click.secho(verdict.description, bold=True)
     for reason in verdict.reasons:
         click.echo(f"* {reason.message}")

@@ -12,7 +12,6 @@ _DURATION = timedelta(minutes=15)
 
 
 def calendar_file(explanation: Explanation) -> bytes:
-
     calendar = deferred.Calendar({"version": "2.0", "prodid": "-//Cron Explainer//EN"})
     identity = f"{explanation.dialect} {explanation.timezone} {explanation.expression}"
     schedule_id = sha256(identity.encode()).hexdigest()[:16]

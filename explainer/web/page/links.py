@@ -28,7 +28,7 @@ def links_for(request: Request, outcome: Outcome, state: State, habits: Habits) 
     schedule = query(
         expression=explanation.expression,
         dialect=explanation.dialect if _needs_dialect(answer, state) else "",
-        timezone=outcome.zone_given(state) or "",
+        timezone=outcome.zone_given(state),
         count="" if count_of(state) == DEFAULT_COUNT else str(count_of(state)),
         seed=state.seed,
         clock=state.clock,
@@ -43,7 +43,7 @@ def links_for(request: Request, outcome: Outcome, state: State, habits: Habits) 
     chosen = {
         name: value
         for name, value in viewer.items()
-        if not value == habits.default(name) == habits.of_browser(name)
+        if not value == habits.usual[name] == habits.of_browser[name]
     }
     previous = state.previous if state.previous.isdecimal() else ""
     to = state.to if state.to in DIALECTS else ""

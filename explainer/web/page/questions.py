@@ -4,6 +4,7 @@ Each is None while it is not asked. A refusal is given back, to be drawn in the 
 """
 
 from collections.abc import Mapping
+from typing import Any
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -14,9 +15,9 @@ from explainer.language import Words
 from explainer.pastes import Reading, Surroundings
 from explainer.schedulers import DIALECTS
 from explainer.syntax import Dialect
-from explainer.usecases.compare import CompareQuestion, Comparison, answer_compare
+from explainer.usecases.compare import Comparison, compare
 from explainer.usecases.convert import conversion_for
-from explainer.usecases.why import Verdict, WhyQuestion, answer_why
+from explainer.usecases.why import Verdict, why
 from explainer.web.page.outcome import Outcome, reading_of
 from explainer.web.page.sources import implies_zone
 from explainer.web.page.state import State
@@ -25,17 +26,8 @@ from explainer.web.page.state import State
 def why_asked(outcome: Outcome, state: State) -> Verdict | ScheduleError | None:
     if not (state.at and (asked := outcome.question)):
         return None
-    question = WhyQuestion(
-        asked.expression,
-        asked.dialect,
-        asked.timezone,
-        locale=state.locale,
-        seed=state.seed,
-        clock=state.clock,
-        at=state.at,
-    )
     try:
-        return answer_why(question)
+        return why(asked.expression, state.at, asked.dialect, asked.timezone, **_passed_on(state))
     except ScheduleError as error:
         return error
 
@@ -48,23 +40,24 @@ def comparison_asked(
     if not (state.other.strip() and asked and answer):
         return None
     assumed = "UTC" if implies_zone(named, state.other) else None
-    question = CompareQuestion(
-        asked.expression,
-        state.other,
-        asked.dialect,
-        None if named.dialect else state.other_dialect,
-        answer.explanation.timezone,
-        named.timezone or state.other_timezone or assumed,
-        answer.case.after.isoformat(),
-        state.locale,
-        count=3,
-        seed=state.seed,
-        clock=state.clock,
-    )
     try:
-        return answer_compare(question)
+        return compare(
+            asked.expression,
+            state.other,
+            asked.dialect,
+            None if named.dialect else state.other_dialect,
+            answer.explanation.timezone,
+            named.timezone or state.other_timezone or assumed,
+            answer.case.after,
+            count=3,
+            **_passed_on(state),
+        )
     except ScheduleError as error:
         return error
+
+
+def _passed_on(state: State) -> dict[str, Any]:
+    return {"locale": state.locale, "seed": state.seed, "clock": state.clock}
 
 
 class Converted(Struct, frozen=True):

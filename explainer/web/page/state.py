@@ -12,8 +12,9 @@ from werkzeug import Request
 from explainer.errors import ScheduleError
 from explainer.language import Words, words_for
 from explainer.typed import moment_from, zone_from
+from explainer.typed.zones import current_name
 from explainer.usecases.explain import DEFAULT_COUNT, MAX_COUNT, Question
-from explainer.web.page.cities import current_name, zone_for
+from explainer.web.page.cities import zone_for
 from explainer.web.problems import preferred_locale
 
 REMEMBERED = ("locale", "clock", "view_timezone")
@@ -50,17 +51,10 @@ OPTIONS = State.__struct_fields__[1:]  # all but the box
 
 
 class Habits(Struct, frozen=True):
-    """What the browser says of its user, and what they chose on earlier visits."""
+    """The values of the remembered options, for a request that does not give them."""
 
-    locale: str
-    timezone: str
-    chosen: dict[str, str]
-
-    def default(self, name: str) -> str:
-        return self.chosen.get(name) or self.of_browser(name)
-
-    def of_browser(self, name: str) -> str:
-        return {"locale": self.locale, "view_timezone": self.timezone}.get(name, "")
+    of_browser: dict[str, str]
+    usual: dict[str, str]  # the same, but for what the user chose on earlier visits
 
 
 def is_usable(name: str, value: str) -> bool:
@@ -78,12 +72,12 @@ def read_request(request: Request, given: Mapping[str, str]) -> tuple[State, Hab
     cookies = request.cookies
     chosen = {name: cookies[name] for name in REMEMBERED if is_usable(name, cookies.get(name, ""))}
     own_zone = current_name(unquote(cookies.get(_BROWSER_ZONE, "")))
-    habits = Habits(preferred_locale(request), own_zone, chosen)
+    of_browser = {"locale": preferred_locale(request), "clock": "", "view_timezone": own_zone}
+    habits = Habits(of_browser, of_browser | chosen)
     options = {name: given.get(name, "")[:_MAX_OPTION].strip() for name in OPTIONS}
     for name in REMEMBERED:
         # A field that was cleared goes back to the browser's own value.
-        fallback = habits.of_browser if name in given else habits.default
-        options[name] = options[name] or fallback(name)
+        options[name] = options[name] or (of_browser if name in given else habits.usual)[name]
     options["dialect"] = options["dialect"].lower()
     for name in ("expression", "other"):
         options[name] = given.get(name, "").replace("\r\n", "\n").replace("\r", "\n")
@@ -98,7 +92,7 @@ def words_of(state: State, habits: Habits) -> Words:
     for tag, clock in ((state.locale, state.clock or None), (state.locale, None)):
         with suppress(ScheduleError):
             return words_for(tag, clock)
-    return words_for(habits.locale, None)
+    return words_for(habits.of_browser["locale"], None)
 
 
 def question_of(state: State) -> tuple[Question, dict[str, ScheduleError]]:

@@ -91,7 +91,7 @@ def _says_more_than_its_link(screen: Mapping[str, Any]) -> bool:
 
 
 def _remember(response: Response, name: str, value: str, habits: Habits, path: str) -> None:
-    if value == habits.of_browser(name):
+    if value == habits.of_browser[name]:
         response.delete_cookie(name, path=path)
     elif is_usable(name, value):
         response.set_cookie(name, value, _REMEMBER_FOR, path=path, httponly=True, samesite="Lax")
