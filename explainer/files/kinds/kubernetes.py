@@ -7,7 +7,7 @@ from msgspec.structs import replace
 from explainer.errors import ScheduleError
 from explainer.files.configs import known_text, schedule_at, unread_zone
 from explainer.files.kind import Found, Kind
-from explainer.files.kinds.kustomize import patched_spec
+from explainer.files.kinds.kustomize import patched_specs
 from explainer.files.project import File
 from explainer.files.trees import ABSENT, JSON, UNKNOWN, YAML, Node, documents, mappings
 
@@ -28,20 +28,21 @@ def read(file: File) -> Iterator[Found]:
                 error = ScheduleError("misplaced-setting", example="spec.schedule")
                 yield schedule_at(misplaced, "kubernetes", error=error)
             continue
-        name = known_text(job["metadata"]["name"])
-        patched = patched_spec(file, name)
-        zone = patched[setting] or spec[setting] or file.parsed(_included_zone)
-        found = schedule_at(
-            schedule,
-            "kubernetes",
-            zone,
-            disabled=(patched["suspend"] or spec["suspend"]).is_true,
-            name=name,
-            zone_is_exact=True,
-            remarks=unread_zone(f"spec.{setting}", spec, job, inner, inner["template"]["spec"]),
-        )
-        is_empty = zone.text == "" and not is_terraform
-        yield replace(found, zone="") if is_empty else found
+        remarks = unread_zone(f"spec.{setting}", spec, job, inner, inner["template"]["spec"])
+        as_written = known_text(job["metadata"]["name"]), spec
+        for name, final in patched_specs(file, job) or [as_written]:
+            zone = final[setting] or file.parsed(_included_zone)
+            found = schedule_at(
+                schedule,
+                "kubernetes",
+                zone,
+                disabled=final["suspend"].is_true,
+                name=name,
+                zone_is_exact=True,
+                remarks=remarks,
+            )
+            is_empty = zone.text == "" and not is_terraform
+            yield replace(found, zone="") if is_empty else found
 
 
 def _included_zone(file: File) -> Node:

@@ -3,94 +3,81 @@
 from collections.abc import Iterator
 from contextlib import suppress
 
-from explainer.errors import ScheduleError
-from explainer.files.configs import manifests, schedule_at
-from explainer.files.kind import Found, Kind
-from explainer.files.project import File
-from explainer.files.trees import ABSENT, Node, documents
-from explainer.files.trees.yaml_trees import placed_trees
+from msgspec.structs import replace
 
-_NAMES = ("kustomization.yaml", "kustomization.yml")
-_ENDINGS = ("", *(f"/{name}" for name in _NAMES))  # a resource is a file or a folder
-_MOST_FILES = 1000  # links can lead round
-# A CronJob's name, or None in a patch for all of them, and the settings for its spec.
-_Layer = tuple[str | None, dict[str, Node]]
-_Specs = dict[str | None, dict[str, Node]]
+from explainer.errors import ScheduleError
+from explainer.files.configs import schedule_at
+from explainer.files.kind import Found, Kind
+from explainer.files.kustomizations import NAMES, CronJob, cron_jobs, may_patch_jobs, spec_of
+from explainer.files.project import File
+from explainer.files.trees import Node
+
+_Source = tuple[str, int, str | None]  # the path, line and name of a manifest or a patch
 
 
 def read(file: File) -> Iterator[Found]:
-    for name, patch in _patches(file):
-        if schedule := patch.get("schedule"):
-            spec = _spec_of(name, file.parsed(_specs))
-            zone, is_off = spec["timeZone"], spec["suspend"].is_true
-            yield schedule_at(schedule, "kubernetes", zone, disabled=is_off, name=name)
+    distinct: dict[object, Found] = {}  # one patch may give many jobs the same runs
+    for job in file.parsed(cron_jobs) if may_patch_jobs(file) else ():
+        spec = spec_of(job.layers)
+        for schedule, where in _changes(job, file):
+            found = schedule_at(
+                replace(where, value=schedule.value),
+                "kubernetes",
+                spec["timeZone"],
+                disabled=spec["suspend"].is_true,
+                name=job.names[0] or None,
+                zone_is_exact=True,
+            )
+            distinct.setdefault((schedule, _circumstances(spec)), found)
+    yield from distinct.values()
 
 
-def patched_spec(file: File, name: str | None) -> Node:
-    """A CronJob's, as the kustomization that lists its file leaves it."""
-    return _spec_of(name, specs) if (specs := file.parsed(_specs_around)) else ABSENT
+def patched_specs(file: File, manifest: Node) -> list[tuple[str | None, Node]]:
+    """The name and spec of each job that the kustomization which lists this file makes of it."""
+    owner = file.parsed(_owner)
+    jobs = owner.parsed(_jobs_by_source).get(_source(file, manifest), []) if owner else []
+    distinct: dict[object, tuple[str | None, Node]] = {}
+    for job in jobs:
+        spec = spec_of(job.layers)
+        distinct.setdefault(_circumstances(spec), (job.names[0] or None, spec))
+    return list(distinct.values())
 
 
-def _spec_of(name: str | None, specs: _Specs) -> Node:
-    # A patch for all CronJobs is mostly one for the only one.
-    return Node(specs.get(name) if name or len(specs) != 2 else [*specs.values()][-1], 1)
+def _changes(job: CronJob, file: File) -> list[tuple[Node, Node]]:
+    """Each schedule that this kustomization gives a job or runs differently, and where it does."""
+    own = [layer.spec for layer in job.layers if layer.is_own_patch]
+    if schedules := [each["schedule"] for each in own if "schedule" in each]:
+        return [(each, each) for each in schedules]
+    origin = next((layer for layer in reversed(job.layers) if "schedule" in layer.spec), None)
+    if not origin or ((owner := _owner(origin.file)) and owner.path == file.path):
+        return []  # its manifest is reported with these patches already
+    before = spec_of([layer for layer in job.layers if not layer.is_own_patch])
+    after = spec_of(job.layers)
+    if after["suspend"].is_true or _circumstances(before) == _circumstances(after):
+        return []
+    is_moved = before["timeZone"].text != after["timeZone"].text
+    return [(after["schedule"], after["timeZone" if is_moved else "suspend"])]
 
 
-def _specs_around(file: File) -> _Specs:
-    owner = next((each for each in file.nearest(*_NAMES) if file.name in each.text), None)
-    return owner.parsed(_specs) if owner else {}
+def _circumstances(spec: Node) -> tuple[str | None, bool]:
+    return spec["timeZone"].text, spec["suspend"].is_true
 
 
-def _specs(kustomization: File) -> _Specs:
-    specs: _Specs = {None: {}}
-    for name, layer in _layers(kustomization, set()):
-        for spec in [specs.setdefault(name, {})] if name else specs.values():
-            spec |= {key: layer[key] for key in ("timeZone", "suspend") if key in layer}
-    return specs
+def _owner(file: File) -> File | None:
+    return next((each for each in file.nearest(*NAMES) if file.name in each.text), None)
 
 
-def _layers(file: File, seen: set[str]) -> Iterator[_Layer]:
-    """In the order in which they apply."""
-    if file.path not in seen and len(seen) < _MOST_FILES:
-        seen.add(file.path)
-        yield from ((name, dict(job["spec"].pairs())) for job, name in manifests(file, "CronJob"))
-        for path in _listed(file, "bases", "resources", "components"):
-            for other in (each for end in _ENDINGS for each in _at(f"{path.text}{end}", file)):
-                yield from _layers(other, seen)
-        yield from _patches(file)
+def _jobs_by_source(kustomization: File) -> dict[_Source, list[CronJob]]:
+    jobs: dict[_Source, list[CronJob]] = {}
+    with suppress(ScheduleError):  # the kustomization is then listed as skipped
+        for job in kustomization.parsed(cron_jobs):
+            for layer in job.layers:
+                jobs.setdefault(_source(layer.file, layer.top), []).append(job)
+    return jobs
 
 
-def _at(path: str, file: File) -> Iterator[File]:
-    return file.beside(path.replace("*", ""))
+def _source(file: File, top: Node) -> _Source:
+    return file.path, top.line, top["metadata"]["name"].text
 
 
-def _listed(file: File, *keys: str) -> list[Node]:
-    tops = documents(file) if file.name in _NAMES else []
-    return [item for top in tops for key in keys for item in top[key].items]
-
-
-def _patches(file: File) -> Iterator[_Layer]:
-    for entry in _listed(file, "patchesStrategicMerge", "patches", "patchesJson6902"):
-        target = entry["target"]
-        for patch in _trees_of(entry["patch"] or entry["path"] or entry, file):
-            if (target["kind"] or patch["kind"]).text == "CronJob":
-                name = (target or patch["metadata"])["name"].text or "*"
-                steps = {
-                    (step["path"].text or "").removeprefix("/spec/"): step["value"]
-                    for step in patch.items
-                    if step["op"].word != "test"
-                }
-                yield None if "*" in name else name, steps | dict(patch["spec"].pairs())
-
-
-def _trees_of(source: Node, file: File) -> list[Node]:
-    """A patch is written out, or is the path of a file."""
-    text, first = source.text or "", source.line
-    if ":" not in text and (other := next(_at(text, file), None)):
-        file, text, first = other, other.text, 1
-    with suppress(ScheduleError):
-        return placed_trees(file, text, first)
-    return []
-
-
-KIND = Kind(_NAMES, ("patch",), read)
+KIND = Kind(NAMES, ("patch", "components"), read)
