@@ -85,7 +85,7 @@ def carry_step(fault: FieldFault) -> Iterator[Repair]:
 
 def _as_steady_lines(name: str, first: str, step: int, parsed: Parsed) -> str | None:
     above = next((field for field in parsed.fields if field.name == NEXT_UP[name]), None)
-    if not above or len(above.values) < 2:
+    if not above or len(above.values) < 2 or not isinstance(parsed.timing, Calendar):
         return None
     steady = steady_lines(parsed.dialect, name, int(first.replace("H", "0")), step, above.values)
     if first == "H":

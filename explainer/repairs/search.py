@@ -9,6 +9,7 @@ from msgspec.structs import replace
 from explainer.errors import ScheduleError
 from explainer.repairs import items, lines, overflow, spelling, weekdays
 from explainer.repairs.fault import Fault, FieldFault, Part, Repair
+from explainer.schedule.timing import Calendar
 from explainer.syntax import Dialect, Parsed, parse_lines
 from explainer.syntax.corrections import as_fix, rewritten
 from explainer.warnings.misread_text import meant_text
@@ -129,4 +130,6 @@ def _without_traps(parsed: Parsed) -> str | None:
             return None
         if meant != field.text:
             changes[field.name] = meant
-    return rewritten(parsed, changes) if changes else as_fix(parsed.expression, parsed.dialect)
+    if not changes:
+        return as_fix(parsed.expression, parsed.dialect)
+    return rewritten(parsed, changes) if isinstance(parsed.timing, Calendar) else None

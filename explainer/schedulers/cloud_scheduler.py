@@ -38,6 +38,6 @@ DIALECT = Dialect(
         Clue(r"(?:^|>)schedule", is_certain=False, context=r"\btime_zone *=|--time-zone"),
     ),
     undocumented=frozenset({"skipped", "twice", "starred-day"}),
-    assumed_like="unix",
+    assumed_like=unix.DIALECT,
     snippet=_gcloud,
 )

@@ -105,6 +105,6 @@ DIALECT = Dialect(
             "wrap-outside-hours",
         }
     ),
-    assumed_like="quartz",
+    assumed_like=quartz.DIALECT,
     snippet=_terraform,
 )

@@ -37,6 +37,6 @@ DIALECT = Dialect(
     undocumented=frozenset(
         {"skipped", "once", "twice", "weekday-7", "step-out-of-range", "starred-day"}
     ),
-    assumed_like="unix",
+    assumed_like=unix.DIALECT,
     snippet=_workflow,
 )

@@ -19,6 +19,7 @@ from explainer.syntax.parts import Field, Term
 from explainer.syntax.terms import fault, read_step, read_value
 
 EXAMPLE_JOB = "example"
+_WEEKDAY = fields.define(Field("day-of-week", 0, 7))
 _HASH_ITEM = r"H(?:\((\d+)-(\d+)\))?(?:/(.*))?"
 # H avoids the dates that some months lack, and does not count Sunday twice.
 _HASH_TOPS = {"day-of-month": 28, "day-of-week": 6}
@@ -33,7 +34,6 @@ class _Hash:
         self.state: int | None = None
 
     def _seed(self) -> int:
-
         digest = deferred.md5(self.job.encode(errors="replace"), usedforsecurity=False).digest()
         return int.from_bytes(digest[:8]) ^ int.from_bytes(digest[8:]) ^ 0x5DEECE66D
 
@@ -118,7 +118,7 @@ DIALECT = Dialect(
     group="ci",
     basis="measured",
     engine="Jenkins 2.579",
-    fields=(*fields.BEFORE_WEEKDAY[:3], fields.MONTH_BY_NUMBER, fields.WEEKDAY_BY_NUMBER),
+    fields=(*fields.BEFORE_WEEKDAY[:3], fields.MONTH_BY_NUMBER, _WEEKDAY),
     syntax=Syntax(step_from_value=False),
     aliases={
         "@hourly": "H * * * *",

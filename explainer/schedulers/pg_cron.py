@@ -82,6 +82,6 @@ DIALECT = Dialect(
         )
     },
     undocumented=frozenset({"skipped", "twice", "step-out-of-range"}),
-    assumed_like="unix",
+    assumed_like=unix.DIALECT,
     snippet=_schedule_call,
 )

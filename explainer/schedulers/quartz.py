@@ -9,7 +9,10 @@ from explainer.syntax.defects import Defect, Search, Swallowed, the_first_run, w
 from explainer.syntax.dialect import Clue, Dialect
 from explainer.syntax.fields import DATES, DAY_FIELDS, NAMED_FIELDS, WEEKDAYS
 from explainer.syntax.grammar import Rewrite, Style, Syntax
+from explainer.syntax.parts import Field
 from explainer.syntax.writer import named_jobs
+
+_ANY_YEAR = fields.define(Field("year", 1970, 2199, checked=False))
 
 
 def _quartz(lines: Sequence[str], zone: str | None) -> Iterator[str]:
@@ -74,7 +77,7 @@ DIALECT = Dialect(
     group="java",
     basis="measured",
     engine="Quartz 2.5.2",
-    fields=(fields.SECOND, *fields.BEFORE_WEEKDAY, fields.WEEKDAY_1_TO_7, fields.ANY_YEAR),
+    fields=(fields.SECOND, *fields.BEFORE_WEEKDAY, fields.WEEKDAY_1_TO_7, _ANY_YEAR),
     optional=("year",),
     syntax=Syntax(
         backwards_range="wrap",

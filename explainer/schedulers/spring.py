@@ -19,6 +19,7 @@ from explainer.syntax.fields import DATES
 from explainer.syntax.grammar import Rewrite, Style, Syntax
 
 _ENGINE = "Spring Framework 7.0.9"
+_WEEKDAY = fields.weekday_field(0, 7, sunday=7, star_low=1)
 
 
 def _scheduled(lines: Sequence[str], zone: str | None) -> Iterator[str]:
@@ -60,7 +61,7 @@ DIALECT = Dialect(
     group="java",
     basis="measured",
     engine=_ENGINE,
-    fields=(fields.SECOND, *fields.BEFORE_WEEKDAY, fields.WEEKDAY_FROM_MONDAY),
+    fields=(fields.SECOND, *fields.BEFORE_WEEKDAY, _WEEKDAY),
     syntax=Syntax(
         names_as_digits=True,
         sunday_starts_range=True,

@@ -3,6 +3,7 @@
 import json
 from collections.abc import Iterator, Sequence
 
+from explainer.schedulers import unix
 from explainer.syntax import fields
 from explainer.syntax.dialect import Clue, Dialect
 from explainer.syntax.grammar import Style
@@ -32,5 +33,5 @@ DIALECT = Dialect(
     style=Style(longest_expression=256),
     snippet=_vercel_json,
     undocumented=frozenset({"step-out-of-range"}),
-    assumed_like="unix",
+    assumed_like=unix.DIALECT,
 )

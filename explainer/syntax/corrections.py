@@ -1,14 +1,16 @@
-"""Writing one field of a corrected expression, in the style of what the user wrote."""
+"""Writing a corrected expression, in the style of what the user wrote."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 
 from explainer.errors import ScheduleError
 from explainer.schedule.spacing import stretches
-from explainer.schedule.timing import Calendar
+from explainer.schedule.timing import Calendar, calendars_of
 from explainer.syntax import Dialect, Parsed, parse_lines
 from explainer.syntax.fields import WEEKDAY_NAMES
 from explainer.syntax.parts import Field, ParsedField
 from explainer.syntax.writer import line_text, list_text, values_text
+
+WrittenLine = tuple[Calendar, dict[str, ParsedField]]
 
 
 def as_fix(text: str, dialect: Dialect) -> str | None:
@@ -19,25 +21,27 @@ def as_fix(text: str, dialect: Dialect) -> str | None:
         return None
 
 
-def changed_line(
-    old: str,
-    fields: Iterable[ParsedField],
-    calendar: Calendar,
-    dialect: Dialect,
-    changes: Mapping[str, str],
-) -> str:
-    """A line with other text in some fields. A zone at its end stays as it was written."""
-    texts: dict[str, str] = {field.name: field.text for field in fields}
-    return line_text({**texts, **changes}, dialect, calendar.zone and old.split()[-1])
+def lines_of(parsed: Parsed) -> list[WrittenLine]:
+    """Each calendar, with the fields that were written for it."""
+    if isinstance(parsed.timing, Calendar):  # the usual case, on a hot path
+        return [(parsed.timing, {field.name: field for field in parsed.fields})]
+    calendars = calendars_of(parsed.timing)
+    lines: list[WrittenLine] = []
+    for at, calendar in enumerate(calendars):
+        size = len(parsed.fields) // len(calendars)
+        fields = parsed.lines[at].fields if parsed.lines else parsed.fields[at * size :][:size]
+        lines.append((calendar, {field.name: field for field in fields}))
+    return lines
 
 
-def rewritten(parsed: Parsed, *changes: Mapping[str, str]) -> str | None:
-    """A schedule of one line, written anew for each set of changes to its fields."""
-    if not isinstance(calendar := parsed.timing, Calendar):
-        return None
-    *above, old = parsed.expression.split("\n")
-    lines = [changed_line(old, parsed.fields, calendar, parsed.dialect, each) for each in changes]
-    return as_fix("\n".join([*above, *lines]), parsed.dialect)
+def rewritten(parsed: Parsed, *changes: Mapping[str, str], line: int = -1) -> str | None:
+    """A fix with this line, counted from the end, written anew for each set of changes."""
+    calendar, fields = lines_of(parsed)[line]
+    texts = {name: field.text for name, field in fields.items()}
+    lines = parsed.expression.split("\n")
+    zone = calendar.zone and lines[line].split()[-1]  # as it was written
+    lines[line] = "\n".join(line_text({**texts, **each}, parsed.dialect, zone) for each in changes)
+    return as_fix("\n".join(lines), parsed.dialect)
 
 
 def name_of(number: int, spec: Field, like: str) -> str:

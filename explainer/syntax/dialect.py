@@ -124,7 +124,7 @@ class Dialect(Struct, frozen=True, kw_only=True, eq=False, dict=True):
     # What its vendor leaves open (see `warnings/undocumented.py`), and
     # the scheduler whose rule is applied instead.
     undocumented: frozenset[str] = frozenset()
-    assumed_like: str = ""
+    assumed_like: "Dialect | None" = None
 
     @cached_property
     def layouts(self) -> dict[int, tuple[Field, ...]]:
@@ -139,8 +139,12 @@ class Dialect(Struct, frozen=True, kw_only=True, eq=False, dict=True):
     def fewest_fields(self) -> int:
         return len(self.fields) - len(self.optional)
 
+    @cached_property
+    def specs(self) -> dict[str, Field]:
+        return {field.name: field for field in self.fields}
+
     def field(self, name: str) -> Field | None:
-        return next((field for field in self.fields if field.name == name), None)
+        return self.specs.get(name)
 
     def defects_of(self, sort: type[_Sort]) -> list[tuple[str, _Sort]]:
         """Each with its engine."""

@@ -146,10 +146,7 @@ MONTH_BY_NUMBER = define(Field("month", 1, 12))
 WEEKDAY_0_TO_7 = weekday_field(0, 7, sunday=0)
 WEEKDAY_0_TO_6 = weekday_field(0, 6, sunday=0)
 WEEKDAY_1_TO_7 = weekday_field(1, 7, sunday=1)
-WEEKDAY_FROM_MONDAY = weekday_field(0, 7, sunday=7, star_low=1)
-WEEKDAY_BY_NUMBER = define(Field("day-of-week", 0, 7))
 YEAR = define(Field("year", 1970, 2199))
-ANY_YEAR = define(Field("year", 1970, 2199, checked=False))
 
 BEFORE_WEEKDAY = (MINUTE, HOUR, DAY_OF_MONTH, MONTH)
 USUAL_ALIASES = {

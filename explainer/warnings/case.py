@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from datetime import datetime
+from functools import cached_property
 from zoneinfo import ZoneInfo
 
 from msgspec import Struct
@@ -13,13 +14,14 @@ from explainer.language.fields import field_label
 from explainer.pastes import Reading
 from explainer.schedule.days import ALL_DATES, ALL_WEEKDAYS
 from explainer.schedule.effects import Hit
-from explainer.schedule.timing import Calendar, calendars_of
+from explainer.schedule.timing import Calendar
 from explainer.syntax import Dialect, Parsed
-from explainer.syntax.corrections import as_fix, changed_line
+from explainer.syntax.corrections import lines_of, rewritten
 from explainer.syntax.parts import Field, ParsedField
+from explainer.warnings.strikes import Strike, strikes_of
 
 
-class Case(Struct, frozen=True):
+class Case(Struct, frozen=True, dict=True):
     """All that is known of the schedule being explained."""
 
     reading: Reading
@@ -31,6 +33,18 @@ class Case(Struct, frozen=True):
     seed: str | None = None
     asked_zone: ZoneInfo | None = None  # the caller's own choice, which `zone` may overrule
     _sentences: dict[tuple[int, Words], str] = {}
+
+    @cached_property
+    def strikes(self) -> list[Strike]:
+        return list(strikes_of(self.reading.parsed, self.zone, self.after, self.runs))
+
+    def doubtful_runs(self) -> list[bool]:
+        """For each listed run, whether a known defect can move it, drop it or add one before it."""
+        marks = [False] * len(self.runs)
+        for strike in self.strikes:
+            for index in strike.doubted:
+                marks[index] = True
+        return marks
 
     def hit_message(self, hit: Hit, words: Words) -> str:
         """One of `hits` in words. The notes and the warnings share the sentence."""
@@ -63,10 +77,7 @@ class Line(_Subject, frozen=True):
     from_end: int  # the line's place in the expression, with -1 for the last
 
     def spec(self, name: str) -> Field:
-        for field in self.dialect.fields:  # a generator takes three times as long
-            if field.name == name:
-                return field
-        raise KeyError(name)
+        return self.dialect.specs[name]
 
     def text(self, name: str) -> str | None:
         return self.fields[name].text if name in self.fields else None
@@ -84,14 +95,7 @@ class Line(_Subject, frozen=True):
 
     def fix(self, *changes: Mapping[str, str]) -> str | None:
         """The whole expression, with this line written anew for each set of changes."""
-        lines = self.parsed.expression.split("\n")
-        lines[self.from_end] = "\n".join(
-            changed_line(
-                lines[self.from_end], self.fields.values(), self.calendar, self.dialect, each
-            )
-            for each in changes
-        )
-        return as_fix("\n".join(lines), self.dialect)
+        return rewritten(self.parsed, *changes, line=self.from_end)
 
 
 class Whole(_Subject, frozen=True):
@@ -100,13 +104,9 @@ class Whole(_Subject, frozen=True):
 
 def whole_of(case: Case, words: Words) -> Whole:
     parsed = case.reading.parsed
-    calendars, lines = calendars_of(parsed.timing), []
-    count = len(calendars)
-    for index, calendar in enumerate(calendars):
-        size = len(parsed.fields) // count
-        fields = (
-            parsed.lines[index].fields if parsed.lines else parsed.fields[index * size :][:size]
-        )
-        named: dict[str, ParsedField] = {field.name: field for field in fields}
-        lines.append(Line(case, words, parsed, parsed.dialect, calendar, named, index - count))
+    written = lines_of(parsed)
+    lines = [
+        Line(case, words, parsed, parsed.dialect, calendar, fields, from_end)
+        for from_end, (calendar, fields) in enumerate(written, -len(written))
+    ]
     return Whole(case, words, parsed, parsed.dialect, lines)

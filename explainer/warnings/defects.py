@@ -1,16 +1,16 @@
 """Warnings of the defects that a scheduler's record lists. The runs shown follow the rule."""
 
-from collections.abc import Iterator
-from datetime import datetime, timedelta
+from collections.abc import Iterable
+from datetime import datetime
+from zoneinfo import ZoneInfo
 
 from explainer.language import Words
 from explainer.language.words import message
-from explainer.schedule.timing import HOUR
-from explainer.schedule.zones import ClockChange
-from explainer.syntax.defects import ClockDefect, Crossing, Defect, Search
-from explainer.warnings.case import Case, Whole, whole_of
-from explainer.warnings.change_kinds import changes_in_reach
+from explainer.schedule.search import find_runs
+from explainer.syntax import Parsed
+from explainer.warnings.case import Case, Whole
 from explainer.warnings.entries import Advice, warning
+from explainer.warnings.strikes import Strike, strikes_of
 
 MESSAGES = {
     "defect-day-fields": message(
@@ -83,53 +83,29 @@ MESSAGES = {
 
 @warning("whole", *MESSAGES, only=lambda dialect: dialect.defects)
 def known_defects(whole: Whole) -> list[Advice]:
-    words, found = whole.words, {}
-    for name, engine, change, _ in _able_to_hit(whole):
-        if (code := f"defect-{name}") not in found:
-            zone = words.literal(whole.case.zone.key)
-            date = words.date(change.at + change.after) if change else ""
-            sentence = words.say(*MESSAGES[code], engine=engine, zone=zone, date=date)
-            found[code] = Advice(code, sentence)
+    return _in_words(whole.case.strikes, whole.case.zone, whole.words)
+
+
+def defects_of(parsed: Parsed, zone: ZoneInfo, after: datetime, words: Words) -> list[Advice]:
+    """The known defects of a line's scheduler that can hit it, as `explain` would give them."""
+    runs = find_runs(parsed.timing, zone, after, 10)
+    return _in_words(strikes_of(parsed, zone, after, runs), zone, words)
+
+
+def _in_words(strikes: Iterable[Strike], zone: ZoneInfo, words: Words) -> list[Advice]:
+    """The first of each code."""
+    found = {}
+    for strike in strikes:
+        if (code := f"defect-{strike.code}") not in found:
+            date = words.date(strike.change.at + strike.change.after) if strike.change else ""
+            values = {"engine": strike.engine, "zone": words.literal(zone.key), "date": date}
+            found[code] = Advice(code, words.say(*MESSAGES[code], **values))
     return list(found.values())
 
 
 def doubtful_runs(case: Case, words: Words) -> list[bool]:
-    """For each listed run, whether a known defect can move it, drop it or add one before it."""
-    marks = [False] * len(case.runs)
-    if case.reading.parsed.dialect.defects:
-        for *_, doubts in _able_to_hit(whole_of(case, words)):
-            marks = [one or other for one, other in zip(marks, doubts, strict=True)]
-    return marks
+    return case.doubtful_runs()
 
 
 def doubt_label(words: Words) -> str:
     return words.own.say("run label", "in doubt: a known defect")
-
-
-def _able_to_hit(whole: Whole) -> Iterator[tuple[str, str, ClockChange | None, list[bool]]]:
-    """Each such defect's code, engine and clock change, and whether it puts each run in doubt."""
-    zone, after, runs = whole.case.zone, whole.case.after, whole.case.runs
-    clock_defects = whole.dialect.defects_of(ClockDefect) if zone.key != "UTC" else []
-    for line in whole.lines:
-        for engine, defect in whole.dialect.defects_of(Defect):
-            if defect.can_hit(Search(line.calendar, line.fields, zone, after, runs)):
-                yield defect.code, engine, None, [defect.doubts(runs, n) for n in range(len(runs))]
-        for kind, change in changes_in_reach(zone, after, runs) if clock_defects else ():
-            for engine, each in clock_defects:
-                if each.kind == kind:
-                    crossing = Crossing(line.calendar, line.fields, zone, after, runs, change)
-                    if each.can_hit(crossing):
-                        yield each.code, engine, change, _within_reach(each, crossing)
-
-
-def _within_reach(defect: ClockDefect, crossing: Crossing) -> list[bool]:
-    """Marks the runs within the defect's reach, and always the first past the change's start."""
-    change, runs = crossing.change, crossing.runs
-
-    def is_near(moment: datetime) -> bool:
-        return (moment - change.settled).total_seconds() < defect.reach * HOUR
-
-    start = change.begun - timedelta(hours=defect.lead)
-    reached = [run for run in runs if run >= start] if is_near(crossing.after) else []
-    marks = [at == 0 or is_near(run) for at, run in enumerate(reached)]
-    return [False] * (len(runs) - len(reached)) + marks

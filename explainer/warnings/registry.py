@@ -1,14 +1,10 @@
 """Every warning, and the one walk over them. docs/warnings.md lists the codes."""
 
 from collections.abc import Sequence
-from datetime import datetime
 from functools import cache
-from zoneinfo import ZoneInfo
 
 from explainer.language import Words
-from explainer.pastes import Reading
-from explainer.schedule.search import find_runs
-from explainer.syntax import Dialect, Parsed
+from explainer.syntax import Dialect
 from explainer.syntax.fields import DAY_FIELDS
 from explainer.warnings import (
     clock_changes,
@@ -26,7 +22,7 @@ from explainer.warnings import (
     weekday_numbers,
 )
 from explainer.warnings.case import Case, whole_of
-from explainer.warnings.defects import doubt_label, doubtful_runs
+from explainer.warnings.defects import defects_of, doubt_label, doubtful_runs
 from explainer.warnings.entries import ENTRIES, Advice, Entry
 from explainer.warnings.weekday_numbers import weekday_aside
 
@@ -69,12 +65,6 @@ def warnings_for(case: Case, words: Words) -> list[Advice]:
             break
     _apply(for_whole, found, whole)
     return list(dict.fromkeys(found)) if whole.lines[1:] else found
-
-
-def defects_of(parsed: Parsed, zone: ZoneInfo, after: datetime, words: Words) -> list[Advice]:
-    """The known defects of a line's scheduler that can hit it, as `explain` would give them."""
-    case = Case(Reading(parsed), zone, after, find_runs(parsed.timing, zone, after, 10))
-    return defects.known_defects(whole_of(case, words))
 
 
 @cache

@@ -4,7 +4,6 @@ from collections.abc import Callable
 
 from explainer.schedule.days import LastDay, NearestWeekday
 from explainer.schedule.effects import Hit
-from explainer.schedulers import DIALECTS
 from explainer.syntax.fields import DAY_FIELDS
 from explainer.syntax.parts import Field, ParsedField, Term
 from explainer.warnings.case import Case, Whole
@@ -47,7 +46,7 @@ def undocumented_item(whole: Whole) -> Found:
                     "{dialect} does not document {value} in the {field} field. The runs shown "
                     "assume that it works as in {other}.",
                     field,
-                    other=DIALECTS[whole.dialect.assumed_like].title,
+                    other=(whole.dialect.assumed_like or whole.dialect).title,
                 ), None
     return None
 
