@@ -30,8 +30,8 @@ def _as_found(file: File, candidate: Candidate) -> Found:
     return Found(
         file.line_at(candidate.at),
         candidate.text if candidate.is_literal and not error else None,
-        clue.dialect if clue and clue.is_certain else None,
-        zone.value if zone and zone.variable != "TZ" else None,
+        candidate.dialect,
+        zone.name if zone and zone.variable != "TZ" else None,
         candidate.zone_is_unknown,
         disabled=candidate.is_disabled,
         error=error,

@@ -25,7 +25,7 @@ from explainer.repairs.refusals import explain_refusal
 from explainer.schedule.clock_rules import touches
 from explainer.schedule.effects import hits
 from explainer.schedule.search import find_runs
-from explainer.schedule.timing import FOLLOW_THE_CLOCK, HOUR, LAST_YEAR, Calendar, Timing
+from explainer.schedule.timing import END_OF_TIME, FOLLOW_THE_CLOCK, HOUR, YEAR, Calendar, Timing
 from explainer.schedule.zones import ClockChange, changes_between
 from explainer.schedulers import DIALECTS, dialect_named, other_readings
 from explainer.syntax import Dialect, Parsed
@@ -36,7 +36,6 @@ from explainer.warnings.registry import CODES, Advice, Case, warnings_for
 
 # Without a `?` beside them, these are the same days to all who take them.
 _PLAIN_WEEKDAYS = re.compile(r"(?:(?:[0-6]|[A-Za-z]{3})(?:[-,]|$))++(?<!-[Ss][Uu][Nn])")
-_YEAR, _END_OF_TIME = timedelta(days=366), datetime(LAST_YEAR, 12, 30, tzinfo=UTC)
 
 
 class Options(Struct, frozen=True):
@@ -67,7 +66,7 @@ class Examiner:
                 raise unknown_name("code", unknown[0], CODES)
         except ScheduleError as error:
             raise self.worded(error) from None
-        self._in_a_year = self.after + min(_YEAR, _END_OF_TIME - self.after)
+        self._in_a_year = self.after + min(YEAR, END_OF_TIME - self.after)
         self._changes = cache(self._changes_in)
         # No file can name its Jenkins job, so that is `Finding.is_example` and no warning.
         self._ignored = (*options.ignore, "example-runs")
