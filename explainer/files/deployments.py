@@ -10,15 +10,25 @@ from explainer.files.configs import known_text, listed_variables
 from explainer.files.project import File, Project
 from explainer.files.trees import UNKNOWN, Node, mappings
 
-_YAML = (".yml", ".yaml")
+_YAML, _WORDS = (".yml", ".yaml"), ("tz", "env_file")
 _MANIFEST = re.compile(r".*(?:compose|deploy|stack|k8s).*\.ya?ml")
 _FOLDER = re.compile(r"\.?(?:docker|k8s|kube\w*|deploy\w*|manifests|helm|charts?|infra\w*|ops)")
+# The containers here are for building, testing or showing the program.
+_ASIDE = re.compile(
+    r"(?i)/(?:\.|(?:tests?|e2e|examples?|samples?|docs?|fixtures|testdata|node_modules|vendor|ci)/)"
+    r"|(?:pipelines?|buildspec|cloudbuild|[.-](?:test|ci))\.ya?ml$"
+)
+_PROGRAMS = (
+    *("package.json", "pyproject.toml", "requirements.txt", "Gemfile", "composer.json"),
+    *("pom.xml", "build.gradle*", "*.csproj", "go.mod", "Cargo.toml"),
+)
 # These run none of the project's code.
 _STOCK = re.compile(
     r"(?:postg|pg|timescale|mysql|maria|mssql|mongo|redis|valkey|memcached|rabbit|kafka|zookeeper"
     r"|elastic|nginx|traefik|caddy|minio|mailhog|mailpit|adminer|grafana|prometheus|db$|database$)"
 )
 _IN_ENV_FILE = re.compile(r"""(?m)^TZ=["']?([^\s"']++)""")
+_Container = tuple[str, list[str], str | None]  # its name, the folders it is built from, its zone
 
 
 def deployed_zone(file: File) -> str | None:
@@ -27,13 +37,18 @@ def deployed_zone(file: File) -> str | None:
         return None
     names = [posixpath.basename(file.project.root), *file.own_path.split("/")[1:-1]]
     own, possible = set(), set()
-    for manifest in _manifests(file.project, file.folder):
-        for name, folders, zone in manifest.parsed(_containers):
-            is_built = any(file.path.startswith(f"{folder}/") for folder in folders)
-            if is_built or (not folders and name in names):
-                own.add(zone)
-            elif zone and not folders:
-                possible.add(zone)
+    near = (
+        each
+        for other in _manifests(file.project, file.folder)
+        for each in other.parsed(_containers)
+    )
+    far = (each for home, each in _elsewhere(file.project) if file.path.startswith(f"{home}/"))
+    for name, folders, zone in (*near, *far):
+        is_built = any(file.path.startswith(f"{folder}/") for folder in folders)
+        if is_built or (not folders and name in names):
+            own.add(zone)
+        elif zone and not folders:
+            possible.add(zone)
     if any(own):
         return own.pop() if len(own) == 1 else UNKNOWN
     return UNKNOWN if possible - {"UTC", "Etc/UTC"} else None
@@ -41,21 +56,32 @@ def deployed_zone(file: File) -> str | None:
 
 @lru_cache(16)
 def _manifests(project: Project, folder: str) -> list[File]:
-    """Those in the usual places from this folder up, since to search a project costs a walk."""
+    """Those in the usual places from this folder up. These count even if hidden or ignored."""
     paths = []
     for name in project.names_in(folder):
         if _MANIFEST.fullmatch(name):
             paths.append(f"{folder}/{name}")
         elif _FOLDER.fullmatch(name) and not os.path.islink(f"{folder}/{name}"):
-            paths += project.holding(_YAML, "tz", f"{folder}/{name}")
+            paths += project.holding(_YAML, _WORDS, f"{folder}/{name}")
     files = [each for each in map(project.file, paths) if each and each.has("TZ", "env_file")]
     is_top = len(folder) <= len(project.root) + 1
     return files if is_top else files + _manifests(project, posixpath.dirname(folder))
 
 
-def _containers(manifest: File) -> list[tuple[str, list[str], str | None]]:
-    """Each one's name, the folders that it is built from, and its zone."""
-    containers: list[tuple[str, list[str], str | None]] = []
+@lru_cache(4)
+def _elsewhere(project: Project) -> list[tuple[str, _Container]]:
+    """All of the project's containers, each with the folder of the program that it stands in."""
+    containers = []
+    for manifest in map(project.file, project.holding(_YAML, _WORDS, project.root or "/")):
+        if manifest and manifest.has("TZ", "env_file") and not _ASIDE.search(manifest.own_path):
+            program = next(manifest.nearest(*_PROGRAMS), None)
+            home = program.folder if program else project.root
+            containers += [(home, each) for each in manifest.parsed(_containers)]
+    return containers
+
+
+def _containers(manifest: File) -> list[_Container]:
+    containers: list[_Container] = []
     for each in mappings(manifest):
         if each["kind"].text == "ConfigMap":
             containers.append((UNKNOWN, [], each["data"]["TZ"].text))
@@ -73,6 +99,7 @@ def _containers(manifest: File) -> list[tuple[str, list[str], str | None]]:
 def _zones(container: Node, manifest: File) -> Iterator[str]:
     """The one that wins comes first."""
     variables = container.loosely("environment", "env", "extraenv", "extraenvvars")
+    variables = variables["clear"] or variables  # Kamal keeps secrets apart
     values = [variables["TZ"]] if variables["TZ"].value else []
     values += (Node(text) for name, text in listed_variables(variables) if name == "TZ")
     for each in reversed(container["env_file"].items):

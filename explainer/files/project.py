@@ -86,7 +86,7 @@ class File:
     ) -> Iterator["File"]:
         """The project's files that hold a lower-case word, nearest first. It costs a walk."""
         if project := self.project:
-            paths = project.holding(suffixes, word, within or project.root or "/")
+            paths = project.holding(suffixes, (word,), within or project.root or "/")
             shared = {path: len(posixpath.commonpath([path, self.path])) for path in paths}
             yield from self._noted(map(project.file, sorted(paths, key=lambda p: -shared[p])))
 
@@ -154,10 +154,11 @@ class Project:
                 return File(path, self.content(path).decode(errors="replace"), self)
         return None
 
-    def _holding(self, suffixes: tuple[str, ...], word: str, folder: str) -> list[str]:
+    def _holding(self, suffixes: tuple[str, ...], words: tuple[str, ...], folder: str) -> list[str]:
         paths = []
         for path in self.paths_under(folder, lambda path: path.endswith(suffixes)):
             with suppress(ScheduleError):
-                if word.encode() in self.content(path).lower():
+                content = self.content(path).lower()
+                if any(word.encode() in content for word in words):
                     paths.append(path)
         return paths

@@ -38,7 +38,7 @@ def sifted(paths: Iterator[str], project: Project) -> Iterator[tuple[str, bool]]
 class _Nearby(Project):
     """A file that needs a search of the whole project is left to the one process that reports."""
 
-    def _holding(self, suffixes: tuple[str, ...], word: str, folder: str) -> list[str]:
+    def _holding(self, suffixes: tuple[str, ...], words: tuple[str, ...], folder: str) -> list[str]:
         raise ScheduleError("no-reader")
 
 

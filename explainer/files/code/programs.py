@@ -59,7 +59,7 @@ class _Around(Project):
         file, own = self.file, _version(self.file.name)
         if not (own and file.project):
             return []
-        paths = file.project.holding((splitext(file.name)[1],), word, file.folder)
+        paths = file.project.holding((splitext(file.name)[1],), (word,), file.folder)
         names = [basename(path) for path in paths if dirname(path) == file.folder]
         last = [name for name in sorted(names, key=_version) if _version(name) > own]
         return [source_of(each) for each in file.beside(*last[-_MOST_MIGRATIONS:])]

@@ -6,6 +6,7 @@ from posixpath import basename, join, normpath
 
 from msgspec.structs import replace
 
+from explainer.files.configs import listed_variables
 from explainer.files.crontabs.daemons import Daemon, daemon_in
 from explainer.files.deployments import deployed_zone
 from explainer.files.project import File
@@ -60,9 +61,7 @@ def daemon_of_container(container: Node, script: str = "") -> Daemon:
     """For a container of Kubernetes, or a service of Docker Compose."""
     settings = container.loosely("env", "environment")
     variables = [f"TZ={settings['TZ'].text}"] if settings["TZ"].text else []
-    variables += [
-        each.text or f"{each['name'].text}={each['value'].text}" for each in settings.items
-    ]
+    variables += (f"{name}={value}" for name, value in listed_variables(settings))
     words = [item.text or "" for key in ("command", "args") for item in container[key].items]
     image = container["image"].text or ""
     return daemon_in(image, " ".join([image, *words, script]), " ".join(variables))

@@ -11,6 +11,7 @@ from explainer.files.kind import Found, Kind
 from explainer.files.project import File
 from explainer.files.trees import YAML, Node, mappings
 from explainer.pastes.code.fugit_words import cron_for
+from explainer.pastes.code.process_zone import process_zone
 from explainer.pastes.code.rails_zones import rails_zone
 from explainer.pastes.code.source import Source
 
@@ -45,8 +46,14 @@ def _found(file: File, job: Node, node: Node) -> Found:
     found = in_fugits_words(found)
     if re.search(r" (?:UTC|[A-Z]\w+/\S+|[-+]\d\d:?\d\d)$", found.text or ""):
         return found
-    zone = rails_zone(file.parsed(_as_ruby))
-    return replace(found, zone=zone.name, zone_unknown=not zone.name) if zone else found
+    source = file.parsed(_as_ruby)
+    of_rails, of_container = rails_zone(source), process_zone(source)
+    # fugit takes TZ before Rails's zone. Newer versions of Solid Queue hand it Rails's instead.
+    if not (zone := of_container or of_rails):
+        return found
+    if node.key == "schedule" and zone.name != (of_rails.name if of_rails else "UTC"):
+        return replace(found, zone_unknown=True)
+    return replace(found, zone=zone.name, zone_unknown=not zone.name)
 
 
 def _as_ruby(file: File) -> Source:

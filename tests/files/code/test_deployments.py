@@ -11,9 +11,9 @@ def compose(*services):
     return {"compose.yaml": "services:\n" + "".join(lines)}
 
 
-def pod(image, value="value: Asia/Seoul"):
+def pod(image, value="value: Asia/Seoul", path="k8s/base/a.yaml"):
     container = f"{{image: '{image}', env: [{{name: TZ, {value}}}]}}"
-    return {"k8s/base/a.yaml": f"kind: Pod\nspec:\n  containers:\n  - {container}\n"}
+    return {path: f"kind: Pod\nspec:\n  containers:\n  - {container}\n"}
 
 
 @pytest.mark.parametrize(
@@ -32,6 +32,17 @@ def pod(image, value="value: Asia/Seoul"):
         (pod("shop/other", "value: UTC"), "UTC"),
         ({"deploy/a.yaml": "kind: ConfigMap\ndata: {TZ: Asia/Seoul}"}, UNKNOWN),
         ({"helm/values.yaml": "image: {repository: a/api}\nenv: {TZ: Asia/Seoul}"}, "Asia/Seoul"),
+        (pod("shop/api", path="environments/live/a.yaml"), "Asia/Seoul"),
+        (pod("shop/other", path="a.yaml"), UNKNOWN),
+        (pod("shop/api") | pod("shop/api", "value: Asia/Dubai", "live/a.yaml"), UNKNOWN),
+        (pod("shop/other", path="web/k8s/a.yaml") | {"web/package.json": "{}"}, "UTC"),
+        (pod("shop/api", path="examples/a.yaml"), "UTC"),
+        (pod("shop/api", path=".circleci/config.yml"), "UTC"),
+        (
+            {"live/a.yml": "services: {a: {build: .., env_file: a}}", "live/a": "TZ=Asia/Seoul"},
+            "Asia/Seoul",
+        ),
+        ({"config/deploy.yml": "image: a/api\nenv: {clear: {TZ: Asia/Seoul}}"}, "Asia/Seoul"),
     ],
 )
 def test_a_program(found_in, files, zone):
@@ -41,3 +52,28 @@ def test_a_program(found_in, files, zone):
 def test_a_crontab_in_an_image(found_in):
     image = {"Dockerfile": "FROM debian\nRUN echo '0 1 * * * /a' | crontab -\n"}
     assert found_in(image | compose(f"build: ., {SEOUL}")) == ["0 1 * * * | unix | Asia/Seoul"]
+
+
+def test_a_crontab_in_a_container_whose_zone_is_kept_elsewhere(found_in):
+    text = "command: echo '0 1 * * * /a' | crontab -\nenv: [{name: TZ, valueFrom: {}}]"
+    assert found_in({"a.yaml": text}) == [f"0 1 * * * | unix | {UNKNOWN}"]
+
+
+@pytest.mark.parametrize(
+    ("key", "of_rails", "files", "zone"),
+    [
+        ("cron", None, compose(f"build: ., {SEOUL}"), "Asia/Seoul"),
+        ("cron", "Tokyo", {"Dockerfile": "FROM ruby\nENV TZ=Asia/Seoul"}, "Asia/Seoul"),
+        ("cron", "Tokyo", pod("shop/other"), UNKNOWN),
+        ("cron", "Tokyo", compose("build: ."), "Asia/Tokyo"),
+        ("schedule", "Seoul", compose(f"build: ., {SEOUL}"), "Asia/Seoul"),
+        ("schedule", "Tokyo", compose(f"build: ., {SEOUL}"), UNKNOWN),
+        ("schedule", None, compose(f"build: ., {SEOUL}"), UNKNOWN),
+    ],
+)
+def test_a_job_in_the_yaml_of_rails(found_in, key, of_rails, files, zone):
+    rails = {
+        "config/recurring.yml": f"a:\n  class: A\n  {key}: 0 1 * * *\n",
+        "config/application.rb": f"config.time_zone = '{of_rails}'" if of_rails else "",
+    }
+    assert found_in(rails | files) == [f"0 1 * * * | fugit | {zone}"]
