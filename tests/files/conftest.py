@@ -18,3 +18,27 @@ def checked(tmp_path):
         return checker
 
     return check
+
+
+def _line_of(finding):
+    codes = [each.code for each in (finding.error, *finding.warnings) if each]
+    zone = finding.timezone if finding.timezone != "UTC" else None
+    parts = finding.expression, zone, finding.disabled and "off", *codes
+    return " | ".join([finding.scheduler or "?", *filter(None, parts)])
+
+
+@pytest.fixture
+def listed(checked):
+    """One line for each schedule of a project that has no skipped file.
+
+    A line has the scheduler (`?` if guessed), the expression, a zone other than UTC, `off` for a
+    job that is switched off, and the codes of its error or warnings.
+    """
+
+    def lines(files):
+        checker = checked(files)
+        assert checker.skipped == []
+        assert not any(each.next_run for each in checker.findings if each.disabled or each.error)
+        return [_line_of(each) for each in checker.findings]
+
+    return lines

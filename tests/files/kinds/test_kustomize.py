@@ -4,6 +4,8 @@ from pathlib import Path
 
 import pytest
 
+from tests.files.manifests import named_job
+
 SEOUL = "timeZone: Asia/Seoul"
 
 
@@ -110,3 +112,37 @@ def test_bases_that_multiply_are_given_up(checked):
     files = {f"{n}/kustomization.yaml": f"resources: [../{n + 1}, ../{n + 1}]" for n in range(40)}
     skipped = checked(files | overlay("../0", job(SEOUL))).skipped
     assert [each.code for each in skipped] == ["too-deep"]
+
+
+def test_a_patch_takes_the_zone_of_the_job_that_it_patches(listed):
+    files = {
+        "base/kustomization.yaml": "resources: [a.yaml, ../prod]\n",
+        "base/a.yaml": named_job("a", "schedule: 1 1 * * *", "timeZone: Asia/Seoul")
+        + "---\n"
+        + named_job("b", "schedule: 2 1 * * *"),
+        "prod/kustomization.yaml": "resources: [../base]\npatches:\n- path: p.yaml\n"
+        "- target: {kind: CronJob, name: b}\n  path: q.yaml\n",
+        "prod/p.yaml": named_job("a", "schedule: 3 1 * * *"),
+        "prod/q.yaml": "- {op: replace, path: /spec/schedule, value: 4 1 * * *}\n",
+    }
+    assert listed(files) == [
+        "Kubernetes | 1 1 * * * | Asia/Seoul",
+        "Kubernetes | 2 1 * * *",
+        "Kubernetes | 3 1 * * * | Asia/Seoul",
+        "Kubernetes | 4 1 * * *",
+    ]
+
+
+def test_patches_written_out_in_a_kustomization(listed):
+    files = {
+        "a.yaml": named_job("a", "schedule: 1 1 * * *"),
+        "kustomization.yaml": "resources: [a.yaml]\npatches:\n- target: {kind: CronJob}\n"
+        "  patch: |-\n    - {op: add, path: /spec/timeZone, value: Asia/Seoul}\n",
+        "z/kustomization.yaml": "resources: [..]\npatchesStrategicMerge:\n- |\n"
+        "  kind: CronJob\n  metadata: {name: a}\n"
+        "  spec: {schedule: 2 1 * * *, suspend: true}\n",
+    }
+    assert listed(files) == [
+        "Kubernetes | 1 1 * * * | Asia/Seoul",
+        "Kubernetes | 2 1 * * * | Asia/Seoul | off",
+    ]
