@@ -62,17 +62,15 @@ def scan(text: str, root: str = "", is_paste: bool = True) -> list[Setting]:
 
 class _Scanner:
     def __init__(self, text: str, root: str, is_paste: bool) -> None:
-        self.text = text
-        self.is_paste = is_paste
+        self.text, self.root, self.is_paste = text, root, is_paste
         self.settings: list[Setting] = []
         self.within_strings: list[Setting] = []
-        self.root = root
         self.scope = Scope(root)
         self.brackets: list[Scope] = []  # the scope to return to at each closing bracket
         self.column = 0
         self.phrase_at = 0  # where the words that would name a block or a command start
-        self.key = ""
-        self.is_direct = True
+        self.key = ""  # the last one read, whose value comes next
+        self.is_direct = True  # nothing has come yet between the key or bracket and its value
 
     def read(self, at: int, end: int, depth: int) -> None:
         search = _TOKEN.search

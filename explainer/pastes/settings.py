@@ -22,19 +22,14 @@ def plain_name(name: str) -> str:
     return "".join(name[-120:].lower().replace("_", "").replace("-", "").replace(">", "").split())
 
 
-class Scope:
+class Scope(Struct, eq=False):
     """A mapping, block, call, element or shell command."""
 
-    __slots__ = ("indent", "name", "parent", "values", "zones")
-
-    def __init__(
-        self, name: str = "", parent: "Scope | None" = None, indent: float | None = None
-    ) -> None:
-        self.name = name  # as `plain_name` spells it; a call's ends with `(`
-        self.parent = parent
-        self.indent = indent  # None where a bracket closes it, or nothing does
-        self.values: dict[str, str] = {}
-        self.zones: list[Setting] = []
+    name: str = ""  # as `plain_name` spells it; a call's ends with `(`
+    parent: "Scope | None" = None
+    indent: float | None = None  # None where a bracket closes it, or nothing does
+    values: dict[str, str] = {}
+    zones: list["Setting"] = []
 
     def and_parents(self) -> list["Scope"]:
         """The nearest few, from the inside out."""

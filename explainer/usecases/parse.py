@@ -112,14 +112,10 @@ class Schedule(Struct, frozen=True, eq=False):
         """Whether both fire alike under the same rules for clock changes, however spelled."""
         if not isinstance(other, Schedule):
             return NotImplemented
-        return self._fingerprint() == other._fingerprint()
+        return deferred.fingerprint(self.parsed.timing) == deferred.fingerprint(other.parsed.timing)
 
     def __hash__(self) -> int:
-        return hash(self._fingerprint())
-
-    def _fingerprint(self) -> object:
-
-        return deferred.fingerprint(self.parsed.timing)
+        return hash(deferred.fingerprint(self.parsed.timing))
 
     def __reduce__(self) -> tuple[object, ...]:
         # As text, which a later release can still read.

@@ -1,6 +1,6 @@
 """What a reader of program source is, and what it finds."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from datetime import UTC, datetime
 
@@ -10,7 +10,7 @@ from msgspec.structs import replace
 from explainer.errors import ScheduleError
 from explainer.pastes.code.languages import JAVASCRIPT, Language
 from explainer.pastes.code.source import SPREAD, Code, Source
-from explainer.pastes.code.values import branches, entries, is_null, resolved, string_of, text_of
+from explainer.pastes.code.values import branches, entries, is_null, resolved, string_of
 from explainer.pastes.zones import Zone
 from explainer.schedulers import DIALECTS
 from explainer.syntax import Dialect
@@ -28,8 +28,8 @@ class Job(Struct, frozen=True):
     zone: Zone | None = None  # None leaves it to the scheduler
     is_disabled: bool = False
     name: str | None = None
-    written: Code | None = None  # the inside of a string that is `text` itself
-    # Otherwise, this gives the code that says another expression in the place of `code`.
+    value: Code | None = None  # what `code` comes to, in which `text` may stand as it is
+    # Where it does not, this gives the code that says another expression in the place of `code`.
     respell: Callable[[str], str] | None = None
     pitfalls: frozenset[str] = frozenset()  # as on a Reading
     unread_zone: dict[str, str] = {}  # a zone's `key` that is ignored, and the right `setting`
@@ -47,6 +47,9 @@ class Reader(Struct, frozen=True):
     words: tuple[str, ...]  # a text with none of them is not worth reading
     read: Callable[[Source], Iterator[Job]]
 
+    def jobs_in(self, source: Source) -> Iterable[Job]:
+        return self.read(source) if any(word in source.text for word in self.words) else ()
+
 
 def jobs_from(
     code: Code | None,
@@ -56,14 +59,12 @@ def jobs_from(
     name: str | None = None,
 ) -> Iterator[Job]:
     """A job whose schedule is a string: one for each branch, where a condition chooses."""
-    if not code:
-        return
-    choices = branches(resolved(code))
-    for choice in choices if len(choices) > 1 else [code]:
-        if not is_null(choice):
-            text = text_of(choice)
-            job = Job(code, None, dialect, zone, is_disabled, name)
-            yield replace(job, text=text.value, written=text.written) if text else job
+    if code:
+        for choice in branches(resolved(code)):
+            if not is_null(choice):
+                yield Job(
+                    code, string_of(choice), dialect, zone, is_disabled, name, resolved(choice)
+                )
 
 
 def dated(job: Job, start: Code | None, end: Code | None) -> Job:
@@ -102,3 +103,11 @@ def options_in(code: Code | None) -> dict[str, Code]:
 def with_seconds(name: str) -> Dialect:
     """A scheduler whose calls can name seconds, though its cron text cannot."""
     return replace(DIALECTS[name], fields=(SECOND, *DIALECTS[name].fields), code_only=True)
+
+
+def keywords_for(line: str, keys: tuple[str, ...], spell: Callable[[str], str]) -> str:
+    """A cron line as a call's keywords. The minute is always given, lest it look forgotten."""
+    fields = zip(keys, line.split(), strict=False)
+    return ", ".join(
+        f"{key}={spell(text)}" for key, text in fields if text != "*" or key == "minute"
+    )

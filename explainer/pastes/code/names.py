@@ -40,13 +40,13 @@ def definition_of(name: str, use: Code) -> Code | None:
     word = re.compile(rf"(?<![\w$.]){re.escape(name)}\b")
     for header, (start, end) in _blocks_around(source, use.start):
         within = [at for at in defined if start <= at < end]
-        own = [at for at in within if next(_blocks_around(source, at))[1] == (start, end)]
+        own = [at for at in within if _block_of(source, at) == (start, end)]
         if own:
             # Where no keyword declares a name, an inner block may be giving it a new value.
             return _only(source, own if _declares(source, within, name) else within)
         if word.search(header):
             return None
-    return next(filter(None, (_top_level(*each) for each in imports_of(name, source))), None)
+    return next(filter(None, (_top_level(*each) for each in imports_of(source, name))), None)
 
 
 def member_of(owner: str, name: str, source: Source) -> Code | None:
@@ -54,9 +54,9 @@ def member_of(owner: str, name: str, source: Source) -> Code | None:
     if owner in ("this", "$this", "self", "cls", "static"):
         defined, bodies = _definitions(source), set(_bodies(source).values())
         named = (defined.get(name) or defined.get(f"${name}", []))[:_MOST_DEFINITIONS]
-        fields = [at for at in named if next(_blocks_around(source, at))[1] in bodies]
+        fields = [at for at in named if _block_of(source, at) in bodies]
         return _only(source, defined.get(f".{name}", []) + fields)
-    for home, called in ((source, owner), *imports_of(owner, source)):
+    for home, called in ((source, owner), *imports_of(source, owner)):
         if body := _bodies(home).get(called):
             defined_in = _definitions(home).get(name, [])
             return _only(home, [at for at in defined_in if body[0] <= at < body[1]])
@@ -65,22 +65,17 @@ def member_of(owner: str, name: str, source: Source) -> Code | None:
     return None
 
 
-def imports_of(name: str, source: Source) -> list[tuple[Source, str]]:
+@once_per_source
+def imports_of(source: Source, name: str) -> list[tuple[Source, str]]:
     """The files that a name may come from, with its name there: "" for the module itself."""
-    if source.is_paste:
-        return []
-    return source.once(
-        ("import", name),
-        lambda: [
-            (home, called)
-            for called, globs in _homes(re.escape(name), name, source)
-            for home in list(source.project.near(*globs))[:3]
-        ],
-    )
+    homes = () if source.is_paste else _homes(name, source)
+    return [
+        (home, called) for called, globs in homes for home in [*source.project.near(*globs)][:3]
+    ]
 
 
-def _homes(word: str, name: str, source: Source) -> Iterator[tuple[str, list[str]]]:
-    text, language = source.text[:IMPORTS_END], source.language
+def _homes(name: str, source: Source) -> Iterator[tuple[str, list[str]]]:
+    text, language, word = source.text[:IMPORTS_END], source.language, re.escape(name)
     listed = rf"(?:(\w++)\s*+(?:as|:)\s*+)?\b{word}\b"
     if language is PYTHON:
         for found in re.finditer(r"(?m)^[ \t]*+from \.*+([\w.]*+) import (\([^()]*+\)|.*)", text):
@@ -113,7 +108,7 @@ def _homes(word: str, name: str, source: Source) -> Iterator[tuple[str, list[str
 def _top_level(source: Source, name: str) -> Code | None:
     defined = _definitions(source).get(name, [])
     if source.language.indents_blocks or source.language is JAVASCRIPT:
-        defined = [at for at in defined if next(_blocks_around(source, at))[1][0] < 0]
+        defined = [at for at in defined if _block_of(source, at)[0] < 0]
     return _only(source, defined)
 
 
@@ -151,6 +146,10 @@ def _definitions(source: Source) -> dict[str, list[int]]:
         for name in re.findall(r"\w++(?!:)", each[each.lastgroup or 0]):
             found.setdefault(name, []).append(each.start())
     return found
+
+
+def _block_of(source: Source, at: int) -> Span:
+    return next(_blocks_around(source, at))[1]
 
 
 def _blocks_around(source: Source, at: int) -> Iterator[tuple[str, Span]]:
@@ -208,6 +207,6 @@ def _bodies(source: Source) -> dict[str, Span]:
 
     def body_after(at: int) -> Span:
         brace = -1 if source.language.indents_blocks else source.masked.find("{", at, at + 300)
-        return next(_blocks_around(source, max(at, brace + 1)))[1]
+        return _block_of(source, max(at, brace + 1))
 
     return {found[1]: body_after(found.end()) for found in _TYPE.finditer(source.masked)}

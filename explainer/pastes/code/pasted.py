@@ -13,20 +13,28 @@ def candidates_in_code(text: str) -> list[Candidate]:
 
 
 def _candidate(job: Job) -> Candidate:
-    written, refusal = job.written, None
+    at, refusal = _offset_of_text(job), None
     if not job.is_supported or job.ends:  # runs after the end would be listed
         refusal = "own-syntax"
     elif job.is_disabled and job.text is None:
         refusal = "no-schedule"
     return Candidate(
         job.text or "",
-        (written or job.code).start,
+        job.code.start if at is None else at,
         is_literal=job.text is not None,
         clue=naming(job.scheduler) if job.scheduler else None,
         zone=replace(job.zone, at=job.zone.at or job.code.start) if job.zone else None,
-        code_end=None if written else job.code.end,
+        code_end=job.code.end if at is None else None,
         respell=job.respell,
         pitfalls=job.pitfalls,
         is_disabled=job.is_disabled,
         refusal=refusal,
     )
+
+
+def _offset_of_text(job: Job) -> int | None:
+    """Where it stands as it is: in a string, or as a placeholder's default."""
+    if not (value := job.value) or job.text is None:
+        return None
+    at = value.source.text.find(job.text, value.start + value.is_string, value.end)
+    return at if at >= 0 else None

@@ -3,8 +3,8 @@
 import re
 
 from explainer.pastes.code.languages import JAVA, JAVASCRIPT, KOTLIN
-from explainer.pastes.code.source import Code, Source, once_per_source
-from explainer.pastes.code.zones import UNKNOWN, nearest, zone_of
+from explainer.pastes.code.source import Source, once_per_source
+from explainer.pastes.code.zones import UNKNOWN, agreed, zone_of
 from explainer.pastes.zones import Zone
 
 _ON_THE_JVM = ("*Application.java", "*Application.kt")
@@ -21,20 +21,14 @@ _IN_IMAGE = re.compile(r"""(?m)^(?:FROM |ENV (?:[^\n\\]|\\\n){0,1000}?\bTZ[= ]["
 
 @once_per_source
 def process_zone(source: Source) -> Zone | None:
-    homes = source.project.near(*_ENTRY_POINTS.get(source.language, ()))
-    return nearest(([home] for home in (source, *homes)), _zones_set_in) or _zone_of_container(
-        source
-    )
+    homes = (source, *source.project.near(*_ENTRY_POINTS.get(source.language, ())))
+    return next(filter(None, map(_zone_set_in, homes)), None) or _zone_of_container(source)
 
 
 @once_per_source
-def _zones_set_in(source: Source) -> list[Zone | None]:
+def _zone_set_in(source: Source) -> Zone | None:
     values = source.values_after(_SETTER) if source.has(r"env\.TZ", "setDefault") else ()
-    return [_zone(value) for value in values]
-
-
-def _zone(value: Code) -> Zone | None:
-    return UNKNOWN if _MAY_NOT_COUNT.search(value.before(300)) else zone_of(value)
+    return agreed(UNKNOWN if _MAY_NOT_COUNT.search(v.before(300)) else zone_of(v) for v in values)
 
 
 def _zone_of_container(source: Source) -> Zone | None:

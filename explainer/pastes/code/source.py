@@ -7,14 +7,15 @@ of strings are blanked out once, and what is left is searched by pattern and spl
 import re
 from bisect import bisect_left
 from collections.abc import Callable, Hashable, Iterator
-from functools import cache, cached_property, wraps
-from typing import Any, TypeVar
+from functools import cache, cached_property
+from typing import Any, TypeVar, TypeVarTuple
 
 from msgspec import Struct
 
 from explainer.pastes.code.languages import SQL, Language
 
 T = TypeVar("T")
+Ts = TypeVarTuple("Ts")
 SPREAD = "..."  # the key under which `**options` or `...options` is kept
 _BRACKET = re.compile(r"[()\[\]{}]")
 _STRING = re.compile(r'"[^"]{0,1998}+"')
@@ -29,6 +30,7 @@ _LINE_END = r"(?<![=+|&?:.\\])(?<![=+|&?:.] )\n(?!\s*+(?:[+|&?:]|\.\w|->))"
 _ALIAS = re.compile(
     r"\b(\w++)(?: as |: (?=[\w\s,:]{1,200}+\} ?= ?require))(\w++)(?=\s*+[,;)}]|[ \t\r]*+$)", re.M
 )
+_DEFINING = ("def ", "function ", "fun ", "class ", "void ")
 IMPORTS_END = 20_000
 _RECEIVER = re.compile(r"[\w$.]++\Z")
 
@@ -36,6 +38,13 @@ _RECEIVER = re.compile(r"[\w$.]++\Z")
 @cache
 def _or_bracket(pattern: str) -> re.Pattern[str]:
     return re.compile(rf"{pattern}|(?P<opens>[(\[{{])")
+
+
+def once_per_source(work: Callable[["Source", *Ts], T]) -> Callable[["Source", *Ts], T]:
+    def remembered(source: "Source", *arguments: *Ts) -> T:
+        return source.once((work, arguments), lambda: work(source, *arguments))
+
+    return remembered
 
 
 class Project:
@@ -112,6 +121,10 @@ class Source:
         """Whether the text has any of them. One that starts with plain letters is much faster."""
         return self.once(patterns, lambda: any(re.search(each, self.text) for each in patterns))
 
+    def may_use(self, *signs: str) -> bool:
+        """Whether it has a sign of some library. A paste need not, as it lacks its imports."""
+        return self.is_paste or self.has(*signs)
+
     def code(self, start: int, end: int) -> "Code":
         masked = self.masked
         while start < end and masked[start] in " \t\r\n\\":
@@ -119,14 +132,6 @@ class Source:
         while end > start and masked[end - 1] in " \t\r\n":
             end -= 1
         return Code(self, start, end)
-
-    def marks(self, pattern: str, start: int, end: int) -> Iterator[re.Match[str]]:
-        """Each match between two offsets that stands in no bracket of its own."""
-        search = _or_bracket(pattern).search
-        while found := search(self.masked, start, end):
-            start = self.close_of(found.start()) + 1 if found["opens"] else found.end()
-            if not found["opens"]:
-                yield found
 
     def value_at(self, at: int) -> "Code":
         """The expression that starts at an offset. One that runs on and on is cut short."""
@@ -151,33 +156,27 @@ class Source:
             start = found.start()
             before = self.masked[max(start - 9, 0) : start]
             is_word_start = not (found[0][0].isalnum() and re.search(r"[\w$]\Z", before))
-            if is_word_start and not before.endswith(
-                ("def ", "function ", "fun ", "class ", "void ")
-            ):
+            if is_word_start and not before.endswith(_DEFINING):
                 end = found.start("types") if found["types"] else found.end() - 1
                 yield self.call(self.masked[start:end].strip(), start, found.end() - 1)
         yield from (call for call in self._aliased_calls if re.fullmatch(name, call.name))
 
     @cached_property
     def _aliased_calls(self) -> list["Call"]:
-        aliases = "|".join(self.aliases)
-        pattern = rf"(@|new )?(?<![\w$.])({aliases})((?:(?:\.|::)\w++)?)\("
+        pattern = rf"(@|new )?(?<![\w$.])({'|'.join(self.aliases)})((?:(?:\.|::)\w++)?)\("
+        uses = re.finditer(pattern, self.masked) if self.aliases else ()
         return [
-            self.call(
-                f"{each[1] or ''}{self.aliases[each[2]]}{each[3]}", each.start(), each.end() - 1
-            )
-            for each in (re.finditer(pattern, self.masked) if aliases else ())
+            self.call((use[1] or "") + self.aliases[use[2]] + use[3], use.start(), use.end() - 1)
+            for use in uses
         ]
 
     def call(self, name: str, start: int, opening: int) -> "Call":
         close = self.close_of(opening)
         return Call(name, Code(self, start, min(close + 1, len(self.text))), *self.items(opening))
 
+    @once_per_source
     def items(self, opening: int) -> tuple[list["Code"], dict[str, "Code"]]:
         """What stands in a pair of brackets: the items without a key, and those with one."""
-        return self.once(opening, lambda: self._items(opening))
-
-    def _items(self, opening: int) -> tuple[list["Code"], dict[str, "Code"]]:
         plain, keyed = [], {}
         for item in Code(self, opening + 1, self.close_of(opening)).split(","):
             key = item.match(_KEY)
@@ -191,10 +190,6 @@ class Source:
             elif item.start < item.end:
                 plain.append(item)
         return plain, keyed
-
-
-def once_per_source(work: Callable[[Source], T]) -> Callable[[Source], T]:
-    return wraps(work)(lambda source: source.once(work, lambda: work(source)))
 
 
 class Code(Struct, frozen=True):
@@ -219,12 +214,19 @@ class Code(Struct, frozen=True):
     def match(self, pattern: re.Pattern[str]) -> re.Match[str] | None:
         return pattern.match(self.source.masked, self.start, self.end)
 
+    def head(self, length: int) -> "Code":
+        return self.source.code(self.start, self.start + length)
+
     def split(self, separator: str) -> list["Code"]:
-        parts, start = [], self.start
-        for mark in self.source.marks(separator, self.start, self.end):
-            parts.append(self.source.code(start, mark.start()))
-            start = mark.end()
-        return [*parts, self.source.code(start, self.end)]
+        """At each separator that stands in no bracket."""
+        source, search = self.source, _or_bracket(separator).search
+        parts, start, at = [], self.start, self.start
+        while found := search(source.masked, at, self.end):
+            at = source.close_of(found.start()) + 1 if found["opens"] else found.end()
+            if not found["opens"]:
+                parts.append(source.code(start, found.start()))
+                start = at
+        return [*parts, source.code(start, self.end)]
 
     def calls(self) -> list["Call"]:
         """The call that this starts with, and those chained to it."""
@@ -257,8 +259,9 @@ class Call(Struct, frozen=True):
 
     def argument(self, position: int | None, *names: str) -> Code | None:
         named = next((self.keywords[name] for name in names if name in self.keywords), None)
-        has_position = position is not None and position < len(self.positional)
-        return named or (self.positional[position or 0] if has_position else None)
+        if named or position is None or position >= len(self.positional):
+            return named
+        return self.positional[position]
 
     def chain(self) -> list["Call"]:
         """This call, and those that are made on its result."""

@@ -2,12 +2,11 @@
 
 import re
 
-from msgspec import Struct
-
-from explainer.pastes.code.languages import CSHARP
+from explainer.pastes.code.languages import ANY, CSHARP
 from explainer.pastes.code.names import definition_of, imports_of, member_of
 from explainer.pastes.code.source import SPREAD, Call, Code, Source, once_per_source
 
+_NOTHING = Code(Source("", ANY), 0, 0)
 _DEEPEST = 12
 _LONGEST = 2000
 _QUOTES = re.compile(r"""[A-Za-z$@]{0,2}?("{3}|'{3}|["'`]|\$\w*\$)(.*)\1""", re.S)
@@ -33,13 +32,10 @@ _SETTING = re.compile(
 )
 
 
-class Text(Struct, frozen=True):
-    value: str
-    written: Code | None = None  # the inside of the string, where that is the value itself
-
-
-def resolved(code: Code, depth: int = 0) -> Code:
+def resolved(code: Code | None, depth: int = 0) -> Code:
     """What the code comes to once names are looked up and a setting's default is taken."""
+    if not code:
+        return _NOTHING
 
     def follow() -> Code:
         simpler = _simpler(code, depth + 1) if depth < _DEEPEST else None
@@ -55,7 +51,7 @@ def _simpler(code: Code, depth: int) -> Code | None:
     if _NAME.fullmatch(masked):
         return definition_of(masked, code)
     if dressing := _DRESSING.search(masked):
-        return source.code(code.start, code.start + dressing.start())
+        return code.head(dressing.start())
     if masked.startswith("(") and source.close_of(code.start) == code.end - 1:
         inner = source.code(code.start + 1, code.end - 1)
         return inner if len(inner.split(",")) == 1 else None
@@ -68,8 +64,7 @@ def _simpler(code: Code, depth: int) -> Code | None:
     if call := code.only_call():
         return _result_of(call)
     if member := _MEMBER.fullmatch(masked):
-        owner = source.code(code.start, code.start + member.end(1))
-        return _member(owner, member[2] or member[3] or member[4], depth)
+        return _member(code.head(member.end(1)), member[2] or member[3] or member[4], depth)
     return None
 
 
@@ -87,7 +82,7 @@ def _result_of(call: Call) -> Code | None:
         return None
     key = call.argument(0)
     name = _literal(key, _DEEPEST) if key and call.name == "config" else None
-    if name and (value := config_value(call.code.source, name.value)):
+    if name and (value := config_value(call.code.source, name)):
         return value
     default = call.argument(1 + (call.name == "getattr"), "default", "default_var", "fallback")
     # In `parser.get("section", "option")`, the second word is no default.
@@ -118,7 +113,7 @@ def _member(owner: Code, name: str, depth: int) -> Code | None:
         return member_of(made.method, name, holder.source) if is_plain else None
     if not re.fullmatch(r"[\w$.:]++", called):
         return None
-    for home, imported in imports_of(called, source):
+    for home, imported in imports_of(source, called):
         exports = () if imported else home.values_after(r"^(?:module\.exports\s*+=|export default)")
         if value := entries(next(iter(exports), None), depth).get(name):
             return value
@@ -178,32 +173,33 @@ def entries_around(code: Code) -> dict[str, Code]:
     return code.source.items(opening)[1] if opening >= 0 else {}
 
 
-def text_of(code: Code | None, depth: int = 0) -> Text | None:
+def string_of(code: Code | None, depth: int = 0) -> str | None:
     if not code or depth > _DEEPEST:
         return None
     final = resolved(code)
     return final.source.once(("text", final.start, final.end), lambda: _text_of(final, depth + 1))
 
 
-def _text_of(code: Code, depth: int) -> Text | None:
+def _text_of(code: Code, depth: int) -> str | None:
     masked = code.masked
     if code.is_string:
         return _literal(code, depth)
     if masked.isascii() and masked.isdigit():
-        return Text(masked)
+        return masked
     if value := _setting(code):
-        return Text(value)
+        return value
     # Strings that stand side by side are joined, but in C# an `#if` has parted them.
     language = code.source.language
     side_by_side = r'|(?<=")\s++(?=")' * (language is not CSHARP)
     parts = code.split(language.joiner + side_by_side)
-    texts = [text_of(part, depth) for part in parts[:30]] if 1 < len(parts) <= 30 else [None]
-    joined = "".join(text.value for text in texts if text)
-    is_sum = all(resolved(part).masked.isdigit() for part in parts[:2])
-    return Text(joined) if all(texts) and not is_sum and len(joined) < _LONGEST else None
+    if not 1 < len(parts) <= 30 or all(resolved(part).masked.isdigit() for part in parts[:2]):
+        return None  # numbers would be added up
+    texts = [string_of(part, depth) for part in parts]
+    joined = "".join(filter(None, texts))
+    return joined if None not in texts and len(joined) < _LONGEST else None
 
 
-def _literal(code: Code, depth: int) -> Text | None:
+def _literal(code: Code, depth: int) -> str | None:
     source, language = code.source, code.source.language
     if not (found := _QUOTES.fullmatch(source.text, code.start, code.end)):
         return None
@@ -216,9 +212,7 @@ def _literal(code: Code, depth: int) -> Text | None:
             at = hole.end()
     value = "".join([*pieces, source.text[at : found.end(2)]])
     value = value.replace("\\$", "$").replace("\\t", "\t")
-    if len(value) > _LONGEST:
-        return None
-    return Text(value, Code(source, *found.span(2)) if value == found[2] else None)
+    return value if len(value) <= _LONGEST else None
 
 
 def _hole(hole: re.Match[str], string: Code, depth: int) -> str | None:
@@ -227,11 +221,6 @@ def _hole(hole: re.Match[str], string: Code, depth: int) -> str | None:
         return None
     value = member_of(owner, name, string.source) if owner else definition_of(name, string)
     return string_of(value, depth)
-
-
-def string_of(code: Code | None, depth: int = 0) -> str | None:
-    text = text_of(code, depth)
-    return text.value if text else None
 
 
 def field_of(code: Code) -> str | None:
@@ -253,7 +242,7 @@ def field_of(code: Code) -> str | None:
 
 def is_word(code: Code | None, *words: str) -> bool:
     """Whether the code is one of these lower-case words, in quotes or not, in any case."""
-    return bool(code and resolved(code).masked.strip('":').lower() in words)
+    return resolved(code).masked.strip('":').lower() in words
 
 
 def is_null(code: Code | None) -> bool:

@@ -63,7 +63,7 @@ def zone_of_date(date: Code, depth: int = 0) -> Zone | None:
         if call.method in _ZONE_FIRST and call.positional:
             return zone_of(call.positional[0])
         if call.method in ("localize", "convert", "datetime") and "." in call.name:
-            owner = first.source.code(first.start, first.start + call.name.rindex("."))
+            owner = first.head(call.name.rindex("."))
             if (zone := zone_of(owner)) and (zone.name or call.method != "datetime"):
                 return zone
     return None if _NAIVE.fullmatch(calls[0].method) else UNKNOWN
@@ -95,6 +95,12 @@ def zone_among(options: dict[str, Code], *keys: str) -> Zone | None:
     """Where some options are unknown, the zone may be one of them."""
     key = next((key for key in keys if key in options), None)
     return zone_of(options[key]) if key else UNKNOWN if SPREAD in options else None
+
+
+def zone_matching(pattern: str, sources: Iterable[Source]) -> Zone | None:
+    """The pattern's first group, in the first of the sources that has it."""
+    matches = (re.search(pattern, source.text) for source in sources)
+    return next((Zone(found[1].strip()) for found in matches if found), None)
 
 
 def nearest(

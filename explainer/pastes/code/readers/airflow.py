@@ -14,7 +14,7 @@ from explainer.pastes.code.values import (
     string_of,
     with_spread,
 )
-from explainer.pastes.code.zones import UNKNOWN, zone_of, zone_of_date
+from explainer.pastes.code.zones import UNKNOWN, zone_matching, zone_of, zone_of_date
 from explainer.pastes.line_shapes import looks_like_schedule
 from explainer.pastes.zones import Zone
 
@@ -28,8 +28,7 @@ _DEFAULT_ZONE = (
 
 
 def read(source: Source) -> Iterator[Job]:
-    is_named = source.is_paste or source.has("airflow", "schedule_interval", "dag_id")
-    if not (is_named and source.has(*_SIGNS)):
+    if not (source.may_use("airflow", "schedule_interval", "dag_id") and source.has(*_SIGNS)):
         return
     for call in source.calls(_TIMETABLES):
         is_several = call.name.startswith("Multiple")
@@ -51,9 +50,8 @@ def _dag(call: Call) -> Iterator[Job]:
     if schedule := options.get("schedule") or options.get("schedule_interval") or third:
         start, end = _dates(options)
         # A project's own factory may set the date itself.
-        is_hidden = call.name not in ("DAG", "dag", "DbtDag") or SPREAD in (
-            options | options_in(options.get("default_args"))
-        )
+        is_factory = call.name not in ("DAG", "dag", "DbtDag")
+        is_hidden = is_factory or SPREAD in options | options_in(options.get("default_args"))
         zone = zone_of_date(start) if start else UNKNOWN if is_hidden else None
         name = string_of(call.argument(0, "dag_id"))
         for job in _jobs(schedule, zone or _default_zone(call.code.source), name):
@@ -75,10 +73,9 @@ def _jobs(schedule: Code, zone: Zone | None, name: str | None) -> Iterator[Job]:
 
 @once_per_source
 def _default_zone(source: Source) -> Zone | None:
-    for file in source.project.near("airflow.cfg", "config/airflow.cfg", "*compose*.y*ml"):
-        if found := re.search(_DEFAULT_ZONE, file.text):
-            return None if found[1] in ("utc", "system") else Zone(found[1])
-    return None
+    files = source.project.near("airflow.cfg", "config/airflow.cfg", "*compose*.y*ml")
+    zone = zone_matching(_DEFAULT_ZONE, files)
+    return None if zone and zone.name in ("utc", "system") else zone
 
 
 READERS = [Reader((PYTHON,), ("airflow", "schedule_interval", "DAG(", "@dag(", "Timetable"), read)]

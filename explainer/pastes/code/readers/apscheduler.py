@@ -1,12 +1,12 @@
 """APScheduler's cron trigger: from a crontab line, or from keyword fields."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from itertools import chain
 
 from msgspec.structs import replace
 
-from explainer.pastes.code.job import Job, Reader, dated, jobs_from, with_seconds
+from explainer.pastes.code.job import Job, Reader, dated, jobs_from, keywords_for, with_seconds
 from explainer.pastes.code.languages import PYTHON
 from explainer.pastes.code.process_zone import process_zone
 from explainer.pastes.code.source import SPREAD, Call, Code, Source, once_per_source
@@ -39,7 +39,7 @@ _AS_IN_CRON = ("minute", "hour", "day", "month", "day_of_week")
 _NTH_WEEKDAY = re.compile(r"(?i)(?:([1-5])(?:st|nd|rd|th)|last) +(mon|tue|wed|thu|fri|sat|sun)")
 # Version 4 counts weekdays from Sunday, and takes a range through the weekend.
 _DIFFERS_IN_4 = re.compile(r"(?i)(?<![/#])\d|(?:fri|sat|sun)-")
-_REQUIREMENT = re.compile(
+_REQUIREMENT = (
     r"""(?im)^[^#\n]{0,200}?(?<![\w-])apscheduler(?:\[[^\]]*+\])?(?:[ =>~^"'{]|version)++(\d)"""
 )
 _SCHEDULERS = r"(?:Background|Blocking|AsyncIO|Gevent|Tornado|Twisted|Qt)Scheduler"
@@ -55,8 +55,9 @@ def read(source: Source) -> Iterator[Job]:
         weekdays = "".join(fields[4:5] if len(fields) == 5 else fields[5:6])
         is_doubtful = _DIFFERS_IN_4.search(weekdays) and _is_version_4(source)
         # One of several triggers that must all match says little of the runs.
-        around = Code(source, *[max(source.opening_around(job.code.start), 0)] * 2)
-        is_part = around.before(40).removesuffix("triggers=").rstrip().endswith("AndTrigger(")
+        opening = max(source.opening_around(job.code.start), 0)
+        around = source.masked[max(opening - 40, 0) : opening]
+        is_part = around.removesuffix("triggers=").rstrip().endswith("AndTrigger(")
         yield replace(job, is_supported=False) if is_doubtful or is_part else job
 
 
@@ -65,14 +66,14 @@ def _is_version_4(source: Source) -> bool:
     if source.has(r"\.add_schedule\(", r"from apscheduler import .*Scheduler"):
         return True
     lists = source.project.near("requirements*.txt", "pyproject.toml", "Pipfile", "setup.*")
-    wanted = next(filter(None, (_REQUIREMENT.search(each.text) for each in lists)), None)
-    return bool(wanted and wanted[1] == "4")
+    wanted = (found[1] for each in lists if (found := re.search(_REQUIREMENT, each.text)))
+    return next(wanted, None) == "4"
 
 
 def _jobs(source: Source) -> Iterator[Job]:
     if not source.has("Trigger", "from_crontab", r"_job\(", r"\.task\(", r"trigger[\"']"):
         return
-    if source.is_paste or source.has("apscheduler", "add_job"):
+    if source.may_use("apscheduler", "add_job"):
         for job in _triggers(source):
             # A trigger that is made by hand runs in the machine's zone, and not its scheduler's.
             meant = None if job.zone else _schedulers_zone(source)
@@ -140,37 +141,29 @@ def _with_every_keyword() -> Dialect:
 
 
 def _as_call(line: str) -> str:
-    fields = zip(_AS_IN_CRON, line.split(), strict=False)
-    written = (f'{key}="{text}"' for key, text in fields if text != "*" or key == "minute")
-    return f"CronTrigger({', '.join(written)})"
+    return "CronTrigger(" + keywords_for(line, _AS_IN_CRON, lambda text: f'"{text}"') + ")"
 
 
 def _zone_for(call: Call) -> Zone | None:
-    made = resolved(receiver).only_call() if (receiver := call.receiver) else None
+    made = resolved(call.receiver).only_call()
     if not made or not re.fullmatch(_SCHEDULERS, made.method):
         return _schedulers_zone(call.code.source)
-    return zone_among(with_spread(made.keywords), "timezone") or agreed(
-        _zones_set_in(made.code.source, "configure")
-    )
+    own = zone_among(with_spread(made.keywords), "timezone")
+    return own or agreed(_zones_set_in(made.code.source, "configure"))
 
 
 @once_per_source
 def _schedulers_zone(source: Source) -> Zone | None:
-    calls = rf"{_SCHEDULERS}|configure"
-    others = (
-        ()
-        if source.has(rf"{_SCHEDULERS}\(")
-        else source.project.mentioning("scheduler", "timezone|TIMEZONE")
-    )
-    return nearest(chain([[source]], others), lambda home: _zones_set_in(home, calls))
+    circles: Iterable[list[Source]] = [[source]]
+    if not source.has(rf"{_SCHEDULERS}\("):
+        circles = chain(circles, source.project.mentioning("scheduler", "timezone|TIMEZONE"))
+    return nearest(circles, lambda home: _zones_set_in(home, rf"{_SCHEDULERS}|configure"))
 
 
+@once_per_source
 def _zones_set_in(source: Source, calls: str) -> list[Zone | None]:
-    def find() -> list[Zone | None]:
-        values = [call.keywords.get("timezone") for call in source.calls(calls)]
-        return [zone_of(value) for value in (*values, *source.values_after(_ZONE_SETTING))]
-
-    return source.once((_zones_set_in, calls), find)
+    values = [call.keywords.get("timezone") for call in source.calls(calls)]
+    return [zone_of(value) for value in (*values, *source.values_after(_ZONE_SETTING))]
 
 
 READERS = [Reader((PYTHON,), ("CronTrigger", "from_crontab", '"cron"', "'cron'"), read)]

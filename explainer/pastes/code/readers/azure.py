@@ -9,10 +9,10 @@ from explainer.pastes.code.job import Job, Reader, jobs_from
 from explainer.pastes.code.languages import CSHARP, JAVA, JAVASCRIPT, KOTLIN, PYTHON
 from explainer.pastes.code.source import Code, Source
 from explainer.pastes.code.values import entries, string_of
-from explainer.pastes.code.zones import from_windows
+from explainer.pastes.code.zones import from_windows, zone_matching
 from explainer.pastes.zones import Zone
 
-_PASTED_ZONE = re.compile(r"""WEBSITE_TIME_ZONE["' ]*+[=:]["' ]*+([^"'\n]++)""")
+_PASTED_ZONE = r"""WEBSITE_TIME_ZONE["' ]*+[=:]["' ]*+([^"'\n]++)"""
 _FUNCTION_NAME = re.compile(r'Function(?:Name)?\((?:nameof\(|")([\w-]++)[^;{}]*\Z')
 _TIME_SPAN = re.compile(r"(?:\d+\.)?\d+:\d\d(?::\d\d)?")
 
@@ -28,7 +28,7 @@ def read(source: Source) -> Iterator[Job]:
     for call in source.calls(r"\.(?:timer_trigger|schedule)"):
         if call.method == "timer_trigger" or "arg_name" in call.keywords:
             yield from _jobs(call.argument(1, "schedule"), None)
-    if source.is_paste or source.has("@azure/functions"):
+    if source.may_use("@azure/functions"):
         for call in source.calls(r"\.timer"):
             options = entries(call.positional[-1]) if call.positional else {}
             yield from _jobs(options.get("schedule"), string_of(call.argument(0)))
@@ -37,14 +37,14 @@ def read(source: Source) -> Iterator[Job]:
 def _jobs(schedule: Code | None, name: str | None, is_disabled: bool = False) -> Iterator[Job]:
     if not schedule:
         return
-    setting = schedule.source.project.setting
-    pasted = schedule.source.is_paste and _PASTED_ZONE.search(schedule.source.text)
-    zone = pasted[1].strip() if pasted else setting("WEBSITE_TIME_ZONE")
+    source, setting = schedule.source, schedule.source.project.setting
+    zone = zone_matching(_PASTED_ZONE, [source]) if source.is_paste else None
+    if configured := setting("WEBSITE_TIME_ZONE"):
+        zone = Zone(configured)
     is_disabled |= (setting(f"AzureWebJobs.{name}.Disabled") or "").lower() in ("true", "1")
-    in_zone = from_windows(Zone(zone)) if zone else None
-    for job in jobs_from(schedule, "azure-functions", in_zone, is_disabled, name):
+    for job in jobs_from(schedule, "azure-functions", from_windows(zone), is_disabled, name):
         if job.text and (named := re.fullmatch(r"%(.+)%", job.text)):
-            job = replace(job, text=setting(named[1]), written=None)
+            job = replace(job, text=setting(named[1]))
         yield replace(job, is_supported=not _TIME_SPAN.fullmatch(job.text or ""))
 
 

@@ -23,15 +23,13 @@ from explainer.schedulers.eventbridge import rate_text
 
 _SECONDS = {"seconds": 1, "minutes": 60, "hours": 3600, "days": 86400}
 _FIELDS = ("minute", "hour", "day", "month", "weekday", "year")
-_ZONE_KEYS = ("timezone", "scheduleexpressiontimezone")
 _SETTING = r'(?<![\w-])(?:[sS]chedule(?:_?[eE]xpression)?|rate)"?\s*+[=:](?![=:])'
 
 
 def read(source: Source) -> Iterator[Job]:
-    if source.is_paste or source.has("aws[-_.]?cdk", r"Amazon\.CDK"):
+    if source.may_use("aws[-_.]?cdk", r"Amazon\.CDK"):
         for call in source.calls(r"Schedule(?:Expression)?\.(?:[cC]ron|[rR]ate|[eE]xpression)"):
-            for job in _jobs(call):
-                yield _with_neighbours(job, call.code)
+            yield from (_with_neighbours(job, call.code) for job in _jobs(call))
     # In a paste, such a setting may be in any format, and is left to the scanner.
     if not source.is_paste and source.has(r"cron\([\d*{$]", r"rate\([\d{$]", r"at\(\d{4}"):
         for value in source.values_after(_SETTING):
@@ -88,21 +86,21 @@ def _is_for_instances(call: Call) -> bool:
 
 
 def _rate(duration: Code | None) -> str | None:
-    call = resolved(duration).only_call() if duration else None
+    call = resolved(duration).only_call()
     count = string_of(call.argument(0, "amount")) if call else None
     unit = _SECONDS.get(call.method.lower()) if call else None
     return rate_text(int(count) * unit) if unit and count and count.isdecimal() else None
 
 
 def _zone(code: Code | None) -> Zone | None:
-    member = re.search(r"TimeZone\.([A-Z][A-Z_0-9]++)\Z", resolved(code).masked) if code else None
+    member = re.search(r"TimeZone\.([A-Z][A-Z_0-9]++)\Z", resolved(code).masked)
     return Zone(zone_ending_in(member[1])) if member else zone_of(code)
 
 
 def _with_neighbours(job: Job, value: Code) -> Job:
     beside = {plain_name(key): each for key, each in entries_around(value).items()}
     is_off = is_word(beside.get("enabled"), "false") or is_word(beside.get("state"), "disabled")
-    zone = job.zone or _zone(next((beside[key] for key in _ZONE_KEYS if key in beside), None))
+    zone = job.zone or _zone(beside.get("timezone") or beside.get("scheduleexpressiontimezone"))
     start, end = (beside.get(key) or beside.get(f"{key}date") for key in ("start", "end"))
     return dated(replace(job, zone=zone, is_disabled=is_off), start, end)
 

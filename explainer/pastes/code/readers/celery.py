@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from functools import partial
 from itertools import chain, islice
 
-from explainer.pastes.code.job import Job, Reader, jobs_from
+from explainer.pastes.code.job import Job, Reader, jobs_from, keywords_for
 from explainer.pastes.code.languages import PYTHON
 from explainer.pastes.code.source import Call, Code, Source, once_per_source
 from explainer.pastes.code.values import entries, entries_around, field_of, string_of, with_spread
@@ -17,6 +17,7 @@ _AS_IN_CRON = ("minute", "hour", "day_of_month", "month_of_year", "day_of_week")
 _OWN_ZONE = (
     r'(?:conf\.timezone|conf\["timezone"\]|(?i:celery_timezone)(?:"\]?|: \w++)?)\s*+[=:](?!=)'
 )
+_ANY_ZONE = r'^[ \t]*+timezone(?:: str)?\s*+=|"timezone"\s*+:|, ?timezone='
 _NEIGHBOURS = r"beat_schedule|broker|enable_utc|result_backend|task_serializer"
 _SETTINGS = ("settings.py", "*/settings.py", "settings/*.py", "*/settings/*.py")
 
@@ -47,14 +48,14 @@ def _job(call: Call) -> Job:
         "positional-days": any(text != "*" for text in by_position[2:]),
     }
     zone = UNKNOWN if "nowfun" in keywords else zone_of(keywords.get("timezone"))
-    neighbours = entries_around(call.code)
+    beside = entries_around(call.code)
     written_name = call.code.masked.partition("(")[0]
     return Job(
         call.code,
         " ".join(filter(None, texts)) if is_known else None,
         "celery",
         zone or _app_zone(call.code.source),
-        name=string_of(neighbours.get("task") or neighbours.get("name")),
+        name=string_of(beside.get("task") or beside.get("name")),
         respell=None if "timezone" in keywords else lambda line: _as_call(written_name, line),
         pitfalls=frozenset(name for name, holds in pitfalls.items() if holds),
     )
@@ -69,13 +70,8 @@ def _positional_fields(call: Call) -> list[str | None]:
 
 
 def _as_call(name: str, line: str) -> str:
-    fields = zip(_AS_IN_CRON, line.split(), strict=False)
-    written = (
-        f"{key}={int(text)}" if text.isdigit() else f'{key}="{text}"'
-        for key, text in fields
-        if text != "*" or key == "minute"
-    )
-    return f"{name}({', '.join(written)})"
+    keywords = keywords_for(line, _AS_IN_CRON, lambda t: str(int(t)) if t.isdigit() else f'"{t}"')
+    return f"{name}({keywords})"
 
 
 @once_per_source
@@ -99,20 +95,14 @@ def _zones_set_in(source: Source) -> Iterator[Zone | None]:
     yield from map(zone_of, source.values_after(_OWN_ZONE))
     for call in source.calls(r"conf\.update|Celery"):
         yield zone_of((entries(call.argument(0)) | call.keywords).get("timezone"))
-    # Elsewhere, only Celery's other settings beside it tell whose zone it is.
-    for value in source.values_after(
-        r'^[ \t]*+timezone(?:: str)?\s*+=|"timezone"\s*+:|, ?timezone='
-    ):
-        if source.opening_around(value.start) < 0:
-            is_celerys = source.is_paste or source.has(
-                rf"(?m)^[ \t]{{0,4}}(?:{_NEIGHBOURS})\w* ?[=:]"
-            )
-        else:
-            is_celerys = any(
-                re.match(_NEIGHBOURS, key) for key in islice(entries_around(value), 50)
-            )
-        if is_celerys:
-            yield zone_of(value)
+    yield from map(zone_of, filter(_is_celerys, source.values_after(_ANY_ZONE)))
+
+
+def _is_celerys(zone: Code) -> bool:
+    """Only Celery's other settings beside a plain `timezone` tell whose it is."""
+    if zone.source.opening_around(zone.start) < 0:
+        return zone.source.may_use(rf"(?m)^[ \t]{{0,4}}(?:{_NEIGHBOURS})\w* ?[=:]")
+    return any(re.match(_NEIGHBOURS, key) for key in islice(entries_around(zone), 50))
 
 
 READERS = [Reader((PYTHON,), ("rontab",), read)]

@@ -32,6 +32,7 @@ _HELPER = re.compile(rf"(?:Hangfire\.)?Cron\.({'|'.join(_HELPERS)})\b")
 _MANAGER = re.compile(
     r"IRecurringJobManager\w*+\s++(\w++)|\b(\w++) = [^;]{0,100}RecurringJobManager"
 )
+_LOCAL = replace(DIALECTS["hangfire"], utc_by_default=False)
 _METHOD = re.compile(r"(?:async\s++)?(?:\([^()]*+\)|\w++)\s*+=>\s*+|Job\.From|new Job\b")
 
 
@@ -42,12 +43,12 @@ def read(source: Source) -> Iterator[Job]:
         name = string_of(call.argument(0 if method else None, "recurringJobId"))
         if cron := call.argument(method + 1, "cronExpression"):
             value = _zone_in(call.argument(method + 2, "timeZone", "options"))
-            is_local = value and resolved(value).masked.endswith("TimeZoneInfo.Local")
-            dialect = (
-                replace(DIALECTS["hangfire"], utc_by_default=False) if is_local else "hangfire"
-            )
+            is_local = resolved(value).masked.endswith("TimeZoneInfo.Local")
             zone = None if is_local else from_windows(zone_of(value))
-            yield from (replace(job, dialect=dialect, zone=zone, name=name) for job in _jobs(cron))
+            for job in _jobs(cron):
+                yield replace(
+                    job, dialect=_LOCAL if is_local else job.dialect, zone=zone, name=name
+                )
     if source.is_paste and not calls:
         for helper in _HELPER.finditer(source.masked):
             yield from _jobs(source.value_at(helper.start()))
@@ -57,9 +58,7 @@ def _is_hangfires(call: Call) -> bool:
     """A dictionary has a method of that name too."""
     source, before = call.code.source, call.code.before(60).rpartition(";")[2]
     name = receiver.masked if (receiver := call.receiver) else before
-    managers = source.once(
-        _MANAGER, lambda: {m[m.lastindex or 0] for m in _MANAGER.finditer(source.masked)}
-    )
+    managers = source.once(_MANAGER, lambda: set(map("".join, _MANAGER.findall(source.masked))))
     is_named = re.search(r"(?i)recurring|job_?manager", name) or name.rpartition(".")[2] in managers
     return bool(is_named or any(each.match(_HELPER) for each in call.positional))
 
@@ -67,10 +66,8 @@ def _is_hangfires(call: Call) -> bool:
 def _jobs(cron: Code) -> Iterator[Job]:
     lambda_start = cron.match(_METHOD)
     value = cron.source.code(lambda_start.end(), cron.end) if lambda_start else cron
-    final = resolved(value)
-    if helper := _HELPER.match(final.masked):
-        text = _written_by(helper[1], final.only_call())
-        is_never = helper[1] == "Never"
+    if helper := _HELPER.match(resolved(value).masked):
+        text, is_never = _written_by(helper[1], resolved(value).only_call()), helper[1] == "Never"
         yield Job(cron, text, "hangfire", None, is_never, respell=lambda line: f'"{line}"')
     else:
         yield from jobs_from(value, "hangfire")
@@ -81,7 +78,7 @@ def _written_by(helper: str, call: Call | None) -> str | None:
     values = {}
     for position, name in enumerate(names.split()):
         given = call.argument(position, name) if call else None
-        weekday = resolved(given).masked.rpartition("DayOfWeek.")[2] if given else ""
+        weekday = resolved(given).masked.rpartition("DayOfWeek.")[2]
         number = str(_WEEKDAYS.index(weekday)) if weekday in _WEEKDAYS else string_of(given)
         values[name] = number if given else _DEFAULTS.get(name)
     return template.format(**values) if all(values.values()) else None

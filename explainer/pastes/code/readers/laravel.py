@@ -9,8 +9,8 @@ from explainer.pastes.code.job import Job, Reader, with_seconds
 from explainer.pastes.code.languages import PHP
 from explainer.pastes.code.readers.laravel_methods import METHODS, Event
 from explainer.pastes.code.source import Call, Code, Source, once_per_source
-from explainer.pastes.code.values import config_value, string_of, text_of
-from explainer.pastes.code.zones import zone_of
+from explainer.pastes.code.values import config_value, resolved, string_of
+from explainer.pastes.code.zones import zone_matching, zone_of
 from explainer.pastes.zones import Zone
 from explainer.schedulers import DIALECTS
 from explainer.syntax import Dialect, parse_lines
@@ -20,14 +20,13 @@ _OWNERS = (
     r"Schedule\s*+::|Artisan::(?=command)|"
     r"(?:(?:\$|->)(?i:scheduler?{})|Schedule::class\))\s*+->"
 )
+_SIGNS = ("Schedule::", "Schedule as ", "Artisan::", r"->(?:command|job|call|exec)\b")
+_EXAMPLE_ZONE = r"""(?m)^APP_TIMEZONE=["']?([\w/+-]++)"""
 _TIMING = "|".join([*METHODS, "cron"])
 
 
 def read(source: Source) -> Iterator[Job]:
-    if not (
-        source.is_paste
-        or source.has("Schedule::", "Schedule as ", "Artisan::", r"->(?:command|job|call|exec)\b")
-    ):
+    if not source.may_use(*_SIGNS):
         return
     typed = re.findall(r"\bSchedule \$(\w+)", source.masked)[:5]
     owners = _OWNERS.format("".join(f"|{name}" for name in typed))
@@ -62,7 +61,7 @@ def _job(chain: list[Call], inherited: list[Call]) -> Job:
     name = (string_of(task.argument(0)) or "").partition(" ")[0] if task else None
     code = Code(source, (timed or chain)[0].code.start, (timed or chain)[-1].code.end)
     text = event.text if _is_settled(chain, event.is_timed) else None
-    only = text_of(timed[0].argument(0)) if [call.method for call in timed] == ["cron"] else None
+    line = timed[0].argument(0) if [call.method for call in timed] == ["cron"] else None
     is_together = timed and len(timed) == chain.index(timed[-1]) - chain.index(timed[0]) + 1
     arrow = "->" * code.masked.startswith("->")
     can_respell = is_together and not (inherited or event.seconds or event.windows)
@@ -72,7 +71,7 @@ def _job(chain: list[Call], inherited: list[Call]) -> Job:
         _dialect(event, text),
         zones[-1] if zones else _app_zone(source),
         name=name or None,
-        written=only.written if only and only.value == text else None,
+        value=resolved(line) if string_of(line) == text else None,
         respell=(lambda line: f"{arrow}cron('{line}')") if can_respell else None,
     )
 
@@ -111,9 +110,7 @@ def _app_zone(source: Source) -> Zone | None:
         or config_value(source, "app.timezone")
     )
     if value and value.masked.startswith('env("APP_TIMEZONE"'):
-        for file in source.project.near(".env.example"):
-            if found := re.search(r"""(?m)^APP_TIMEZONE=["']?([\w/+-]++)""", file.text):
-                return Zone(found[1])
+        return zone_matching(_EXAMPLE_ZONE, source.project.near(".env.example")) or zone_of(value)
     return zone_of(value)
 
 

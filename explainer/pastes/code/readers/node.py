@@ -9,7 +9,7 @@ from explainer.pastes.code.job import Job, Reader, dated, jobs_from, options_in
 from explainer.pastes.code.languages import JAVASCRIPT
 from explainer.pastes.code.readers.nest_presets import preset
 from explainer.pastes.code.source import Code, Source
-from explainer.pastes.code.values import branches, entries, is_null, is_word, resolved, string_of
+from explainer.pastes.code.values import entries, is_null, is_word, resolved, string_of
 from explainer.pastes.code.zones import offset_zone, zone_among
 from explainer.pastes.zones import Zone
 
@@ -42,21 +42,20 @@ def _read_node_cron(source: Source) -> Iterator[Job]:
 
 
 def _is_never_started(source: Source, starts: Code | None) -> bool:
-    may_start = source.is_paste or source.has(r"\.start\b|\bexport|\breturn\b|addCronJob")
+    may_start = source.may_use(r"\.start\b|\bexport|\breturn\b|addCronJob")
     return is_word(starts, "false") and not may_start
 
 
 def _read_cron(source: Source) -> Iterator[Job]:
-    if source.is_paste or source.has("@nestjs/"):
+    if source.may_use("@nestjs/"):
         for call in source.calls("@Cron"):
             options = options_in(call.argument(1))
-            yield from _jobs(
-                call.argument(0), "nestjs", options, is_word(options.get("disabled"), "true")
-            )
+            is_off = is_word(options.get("disabled"), "true")
+            yield from _jobs(call.argument(0), "nestjs", options, is_off)
     if source.is_paste and not source.has(r"@Cron|CronJob"):
         for member in source.values_after(r"(?=\bCronExpression\.[A-Z_]{5})"):
             yield from _jobs(member, "nestjs", {})
-    if source.is_paste or source.has(r"""cron["'](?<=["':]cron.)""", "@nestjs/schedule"):
+    if source.may_use(r"""cron["'](?<=["':]cron.)""", "@nestjs/schedule"):
         names = ["CronJob", *re.findall(r"\b(\w++) = require\(.cron.\)\.CronJob", source.text)[:1]]
         made = rf"new\s++(?:\w++\.)?(?:{'|'.join(names)})|CronJob\.from|cron\.job"
         for call in source.calls(made):
@@ -68,7 +67,7 @@ def _read_cron(source: Source) -> Iterator[Job]:
 
 def _read_bullmq(source: Source) -> Iterator[Job]:
     is_named = source.has("upsertJobScheduler", r"bull(?:mq)?[\"']")
-    is_like = source.is_paste or source.has("ueue")
+    is_like = source.may_use("ueue")
     if not (is_named or (is_like and source.has(r"repeat[\"']?:[^;]{0,200}\b(?:pattern|cron)\b"))):
         return
     repeats = [call.argument(1) for call in source.calls(r"\.upsertJobScheduler")]
@@ -98,10 +97,10 @@ def _jobs(
     misspelled = {"key": unread, "setting": setting} if unread and not zone else {}
     # No file says how many of a limited number of runs are left.
     is_endless = is_null(options.get("limit") or options.get("maxExecutions"))
-    choices = [choice for choice in branches(resolved(cron)) if not is_null(choice)]
-    for job, choice in zip(jobs_from(cron, dialect, zone, is_off, name), choices, strict=False):
-        member = re.fullmatch(_ENUM_MEMBER, (final := resolved(choice)).masked)
-        enum = member and final.source.aliases.get(member[1], member[1])
+    for job in jobs_from(cron, dialect, zone, is_off, name):
+        value = job.value or cron
+        member = re.fullmatch(_ENUM_MEMBER, value.masked)
+        enum = member and value.source.aliases.get(member[1], member[1])
         if member and enum == "CronExpression" and not job.text:
             job = replace(job, text=preset(member[2]), respell=lambda line: f"'{line}'")
         yield replace(job, unread_zone=misspelled, is_supported=is_endless)

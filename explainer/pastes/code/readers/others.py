@@ -17,12 +17,11 @@ _CALLS = (
 )
 _SETTINGS = r"\bcron_schedule\s*+=|^[ \t]*+every\b"  # Dagster's, and the gem whenever's
 _ZONE_KEYS = ("tz", "timezone", "timeZone", "execution_timezone")
+_CRON_IN_STRING = (r" \* [\d*?A-Za-z,-]++[\"'` ]", r" \*[\"'`]", r"@[a-z]+ly\b")
 
 
 def read(source: Source) -> Iterator[Job]:
-    if source.is_paste or not source.has(
-        r" \* [\d*?A-Za-z,-]++[\"'` ]", r" \*[\"'`]", r"@[a-z]+ly\b"
-    ):
+    if source.is_paste or not source.has(*_CRON_IN_STRING):
         return
     for call in source.calls(_CALLS):
         options = dict(call.keywords)
@@ -32,10 +31,8 @@ def read(source: Source) -> Iterator[Job]:
         keyed = [options[key] for key in ("rule", "schedule", "cron") if key in options]
         zone = zone_of(next((options[key] for key in _ZONE_KEYS if key in options), None))
         for value in (*call.positional[:2], *keyed):
-            jobs = filter(_is_schedule, jobs_from(value, None, zone))
-            yield from (
-                job if value.source is source else replace(job, code=call.code) for job in jobs
-            )
+            for job in filter(_is_schedule, jobs_from(value, None, zone)):
+                yield job if value.source is source else replace(job, code=call.code)
     for value in source.values_after(_SETTINGS):
         zone = zone_of(entries_around(value).get("execution_timezone"))
         yield from filter(_is_schedule, jobs_from(value.split(r"\bdo\b")[0], None, zone))

@@ -9,6 +9,7 @@ from explainer.pastes.code.job import Job, Reader, jobs_from
 from explainer.pastes.code.languages import CSHARP, JAVASCRIPT, PHP, PYTHON, RUBY, SQL
 from explainer.pastes.code.source import Call, Source, once_per_source
 from explainer.pastes.code.values import is_word, string_of
+from explainer.pastes.code.zones import zone_matching
 from explainer.pastes.line_shapes import looks_like_schedule
 from explainer.pastes.zones import Zone
 
@@ -82,8 +83,7 @@ def _last_calls(source: Source) -> dict[tuple[str, str], int]:
 @once_per_source
 def _zone(source: Source) -> Zone | None:
     homes = (source, *source.project.near("postgresql.conf", "*/postgresql.conf"))
-    pattern = re.compile(_ZONE if source.is_paste else _NO_COMMENT + _ZONE, re.I | re.M)
-    return next((Zone(found[1]) for home in homes if (found := pattern.search(home.text))), None)
+    return zone_matching("(?im)" + (_ZONE if source.is_paste else _NO_COMMENT + _ZONE), homes)
 
 
 def _read_in_strings(source: Source) -> Iterator[Job]:
@@ -102,7 +102,7 @@ def _read_in_strings(source: Source) -> Iterator[Job]:
         at = end
     for job in read(Source("".join(sql), SQL, source.project)):
         is_filled_in = re.search(r"[{%]|\$\w", job.text or "")
-        yield replace(job, text=None, written=None) if is_filled_in else job
+        yield replace(job, text=None) if is_filled_in else job
 
 
 READERS = [

@@ -49,9 +49,8 @@ def _is_bounded(code: Code) -> bool:
     if opened := _OPEN_BUILDER.search(before):
         start += opened.start()
     closed = opened and _BUILT.search(source.masked, at, at + _LOOKS_AHEAD)
-    for bound in _BOUND.finditer(
-        source.masked, start, closed.end() if closed else at + _LOOKS_AHEAD
-    ):
+    end = closed.end() if closed else at + _LOOKS_AHEAD
+    for bound in _BOUND.finditer(source.masked, start, end):
         value = source.value_at(bound.end())
         is_past = bound["start"] and (source.is_paste or _NOW.fullmatch(resolved(value).masked))
         if not (is_past or is_null(value)):
@@ -60,7 +59,7 @@ def _is_bounded(code: Code) -> bool:
 
 
 def _jobs(source: Source) -> Iterator[Job]:
-    if source.is_paste or source.has(r"(?i)quartz|CronScheduleBuilder"):
+    if source.may_use(r"(?i)quartz|CronScheduleBuilder"):
         for call in source.calls(r"(?:With)?[cC]ronSchedule(?:NonvalidatedExpression)?"):
             yield from filled_jobs(_expression(call), "quartz", _zone_after(call))
     for call in source.calls(f"(?i:{'|'.join(_SHORTCUTS)})"):
@@ -81,7 +80,7 @@ def _jobs(source: Source) -> Iterator[Job]:
 
 def _expression(call: Call) -> Code | None:
     cron = call.argument(0, "cronExpression")
-    made = resolved(cron).only_call() if cron else None
+    made = resolved(cron).only_call()
     return made.argument(0) if made and made.name == "CronExpression" else cron
 
 

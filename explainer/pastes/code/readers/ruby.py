@@ -17,6 +17,7 @@ _KEY = (
     r'(?:(?<![\w.:])cron:|(?::cron|"cron")\s*+(?:=>|:)|\["cron"\]\s*+(?:\|\|)?=(?!=)|\bjob\.cron =)'
 )
 _CALL = r"(?:\b(?:scheduler|s)\.(?:schedule_)?cron|Fugit(?:::Cron)?\.(?:do_)?parse(?:_cron)?)\b[ (]"
+_OFF = {"status": "disabled", "enabled": "false", "enabled_by_default": "false"}
 _CLASS = r"""\b(?:class|klass)["']?\s*+(?::|=>)\s*+["']?[A-Z]"""
 # Their YAML files are pasted too. Whole ones have a kind of file.
 _CLASS_IN_YAML = r"""(?m)^[ \t]*+class: ++["']?[A-Z][\w:]*+["']?[ \t\r]*+$"""
@@ -29,9 +30,9 @@ def read(source: Source) -> Iterator[Job]:
     if source.is_paste and source.has(_CLASS_IN_YAML):
         for found in _KEY_IN_YAML.finditer(source.text):
             value = source.code(*found.span(1))
-            yield _for_fugit(Job(value, found[1].strip(), "fugit", written=value))
+            yield _for_fugit(Job(value, found[1].strip(), "fugit", value=value))
         return
-    if not (source.has(_LIBRARIES) or source.has(_CLASS)):
+    if not source.has(_LIBRARIES, _CLASS):
         return
     is_stopped = source.has(r"(?m)^[^#\n]{0,80}enable_cron = false")
     for value in source.values_after(_KEY):
@@ -40,12 +41,10 @@ def read(source: Source) -> Iterator[Job]:
         if entries(value) or is_word(value, "true", "false", "{}"):
             continue
         is_job = "class" in beside or "klass" in beside or string_of(value)
-        is_off = is_word(beside.get("status"), "disabled") or any(
-            is_word(beside.get(key), "false") for key in ("enabled", "enabled_by_default")
-        )
+        is_off = any(is_word(beside.get(key), word) for key, word in _OFF.items())
         if is_job:
             yield from _jobs(value, is_off or is_stopped, string_of(beside.get("name")))
-    if source.has("Rufus|rufus") or source.is_paste:
+    if source.may_use("Rufus|rufus"):
         for value in source.values_after(_CALL):
             yield from _jobs(value.split(r"\bdo\b")[0], False, None)
 
@@ -57,7 +56,7 @@ def _jobs(value: Code, is_off: bool, name: str | None) -> Iterator[Job]:
 def _for_fugit(job: Job) -> Job:
     if job.text and is_phrase(job.text):
         line = cron_for(job.text)
-        job = replace(job, text=line, written=None, is_supported=bool(line))
+        job = replace(job, text=line, is_supported=bool(line))
     has_own_zone = re.search(r" (?:UTC|[A-Z]\w++/\S++|[-+]\d\d:?\d\d)$", job.text or "")
     return job if has_own_zone else replace(job, zone=rails_zone(job.code.source))
 

@@ -12,17 +12,11 @@ from explainer.pastes.code.zones import zone_of
 from explainer.pastes.zones import Zone
 
 _INNERMOST = re.compile(r"\$\{([^${}:]*+)(?::([^${}]*+))?\}")
-_SWITCHED_OFF = ("-", "off", "disabled")  # the words are Quarkus's
+_SWITCHED_OFF = ("", "-", "off", "disabled")  # the words are Quarkus's
 
 
 def read(source: Source) -> Iterator[Job]:
-    # Quarkus and Micronaut each have an annotation of that name.
-    dialect: str | None = "quartz" if source.has(r"import io\.quarkus\.") else "spring"
-    has_other_syntax = dialect == "quartz" and (
-        (source.project.setting("quarkus.scheduler.cron-type") or "quartz").lower() != "quartz"
-    )
-    if has_other_syntax or source.has(r"import io\.micronaut\."):
-        dialect = None
+    dialect = _dialect_of_annotation(source)
     for call in source.calls(r"(?:@|\.|(?<=[\[ ]))Scheduled"):
         zone = call.argument(None, "zone", "zoneId", "timeZone")
         cron = call.keywords.get("cron")
@@ -38,6 +32,16 @@ def read(source: Source) -> Iterator[Job]:
             yield from filled_jobs(call.argument(1), "spring", None)
 
 
+def _dialect_of_annotation(source: Source) -> str | None:
+    """Quarkus and Micronaut each have a `@Scheduled` too."""
+    if source.has(r"import io\.micronaut\."):
+        return None
+    if not source.has(r"import io\.quarkus\."):
+        return "spring"
+    cron_type = source.project.setting("quarkus.scheduler.cron-type") or "QUARTZ"
+    return "quartz" if cron_type.upper() == "QUARTZ" else None
+
+
 def filled_jobs(cron: Code | None, dialect: str | None, zone_code: Code | None) -> Iterator[Job]:
     if not cron:
         return
@@ -46,10 +50,8 @@ def filled_jobs(cron: Code | None, dialect: str | None, zone_code: Code | None) 
         zone = None if name == "" else Zone(name)
     for job in jobs_from(cron, dialect, zone):
         text = _filled(job.text, source) if job.text else None
-        if text in _SWITCHED_OFF or text == "":
-            yield replace(job, text=None, written=None, is_disabled=True)
-        else:
-            yield job if text == job.text else replace(job, text=text, written=_place(text, job))
+        is_off = text in _SWITCHED_OFF
+        yield replace(job, text=None if is_off else text, is_disabled=is_off)
 
 
 def _filled(text: str, source: Source) -> str | None:
@@ -64,13 +66,6 @@ def _filled(text: str, source: Source) -> str | None:
             break
         text = text[: found.start()] + value + text[found.end() :]
     return None
-
-
-def _place(default: str | None, job: Job) -> Code | None:
-    """Where a placeholder's default is written."""
-    source, code = job.code.source, job.written or job.code
-    at = source.text.find(f":{default}}}", code.start, code.end) + 1
-    return Code(source, at, at + len(default)) if default and at else None
 
 
 READERS = [Reader((JAVA, KOTLIN), ("Scheduled", "CronTrigger", "addCronTask"), read)]
