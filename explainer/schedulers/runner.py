@@ -41,3 +41,8 @@ DIALECT = Dialect(
     style=Style(steps="start"),
     snippet=_runner_config,
 )
+
+
+def default_dialect(config: str) -> str:
+    """How the runner reads a job's `config` that names no dialect: by whether it has seconds."""
+    return DIALECT.name if len(config.split()) in DIALECT.layouts else "unix"
