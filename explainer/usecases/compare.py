@@ -1,6 +1,7 @@
 """`compare`: whether two schedules are the same for all time, and if not, how they differ."""
 
 from datetime import datetime
+from typing import Any
 from zoneinfo import ZoneInfo
 
 from msgspec import Struct
@@ -49,22 +50,6 @@ class Comparison(Struct, frozen=True):
     is_example: bool  # the answer rests on a Jenkins job name that was not given
 
 
-class CompareQuestion(Struct, frozen=True):
-    """`compare`'s arguments. An empty one counts as not given."""
-
-    first: str
-    second: str
-    first_dialect: str | None = None
-    second_dialect: str | None = None
-    timezone: str | None = None  # the second's too, unless it has its own
-    second_timezone: str | None = None
-    after: str | None = None
-    locale: str | None = None
-    count: int = DEFAULT_COUNT
-    seed: str | None = None
-    clock: str | None = None
-
-
 def compare(
     first: str,
     second: str,
@@ -78,17 +63,20 @@ def compare(
     seed: str | None = None,
     clock: str | int | None = None,
 ) -> Comparison:
-    """Compare two pastes from `after` (default: now) on. Raises ScheduleError, in words."""
-    return answer_compare(CompareQuestion(**as_sent(**locals())))
+    """Compare two pastes from `after` (default: now) on. Raises ScheduleError, in words.
+
+    `timezone` is the second's too, unless that has its own.
+    """
+    return _comparison(as_sent(**locals()))
 
 
-def answer_compare(question: CompareQuestion) -> Comparison:
-    words = words_asked(question.locale, question.clock)
-    first, first_zone, first_notes = _read("first", question, words)
-    second, second_zone, second_notes = _read("second", question, words)
+def _comparison(sent: dict[str, Any]) -> Comparison:
+    words = words_asked(sent["locale"], sent["clock"])
+    first, first_zone, first_notes = _read("first", sent, words)
+    second, second_zone, second_notes = _read("second", sent, words)
     placed = (first.timing, first_zone), (second.timing, second_zone)
     try:
-        after, count = moment_from(question.after, first_zone), checked_count(question.count)
+        after, count = moment_from(sent["after"], first_zone), checked_count(sent["count"])
         only = differences(*placed, after, count, max(_last_year(first, second), after.year + 1))
     except ScheduleError as error:
         raise put_in_words(error, words, MESSAGES) from None
@@ -124,13 +112,13 @@ def answer_compare(question: CompareQuestion) -> Comparison:
     )
 
 
-def _read(side: str, question: CompareQuestion, words: Words) -> tuple[Parsed, ZoneInfo, list[str]]:
+def _read(side: str, sent: dict[str, Any], words: Words) -> tuple[Parsed, ZoneInfo, list[str]]:
     """One side, its zone, and what has to be assumed of it."""
     try:
-        reading = read(getattr(question, side), getattr(question, f"{side}_dialect"), question.seed)
-        asked = question.timezone
+        reading = read(sent[side], sent[f"{side}_dialect"], sent["seed"])
+        asked = sent["timezone"]
         if side == "second":
-            own = question.second_timezone
+            own = sent["second_timezone"]
             asked = zone_from(own, "second_timezone").key if own else reading.timezone or asked
         return reading.parsed, schedulers_zone(reading, asked), list(caveats(reading, asked, words))
     except ScheduleError as error:

@@ -19,7 +19,7 @@ from explainer.schedule.timing import END_OF_TIME, YEAR, Calendar
 from explainer.schedulers import other_readings
 from explainer.typed import Moment, TimeZone, moment_from, zone_from
 from explainer.usecases.arguments import as_sent, read, schedulers_zone, words_asked
-from explainer.warnings.registry import Advice, Case, doubtful_runs, warnings_for, weekday_aside
+from explainer.warnings.registry import Advice, Case, warnings_for, weekday_aside
 
 DEFAULT_COUNT, MAX_COUNT = 10, 1000
 # A thousand yearly runs span a thousand years, whose clock changes nobody can foretell.
@@ -128,7 +128,7 @@ def case_for(reading: Reading, question: Question) -> Case:
     runs = find_runs(timing, zone, after, checked_count(question.count))
     touching = hits(timing, zone, after, _horizon(after, runs))
     readings = other_readings(reading.parsed, question.seed)
-    return Case(reading, zone, after, runs, touching, readings, question.seed, asked)
+    return Case(reading, zone, after, runs, touching, readings, asked)
 
 
 def checked_count(count: int) -> int:
@@ -157,7 +157,7 @@ def _explanation(case: Case, view_zone: ZoneInfo, words: Words) -> Explanation:
             FieldLine(field.name, field.text, describe_field(field, words, parsed.is_example))
             for field in parsed.fields
         ],
-        shown_runs(case.runs, case.hits, view_zone, doubtful_runs(case, words)),
+        shown_runs(case.runs, case.hits, view_zone, case.doubtful_runs()),
         _clock_changes(case, view_zone, words),
         warnings_for(case, words),
         [OtherReading(other.dialect.name, describe(other, words)) for other in case.other_readings],

@@ -151,7 +151,7 @@ class Examiner:
         is_clear = bool(runs) and _is_clear_of(self._changes(zone), parsed.timing, runs[0])
         touching = [] if is_clear else hits(parsed.timing, zone, after, self._in_a_year)
         others = other_readings(parsed) if _has_disputed_days(parsed) else []
-        return Case(reading, zone, after, runs, touching, others, None)
+        return Case(reading, zone, after, runs, touching, others)
 
     def _changes_in(self, zone: ZoneInfo) -> list[ClockChange]:
         return list(changes_between(zone, self.after - timedelta(days=10), self._in_a_year))

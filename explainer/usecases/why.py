@@ -24,9 +24,9 @@ from explainer.schedule.zones import change_around
 from explainer.syntax.parts import FieldName, ParsedField
 from explainer.typed import Moment, TimeZone, moment_as_given, moment_from, zone_from
 from explainer.usecases.arguments import as_sent, read, schedulers_zone, words_asked
-from explainer.usecases.explain import DEFAULT_COUNT, Question
+from explainer.usecases.explain import DEFAULT_COUNT
 from explainer.usecases.parse import MESSAGES
-from explainer.warnings.registry import Case, defects_of, doubtful_runs
+from explainer.warnings.registry import Case, defects_of
 
 _NEARBY = timedelta(days=1)
 
@@ -49,12 +49,6 @@ class Verdict(Struct, frozen=True):
     is_example: bool  # the answer rests on a Jenkins job name that was not given
 
 
-class WhyQuestion(Question, frozen=True, kw_only=True):
-    """`explain`'s arguments, of which `after` and `count` play no part, and the moment."""
-
-    at: str
-
-
 def why(
     expression: str,
     at: Moment,
@@ -67,19 +61,19 @@ def why(
     seed: str | None = None,
     clock: str | int | None = None,
 ) -> Verdict:
-    """Whether the pasted schedule runs `at` a moment. Raises ScheduleError, in words."""
-    return answer_why(WhyQuestion(**as_sent(**locals())))
+    """Whether the pasted schedule runs `at` a moment. Raises ScheduleError, in words.
 
-
-def answer_why(question: WhyQuestion) -> Verdict:
-    words = words_asked(question.locale, question.clock)
+    It takes all of `explain`'s arguments, of which `after` and `count` play no part.
+    """
+    sent = as_sent(**locals())
+    words = words_asked(locale, sent["clock"])
     try:
-        reading = read(question.expression, question.dialect, question.seed)
-        zone = schedulers_zone(reading, question.timezone)
-        view = zone_from(question.view_timezone or zone, "view_timezone")
-        if not question.at.strip():
+        reading = read(expression, dialect, seed)
+        zone = schedulers_zone(reading, sent["timezone"])
+        view = zone_from(sent["view_timezone"] or zone, "view_timezone")
+        if not sent["at"].strip():
             raise ScheduleError("bad-moment", field="at", value="")
-        given = moment_as_given(question.at, zone, "at").replace(microsecond=0)
+        given = moment_as_given(sent["at"], zone, "at").replace(microsecond=0)
     except ScheduleError as error:
         raise explain_refusal(error, words) from None
     parsed, timing = reading.parsed, reading.parsed.timing
@@ -101,7 +95,7 @@ def answer_why(question: WhyQuestion) -> Verdict:
         bool(runs),
         words.joined(
             _answer(bool(runs), given, zone, words),
-            *caveats(reading, question.timezone, words),
+            *caveats(reading, sent["timezone"], words),
             *_defects(reading, zone, instant, words),
         ),
         _reasons(timing, zone, instant, wall, bool(runs), words),
@@ -129,7 +123,7 @@ def _defects(reading: Reading, zone: ZoneInfo, instant: datetime, words: Words) 
     """The scheduler's known defects, if they put the run at or after the moment in doubt."""
     after = instant - timedelta(seconds=1)
     runs = find_runs(reading.parsed.timing, zone, after, 1)
-    if not any(doubtful_runs(Case(reading, zone, after, runs), words)):
+    if not any(Case(reading, zone, after, runs).doubtful_runs()):
         return []
     return [advice.message for advice in defects_of(reading.parsed, zone, after, words)]
 

@@ -30,7 +30,6 @@ class Case(Struct, frozen=True, dict=True):
     runs: list[datetime]  # the listed ones, in `zone`
     hits: list[Hit] = []  # among the listed runs or within the next year
     other_readings: list[Parsed] = []
-    seed: str | None = None
     asked_zone: ZoneInfo | None = None  # the caller's own choice, which `zone` may overrule
     _sentences: dict[tuple[int, Words], str] = {}
 
