@@ -5,7 +5,7 @@ on. The search takes from a pool every item that is wanted whole, and goes on wi
 A cell is one day of the sample years in `schedule.day_sets`, and a set of cells is an integer.
 """
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from functools import lru_cache
 
 from msgspec import Struct
@@ -25,17 +25,8 @@ from explainer.schedule.days import (
 from explainer.schedule.timing import ALL_MONTHS
 from explainer.syntax import Dialect
 
-Pool = tuple[tuple[Days, int], ...]  # each item with its cells
+Pool = list[tuple[Days, int]]  # each item with its cells
 _MONDAY_THE_FIRST = Days(1 << 1, 1 << 0)  # tells whether a line can ask for both day fields
-
-
-class Pools(Struct, frozen=True):
-    weekdays: Pool
-    dates: Pool
-    from_the_end: Pool
-    nearest: Pool
-    last_weekdays: Pool
-    nth_weekdays: Pool
 
 
 @lru_cache(maxsize=1024)
@@ -44,14 +35,9 @@ def cells_of(days: Days, months: tuple[int, ...] = ALL_MONTHS) -> int:
 
 
 @lru_cache(maxsize=64)
-def pools_of(to: Dialect, hints: tuple[DayForm, ...]) -> Pools:
+def _pools_of(to: Dialect, hints: tuple[DayForm, ...]) -> dict[str, Pool]:
     """`hints` are the source's own date forms, which say which rare items are worth a try."""
-
-    def pool(items: Iterable[Days]) -> Pool:
-        return tuple((item, cells_of(item)) for item in items if fits_one_line(item, to))
-
-    before = set(range(7))
-    nearest = []
+    before, nearest = set(range(7)), []
     for form in hints:
         if isinstance(form, LastDay):
             before.add(form.before)
@@ -59,25 +45,26 @@ def pools_of(to: Dialect, hints: tuple[DayForm, ...]) -> Pools:
             nearest.append(to.syntax.nearest_weekday(form.day))
             if isinstance(form.day, LastDay):
                 before.update(range(max(form.day.before - 2, 0), form.day.before + 3))
-    week = range(7)
-    return Pools(
-        pool(Days(weekdays=1 << day) for day in week),
-        pool(Days(1 << date) for date in range(1, 32)),
-        pool(Days(0, date_forms=(LastDay(n),)) for n in sorted(before)),
-        pool(Days(0, date_forms=(form,)) for form in nearest),
-        pool(Days(weekdays=0, weekday_forms=(LastWeekday(day),)) for day in week),
-        pool(
-            Days(weekdays=0, weekday_forms=(NthWeekday(day, nth),))
-            for day in week
-            for nth in range(1, 6)
-        ),
-    )
+    nths = [NthWeekday(day, nth) for day in range(7) for nth in range(1, 6)]
+    items = {
+        "weekdays": [Days(weekdays=1 << day) for day in range(7)],
+        "dates": [Days(1 << date) for date in range(1, 32)],
+        "from the end": [Days(0, date_forms=(LastDay(n),)) for n in sorted(before)],
+        "nearest": [Days(0, date_forms=(form,)) for form in nearest],
+        "last weekdays": [Days(weekdays=0, weekday_forms=(LastWeekday(day),)) for day in range(7)],
+        "nth weekdays": [Days(weekdays=0, weekday_forms=(form,)) for form in nths],
+    }
+    return {
+        name: [(item, cells_of(item)) for item in pool if fits_one_line(item, to)]
+        for name, pool in items.items()
+    }
 
 
 def day_lines(
-    wanted: int, months: tuple[int, ...], to: Dialect, pools: Pools
+    wanted: int, months: tuple[int, ...], to: Dialect, hints: tuple[DayForm, ...]
 ) -> list[Dates] | None:
     """For all months at once if that can be done, else for each month apart."""
+    pools = _pools_of(to, hints)
     if found := Search(to, pools, cells_of(Days(), months)).fewest(wanted):
         return [(days, months) for days in found]
     months_of: dict[Days, tuple[int, ...]] = {}
@@ -90,18 +77,17 @@ def day_lines(
     return list(months_of.items())
 
 
-class Search:
-    """Looks only at the cells in `scope`: a line may say anything about the others."""
-
-    def __init__(self, to: Dialect, pools: Pools, scope: int, dates_only: bool = False) -> None:
-        self.to = to
-        self.pools = pools
-        self.scope = scope
-        self.dates_only = dates_only
-        self.known: dict[int, list[Days] | None] = {0: []}
-        self.by_weekday: dict[int, Search] = {}
+class Search(Struct, frozen=True):
+    to: Dialect
+    pools: dict[str, Pool]
+    scope: int  # the cells that matter: a line may say anything about the others
+    dates_only: bool = False
+    known: dict[int, list[Days] | None] = {}
+    by_weekday: dict[int, "Search"] = {}
 
     def fewest(self, wanted: int) -> list[Days] | None:
+        if not wanted:
+            return []
         if wanted not in self.known:
             best = None
             for lines, taken in self._first_moves(wanted):
@@ -115,28 +101,27 @@ class Search:
 
     def _first_moves(self, wanted: int) -> Iterator[tuple[list[Days], int]]:
         """Each way to begin: some lines, and the cells that they take."""
-        pools = self.pools
         if not self.dates_only:
-            yield (weekdays := self.take(pools.weekdays, wanted))
-        yield (dates := self.take(pools.dates, wanted))
-        yield self.take(pools.from_the_end, wanted)
-        yield self.take(pools.nearest, wanted)
+            yield (weekdays := self.take("weekdays", wanted))
+        yield (dates := self.take("dates", wanted))
+        yield self.take("from the end", wanted)
+        yield self.take("nearest", wanted)
         if self.dates_only:
             return
         if weekdays[1] and dates[1]:
             either = Days(dates[0][0].dates, weekdays[0][0].weekdays, either=True).plain()
             if fits_one_line(either, self.to):
                 yield [either], weekdays[1] | dates[1]
-        yield self.take(pools.last_weekdays, wanted)
-        yield self.take(pools.nth_weekdays, wanted)
+        yield self.take("last weekdays", wanted)
+        yield self.take("nth weekdays", wanted)
         if fits_one_line(_MONDAY_THE_FIRST, self.to) and (lines := self._by_both_fields(wanted)):
             yield lines, wanted
 
-    def take(self, pool: Pool, wanted: int) -> tuple[list[Days], int]:
+    def take(self, pool: str, wanted: int) -> tuple[list[Days], int]:
         """The pool's items that are wanted whole, as one line if they can share it."""
         items, taken = [], 0
         unwanted = self.scope & ~wanted
-        for item, cells in pool:
+        for item, cells in self.pools[pool]:
             if cells & wanted and not cells & unwanted:
                 items.append(item)
                 taken |= cells & wanted
@@ -148,7 +133,7 @@ class Search:
     def _by_both_fields(self, wanted: int) -> list[Days] | None:
         """Lines in which both day fields must match: each weekday with the dates that it needs."""
         weekdays_of: dict[Days, int] = {}
-        for item, cells in self.pools.weekdays:
+        for item, cells in self.pools["weekdays"]:
             if item.weekdays not in self.by_weekday:
                 search = Search(self.to, self.pools, self.scope & cells, dates_only=True)
                 self.by_weekday[item.weekdays] = search

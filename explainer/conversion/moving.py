@@ -13,23 +13,13 @@ from explainer.language import Words
 from explainer.schedule.days import members
 from explainer.schedule.search import find_runs
 from explainer.schedule.shifting import Season, fingerprint, seasons, shifted
-from explainer.schedule.timing import (
-    ALL_MONTHS,
-    DAY,
-    HOUR,
-    MINUTE,
-    Calendar,
-    Timing,
-    Union,
-    calendars_of,
-)
+from explainer.schedule.timing import ALL_MONTHS, YEAR, Calendar, Timing, Union, calendars_of
 from explainer.schedule.wall_times import BACKWARD
 from explainer.schedule.zones import SECOND, offset_at
 
 # Long enough for each date to fall on either side of a change that goes by weekday.
 _YEARS = 8
 _ENOUGH_DAYS = 700
-_YEAR = timedelta(days=366)
 
 
 class Miss(Struct, frozen=True):
@@ -49,7 +39,7 @@ class Moved(Struct, frozen=True):
 
 def moved_to_zone(timing: Timing, zone: ZoneInfo, to: ZoneInfo, now: datetime) -> Moved:
     """Raises ScheduleError where no calendar has the days that the runs land on."""
-    ahead = seasons(zone, to, now, _YEARS * _YEAR)
+    ahead = seasons(zone, to, now, _YEARS * YEAR)
     shifts = sorted({season.seconds for season in ahead})
     whole = [shifted(timing, seconds) for seconds in shifts]
     if len(whole) == 1 or len(set(map(fingerprint, whole))) == 1:
@@ -62,7 +52,7 @@ def moved_to_zone(timing: Timing, zone: ZoneInfo, to: ZoneInfo, now: datetime) -
         for seconds, moved in zip(shifts, whole, strict=True)
     ]
     changes_day = any(
-        len({(hour * HOUR + minute * MINUTE + seconds) // DAY for seconds in shifts}) > 1
+        len({timedelta(hours=hour, minutes=minute, seconds=shift).days for shift in shifts}) > 1
         for calendar in calendars_of(timing)
         for hour, minute in product(calendar.hours, calendar.minutes)
     )
@@ -83,12 +73,12 @@ def _only_in(months: list[int], timing: Timing) -> tuple[Calendar, ...]:
 
 
 def _usual_shifts(
-    timing: Timing, zone: ZoneInfo, to: ZoneInfo, now: int, lead: timedelta
+    timing: Timing, zone: ZoneInfo, to: ZoneInfo, start: int, lead: timedelta
 ) -> dict[int, int]:
     """For each month of a clock `lead` ahead, how far `to` is ahead on most days with a run."""
-    times = [datetime(now, month, 15, tzinfo=zone) for month in ALL_MONTHS]
+    times = [datetime(start, month, 15, tzinfo=zone) for month in ALL_MONTHS]
     for calendar in filter(Calendar.ever_runs, calendars_of(timing)):
-        for year, month in product(calendar.years or range(now, now + _YEARS), calendar.months):
+        for year, month in product(calendar.years or range(start, start + _YEARS), calendar.months):
             times += [
                 datetime(year, month, day, calendar.hours[0], calendar.minutes[0], tzinfo=zone)
                 for day in members(calendar.dates_in(year, month))
@@ -132,7 +122,7 @@ def notes_on_misses(moved: Moved, words: Words) -> Iterator[str]:
         )
     misses = moved.misses
     for miss in misses:
-        if miss.first - misses[0].first > _YEAR - timedelta(days=30):
+        if miss.first - misses[0].first > YEAR - timedelta(days=30):
             return
         first, last = words.date(miss.first), words.date(miss.last)
         values = {

@@ -1,7 +1,8 @@
 """What to know before using the lines: the ways in which a scheduler differs beyond wall times."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from datetime import UTC, datetime, timedelta
+from datetime import UTC, datetime
+from functools import partial
 from zoneinfo import ZoneInfo
 
 from explainer.conversion.refusals import MESSAGES
@@ -9,12 +10,12 @@ from explainer.language import Words
 from explainer.language.words import message
 from explainer.schedule.effects import Hit, hits
 from explainer.schedule.minutes import runs_closer_than
-from explainer.schedule.timing import Timing, Union, calendars_of
+from explainer.schedule.timing import YEAR, Timing, Union, calendars_of
 from explainer.schedule.zones import zone_named
 from explainer.syntax import Dialect, Parsed
 
 # Long enough for a run on a fixed date to meet the weekday of a change.
-_LOOKAHEAD = timedelta(days=7 * 366)
+_LOOKAHEAD = 7 * YEAR
 _USUAL_ZONES = ("Europe/Berlin", "Europe/London", "America/New_York")
 _OVERLAP_NOTES = {
     "first": message(
@@ -36,36 +37,33 @@ _OVERLAP_NOTES = {
 
 
 def notes_on_lines(lines: Sequence[Timing], to: Dialect, words: Words) -> Iterator[str]:
+    say = partial(words.say, dialect=to.title)
     calendars = [calendar for line in lines for calendar in calendars_of(line)]
     if len(lines) > 1:
-        yield words.say(
+        yield say(
             "conversion",
             "One {dialect} line cannot hold exactly these times and days, so use all of these "
             "lines. No run is in two of them.",
-            dialect=to.title,
         )
     needs_both = (each.days.sets_both_fields and not each.days.either for each in calendars)
     if to.day_rule == "leading-star" and any(needs_both):
-        yield words.say(
+        yield say(
             "conversion",
             "The star at the start of a day field makes {dialect} require both day fields. Other "
             "schedulers read this line differently.",
-            dialect=to.title,
         )
     if runs_closer_than(to.shortest_interval, lines):
-        yield words.say(
+        yield say(
             "conversion",
             "{dialect} needs at least {duration} between runs, so some of these will not happen.",
-            dialect=to.title,
             duration=words.duration(to.shortest_interval),
         )
     if "nearest-weekday-at-edge" in to.undocumented and any(
         form.is_at_edge for calendar in calendars for form in calendar.days.nearest_weekdays
     ):
-        yield words.say(
+        yield say(
             "conversion",
             "{dialect} may miss or move the nearest weekday (W) in this case. Check its runs.",
-            dialect=to.title,
         )
 
 
@@ -78,6 +76,7 @@ def notes_on_clock_changes(
     words: Words,
 ) -> Iterator[str]:
     """Only for runs that a change touches. Where the zone is unknown, the usual changes count."""
+    say = partial(words.say, dialect=to.title)
     now = datetime.now(UTC)
     target = Union(tuple(calendar for line in lines for calendar in calendars_of(line)))
     for own in [zone] if zone else map(zone_named, _USUAL_ZONES):
@@ -86,7 +85,7 @@ def notes_on_clock_changes(
         shared = before.keys() & {hit.change.at for hit in after}
         for hit in (*before.values(), *after) if to_zone not in (None, own) else ():
             if hit.change.at not in shared and not hit.keeps_rhythm:
-                yield words.say(
+                yield say(
                     "conversion",
                     "The runs differ while the clocks change in {zone}.",
                     zone=words.literal(hit.zone.key),
@@ -94,15 +93,13 @@ def notes_on_clock_changes(
         for hit in after:
             old = before.get(hit.change.at)
             if hit.effect in to.undocumented and to is not source.dialect:
-                yield words.say(
+                yield say(
                     "conversion",
                     "{dialect} does not fully document what it does when the clocks change.",
-                    dialect=to.title,
                 )
             elif old and not hit.change.is_gap:
                 if hit.rule.overlap != old.rule.overlap:
-                    note = _OVERLAP_NOTES[hit.rule.overlap]
-                    yield words.say(*note, dialect=to.title, source=source.dialect.title)
+                    yield say(*_OVERLAP_NOTES[hit.rule.overlap], source=source.dialect.title)
             elif old and hit.rule.gap != old.rule.gap and _stand_in(hit) != _stand_in(old):
                 yield _gap_note({hit.rule.gap: to.title, old.rule.gap: source.dialect.title}, words)
 
@@ -134,27 +131,22 @@ def _gap_note(titles: Mapping[str, str], words: Words) -> str:
 
 
 def notes_on_zone(source: Dialect, to: Dialect, zone: str | None, words: Words) -> Iterator[str]:
+    say = partial(words.say, dialect=to.title)
     if to.zone_place == "none":
         if zone is None:
-            yield words.say(*MESSAGES["only-utc"], dialect=to.title)
+            yield say(*MESSAGES["only-utc"])
     elif zone is None:
         if to.utc_by_default and not source.utc_by_default:
-            yield words.say(
-                "conversion",
-                "{dialect} runs in UTC unless it is given a time zone.",
-                dialect=to.title,
-            )
+            yield say("conversion", "{dialect} runs in UTC unless it is given a time zone.")
     elif to.zone_place == "machine":
-        yield words.say(
+        yield say(
             "conversion",
             "{dialect} follows the machine's time zone, so the machine must be set to {zone}.",
-            dialect=to.title,
             zone=words.literal(zone),
         )
     elif not (zone == "UTC" and to.utc_by_default):
-        yield words.say(
+        yield say(
             "conversion",
             "{dialect} uses the time zone {zone} only when told to, as the snippet does.",
-            dialect=to.title,
             zone=words.literal(zone),
         )

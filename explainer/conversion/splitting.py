@@ -6,7 +6,7 @@ from itertools import combinations
 from msgspec.structs import replace
 
 from explainer.conversion.day_fields import fits_one_line
-from explainer.conversion.day_lines import cells_of, day_lines, pools_of
+from explainer.conversion.day_lines import cells_of, day_lines
 from explainer.errors import ScheduleError
 from explainer.schedule.day_sets import Dates
 from explainer.schedule.days import Days
@@ -65,11 +65,9 @@ def _lines_of_one(calendar: Calendar, to: Dialect) -> list[Calendar]:
     days = calendar.days.plain()
     as_it_is = [replace(calendar, days=days)] if fits_one_line(days, to) else []
     # Dates that must also be a weekday often have a better name, such as `MON#1`.
-    if as_it_is and (days.either or not days.sets_both_fields):
+    if as_it_is and (days.either or not days.sets_both_fields or not calendar.has_dates()):
         return as_it_is
     if not calendar.has_dates():
-        if as_it_is:
-            return as_it_is
         raise ScheduleError("never-runs")
     try:
         found = _day_lines(cells_of(days, calendar.months), [calendar], to, days.either)
@@ -102,7 +100,7 @@ def _day_lines(
 ) -> list[Dates]:
     hints = tuple(dict.fromkeys(form for source in sources for form in source.days.date_forms))
     months = tuple(sorted({month for source in sources for month in source.months}))
-    found = day_lines(wanted, months, to, pools_of(to, hints))
+    found = day_lines(wanted, months, to, hints)
     if found and len(found) <= MAX_LINES:
         return found
     hard = [source for source in sources if not fits_one_line(source.days.plain(), to)]

@@ -16,7 +16,6 @@ _MOST_NAMED = 2
 
 
 def advise(error: ScheduleError, text: str, dialect: Dialect, words: Words) -> None:
-
     text = bare(text, dialect)
     has_seconds = error.code in ("out-of-range", "bad-value") and starts_with_seconds(text, dialect)
     repairs = [] if has_seconds else repairs_of(text, dialect)

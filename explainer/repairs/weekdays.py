@@ -20,7 +20,7 @@ _DATE, _WEEKDAY = DAY_FIELDS
 
 def _readings(text: str, dialect: Dialect, *numberings: Field) -> list[str]:
     """The text, or else by name the days that each numbering gives, the likeliest first."""
-    own = weekdays_in(text, dialect.field(_WEEKDAY) or WEEKDAY_0_TO_7)
+    own = weekdays_in(text, dialect.specs[_WEEKDAY])
     found = [days for spec in numberings if (days := weekdays_in(text, spec))]
     found = found[:1] if found and is_workweek_or_weekend(found[0]) else found
     if not found or (own and all(same_days(own, days) for days in found)):
@@ -37,7 +37,7 @@ def from_crontab(fault: FieldFault) -> Iterator[Repair]:
         yield fault.field.written(as_day_names(days, fault.dialect))
     # Beside a question mark, 7 may be Saturday.
     elif "?" not in fault.line:
-        numbers = sorted(map(spec.weekday_number, days.values))
+        numbers = [spec.weekday_number(day) for day in days.values]
         yield fault.field.written(listed(numbers, spec, fault.dialect, text))
 
 
@@ -77,7 +77,7 @@ def mark_the_open_day(fault: Fault) -> Iterator[Repair]:
     elif fields[_DATE] in ("*", "*/1", "1/1"):
         # No crontab has `6L` or `6#3`, though some lines with seconds do.
         is_own = "second" not in fields and any(mark in fields[_WEEKDAY] for mark in "L#")
-        own = dialect.field(_WEEKDAY) or WEEKDAY_1_TO_7
+        own = dialect.specs[_WEEKDAY]
         for text in _readings(fields[_WEEKDAY], dialect, *[WEEKDAY_0_TO_7] * (not is_own), own):
             yield Repair(fault.with_fields({_DATE: "?", _WEEKDAY: text}))
 

@@ -106,8 +106,8 @@ def _fix(line: Line, field: ParsedField) -> str | None:
 
 def meant_text(field: ParsedField, dialect: Dialect) -> str | None:
     """The field, so written that it does what its author meant. None where that is open."""
-    spec = dialect.field(field.name)
-    if not spec or (field.text == "?" and field.name in DAY_FIELDS):
+    spec = dialect.specs[field.name]
+    if field.text == "?" and field.name in DAY_FIELDS:
         return field.text
     items = [_meant_item(term, spec, dialect) for term in field.terms]
     if items == [term.text for term in field.terms] and "" not in field.text.split(","):

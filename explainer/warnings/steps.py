@@ -137,7 +137,6 @@ def _gaps(field: ParsedField, spec: Field) -> list[int]:
 def _duration(count: int, field: str, words: Words) -> str:
     if field in _SECONDS:
         return words.duration(count * _SECONDS[field])
-
     return deferred.format_unit(count, "duration-month", locale=words.locale)
 
 

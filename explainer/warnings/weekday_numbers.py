@@ -1,7 +1,5 @@
 """Weekday numbers that are other days in another scheduler."""
 
-from functools import cache
-
 from explainer.errors import ScheduleError
 from explainer.language import Words
 from explainer.language.fields import describe_field
@@ -34,8 +32,7 @@ def is_workweek_or_weekend(field: ParsedField) -> bool:
 
 
 def as_day_names(field: ParsedField, dialect: Dialect) -> str:
-    spec = dialect.field(_WEEKDAY)
-    days = [values_text(field.values, spec, dialect)] if spec and field.values else []
+    days = [values_text(field.values, dialect.specs[_WEEKDAY], dialect)] if field.values else []
     # Names, even where the scheduler's users write such a form with a number.
     return ",".join([*days, *map(form_text, field.forms)])
 
@@ -44,17 +41,12 @@ def same_days(one: ParsedField, other: ParsedField) -> bool:
     return (one.values, one.forms) == (other.values, other.forms)
 
 
-@cache
-def _counts_as_crontab(dialect: Dialect) -> bool:
-    return (dialect.field(_WEEKDAY) or WEEKDAY_0_TO_7).weekday(1) == WEEKDAY_0_TO_7.weekday(1)
-
-
 @warning("line", "weekday-numbers")
 def weekday_numbers(line: Line) -> Found:
     field = line.fields.get(_WEEKDAY)
     if not field or field.text in ("*", "?"):
         return None
-    counts_as_crontab = _counts_as_crontab(line.dialect)
+    counts_as_crontab = line.spec(_WEEKDAY).weekday(1) == WEEKDAY_0_TO_7.weekday(1)
     if (counts_as_crontab and not line.case.other_readings) or all(t.named for t in field.terms):
         return None
     return _against_other_readings(line, field) or _against_a_crontab(line, field)

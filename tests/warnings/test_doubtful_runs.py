@@ -5,7 +5,6 @@ import pytest
 from explainer import ScheduleError
 from explainer.schedulers import DIALECTS
 from explainer.usecases.explain import Question, answer
-from explainer.warnings.registry import doubtful_runs
 from tests.recordings import RECORDED_DIALECTS, as_recorded, rows
 from tests.warnings.asking import NEW_YEAR, defect_rows
 
@@ -22,7 +21,7 @@ FILES = {
 
 def ask(expression, dialect, timezone, after=NEW_YEAR, seed=None):
     asked = answer(Question(expression, dialect, timezone, after=after, seed=seed))
-    return asked, doubtful_runs(asked.case, asked.words)
+    return asked, asked.case.doubtful_runs()
 
 
 @pytest.mark.parametrize("file", FILES)
