@@ -1,5 +1,6 @@
 """Time zones that the scheduler is not told of, or does not heed."""
 
+from collections.abc import Iterator
 from datetime import timedelta
 from zoneinfo import ZoneInfo
 
@@ -113,7 +114,7 @@ def zone_prefix(whole: Whole) -> Found:
         dialect=refusing.title,
         setting=refusing.zone_setting,
     )
-    return whole.words.joined(cause, _who_honours_cron_tz(whole)), None
+    return whole.words.joined(cause, *_who_honours_cron_tz(whole)), None
 
 
 @warning("whole", "zone-variable")
@@ -124,25 +125,25 @@ def zone_variable(whole: Whole) -> Found:
     cause = whole.say(
         "warning", "A TZ line in a crontab sets the commands' time zone, not the schedules'."
     )
-    is_tz = reading.zone_prefix == "TZ"
-    return whole.words.joined(cause if is_tz else None, _who_honours_cron_tz(whole)), None
+    sentences = [cause] * (reading.zone_prefix == "TZ") + [*_who_honours_cron_tz(whole)]
+    return (whole.words.joined(*sentences), None) if sentences else None
 
 
-def _first_with(pitfall: str, *preferred: Dialect) -> Dialect:
-    return next(each for each in (*preferred, *DETECTED.values()) if pitfall in each.pitfalls)
+def _first_with(pitfall: str) -> Dialect:
+    return next(each for each in DETECTED.values() if pitfall in each.pitfalls)
 
 
-def _who_honours_cron_tz(whole: Whole) -> str:
-    engines = _first_with("ignores-cron-tz", whole.dialect).pitfalls
-    honours = "honours-cron-tz" in engines and whole.say(
-        "warning",
-        "{engine} honours CRON_TZ on a line of its own, but then skips or repeats runs at that "
-        "zone's clock changes.",
-        engine=engines["honours-cron-tz"],
-    )
-    ignores = whole.say(
-        "warning",
-        "{engine} ignores CRON_TZ and uses the system's time zone.",
-        engine=engines["ignores-cron-tz"],
-    )
-    return whole.words.joined(honours or None, ignores)
+def _who_honours_cron_tz(whole: Whole) -> Iterator[str]:
+    """A scheduler that reads crontabs speaks for itself, and the usual cron for the others."""
+    cron = whole.dialect if whole.dialect.takes_command else _first_with("ignores-cron-tz")
+    if engine := cron.pitfalls.get("honours-cron-tz"):
+        yield whole.say(
+            "warning",
+            "{engine} honours CRON_TZ on a line of its own, but then skips or repeats runs at that "
+            "zone's clock changes.",
+            engine=engine,
+        )
+    if engine := cron.pitfalls.get("ignores-cron-tz"):
+        yield whole.say(
+            "warning", "{engine} ignores CRON_TZ and uses the system's time zone.", engine=engine
+        )

@@ -4,11 +4,13 @@ import json
 
 import pytest
 from click.testing import CliRunner
+from msgspec.structs import replace
 
 from explainer import compare, convert, explain
 from explainer.cli import main
 from explainer.schedulers import DIALECTS
 from explainer.syntax import Dialect, fields
+from explainer.syntax.defects import Defect
 
 # Monday is 0, the seconds come last, and it runs only in UTC.
 METRONOME = Dialect(
@@ -62,3 +64,38 @@ def test_check_reads_a_file_with_it(tmp_path):
         "metronome",
         "At 9:00:30 AM every Monday (UTC)",
     )
+
+
+def borrow_the_traits_of(name):
+    DIALECTS.add(replace(DIALECTS[name], name="metronome", title="Metronome", pitfalls={}))
+
+
+def test_with_hashed_values_it_is_not_called_jenkins():
+    borrow_the_traits_of("jenkins")
+    notes = " ".join(convert("H 9 * * *", "unix", "metronome").notes)
+    assert "Metronome picks the value of each H" in notes
+    assert "Jenkins" not in notes
+    assert "because Jenkins" in " ".join(convert("H 9 * * *", "unix", "jenkins").notes)
+
+
+def test_in_a_cloud_it_hears_nothing_of_eventbridges_rules():
+    borrow_the_traits_of("eventbridge")
+    (warning,) = explain("cron(0 9 * * ? *)", "metronome", "Asia/Tokyo").warnings
+    assert warning.message.startswith("Metronome uses UTC unless told otherwise.")
+    assert explain("rate(1 minutes)", "metronome").warnings == []
+
+
+def test_in_a_crontab_it_is_not_taken_for_debians_cron():
+    borrow_the_traits_of("busybox")
+    assert explain("CRON_TZ=Asia/Tokyo\n0 9 * * * backup", "metronome").warnings == []
+    (warning,) = explain("TZ=Asia/Tokyo\n0 9 * * * backup", "metronome").warnings
+    assert warning.message.endswith("not the schedules'.")
+
+
+def test_its_record_can_list_a_defect():
+    defect = Defect("new-year", lambda search: search.calendar.hours == (9,))
+    DIALECTS.add(replace(METRONOME, defects={"Metronome 2": (defect,)}))
+    explanation = explain("0 9 * * * 0", "metronome")
+    assert explanation.warnings[0].message.startswith("Metronome 2 has a defect")
+    assert explanation.runs[0].doubtful
+    assert explain("0 8 * * * 0", "metronome").warnings == []
