@@ -52,6 +52,15 @@ def switched_off(whole: Whole) -> Found:
     ), None
 
 
+@warning("whole", "conditional-runs")
+def conditional_runs(whole: Whole) -> Found:
+    if "conditional-runs" not in whole.case.reading.pitfalls:
+        return None
+    return whole.say(
+        "warning", "A condition in the code decides whether each of these runs happens."
+    ), None
+
+
 @warning(
     "whole", "unescaped-percent", only=lambda dialect: "percent-ends-command" in dialect.pitfalls
 )
