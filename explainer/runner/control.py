@@ -16,17 +16,8 @@ from explainer.runner.config.folders import AppFolder
 from explainer.runner.config.identity import request_of
 from explainer.runner.config.reading import checked_name, is_storable, read_definition
 from explainer.runner.errors import ConfigError, DisabledJobError, blaming
-from explainer.runner.ledger import (
-    Database,
-    Transaction,
-    has_runner,
-    history,
-    jobs,
-    open_ledger,
-    overview,
-    runs,
-    settings,
-)
+from explainer.runner.ledger import has_runner, history, jobs, open_ledger, overview, runs, settings
+from explainer.runner.ledger.database import Database, Reader, Transaction
 from explainer.runner.ledger.jobs import Stored
 from explainer.runner.views import JobView, RunView, Show, job_view, run_view
 
@@ -135,26 +126,23 @@ class Cron:
     ) -> list[JobView]:
         """The jobs, by app and key; with `search`, those whose `app/key` contains it."""
         _check_choice("health", health, HEALTHS)
-        with self._database.read() as ledger:
-            found = [e for e in self._matching(ledger, search) if health in (None, e.health)]
-            if worst_first:
-                # New and healthy jobs stay mixed, so that a first run does not move a job.
-                found.sort(key=lambda entry: min(HEALTHS.index(entry.health), HEALTHS.index("new")))
-            return self._views(ledger, [entry.id for entry in found[offset:][:limit]], locale)
+        found = [entry for entry in self._matching(search) if health in (None, entry.health)]
+        if worst_first:
+            # New and healthy jobs stay mixed, so that a first run does not move a job.
+            found.sort(key=lambda entry: min(HEALTHS.index(entry.health), HEALTHS.index("new")))
+        return self._views(self._database, [entry.id for entry in found[offset:][:limit]], locale)
 
     def count(self, search: str = "") -> int:
-        return self.count_by_health(search).total()
+        return len(self._matching(search))
 
     def count_by_health(self, search: str = "") -> Counter[str]:
-        with self._database.read() as ledger:
-            return Counter(entry.health for entry in self._matching(ledger, search))
+        return Counter(entry.health for entry in self._matching(search))
 
     def job(self, key: str, locale: str = "en") -> JobView | None:
-        with self._database.read() as ledger:
-            stored = self._find(ledger, key)
-            if not stored or stored.removed:
-                return None
-            return self._views(ledger, [stored.id], locale)[0]
+        stored = self._find(self._database, key)
+        if not stored or stored.removed:
+            return None
+        return self._views(self._database, [stored.id], locale)[0]
 
     def history(
         self,
@@ -166,17 +154,14 @@ class Cron:
     ) -> list[RunView]:
         """Runs, newest first: of one job (also a removed one), or of all."""
         _check_choice("state", state, RUN_STATES)
-        with self._database.read() as ledger:
-            stored = None if key is None else self._find(ledger, key)
-            if key is not None and not stored:
-                return []
-            job_id = stored.id if stored else None
-            found = history.newest_first(
-                ledger, limit, offset, app=self.app, job_id=job_id, state=state
-            )
+        stored = None if key is None else self._find(self._database, key)
+        if key is not None and not stored:
+            return []
+        wanted = {"app": self.app, "job_id": stored and stored.id, "state": state}
+        found = history.newest_first(self._database, limit, offset, **wanted)
         return [run_view(run) for run in found]
 
-    def _views(self, ledger: Transaction, ids: list[int], locale: str) -> list[JobView]:
+    def _views(self, ledger: Reader, ids: list[int], locale: str) -> list[JobView]:
         found, apps = overview.details(ledger, ids), jobs.read_apps(ledger)
         return [job_view(each, apps[each.stored.job.app], locale, self._show) for each in found]
 
@@ -191,7 +176,7 @@ class Cron:
         locked = found and jobs.by_key(ledger, found.job.app, found.key, lock=True)
         return locked if locked and not locked.removed else None
 
-    def _find(self, ledger: Transaction, key: str, any_case: bool = True) -> Stored | None:
+    def _find(self, ledger: Reader, key: str, any_case: bool = True) -> Stored | None:
         """By its key, else by `app/key`; in another letter case only if no job ever had either."""
         if not is_storable(key):
             return None
@@ -207,8 +192,9 @@ class Cron:
             raise ConfigError(f"{key!r} could be any of {choices}; name one in full")
         return found[0] if found else None
 
-    def _matching(self, ledger: Transaction, search: str) -> list[overview.Entry]:
-        entries, wanted = overview.entries(ledger, self.app), _folded(search)
+    def _matching(self, search: str) -> list[overview.Entry]:
+        self._database.reach()  # Health goes by the clock, and this object may have been idle.
+        entries, wanted = overview.entries(self._database, self.app), _folded(search)
         return [e for e in entries if not wanted or wanted in _folded(f"{e.app}/{e.key}")]
 
 
@@ -222,7 +208,7 @@ def _check_choice(setting: str, value: str | None, choices: tuple[str, ...]) -> 
         raise ConfigError(messages.NOT_A_CHOICE, setting=setting, choices=list(choices))
 
 
-def apps_in_use(ledger: Transaction) -> list[str]:
+def apps_in_use(ledger: Reader) -> list[str]:
     """An app that no runner has had and whose jobs are gone, as after a typo, is left out."""
     in_use = {*settings.noted_folders(ledger), *jobs.apps_with_jobs(ledger)}
     return sorted(in_use or jobs.read_apps(ledger)) or [DEFAULT_APP]

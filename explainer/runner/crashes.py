@@ -6,13 +6,13 @@ from pathlib import Path
 from typing import Any
 
 from explainer.runner.config.credentials import private_texts, secret_values, texts_in
-from explainer.runner.ledger import Transaction, jobs
+from explainer.runner.ledger import Reader, jobs
 from explainer.runner.redaction import concealed_text, without_tokens
 
 MAX_MESSAGE = 1000
 
 
-def crash_report(ledger: Transaction, app: str, params: Any = None, *, reveal: bool) -> str:
+def crash_report(ledger: Reader, app: str, params: Any = None, *, reveal: bool) -> str:
     """The exception being handled, and where it came from. Lines of source are left out."""
     _, error, trace = sys.exc_info()
     text = str(error)

@@ -21,17 +21,9 @@ from explainer.runner.crashes import crash_report
 from explainer.runner.delivery.courier import Courier
 from explainer.runner.delivery.pool import Pool
 from explainer.runner.errors import LedgerError, RunnerError, missing_extra
-from explainer.runner.heartbeat import Heartbeat
-from explainer.runner.ledger import (
-    Database,
-    history,
-    jobs,
-    notices,
-    open_ledger,
-    runs,
-    settings,
-    sqlite_file,
-)
+from explainer.runner.ledger import history, jobs, notices, open_ledger, runs, settings, sqlite_file
+from explainer.runner.ledger.database import Database
+from explainer.runner.ledger.nodes import Heartbeat
 from explainer.runner.ledger.sqlite import sole_use_of
 from explainer.runner.logs import Nag, log
 from explainer.runner.planning.instants import timetable_of
@@ -152,7 +144,7 @@ def _agree_on_token(database: Database, file: Path) -> str:
             if database.shared:
                 token = settings.agree(ledger, "token", token)
             else:
-                settings.impose(ledger, "token", token)
+                settings.overwrite(ledger, "token", token)
         if token != kept:
             file.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
             draft = file.with_name(f".{file.name}.{os.getpid()}")
@@ -169,7 +161,7 @@ def _agree_on_token(database: Database, file: Path) -> str:
 def _take_over(database: Database, apps: list[str]) -> None:
     """A lone runner knows that whoever ran before it is gone."""
     with database.write() as ledger:
-        settings.impose(ledger, "default_zone", settings.machine_zone())
+        settings.overwrite(ledger, "default_zone", settings.machine_zone())
         notices.make_all_due(ledger)
         if interrupted := runs.reclaim(ledger, float("inf")):
             log.warning("Repeating %d run(s) that the last runner left unfinished", interrupted)
@@ -183,8 +175,7 @@ def _run_init(folder: AppFolder, database: Database, reveal: bool) -> None:
         if init := getattr(folder.module(folder.init_file), "init", None):
             init(Cron(database, folder.name))
     except (Exception, SystemExit):
-        with database.read() as ledger:
-            report = crash_report(ledger, folder.name, reveal=reveal)
+        report = crash_report(database, folder.name, reveal=reveal)
         log.error("%s failed; the jobs run without it: %s", folder.init_file, report)
 
 
@@ -207,8 +198,7 @@ def _keep_house(
             watcher.poll()
             if time.monotonic() > prune_at:
                 prune_at = time.monotonic() + PRUNE_EVERY
-                with database.read() as ledger:
-                    newest = history.newest_run(ledger)
+                newest = history.newest_run(database)
                 if newest - pruned_up_to >= 1000:
                     history.prune(database)
                     pruned_up_to = newest

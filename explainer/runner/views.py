@@ -4,6 +4,7 @@ from datetime import UTC, datetime
 from typing import Any, Literal
 
 from msgspec import Struct
+from msgspec.structs import asdict
 
 from explainer import ScheduleError, parse
 from explainer.language import words_for
@@ -13,7 +14,7 @@ from explainer.runner.config.credentials import VARIABLE, secret_values
 from explainer.runner.config.definitions import App, Job, Method, Misfire, Overlap
 from explainer.runner.config.urls import is_relative, service_at
 from explainer.runner.failures import Failure
-from explainer.runner.ledger.history import Run, RunState
+from explainer.runner.ledger.history import RunState
 from explainer.runner.ledger.jobs import Source
 from explainer.runner.ledger.overview import Details, Health
 from explainer.runner.ledger.runs import webhook_id
@@ -23,6 +24,7 @@ JobState = Literal["scheduled", "paused", "disabled", "finished"]
 DisabledBy = Literal["job", "app", "folder"]
 Show = Literal["names", "values", "all"]
 """How much of a job's request to give: `names` is for people, and `values` for programs."""
+_MAY_HOLD_CREDENTIALS = ("url", "params", "headers", "alert_url", "ping_url")
 
 
 class _View(Struct, frozen=True):
@@ -112,18 +114,11 @@ def job_view(details: Details, app: App, locale: str, show: Show) -> JobView:
     except ScheduleError as error:
         description, state = str(explain_refusal(error, words_for(locale))), "finished"
     return JobView(
-        app=job.app,
+        **_shown_settings(job, app, show),
         key=stored.key,
-        name=job.name,
-        config=job.config,
-        dialect=job.dialect,
-        timezone=job.timezone,
         description=description,
-        method=job.method,
-        **_request(job, app, show),
         previous_fire_time=_moment(stored.previous_at),
         next_fire_time=_moment(stored.next_at if stored.active else None),
-        priority=job.priority,
         state=state,
         disabled_by=None if job.enabled else _disabled_by(details, app),
         health=details.health,
@@ -135,10 +130,6 @@ def job_view(details: Details, app: App, locale: str, show: Show) -> JobView:
         source=stored.source,
         defined_in=app.settings.file if stored.source == "config" else None,
         ignored_settings=(*stored.definition.ignored, *app.settings.ignored),
-        overlap=job.overlap,
-        misfire=job.misfire,
-        retries=job.retries,
-        timeout=job.timeout,
     )
 
 
@@ -148,23 +139,17 @@ def _disabled_by(details: Details, app: App) -> DisabledBy:
     return "folder" if app.settings.absent else "app"
 
 
-def _request(job: Job, app: App, show: Show) -> dict[str, Any]:
-    """The settings that can hold credentials."""
-    shown: dict[str, Any] = {
-        "url": job.url,
-        "params": job.params,
-        "headers": job.headers,
-        "alert_url": job.alert_url or None,
-        "ping_url": job.ping_url or None,
-    }
+def _shown_settings(job: Job, app: App, show: Show) -> dict[str, Any]:
+    shown = asdict(job) | {"alert_url": job.alert_url or None, "ping_url": job.ping_url or None}
+    del shown["secret"], shown["enabled"]
     if show == "all":
         return shown
     secrets = secret_values(job.secret, app.secret)
-    hidden = {name: concealed(name, value, secrets) for name, value in shown.items()}
+    shown |= {name: concealed(name, shown[name], secrets) for name in _MAY_HOLD_CREDENTIALS}
     if show == "values":
-        hidden["url"] = redaction.url_for_programs(job.url, secrets)
-        hidden["params"] = redaction.params_for_programs(job.params, secrets)
-    return hidden
+        shown["url"] = redaction.url_for_programs(job.url, secrets)
+        shown["params"] = redaction.params_for_programs(job.params, secrets)
+    return shown
 
 
 def concealed(setting: str, value: Any, secrets: set[str]) -> Any:
@@ -182,24 +167,19 @@ def concealed(setting: str, value: Any, secrets: set[str]) -> Any:
     return value
 
 
-def run_view(run: Run) -> RunView:
-    awaits_retry = run.state == "pending" and run.failures > 0
+def run_view(run: dict[str, Any]) -> RunView:
+    as_stored = ("app", "key", "state", "reason", "http_status", "reply", "attempts")
+    awaits_retry = run["state"] == "pending" and run["failures"] > 0
     return RunView(
-        id=webhook_id(run.uid, run.scheduled_at, run.nonce),
-        app=run.app,
-        key=run.key,
-        scheduled_for=datetime.fromtimestamp(run.scheduled_at, UTC),
-        state=run.state,
-        reason=run.reason,
-        failure=_failure(run.cause, run.cause_value),
-        http_status=run.http_status,
-        reply=run.reply,
-        attempts=run.attempts,
-        next_attempt_at=_moment(run.due_at if awaits_retry else None),
-        lateness=_rounded(run.lateness),
-        triggered=run.nonce != 0,
-        started_at=_moment(run.started_at),
-        finished_at=_moment(run.finished_at),
-        until=_moment(run.until_at),
-        instants=run.instants if run.until_at else 1,
+        **{name: run[name] for name in as_stored},
+        id=webhook_id(run["uid"], run["scheduled_at"], run["nonce"]),
+        scheduled_for=datetime.fromtimestamp(run["scheduled_at"], UTC),
+        failure=_failure(run["cause"], run["cause_value"]),
+        next_attempt_at=_moment(run["due_at"] if awaits_retry else None),
+        lateness=_rounded(run["lateness"]),
+        triggered=run["nonce"] != 0,
+        started_at=_moment(run["started_at"]),
+        finished_at=_moment(run["finished_at"]),
+        until=_moment(run["until_at"]),
+        instants=run["instants"] if run["until_at"] else 1,
     )

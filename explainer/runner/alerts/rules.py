@@ -5,11 +5,9 @@ All of it happens in the transaction that records the run, so a crash loses no a
 
 from collections.abc import Sequence
 
-import msgspec
 from msgspec import Struct
 
 from explainer.runner.config.definitions import Job
-from explainer.runner.config.urls import server_of
 from explainer.runner.ledger import Transaction, notices, standings
 from explainer.runner.ledger.runs import Claim, Outcome, Skip, Unfinished
 from explainer.runner.ledger.standings import Standing
@@ -32,9 +30,9 @@ class Skipped(Struct, frozen=True):
 
 def note_results(ledger: Transaction, results: Sequence[tuple[Claim, Outcome]]) -> None:
     """For runs that are over: they succeeded, or failed their last retry."""
-    fared = standings.read(ledger, {claim.job_id for claim, _ in results}, lock=True)
+    by_job = standings.read(ledger, {claim.job_id for claim, _ in results}, lock=True)
     for claim, outcome in results:
-        standing, job = fared[claim.job_id], claim.job
+        standing, job = by_job[claim.job_id], claim.job
         standing.duration, standing.lateness = outcome.duration, claim.lateness
         if failure := outcome.failure:
             standing.failures += 1
@@ -49,8 +47,8 @@ def note_results(ledger: Transaction, results: Sequence[tuple[Claim, Outcome]]) 
         if job.ping_url:
             event = "fail" if failure else "success"
             body = {"app": job.app, "job": claim.key, "reason": failure and failure.reason}
-            notices.add(ledger, claim.job_id, "ping", event, _json(body), server_of(job.ping_url))
-    standings.save(ledger, fared.values())
+            notices.add(ledger, claim.job_id, "ping", event, body, job.ping_url)
+    standings.save(ledger, by_job.values())
 
 
 def _note_success(ledger: Transaction, standing: Standing, claim: Claim) -> None:
@@ -75,9 +73,9 @@ def note_skips(ledger: Transaction, skips: Sequence[Skipped]) -> None:
         if each.skip.reason == "misfire"
         or (each.skip.reason == "overlap" and not each.unfinished.failures)
     ]
-    fared = standings.read(ledger, {each.job_id for each in misses}, lock=True)
+    by_job = standings.read(ledger, {each.job_id for each in misses}, lock=True)
     for each in misses:
-        standing, skip = fared[each.job_id], each.skip
+        standing, skip = by_job[each.job_id], each.skip
         standing.missed_at = skip.until or skip.at
         if standing.alerted:
             continue
@@ -91,7 +89,7 @@ def note_skips(ledger: Transaction, skips: Sequence[Skipped]) -> None:
         else:
             continue  # The run under way will soon tell whether the job is slow or failing.
         _alert(ledger, standing, each.key, each.job, "missed", what)
-    standings.save(ledger, fared.values())
+    standings.save(ledger, by_job.values())
 
 
 def _alert(
@@ -102,8 +100,4 @@ def _alert(
         text = one_line(f"The job {job.app}/{key} {what}").translate(_AS_TEXT)
         body = {"event": event, "app": job.app, "job": key, "text": text}
         body["at"] = rfc3339(ledger.now())
-        notices.add(ledger, standing.job_id, "alert", event, _json(body), server_of(job.alert_url))
-
-
-def _json(body: object) -> str:
-    return msgspec.json.encode(body).decode()
+        notices.add(ledger, standing.job_id, "alert", event, body, job.alert_url)

@@ -28,16 +28,12 @@ class Sender:
         self._nag = Nag()
 
     def ready(self) -> list[tuple[int, str]]:
-        with self._database.read() as ledger:
-            return notices.ready(ledger)
+        return notices.ready(self._database)
 
     def exchange(self, done: list[tuple[Notice, int | None]], ids: list[int]) -> dict[int, Notice]:
         with self._database.write(durable=False) as ledger:
             for notice, retry_in in done:
-                if retry_in is None:
-                    notices.delete(ledger, notice)
-                else:
-                    notices.postpone(ledger, notice, retry_in)
+                notices.finish(ledger, notice, retry_in)
             now = ledger.now()
             notices.drop_outdated_pings(ledger, now - SUPERSEDED_SECONDS, now - LIFETIMES["ping"])
             return {notice.id: notice for notice in notices.claim(ledger, ids, LEASE)}

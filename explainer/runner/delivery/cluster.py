@@ -19,7 +19,6 @@ from kombu.common import Broadcast
 from explainer.runner.delivery.courier import Courier
 from explainer.runner.delivery.pool import Pool
 from explainer.runner.errors import LedgerError, RunnerError
-from explainer.runner.heartbeat import Heartbeat
 from explainer.runner.ledger import Database, nodes, open_ledger, settings
 from explainer.runner.logs import Nag, log
 from explainer.runner.redaction import without_passwords
@@ -134,8 +133,8 @@ class Dispatcher:
             self._bell.clear()
             producer.publish({"task": TASK, "id": secrets.token_hex(8)}, serializer="json")
             self._answered_at = time.monotonic()
-            with suppress(LedgerError), self._database.read() as ledger:
-                alive = nodes.any_alive(ledger, "worker")
+            with suppress(LedgerError):
+                alive = nodes.any_alive(self._database, "worker")
                 self._worker_seen_at = time.monotonic() if alive else float("-inf")
             self._bell.wait(1 if self.health()["workers"] else 0.2)
 
@@ -146,7 +145,7 @@ def run_worker(database_url: str, broker: str, cap: int) -> int:
     app = _celery(broker, database)
     pool = Pool(Courier(database), cap)
 
-    heartbeat = Heartbeat(database, "worker")
+    heartbeat = nodes.Heartbeat(database, "worker")
 
     @app.task(name=TASK, shared=False)
     def deliver() -> None:

@@ -31,8 +31,7 @@ class Courier:
         self._on_notice = on_notice
 
     def ready(self) -> list[tuple[int, str]]:
-        with self._database.read() as ledger:
-            return runs.ready(ledger)
+        return runs.ready(self._database)
 
     def exchange(self, done: list[tuple[Claim, Outcome]], ids: list[int]) -> dict[int, Claim]:
         with self._database.write(durable=False) as ledger:

@@ -6,10 +6,10 @@ from pathlib import Path
 from explainer import deferred
 from explainer.runner.errors import RunnerError, missing_extra
 from explainer.runner.ledger import nodes
-from explainer.runner.ledger.database import Database, Transaction
+from explainer.runner.ledger.database import Database, Reader, Transaction
 from explainer.runner.ledger.sqlite import Sqlite, is_in_use
 
-__all__ = ["Database", "Transaction", "has_runner", "open_ledger", "sqlite_file"]
+__all__ = ["Database", "Reader", "Transaction", "has_runner", "open_ledger", "sqlite_file"]
 
 
 def sqlite_file(location: str | os.PathLike[str]) -> Path | None:
@@ -31,8 +31,8 @@ def open_ledger(location: str | os.PathLike[str]) -> Database:
 def has_runner(database: Database) -> bool:
     if not database.shared:
         return is_in_use(Path(database.location))
-    with database.read() as ledger:
-        return nodes.any_alive(ledger, "planner")
+    database.reach()
+    return nodes.any_alive(database, "planner")
 
 
 def _postgres(url: str) -> Database:

@@ -1,9 +1,11 @@
 """Connections and transactions. What differs between SQLite and PostgreSQL is in a subclass."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterator, Sequence, Sized
+from collections.abc import Callable, Iterator, Sequence, Sized
 from contextlib import AbstractContextManager, contextmanager, suppress
 from typing import Any, ClassVar
+
+import msgspec
 
 from explainer import deferred
 from explainer.runner.errors import LedgerError, RunnerError
@@ -14,37 +16,46 @@ SCHEMA_VERSION = "0002"
 Row = tuple[Any, ...]
 
 
-class Transaction:
-    """Runs SQL written with `?` placeholders and PostgreSQL's row locks."""
+class Reader(ABC):
+    """A database, or a transaction in it. SQL has `?` placeholders and PostgreSQL's row locks."""
 
-    def __init__(self, database: "Database", connection: Any) -> None:
-        self._sql = database.native_sql
-        self._cursor = connection.cursor()
-        self.now = database.now
+    now: Callable[[], float]
+    """The time that everyone who uses this ledger goes by."""
 
-    def run(self, sql: str, *values: object) -> int:
-        """Returns the number of rows changed."""
-        changed: int = self._cursor.execute(self._sql(sql), values).rowcount
-        return changed
-
-    def run_many(self, sql: str, rows: Sequence[Sequence[object]]) -> None:
-        if rows:
-            self._cursor.executemany(self._sql(sql), rows)
-
-    def rows(self, sql: str, *values: object) -> list[Row]:
-        rows: list[Row] = self._cursor.execute(self._sql(sql), values).fetchall()
-        return rows
+    @abstractmethod
+    def rows(self, sql: str, *values: object) -> list[Row]: ...
 
     def value(self, sql: str, *values: object) -> Any:
         rows = self.rows(sql, *values)
         return rows[0][0] if rows else None
 
 
+class Transaction(Reader):
+    def __init__(self, database: "Database", connection: Any) -> None:
+        self._sql, self._cursor = database.native_sql, connection.cursor()
+        self.now = database.now
+
+    def run(self, sql: str, *values: object) -> int:
+        """Returns the number of rows changed."""
+        return int(self._cursor.execute(self._sql(sql), values).rowcount)
+
+    def run_many(self, sql: str, rows: Sequence[Sequence[object]]) -> None:
+        if rows:
+            self._cursor.executemany(self._sql(sql), rows)
+
+    def rows(self, sql: str, *values: object) -> list[Row]:
+        return list(self._cursor.execute(self._sql(sql), values).fetchall())
+
+
+def json_text(value: object) -> str:
+    return msgspec.json.encode(value).decode()
+
+
 def placeholders(values: Sized) -> str:
     return ", ".join("?" * len(values))
 
 
-class Database(ABC):
+class Database(Reader):
     """Safe to share between threads; open it after a fork, not before."""
 
     shared: ClassVar[bool]
@@ -55,10 +66,6 @@ class Database(ABC):
 
     def __init__(self) -> None:
         self._idle: list[Any] = []
-
-    @abstractmethod
-    def now(self) -> float:
-        """The time that everyone who uses this ledger goes by."""
 
     @abstractmethod
     def native_sql(self, sql: str) -> str: ...
@@ -74,7 +81,7 @@ class Database(ABC):
     def _migrate(self) -> None:
         """Runs the migrations, keeping other processes from doing so too."""
 
-    def check_still_there(self) -> None:  # noqa: B027
+    def check_still_there(self) -> None:
         """Raises LedgerError if writes would succeed, but be lost."""
 
     def _describe(self, error: Exception) -> str:
@@ -104,20 +111,21 @@ class Database(ABC):
             return connection
         return self._connect()
 
-    @contextmanager
-    def read(self) -> Iterator[Transaction]:
-        """Each statement sees what was committed when it began, and holds up no writer."""
+    def rows(self, sql: str, *values: object) -> list[Row]:
+        """Outside a transaction: it sees what has been committed, and holds up no writer."""
         with self._connection() as connection:
-            yield Transaction(self, connection)
+            return Transaction(self, connection).rows(sql, *values)
+
+    def reach(self) -> None:
+        """Raises LedgerError if it cannot. Like any statement, it brings `now` up to date."""
+        with self._connection():
+            pass
 
     def upgrade(self) -> None:
-        with self.read():  # A database that cannot be reached is not one that needs a schema.
-            pass
-        with suppress(LedgerError), self.read() as ledger:
-            if ledger.value("SELECT version_num FROM alembic_version") == SCHEMA_VERSION:
+        self.reach()  # A database that cannot be reached is not one that needs a schema.
+        with suppress(LedgerError):
+            if self.value("SELECT version_num FROM alembic_version") == SCHEMA_VERSION:
                 return
-        # Alembic and SQLAlchemy are slow to import, and most starts need neither.
-
         try:
             self._migrate()
         except deferred.CommandError:

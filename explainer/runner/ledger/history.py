@@ -1,10 +1,8 @@
 """Finished runs: reading them, keeping them within bounds, and adding them up."""
 
-from typing import Literal
+from typing import Any, Literal
 
-from msgspec import Struct
-
-from explainer.runner.ledger.database import Database, Row, Transaction, placeholders
+from explainer.runner.ledger.database import Database, Reader, Row, Transaction, placeholders
 
 RunState = Literal["pending", "running", "succeeded", "failed", "skipped"]
 KEPT_RUNS = 100_000
@@ -12,6 +10,11 @@ KEPT_PER_JOB = 10
 LATENESS_BOUNDS = (0.01, 0.05, 0.1, 0.25, 0.5, 1, 2.5, 5, 15, 60, 300)
 UNBOUNDED, NEVER_STARTED = 1e9, -1
 _BATCH = 2000
+_COLUMNS = (
+    *("uid", "app", "key", "scheduled_at", "nonce", "state", "reason", "cause", "cause_value"),
+    *("reply", "http_status", "attempts", "failures", "lateness", "due_at", "started_at"),
+    *("finished_at", "until_at", "instants"),
+)
 _BOUND = "CASE WHEN lateness IS NULL THEN {} {} ELSE {} END".format(
     NEVER_STARTED,
     " ".join(f"WHEN lateness <= {bound} THEN {bound}" for bound in LATENESS_BOUNDS),
@@ -21,63 +24,35 @@ _TALLY = f"""SELECT state, CAST({_BOUND} AS DOUBLE PRECISION), count(*), COALESC
     FROM runs WHERE {{}} GROUP BY 1, 2"""
 
 
-class Run(Struct, frozen=True):
-    uid: str
-    app: str
-    key: str
-    scheduled_at: int
-    nonce: int
-    state: RunState
-    reason: str | None
-    cause: str | None
-    cause_value: str | None
-    reply: str | None
-    http_status: int | None
-    attempts: int
-    failures: int
-    lateness: float | None
-    due_at: float
-    started_at: float | None
-    finished_at: float | None
-    until_at: int | None
-    instants: int | None
-
-
 def newest_first(
-    ledger: Transaction,
-    limit: int | None,
-    offset: int,
-    *,
-    app: str | None = None,
-    job_id: int | None = None,
-    state: str | None = None,
-) -> list[Run]:
-    wanted = {"app": app, "job_id": job_id, "state": state}
+    ledger: Reader, limit: int | None, offset: int, **wanted: object
+) -> list[dict[str, Any]]:
+    """Each run's columns, by name. `wanted` has the values to filter by, or None for any."""
     given = {column: value for column, value in wanted.items() if value is not None}
     rows = ledger.rows(
-        f"""SELECT {", ".join(Run.__struct_fields__)} FROM runs JOIN jobs ON jobs.id = job_id
+        f"""SELECT {", ".join(_COLUMNS)} FROM runs JOIN jobs ON jobs.id = job_id
         WHERE 1 = 1 {"".join(f" AND {column} = ?" for column in given)}
-        ORDER BY {"scheduled_at DESC," if job_id else ""} runs.id DESC LIMIT ? OFFSET ?""",
+        ORDER BY {"scheduled_at DESC," if "job_id" in given else ""} runs.id DESC
+        LIMIT ? OFFSET ?""",
         *(*given.values(), 2**62 if limit is None else limit, offset),
     )
-    return [Run(*row) for row in rows]
+    return [dict(zip(_COLUMNS, row, strict=True)) for row in rows]
 
 
-def newest_run(ledger: Transaction) -> int:
+def newest_run(ledger: Reader) -> int:
     return ledger.value("SELECT max(id) FROM runs") or 0
 
 
 def prune(database: Database, kept: int = KEPT_RUNS, kept_per_job: int = KEPT_PER_JOB) -> None:
     """Keeps the newest runs, and beyond them the last few of each job that still exists."""
-    with database.read() as ledger:
-        last = ledger.value("SELECT id FROM runs ORDER BY id DESC LIMIT 1 OFFSET ?", kept) or 0
-        surplus = ledger.rows(
-            """SELECT runs.id FROM runs JOIN jobs ON jobs.id = job_id
-            WHERE runs.id <= ? AND finished_at IS NOT NULL AND (removed = 1 OR scheduled_at < (
-                SELECT scheduled_at FROM runs newer WHERE newer.job_id = runs.job_id
-                ORDER BY scheduled_at DESC LIMIT 1 OFFSET ?))""",
-            *(last, kept_per_job - 1),
-        )
+    last = database.value("SELECT id FROM runs ORDER BY id DESC LIMIT 1 OFFSET ?", kept) or 0
+    surplus = database.rows(
+        """SELECT runs.id FROM runs JOIN jobs ON jobs.id = job_id
+        WHERE runs.id <= ? AND finished_at IS NOT NULL AND (removed = 1 OR scheduled_at < (
+            SELECT scheduled_at FROM runs newer WHERE newer.job_id = runs.job_id
+            ORDER BY scheduled_at DESC LIMIT 1 OFFSET ?))""",
+        *(last, kept_per_job - 1),
+    )
     for start in range(0, len(surplus), _BATCH):
         with database.write(durable=False) as ledger:
             _forget(ledger, [run_id for (run_id,) in surplus[start : start + _BATCH]])
@@ -107,6 +82,6 @@ def _forget(ledger: Transaction, ids: list[int]) -> None:
         ledger.run(f"DELETE FROM runs WHERE {chosen}", *ids)
 
 
-def tally(ledger: Transaction) -> list[Row]:
+def tally(ledger: Reader) -> list[Row]:
     """State, lateness bound, runs and summed lateness, for every run there ever was."""
     return ledger.rows(f"{_TALLY.format('1 = 1')} UNION ALL SELECT * FROM totals")

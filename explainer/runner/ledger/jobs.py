@@ -10,23 +10,23 @@ from msgspec.structs import replace
 
 from explainer.runner.config.definitions import App, AppSettings, Definition, Job, resolve
 from explainer.runner.ledger import runs, settings
-from explainer.runner.ledger.database import Row, Transaction, placeholders
+from explainer.runner.ledger.database import Reader, Transaction, json_text, placeholders
 from explainer.runner.planning.instants import timetable_of
 from explainer.runner.planning.policies import LISTED, skipped
 
 Source = Literal["config", "code"]
-_COLUMNS = "id, key, source, definition, resolved, paused, removed, next_at, previous_at"
+_COLUMNS = "definition, resolved, paused, removed, id, key, source, next_at, previous_at"
 _decode_definition = msgspec.json.Decoder(Definition).decode
 
 
 class Stored(Struct, frozen=True):
-    id: int
-    key: str
-    source: Source
     definition: Definition
     job: Job
     paused: bool
     removed: bool
+    id: int
+    key: str
+    source: Source
     next_at: int | None
     previous_at: int | None
 
@@ -35,28 +35,28 @@ class Stored(Struct, frozen=True):
         return self.job.enabled and not self.paused and not self.removed
 
 
-def of_app(ledger: Transaction, app: str, *, lock: bool = False) -> list[Stored]:
+def of_app(ledger: Reader, app: str, *, lock: bool = False) -> list[Stored]:
     """With the removed ones."""
     return _select(ledger, "app = ? FOR UPDATE" if lock else "app = ?", app)
 
 
-def by_ids(ledger: Transaction, ids: Sequence[int]) -> list[Stored]:
+def by_ids(ledger: Reader, ids: Sequence[int]) -> list[Stored]:
     return _select(ledger, f"id IN ({placeholders(ids)})", *ids)
 
 
-def by_key(ledger: Transaction, app: str, key: str, *, lock: bool = False) -> Stored | None:
+def by_key(ledger: Reader, app: str, key: str, *, lock: bool = False) -> Stored | None:
     condition = "app = ? AND key = ?" + (" FOR UPDATE" if lock else "")
     return next(iter(_select(ledger, condition, app, key)), None)
 
 
-def named(ledger: Transaction, app: str | None, key: str) -> list[Stored]:
+def named(ledger: Reader, app: str | None, key: str) -> list[Stored]:
     """The jobs that have this key, or this `app/key`; removed ones too."""
     if app:
         return _select(ledger, "app = ? AND key IN (?, ?)", app, key, key.removeprefix(f"{app}/"))
     return _select(ledger, "key = ? OR app || '/' || key = ?", key, key)
 
 
-def with_own_secret(ledger: Transaction, app: str) -> list[Stored]:
+def with_own_secret(ledger: Reader, app: str) -> list[Stored]:
     return _select(ledger, "app = ? AND removed = 0 AND definition LIKE ?", app, '%"secret":%')
 
 
@@ -64,7 +64,7 @@ def lock_without_next_instant(ledger: Transaction) -> list[Stored]:
     return _select(ledger, "active = 1 AND next_at IS NULL FOR UPDATE")
 
 
-def apps_with_jobs(ledger: Transaction) -> list[str]:
+def apps_with_jobs(ledger: Reader) -> list[str]:
     return [app for (app,) in ledger.rows("SELECT DISTINCT app FROM jobs WHERE removed = 0")]
 
 
@@ -78,23 +78,16 @@ def lock_due(ledger: Transaction, limit: int) -> list[tuple[int, str, Job, int]]
     return [(job_id, key, runs.decode_job(job), at) for job_id, key, job, at in rows]
 
 
-def planned_after(ledger: Transaction, moment: int, *, lock: bool = False) -> list[Stored]:
+def planned_after(ledger: Reader, moment: int, *, lock: bool = False) -> list[Stored]:
     return _select(ledger, "planned_at > ?" + (" FOR UPDATE SKIP LOCKED" if lock else ""), moment)
 
 
-def _select(ledger: Transaction, condition: str, *values: object) -> list[Stored]:
+def _select(ledger: Reader, condition: str, *values: object) -> list[Stored]:
     rows = ledger.rows(f"SELECT {_COLUMNS} FROM jobs WHERE {condition}", *values)
-    return [_stored(row) for row in rows]
-
-
-def _stored(row: Row) -> Stored:
-    job_id, key, source, definition, resolved, paused, removed, *times = row
-    parts = _decode_definition(definition), runs.decode_job(resolved)
-    return Stored(job_id, key, source, *parts, bool(paused), bool(removed), *times)
-
-
-def _json(value: object) -> str:
-    return msgspec.json.encode(value).decode()
+    return [
+        Stored(_decode_definition(own), runs.decode_job(job), bool(paused), bool(removed), *rest)
+        for own, job, paused, removed, *rest in rows
+    ]
 
 
 def lock_app(ledger: Transaction, name: str) -> App:
@@ -111,7 +104,7 @@ def lock_app(ledger: Transaction, name: str) -> App:
     return App(name, msgspec.json.decode(row[0], type=AppSettings), row[1], zone)
 
 
-def read_apps(ledger: Transaction) -> dict[str, App]:
+def read_apps(ledger: Reader) -> dict[str, App]:
     rows = ledger.rows(
         """SELECT name, settings, generated_secret,
             (SELECT value FROM settings WHERE name = 'default_zone') FROM apps"""
@@ -124,7 +117,7 @@ def read_apps(ledger: Transaction) -> dict[str, App]:
 
 def save_app(ledger: Transaction, app: App) -> None:
     """The caller then passes each of its jobs to `put`, so that they inherit afresh."""
-    ledger.run("UPDATE apps SET settings = ? WHERE name = ?", _json(app.settings), app.name)
+    ledger.run("UPDATE apps SET settings = ? WHERE name = ?", json_text(app.settings), app.name)
 
 
 def put(
@@ -146,7 +139,7 @@ def put(
     job_id = ledger.value(
         """INSERT INTO jobs (uid, app, key, source, definition, resolved, paused, removed, active,
             next_at, planned_at) VALUES (?, ?, ?, ?, ?, ?, ?, 0, ?, ?, ?) RETURNING id""",
-        *(secrets.token_hex(16), app.name, key, source, _json(definition), _json(job)),
+        *(secrets.token_hex(16), app.name, key, source, json_text(definition), json_text(job)),
         *(int(paused), int(job.enabled and not paused), timetable_of(job).after(now), now),
     )
     return job_id, job
@@ -165,7 +158,7 @@ def retire(ledger: Transaction, old: Stored) -> None:
 
 def change(ledger: Transaction, old: Stored, new: Stored) -> None:
     """Stores `new` in place of `old`, whose row the caller has locked."""
-    if _json(new) == _json(old):  # In Python, 1 == True; in params they differ.
+    if json_text(new) == json_text(old):  # In Python, 1 == True; in params they differ.
         return
     now, next_at = ledger.now(), old.next_at
     reason = _why_time_restarts(old, new)
@@ -180,7 +173,7 @@ def change(ledger: Transaction, old: Stored, new: Stored) -> None:
         """UPDATE jobs SET key = ?, source = ?, definition = ?, resolved = ?, paused = ?,
             removed = ?, active = ?, next_at = ?, planned_at = COALESCE(?, planned_at)
         WHERE id = ?""",
-        *(new.key, new.source, _json(new.definition), _json(new.job), int(new.paused)),
+        *(new.key, new.source, json_text(new.definition), json_text(new.job), int(new.paused)),
         *(int(new.removed), int(new.active), next_at, now if reason else None, old.id),
     )
 
@@ -211,19 +204,13 @@ def rewind(ledger: Transaction, stored: Stored, now: int) -> None:
     """Plans a job afresh from `now`. Instants that were written off as missed lie ahead again."""
     skipped_run = "job_id = ? AND state = 'skipped'"
     ledger.run(f"DELETE FROM runs WHERE {skipped_run} AND scheduled_at > ?", stored.id, now)
-    ledger.run(
-        f"UPDATE runs SET until_at = ?, instants = NULL WHERE {skipped_run} AND until_at > ?",
-        *(now, stored.id, now),
-    )
-    for table, column in (
-        ("runs", "due_at"),
-        ("notices", "due_at"),
-        ("standings", "missed_at"),
-        ("standings", "recovered_at"),
+    for capping in (
+        f"runs SET until_at = ?, instants = NULL WHERE {skipped_run} AND until_at > ?",
+        "runs SET due_at = ? WHERE job_id = ? AND due_at > ?",
+        "notices SET due_at = ? WHERE job_id = ? AND due_at > ?",
+        "standings SET missed_at = ? WHERE job_id = ? AND missed_at > ?",
+        "standings SET recovered_at = ? WHERE job_id = ? AND recovered_at > ?",
     ):
-        ledger.run(
-            f"UPDATE {table} SET {column} = ? WHERE job_id = ? AND {column} > ?",
-            *(now, stored.id, now),
-        )
+        ledger.run(f"UPDATE {capping}", now, stored.id, now)
     ledger.run("UPDATE jobs SET previous_at = NULL WHERE id = ?", stored.id)
     advance(ledger, [(stored.id, None, timetable_of(stored.job).after(now))])

@@ -1,5 +1,6 @@
 """Copies a SQLite ledger into PostgreSQL."""
 
+from contextlib import closing
 from pathlib import Path
 
 from explainer.runner.config.urls import is_relative
@@ -18,25 +19,25 @@ def move(data: Path | str, database_url: str, *, relative_urls: bool = False) ->
         raise RunnerError(f"There is no SQLite ledger in {file.parent if file else 'that place'}")
     if sqlite_file(database_url):
         raise RunnerError("The target must be a postgresql:// URL")
-    with sole_use_of(file):
-        source, target = open_ledger(data), open_ledger(database_url)
-        try:
-            with source.write() as old, target.write() as new:
-                if not relative_urls:
-                    _refuse_relative_urls(old)
-                new.run(f"LOCK TABLE {', '.join(TABLES)}")
-                if new.value("SELECT count(*) FROM jobs") or new.value("SELECT count(*) FROM runs"):
-                    raise RunnerError(f"{target.location} already holds jobs; nothing was copied")
-                # Workers that are already running listen on the queue that the target named.
-                new.run("DELETE FROM settings WHERE name <> 'queue'")
-                for table in TABLES[1:]:
-                    new.run(f"DELETE FROM {table}")
-                copied = {table: _copy(table, old, new) for table in TABLES}
-                runs.reclaim(new, float("inf"))
-            return copied
-        finally:
-            source.close()
-            target.close()
+    with (
+        sole_use_of(file),
+        closing(open_ledger(data)) as source,
+        closing(open_ledger(database_url)) as target,
+        source.write() as old,
+        target.write() as new,
+    ):
+        if not relative_urls:
+            _refuse_relative_urls(old)
+        new.run(f"LOCK TABLE {', '.join(TABLES)}")
+        if new.value("SELECT count(*) FROM jobs") or new.value("SELECT count(*) FROM runs"):
+            raise RunnerError(f"{target.location} already holds jobs; nothing was copied")
+        # Workers that are already running listen on the queue that the target named.
+        new.run("DELETE FROM settings WHERE name <> 'queue'")
+        for table in TABLES[1:]:
+            new.run(f"DELETE FROM {table}")
+        copied = {table: _copy(table, old, new) for table in TABLES}
+        runs.reclaim(new, float("inf"))
+    return copied
 
 
 def _refuse_relative_urls(ledger: Transaction) -> None:

@@ -7,7 +7,8 @@ from typing import Literal
 from msgspec import Struct
 
 from explainer.runner.config.definitions import Job
-from explainer.runner.ledger.database import Transaction, placeholders
+from explainer.runner.config.urls import server_of
+from explainer.runner.ledger.database import Reader, Transaction, json_text, placeholders
 from explainer.runner.ledger.runs import decode_job
 
 Kind = Literal["alert", "ping"]
@@ -30,15 +31,16 @@ class Notice(Struct, frozen=True):
     job: Job
 
 
-def add(ledger: Transaction, job_id: int, kind: Kind, event: str, body: str, server: str) -> None:
+def add(ledger: Transaction, job_id: int, kind: Kind, event: str, body: object, url: str) -> None:
+    uid = f"{kind}_{secrets.token_hex(16)}"
     ledger.run(
         """INSERT INTO notices (uid, job_id, kind, event, body, server, created_at)
         VALUES (?, ?, ?, ?, ?, ?, ?)""",
-        *(f"{kind}_{secrets.token_hex(16)}", job_id, kind, event, body, server, ledger.now()),
+        *(uid, job_id, kind, event, json_text(body), server_of(url), ledger.now()),
     )
 
 
-def ready(ledger: Transaction) -> list[tuple[int, str]]:
+def ready(ledger: Reader) -> list[tuple[int, str]]:
     return ledger.rows(f"SELECT id, server FROM notices WHERE {_READY} ORDER BY id", ledger.now())
 
 
@@ -58,18 +60,13 @@ def claim(ledger: Transaction, ids: Sequence[int], lease: float) -> list[Notice]
     return [Notice(*row[:-1], job=decode_job(row[-1])) for row in rows]  # type: ignore[misc]
 
 
-def delete(ledger: Transaction, notice: Notice) -> None:
-    ledger.run("DELETE FROM notices WHERE id = ? AND uid = ?", notice.id, notice.webhook_id)
-
-
-def postpone(ledger: Transaction, notice: Notice, seconds: float) -> None:
-    due_at = ledger.now() + seconds
-    ledger.run(
-        "UPDATE notices SET due_at = ? WHERE uid = ? AND id = ?",
-        due_at,
-        notice.webhook_id,
-        notice.id,
-    )
+def finish(ledger: Transaction, notice: Notice, retry_in: int | None) -> None:
+    which = notice.id, notice.webhook_id  # SQLite gives a deleted row's id to the next.
+    if retry_in is None:
+        ledger.run("DELETE FROM notices WHERE id = ? AND uid = ?", *which)
+    else:
+        due_at = ledger.now() + retry_in
+        ledger.run("UPDATE notices SET due_at = ? WHERE id = ? AND uid = ?", due_at, *which)
 
 
 def drop_outdated_pings(ledger: Transaction, superseded_before: float, any_before: float) -> None:

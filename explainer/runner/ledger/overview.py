@@ -6,7 +6,7 @@ from typing import Literal
 from msgspec import Struct
 
 from explainer.runner.ledger import jobs, standings
-from explainer.runner.ledger.database import Transaction, placeholders
+from explainer.runner.ledger.database import Reader, placeholders
 
 Health = Literal["failing", "retrying", "late", "new", "ok"]
 """The worst comes first."""
@@ -40,7 +40,7 @@ class Details(Struct, frozen=True):
     """How long an overdue run has waited; without one, how late the last run started."""
 
 
-def entries(ledger: Transaction, app: str | None) -> list[Entry]:
+def entries(ledger: Reader, app: str | None) -> list[Entry]:
     """Every job that is not removed, by app and key."""
     overdue = ledger.now() - OVERDUE_SECONDS
     rows = ledger.rows(
@@ -51,14 +51,14 @@ def entries(ledger: Transaction, app: str | None) -> list[Entry]:
     return [Entry(*row) for row in rows]
 
 
-def details(ledger: Transaction, ids: Sequence[int]) -> list[Details]:
+def details(ledger: Reader, ids: Sequence[int]) -> list[Details]:
     """In the order of `ids`."""
     now, found = ledger.now(), {}
     overdue = now - OVERDUE_SECONDS
     for start in range(0, len(ids), _BATCH):
         batch = ids[start : start + _BATCH]
         stored = {each.id: each for each in jobs.by_ids(ledger, batch)}
-        fared = standings.read(ledger, batch)
+        by_job = standings.read(ledger, batch)
         rows = ledger.rows(
             f"""SELECT id, {_HEALTH},
                 (SELECT min(due_at) {_UNFINISHED} AND state = 'pending' AND runs.failures > 0),
@@ -68,13 +68,13 @@ def details(ledger: Transaction, ids: Sequence[int]) -> list[Details]:
             *(overdue, overdue, *batch),
         )
         for job_id, health, retry_at, awaited in rows:
-            standing = fared[job_id]
+            standing = by_job[job_id]
             lateness = now - awaited if awaited and awaited < overdue else standing.lateness
             found[job_id] = Details(stored[job_id], standing, health, retry_at, lateness)
     return [found[job_id] for job_id in ids if job_id in found]
 
 
-def figures(ledger: Transaction) -> list[tuple[str, str, float | None, int, float | None]]:
+def figures(ledger: Reader) -> list[tuple[str, str, float | None, int, float | None]]:
     """For each job: app, key, last success, failures in a row, and last duration."""
     return ledger.rows(
         f"""SELECT app, key, succeeded_at, COALESCE(failures, 0), duration FROM {_JOBS}

@@ -95,7 +95,6 @@ class Postgres(Database):
         return scrubbed(str(error).partition("\n")[0], self._passwords)
 
     def _migrate(self) -> None:
-
         deferred.upgrade(
             "postgresql+psycopg://",
             lambda: psycopg.connect(**self._settings),

@@ -11,7 +11,7 @@ from msgspec import Struct
 from explainer.runner.config.definitions import Job
 from explainer.runner.config.urls import server_of
 from explainer.runner.failures import Failure
-from explainer.runner.ledger.database import Transaction, placeholders
+from explainer.runner.ledger.database import Reader, Transaction, placeholders
 
 LEASE_MARGIN = 5.0
 """A lease outlasts the request's deadline by this much, so a run is never sent twice at once."""
@@ -25,7 +25,6 @@ _READY = f"""finished_at IS NULL AND state = 'pending' AND (failures = 0 OR due_
     AND (in_turn = 0 OR NOT EXISTS (SELECT 1 FROM runs other
         WHERE other.job_id = runs.job_id AND other.finished_at IS NULL
             AND (other.state = 'running' OR {_TURN.format("other")} < {_TURN.format("runs")})))"""
-_IN_ORDER = "ORDER BY priority DESC, due_at, id"
 
 
 class Send(Struct, frozen=True):
@@ -33,6 +32,8 @@ class Send(Struct, frozen=True):
 
     at: int
     in_turn: bool = False
+    nonce: int = 0
+    """Random for a triggered run, which may share its second with another."""
 
 
 class Skip(Struct, frozen=True):
@@ -47,17 +48,17 @@ class Skip(Struct, frozen=True):
 class Claim(Struct, frozen=True):
     """The right to make one attempt at a run."""
 
+    started_at: float
+    claimed_monotonic: float
+    webhook_id: str
+    scheduled_at: int
+    job: Job
+    key: str
     id: int
     job_id: int
-    key: str
-    scheduled_at: int
     attempt: int
     failures: int
     lateness: float
-    webhook_id: str
-    job: Job
-    started_at: float
-    claimed_monotonic: float
 
 
 class Outcome(Struct, frozen=True):
@@ -76,10 +77,10 @@ def webhook_id(job_uid: str, scheduled_at: int, nonce: int) -> str:
 def record_sends(ledger: Transaction, sends: Sequence[tuple[int, Job, Send]]) -> None:
     now = ledger.now()
     ledger.run_many(
-        """INSERT INTO runs (job_id, scheduled_at, state, priority, in_turn, due_at, server)
-        VALUES (?, ?, 'pending', ?, ?, ?, ?) ON CONFLICT DO NOTHING""",
+        """INSERT INTO runs (job_id, scheduled_at, nonce, state, priority, in_turn, due_at, server)
+        VALUES (?, ?, ?, 'pending', ?, ?, ?, ?) ON CONFLICT DO NOTHING""",
         [
-            (job_id, send.at, job.priority, int(send.in_turn), now, server_of(job.url))
+            (job_id, send.at, send.nonce, job.priority, int(send.in_turn), now, server_of(job.url))
             for job_id, job, send in sends
         ],
     )
@@ -96,26 +97,17 @@ def record_skips(ledger: Transaction, skips: Sequence[tuple[int, Skip]]) -> None
 
 def record_trigger(ledger: Transaction, job_id: int, job: Job) -> None:
     """An extra run, now. The caller holds the job's row lock, which keeps its runs in order."""
-    now, in_turn = ledger.now(), job.overlap != "allow"
-    if in_turn:  # It goes ahead of the job's waiting runs, so they must wait for it.
+    send = Send(int(ledger.now()), job.overlap != "allow", nonce=1 + secrets.randbits(62))
+    if send.in_turn:  # It goes ahead of the job's waiting runs, so they must wait for it.
         ledger.run("UPDATE runs SET in_turn = 1 WHERE job_id = ? AND finished_at IS NULL", job_id)
-    ledger.run(
-        """INSERT INTO runs (job_id, scheduled_at, nonce, state, priority, in_turn, due_at, server)
-        VALUES (?, ?, ?, 'pending', ?, ?, ?, ?)""",
-        *(job_id, int(now), 1 + secrets.randbits(62), job.priority),
-        *(int(in_turn), now, server_of(job.url)),
-    )
+    record_sends(ledger, [(job_id, job, send)])
 
 
 def was_triggered(ledger: Transaction, job_id: int, since: float) -> bool:
     """Whether a triggered run is that recent, or has yet to start."""
-    return bool(
-        ledger.value(
-            """SELECT 1 FROM runs WHERE job_id = ? AND nonce <> 0 AND (scheduled_at >= ?
-                OR attempts = 0 AND finished_at IS NULL) LIMIT 1""",
-            *(job_id, int(since)),
-        )
-    )
+    recent = "scheduled_at >= ? OR attempts = 0 AND finished_at IS NULL"
+    query = f"SELECT 1 FROM runs WHERE job_id = ? AND nonce <> 0 AND ({recent}) LIMIT 1"
+    return bool(ledger.value(query, job_id, int(since)))
 
 
 class Unfinished(Struct, frozen=True):
@@ -135,9 +127,10 @@ def unfinished(ledger: Transaction, job_ids: Sequence[int]) -> dict[int, Unfinis
     return {job_id: Unfinished(*rest) for job_id, *rest in rows}
 
 
-def ready(ledger: Transaction) -> list[tuple[int, str]]:
+def ready(ledger: Reader) -> list[tuple[int, str]]:
     """The id and the server of each run that can be sent now, the most urgent first."""
-    return ledger.rows(f"SELECT id, server FROM runs WHERE {_READY} {_IN_ORDER}", ledger.now())
+    in_order = "ORDER BY priority DESC, due_at, id"
+    return ledger.rows(f"SELECT id, server FROM runs WHERE {_READY} {in_order}", ledger.now())
 
 
 def claim(ledger: Transaction, ids: Sequence[int], *, leased: bool) -> list[Claim]:
@@ -150,16 +143,16 @@ def claim(ledger: Transaction, ids: Sequence[int], *, leased: bool) -> list[Clai
             lateness = COALESCE(lateness, ? - scheduled_at)
         WHERE id IN (SELECT id FROM runs WHERE id IN ({placeholders(ids)}) AND {_READY}
             FOR UPDATE SKIP LOCKED)
-        RETURNING id, job_id, (SELECT key FROM jobs WHERE jobs.id = job_id),
-            scheduled_at, attempts, failures, lateness, nonce,
-            (SELECT uid FROM jobs WHERE jobs.id = job_id),
-            (SELECT resolved FROM jobs WHERE jobs.id = job_id)""",
+        RETURNING (SELECT uid FROM jobs WHERE jobs.id = job_id), scheduled_at, nonce,
+            (SELECT resolved FROM jobs WHERE jobs.id = job_id),
+            (SELECT key FROM jobs WHERE jobs.id = job_id),
+            id, job_id, attempts, failures, lateness""",
         *(now, now, *ids, now),
     )
-    claims = []
-    for run_id, job_id, key, at, attempt, failures, lateness, nonce, uid, resolved in rows:
-        run = run_id, job_id, key, at, attempt, failures, lateness
-        claims.append(Claim(*run, webhook_id(uid, at, nonce), decode_job(resolved), now, monotonic))
+    claims = [
+        Claim(now, monotonic, webhook_id(uid, at, nonce), at, decode_job(job), *rest)
+        for uid, at, nonce, job, *rest in rows
+    ]
     if leased:
         ledger.run_many(
             "UPDATE runs SET lease_until = ? WHERE id = ?",
@@ -215,7 +208,7 @@ class Outlook(Struct, frozen=True):
     first_notice_due: float | None
 
 
-def outlook(ledger: Transaction) -> Outlook:
+def outlook(ledger: Reader) -> Outlook:
     """All that an idle planner needs to know, from the indexes, in one statement."""
     (row,) = ledger.rows(
         f"""SELECT (SELECT min(next_at) FROM jobs WHERE active = 1),

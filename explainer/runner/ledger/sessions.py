@@ -2,7 +2,7 @@
 
 from hashlib import sha256
 
-from explainer.runner.ledger.database import Transaction
+from explainer.runner.ledger.database import Reader, Transaction
 
 LIFETIME = 30 * 86_400
 
@@ -17,7 +17,7 @@ def begin(ledger: Transaction, key: str) -> None:
     ledger.run("INSERT INTO sessions VALUES (?, ?)", _digest(key), now + LIFETIME)
 
 
-def is_open(ledger: Transaction, key: str) -> bool:
+def is_open(ledger: Reader, key: str) -> bool:
     found = "SELECT 1 FROM sessions WHERE digest = ? AND expires_at > ?"
     return bool(ledger.value(found, _digest(key), ledger.now()))
 

@@ -5,7 +5,7 @@ import sqlite3
 import threading
 import time
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import AbstractContextManager, contextmanager, suppress
 from pathlib import Path
 
 from filelock import BaseFileLock, FileLock, Timeout
@@ -17,11 +17,13 @@ from explainer.runner.ledger.database import Database, Transaction
 LOCK_WAIT = 10.0
 
 
-def check_version() -> None:
+def _make_folder(file: Path) -> None:
+    """Nothing is made for an SQLite that is too old."""
     if sqlite3.sqlite_version_info < (3, 35):  # The first with RETURNING.
         raise RunnerError(
             f"The ledger needs SQLite 3.35 or later, and this Python has {sqlite3.sqlite_version}"
         )
+    file.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
 
 
 class Sqlite(Database):
@@ -30,12 +32,11 @@ class Sqlite(Database):
 
     def __init__(self, file: Path) -> None:
         super().__init__()
-        check_version()
         self.location = str(file)
         # SQLite waits for a lock by sleeping and trying again, so our own threads queue here.
         self._writer = threading.Lock()
         try:
-            file.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+            _make_folder(file)
             if not file.exists():
                 file.touch(mode=0o600)
             self._opened = file.stat()
@@ -82,32 +83,26 @@ class Sqlite(Database):
         return connection
 
     def upgrade(self) -> None:
-        with self.read() as ledger:
-            # A new file is not in WAL mode, nor is one restored from a dump.
-            if ledger.value("PRAGMA journal_mode") != "wal":
-                # SQLite does not wait for its lock when it changes mode.
-                with FileLock(f"{self.location}.upgrade", mode=0o600):
-                    ledger.value("PRAGMA journal_mode = WAL")
+        # A new file is not in WAL mode, nor is one restored from a dump.
+        if self.value("PRAGMA journal_mode") != "wal":
+            # SQLite does not wait for its lock when it changes mode.
+            with FileLock(f"{self.location}.upgrade", mode=0o600):
+                self.value("PRAGMA journal_mode = WAL")
         super().upgrade()
 
     def _migrate(self) -> None:
-
         deferred.upgrade("sqlite://", self._connect, lock="BEGIN IMMEDIATE")
 
 
-@contextmanager
-def sole_use_of(ledger_file: Path) -> Iterator[None]:
+def sole_use_of(ledger_file: Path) -> AbstractContextManager[object]:
     """The operating system releases this lock when the process ends, however it ends."""
-    check_version()
     try:
-        ledger_file.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
-        lock = _runner_lock(ledger_file).acquire(timeout=1)
+        _make_folder(ledger_file)
+        return _runner_lock(ledger_file).acquire(timeout=1)
     except Timeout:
         raise RunnerError(f"Another runner is already using {ledger_file.parent}") from None
     except OSError as error:
         raise RunnerError(f"{error.filename}: {error.strerror}") from None
-    with lock:
-        yield
 
 
 def is_in_use(ledger_file: Path) -> bool:

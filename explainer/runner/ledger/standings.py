@@ -5,7 +5,7 @@ from collections.abc import Collection
 from msgspec import Struct
 from msgspec.structs import astuple
 
-from explainer.runner.ledger.database import Transaction, placeholders
+from explainer.runner.ledger.database import Reader, Transaction, placeholders
 
 
 class Standing(Struct):
@@ -29,7 +29,7 @@ _SAVE = f"""INSERT INTO standings ({", ".join(_FIELDS)}) VALUES ({placeholders(_
     ON CONFLICT (job_id) DO UPDATE SET {", ".join(f"{f} = excluded.{f}" for f in _FIELDS[1:])}"""
 
 
-def read(ledger: Transaction, ids: Collection[int], *, lock: bool = False) -> dict[int, Standing]:
+def read(ledger: Reader, ids: Collection[int], *, lock: bool = False) -> dict[int, Standing]:
     if not ids:
         return {}
     # Locks are taken in one order, so that two nodes cannot deadlock.

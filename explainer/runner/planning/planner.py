@@ -67,9 +67,8 @@ def _log_skip(job: Job, key: str, skip: Skip) -> None:
 def return_from_the_future(database: Database) -> None:
     """Plans afresh the jobs that a clock which was far ahead has left waiting for that date."""
     now = int(database.now())
-    with database.read() as ledger:
-        if not jobs.planned_after(ledger, now + CLOCK_CORRECTION):
-            return
+    if not jobs.planned_after(database, now + CLOCK_CORRECTION):
+        return
     log.warning("The clock went back by more than 3 hours; planning from %s", rfc3339(now))
     with database.write() as ledger:
         for stored in jobs.planned_after(ledger, now + CLOCK_CORRECTION, lock=True):

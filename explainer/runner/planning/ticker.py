@@ -81,9 +81,7 @@ class Ticker:
     def _tick(self) -> None:
         database = self._database
         database.check_still_there()
-        with database.read() as ledger:
-            outlook = runs.outlook(ledger)
-        now = database.now()
+        outlook, now = runs.outlook(database), database.now()
         if now < self._last_now - CLOCK_CORRECTION:
             return_from_the_future(database)
         self._last_now = now

@@ -102,9 +102,7 @@ def _add_signing_in(routes: Blueprint, site: Site) -> None:
             abort(403)
         if request.endpoint == "dashboard.sign_in" or has_bearer_token(site.token):
             return None
-        with site.database.read() as ledger:
-            is_signed_in = sessions.is_open(ledger, session.get("id", ""))
-        if not is_signed_in:
+        if not sessions.is_open(site.database, session.get("id", "")):
             session.clear()
             return page("sign_in.html"), 401, {"WWW-Authenticate": "Bearer"}
         if changing and not matches(request.form.get("form_key"), session["form_key"]):

@@ -44,8 +44,7 @@ def add_editor(routes: Blueprint, site: Site) -> None:
         if isinstance(secret := written.get("secret"), dict):
             written["secret"] = f"${{{secret['env']}}}"
         shown = _as_shown(site, old, written)
-        with site.database.read() as ledger:
-            apps = apps_in_use(ledger)
+        apps = apps_in_use(site.database)
         form, refusal = {"app": apps[0], **shown, **request.form}, None
         if old:
             form |= {"app": old.job.app, "key": old.key}
@@ -68,8 +67,7 @@ def _edited_job(site: Site) -> Stored | None:
     if "key" not in request.args:
         return None
     app, key = request.args["app"], request.args["key"]
-    with site.database.read() as ledger:
-        old = jobs.by_key(ledger, app, key) if is_storable(app + key) else None
+    old = jobs.by_key(site.database, app, key) if is_storable(app + key) else None
     if not old or old.removed or old.source == "config":
         abort(404)
     return old
@@ -132,9 +130,10 @@ def _restored(typed: Any, old: Any, setting: str) -> Any:
 
 
 def _app(site: Site, name: str) -> App:
-    with site.database.read() as ledger:
-        known = jobs.read_apps(ledger).get(name)
-        return known or App(name, AppSettings(), "", settings.default_zone(ledger))
+    if known := jobs.read_apps(site.database).get(name):
+        return known
+    with site.database.write(durable=False) as ledger:
+        return App(name, AppSettings(), "", settings.default_zone(ledger))
 
 
 def _preview(site: Site, form: dict[str, str]) -> dict[str, object]:

@@ -1,17 +1,17 @@
 """`/healthz` and `/metrics`. They need no token, and give nothing of a job's request."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping
+from contextlib import suppress
 from itertools import accumulate
-from typing import Any
 
 from flask import Blueprint, Response
-from prometheus_client import CONTENT_TYPE_LATEST, CollectorRegistry, Metric, generate_latest
+from prometheus_client import CONTENT_TYPE_LATEST, Metric, generate_latest
 from prometheus_client.core import CounterMetricFamily, GaugeMetricFamily, HistogramMetricFamily
 from prometheus_client.registry import Collector
 
 from explainer.runner.errors import LedgerError
-from explainer.runner.ledger import history, overview, runs
+from explainer.runner.ledger import Reader, history, overview, runs
 from explainer.runner.web.replies import json_reply
 from explainer.runner.web.site import Site
 
@@ -24,8 +24,6 @@ _JOB_METRICS = {
 
 def monitoring(site: Site) -> Blueprint:
     routes = Blueprint("monitoring", __name__)
-    registry = CollectorRegistry()
-    registry.register(_Metrics(site))
 
     @routes.get("/healthz")
     def healthz() -> Response:
@@ -34,65 +32,59 @@ def monitoring(site: Site) -> Blueprint:
         words = {name: "ok" if well else "failing" for name, well in report.items()}
         return json_reply(words, 200 if report["status"] else 503)
 
+    class Metrics(Collector):
+        def collect(self) -> Iterator[Metric]:
+            yield _gauge("cron_up", "1 while this part of this node works.", "part", site.health())
+            with suppress(LedgerError):
+                yield from _from_ledger(site.database)
+
     @routes.get("/metrics")
     def metrics() -> Response:
-        return Response(generate_latest(registry), content_type=CONTENT_TYPE_LATEST)
+        return Response(generate_latest(Metrics()), content_type=CONTENT_TYPE_LATEST)
 
     return routes
 
 
-class _Metrics(Collector):
-    """Read from the ledger, so each planner reports the whole cluster, across restarts."""
-
-    def __init__(self, site: Site) -> None:
-        self._site = site
-
-    def collect(self) -> Iterator[Metric]:
-        up = GaugeMetricFamily("cron_up", "1 while this part of this node works.", labels=["part"])
-        for part, well in self._site.health().items():
-            up.add_metric([part], well)
-        yield up
-        try:
-            with self._site.database.read() as ledger:
-                tally, outlook, now = history.tally(ledger), runs.outlook(ledger), ledger.now()
-                figures = overview.figures(ledger)
-        except LedgerError:
-            return
-        yield from _for_each_job(figures)
-        by_state: Counter[str] = Counter()
-        by_bound: Counter[float] = Counter()
-        for state, bound, count, _ in tally:
-            by_state[state] += count
-            by_bound[bound] += count
-
-        outcomes = CounterMetricFamily("cron_runs", "Finished runs.", labels=["outcome"])
-        for state in ("succeeded", "failed", "skipped"):
-            outcomes.add_metric([state], by_state[state])
-        yield outcomes
-        backlog = GaugeMetricFamily("cron_backlog_runs", "Unfinished runs.", labels=["state"])
-        for state in ("pending", "running"):
-            backlog.add_metric([state], by_state[state])
-        yield backlog
-        yield GaugeMetricFamily(
-            "cron_backlog_age_seconds",
-            "How long the oldest run that is ready has waited for a worker.",
-            max(now - (outlook.ready_since or now), 0),
-        )
-        labels = [*(str(float(bound)) for bound in history.LATENESS_BOUNDS), "+Inf"]
-        counts = accumulate(by_bound[b] for b in (*history.LATENESS_BOUNDS, history.UNBOUNDED))
-        yield HistogramMetricFamily(
-            "cron_lateness_seconds",
-            "From a run's scheduled instant to the start of its first attempt.",
-            buckets=list(zip(labels, counts, strict=True)),
-            sum_value=sum(row[3] for row in tally),
-        )
+def _gauge(name: str, meaning: str, label: str, values: Mapping[str, float]) -> Metric:
+    family = GaugeMetricFamily(name, meaning, labels=[label])
+    for label_value, value in values.items():
+        family.add_metric([label_value], value)
+    return family
 
 
-def _for_each_job(figures: Sequence[tuple[Any, ...]]) -> Iterator[Metric]:
+def _from_ledger(ledger: Reader) -> Iterator[Metric]:
+    """Each planner thus reports the whole cluster, across restarts."""
+    tally, outlook, now = history.tally(ledger), runs.outlook(ledger), ledger.now()
+    figures = overview.figures(ledger)
     for column, (name, meaning) in enumerate(_JOB_METRICS.items()):
         # Prometheus keeps the label `job` for the target that it scrapes.
         family = GaugeMetricFamily(name, meaning, labels=["app", "key"])
         for app, key, *values in figures:
-            if values[column] is not None:
-                family.add_metric([app, key], values[column])
+            if (value := values[column]) is not None:
+                family.add_metric([app, key], value)
         yield family
+
+    by_state: Counter[str] = Counter()
+    by_bound: Counter[float] = Counter()
+    for state, bound, count, _ in tally:
+        by_state[state] += count
+        by_bound[bound] += count
+    outcomes = CounterMetricFamily("cron_runs", "Finished runs.", labels=["outcome"])
+    for state in ("succeeded", "failed", "skipped"):
+        outcomes.add_metric([state], by_state[state])
+    yield outcomes
+    backlog = {state: by_state[state] for state in ("pending", "running")}
+    yield _gauge("cron_backlog_runs", "Unfinished runs.", "state", backlog)
+    yield GaugeMetricFamily(
+        "cron_backlog_age_seconds",
+        "How long the oldest run that is ready has waited for a worker.",
+        max(now - (outlook.ready_since or now), 0),
+    )
+    labels = [*(str(float(bound)) for bound in history.LATENESS_BOUNDS), "+Inf"]
+    counts = accumulate(by_bound[bound] for bound in (*history.LATENESS_BOUNDS, history.UNBOUNDED))
+    yield HistogramMetricFamily(
+        "cron_lateness_seconds",
+        "From a run's scheduled instant to the start of its first attempt.",
+        buckets=list(zip(labels, counts, strict=True)),
+        sum_value=sum(row[3] for row in tally),
+    )

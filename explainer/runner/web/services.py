@@ -2,19 +2,18 @@
 
 import threading
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from pathlib import Path
 from typing import get_args
 from urllib.parse import unquote, urlsplit
 
 from flask import Blueprint, Response, abort, request
 
-from explainer.runner.config.credentials import secret_value
-from explainer.runner.config.definitions import Method, Secret
+from explainer.runner.config.credentials import secret_values
+from explainer.runner.config.definitions import Method
 from explainer.runner.config.urls import NETUNO_SUFFIX, is_relative, service_at
 from explainer.runner.crashes import crash_report
-from explainer.runner.errors import ConfigError
-from explainer.runner.ledger import Transaction, jobs
+from explainer.runner.ledger import jobs
 from explainer.runner.logs import log
 from explainer.runner.web.access import is_from_this_machine, matches
 from explainer.runner.web.replies import json_body, json_reply, problem
@@ -50,8 +49,8 @@ def services(site: Site) -> Blueprint:
                     return Response(result, mimetype="text/plain")
                 return json_reply(result)
             except (Exception, SystemExit):
-                with readers, site.database.read() as ledger:
-                    report = crash_report(ledger, app, params, reveal=site.reveal)
+                with readers:
+                    report = crash_report(site.database, app, params, reveal=site.reveal)
                 log.error("%s failed: %s", file, report)
                 return problem(500, "The service failed; the runner's log says why.")
 
@@ -93,20 +92,15 @@ def _admits(site: Site, app: str, service: str, offered: object) -> bool:
         return True
     if not offered:
         return False
-    with site.database.read() as ledger:
-        for secret in _secrets_for(ledger, site, app, service):
-            with suppress(ConfigError):
-                if matches(offered, secret_value(secret)):
-                    return True
-    return False
+    return any(matches(offered, secret) for secret in _secrets_for(site, app, service))
 
 
-def _secrets_for(ledger: Transaction, site: Site, app: str, service: str) -> Iterator[Secret]:
-    yield jobs.read_apps(ledger)[app].secret
-    for stored in jobs.with_own_secret(ledger, app):
-        own = stored.definition
-        if own.secret and _targets(own.url, site, app, service):
-            yield own.secret
+def _secrets_for(site: Site, app: str, service: str) -> Iterator[str]:
+    """The app's comes first, since most calls have that one."""
+    yield from secret_values(jobs.read_apps(site.database)[app].secret)
+    for stored in jobs.with_own_secret(site.database, app):
+        if stored.definition.secret and _targets(stored.definition.url, site, app, service):
+            yield from secret_values(stored.definition.secret)
 
 
 def _targets(url: str, site: Site, app: str, service: str) -> bool:

@@ -78,8 +78,7 @@ def test_only_the_name_of_a_secrets_variable_is_stored(
     monkeypatch.setenv("SHOP_SECRET", "from-the-environment")
     send(url, {"secret": written})
     assert [request.body["secret"] for request in receiver.requests] == ["from-the-environment"]
-    with sqlite_bench.database.read() as ledger:
-        stored = repr([ledger.rows(f"SELECT * FROM {table}") for table in TABLES])
+    stored = repr([sqlite_bench.database.rows(f"SELECT * FROM {table}") for table in TABLES])
     assert "SHOP_SECRET" in stored
     assert "from-the-environment" not in stored
 

@@ -28,7 +28,7 @@ def stored(tmp_path):
 
 
 def contents(location):
-    with closing(open_ledger(location)) as database, database.read() as ledger:
+    with closing(open_ledger(location)) as ledger:
         return {table: set(ledger.rows(f"SELECT * FROM {table}")) for table in TABLES}
 
 
@@ -165,6 +165,6 @@ def test_migrate_moves_every_row_once(stored, postgres):
 
 
 def test_migrate_knows_every_table(tmp_path):
-    with closing(open_ledger(tmp_path)) as database, database.read() as ledger:
+    with closing(open_ledger(tmp_path)) as ledger:
         tables = ledger.rows("SELECT name FROM sqlite_master WHERE type = 'table'")
     assert {name for (name,) in tables} == {*TABLES, "alembic_version", "nodes", "sessions"}
