@@ -39,10 +39,10 @@ def jobs_in(lines: Iterable[tuple[int, str]], daemon: Daemon) -> Iterator[Found]
         if variable and not looks_like_schedule(line):
             job = _with_variable(job, daemon, *variable)
             continue
-        if _TEMPLATE_LOGIC.match(line):
-            continue
         if plain := _PLAIN_JOB.match(line):
             schedule, command = plain[1], plain[2]
+        elif _TEMPLATE_LOGIC.match(line):
+            continue
         else:
             if daemon.takes_dash and re.match(r"-[\d*@~]", line):
                 line = line[1:]
