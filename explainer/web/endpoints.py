@@ -81,7 +81,7 @@ class Endpoint(Struct, frozen=True, dict=True):
 
     @property
     def name(self) -> str:
-        return self.path.rpartition("/")[2].replace(".", "_")
+        return self.path.rpartition("/")[2]
 
     @cached_property
     def arguments(self) -> dict[str, Argument]:
@@ -92,6 +92,10 @@ class Endpoint(Struct, frozen=True, dict=True):
     def required(self) -> list[str]:
         parameters = signature(self.function).parameters.values()
         return [each.name for each in parameters if each.default is each.empty]
+
+    @property
+    def example(self) -> dict[str, object]:
+        return {name: self.arguments[name].example for name in self.required}
 
 
 _BOTH = ("GET", "POST")

@@ -3,6 +3,7 @@
 from functools import cache
 from typing import Literal
 
+import msgspec
 from babel import Locale
 from msgspec import Struct
 
@@ -42,18 +43,7 @@ def health() -> Health:
 
 
 def dialects() -> list[DialectInfo]:
-    return [
-        DialectInfo(
-            dialect.name,
-            dialect.title,
-            dialect.group,
-            dialect.basis,
-            dialect.engine,
-            [FieldInfo(field.name, field.low, field.high) for field in dialect.fields],
-            dict(dialect.aliases),
-        )
-        for dialect in DIALECTS.values()
-    ]
+    return msgspec.convert(list(DIALECTS.values()), list[DialectInfo], from_attributes=True)
 
 
 @cache

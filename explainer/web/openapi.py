@@ -14,18 +14,14 @@ from explainer.web.problems import PROBLEM_JSON
 
 Json = dict[str, Any]
 
-_SCHEMAS = "#/components/schemas/{name}"
+_REF = "#/components/schemas/{name}"
 
 
 def document() -> Json:
-    results = [get_type_hints(endpoint.function)["return"] for endpoint in ENDPOINTS]
-    (problem, *gives), schemas = msgspec.json.schema_components(
-        [Problem, *results], ref_template=_SCHEMAS
-    )
-    schemas[Advice.__name__]["properties"]["code"] = {"type": "string", "enum": list(CODES)}
+    gives, schemas = result_schemas()
     refusal = {
         "description": "The input was refused; `code` names the cause and `detail` words it.",
-        "content": {PROBLEM_JSON: {"schema": problem}},
+        "content": {PROBLEM_JSON: {"schema": {"$ref": _REF.format(name="Problem")}}},
     }
     paths: Json = {}
     for endpoint, result in zip(ENDPOINTS, gives, strict=True):
@@ -48,7 +44,15 @@ def document() -> Json:
     return {"openapi": "3.1.0", "info": info, "paths": paths, "components": {"schemas": schemas}}
 
 
-def _properties(endpoint: Endpoint) -> Json:
+def result_schemas() -> tuple[list[Json], Json]:
+    """What each endpoint gives, and the schemas of all the structs, by name."""
+    results = [get_type_hints(endpoint.function)["return"] for endpoint in ENDPOINTS]
+    (_, *gives), schemas = msgspec.json.schema_components([Problem, *results], ref_template=_REF)
+    schemas[Advice.__name__]["properties"]["code"] = {"type": "string", "enum": list(CODES)}
+    return gives, schemas
+
+
+def argument_schemas(endpoint: Endpoint) -> Json:
     return {
         name: {
             **msgspec.json.schema(argument.type),
@@ -64,13 +68,13 @@ def _body(endpoint: Endpoint, schemas: Json) -> Json:
     name = f"{endpoint.name.title()}Arguments"
     schemas[name] = {
         "type": "object",
-        "properties": _properties(endpoint),
+        "properties": argument_schemas(endpoint),
         "required": endpoint.required,
         "additionalProperties": False,
     }
     body = {
-        "schema": {"$ref": _SCHEMAS.format(name=name)},
-        "example": {each: endpoint.arguments[each].example for each in endpoint.required},
+        "schema": {"$ref": _REF.format(name=name)},
+        "example": endpoint.example,
     }
     media = ("application/json", "application/x-www-form-urlencoded")
     return {"requestBody": {"required": True, "content": dict.fromkeys(media, body)}}
@@ -86,6 +90,6 @@ def _query(endpoint: Endpoint) -> Json:
             "schema": schema,
             "example": schema["examples"][0],
         }
-        for name, schema in _properties(endpoint).items()
+        for name, schema in argument_schemas(endpoint).items()
     ]
     return {"parameters": parameters}

@@ -1,53 +1,21 @@
-"""The OpenAPI document, laid out for reading."""
+"""What the page about the API shows: each operation with an example, and each result."""
 
 import json
 import shlex
-from typing import Any
 from urllib.parse import urlencode
 
-from msgspec import Struct
-
-Json = dict[str, Any]
-
-
-class Operation(Struct, frozen=True):
-    id: str
-    method: str
-    path: str
-    summary: str
-    takes: Json  # the schema of an object, whether it is sent as a body or as a query
-    gives: str
-    curl: str
+from explainer.web.endpoints import ENDPOINTS, Endpoint
+from explainer.web.openapi import Json, argument_schemas, result_schemas
 
 
-def reference_of(document: Json, root: str) -> dict[str, object]:
-    """The operations, and the schemas that are left when their arguments are taken out."""
-    schemas = document["components"]["schemas"]
-    operations, results = [], dict(schemas)
-    for path, methods in document["paths"].items():
-        for method, operation in methods.items():
-            takes = _as_object(operation.get("parameters", []))
-            if body := operation.get("requestBody"):
-                name = _json_kind(body)
-                takes = schemas[name]
-                results.pop(name, None)
-            heading = operation["operationId"], method.upper(), path, operation["summary"]
-            gives = _json_kind(operation["responses"]["200"])
-            operations.append(Operation(*heading, takes, gives, _curl(method, root + path, takes)))
-    return {"operations": operations, "results": results, "kind_of": _kind}
-
-
-def _as_object(parameters: list[Json]) -> Json:
-    properties = {
-        each["name"]: each["schema"]
-        | {"description": each["description"], "examples": [each["example"]]}
-        for each in parameters
-    }
-    return {"properties": properties, "required": [p["name"] for p in parameters if p["required"]]}
-
-
-def _json_kind(body: Json) -> str:
-    return _kind(body["content"]["application/json"]["schema"])
+def api_reference(root: str) -> dict[str, object]:
+    gives, results = result_schemas()
+    operations = [
+        (method, endpoint, _kind(result), _curl(method, endpoint, root))
+        for endpoint, result in zip(ENDPOINTS, gives, strict=True)
+        for method in endpoint.methods
+    ]
+    return {"operations": operations, "results": results, "kind": _kind, "takes": argument_schemas}
 
 
 def _kind(schema: Json) -> str:
@@ -64,9 +32,9 @@ def _kind(schema: Json) -> str:
     return str(schema.get("format") or schema.get("type", "any"))
 
 
-def _curl(method: str, url: str, takes: Json) -> str:
-    example = {name: takes["properties"][name]["examples"][0] for name in takes["required"]}
-    if method == "post":
+def _curl(method: str, endpoint: Endpoint, root: str) -> str:
+    url, example = root + endpoint.path, endpoint.example
+    if method == "POST":
         body = shlex.quote(json.dumps(example))
         return f"curl {shlex.quote(url)} -H 'Content-Type: application/json' \\\n  -d {body}"
     query = urlencode(example, safe="*")

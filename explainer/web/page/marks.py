@@ -1,27 +1,22 @@
 """Places in the pasted text: where each field stands, and where the mistake is."""
 
-from msgspec import Struct
+from typing import NamedTuple
 
 from explainer.errors import ScheduleError
 from explainer.language import Words
 from explainer.schedulers import DIALECTS
-from explainer.syntax import Dialect
-from explainer.web.page.builder.posted import builders_for
-from explainer.web.page.builder.rows import Labels, labels_for
+from explainer.usecases.explain import FieldLine
+from explainer.web.page.builder.rows import Labels, labels_of
 from explainer.web.page.outcome import Outcome
 
 _CONTEXT = 40  # characters shown on each side of a mistake
 _LONGEST_MARK = 200
 
 
-class FieldTag(Struct, frozen=True):
-    name: str
-    title: str
-    text: str
-    description: str
-    allowed: str
+class FieldTag(NamedTuple):
+    field: FieldLine
+    labels: Labels
     span: str  # start and end as JavaScript counts them, or blank
-    is_wrong: bool
 
 
 def field_tags(outcome: Outcome, text: str, words: Words) -> list[FieldTag]:
@@ -29,13 +24,11 @@ def field_tags(outcome: Outcome, text: str, words: Words) -> list[FieldTag]:
     if outcome.answer and parsed:
         if len(parsed.fields) > len(parsed.dialect.fields):
             return []  # the fields of several lines would push the sentence off the screen
-        lines = [(f.name, f.text, f.description) for f in outcome.answer.explanation.fields]
         span = outcome.answer.case.reading.span
-        is_typed = not (parsed.stands_for or outcome.composition)
-        start = span[0] if is_typed and span else -1
-        return _tags(lines, parsed.dialect, text, start, None, words)
-    dialect = DIALECTS.get(error.dialect or "") if error else None
-    if not (error and dialect and error.expression):
+        start = span[0] if span and not (parsed.stands_for or outcome.composition) else -1
+        fields = outcome.answer.explanation.fields
+        return _tags(fields, labels_of(parsed.dialect, words), text, start)
+    if not (error and error.expression and (dialect := DIALECTS.get(error.dialect or ""))):
         return []
     # Help is most wanted while the expression is half typed.
     bare = error.expression.strip().removeprefix(f"{dialect.wrapper}(").removesuffix(")")
@@ -44,30 +37,20 @@ def field_tags(outcome: Outcome, text: str, words: Words) -> list[FieldTag]:
     texts = bare.split(maxsplit=len(dialect.fields))
     texts += [""] * (dialect.fewest_fields - len(texts))
     specs = dialect.layouts.get(len(texts), dialect.fields)
-    lines = [(spec.name, word, "") for spec, word in zip(specs, texts, strict=False)]
-    return _tags(lines, dialect, text, text.find(bare), error.field, words)
+    fields = [FieldLine(spec.name, word, "") for spec, word in zip(specs, texts, strict=False)]
+    return _tags(fields, labels_of(dialect, words), text, text.find(bare))
 
 
-def _tags(
-    lines: list[tuple[str, str, str]],
-    dialect: Dialect,
-    text: str,
-    at: int,
-    wrong: str | None,
-    words: Words,
-) -> list[FieldTag]:
-    labels: dict[str, Labels] = {b.name: labels_for(b, words) for b in builders_for(dialect)}
+def _tags(fields: list[FieldLine], labels: dict[str, Labels], text: str, at: int) -> list[FieldTag]:
+    """`at` is where the first field starts in `text`, or -1 if the fields do not stand in it."""
     tags = []
-    for name, word, description in lines:
-        span = ""
+    for field in fields:
+        span, word = "", field.text
         # The field that is yet to be typed starts after the next space.
         if at >= 0 and (at := text.find(word, at) if word else at + 1) >= 0:
             span = f"{_utf16(text, at)} {_utf16(text, at) + len(word)}"
             at = at + len(word) if word else -1
-        label = labels[name]
-        tags.append(
-            FieldTag(name, label.own_title, word, description, label.allowed, span, name == wrong)
-        )
+        tags.append(FieldTag(field, labels[field.name], span))
     return tags
 
 

@@ -10,9 +10,8 @@ from werkzeug import Request, Response
 from werkzeug.exceptions import HTTPException, NotFound
 from werkzeug.utils import redirect
 
-from explainer.web import openapi
 from explainer.web.page.actions import restored, standing, step_from
-from explainer.web.page.api_reference import reference_of
+from explainer.web.page.api_reference import api_reference
 from explainer.web.page.builder.posted import posted_builder
 from explainer.web.page.ics import calendar_file
 from explainer.web.page.links import links_for
@@ -115,7 +114,7 @@ def calendar(request: Request = flask.request) -> Response:
 @blueprint.get("/docs")
 def docs(request: Request = flask.request) -> Response:
     *_, words = read_request(request, request.args)
-    reference = reference_of(openapi.document(), request.url_root.removesuffix("/"))
+    reference = api_reference(request.url_root.removesuffix("/"))
     return whole_page(request, "docs.html", words, reference)
 
 

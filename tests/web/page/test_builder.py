@@ -8,8 +8,9 @@ from werkzeug.datastructures import MultiDict
 from explainer import explain
 from explainer.schedulers import DIALECTS
 from explainer.syntax import parse_as
+from explainer.web.page.builder.controls import builders_for
 from explainer.web.page.builder.editing import basis, edit
-from explainer.web.page.builder.posted import builders_for, posted_builder
+from explainer.web.page.builder.posted import posted_builder
 from tests.schedulers.test_made_up import METRONOME
 
 

@@ -77,7 +77,7 @@ AT_0230, AT_0300 = "M90 0v1H91V0z", "M120 0v1H121V0z"
     ],
 )
 def test_the_night_shows_where_each_scheduler_runs(expression, dialect, spring, autumn):
-    nights = [told.night for told in announcements(asked(expression, dialect=dialect))]
+    nights = [night for _, night in announcements(asked(expression, dialect=dialect))]
     assert [[lane.runs for lane in night.lanes] for night in nights] == [spring, autumn]
 
 

@@ -1,6 +1,7 @@
 """One field's controls: what they can be set to, and the text that each setting stands for."""
 
 from collections.abc import Iterable, Sequence
+from datetime import UTC, datetime
 from functools import lru_cache
 from typing import Literal
 
@@ -164,6 +165,10 @@ class FieldBuilder:
         return None
 
 
+def builders_for(dialect: Dialect) -> tuple[FieldBuilder, ...]:
+    return _builders(dialect, datetime.now(UTC).year)
+
+
 @lru_cache(maxsize=64)
-def builders_of(dialect: Dialect, this_year: int) -> tuple[FieldBuilder, ...]:
+def _builders(dialect: Dialect, this_year: int) -> tuple[FieldBuilder, ...]:
     return tuple(FieldBuilder(dialect, spec, this_year) for spec in dialect.fields)

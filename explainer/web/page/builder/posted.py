@@ -6,7 +6,6 @@ they were drawn. A field is touched when they now stand for other text, so the s
 
 import re
 from collections.abc import Mapping
-from datetime import UTC, datetime
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -14,7 +13,7 @@ from werkzeug.datastructures import MultiDict
 
 from explainer.schedulers import DIALECTS
 from explainer.syntax import Dialect
-from explainer.web.page.builder.controls import SHOWN, Controls, FieldBuilder, builders_of
+from explainer.web.page.builder.controls import SHOWN, Controls, FieldBuilder, builders_for
 
 _WHOLE_NUMBER = re.compile(r"-?[0-9]{1,9}")
 
@@ -35,10 +34,6 @@ class Posted(Struct, frozen=True):
     @property
     def touched(self) -> dict[str, str]:
         return {name: field.text for name, field in self.fields.items() if field.text != field.was}
-
-
-def builders_for(dialect: Dialect) -> tuple[FieldBuilder, ...]:
-    return builders_of(dialect, datetime.now(UTC).year)
 
 
 def posted_builder(given: Mapping[str, str], form: MultiDict[str, str]) -> Posted | None:

@@ -9,16 +9,28 @@ from msgspec.structs import replace
 
 from explainer.language import Words
 from explainer.language.fields import allowed_values, describe_field, field_label
+from explainer.language.words import message
 from explainer.syntax import Dialect, Parsed
 from explainer.syntax.parts import ParsedField
-from explainer.web.page.builder.controls import SHOWN, Controls, FieldBuilder, Mode
-from explainer.web.page.builder.posted import Posted, PostedField, builders_for
+from explainer.web.page.builder.controls import SHOWN, Controls, FieldBuilder, Mode, builders_for
+from explainer.web.page.builder.posted import Posted, PostedField
 from explainer.web.page.formats import week_of
 
 _OPTION = Markup('<option value="{value}"{state}>{label}</option>')
 _CHECKBOX = Markup(
     '<label><input type="checkbox" name="{name}" value="{value}"{state}>{label}</label>'
 )
+_MODE_LABELS = {
+    "step": message("builder mode", "Every n (in steps)"),
+    "range": message("builder mode", "A range"),
+    "values": message("builder mode", "Chosen values"),
+    "last": message("builder mode", "Last day of the month"),
+    "before": message("builder mode", "Days before the last day"),
+    "nearest": message("builder mode", "Nearest weekday (Monday to Friday)"),
+    "last-weekday": message("builder mode", "Last weekday (Monday to Friday)"),
+    "nth": message("builder mode", "Nth or last of the month"),
+    "text": message("builder mode", "As text"),
+}
 
 
 class Choices:
@@ -75,10 +87,7 @@ class Row(Struct, frozen=True):
 
 
 def rows_for(
-    parsed: Parsed,
-    posted: Posted | None,
-    refusals: Mapping[str, str],
-    words: Words,
+    parsed: Parsed, posted: Posted | None, refusals: Mapping[str, str], words: Words
 ) -> list[Row]:
     fields = {field.name: field for field in parsed.fields}
     sent = posted.fields if posted and posted.dialect is parsed.dialect else {}
@@ -93,7 +102,7 @@ def rows_for(
             controls = _controls(builder, field, mine)
             was = builder.write(controls)
         is_as_posted = bool(mine and mine.controls == controls and not mine.is_new_mode)
-        labels = labels_for(builder, words)
+        labels = _labels(builder, words)
         rows.append(Row(builder, labels, field, controls, was, is_as_posted, refusal))
     return rows
 
@@ -115,12 +124,12 @@ def _left_out(builder: FieldBuilder) -> ParsedField:
     return builder.spec.literals["0" if builder.name in ("hour", "minute", "second") else "*"]
 
 
-def labels_of(dialect: Dialect, words: Words) -> list[Labels]:
-    return [labels_for(builder, words) for builder in builders_for(dialect)]
+def labels_of(dialect: Dialect, words: Words) -> dict[str, Labels]:
+    return {builder.name: _labels(builder, words) for builder in builders_for(dialect)}
 
 
 @lru_cache(maxsize=1024)
-def labels_for(builder: FieldBuilder, words: Words) -> Labels:
+def _labels(builder: FieldBuilder, words: Words) -> Labels:
     short, wide = _names(builder, words, "abbreviated"), _names(builder, words, "wide")
     return Labels(
         words.capitalized(field_label(builder.name, words)),
@@ -153,23 +162,6 @@ def _nths(builder: FieldBuilder, words: Words) -> list[tuple[int, str]]:
 
 
 def _mode_label(mode: Mode, builder: FieldBuilder, words: Words) -> str:
-    match mode:
-        case "every":
-            return describe_field(builder.spec.literals["*"], words.inline)
-        case "step":
-            return words.say("builder mode", "Every n (in steps)")
-        case "range":
-            return words.say("builder mode", "A range")
-        case "values":
-            return words.say("builder mode", "Chosen values")
-        case "last":
-            return words.say("builder mode", "Last day of the month")
-        case "before":
-            return words.say("builder mode", "Days before the last day")
-        case "nearest":
-            return words.say("builder mode", "Nearest weekday (Monday to Friday)")
-        case "last-weekday":
-            return words.say("builder mode", "Last weekday (Monday to Friday)")
-        case "nth":
-            return words.say("builder mode", "Nth or last of the month")
-    return words.say("builder mode", "As text")
+    if mode == "every":
+        return describe_field(builder.spec.literals["*"], words.inline)
+    return words.say(*_MODE_LABELS[mode])

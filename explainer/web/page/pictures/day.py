@@ -13,7 +13,7 @@ from explainer.schedule.zones import changes_between, offset_at
 from explainer.usecases.explain import Answer
 from explainer.warnings.registry import Case
 from explainer.web.page.formats import number
-from explainer.web.page.pictures.masks import stretches
+from explainer.web.page.pictures.masks import bars
 
 _LABELLED_HOURS = (0, 6, 12, 18)
 _WHOLE_HOUR = (1 << 60) - 1
@@ -44,16 +44,11 @@ def strip_for(answer: Answer) -> Strip | None:
     ]
     count = _runs_a_day(timing)
     return Strip(
-        [(minutes_path(minutes), hours) for minutes, hours in hours_by_minutes.items()],
+        [(bars(minutes), hours) for minutes, hours in hours_by_minutes.items()],
         [words.time(hour, 0) for hour in _LABELLED_HOURS],
         [words.time(*time) for time in seen] if lead else [],
         number(count, words) if count else None,
     )
-
-
-def minutes_path(minutes: int) -> str:
-    """A bar for each stretch of minutes. It is stroked too, so a single minute still shows."""
-    return "".join([f"M{first} 0v1H{last + 1}V0z" for first, last in stretches(minutes)])
 
 
 def _minutes_by_hour(timing: Timing, case: Case) -> dict[int, int]:

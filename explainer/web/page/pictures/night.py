@@ -8,7 +8,7 @@ from explainer.language import Words
 from explainer.schedule.effects import Hit
 from explainer.schedule.minutes import matching_minutes
 from explainer.usecases.explain import Answer
-from explainer.web.page.pictures.day import minutes_path
+from explainer.web.page.pictures.masks import bars
 
 _DRAWN = 2  # a year's worth
 _MINUTE = timedelta(minutes=1)
@@ -30,36 +30,29 @@ class Night(Struct, frozen=True):
     is_gap: bool
     lanes: list[Lane]
     moved_from: int | None
-    labels: list[str]  # at the edges of the parts
+    labels: list[str]  # at the start of each part
 
 
-class Announcement(Struct, frozen=True):
-    message: str
-    night: Night | None
+def announcements(answer: Answer) -> list[tuple[str, Night | None]]:
+    """What is said of each clock change, and its drawing if it gets one."""
+    hits = {hit.change.at: hit for hit in reversed(answer.case.hits[:_DRAWN])}
+    return [
+        (note.message, _night(hits.pop(note.utc), answer.words) if note.utc in hits else None)
+        for note in answer.explanation.clock_changes
+    ]
 
 
-def announcements(answer: Answer) -> list[Announcement]:
-    drawn = {hit.change.at: hit for hit in reversed(answer.case.hits[:_DRAWN])}
-    found = []
-    for note in answer.explanation.clock_changes:
-        hit = drawn.pop(note.utc, None)
-        found.append(Announcement(note.message, night_of(hit, answer.words) if hit else None))
-    return found
-
-
-def night_of(hit: Hit, words: Words) -> Night | None:
+def _night(hit: Hit, words: Words) -> Night | None:
     part = hit.change.seconds // 60
     if not part:  # old changes of a few seconds
         return None
-    start = (hit.change.at + min(hit.change.before, hit.change.after)).replace(
-        second=0, tzinfo=None
-    )
-    edges = [start + n * part * _MINUTE for n in range(-1, 3)]
+    start = hit.change.at + min(hit.change.before, hit.change.after)
+    edges = [start.replace(second=0, tzinfo=None) + n * part * _MINUTE for n in (-1, 0, 1)]
     minutes = matching_minutes(hit.calendar, edges[0], 3 * part)
     before, during, after = (minutes & ((1 << part) - 1 << n * part) for n in range(3))
 
     def lane(start: int, end: int, runs: int, lost: int) -> Lane:
-        return Lane(start * part, end * part, minutes_path(runs), minutes_path(lost))
+        return Lane(start * part, end * part, bars(runs), bars(lost))
 
     moved_from = None
     if hit.change.is_gap:
