@@ -10,8 +10,8 @@ from werkzeug.middleware.proxy_fix import ProxyFix
 
 from explainer.resources import STATIC
 from explainer.web.api import answer_api, is_for_api
-from explainer.web.page.views import blueprint, is_live_update, live_update
-from explainer.web.problems import MAX_BODY, LimitedRequest
+from explainer.web.page.views import answer_live_update, blueprint, is_live_update
+from explainer.web.problems import MAX_BODY
 
 
 def create_app(prefix: str = "", behind_proxy: bool = False) -> Flask:
@@ -25,7 +25,7 @@ def create_app(prefix: str = "", behind_proxy: bool = False) -> Flask:
         if is_for_api(environ.get("PATH_INFO", "")):
             return answer_api(environ, start_response)
         if is_live_update(environ):
-            return live_update(LimitedRequest(environ))(environ, start_response)
+            return answer_live_update(environ, start_response)
         return through_flask(environ, start_response)
 
     application: WSGIApplication = dispatch

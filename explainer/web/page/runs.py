@@ -1,6 +1,7 @@
 """The table of runs, with skipped ones standing in their place."""
 
 from datetime import UTC, datetime, timedelta
+from functools import lru_cache
 from typing import NamedTuple
 from zoneinfo import ZoneInfo
 
@@ -18,6 +19,7 @@ from explainer.web.page.formats import distance
 # Like the engine, look no further for clock changes than anyone can vouch for them.
 _MAX_LOOKBACK = timedelta(days=40 * 366)
 _DATE = "yMMMEd"
+_offset = lru_cache(maxsize=1024)(Words.offset)
 
 Cell = tuple[str, str, str, str]  # ISO form, date, time, offset
 
@@ -56,18 +58,12 @@ def previous_rows(answer: Answer, count: int) -> list[RunRow]:
 def _rows(runs: list[Run], touching: list[Hit], answer: Answer) -> list[RunRow]:
     words, now = answer.words.own, datetime.now(UTC)
     both = answer.view_zone is not answer.case.zone
-    offsets: dict[timedelta | None, str] = {}
-
-    def cell(moment: datetime) -> Cell:
-        offset = moment.utcoffset()
-        if offset not in offsets:
-            offsets[offset] = words.offset(offset)
-        return moment.isoformat(), words.date(moment, _DATE), words.time_of(moment), offsets[offset]
-
     rows = [
         RunRow(
             run.utc,
-            [cell(run.local), cell(run.view)] if both else [cell(run.local)],
+            [_cell(run.local, words), _cell(run.view, words)]
+            if both
+            else [_cell(run.local, words)],
             distance((run.utc - now).total_seconds(), words),
             mark_label(run.dst, words) if run.dst else None,
             run.doubtful,
@@ -80,6 +76,11 @@ def _rows(runs: list[Run], touching: list[Hit], answer: Answer) -> list[RunRow]:
         if hit.effect == "skipped"
     }
     return sorted([*skipped.values(), *rows], key=lambda row: row.at) if skipped else rows
+
+
+def _cell(moment: datetime, words: Words) -> Cell:
+    offset = _offset(words, moment.utcoffset())
+    return moment.isoformat(), words.date(moment, _DATE), words.time_of(moment), offset
 
 
 def _skipped_row(hit: Hit, zone: ZoneInfo, words: Words) -> RunRow:

@@ -74,16 +74,16 @@ def read_request(request: Request, given: Mapping[str, str]) -> tuple[State, Hab
     own_zone = current_name(unquote(cookies.get(_BROWSER_ZONE, "")))
     of_browser = {"locale": preferred_locale(request), "clock": "", "view_timezone": own_zone}
     habits = Habits(of_browser, of_browser | chosen)
-    options = {name: given.get(name, "")[:_MAX_OPTION].strip() for name in OPTIONS}
+    options = {name: given[name][:_MAX_OPTION].strip() for name in OPTIONS if name in given}
     for name in REMEMBERED:
         # A field that was cleared goes back to the browser's own value.
-        options[name] = options[name] or (of_browser if name in given else habits.usual)[name]
-    options["dialect"] = options["dialect"].lower()
+        options[name] = options.get(name) or (of_browser if name in given else habits.usual)[name]
+    options["dialect"] = options.get("dialect", "").lower()
     for name in ("expression", "other"):
         options[name] = given.get(name, "").replace("\r\n", "\n").replace("\r", "\n")
     state = State(**options)
     words = words_of(state, habits)
-    zones = {name: zone_for(options[name], words) for name in _ZONES}
+    zones = {name: zone_for(options[name], words) for name in _ZONES if name in options}
     return replace(state, **zones), habits, words
 
 

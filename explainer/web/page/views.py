@@ -1,9 +1,9 @@
 """The page's routes. Each reads the form, calls the engine and renders."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from datetime import timedelta
 from typing import Any
-from wsgiref.types import WSGIEnvironment
+from wsgiref.types import StartResponse, WSGIEnvironment
 
 import flask
 from werkzeug import Request, Response
@@ -21,7 +21,7 @@ from explainer.web.page.rendering import compressed, fragment, whole_page
 from explainer.web.page.screen import screen_of
 from explainer.web.page.sources import has_new_text, shown_fields
 from explainer.web.page.state import REMEMBERED, Habits, is_usable, read_request, words_of
-from explainer.web.problems import problem_of_status
+from explainer.web.problems import LimitedRequest, problem_of_status
 
 blueprint = flask.Blueprint("page", __name__)
 
@@ -33,11 +33,14 @@ def is_live_update(environ: WSGIEnvironment) -> bool:
     return is_post and environ.get("PATH_INFO") == "/" and "HTTP_HX_REQUEST" in environ
 
 
-def live_update(request: Request) -> Response:
+def answer_live_update(environ: WSGIEnvironment, start_response: StartResponse) -> Iterable[bytes]:
+    request = LimitedRequest(environ)
     try:
-        return index(request)
+        response = index(request)
     except HTTPException as error:
-        return error_page(error, request)
+        response = error_page(error, request)
+    start_response(response.status, response.headers.to_wsgi_list())
+    return [response.data]
 
 
 @blueprint.route("/", methods=["GET", "POST"])
@@ -46,9 +49,8 @@ def index(request: Request = flask.request) -> Response:
     is_live = is_post and "HTTP_HX_REQUEST" in request.environ
     form = request.form.to_dict()
     earlier = restored(form)
-    typed, habits, words = read_request(
-        request, form | (earlier or {}) if is_post else request.args
-    )
+    given = form | (earlier or {}) if is_post else request.args
+    typed, habits, words = read_request(request, given)
     posted = posted_builder(form, request.form)
     is_acted_on = is_post and earlier is None
     step = step_from(typed, form, posted, words) if is_acted_on else standing(typed)
