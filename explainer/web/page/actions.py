@@ -10,10 +10,10 @@ from explainer.language import Words
 from explainer.language.errors import put_in_words
 from explainer.pastes import Surroundings, rewrite
 from explainer.schedulers import DIALECTS
-from explainer.web.page.builder.editing import basis, edit, is_buildable
+from explainer.web.page.builder.editing import edit, is_buildable, shown_in_builder
 from explainer.web.page.builder.posted import Posted
-from explainer.web.page.outcome import as_written_alone, named_by, reading_of, salvaged
-from explainer.web.page.sources import after_pasting, carried_over, has_new_text, named_beside
+from explainer.web.page.outcome import as_written_alone, good_fields_of, named_by, reading_of
+from explainer.web.page.sources import after_pasting, carried_over, has_new_text, named_for_sure
 from explainer.web.page.state import OPTIONS, State
 
 _UNDONE = ("expression", "dialect", "timezone", "to", "to_timezone")
@@ -34,14 +34,14 @@ def restored(form: Mapping[str, str]) -> dict[str, str] | None:
         return None
 
 
-def standing(state: State) -> Step:
+def step_as_given(state: State) -> Step:
     """A state that comes from a link or from history is taken as it is."""
-    return Step(state, named_beside(state, named_by(state.expression)))
+    return Step(state, named_for_sure(state, named_by(state.expression)))
 
 
 def step_from(typed: State, form: Mapping[str, str], posted: Posted | None, words: Words) -> Step:
     """The paste comes first, then a button, and the builder only if no button rewrote the box."""
-    named = standing(typed).named
+    named = step_as_given(typed).named
     before = after_pasting(typed, named, form)
     state = _after_buttons(before, form)
     refusals: dict[str, str] = {}
@@ -56,7 +56,7 @@ def step_from(typed: State, form: Mapping[str, str], posted: Posted | None, word
     if is_replaced and before.expression:
         undo = msgspec.json.encode({name: getattr(before, name) for name in _UNDONE}).decode()
     is_read = (state.expression, state.dialect) == (typed.expression, typed.dialect)
-    return Step(state, named if is_read else standing(state).named, refusals, undo)
+    return Step(state, named if is_read else step_as_given(state).named, refusals, undo)
 
 
 def _after_buttons(state: State, form: Mapping[str, str]) -> State:
@@ -98,8 +98,8 @@ def _after_building(
     elif reading and reading.parsed.dialect.name != posted.dialect.name:
         return state, {}
     dialect, seed = posted.dialect, state.seed or None
-    parsed = as_written_alone(reading.parsed) if reading else salvaged(state, dialect)
-    after, refused = edit(basis(parsed, posted, dialect, seed), touched, seed)
+    parsed = as_written_alone(reading.parsed) if reading else good_fields_of(state, dialect)
+    after, refused = edit(shown_in_builder(parsed, posted, dialect, seed), touched, seed)
     if len(refused) < len(touched):
         start = replace(state, dialect=dialect.name) if is_switched else state
         built = _with_expression(start, after.expression, dialect.name)

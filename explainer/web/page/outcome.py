@@ -121,7 +121,10 @@ def reading_of(state: State) -> Reading | None:
 
 
 def as_written_alone(parsed: Parsed) -> Parsed | None:
-    """The schedule that a link or the builder can hold. Code can say more, as with a year."""
+    """The schedule as its bare expression gives it, which is all that a link or the builder holds.
+
+    None where pasted code said more than the expression can, such as a year.
+    """
     listed = DIALECTS[parsed.dialect.name]
     if parsed.dialect is listed:
         return parsed
@@ -129,7 +132,7 @@ def as_written_alone(parsed: Parsed) -> Parsed | None:
     return reading.parsed if reading else None
 
 
-def salvaged(state: State, dialect: Dialect) -> Parsed | None:
+def good_fields_of(state: State, dialect: Dialect) -> Parsed | None:
     """A refused line with a star in each bad field, so that the builder keeps the good ones."""
     text = state.expression
     for _ in dialect.fields:

@@ -9,7 +9,7 @@ from explainer.language import Words
 from explainer.language.sentence import describe
 from explainer.schedulers import detect
 from explainer.syntax import Dialect, parse_as
-from explainer.web.page.builder.editing import basis, edit
+from explainer.web.page.builder.editing import edit, shown_in_builder
 
 _EXAMPLES = (
     "*/10 * * * *",
@@ -55,7 +55,7 @@ def examples(words: Words) -> list[Sample]:
 
 
 def syntax_of(dialect: Dialect, words: Words) -> list[Sample]:
-    noon, _ = edit(basis(None, None, dialect, None), {"hour": "12"}, None)
+    noon, _ = edit(shown_in_builder(None, None, dialect, None), {"hour": "12"}, None)
     samples = []
     for name, text in _SAMPLES:
         parsed, refused = edit(noon, {name: text}, None)

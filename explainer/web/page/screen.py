@@ -15,11 +15,11 @@ from explainer.syntax import Dialect, Parsed
 from explainer.usecases.explain import DEFAULT_COUNT, MAX_COUNT, Answer
 from explainer.warnings.registry import Advice
 from explainer.web.page.actions import Step
-from explainer.web.page.builder.editing import basis
+from explainer.web.page.builder.editing import shown_in_builder
 from explainer.web.page.builder.posted import Posted
 from explainer.web.page.builder.rows import rows_for
 from explainer.web.page.marks import around_mistake, field_tags
-from explainer.web.page.outcome import Outcome, as_written_alone, named_by, salvaged
+from explainer.web.page.outcome import Outcome, as_written_alone, good_fields_of, named_by
 from explainer.web.page.pictures.day import strip_for
 from explainer.web.page.pictures.night import announcements
 from explainer.web.page.pictures.timeline import busiest_hours, spans_of
@@ -40,8 +40,8 @@ def screen_of(step: Step, outcome: Outcome, posted: Posted | None, words: Words)
     answer, error = outcome.answer, outcome.error
     dialect = _dialect_in_use(state.dialect or named.dialect, state, outcome, posted)
     alone = as_written_alone(outcome.parsed) if outcome.parsed else None
-    parsed = salvaged(state, dialect) if error and error.expression else alone
-    built = basis(parsed, posted, dialect, state.seed or None)
+    parsed = good_fields_of(state, dialect) if error and error.expression else alone
+    built = shown_in_builder(parsed, posted, dialect, state.seed or None)
     is_in_step = built is alone
     other_named = named_by(state.other)
     return {

@@ -29,8 +29,9 @@ def source_of(chosen: str, named: str | None) -> Source:
     return Source("paste" if named else "assumed")
 
 
-def named_beside(state: State, named: Surroundings) -> Surroundings:
-    """A command after the fields names a crontab, and leaves open which cron reads it."""
+def named_for_sure(state: State, named: Surroundings) -> Surroundings:
+    """A command after the fields shows only that this is a crontab, so it cannot contradict the
+    choice of another cron that takes commands."""
     both = (DIALECTS.get(state.dialect), DIALECTS.get(named.dialect or ""))
     is_open = all(dialect and dialect.takes_command for dialect in both)
     return replace(named, dialect=None) if is_open else named
@@ -74,7 +75,8 @@ def after_pasting(state: State, named: Surroundings, form: Mapping[str, str]) ->
 
 
 def implies_zone(named: Surroundings, text: str) -> bool:
-    """A placeholder is some zone of its own, and a workflow that sets none runs in UTC."""
+    """Whether the text settles its zone without naming one: it has a placeholder for the zone, or
+    it is a workflow, which runs in UTC unless it says otherwise."""
     dialect = DIALECTS.get(named.dialect or "")
     has_surroundings = named.span is None or text[slice(*named.span)] != text.strip()
     return named.zone_is_unknown or bool(dialect and dialect.utc_by_default and has_surroundings)

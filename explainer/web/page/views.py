@@ -10,7 +10,7 @@ from werkzeug import Request, Response
 from werkzeug.exceptions import HTTPException, NotFound
 from werkzeug.utils import redirect
 
-from explainer.web.page.actions import restored, standing, step_from
+from explainer.web.page.actions import restored, step_as_given, step_from
 from explainer.web.page.api_reference import api_reference
 from explainer.web.page.builder.posted import posted_builder
 from explainer.web.page.ics import calendar_file
@@ -53,7 +53,7 @@ def index(request: Request = flask.request) -> Response:
     typed, habits, words = read_request(request, given)
     posted = posted_builder(form, request.form)
     is_acted_on = is_post and earlier is None
-    step = step_from(typed, form, posted, words) if is_acted_on else standing(typed)
+    step = step_from(typed, form, posted, words) if is_acted_on else step_as_given(typed)
     state, named = step.state, step.named
     words = words_of(state, habits)
     is_same_text = is_acted_on and not has_new_text(typed, form)

@@ -18,7 +18,7 @@ def is_buildable(parsed: Parsed) -> bool:
     return bool(parsed.fields) and isinstance(parsed.timing, Calendar)
 
 
-def basis(
+def shown_in_builder(
     parsed: Parsed | None, posted: Posted | None, dialect: Dialect, seed: str | None
 ) -> Parsed:
     """What the builder shows: the schedule, else the last one it showed, else an hourly one."""

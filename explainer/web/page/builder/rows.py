@@ -90,33 +90,33 @@ def rows_for(
     parsed: Parsed, posted: Posted | None, refusals: Mapping[str, str], words: Words
 ) -> list[Row]:
     fields = {field.name: field for field in parsed.fields}
-    sent = posted.fields if posted and posted.dialect is parsed.dialect else {}
+    posted_fields = posted.fields if posted and posted.dialect is parsed.dialect else {}
     rows = []
     for builder in builders_for(parsed.dialect):
         name = builder.name
         field = fields.get(name) or _left_out(builder)
-        mine, refusal = sent.get(name), refusals.get(name)
-        if mine and refusal:
-            controls, was = mine.controls, mine.was
+        sent, refusal = posted_fields.get(name), refusals.get(name)
+        if sent and refusal:
+            controls, was = sent.controls, sent.was
         else:
-            controls = _controls(builder, field, mine)
+            controls = _controls(builder, field, sent)
             was = builder.write(controls)
-        is_as_posted = bool(mine and mine.controls == controls and not mine.is_new_mode)
+        is_as_posted = bool(sent and sent.controls == controls and not sent.is_new_mode)
         labels = _labels(builder, words)
         rows.append(Row(builder, labels, field, controls, was, is_as_posted, refusal))
     return rows
 
 
-def _controls(builder: FieldBuilder, field: ParsedField, mine: PostedField | None) -> Controls:
+def _controls(builder: FieldBuilder, field: ParsedField, sent: PostedField | None) -> Controls:
     """Each mode holds the values of the last edit, so a change of mode loses none of them."""
     fresh = builder.read(field)
-    if not mine or mine.exceeded or mine.text not in (field.text, builder.write(fresh)):
+    if not sent or sent.exceeded or sent.text not in (field.text, builder.write(fresh)):
         return fresh
-    if mine.is_new_mode or mine.text == mine.was:
-        return mine.controls
+    if sent.is_new_mode or sent.text == sent.was:
+        return sent.controls
     # Ticking 1, 2 and 3 writes `1-3`, which must not turn the grid into a range.
-    shown = ("mode", *SHOWN.get(mine.controls.mode, ()))
-    return replace(fresh, **{name: getattr(mine.controls, name) for name in shown})
+    shown = ("mode", *SHOWN.get(sent.controls.mode, ()))
+    return replace(fresh, **{name: getattr(sent.controls, name) for name in shown})
 
 
 def _left_out(builder: FieldBuilder) -> ParsedField:

@@ -10,7 +10,7 @@ from explainer.schedule.minutes import matching_minutes
 from explainer.usecases.explain import Answer
 from explainer.web.page.pictures.masks import bars
 
-_DRAWN = 2  # a year's worth
+_DRAWN = 2  # the clock changes of one year
 _MINUTE = timedelta(minutes=1)
 
 
@@ -44,7 +44,7 @@ def announcements(answer: Answer) -> list[tuple[str, Night | None]]:
 
 def _night(hit: Hit, words: Words) -> Night | None:
     part = hit.change.seconds // 60
-    if not part:  # old changes of a few seconds
+    if not part:  # some historical changes were under a minute
         return None
     start = hit.change.at + min(hit.change.before, hit.change.after)
     edges = [start.replace(second=0, tzinfo=None) + n * part * _MINUTE for n in (-1, 0, 1)]

@@ -6,10 +6,9 @@ from datetime import date
 import pytest
 
 from explainer import check_text
-from explainer.language import available_tags, words_for
+from explainer.language import words_for
 from explainer.schedule.days import members
 from explainer.usecases.explain import Question, answer
-from explainer.web.page.formats import distance, week_of
 from explainer.web.page.pictures.day import strip_for
 from explainer.web.page.pictures.night import announcements
 from explainer.web.page.pictures.timeline import spans_of
@@ -79,27 +78,6 @@ AT_0230, AT_0300 = "M90 0v1H91V0z", "M120 0v1H121V0z"
 def test_the_night_shows_where_each_scheduler_runs(expression, dialect, spring, autumn):
     nights = [night for _, night in announcements(asked(expression, dialect=dialect))]
     assert [[lane.runs for lane in night.lanes] for night in nights] == [spring, autumn]
-
-
-@pytest.mark.parametrize(
-    ("seconds", "text"),
-    [
-        (0.2, "in 1 second"),
-        (3600, "in 1 hour"),
-        (5400, "in 90 minutes"),
-        (3 * 3600 - 1, "in 3 hours"),
-        (35 * 3600, "in 35 hours"),
-        (-45 * 86400, "45 days ago"),
-        (548 * 86400, "in 18 months"),
-    ],
-)
-def test_a_distance_is_never_rounded_far(seconds, text):
-    assert distance(seconds, words_for()) == text
-
-
-@pytest.mark.parametrize("tag", [*available_tags(), "en-GB", "en-CA", "nl-BE"])
-def test_every_language_has_a_whole_week(tag):
-    assert sorted(week_of(words_for(tag))) == list(range(7))
 
 
 def test_the_strip_of_an_interval_shows_its_times_on_both_sides_of_a_clock_change():

@@ -1,0 +1,25 @@
+import pytest
+
+from explainer.language import available_tags, words_for
+from explainer.web.page.formats import distance, week_of
+
+
+@pytest.mark.parametrize(
+    ("seconds", "text"),
+    [
+        (0.2, "in 1 second"),
+        (3600, "in 1 hour"),
+        (5400, "in 90 minutes"),
+        (3 * 3600 - 1, "in 3 hours"),
+        (35 * 3600, "in 35 hours"),
+        (-45 * 86400, "45 days ago"),
+        (548 * 86400, "in 18 months"),
+    ],
+)
+def test_a_distance_is_never_rounded_far(seconds, text):
+    assert distance(seconds, words_for()) == text
+
+
+@pytest.mark.parametrize("tag", [*available_tags(), "en-GB", "en-CA", "nl-BE"])
+def test_every_language_has_a_whole_week(tag):
+    assert sorted(week_of(words_for(tag))) == list(range(7))
