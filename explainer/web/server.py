@@ -1,7 +1,7 @@
 """The HTTP server: uvicorn, with each request read whole before the Flask app sees it.
 
 A stalled upload therefore holds no thread. uvicorn's own WSGI mode hands every request to a
-thread, which takes longer than most answers do.
+thread, which takes longer than most answers do, and its own workers outlive a killed parent.
 """
 
 import asyncio
@@ -11,6 +11,7 @@ import signal
 import socket
 import sys
 import threading
+import time
 from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
@@ -39,8 +40,16 @@ def serve(make_app: Callable[[], WSGIApplication], listener: socket.socket, work
     listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
     allow_open_files(10_240)  # each idle connection holds one
     for _ in range(workers - 1):
-        get_context("spawn").Process(target=_work, args=(make_app, listener), daemon=True).start()
+        threading.Thread(target=_keep_a_worker, args=(make_app, listener), daemon=True).start()
     _work(make_app, listener)
+
+
+def _keep_a_worker(make_app: Callable[[], WSGIApplication], listener: socket.socket) -> None:
+    while listener.fileno() != -1:  # until this process closes it, to shut down
+        worker = get_context("spawn").Process(target=_work, args=(make_app, listener), daemon=True)
+        worker.start()
+        worker.join()
+        time.sleep(1)  # so that one which cannot start does not use up a core
 
 
 def _work(make_app: Callable[[], WSGIApplication], listener: socket.socket) -> None:

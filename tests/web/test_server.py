@@ -10,6 +10,7 @@ from http.client import HTTPConnection
 from urllib.parse import urlsplit
 from urllib.request import urlopen
 
+import psutil
 import pytest
 
 from tests.conftest import free_port, wait_until_served
@@ -77,6 +78,22 @@ def test_the_port_is_free_after_kill_9(workers):
         except OSError:
             time.sleep(0.05)
     pytest.fail("A worker kept the port.")
+
+
+def test_a_worker_that_dies_is_replaced():
+    def worker_besides(*known):
+        for _ in range(600):
+            for child in psutil.Process(process.pid).children():
+                if child not in known and "--multiprocessing-fork" in child.cmdline():
+                    return child
+            time.sleep(0.05)
+        pytest.fail("No worker started.")
+
+    with started("-m", "explainer", "serve", "--workers", "2") as (process, url):
+        (first := worker_besides()).kill()
+        worker_besides(first)
+        psutil.Process(process.pid).suspend()  # so that only the new worker can answer
+        assert urlopen(f"{url}/healthz", timeout=30).status == 200
 
 
 def test_a_request_that_offers_an_upgrade_keeps_its_body(server):
