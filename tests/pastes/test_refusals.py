@@ -5,12 +5,7 @@ import pytest
 
 from explainer import ScheduleError, check_text, explain, parse
 from explainer.pastes import MAX_PASTE
-
-
-def refusal(paste, dialect=None):
-    with pytest.raises(ScheduleError) as caught:
-        explain(paste, dialect=dialect)
-    return caught.value
+from tests.pastes.refusals import refusal
 
 
 @pytest.mark.parametrize(
@@ -149,3 +144,24 @@ def test_a_command_reaches_no_result_and_no_error(command, dialect):
     crontab = "\n".join(f"{start} {command}" for start in STARTS)
     for name in (None, "crontab"):
         assert b"hunter2" not in msgspec.json.encode(check_text(crontab, name, dialect))
+
+
+@pytest.mark.parametrize("text", ["mon-fri 9-17", "9-17", "Sat 10-14 UTC", "mon..fri 8-12"])
+@pytest.mark.parametrize("ask", [explain, parse])
+def test_hours_are_not_taken_for_a_date(ask, text):
+    with pytest.raises(ScheduleError, match="range of hours"):
+        ask(text)
+    assert ask(text, "systemd").dialect == explain(f"OnCalendar={text}").dialect == "systemd"
+
+
+def test_clock_times_with_a_dash_get_no_fix_that_makes_them_minutes():
+    error = refusal("mon-fri 9:00-17:00")
+    assert "range of hours" in error.message
+    assert ".." not in (error.fix or "")
+
+
+@pytest.mark.parametrize("secret", ["hunter2", "1 2 3 4 hunter2"])
+def test_a_value_beside_a_dialect_is_no_schedule(secret):
+    config = f'{{"cron": {{"dialect": "quartz", "secret": "{secret}", "jobs": [{{"config": "0 0 1 * * ?"}}]}}}}'  # noqa: E501
+    assert explain(config).dialect == "quartz"
+    assert "hunter2" not in repr(check_text(config).schedules)

@@ -2,8 +2,9 @@
 
 import pytest
 
-from explainer import ScheduleError, check_text, explain, parse
+from explainer import check_text, explain
 from explainer.pastes import read_paste, rewrite
+from tests.pastes.refusals import refusal
 
 SEOUL = "Asia/Seoul"
 
@@ -119,30 +120,8 @@ def test_a_fix_is_written_as_code(paste, new, wanted):
 
 def test_a_bad_keyword_blames_its_call():
     paste = "at = crontab(hour=25)"
-    with pytest.raises(ScheduleError) as caught:
-        explain(paste)
-    assert (caught.value.dialect, paste[slice(*caught.value.span)]) == ("celery", paste[5:])
-
-
-@pytest.mark.parametrize("text", ["mon-fri 9-17", "9-17", "Sat 10-14 UTC", "mon..fri 8-12"])
-@pytest.mark.parametrize("ask", [explain, parse])
-def test_hours_are_not_taken_for_a_date(ask, text):
-    with pytest.raises(ScheduleError, match="range of hours"):
-        ask(text)
-    assert ask(text, "systemd").dialect == explain(f"OnCalendar={text}").dialect == "systemd"
-
-
-def test_clock_times_with_a_dash_get_no_fix_that_makes_them_minutes():
-    with pytest.raises(ScheduleError, match="range of hours") as refusal:
-        explain("mon-fri 9:00-17:00")
-    assert ".." not in (refusal.value.fix or "")
-
-
-@pytest.mark.parametrize("secret", ["hunter2", "1 2 3 4 hunter2"])
-def test_a_value_beside_a_dialect_is_no_schedule(secret):
-    config = f'{{"cron": {{"dialect": "quartz", "secret": "{secret}", "jobs": [{{"config": "0 0 1 * * ?"}}]}}}}'  # noqa: E501
-    assert explain(config).dialect == "quartz"
-    assert "hunter2" not in repr(check_text(config).schedules)
+    error = refusal(paste)
+    assert (error.dialect, paste[slice(*error.span)]) == ("celery", paste[5:])
 
 
 def test_a_member_without_an_owner_is_not_known():

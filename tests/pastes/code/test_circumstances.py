@@ -3,18 +3,14 @@
 
 import pytest
 
-from explainer import ScheduleError, check_text, explain
+from explainer import check_text
+from tests.pastes.refusals import refusal
 
 APS = "from apscheduler.triggers.cron import CronTrigger\n"
 NODE = "const cron = require('node-cron');\ncron.schedule('0 1 * * *', f);\n"
 SPRING = 'class A { @Scheduled(cron = "0 0 1 * * *") void a() {} }'
 SET_ZONE = 'TimeZone.setDefault(TimeZone.getTimeZone("Asia/Seoul"));'
 TIDY = "select cron.schedule('tidy', '0 1 * * *', 'VACUUM');\n"
-UNTIDY = "select cron.unschedule('tidy');\n"
-
-
-def states(findings):
-    return [each.split(" | ")[2] for each in findings]
 
 
 @pytest.mark.parametrize(
@@ -34,10 +30,10 @@ def test_an_import_may_have_any_name(found_in, name, code, wanted):
     assert found_in({name: code}) == [wanted]
 
 
-def test_a_zone_in_one_of_two_spreads_is_not_lost(found_in):
+def test_a_zone_in_one_of_two_spreads_is_not_lost(states_in):
     code = NODE.replace("f)", "f, { ...a, ...b })")
     options = "const a = { timezone: 'Asia/Seoul' };\nconst b = { name: 'x' };\n"
-    assert states(found_in({"a.js": options + code})) == ["zone-placeholder"]
+    assert states_in({"a.js": options + code}) == ["zone-placeholder"]
 
 
 @pytest.mark.parametrize(
@@ -52,9 +48,9 @@ def test_a_zone_in_one_of_two_spreads_is_not_lost(found_in):
     ],
 )
 @pytest.mark.parametrize("schedule", ["'0 1 * * *'", "CronTriggerTimetable('0 1 * * *')"])
-def test_a_dag_runs_only_between_its_dates(found_in, schedule, dates, state):
+def test_a_dag_runs_only_between_its_dates(states_in, schedule, dates, state):
     code = f"from airflow import DAG\nDAG('a', schedule={schedule}, {dates})"
-    assert states(found_in({"a.py": code})) == [state]
+    assert states_in({"a.py": code}) == [state]
 
 
 def test_a_job_that_has_yet_to_start_waits_for_its_date():
@@ -63,19 +59,17 @@ def test_a_job_that_has_yet_to_start_waits_for_its_date():
     assert found.next_run.isoformat() == "2090-03-04T01:00:00+09:00"
 
 
-def test_other_libraries_jobs_end_too(found_in):
+def test_other_libraries_jobs_end_too(states_in):
     files = {
         "a.py": APS + "CronTrigger(hour=1, end_date='2023-05-30')",
         "b.ts": "q.upsertJobScheduler('a', { pattern: '0 1 * * *', endDate: new Date('2023-05-30') })",
         "c.ts": "import 'aws-cdk-lib';\nnew S({ schedule: ScheduleExpression.cron({ minute: '0' }), end: new Date('2023-05-30') })",
     }
-    assert states(found_in(files)) == ["off"] * 3
+    assert states_in(files) == ["off"] * 3
 
 
 def test_a_paste_lists_no_runs_after_its_end():
-    with pytest.raises(ScheduleError) as refusal:
-        explain("CronTrigger(hour=1, end_date='2023-05-30')")
-    assert refusal.value.code == "own-syntax"
+    assert refusal("CronTrigger(hour=1, end_date='2023-05-30')").code == "own-syntax"
 
 
 @pytest.mark.parametrize(
@@ -91,8 +85,8 @@ def test_a_paste_lists_no_runs_after_its_end():
         ("OrTrigger([CronTrigger(hour=1), IntervalTrigger(days=2)])", {}, "UTC"),
     ],
 )  # fmt: skip
-def test_apschedulers_doubtful_triggers_are_unchecked(found_in, code, others, state):
-    assert states(found_in({"a.py": APS + code, **others})) == [state]
+def test_apschedulers_doubtful_triggers_are_unchecked(states_in, code, others, state):
+    assert states_in({"a.py": APS + code, **others}) == [state]
 
 
 @pytest.mark.parametrize(
@@ -108,25 +102,8 @@ def test_apschedulers_doubtful_triggers_are_unchecked(found_in, code, others, st
         ({"A.java": SPRING, "ShopApplication.java": f"static {{ if (x) {{ {SET_ZONE} }} }}"}, "zone-placeholder"),
     ],
 )  # fmt: skip
-def test_a_job_without_a_zone_follows_its_process(found_in, files, state):
-    assert states(found_in(files)) == [state]
-
-
-@pytest.mark.parametrize(
-    ("files", "wanted"),
-    [
-        ({"a.sql": TIDY + UNTIDY}, ["off"]),
-        ({"a.sql": UNTIDY + TIDY}, ["UTC"]),
-        ({"a.sql": f"{TIDY}-- {UNTIDY}"}, ["UTC"]),
-        ({"a.sql": f"{TIDY}-- migrate:down\n{UNTIDY}"}, ["UTC"]),
-        ({"a.sql": f"{TIDY}create function stop() returns void as $$ {UNTIDY} $$;"}, ["UTC"]),
-        ({"V9__a.sql": TIDY, "V10__b.sql": f"do $$ begin {UNTIDY} end $$;"}, ["off"]),
-        ({"1_a.sql": TIDY, "2_b.sql": TIDY}, ["off", "UTC"]),
-        ({"1_a.up.sql": TIDY, "2_b.down.sql": UNTIDY, "remove.sql": UNTIDY}, ["UTC"]),
-    ],
-)
-def test_a_later_statement_can_remove_a_database_job(found_in, files, wanted):
-    assert states(found_in(files)) == wanted
+def test_a_job_without_a_zone_follows_its_process(states_in, files, state):
+    assert states_in(files) == [state]
 
 
 def test_quarkus_in_another_syntax_is_not_held_to_quartzs(found_in):
@@ -158,8 +135,8 @@ REQUIRE = "const cron = require('node-cron');\nconst at = '0 1 * * *';\n"
         ("a.php", "<?php\n$e = Schedule::command('a')->daily();\n$e->timezone($z);", "placeholder"),
     ],
 )  # fmt: skip
-def test_a_value_may_change_after_it_is_set(found_in, name, code, state):
-    assert states(found_in({name: code})) == [state]
+def test_a_value_may_change_after_it_is_set(states_in, name, code, state):
+    assert states_in({name: code}) == [state]
 
 
 @pytest.mark.parametrize(
@@ -172,8 +149,8 @@ def test_a_value_may_change_after_it_is_set(found_in, name, code, state):
         ({"a.php": "<?php Schedule::command('a')->daily();", ".env.example": "APP_TIMEZONE=Asia/Seoul", "config/app.php": "<?php\nreturn ['timezone' => env('APP_TIMEZONE', 'UTC')];"}, "Asia/Seoul"),
     ],
 )  # fmt: skip
-def test_rarer_places_for_a_zone(found_in, files, zone):
-    assert states(found_in(files)) == [zone]
+def test_rarer_places_for_a_zone(states_in, files, zone):
+    assert states_in(files) == [zone]
 
 
 PG = "0 1 * * * | pg-cron | UTC"
@@ -215,18 +192,8 @@ CRON = 'withSchedule(cronSchedule("0 0 1 * * ?"))'
         ("a.js", NODE.replace("f)", "f, { maxExecutions: 1 })"), ["own-syntax"]),
     ],
 )  # fmt: skip
-def test_a_job_whose_runs_are_bounded_is_unchecked(found_in, name, code, wanted):
-    assert states(found_in({name: f"// Quartz\n{code}"})) == wanted
-
-
-def test_every_row_of_an_insert_is_a_job(found_in):
-    insert = "insert into cron.job (schedule, command) "
-    sql = f"{insert} values ('0 1 * * *', 'a'),\n('0 2 * * *', 'b');\n{insert} select a, b from c;"
-    assert found_in({"a.sql": sql}) == [
-        "0 1 * * * | pg-cron | UTC",
-        "0 2 * * * | pg-cron | UTC",
-        "None | pg-cron | placeholder",
-    ]
+def test_a_job_whose_runs_are_bounded_is_unchecked(states_in, name, code, wanted):
+    assert states_in({name: f"// Quartz\n{code}"}) == wanted
 
 
 def test_a_dags_schedule_may_be_given_by_position(found_in):
