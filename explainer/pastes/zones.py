@@ -28,10 +28,6 @@ class Zone(Struct, frozen=True):
     is_typed: bool = False  # by a person, so that an offset or a city will do
 
     @property
-    def value(self) -> str | None:
-        return self.name
-
-    @property
     def is_unknown(self) -> bool:
         return self.variable != "TZ" and (self.name is None or bool(PLACEHOLDER.search(self.name)))
 

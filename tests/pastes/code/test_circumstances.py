@@ -97,6 +97,7 @@ def test_apschedulers_doubtful_triggers_are_unchecked(states_in, code, others, s
         ({"a.js": NODE, "Dockerfile": "FROM node\nENV A=1 \\\n  TZ=Asia/Seoul"}, "Asia/Seoul"),
         ({"a.js": NODE, "Dockerfile": "FROM node\nENV TZ Asia/Seoul\nFROM node"}, "UTC"),
         ({"a.py": "from celery.schedules import crontab\ncrontab(0)", "Dockerfile": "ENV TZ=Asia/Seoul"}, "UTC"),
+        ({"a.rb": "config.time_zone = 'Oslo'\nSidekiq::Cron::Job.create(cron: '0 1 * * *')", "Dockerfile": "ENV TZ=Asia/Seoul"}, "Asia/Seoul"),
         ({"jobs/A.java": SPRING, "ShopApplication.java": f"void main() {{ {SET_ZONE} S.run(a); }}"}, "Asia/Seoul"),
         ({"A.java": SPRING, "ShopApplication.java": f"void main() {{ S.run(a); {SET_ZONE} }}"}, "zone-placeholder"),
         ({"A.java": SPRING, "ShopApplication.java": f"static {{ if (x) {{ {SET_ZONE} }} }}"}, "zone-placeholder"),

@@ -8,6 +8,7 @@ from msgspec.structs import replace
 from explainer.pastes.code.fugit_words import cron_for, is_phrase
 from explainer.pastes.code.job import Job, Reader, jobs_from
 from explainer.pastes.code.languages import RUBY
+from explainer.pastes.code.process_zone import process_zone
 from explainer.pastes.code.rails_zones import rails_zone
 from explainer.pastes.code.source import Code, Source
 from explainer.pastes.code.values import entries, entries_around, is_word, string_of
@@ -58,7 +59,10 @@ def _for_fugit(job: Job) -> Job:
         line = cron_for(job.text)
         job = replace(job, text=line, is_supported=bool(line))
     has_own_zone = re.search(r" (?:UTC|[A-Z]\w++/\S++|[-+]\d\d:?\d\d)$", job.text or "")
-    return job if has_own_zone else replace(job, zone=rails_zone(job.code.source))
+    if has_own_zone:
+        return job
+    # fugit asks for `TZ` before it asks Rails.
+    return replace(job, zone=process_zone(job.code.source) or rails_zone(job.code.source))
 
 
 READERS = [Reader((RUBY,), ("cron", "class: ", "Fugit"), read)]
