@@ -18,9 +18,9 @@ class Reading(Struct, frozen=True):
     names_dialect: bool = False  # none was chosen, and the surroundings leave no doubt
     zone_is_unknown: bool = False  # the surroundings set a zone, but to a variable or placeholder
     span: Span | None = None  # where the expression stands in the text that was read
-    # What the surroundings show and the fields do not: `switched-off`, `omitted-minute`,
-    # `positional-days` (day fields without their keywords), and `trigger-ignores-zone` (the
-    # scheduler object has a zone, which a trigger made by hand does not get).
+    # What the surroundings show and the fields do not: `switched-off`, `conditional-runs`,
+    # `omitted-minute`, `positional-days` (day fields without their keywords), and
+    # `trigger-ignores-zone` (the scheduler has a zone, which a trigger made by hand does not get).
     pitfalls: frozenset[str] = frozenset()
 
     def __repr__(self) -> str:

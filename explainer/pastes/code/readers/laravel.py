@@ -23,6 +23,7 @@ _OWNERS = (
 _SIGNS = ("Schedule::", "Schedule as ", "Artisan::", r"->(?:command|job|call|exec)\b")
 _EXAMPLE_ZONE = r"""(?m)^APP_TIMEZONE=["']?([\w/+-]++)"""
 _TIMING = "|".join([*METHODS, "cron"])
+_MOVING = f"{_TIMING}|timezone|between|unlessBetween"
 
 
 def read(source: Source) -> Iterator[Job]:
@@ -73,6 +74,7 @@ def _job(chain: list[Call], inherited: list[Call]) -> Job:
         name=name or None,
         value=resolved(line) if string_of(line) == text else None,
         respell=(lambda line: f"{arrow}cron('{line}')") if can_respell else None,
+        pitfalls=frozenset(["conditional-runs"] if _is_conditional(calls, chain) else ()),
     )
 
 
@@ -83,22 +85,41 @@ def _dialect(event: Event, text: str | None) -> Dialect:
     return replace(dialect, takes_lines=True, grammar=lambda lines, *_: parse_lines(lines, dialect))
 
 
+def _is_conditional(calls: list[Call], chain: list[Call]) -> bool:
+    """The application is taken to be in production."""
+    calls = calls + _later_calls(chain)
+    places = [call.code.masked for call in calls if call.method == "environments"]
+    is_elsewhere = bool(places) and '"production"' not in places[-1]
+    return is_elsewhere or any(call.method in ("when", "skip") for call in calls)
+
+
 def _is_settled(chain: list[Call], is_timed: bool) -> bool:
     """Whether nothing else can give the event its times: a later statement, a macro, a variable."""
     source = chain[0].code.source
     before = chain[0].code.before(200).rstrip()
     after = source.masked[chain[-1].code.end : chain[-1].code.end + 200].lstrip()
-    kept = re.search(r"\$(\w++) ?=\Z", before)
-    if after.startswith("->") or (kept and kept[1] in _timed_later(source)):
+    later = (call.method for call in _later_calls(chain))
+    if after.startswith("->") or any(re.fullmatch(_MOVING, method) for method in later):
         return False
     is_alone = before[-1:] in ("", ";", "{", "}") or before.endswith("<?php")
     usual = r"command|job|call|exec|name|description|withoutOverlapping|on[A-Z]\w+|runIn\w+|\w+To"
     return is_timed or (is_alone and all(re.fullmatch(usual, call.method) for call in chain))
 
 
+def _later_calls(chain: list[Call]) -> list[Call]:
+    """What other statements do to an event that is kept in a variable."""
+    kept = re.search(r"(\$\w++) ?=\s*+\Z", chain[0].code.before(200))
+    return _calls_by_variable(chain[0].code.source).get(kept[1], []) if kept else []
+
+
 @once_per_source
-def _timed_later(source: Source) -> set[str]:
-    return set(re.findall(rf"\$(\w++)\s*+->(?:{_TIMING}|timezone|between)\(", source.masked))
+def _calls_by_variable(source: Source) -> dict[str, list[Call]]:
+    """The last call of each method on each variable."""
+    found: dict[str, dict[str, Call]] = {}
+    for head in source.calls(r"\$\w++\s*+->\s*+\w++"):
+        variable = head.name.partition("->")[0].strip()
+        found.setdefault(variable, {}).update({call.method: call for call in head.chain()})
+    return {variable: list(calls.values())[:100] for variable, calls in found.items()}
 
 
 @once_per_source
