@@ -21,6 +21,14 @@ from explainer.syntax.parser import MAX_LINES, parse_lines
 
 LINE = re.compile(r"\S(?:[^\n]*\S)?")
 _FENCE = re.compile(r"```\w*")
+# Too far gone to look like a schedule, but beside a crontab's job it is meant as another one.
+_MISTYPED_JOB = re.compile(
+    r"""(?mx)^[ \t]*+(
+      \*/\d | \d\d?\b[\d*,/-]*+[ \t]++[\d*][\d*,/-]*+[ \t]
+    | (?:(?:\*|\d\d?)(?!\d)[\w*,/:-]*+|\{\{[^{}\n]*+\}\})[ \t]++~?/[a-z]
+    | @(?:hour|da[iy]l|week|month|year|annual|midn|reboot)
+    )[^\r\n]*+"""
+)
 _SECTION = re.compile(r"(?m)^[ \t]*+\[")
 
 
@@ -58,7 +66,12 @@ class Paste:
     def _read_one(self) -> Reading:
         text, dialect, seed = self.cleaned.text, self.dialect, self.seed
         if len(self.candidates) == 1:
-            return read_candidate(self.candidates[0], dialect, seed)
+            (only,) = self.candidates
+            reading = read_candidate(only, dialect, seed)
+            for job in _MISTYPED_JOB.finditer(text) if only.is_line and reading.command else ():
+                if not job.start() <= only.at < job.end():
+                    raise ScheduleError("several-schedules", span=(job.start(1), job.end()))
+            return reading
         # What `parse` accepts, a paste may be too, such as fields over several lines.
         with suppress(ScheduleError):
             parsed = parse_as(text, dialect, seed) if dialect else detect(text, seed)

@@ -165,3 +165,30 @@ def test_a_value_beside_a_dialect_is_no_schedule(secret):
     config = f'{{"cron": {{"dialect": "quartz", "secret": "{secret}", "jobs": [{{"config": "0 0 1 * * ?"}}]}}}}'  # noqa: E501
     assert explain(config).dialect == "quartz"
     assert "hunter2" not in repr(check_text(config).schedules)
+
+
+JOB = "0 1 * * * /opt/tidy"
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        *("*/5 /opt/b", "*/5**** /opt/b", "*/5 * php b", "0,30 /opt/b", "30 2 backup.sh"),
+        *("09:30 /opt/b", "9am ~/bin/b", "@dayly backup", "@midnite", "{{ when }} /opt/b"),
+    ],
+)
+@pytest.mark.parametrize("form", [f"{JOB}\n{{}}", f"MAILTO=a\r\n{{}}\r\n{JOB}\r\n"])
+def test_a_mistyped_second_job_is_not_passed_over(form, line):
+    error = refusal(paste := form.format(line))
+    assert (error.code, paste[slice(*error.span)]) == ("several-schedules", line)
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        *("Why does this not run?", "1. Install it", "2 jobs", "* a note", "@david look"),
+        *("2027-01-01 12:00 tidy failed", "$ crontab -l", "*****", "# */5 /opt/b"),
+    ],
+)
+def test_prose_beside_a_job_is_no_job(line):
+    assert explain(f"{line}\n{JOB}").expression == "0 1 * * *"
