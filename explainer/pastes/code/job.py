@@ -34,12 +34,20 @@ class Job(Struct, frozen=True):
     pitfalls: frozenset[str] = frozenset()  # as on a Reading
     unread_zone: dict[str, str] = {}  # a zone's `key` that is ignored, and the right `setting`
     is_supported: bool = True  # false for a form that its scheduler takes and we cannot read
+    may_be_changed: bool = False  # by a later statement, which does not say what job it means
     starts: datetime | None = None
     ends: datetime | None = None
 
     @property
     def scheduler(self) -> Dialect | None:
         return DIALECTS[self.dialect] if isinstance(self.dialect, str) else self.dialect
+
+    @property
+    def refusal(self) -> str | None:
+        """The code of the error that says why its runs cannot be told."""
+        if not self.is_supported:
+            return "own-syntax"
+        return "may-be-changed" if self.may_be_changed else None
 
 
 class Reader(Struct, frozen=True):

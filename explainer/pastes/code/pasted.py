@@ -13,10 +13,10 @@ def candidates_in_code(text: str) -> list[Candidate]:
 
 
 def _candidate(job: Job) -> Candidate:
-    at, refusal = _offset_of_text(job), None
-    if not job.is_supported or job.ends:  # runs after the end would be listed
+    at, refusal = _offset_of_text(job), job.refusal
+    if job.ends:  # runs after the end would be listed
         refusal = "own-syntax"
-    elif job.is_disabled and job.text is None:
+    elif job.is_disabled and job.text is None and not refusal:
         refusal = "no-schedule"
     return Candidate(
         job.text or "",

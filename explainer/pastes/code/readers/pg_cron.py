@@ -7,23 +7,15 @@ from msgspec.structs import replace
 
 from explainer.pastes.code.job import Job, Reader, jobs_from
 from explainer.pastes.code.languages import CSHARP, JAVASCRIPT, PHP, PYTHON, RUBY, SQL
-from explainer.pastes.code.source import Call, Source, once_per_source
+from explainer.pastes.code.readers.pg_cron_changes import SCHEMA, as_left, targets_of
+from explainer.pastes.code.source import Code, Source, once_per_source
 from explainer.pastes.code.values import is_word, string_of
 from explainer.pastes.code.zones import zone_matching
 from explainer.pastes.line_shapes import looks_like_schedule
 from explainer.pastes.zones import Zone
 
-_FUNCTIONS = r'(?i:"?cron"?\s*+\.\s*+"?(?:schedule(?:_in_database)?|alter_job)"?)'
+_FUNCTIONS = rf'(?i:{SCHEMA}(?:schedule(?:_in_database)?|alter_job)"?)'
 _ROW = re.compile(r"(?i)\s*+(?:values|,)\s*+\(")
-_VERBS = ("schedule", "unschedule")
-_NAMING_CALL = re.compile(
-    r"(?i)cron\.((?:un)?schedule)\s*+\(\s*+(?:(?:job_name\s*+(?::=|=>)\s*+)?'([^']++)'"
-    r"|jobid\)\s++from cron\.job\s++where jobname ?= ?'([^']++)')"
-)
-# A function's body, and the part of a migration that takes it back.
-_NOT_RUN = re.compile(
-    r"(?ims)\bas\s*+(\$\w*+\$).*?(?:\1|\Z)|^--[ /@+]*+(?:\w++[: ])?(?:down|undo)[ \w]{0,12}+$.*"
-)
 _EXECUTED = re.compile(
     r'(?i:execute|query|sql|statement|unprepared|raw|text)(?:\(\s*+(?:sql=)?| )?("[^"]*+")'
 )
@@ -42,11 +34,13 @@ def read(source: Source) -> Iterator[Job]:
             continue  # node-cron's, which takes a function
         count = len(call.positional) + len(call.keywords)
         is_cut_short = looks_like_schedule(string_of(call.argument(1)) or "")
-        has_name = count > 2 or is_cut_short or "alter_job" in call.name.lower()
+        is_altering = "alter_job" in call.name.lower()
+        has_name = count > 2 or is_cut_short or is_altering
         name = string_of(call.argument(0 if has_name else None, "job_name"))
-        is_off = is_word(call.argument(5, "active"), "false") or _is_undone(name, call)
-        schedule = call.argument(int(has_name), "schedule")
-        yield from jobs_from(schedule, "pg-cron", _zone(source), is_off, name)
+        if is_altering and (targets := targets_of(call.argument(0, "job_id"))):
+            name = targets[0] if isinstance(targets[0], str) else None
+        is_off = is_word(call.argument(5, "active"), "false")
+        yield from _jobs(call.argument(int(has_name), "schedule"), is_off, name)
     for table in source.calls(r"(?i:into cron\.job)"):
         columns = [column.masked.lower() for column in table.positional]
         at = table.code.end
@@ -56,28 +50,12 @@ def read(source: Source) -> Iterator[Job]:
             at = source.close_of(row.end() - 1) + 1
             values = dict(zip(columns, source.items(row.end() - 1)[0], strict=False))
             is_off = is_word(values.get("active"), "false")
-            yield from jobs_from(values.get("schedule"), "pg-cron", _zone(source), is_off)
+            yield from _jobs(values.get("schedule"), is_off, string_of(values.get("jobname")))
 
 
-def _is_undone(name: str | None, call: Call) -> bool:
-    """Whether the job is removed further down, or removed or replaced by a later migration."""
-    source = call.code.source
-    if not name or source.is_paste:
-        return False
-    is_removed = _last_calls(source).get(("unschedule", name), 0) > call.code.start
-    later = source.once("later", lambda: [_last_calls(s) for s in source.project.later("cron")])
-    return is_removed or any((verb, name) in each for each in later for verb in _VERBS)
-
-
-@once_per_source
-def _last_calls(source: Source) -> dict[tuple[str, str], int]:
-    """Where each job is last scheduled or unscheduled, when the file is run."""
-    text = _NOT_RUN.sub(lambda found: " " * len(found[0]), source.text)
-    return {
-        (found[1].lower(), found[2] or found[3]): found.start()
-        for found in _NAMING_CALL.finditer(text)
-        if source.masked[found.start()] == text[found.start()]  # in no comment or string
-    }
+def _jobs(schedule: Code | None, is_off: bool, name: str | None) -> Iterator[Job]:
+    zone = _zone(schedule.source) if schedule else None
+    return map(as_left, jobs_from(schedule, "pg-cron", zone, is_off, name))
 
 
 @once_per_source

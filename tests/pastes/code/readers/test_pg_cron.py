@@ -1,5 +1,4 @@
 """Later statements can remove, pause or change a database's job."""
-# ruff: noqa: E501
 
 import pytest
 
