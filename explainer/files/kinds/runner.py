@@ -9,6 +9,7 @@ from explainer.files.kind import Found, Kind
 from explainer.files.project import File
 from explainer.files.trees import JSON, documents
 from explainer.schedulers import DIALECTS
+from explainer.schedulers.runner import default_dialect
 
 
 def read(file: File) -> Iterator[Found]:
@@ -18,11 +19,10 @@ def read(file: File) -> Iterator[Found]:
     ]
     for app, job in jobs:
         named = (job["dialect"] or app["dialect"]).text
-        by_length = "runner" if len(job["config"].word.split()) in (6, 7) else "unix"
         is_known = not named or named in DIALECTS
         yield schedule_at(
             job["config"],
-            named if named in DIALECTS else by_length,
+            named if named in DIALECTS else default_dialect(job["config"].word),
             job["timezone"] or app["timezone"],
             disabled=app["enabled"].is_false or job["enabled"].is_false,
             name=known_text(job["name"]),

@@ -1,4 +1,4 @@
-"""GitHub Actions' workflows."""
+"""The triggers of CI services: Azure Pipelines, GitHub Actions and Jenkins."""
 
 from collections.abc import Iterator
 
@@ -6,13 +6,34 @@ from msgspec.structs import replace
 
 from explainer.errors import ScheduleError
 from explainer.files.comments import comment_beside
-from explainer.files.configs import known_text, schedule_at, unread_zone
+from explainer.files.configs import borrowed, known_text, schedule_at, unread_zone
+from explainer.files.fragments import scanned
 from explainer.files.kind import Found, Kind
 from explainer.files.project import File
 from explainer.files.trees import YAML, Node, documents
+from explainer.schedulers import DIALECTS
+
+_AZURE = borrowed(
+    "azure-functions",
+    "Azure Pipelines",
+    fields=DIALECTS["azure-functions"].fields[-5:],
+    optional=(),
+    zone_place="none",
+    utc_by_default=True,
+)
+_AZURE_KEYS = ("steps", "jobs", "stages", "pool", "extends", "trigger", "pr")
 
 
-def read(file: File) -> Iterator[Found]:
+def read_azure_pipelines(file: File) -> Iterator[Found]:
+    """Azure Pipelines, which reads five fields as NCrontab does, in UTC."""
+    for pipeline in documents(file, "cron"):
+        for item in pipeline["schedules"].items:
+            is_pipeline = item.loosely("branches", "displayname") or pipeline.loosely(*_AZURE_KEYS)
+            if item["cron"] and (is_pipeline or "pipeline" in file.name):
+                yield schedule_at(item["cron"], _AZURE, name=known_text(item["displayName"]))
+
+
+def read_github(file: File) -> Iterator[Found]:
     for workflow in documents(file) if "cron" in file.text or ".github" in file.own_path else ():
         schedule, name = workflow["on"]["schedule"], known_text(workflow["name"])
         for item in schedule.items:
@@ -38,4 +59,7 @@ def _comment(file: File, found: Found, schedule: Node) -> str | None:
     return None
 
 
-KIND = Kind(YAML, ("schedul",), read)
+AZURE_PIPELINES = Kind(YAML, ("schedules",), read_azure_pipelines)
+GITHUB = Kind(YAML, ("schedul",), read_github)
+# Jenkins's pipelines and Job DSL scripts.
+JENKINS = Kind(("jenkinsfile*", "*.jenkinsfile", "*.groovy"), ("cron", "pollscm"), scanned)
