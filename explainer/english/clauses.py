@@ -6,6 +6,7 @@ from itertools import pairwise
 from msgspec.structs import replace
 
 from explainer.english.facts import (
+    DAILY,
     DAY_KINDS,
     TIME_KINDS,
     WINDOW_KINDS,
@@ -17,9 +18,9 @@ from explainer.english.facts import (
 )
 
 # Where a comma stands next to another link, the other counts.
-_LINKS = ("", ",", "and", "only", "except", ";")
+_LINKS = (",", "and", "only", "except", ";")
 _EXCEPTABLE = ("days", "months", "clock", "window", "hours", "minutes")
-_LISTABLE = ("days", "window", "clock")
+_LIMITS = ("days", "period", *WINDOW_KINDS)
 _OPEN_ENDS = ("start", "after", "until", "before")
 # "But not before 9am" is "after 9am".
 _NEGATED: dict[str, Kind] = {"before": "after", "until": "after", "after": "until"}
@@ -68,60 +69,53 @@ def _split(facts: list[Fact]) -> list[list[Fact]]:
         ]
         if len(links) > 1:
             raise ambiguous(facts[one], facts[other])
+        if not links:
+            continue
         # After a mere comma, as in "hourly, every 10 minutes", the second may refine the first.
-        if links and (
-            facts[links[0]].link == "and"
-            or all(map(_is_limited, (facts[cuts[-1] : links[0]], facts[links[0] :])))
-        ):
-            cuts.append(links[0])
+        cut = links[0]
+        halves = facts[cuts[-1] : cut], facts[cut:]
+        if facts[cut].link == "and" or all(_has(half, *_LIMITS) for half in halves):
+            cuts.append(cut)
     parts = [facts[start:end] for start, end in pairwise([*cuts, len(facts)])]
-    if len(parts) > 1:
-        _check_nothing_is_shared(parts)
+    _check_nothing_is_shared(parts)
     return parts
 
 
-def _is_limited(facts: list[Fact]) -> bool:
-    return _has_days(facts) or any(fact.kind in WINDOW_KINDS for fact in facts)
-
-
-def _has_days(facts: list[Fact]) -> bool:
-    return any(fact.kind in ("days", "period") for fact in facts)
+def _has(facts: list[Fact], *kinds: str) -> bool:
+    return any(fact.kind in kinds for fact in facts)
 
 
 def _check_nothing_is_shared(parts: list[list[Fact]]) -> None:
     """In "weekdays at 8 and weekends at 10 in June", June may limit one half or both."""
-    first, last = parts[0], parts[-1]
-    ends = first[0], last[-1]
+    ends = parts[0][0], parts[-1][-1]
     has_exception = [any(fact.link == "except" for fact in part) for part in parts]
-    if len(set(map(_has_days, parts))) > 1 or (has_exception[-1] and not all(has_exception)):
+    if has_exception[-1] and not all(has_exception):
         raise ambiguous(*ends)
-    for kind in ("months", "years", *WINDOW_KINDS, "minutes", "seconds"):
-        having = [any(fact.kind == kind for fact in part) for part in parts]
-        reaches_out = kind in ("months", "years") or any(end.kind == kind for end in ends)
-        if reaches_out and any(having) and not all(having):
+    at_an_end = [(end.kind,) for end in ends if end.kind in (*WINDOW_KINDS, "minutes", "seconds")]
+    for kinds in (("days", "period"), ("months",), ("years",), *at_an_end):
+        if len({_has(part, *kinds) for part in parts}) > 1:
             raise ambiguous(*ends)
 
 
 def _clause(facts: list[Fact]) -> Clause:
-    marked = [replace(facts[0], link="")] if facts[0].link != "except" else []
-    for fact in facts[len(marked) :]:
-        before = marked[-1] if marked else None
-        if fact.link == "except" or (before and before.is_exception and fact.link == "and"):
+    """What "and" joins to an exception is an exception too."""
+    kept = [replace(facts[0], link="")] if facts[0].link != "except" else []
+    for fact in facts[len(kept) :]:
+        follows_exception = kept and kept[-1].link == "except"
+        if fact.link == "except" or (follows_exception and fact.link == "and"):
             if fact.kind not in _EXCEPTABLE:
                 raise misfit(fact)
-            fact = replace(fact, is_exception=True)
-        elif before and before.is_exception and (fact.kind, fact.value) == ("scope", "month"):
+            fact = replace(fact, link="except")
+        elif follows_exception and (fact.kind, fact.value) == ("scope", "month"):
             continue
-        elif before and fact.link == "and" and not _continues(before, fact):
-            raise ambiguous(before, fact)
-        marked.append(fact)
-    _check_exceptions_are_closed(marked)
-    clause = Clause(marked)
-    kinds: set[str] = {fact.kind for fact in clause.facts}
-    if any(fact.value[0] not in ("day", "week") for fact in clause.every("period")):
-        kinds.add("monthly")
-    for fact in clause.every("needs"):
-        if kinds.isdisjoint(fact.value):
+        elif fact.link == "and" and not _continues(kept[-1], fact):
+            raise ambiguous(kept[-1], fact)
+        kept.append(fact)
+    _check_exceptions_are_closed(kept)
+    clause = Clause(kept)
+    is_monthly = any(fact.value.unit not in ("day", "week") for fact in clause.all("period"))
+    for fact in clause.all("needs"):
+        if not (clause.all(*fact.value) or (is_monthly and "monthly" in fact.value)):
             raise ambiguous(fact)
     return clause
 
@@ -131,16 +125,16 @@ def _continues(before: Fact, fact: Fact) -> bool:
         return before.kind in ("days", "scope", "months", "needs")
     if fact.kind in _OPEN_ENDS:
         return before.kind in _OPEN_ENDS
-    return fact.kind in _LISTABLE and fact.kind == before.kind
+    return fact.kind in ("window", "clock") and fact.kind == before.kind
 
 
 def _check_exceptions_are_closed(facts: list[Fact]) -> None:
     """In "hourly except Sunday from 2 to 4", the hours may belong to the exception."""
     for at, exception in enumerate(facts):
-        if not exception.is_exception:
+        if exception.link != "except":
             continue
-        has_times = any(fact.kind in TIME_KINDS for fact in facts[: at + 1])
+        has_times = _has(facts[: at + 1], *TIME_KINDS)
         for fact in facts[at + 1 :]:
-            is_every_day = fact.kind == "period" and fact.value == ("day", 1)
-            if not (fact.is_exception or is_every_day) and (has_times or fact.kind in DAY_KINDS):
+            is_clear = fact.link == "except" or (fact.kind, fact.value) == ("period", DAILY)
+            if not is_clear and (has_times or fact.kind in DAY_KINDS):
                 raise ambiguous(exception, fact)

@@ -5,11 +5,11 @@ from collections.abc import Sequence
 
 from msgspec import Struct
 
-from explainer.english.facts import Fact
+from explainer.english.facts import Fact, ambiguous, misfit
+from explainer.english.numbers import number
 from explainer.errors import ScheduleError
 from explainer.schedule.timing import DAY, HOUR, MINUTE
 
-_FRACTIONS = {"quarter": 15, "half": 30}
 _DAYPART_HOURS = {
     "morning": range(12),
     "afternoon": range(12, 19),
@@ -35,10 +35,6 @@ class Reading(Struct, frozen=True):
     is_end_of_day: bool = False  # 24:00, which is the next day's 0:00
 
 
-def minutes_in(word: str) -> int:
-    return _FRACTIONS.get(word) or int(word)
-
-
 def readings_of(text: str) -> tuple[Reading, ...]:
     return tuple(_reading(part) for part in re.split(r" (?:, and|,|and)(?: at)? ", text))
 
@@ -48,16 +44,18 @@ def _reading(text: str) -> Reading:
     if not found:
         raise ScheduleError("does-not-fit")
     minute, second = int(found["minute"] or 0), int(found["second"] or 0)
-    shift = minutes_in(found["by"]) if found["by"] else 0
+    shift = number(found["by"] or "0")
     hours = _hours(found)
-    if not hours or max(minute, second, shift) > 59 or (shift and minute):
-        raise ScheduleError("does-not-fit")
+    is_valid = max(minute, second, shift) < 60 and not (shift and minute)
     minute += -shift if found["way"] in ("to", "before") else shift
     choices = tuple((hour * HOUR + minute * MINUTE + second) % DAY for hour in hours)
-    has_half = bool(found["named"] or found["half"] or found["part"])
+    has_half = bool(found["named"] or found["half"])
     is_bare = text.isdigit() and len(text) < 3
     reading = Reading(choices, has_half, found["second"] is not None, is_bare, hours == (24,))
-    return _in_daypart(reading, found["part"]) if found["part"] else reading
+    reading = _in_daypart(reading, found["part"]) if found["part"] else reading
+    if not (is_valid and reading.choices):
+        raise ScheduleError("does-not-fit")
+    return reading
 
 
 def _hours(found: re.Match[str]) -> tuple[int, ...]:
@@ -76,8 +74,6 @@ def _hours(found: re.Match[str]) -> tuple[int, ...]:
 
 def _in_daypart(reading: Reading, part: str) -> Reading:
     choices = tuple(time for time in reading.choices if time // HOUR in _DAYPART_HOURS[part])
-    if not choices:
-        raise ScheduleError("does-not-fit")
     return Reading(choices, True, reading.has_seconds)
 
 
@@ -87,35 +83,27 @@ def is_guess(readings: Sequence[Reading]) -> bool:
 
 
 def times_of(fact: Fact, daypart: Fact | None = None) -> list[int]:
-    """The seconds since midnight of a fact's readings."""
-    try:
-        return _resolved([_in_daypart(r, daypart.value) if daypart else r for r in fact.value])
-    except ScheduleError as error:
-        error.span = fact.span
-        raise
+    """The seconds since midnight of a fact's readings.
 
-
-def _resolved(readings: Sequence[Reading]) -> list[int]:
-    """People list times in order, so "9 to 5pm" starts in the morning and "2 to 4pm" does not."""
+    People list times in order, so "9 to 5pm" starts in the morning and "2 to 4pm" does not.
+    """
+    readings = [_in_daypart(each, daypart.value) if daypart else each for each in fact.value]
+    if not all(reading.choices for reading in readings):
+        raise misfit(fact)
+    times = [reading.choices[0] for reading in readings]
     if not any(reading.has_half for reading in readings):
-        plain = [reading.choices[0] for reading in readings]
-        if is_guess(readings) and plain != sorted(set(plain)):
-            raise ScheduleError("ambiguous-words")
-        return plain
-    times: list[int] = []
-    last_sure = max(at for at, reading in enumerate(readings) if len(reading.choices) == 1)
-    for reading in readings[last_sure::-1]:
-        fitting = [time for time in reading.choices if not times or time < times[0]]
-        times.insert(0, _pick(reading, fitting and [max(fitting)]))
-    for reading in readings[last_sure + 1 :]:
-        fitting = [time for time in reading.choices if time > times[-1]]
-        times.append(_pick(reading, fitting and [min(fitting)]))
+        if is_guess(readings) and times != sorted(set(times)):
+            raise ambiguous(fact)
+        return times
+    unsure = [at for at, reading in enumerate(readings) if len(reading.choices) > 1]
+    last_sure = max(at for at in range(len(times)) if at not in unsure)
+    # Work outwards from the last sure time: each other one is the choice nearest its neighbour.
+    for at in sorted(unsure, key=lambda at: abs(at - last_sure)):
+        if at < last_sure:
+            fitting = sorted((t for t in readings[at].choices if t < times[at + 1]), reverse=True)
+        else:
+            fitting = sorted(t for t in readings[at].choices if t > times[at - 1])
+        if not fitting:
+            raise ambiguous(fact)
+        times[at] = fitting[0]
     return times
-
-
-def _pick(reading: Reading, fitting: list[int]) -> int:
-    if len(reading.choices) == 1:
-        return reading.choices[0]
-    if not fitting:
-        raise ScheduleError("ambiguous-words")
-    return fitting[0]

@@ -5,7 +5,7 @@ from itertools import groupby
 
 from msgspec import Struct
 
-from explainer.english.facts import DAY_KINDS, TIME_KINDS, WINDOW_KINDS, Fact
+from explainer.english.facts import DAILY, DAY_KINDS, TIME_KINDS, WINDOW_KINDS, Fact
 from explainer.english.grammar import facts_of
 from explainer.english.meaning import wish_of
 from explainer.english.tokens import tokens_of
@@ -66,13 +66,13 @@ def stated_in(comment: str) -> Statement | None:
         wish = wish_of(phrase)
     except ScheduleError:
         return None
-    is_assumed = any(each.name != "24-hour-clock" for each in wish.assumptions)
+    is_assumed = any(name != "24-hour-clock" for name, _ in wish.assumptions)
     if is_assumed or not all(map(_is_plain, facts)):
         return None
     kinds = {fact.kind for fact in facts}
     for fact in facts:
         if fact.kind == "count":
-            kinds.add("rhythm" if fact.value[1] in ("second", "minute", "hour") else "period")
+            kinds.add("rhythm" if fact.value.unit in ("second", "minute", "hour") else "period")
     return Statement(
         wish.timing,
         zone,
@@ -80,7 +80,7 @@ def stated_in(comment: str) -> Statement | None:
         has_times=not kinds.isdisjoint(TIME_KINDS),
         has_phase=not kinds.isdisjoint(("clock", "minutes")),
         has_days=not kinds.isdisjoint(DAY_KINDS),
-        has_dates="days" in kinds or any(fact.value in (("day", 1), (1, "day")) for fact in facts),
+        has_dates="days" in kinds or any(fact.value == DAILY for fact in facts),
     )
 
 
@@ -99,7 +99,7 @@ def _is_plain(fact: Fact) -> bool:
     if fact.kind == "clock":
         return not any(reading.is_bare for reading in fact.value)
     if fact.kind == "count":
-        return bool(fact.value[0] == 1)
+        return bool(fact.value.number == 1)
     return fact.kind not in (*WINDOW_KINDS, "reboot", "years")
 
 

@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from explainer.english.day_groups import Group, groups_of, is_by_weekday, is_weekly
 from explainer.english.day_rules import YEARS
-from explainer.english.facts import WINDOW_KINDS, Clause, Fact, ambiguous, misfit, uneven
+from explainer.english.facts import WINDOW_KINDS, Amount, Clause, Fact, ambiguous, misfit, uneven
 from explainer.errors import ScheduleError
 from explainer.schedule.days import (
     ALL_WEEKDAYS,
@@ -27,13 +27,13 @@ from explainer.schedule.days import (
 from explainer.schedule.timing import ALL_MONTHS, Calendar
 
 _MONTHS_IN = {"month": 1, "quarter": 3, "year": 12}
+_MONTHLY_OR_YEARLY = (Amount(1, "month"), Amount(1, "year"))
 _LONGEST_RHYTHM = 60  # months
 
 
 def dates_of(clause: Clause) -> list[Calendar]:
     groups, months = groups_of(clause)
     period = _period(clause, groups, months)
-    unit, count = period.value if period else ("day", 1)
     if not groups:
         groups = [Group(period or clause.facts[0], [_first_day(clause, period)])]
     elif period:
@@ -41,12 +41,13 @@ def dates_of(clause: Clause) -> list[Calendar]:
     if months and any(group.months for group in groups):
         raise misfit(months)
     years = clause.one("years")
+    step = _MONTHS_IN.get(period.value.unit, 0) * period.value.number if period else 0
     lines = []
     for group in groups:
         named = group.months or (months.value if months else None)
         for days in group.parts:
-            if period and unit in _MONTHS_IN and (named is None or unit == "quarter" or count > 1):
-                if named or (years and 12 % (count * _MONTHS_IN[unit])):
+            if period and step and not (named and period.value in _MONTHLY_OR_YEARLY):
+                if named or (years and 12 % step):
                     raise ambiguous(period, group.fact)
                 lines += _in_rhythm(days, period, clause.one("first-month"), group.fact)
             else:
@@ -63,46 +64,46 @@ def dates_of(clause: Clause) -> list[Calendar]:
 
 def _period(clause: Clause, groups: list[Group], months: Fact | None) -> Fact | None:
     """The one unit of a day or more in which the schedule repeats."""
-    found = clause.every("period")
-    scopes = clause.every("scope")
+    found = clause.all("period")
+    scopes = clause.all("scope")
     if len({scope.value for scope in scopes}) > 1:
         raise ambiguous(*scopes)
     if scopes and scopes[0].value != "month":
-        found.append(Fact("period", (scopes[0].value, 1), scopes[0].span))
-    for count in clause.every("count"):
-        times, unit = count.value
+        found.append(Fact("period", Amount(1, scopes[0].value), scopes[0].span))
+    for count in clause.all("count"):
+        times, unit = count.value.number, count.value.unit
         if unit == "year" and times > 1 and not (groups or months) and 12 % times == 0:
-            found.append(Fact("period", ("month", 12 // times), count.span))
+            found.append(Fact("period", Amount(12 // times, "month"), count.span))
         elif unit in ("week", *_MONTHS_IN):
-            found.append(Fact("period", (unit, 1), count.span))
+            found.append(Fact("period", Amount(1, unit), count.span))
         elif unit == "fortnight":
             raise uneven(count)
     period = Clause(found).one("period")
-    if period and period.value[0] in ("day", "week") and period.value[1] > 1:
+    if period and period.value.unit in ("day", "week") and period.value.number > 1:
         raise uneven(period)
     return period
 
 
 def _first_day(clause: Clause, period: Fact | None) -> Days:
     """What cron's own `@weekly` and `@monthly` choose."""
-    if not period and clause.every("office"):
+    if not period and clause.all("office"):
         return Days(weekdays=mask_of(range(SATURDAY)))
-    if not period or period.value[0] == "day":
+    if not period or period.value.unit == "day":
         return Days()
-    if repeated := clause.every("rhythm", "hours", *WINDOW_KINDS):
+    if repeated := clause.all("rhythm", "hours", *WINDOW_KINDS):
         raise ambiguous(repeated[0], period)
-    return Days(weekdays=1 << SUNDAY) if period.value[0] == "week" else Days(1 << 1)
+    return Days(weekdays=1 << SUNDAY) if period.value.unit == "week" else Days(1 << 1)
 
 
 def _check_period_fits(clause: Clause, period: Fact, groups: list[Group]) -> None:
-    unit = period.value[0]
+    unit = period.value.unit
     for group in groups:
         weekly = list(map(is_weekly, group.parts))
         if unit == "week" and not all(weekly):
             raise misfit(group.fact)
         if unit in _MONTHS_IN and any(weekly):
             raise ambiguous(period, group.fact)
-    has_month = clause.every("months", "scope") or all(group.months for group in groups)
+    has_month = clause.all("months", "scope") or all(group.months for group in groups)
     if unit == "year" and not has_month:
         raise ambiguous(period, groups[0].fact)
     if unit == "day":
@@ -116,15 +117,15 @@ def _check_is_daily(clause: Clause, period: Fact, groups: list[Group]) -> None:
     is_one_weekday = len(days) < 6 and is_weekly(groups[0].parts[0])
     if len(days) < 3 or is_one_weekday:
         raise ambiguous(period, named)
-    for clock in clause.every("clock"):
+    for clock in clause.all("clock"):
         if len(clock.value) > 1 and (period.span < clock.span) == (clock.span < named.span):
             raise ambiguous(period, named)
 
 
 def _in_rhythm(days: Days, period: Fact, first: Fact | None, named: Fact) -> list[Calendar]:
     """A quarter's or a year's days are in its first month, or in its last if counted back."""
-    unit, count = period.value
-    step = _MONTHS_IN[unit] * count
+    unit = period.value.unit
+    step = _MONTHS_IN[unit] * period.value.number
     if step > 12 and (step % 12 == 0 or step > _LONGEST_RHYTHM):
         raise uneven(period)
     if first and step == 1:
@@ -216,9 +217,9 @@ def _either(parts: list[Days]) -> Days:
 
 def _check_count(clause: Clause, lines: list[Calendar]) -> None:
     count = clause.one("count")
-    if not count or count.value[1] not in ("week", *_MONTHS_IN):
+    if not count or count.value.unit not in ("week", *_MONTHS_IN):
         return
-    times, unit = count.value
+    times, unit = count.value.number, count.value.unit
     if unit == "week":
         found = union(line.days.weekdays for line in lines).bit_count()
     else:

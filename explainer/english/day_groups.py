@@ -1,5 +1,7 @@
 """How a clause's days combine: which widen each other, which narrow, and whose months are whose."""
 
+from itertools import pairwise
+
 from msgspec import Struct
 from msgspec.structs import replace
 
@@ -27,19 +29,14 @@ def is_weekly(days: Days) -> bool:
 def groups_of(clause: Clause) -> tuple[list[Group], Fact | None]:
     """The days, and the months that are for all of them."""
     groups: list[Group] = []
-    months = before = None
-    is_narrowed = False
-    for fact in clause.facts:
-        follows_days = before is not None and before.kind == "days"
-        is_attached = follows_days and not fact.link and not groups[-1].is_closed
-        if fact.kind == "days" and groups:
-            assert before
+    months, is_narrowed = None, False
+    facts = [fact for fact in clause.facts if fact.kind not in ("needs", "assumed")]
+    for before, fact in pairwise(facts[:1] + facts):
+        is_attached = before.kind == "days" and groups and not (fact.link or groups[-1].is_closed)
+        if fact.kind == "days":
             if is_narrowed:
                 raise ambiguous(before, fact)
             is_narrowed = _add_days(groups, before, fact)
-        elif fact.kind == "days":
-            months_named = fact.value.months
-            groups.append(Group(fact, list(fact.value.parts), months_named, bool(months_named)))
         elif fact.kind == "months" and is_attached and not is_narrowed:
             if len(set(map(is_weekly, groups[-1].parts))) > 1:
                 raise ambiguous(groups[-1].fact, fact)
@@ -52,16 +49,19 @@ def groups_of(clause: Clause) -> tuple[list[Group], Fact | None]:
             if not groups:
                 raise misfit(fact)
             groups[-1].is_closed = True
-        if fact.kind not in ("needs", "assumed"):
-            before = fact
     if any(group.months for group in groups) and not all(group.is_closed for group in groups):
         raise ambiguous(*(group.fact for group in groups))
     return groups, months
 
 
 def _add_days(groups: list[Group], before: Fact, fact: Fact) -> bool:
-    """Widen the days so far, or narrow them and say so."""
-    last, parts, months = groups[-1], fact.value.parts, fact.value.months
+    """Widens the days so far or, as in "Friday the 13th", narrows them. True if it narrows."""
+    parts, months = list(fact.value.parts), fact.value.months
+    new = Group(fact, parts, months, is_closed=bool(months))
+    if not groups:
+        groups.append(new)
+        return False
+    last = groups[-1]
     is_adjacent = before.kind == "days" or (before.kind in ("scope", "months") and last.is_closed)
     was_weekly, now_weekly = all(map(is_weekly, last.parts)), all(map(is_weekly, parts))
     if fact.link == "only" or (before.kind == "days" and not fact.link and was_weekly):
@@ -76,7 +76,7 @@ def _add_days(groups: list[Group], before: Fact, fact: Fact) -> bool:
     if not is_adjacent or not fact.link or (fact.link == "," and (was_weekly or now_weekly)):
         raise ambiguous(last.fact, fact)
     if months or last.is_closed:
-        groups.append(Group(fact, list(parts), months, bool(months)))
+        groups.append(new)
     else:
         last.parts += parts
     return False

@@ -21,8 +21,8 @@ Kind = Literal[
     "before",  # the same, but it has no run itself
     "offset",  # a start within the hour, in seconds
     "daypart",  # `morning` and its like
-    "count",  # how many times in a unit
-    "period",  # a unit of a day or more, and how many of them
+    "count",  # an Amount: how many times in a unit
+    "period",  # an Amount: a step of a day or more
     "days",  # a DayChoice
     "scope",  # `month`, `quarter` or `year`, after "of the"
     "months",
@@ -38,9 +38,18 @@ WINDOW_KINDS = ("window", "start", "after", "until", "before")
 TIME_KINDS = ("clock", "rhythm", "seconds", "minutes", "hours", "offset", *WINDOW_KINDS)
 DAY_KINDS = ("period", "days", "scope", "months", "first-month", "years")
 
-Meaning = list[tuple[Kind, Any]]
-# A pattern, and what its captures mean. None says that the rule does not apply after all.
-Rule = tuple[str, Callable[..., Meaning | None]]
+Meaning = dict[Kind, Any]
+# A pattern with its meaning, or with a function from its captures to that. If the function gives
+# None, the rule does not apply after all.
+Rule = tuple[str, Meaning | Callable[..., Meaning | None]]
+
+
+class Amount(Struct, frozen=True):
+    number: int
+    unit: str
+
+
+DAILY = Amount(1, "day")
 
 
 class Fact(Struct, frozen=True):
@@ -48,12 +57,6 @@ class Fact(Struct, frozen=True):
     value: Any
     span: Span
     link: str = ""  # how it is joined to the fact before it
-    is_exception: bool = False
-
-
-def no_facts() -> Meaning:
-    """For words that only hold a sentence together."""
-    return []
 
 
 def misfit(*facts: Fact) -> ScheduleError:
@@ -77,18 +80,18 @@ class Clause:
     """The facts of one schedule, such as each half of "weekdays at 8 and weekends at 10"."""
 
     def __init__(self, facts: Sequence[Fact]) -> None:
-        self.facts = [fact for fact in facts if not fact.is_exception]
-        self.exceptions = [fact for fact in facts if fact.is_exception]
+        self.facts = [fact for fact in facts if fact.link != "except"]
+        self.exceptions = [fact for fact in facts if fact.link == "except"]
 
-    def every(self, *kinds: str) -> list[Fact]:
+    def all(self, *kinds: str) -> list[Fact]:
         return [fact for fact in self.facts if fact.kind in kinds]
 
     def one(self, kind: Kind) -> Fact | None:
-        found = self.every(kind)
+        found = self.all(kind)
         if any(fact.value != found[0].value for fact in found):
             raise misfit(found[-1])
         return found[0] if found else None
 
     def forbid(self, *kinds: str) -> None:
-        if found := self.every(*kinds):
+        if found := self.all(*kinds):
             raise misfit(found[0])

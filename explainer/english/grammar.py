@@ -10,7 +10,7 @@ from functools import cache
 from itertools import accumulate
 
 from explainer.english import day_rules, time_rules
-from explainer.english.facts import Fact, Meaning, Rule, no_facts
+from explainer.english.facts import Fact, Rule
 from explainer.english.tokens import Token
 from explainer.english.vocabulary import MONTHS, WEEKDAYS
 from explainer.errors import ScheduleError
@@ -37,30 +37,30 @@ _MACROS = {
 _RULES: list[Rule] = [
     *time_rules.RULES,
     *day_rules.RULES,
-    (
+    (  # words that only hold a sentence together
         "^(please | i want | how | should | run | (a | the | my)? (cron | schedule) for?"
         "| to (?= run | schedule) | (it | this | that | which)"
         "(?= to run | run | cron | should | every | at))+"
         "| (run | cron | schedule | please | only)+ $ | sharp",
-        no_facts,
+        {},
     ),
-    (", | ; all of this only | run", lambda: [("link", ",")]),
-    ("and also? | or (?! at | DIGITS | noon | midnight | every SHORT)", lambda: [("link", "and")]),
-    ("; (also | and)?", lambda: [("link", ";")]),
+    (", | ; all of this only | run", {"link": ","}),
+    ("and also? | or (?! at | DIGITS | noon | midnight | every SHORT)", {"link": "and"}),
+    ("; (also | and)?", {"link": ";"}),
     (
         "but? only | (but? only)? (if | when) (it | that day?) (is | fall on) a?"
         "| (that | which) fall",
-        lambda: [("link", "only")],
+        {"link": "only"},
     ),
     (
         "but? (except for? | not | no (?= after | before) | outside of?) | but",
-        lambda: [("link", "except")],
+        {"link": "except"},
     ),
-    ("counted from the schedule start", lambda: [("from-start", True)]),
+    ("counted from the schedule start", {"from-start": True}),
     (
         "(1 time)? ((at | on | after) (every? boot | (every | the)? system (boot | start)) | boot"
         "| (every time | when) the system start)",
-        lambda: [("reboot", True)],
+        {"reboot": True},
     ),
 ]
 
@@ -90,28 +90,23 @@ def facts_of(tokens: list[Token]) -> list[Fact]:
     at = 0
     while at < len(tokens):
         matches = [
-            (found, rule[1])
-            for pattern, rule in zip(_compiled(), _RULES, strict=True)
+            (found, means)
+            for pattern, (_, means) in zip(_compiled(), _RULES, strict=True)
             if (found := pattern.match(text, starts[at])) and found[0]
         ]
-        meaning: Meaning | None = None
-        for found, interpret in sorted(matches, key=lambda match: -match[0].end()):
+        for found, means in sorted(matches, key=lambda match: -match[0].end()):
             end = bisect_left(starts, found.end())
             span = tokens[at].span[0], tokens[end - 1].span[1]
             try:
-                meaning = interpret(*(group.strip() for group in found.groups("")))
+                meaning = means(*map(str.strip, found.groups(""))) if callable(means) else means
             except ScheduleError as error:
                 error.span = span
                 raise
             if meaning is not None:
                 break
-        if meaning is None:
-            raise ScheduleError("does-not-fit", span=(tokens[at].span[0], _end_of(tokens, at)))
-        facts += [Fact(kind, value, span) for kind, value in meaning]
+        else:
+            shown = tokens[at : at + 3]  # the first word alone is often only "every" or "at"
+            raise ScheduleError("does-not-fit", span=(shown[0].span[0], shown[-1].span[1]))
+        facts += [Fact(kind, value, span) for kind, value in meaning.items()]
         at = end
     return facts
-
-
-def _end_of(tokens: list[Token], at: int) -> int:
-    """A few words, since the first is often only "every" or "at"."""
-    return tokens[min(at + 2, len(tokens) - 1)].span[1]

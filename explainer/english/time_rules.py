@@ -1,19 +1,19 @@
 """The phrases for rhythms and times of day."""
 
 import re
-from collections.abc import Callable
 from fractions import Fraction
 
 from msgspec.structs import replace
 
-from explainer.english.clock import is_guess, minutes_in, readings_of
-from explainer.english.facts import Kind, Meaning, Rule, no_facts
-from explainer.english.numbers import listed, number
+from explainer.english.clock import is_guess, readings_of
+from explainer.english.facts import DAILY, Amount, Kind, Meaning, Rule
+from explainer.english.numbers import listed, number, numbers_in
 from explainer.errors import ScheduleError
 from explainer.schedule.timing import DAY, HOUR, MINUTE
 
-UNITS = {"second": 1, "minute": MINUTE, "hour": HOUR, "day": DAY, "week": 7 * DAY}
-_UNITS_IN_SECONDS = UNITS | {"fortnight": 14 * DAY}
+WEEK = 7 * DAY
+UNITS = {"second": 1, "minute": MINUTE, "hour": HOUR, "day": DAY, "week": WEEK}
+UNITS["fortnight"] = 2 * WEEK
 _FIELDS: dict[str, tuple[Kind, range]] = {
     "second": ("seconds", range(60)),
     "minute": ("minutes", range(60)),
@@ -45,22 +45,20 @@ MACROS = {
 
 
 def _every(amount: str, unit: str) -> Meaning | None:
-    count = Fraction(2 if amount in ("other", "second") else amount.removesuffix("th") or 1)
-    if unit in _UNITS_IN_SECONDS:
-        return _every_seconds(count * _UNITS_IN_SECONDS[unit])
-    return [("period", (unit, int(count)))] if count and count.denominator == 1 else None
+    count = Fraction(2 if amount == "other" else amount or 1)
+    if unit in UNITS:
+        return _every_seconds(count * UNITS[unit])
+    return {"period": Amount(int(count), unit)} if count and count.denominator == 1 else None
 
 
-def _every_nth(nth: str, unit: str, following: str) -> Meaning | None:
+def _every_nth(ordinal: str, unit: str, following: str) -> Meaning | None:
     """ "Every 45th minute" and "every 2nd day of the month" may also name just one."""
-    is_marked = unit in _FIELDS and len(_FIELDS[unit][1]) % max(number(nth), 1)
-    if following or number(nth) < 2:
-        if unit == "day" and not 1 < number(nth) < 15:
-            return None
+    nth = number(ordinal)
+    if unit == "day" and (nth < 2 or (following and nth >= 15)):
+        return None  # a date
+    if following or nth < 2 or (unit in _FIELDS and len(_FIELDS[unit][1]) % nth):
         raise ScheduleError("ambiguous-words")
-    if is_marked:
-        raise ScheduleError("ambiguous-words")
-    return _every(nth, unit)
+    return _every(str(nth), unit)
 
 
 def _every_seconds(seconds: Fraction | int) -> Meaning | None:
@@ -68,30 +66,26 @@ def _every_seconds(seconds: Fraction | int) -> Meaning | None:
         return None
     for unit in ("week", "day"):
         if seconds % UNITS[unit] == 0:
-            return [("period", (unit, int(seconds / UNITS[unit])))]
-    return [("rhythm", int(seconds))]
+            return {"period": Amount(seconds // UNITS[unit], unit)}
+    return {"rhythm": int(seconds)}
 
 
 def _sum(amount: str, unit: str, rest: str) -> Meaning | None:
-    words = [amount or "1", unit, *(word for word in rest.split() if word != "and")]
-    sizes = [UNITS[unit] for unit in words[1::2]]
+    """ "1 hour and 30 minutes", with each unit smaller than the one before."""
+    terms = re.findall(r"(\d+) (\w+)", f"{amount or 1} {unit} {rest}")
+    sizes = [UNITS[unit] for _, unit in terms]
     if sizes != sorted(set(sizes), reverse=True):
         return None
-    return _every_seconds(sum(int(n) * size for n, size in zip(words[::2], sizes, strict=True)))
-
-
-def _and_a_half(amount: str, unit: str) -> Meaning | None:
-    return _every_seconds((int(amount or 1) + Fraction(1, 2)) * UNITS[unit])
+    return _every_seconds(sum(int(n) * UNITS[unit] for n, unit in terms))
 
 
 def _clock(at: str, text: str) -> Meaning | None:
     """Without "at", a number alone could be anything."""
-    words = (word for word in text.split() if word not in (",", "and", "at"))
-    if not at and ":" not in text and not any(word[0].isalpha() for word in words):
+    if not at and re.fullmatch(r"(?:[\d., ]|and|at)*", text):
         return None
     readings = readings_of(text)
     is_vague = at == "every" and not any(reading.has_half for reading in readings)
-    return None if is_vague else [("clock", readings)]
+    return None if is_vague else {"clock": readings}
 
 
 def _military(digits: str) -> Meaning | None:
@@ -99,69 +93,50 @@ def _military(digits: str) -> Meaning | None:
     readings = readings_of(digits)
     if readings[0].is_bare and is_guess(readings):
         return None
-    return [("clock", (replace(readings[0], choices=readings[0].choices[:1]),))]
+    return {"clock": (replace(readings[0], choices=readings[0].choices[:1]),)}
 
 
 def _window(first: str, last: str) -> Meaning:
-    return [("window", (*readings_of(first), *readings_of(last)))]
-
-
-def _edge(kind: Kind) -> Callable[[str], Meaning]:
-    return lambda time: [(kind, readings_of(time))]
-
-
-def _office_hours() -> Meaning:
-    return [*_window("9 am", "5 pm"), ("office", True)]
+    return {"window": readings_of(first) + readings_of(last)}
 
 
 def _two_meanings() -> Meaning:
     raise ScheduleError("ambiguous-words")
 
 
-def _marks(text: str, before: bool = False) -> frozenset[int]:
-    words = " ".join(word for word in text.replace(":", "").split() if word not in ("a", "minute"))
-    minutes = listed(words, range(60), minutes_in)
-    return frozenset(-minute % 60 for minute in minutes) if before else minutes
-
-
 def _field(unit: str, text: str) -> Meaning:
+    """Hours may also be given as "noon" or "2 pm"."""
     kind, allowed = _FIELDS[unit]
-    return [(kind, listed(text, allowed))]
-
-
-def _nth_of_field(text: str, unit: str) -> Meaning | None:
-    """The first minute of an hour may be minute 0."""
-    return _field(unit, text) if min(listed(text, range(100))) >= 5 else None
-
-
-def _stepped(step: str, unit: str, same_unit: str, first: str, last: str) -> Meaning | None:
-    kind, allowed = _FIELDS[unit]
-    values = sorted(listed(f"{first} to {last}", allowed))
-    stride = int(step or 1)
-    return [(kind, frozenset(values[::stride]))] if unit == same_unit and stride else None
-
-
-def _hour_numbers(text: str) -> str:
-    """ "Noon and 2 pm" as "12 and 14"."""
-    return re.sub(
+    numbers = re.sub(
         r"noon|midnight|\d+ [ap]m",
         lambda name: str(readings_of(name[0])[0].choices[0] // HOUR),
         text,
     )
+    return {kind: listed(numbers, allowed)}
+
+
+def _stepped(step: str, unit: str, same_unit: str, first: str, last: str) -> Meaning | None:
+    ((kind, values),) = _field(unit, f"{first} to {last}").items()
+    stride = number(step or "1")
+    return {kind: frozenset(sorted(values)[::stride])} if unit == same_unit and stride else None
 
 
 def _parity(parity: str, unit: str) -> Meaning:
     kind, allowed = _FIELDS[unit]
-    return [(kind, frozenset(allowed[parity == "odd" :: 2]))]
+    return {kind: frozenset(allowed[parity == "odd" :: 2])}
 
 
 def _within_minute(step: str) -> Meaning | None:
     stride = int(step or 1)
-    return [("seconds", frozenset(range(0, 60, stride)))] if stride and 60 % stride == 0 else None
+    return {"seconds": frozenset(range(0, 60, stride))} if stride and 60 % stride == 0 else None
 
 
 def _offset(text: str) -> Meaning:
-    return [("offset", min(_marks(text)) * MINUTE)]
+    return {"offset": min(listed(text, range(60))) * MINUTE}
+
+
+def _past(text: str) -> Meaning:
+    return _field("minute", text)
 
 
 RULES: list[Rule] = [
@@ -169,67 +144,67 @@ RULES: list[Rule] = [
     ("every [ORDINAL] [UNIT] (?= [of | in | past]?)", _every_nth),
     ("every [N] [SHORT | day] [(and? N SHORT (?! PLACED))+]", _sum),
     ("every [] [hour | minute] [and N SHORT (?! PLACED)]", _sum),
-    ("every [N]? [SHORT] and a half", _and_a_half),
-    ("every [N] and a half [SHORT]", _and_a_half),
-    ("every half a? [hour | minute]", lambda unit: _every_seconds(UNITS[unit] // 2)),
-    ("half every hour", lambda: _every_seconds(30 * MINUTE)),
-    ("(every | on the) quarter (of? a)? hour", lambda: _every_seconds(15 * MINUTE)),
-    ("(semi | half) every year | every half a? year", lambda: _every("6", "month")),
+    ("every [N]? [SHORT] and a half", lambda n, unit: _every(f"{n or 1}.5", unit)),
+    ("every [N] and a half [SHORT]", lambda n, unit: _every(f"{n}.5", unit)),
+    ("every half a? [hour | minute]", lambda unit: _every("0.5", unit)),
+    ("half every hour", {"rhythm": 30 * MINUTE}),
+    ("(every | on the) quarter (of? a)? hour", {"rhythm": 15 * MINUTE}),
+    ("(semi | half) every year | every half a? year", {"period": Amount(6, "month")}),
     ("(at | in)? [QUANTITY] [SHORT] interval", _every),
     ("at interval of [QUANTITY] [SHORT]", _every),
-    ("[N] time (a | every | per) [UNIT]", lambda n, unit: [("count", (int(n), unit))]),
-    ("1 time (?= every)", no_facts),
+    ("[N] time (a | every | per) [UNIT]", lambda n, unit: {"count": Amount(int(n), unit)}),
+    ("1 time (?= every)", {}),
     # "Every 15 minutes to 5pm" is a rhythm and a window, and never a quarter to five.
     ("[at | every (?! MARK (past | after | to | before))]? [TIMES]", _clock),
     ("at [DIGITS] hour (?! interval)", _military),
-    ("at sharp [TIMES]", lambda text: _clock("at", text)),
+    ("[at] sharp [TIMES]", _clock),
     ("every MARK (past | after | to | before) THEHOUR", _two_meanings),
     ("every (FRACTION | SMALL) (past | after | to | before)", _two_meanings),
     ("(from | during | at (?! MARK to))? (?! YEAR to YEAR) [TIME] to [TIME]", _window),
     ("between (the hour of)? (?! YEAR and YEAR) [TIME] (and | to) [TIME]", _window),
     ("(start (at | from)? | from) [TIME] AND? (to | end at?) [TIME]", _window),
-    ("(during | in | within)? work hour", _office_hours),
-    ("start at [TIME]", _edge("start")),
-    ("(start from? | from) [EDGE]", _edge("start")),
-    ("(start? after | past) [EDGE] onwards?", _edge("after")),
-    ("(start? (at | from))? [EDGE] onwards", _edge("after")),
-    ("(to | end at?) [EDGE]", _edge("until")),
-    ("before [EDGE]", _edge("before")),
-    (
-        "(start (at | from)? | from) [MARK] (past | after) (THEHOUR | (?! DIGITS | noon))",
-        _offset,
-    ),
+    ("(during | in | within)? work hour", _window("9 am", "5 pm") | {"office": True}),
+    ("start at [TIME]", lambda time: {"start": readings_of(time)}),
+    ("(start from? | from) [EDGE]", lambda time: {"start": readings_of(time)}),
+    ("(start? after | past) [EDGE] onwards?", lambda time: {"after": readings_of(time)}),
+    ("(start? (at | from))? [EDGE] onwards", lambda time: {"after": readings_of(time)}),
+    ("(to | end at?) [EDGE]", lambda time: {"until": readings_of(time)}),
+    ("before [EDGE]", lambda time: {"before": readings_of(time)}),
+    ("(start (at | from)? | from) [MARK] (past | after) (THEHOUR | (?! DIGITS | noon))", _offset),
     ("(start (at | on | from)? | from) [minute SMALL | PASTMARK]", _offset),
     ("offset by? [SMALL] minute?", _offset),
-    ("(start (at | on | from)? | from) second [SMALL]", lambda n: [("offset", int(n))]),
+    ("(start (at | on | from)? | from) second [SMALL]", lambda n: {"offset": int(n)}),
+    ("at? [MARKS] (past | after) (THEHOUR | (?! DIGITS | noon | midnight))", _past),
     (
-        "at? [MARKS] (past | after) (THEHOUR | (?! DIGITS | noon | midnight))",
-        lambda text: [("minutes", _marks(text))],
+        "at? [MARKS] (to | before) THEHOUR",
+        lambda text: {"minutes": frozenset(-n % 60 for n in listed(text, range(60)))},
     ),
-    ("at? [MARKS] (to | before) THEHOUR", lambda text: [("minutes", _marks(text, before=True))]),
-    ("(at | on)? [PASTMARK (AND PASTMARK)*]", lambda text: [("minutes", _marks(text))]),
+    ("(at | on)? [PASTMARK (AND PASTMARK)*]", _past),
     (
         "at [SMALL (AND SMALL)*] [minute | second]",
-        lambda text, unit: [*_field(unit, text), ("needs", ("rhythm",))],
+        lambda text, unit: _field(unit, text) | {"needs": ("rhythm",)},
     ),
     ("(at | on | during | in)? [SHORT] [VALUES]", _field),
-    ("(in | during | of) the [HOURNAMES] hour", lambda text: _field("hour", _hour_numbers(text))),
+    ("(in | during | of) the [HOURNAMES] hour", lambda text: _field("hour", text)),
     (
         "(in | during) every [ORDINAL] hour from the [HOURNAME] hour to the [HOURNAME] hour",
-        lambda nth, *ends: _stepped(str(number(nth)), "hour", "hour", *map(_hour_numbers, ends)),
+        lambda nth, first, last: _stepped(nth, "hour", "hour", first, last),
     ),
-    ("(at | on) the [NTH (AND the? NTH)*] [minute | second]", _nth_of_field),
+    (  # The first minute of an hour may be minute 0.
+        "(at | on) the [NTH (AND the? NTH)*] [minute | second]",
+        lambda text, unit: _field(unit, text) if min(numbers_in(text)) >= 5 else None,
+    ),
     ("every [N]? [SHORT] from [SHORT] [SMALL] to [SMALL]", _stepped),
     ("(every | on | at | during)? [odd | even] numbered? [SHORT]", _parity),
-    ("on the hour | (at | on)? the? (top | start) of THEHOUR", lambda: _field("minute", "0")),
-    ("on the half hour", lambda: _field("minute", "30")),
-    ("on the hour and (on? the)? half hour", lambda: _field("minute", "0 , 30")),
+    ("on the hour | (at | on)? the? (top | start) of THEHOUR", _past("0")),
+    ("on the half hour", _past("30")),
+    ("on the hour and (on? the)? half hour", _past("0 and 30")),
     ("and within every such minute every [N]? second (?! from second)", _within_minute),
-    ("and within every such minute (?= at second | every N? second from)", no_facts),
-    ("of THEHOUR", lambda: [("needs", ("minutes", "rhythm"))]),
-    ("of (the | every) minute", lambda: [("needs", ("seconds", "rhythm"))]),
-    ("of the day", lambda: [("needs", ("rhythm", "hours"))]),
-    ("every [DAYPART]", lambda part: [("period", ("day", 1)), ("daypart", part)]),
-    ("(in the | at)? [DAYPART]", lambda part: [("daypart", part)]),
-    ("all day long? | around the clock", lambda: [("needs", ("rhythm",))]),
+    ("and within every such minute (?= at second | every N? second from)", {}),
+    ("of THEHOUR", {"needs": ("minutes", "rhythm")}),
+    ("of (the | every) minute", {"needs": ("seconds", "rhythm")}),
+    ("of the day", {"needs": ("rhythm", "hours")}),
+    ("every [DAYPART]", lambda part: {"period": DAILY, "daypart": part}),
+    ("(in the | at)? [DAYPART]", lambda part: {"daypart": part}),
+    ("all day long? | around the clock", {"needs": ("rhythm",)}),
 ]

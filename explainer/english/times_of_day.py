@@ -2,6 +2,7 @@
 
 from explainer.english.clock import times_of
 from explainer.english.facts import (
+    DAILY,
     TIME_KINDS,
     WINDOW_KINDS,
     Clause,
@@ -19,6 +20,8 @@ from explainer.schedule.times import every, times_in
 from explainer.schedule.timing import DAY, HOUR, MINUTE
 
 _DAWN = 6 * HOUR
+# Each unit of up to a day, with the kind of fact that places runs within it.
+_FINER = {"day": "hours", "hour": "minutes", "minute": "seconds", "second": ""}
 _FIELD_KINDS: tuple[Kind, ...] = ("seconds", "minutes", "hours")
 
 
@@ -34,7 +37,7 @@ class TimesOfDay:
         clause = self.clause
         daypart = clause.one("daypart")
         # With nothing to repeat, "daily starting at 9am" is at 9am.
-        is_lone = [fact.kind for fact in clause.every("count", *TIME_KINDS)] == ["start"]
+        is_lone = [fact.kind for fact in clause.all("count", *TIME_KINDS)] == ["start"]
         if clock := clause.one("start" if is_lone else "clock"):
             times = self._clock(clock, daypart)
         elif daypart and not self._has_hours(daypart):
@@ -55,9 +58,9 @@ class TimesOfDay:
 
     def _has_hours(self, daypart: Fact) -> bool:
         """A part of the day has no set hours, but "nightly" alone is midnight."""
-        if self.clause.every("window"):
+        if self.clause.all("window"):
             return True
-        return daypart.value == "night" and not (self.clause.every(*TIME_KINDS) or self._rhythm())
+        return daypart.value == "night" and not (self.clause.all(*TIME_KINDS) or self._rhythm())
 
     def _clock(self, clock: Fact, daypart: Fact | None) -> int:
         self.clause.forbid(*{"minutes", "hours", "offset", *WINDOW_KINDS} - {clock.kind})
@@ -80,13 +83,12 @@ class TimesOfDay:
         if rhythm := clause.one("rhythm"):
             return rhythm
         count = clause.one("count")
-        if not count or UNITS.get(count.value[1], DAY + 1) > DAY:
+        if not count or count.value.unit not in _FINER:
             return None
-        times, unit = count.value
-        finer = {"day": "hours", "hour": "minutes", "minute": "seconds"}.get(unit, "")
-        if clause.every(finer) or (times, unit) == (1, "day"):
+        times, unit = count.value.number, count.value.unit
+        if clause.all(_FINER[unit]) or count.value == DAILY:
             return None
-        has_end = unit == "day" and clause.every("window", "after", "until", "before")
+        has_end = unit == "day" and clause.all("window", "after", "until", "before")
         if not times or UNITS[unit] % times or has_end:
             raise ambiguous(count)
         return Fact("rhythm", UNITS[unit] // times, count.span)
@@ -108,7 +110,7 @@ class TimesOfDay:
         if start := clause.one("start"):
             if not windows:
                 windows = [self._from_start(rhythm, start)]
-            elif clause.every("window"):
+            elif clause.all("window"):
                 raise misfit(start)
         selected = minutes.value if minutes and step <= MINUTE else range(60)
 
@@ -144,11 +146,11 @@ class TimesOfDay:
 
     def _phase(self, step: int, minutes: Fact | None, windows: list[Window]) -> int | None:
         """How long after the hour the rhythm starts, if the clause says."""
-        given = [*self.clause.every("offset"), *([minutes] if minutes else [])]
+        given = [*self.clause.all("offset"), *([minutes] if minutes else [])]
         if not given:
             return None
         fact = given[0]
-        has_hours = windows or self.clause.every("start")
+        has_hours = windows or self.clause.all("start")
         if given[1:] or DAY % step or (HOUR % step and (step % HOUR or has_hours)):
             raise misfit(given[-1])
         first = fact.value
@@ -158,24 +160,24 @@ class TimesOfDay:
             if len(fact.value) > 1 and fact.value != implied:
                 raise misfit(fact)
         if first >= step:
-            raise ambiguous(*self.clause.every("rhythm"), fact)
+            raise ambiguous(*self.clause.all("rhythm"), fact)
         return int(first)
 
     def _by_fields(self) -> int:
         clause = self.clause
         seconds, minutes, hours = (clause.one(kind) for kind in _FIELD_KINDS)
         windows = windows_of(clause, self.is_daily)
-        clause.forbid("offset", *(() if clause.every("until", "before") else ("start",)))
+        clause.forbid("offset", *(() if clause.all("until", "before") else ("start",)))
         if not (seconds or minutes or hours):
             if not windows:
                 return 1
             if not are_plain_hours(windows, clause):
-                raise ambiguous(*clause.every(*WINDOW_KINDS))
+                raise ambiguous(*clause.all(*WINDOW_KINDS))
             self.assumed.append("hourly")
         # "Every day at 5 past" names no hour.
-        period, mark = next(iter(clause.every("period")), None), minutes or seconds
+        period, mark = next(iter(clause.all("period")), None), minutes or seconds
         if period and mark and not (hours or windows):
-            is_afterthought = period.value[0] == "day" and period.span > mark.span
+            is_afterthought = period.value.unit == "day" and period.span > mark.span
             if not is_afterthought:
                 raise ambiguous(period, mark)
         times = times_in(
@@ -226,12 +228,11 @@ class TimesOfDay:
     def _check_count(self, times: int) -> None:
         if not (count := self.clause.one("count")):
             return
-        wanted, unit = count.value
-        size = UNITS.get(unit, DAY + 1)
-        if size > DAY:  # the days make up the count, so each has one run
-            wanted, size = 1, DAY
+        # In a week or more, the days make up the count, so each has one run.
+        amount = count.value if count.value.unit in _FINER else DAILY
+        size = UNITS[amount.unit]
         first = earliest(times)
-        if _within(times, first - first % size, size).bit_count() != wanted:
+        if _within(times, first - first % size, size).bit_count() != amount.number:
             raise misfit(count)
 
 

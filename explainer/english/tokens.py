@@ -22,7 +22,6 @@ _PIECE = re.compile(
 )
 _TYPOGRAPHY = str.maketrans("’‘‐‑–—−“”`\u200b\ufeff", '\'\'-----"""  ')
 _NEVER_IN_A_PHRASE = re.compile(r"[*=#{]|\?.|^\s*@[a-z]|[a-z]\(|cron:")
-_BEFORE_WORKING_DAY = ("work", "working", "business", "week")
 _PAIRS = {
     ("o", "clock"): "oclock",
     ("up", "to"): "to",
@@ -39,6 +38,7 @@ _ENDS_A_NUMBER = re.compile(r"[0-9].*|am|pm|noon|midnight|oclock")
 class Token(Struct, frozen=True):
     text: str
     span: Span
+    written: str = ""  # before it got its standard spelling
 
 
 def looks_like_words(text: str) -> bool:
@@ -60,14 +60,13 @@ def tokens_of(text: str) -> list[Token]:
     plain = "".join(map(_plain, text)).translate(_TYPOGRAPHY)
     start = len(plain) - len(plain.lstrip(_AROUND))
     end = len(plain.rstrip(_AROUND + ".!?"))
-    tokens: list[Token] = []
-    for piece in _PIECE.finditer(plain, start, end):
-        tokens += [Token(word, piece.span()) for word in _standard(piece).split()]
-    return _joined(_without_dashes(tokens, plain), plain)
+    pieces = _PIECE.finditer(plain, start, end)
+    tokens = [Token(word, p.span(), p[0]) for p in pieces for word in _standard(p).split()]
+    return _joined(_without_dashes(tokens, plain))
 
 
 def _plain(character: str) -> str:
-    """One character for one, so that spans hold."""
+    """In lower case and plain width, but still one character, so that spans stay right."""
     plain = unicodedata.normalize("NFKC", character).lower()
     return plain if len(plain) == 1 else character
 
@@ -124,7 +123,7 @@ def _without_dashes(tokens: list[Token], text: str) -> list[Token]:
         are_names = any({before.text, after.text} <= set(names) for names in (WEEKDAYS, MONTHS))
         left, right = text[token.span[0] - 1], text[token.span[1]]
         are_numbers = _ENDS_A_NUMBER.fullmatch(before.text) and (
-            right.isdigit() or (_ENDS_A_NUMBER.fullmatch(after.text) and not _is_tens(before, text))
+            right.isdigit() or (_ENDS_A_NUMBER.fullmatch(after.text) and before.written not in TENS)
         )
         if token.text == "-" and (are_names or are_numbers):
             kept.append(Token("to", token.span))
@@ -135,24 +134,17 @@ def _without_dashes(tokens: list[Token], text: str) -> list[Token]:
     return kept
 
 
-def _is_tens(token: Token, text: str) -> bool:
-    return text[slice(*token.span)] in TENS.split()
-
-
-def _joined(tokens: list[Token], text: str) -> list[Token]:
+def _joined(tokens: list[Token]) -> list[Token]:
     """Two words that are one: "twenty five", "business day"."""
-    joined: list[Token] = []
-    for token in tokens:
-        before = joined[-1] if joined else Token("", (0, 0))
-        written = text[slice(*token.span)]
+    joined = tokens[:1]
+    for token in tokens[1:]:
+        before = joined[-1]
         follows_every = len(joined) > 1 and joined[-2].text == "every"
-        digit = "2th" if written == "second" and not follows_every else token.text
-        if _is_tens(before, text) and written.isalpha() and re.fullmatch("[1-9](th)?", digit):
-            joined[-1] = Token(before.text[0] + digit, (before.span[0], token.span[1]))
-        elif (before.text, token.text) in _PAIRS:
-            joined[-1] = Token(_PAIRS[before.text, token.text], (before.span[0], token.span[1]))
-        elif token.text == "day" and text[slice(*before.span)] in _BEFORE_WORKING_DAY:
-            joined[-1] = Token("weekday", (before.span[0], token.span[1]))
-        else:
-            joined.append(token)
+        digit = "2th" if token.written == "second" and not follows_every else token.text
+        word = _PAIRS.get((before.text, token.text))
+        if before.written in TENS and token.written.isalpha() and re.fullmatch("[1-9](th)?", digit):
+            word = before.text[0] + digit
+        elif token.text == "day" and before.written in ("work", "working", "business", "week"):
+            word = "weekday"
+        joined[-1:] = [Token(word, (before.span[0], token.span[1]))] if word else [before, token]
     return joined

@@ -15,7 +15,7 @@ _ORDINALS = (
     "first second third fourth fifth sixth seventh eighth ninth tenth eleventh twelfth "
     "thirteenth fourteenth fifteenth sixteenth seventeenth eighteenth nineteenth twentieth"
 )
-TENS = "twenty thirty forty fifty sixty seventy eighty ninety"
+TENS = ("twenty", "thirty", "forty", "fifty", "sixty", "seventy", "eighty", "ninety")
 _UNCHANGED = (
     "after all am also and apart around at before between boot but by clock counted during "
     "earlier end even for from half has how i if in is it last later long midnight my next no "
@@ -98,7 +98,7 @@ STANDARD = {
     **{word: day[:3] for day in _WEEKDAY_NAMES.split() for word in (day[:3], day, f"{day}s")},
     **{word: month[:3] for month in _MONTH_NAMES.split() for word in (month[:3], month)},
     **{word: str(number) for number, word in enumerate(_CARDINALS.split())},
-    **{word: str(10 * number) for number, word in enumerate(TENS.split(), 2)},
+    **{word: str(10 * number) for number, word in enumerate(TENS, 2)},
     # "Second" is left for the grammar to tell from the unit.
     **{word: f"{n}th" for n, word in enumerate(_ORDINALS.split(), 1) if word != "second"},
     "thirtieth": "30th",

@@ -20,10 +20,10 @@ class Window(Struct, frozen=True):
 
 def windows_of(clause: Clause, is_daily: bool) -> list[Window]:
     """A start with no end is left to the rhythm, which may go on through the night."""
-    closed = clause.every("window")
-    if clause.every("after", *CLOSING):
+    closed = clause.all("window")
+    if clause.all("after", *CLOSING):
         if closed:
-            raise ambiguous(*closed, *clause.every("after", *CLOSING))
+            raise ambiguous(*closed, *clause.all("after", *CLOSING))
         return _from_ends(clause, is_daily)
     at = clause.facts.index(closed[0]) if closed else 0
     if clause.facts[at : at + len(closed)] != closed:
@@ -45,13 +45,13 @@ def closed_window(fact: Fact, clause: Clause, is_daily: bool) -> Window:
     if first == last or (first > last and not is_daily):
         raise ambiguous(fact)
     last = _whole_minute(last, fact.value[1], clause) + DAY * (first > last)
-    return Window(first, last, is_assumed=may_be_minutes or bool(clause.every("office")))
+    return Window(first, last, is_assumed=may_be_minutes or bool(clause.all("office")))
 
 
 def are_plain_hours(windows: list[Window], clause: Clause) -> bool:
     """ "Mon-fri 9-17" is cron's own `9-17`. But "daily from 2 to 4" may be one run at any time,
     and "mon 8-14" the second Monday of the month."""
-    if not (clause.every("window") and clause.every("days")) or clause.every("period", "count"):
+    if not (clause.all("window") and clause.all("days")) or clause.all("period", "count"):
         return False
     hours = [(window.first / HOUR, window.last / HOUR) for window in windows]
     return all(
@@ -63,7 +63,7 @@ def are_plain_hours(windows: list[Window], clause: Clause) -> bool:
 def _may_be_minutes(window: Fact, clause: Clause) -> bool:
     """ "Every 2 minutes from 10 to 20"."""
     first, last = (reading.choices[0] // HOUR for reading in window.value)
-    steps = [rhythm.value for rhythm in clause.every("rhythm")]
+    steps = [rhythm.value for rhythm in clause.all("rhythm")]
     return all(r.is_bare for r in window.value) and any(s <= (last - first) * MINUTE for s in steps)
 
 
@@ -75,12 +75,12 @@ def _is_office_day(readings: tuple[Reading, Reading]) -> bool:
 
 def _whole_minute(last: int, reading: Reading, clause: Clause) -> int:
     """ "To 16:59" takes in all of that minute."""
-    is_whole = last % HOUR == HOUR - MINUTE or clause.every("seconds")
+    is_whole = last % HOUR == HOUR - MINUTE or clause.all("seconds")
     return last + MINUTE - 1 if is_whole and not reading.has_seconds else last
 
 
 def _from_ends(clause: Clause, is_daily: bool) -> list[Window]:
-    opening, closing = clause.every(*OPENING), clause.every(*CLOSING)
+    opening, closing = clause.all(*OPENING), clause.all(*CLOSING)
     if extra := opening[1:] + closing[1:]:
         raise misfit(extra[0])
     first = _edge(opening[0], clause) if opening else 0
