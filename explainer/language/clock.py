@@ -2,6 +2,7 @@
 
 import re
 from datetime import time
+from functools import cache
 from typing import Literal
 
 from babel import Locale
@@ -35,24 +36,21 @@ class Clock:
 
     def __init__(self, messages: Messages, locale: Locale, forced: str | None) -> None:
         self._messages, self._locale, self._forced = messages, locale, forced
-        self._labels: dict[tuple[int, bool], str] = {}
-        self._phrases: dict[tuple[Role, int, int, bool], str] = {}
+        self._labels, self._phrases = cache(self._label_template), cache(self._phrase_template)
 
     def label(self, hour: int, minute: int, second: int | None = None) -> str:
-        key = hour, second is not None
-        if not (template := self._labels.get(key)):
-            template = self._labels[key] = self._template(hour, self._pattern(key[1]))
-        text = template.replace(_MINUTE, _TWO_DIGITS[minute])
+        text = self._labels(hour, second is not None).replace(_MINUTE, _TWO_DIGITS[minute])
         return text if second is None else text.replace(_SECOND, _TWO_DIGITS[second])
 
     def phrase(self, role: Role, seconds: int, with_seconds: bool = False) -> str:
         """A time, given in seconds since midnight, as it stands in a description."""
         minute, second = seconds // 60 % 60, seconds % 60
-        key = role, seconds // 3600, _LAST_SPOKEN[second or minute], with_seconds
-        if not (template := self._phrases.get(key)):
-            template = self._phrases[key] = self._phrase_template(*key)
-        text = template.replace(_MINUTE, _TWO_DIGITS[minute])
+        text = self._phrases(role, seconds // 3600, _LAST_SPOKEN[second or minute], with_seconds)
+        text = text.replace(_MINUTE, _TWO_DIGITS[minute])
         return text.replace(_SECOND, _TWO_DIGITS[second]) if with_seconds else text
+
+    def _label_template(self, hour: int, with_seconds: bool) -> str:
+        return self._template(hour, self._pattern(with_seconds))
 
     def _phrase_template(self, role: Role, hour: int, spoken: int, with_seconds: bool) -> str:
         pattern = self._pattern(with_seconds)

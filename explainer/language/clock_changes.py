@@ -1,7 +1,5 @@
 """What a clock change does to a schedule, in words."""
 
-from datetime import timedelta
-
 from explainer.language.words import Words, message
 from explainer.schedule.effects import Drift, Hit
 
@@ -11,39 +9,10 @@ _MARKS = {
     "second-pass": message("run label", "repeated hour, second time"),
     "skipped": message("run label", "skipped by a clock change"),
 }
-
-
-def hit_message(hit: Hit, words: Words) -> str:
-    change = hit.change
-    old, new = change.at + change.before, change.at + change.after
-    jump = {
-        "date": words.date(hit.first),
-        "zone": words.literal(hit.zone.key),
-        "old": words.time_of(old),
-        "new": words.time_of(new),
-    }
-    if change.is_gap:
-        cause = words.say(
-            "clock change", "On {date}, clocks in {zone} jump from {old} to {new}.", **jump
-        )
-    else:
-        cause = words.say(
-            "clock change", "On {date}, clocks in {zone} go back from {old} to {new}.", **jump
-        )
-    return words.joined(cause, _effect(hit, words))
-
-
-def _effect(hit: Hit, words: Words) -> str:
-    if hit.keeps_rhythm:
-        return words.say("clock change", "The time between runs stays the same.")
-    outcome = hit.rule.overlap if hit.effect == "once" else hit.effect
-    times = {"time": words.time_of(hit.first), "last": words.time_of(hit.last)}
-    if outcome == "moved":
-        times["new"] = words.time_of(hit.moved_to)
-    one, several = _OUTCOMES[outcome]
-    return words.say(*(one if hit.first == hit.last else several), **times)
-
-
+_JUMP = message("clock change", "On {date}, clocks in {zone} jump from {old} to {new}.")
+_GO_BACK = message("clock change", "On {date}, clocks in {zone} go back from {old} to {new}.")
+_SAME_RHYTHM = message("clock change", "The time between runs stays the same.")
+# For one run, and for several.
 _OUTCOMES = {
     "skipped": (
         message("clock change", "The {time} run is skipped."),
@@ -68,27 +37,44 @@ _OUTCOMES = {
         ),
     ),
 }
+_LATER = message(
+    "clock change",
+    "On {date}, clocks change in {zone}. From then on, runs come {duration} later in {view_zone}.",
+)
+_EARLIER = message(
+    "clock change",
+    "On {date}, clocks change in {zone}. From then on, runs come {duration} earlier in "
+    "{view_zone}.",
+)
+
+
+def hit_message(hit: Hit, words: Words) -> str:
+    change = hit.change
+    cause = words.say(
+        *(_JUMP if change.is_gap else _GO_BACK),
+        date=words.date(hit.first),
+        zone=words.literal(hit.zone.key),
+        old=words.time_of(change.at + change.before),
+        new=words.time_of(change.at + change.after),
+    )
+    if hit.keeps_rhythm:
+        return words.joined(cause, words.say(*_SAME_RHYTHM))
+    outcome = hit.rule.overlap if hit.effect == "once" else hit.effect
+    times = {"time": words.time_of(hit.first), "last": words.time_of(hit.last)}
+    if outcome == "moved":
+        times["new"] = words.time_of(hit.moved_to)
+    one, several = _OUTCOMES[outcome]
+    return words.joined(cause, words.say(*(one if hit.first == hit.last else several), **times))
 
 
 def drift_message(drift: Drift, view_zone: str, words: Words) -> str:
-    values = {
-        "date": words.date(drift.change.at + drift.change.after),
-        "zone": words.literal(drift.zone.key),
-        "view_zone": words.literal(view_zone),
-        "duration": words.duration(int(abs(drift.later_by).total_seconds())),
-    }
-    if drift.later_by > timedelta():
-        return words.say(
-            "clock change",
-            "On {date}, clocks change in {zone}. From then on, runs come {duration} later in "
-            "{view_zone}.",
-            **values,
-        )
+    later_by = int(drift.later_by.total_seconds())
     return words.say(
-        "clock change",
-        "On {date}, clocks change in {zone}. From then on, runs come {duration} earlier in "
-        "{view_zone}.",
-        **values,
+        *(_LATER if later_by > 0 else _EARLIER),
+        date=words.date(drift.change.at + drift.change.after),
+        zone=words.literal(drift.zone.key),
+        view_zone=words.literal(view_zone),
+        duration=words.duration(abs(later_by)),
     )
 
 

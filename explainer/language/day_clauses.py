@@ -12,7 +12,7 @@ from explainer.language.phrases import (
     Listed,
     MonthDays,
     Named,
-    Progression,
+    Numbers,
     Weekdays,
 )
 from explainer.language.time_clauses import numbers
@@ -122,9 +122,8 @@ def _whole_dates(phrase: MonthDays, months: tuple[int, ...], words: Words) -> st
     ]
     if not dates:
         return None
-    return words.say(
-        "dates of every year", "on {dates}", dates=words.all_of(dates), count=len(dates)
-    )
+    shown = words.all_of(dates)
+    return words.say("dates of every year", "on {dates}", dates=shown, count=len(dates))
 
 
 def date_clause(day: date, words: Words) -> str:
@@ -167,25 +166,21 @@ def _last_days(before_the_last: list[int], words: Words) -> Iterator[str]:
             yield words.say("days", "on the last day")
         elif not low:
             yield words.count("days", "on the last {n} day", "on the last {n} days", high + 1)
+        elif low == high:
+            yield words.count(
+                "days",
+                "on the date {n} day before the last day",
+                "on the date {n} days before the last day",
+                low,
+            )
         else:
-            yield _before_the_last(low, high, words)
-
-
-def _before_the_last(low: int, high: int, words: Words) -> str:
-    if low == high:
-        return words.count(
-            "days",
-            "on the date {n} day before the last day",
-            "on the date {n} days before the last day",
-            low,
-        )
-    return words.count(
-        "days",
-        "on each date {low} to {n} day before the last day",
-        "on each date {low} to {n} days before the last day",
-        high,
-        low=low,
-    )
+            yield words.count(
+                "days",
+                "on each date {low} to {n} day before the last day",
+                "on each date {low} to {n} days before the last day",
+                high,
+                low=low,
+            )
 
 
 def _form(form: NthWeekday | LastWeekday | NearestWeekday, words: Words) -> str:
@@ -217,7 +212,7 @@ def month_clause(months: Named, words: Words) -> str:
     return words.say("months", "in {months}", months=shown, count=len(months))
 
 
-def year_clause(years: Progression | Listed, words: Words) -> str:
+def year_clause(years: Numbers, words: Words) -> str:
     if isinstance(years, Listed):
         shown, count = numbers(
             years, lambda year: words.say("a year in a list", "{number}", number=year), words

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from explainer.language.day_clauses import day_clause, month_clause, year_clause
-from explainer.language.phrasing import day_phrase, month_phrase, year_phrase
+from explainer.language.phrasing import day_phrase, named, year_phrase
 from explainer.language.time_clauses import every, hour_clause, marks_clause
 from explainer.language.time_phrasing import hours_of, marks_of
 from explainer.language.words import Words, message
@@ -117,8 +117,9 @@ def _clause(field: ParsedField, words: Words) -> str | None:
         case "hour":
             return every(HOUR, words) if len(values) == 24 else hour_clause(hours_of(values), words)
         case "month":
-            months = month_phrase(values)
-            return month_clause(months, words) if months else words.say(*_UNLIMITED["month"])
+            if len(values) == 12:
+                return words.say(*_UNLIMITED["month"])
+            return month_clause(named(values, 12), words)
         case "year":
             return year_clause(year_phrase(values), words)
     if field.text == "?":

@@ -61,7 +61,6 @@ def words_for(tag: str = SOURCE_LANGUAGE, clock: str | None = None) -> Words:
 @lru_cache(maxsize=256)
 def negotiate(accept_language: str | None) -> str:
     """The most wanted tag of an Accept-Language header that there is a catalog for."""
-
     wanted = deferred.parse_accept_header(accept_language)[:_MAX_HEADER_TAGS]
     return next((tag for tag, quality in wanted if quality and _resolve(tag)), SOURCE_LANGUAGE)
 

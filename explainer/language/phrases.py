@@ -9,13 +9,6 @@ from msgspec import Struct
 
 from explainer.schedule.days import DayForm
 from explainer.schedule.spacing import Stretch
-from explainer.schedule.timing import Interval, Reboot
-
-
-class Every(Struct, frozen=True):
-    """Each `step`-th second or minute from 0, where the step divides 60."""
-
-    step: int
 
 
 class Progression(Struct, frozen=True):
@@ -25,6 +18,11 @@ class Progression(Struct, frozen=True):
     first: int
     last: int
 
+    @property
+    def goes_round(self) -> bool:
+        """For seconds or minutes: whether it starts at 0 and carries on evenly past 59."""
+        return self.first == 0 and self.last + self.step == 60
+
 
 class Listed(Struct, frozen=True):
     """Single values, which are stretches of one, and longer stretches."""
@@ -32,7 +30,7 @@ class Listed(Struct, frozen=True):
     stretches: tuple[Stretch, ...]
 
 
-Marks = Every | Progression | Listed
+Numbers = Progression | Listed
 
 
 class Times(Struct, frozen=True):
@@ -70,9 +68,9 @@ class Windows(Struct, frozen=True):
 class Grid(Struct, frozen=True):
     """Field by field, for times with no single rhythm. No `hours` is every hour."""
 
-    seconds: Marks
-    minutes: Marks
-    hours: Progression | Listed | None
+    seconds: Numbers
+    minutes: Numbers
+    hours: Numbers | None
 
 
 TimePhrase = Times | AllDay | RoundTheClock | Hourly | Windows | Grid
@@ -119,16 +117,5 @@ class Recurring(Struct, frozen=True):
     time: TimePhrase
     days: DayPhrase | None
     months: Named | None
-    years: Progression | Listed | None
+    years: Numbers | None
     zone: str | None
-
-
-class Never(Struct, frozen=True):
-    lacks: Literal["time", "date"]
-
-
-class Several(Struct, frozen=True):
-    parts: tuple[Recurring, ...]
-
-
-Phrase = Recurring | Never | Several | Interval | Reboot

@@ -1,8 +1,9 @@
 """From a schedule to its phrase tree. It goes by the values that match, never by their spelling."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
-from explainer.language.merging import on_the_same_days
+from msgspec.structs import replace
+
 from explainer.language.phrases import (
     BothDays,
     Cycle,
@@ -11,11 +12,9 @@ from explainer.language.phrases import (
     Listed,
     MonthDays,
     Named,
-    Never,
-    Phrase,
+    Numbers,
     Progression,
     Recurring,
-    Several,
     TimePhrase,
     Weekdays,
 )
@@ -31,9 +30,10 @@ from explainer.schedule.days import (
     NthWeekday,
     mask_of,
     members,
+    merged,
 )
 from explainer.schedule.spacing import step_of, stretches
-from explainer.schedule.timing import Calendar, Timing, Union
+from explainer.schedule.timing import Calendar, Timing, calendars_of
 
 _MAX_LISTED_YEARS = 4
 _IN_EVERY_MONTH = mask_of(range(1, 29))
@@ -46,26 +46,40 @@ _LAST_WEEK = {LastDay(before) for before in range(7)}
 _NO_DATES = Listed(())
 
 
-def phrase_for(timing: Timing) -> Phrase:
+def phrases_for(timing: Timing) -> list[Recurring]:
+    """As few phrases as say it all, and none for a schedule that has no runs on a calendar."""
     if isinstance(timing, Calendar):
-        if not (timing.seconds and timing.minutes and timing.hours):
-            return Never("time")
-        return _recurring(timing, time_phrase(timing)) if _has_dates(timing) else Never("date")
-    if not isinstance(timing, Union):
-        return timing
-    parts = tuple(
+        return [_recurring(timing, time_phrase(timing))] if _ever_runs(timing) else []
+    # Lines that differ only in their times of day can share a phrase.
+    groups: dict[object, list[Calendar]] = {}
+    for line in _days_merged(filter(_ever_runs, calendars_of(timing))):
+        groups.setdefault((line.days, line.months, line.years, line.zone), []).append(line)
+    return [
         _recurring(lines[0], time)
-        for lines in on_the_same_days(timing.calendars)
+        for lines in groups.values()
         for time in merged_time_phrases(lines)
-    )
-    return Several(parts) if parts[1:] else parts[0] if parts else Never("date")
+    ]
 
 
-def _has_dates(calendar: Calendar) -> bool:
+def _days_merged(calendars: Iterable[Calendar]) -> Iterable[Calendar]:
+    """Lines that differ only in their weekdays, or only in their dates, become one."""
+    lines: dict[object, Calendar] = {}
+    for line in calendars:
+        days = line.days.plain()
+        field = "weekdays" if days.dates == ALL_DATES else "dates"
+        limit = days if days.sets_both_fields else field
+        key = line.seconds, line.minutes, line.hours, line.months, line.years, line.zone, limit
+        lines[key] = replace(line, days=merged([lines[key].days, days]) if key in lines else days)
+    return lines.values()
+
+
+def _ever_runs(calendar: Calendar) -> bool:
     """A short cut for most schedules: dates up to 28 fall on each weekday in some year."""
     days = calendar.days
-    is_plain = days.dates & _IN_EVERY_MONTH and days.weekdays and calendar.months
-    return bool(is_plain and calendar.years is None) or calendar.has_dates()
+    is_plain = days.dates & _IN_EVERY_MONTH and days.weekdays and calendar.years is None
+    if is_plain and calendar.months and calendar.hours and calendar.minutes and calendar.seconds:
+        return True
+    return calendar.ever_runs()
 
 
 def _recurring(calendar: Calendar, time: TimePhrase) -> Recurring:
@@ -74,7 +88,7 @@ def _recurring(calendar: Calendar, time: TimePhrase) -> Recurring:
         time,
         day_phrase(calendar.days, months),
         # With a year, "November through February" would seem to run into the next one.
-        month_phrase(months, years is None),
+        named(months, 12, years is None) if len(months) < 12 else None,
         year_phrase(years) if years else None,
         calendar.zone,
     )
@@ -86,7 +100,8 @@ def day_phrase(days: Days, months: Sequence[int]) -> DayPhrase | None:
     if days.dates == ALL_DATES:
         return None if days.weekdays == ALL_WEEKDAYS else _weekday_phrase(days)
     if days.weekdays == ALL_WEEKDAYS:
-        return _counted_back_apart(_date_phrase(days, months))
+        dates = _date_phrase(days, months)
+        return _counted_back_apart(dates) if dates.forms else dates
     if days.either:
         return EitherDay(_date_phrase(days, months), _weekday_phrase(days))
     return _nth_weekday_idiom(days) or BothDays(_date_phrase(days, months), _weekday_phrase(days))
@@ -122,7 +137,7 @@ def _date_phrase(days: Days, months: Sequence[int]) -> MonthDays:
 
 
 def _weekday_phrase(days: Days) -> DayPhrase:
-    weekdays = Weekdays(_named(members(days.weekdays), 7, wraps=True))
+    weekdays = Weekdays(named(members(days.weekdays), 7))
     if not (forms := days.weekday_forms and _possible(days.weekday_forms)):
         return weekdays
     counted = MonthDays(_NO_DATES, forms, min(map(_days_needed, forms)) > 28)
@@ -148,11 +163,8 @@ def _days_needed(form: DayForm | int) -> int:
     return 1
 
 
-def month_phrase(months: tuple[int, ...], wraps: bool = True) -> Named | None:
-    return None if len(months) == 12 else _named(months, 12, wraps)
-
-
-def _named(values: tuple[int, ...], size: int, wraps: bool) -> Named:
+def named(values: tuple[int, ...], size: int, wraps: bool = True) -> Named:
+    """Some of the `size` weekdays or months. With `wraps`, a cycle may pass the last of them."""
     if len(values) < 3:
         return values
     span = values[-1] - values[0] + 1
@@ -163,7 +175,7 @@ def _named(values: tuple[int, ...], size: int, wraps: bool) -> Named:
     return values
 
 
-def year_phrase(years: tuple[int, ...]) -> Progression | Listed:
+def year_phrase(years: tuple[int, ...]) -> Numbers:
     step = step_of(years)
     if step and len(years) > (2 if step == 1 else _MAX_LISTED_YEARS):
         return Progression(step, years[0], years[-1])

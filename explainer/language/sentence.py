@@ -1,7 +1,6 @@
 """From a phrase tree to a sentence. The frames are messages too, so a language can reorder them."""
 
 from datetime import date
-from functools import reduce
 
 from explainer.language.day_clauses import (
     date_clause,
@@ -15,23 +14,18 @@ from explainer.language.fields import picked_times
 from explainer.language.phrases import (
     BothDays,
     Cycle,
-    DayPhrase,
     EitherDay,
     Listed,
     MonthDays,
-    Never,
-    Phrase,
     Recurring,
     RoundTheClock,
-    Several,
-    TimePhrase,
     Times,
     Weekdays,
 )
-from explainer.language.phrasing import phrase_for
+from explainer.language.phrasing import phrases_for
 from explainer.language.time_clauses import every, time_clause
 from explainer.language.words import Words
-from explainer.schedule.timing import Interval, Timing
+from explainer.schedule.timing import Calendar, Interval, Reboot, Timing
 from explainer.syntax.dialect import Parsed
 
 # Beyond this, naming the months for each kind of day is longer than it is clear.
@@ -41,7 +35,7 @@ _MAX_MONTHS_SAID_TWICE = 2
 def describe(parsed: Parsed, words: Words) -> str:
     """In the reader's own language. Pass `words.inline` for use inside another message."""
     words = words.own
-    clause = _clause(phrase_for(parsed.timing), words)
+    clause = _clause(parsed.timing, words)
     if parsed.is_example:
         picked = picked_times(parsed.fields, words)
         clause = words.say(
@@ -51,53 +45,52 @@ def describe(parsed: Parsed, words: Words) -> str:
 
 
 def describe_timing(timing: Timing, words: Words) -> str:
-    return words.own.capitalized(_clause(phrase_for(timing), words.own))
+    return words.own.capitalized(_clause(timing, words.own))
 
 
-def _clause(phrase: Phrase, words: Words) -> str:
-    if isinstance(phrase, Recurring):
-        schedule = _recurring(phrase, words)
-        if not phrase.zone:
-            return schedule
-        zone = words.literal(phrase.zone)
-        return words.say("sentence", "{schedule} ({zone})", schedule=schedule, zone=zone)
-    match phrase:
-        case Never(lacks="time"):
-            return words.say("sentence", "never runs: no time of day matches")
-        case Never():
-            return words.say("sentence", "never runs: no date matches")
-        case Several():
-            return reduce(
-                lambda a, b: words.say("sentence", "{one}; also {other}", one=a, other=b),
-                (_clause(part, words) for part in phrase.parts),
-            )
+def _clause(timing: Timing, words: Words) -> str:
+    said = ""
+    for phrase in phrases_for(timing):
+        part = _recurring(phrase, words)
+        if phrase.zone:
+            zone = words.literal(phrase.zone)
+            part = words.say("sentence", "{schedule} ({zone})", schedule=part, zone=zone)
+        said = words.say("sentence", "{one}; also {other}", one=said, other=part) if said else part
+    return said or _without_calendar_runs(timing, words)
+
+
+def _without_calendar_runs(timing: Timing, words: Words) -> str:
+    match timing:
         case Interval():
-            rhythm = every(phrase.seconds, words)
+            rhythm = every(timing.seconds, words)
             return words.say("sentence", "{every}, counted from the schedule's start", every=rhythm)
-    return words.say("sentence", "once each time the system starts")
+        case Reboot():
+            return words.say("sentence", "once each time the system starts")
+        case Calendar(runs_a_day=0):
+            return words.say("sentence", "never runs: no time of day matches")
+    return words.say("sentence", "never runs: no date matches")
 
 
 def _recurring(phrase: Recurring, words: Words) -> str:
     days, months, years = phrase.days, phrase.months, phrase.years
+    time, is_rhythm = time_clause(phrase.time, words), not isinstance(phrase.time, Times)
     if days is None:
-        schedule = time_clause(phrase.time, words)
-        if isinstance(phrase.time, Times):
-            schedule = words.say("sentence", "{time} every day", time=schedule)
+        schedule = time if is_rhythm else words.say("sentence", "{time} every day", time=time)
     else:
         if years and (day := _only_day(phrase)):
             clause, months, years = date_clause(day, words), None, None
         elif isinstance(days, Weekdays):
-            if isinstance(days.weekdays, Cycle) or isinstance(phrase.time, Times):
-                clause = day_clause(days, words)
-            else:
+            if is_rhythm and isinstance(days.weekdays, tuple):
                 clause = weekdays_of_a_rhythm(days.weekdays, words)
+            else:
+                clause = day_clause(days, words)
         elif isinstance(months, tuple) and not (
             isinstance(days, EitherDay) and len(months) > _MAX_MONTHS_SAID_TWICE
         ):
             clause, months = day_clause(days, words, months), None
         else:
             clause = day_clause(days, words)
-        schedule = _framed(phrase.time, days, clause, words)
+        schedule = _framed(phrase, time, clause, words)
     if not (months or years):
         return schedule
 
@@ -116,8 +109,8 @@ def _limited(schedule: str, limits: list[str], words: Words) -> str:
     return schedule
 
 
-def _framed(times: TimePhrase, days: DayPhrase, clause: str, words: Words) -> str:
-    time = time_clause(times, words)
+def _framed(phrase: Recurring, time: str, clause: str, words: Words) -> str:
+    times, days = phrase.time, phrase.days
     if isinstance(days, EitherDay):
         # Translators: the time holds for both kinds of day, so keep it apart from the second.
         return words.say("sentence with two kinds of day", "{time} {days}", time=time, days=clause)

@@ -6,11 +6,10 @@ from math import gcd
 from explainer.language.messages import message
 from explainer.language.phrases import (
     AllDay,
-    Every,
     Grid,
     Hourly,
     Listed,
-    Marks,
+    Numbers,
     Progression,
     RoundTheClock,
     TimePhrase,
@@ -22,6 +21,7 @@ from explainer.schedule.spacing import Stretch
 from explainer.schedule.timing import DAY, HOUR, MINUTE
 
 _ON_THE_MINUTE = Listed(((0, 0),))
+_EVERY_MINUTE = Progression(1, 0, 59)
 _MARKS = {
     1: (
         message("seconds", "at {count:1=second/seconds} {numbers}"),
@@ -46,9 +46,8 @@ def time_clause(phrase: TimePhrase, words: Words) -> str:
     if isinstance(phrase, AllDay):
         if phrase.step == HOUR:
             return words.say("times of day", "every hour, on the hour")
-        return words.say(
-            "a rhythm with nothing after it", "{every}", every=every(phrase.step, words)
-        )
+        rhythm = every(phrase.step, words)
+        return words.say("a rhythm with nothing after it", "{every}", every=rhythm)
     if isinstance(phrase, Hourly):
         return words.count(
             "times of day",
@@ -67,7 +66,8 @@ def time_clause(phrase: TimePhrase, words: Words) -> str:
             at=words.times.phrase("at", first, with_seconds),
         )
     if isinstance(phrase, Windows):
-        return _within(every(phrase.step, words), phrase.windows, words)
+        rhythm, windows = every(phrase.step, words), _windows(phrase.windows, words)
+        return words.say("times of day", "{every} {windows}", every=rhythm, windows=windows)
     return _grid(phrase, words)
 
 
@@ -92,31 +92,22 @@ def _any_seconds(times: Sequence[int]) -> bool:
     return gcd(*times) % MINUTE > 0
 
 
-def _within(rhythm: str, windows: Sequence[Stretch], words: Words, is_rhythm: bool = True) -> str:
-    with_seconds = _any_seconds(sum(windows, ()))
-    spans = words.all_of(
-        [
-            words.say(
-                "times of day",
-                "from {first} to {last}",
-                first=words.times.phrase("from", first, with_seconds),
-                last=words.times.phrase("to", last, with_seconds),
-            )
-            for first, last in windows
-        ]
-    )
-    if is_rhythm:
-        return words.say("times of day", "{every} {windows}", every=rhythm, windows=spans)
-    return words.say("times of day", "{minutes} {windows}", minutes=rhythm, windows=spans)
+def _windows(windows: Sequence[Stretch], words: Words) -> str:
+    with_seconds, spans = _any_seconds(sum(windows, ())), []
+    for start, end in windows:
+        first = words.times.phrase("from", start, with_seconds)
+        last = words.times.phrase("to", end, with_seconds)
+        spans.append(words.say("times of day", "from {first} to {last}", first=first, last=last))
+    return words.all_of(spans)
 
 
 def _grid(phrase: Grid, words: Words) -> str:
     seconds, minutes, hours = phrase.seconds, phrase.minutes, phrase.hours
     if seconds == _ON_THE_MINUTE:
         clause = marks_clause(minutes, MINUTE, words)
-    elif minutes == Every(1):
+    elif minutes == _EVERY_MINUTE:
         clause = marks_clause(seconds, 1, words)
-        if not isinstance(seconds, Every):
+        if not _is_rhythm(seconds):
             clause = words.say("times of day", "{seconds} of every minute", seconds=clause)
     else:
         # The seconds come last, so that the hours stay next to the minutes.
@@ -136,19 +127,23 @@ def _grid(phrase: Grid, words: Words) -> str:
     if hours and not (0 < len(spans) <= 2 and all(first < last for first, last in spans)):
         during = hour_clause(hours, words)
         return words.say("times of day", "{minutes} {hours}", minutes=clause, hours=during)
-    if not isinstance(minutes, Every):
+    if not _is_rhythm(minutes):
         clause = words.say("times of day", "{minutes} of every hour", minutes=clause)
     if not spans:
         return clause
     start, end = (minute * MINUTE for minute in _ends(minutes))
-    windows = [(first * HOUR + start, last * HOUR + end) for first, last in spans]
-    return _within(clause, windows, words, is_rhythm=False)
+    windows = _windows([(first * HOUR + start, last * HOUR + end) for first, last in spans], words)
+    return words.say("times of day", "{minutes} {windows}", minutes=clause, windows=windows)
 
 
-def _ends(marks: Marks) -> Stretch:
+def _is_rhythm(marks: Numbers) -> bool:
+    return isinstance(marks, Progression) and marks.goes_round
+
+
+def _ends(marks: Numbers) -> Stretch:
     if isinstance(marks, Listed):
         return marks.stretches[0][0], marks.stretches[-1][1]
-    return (0, 60 - marks.step) if isinstance(marks, Every) else (marks.first, marks.last)
+    return marks.first, marks.last
 
 
 def numbers(listed: Listed, shown: Callable[[int], str], words: Words) -> tuple[str, int]:
@@ -165,20 +160,20 @@ def numbers(listed: Listed, shown: Callable[[int], str], words: Words) -> tuple[
     return words.all_of(items), count
 
 
-def marks_clause(marks: Marks, unit: int, words: Words) -> str:
+def marks_clause(marks: Numbers, unit: int, words: Words) -> str:
     """Seconds or minutes, as `unit` is 1 or 60."""
-    if isinstance(marks, Every):
-        return every(marks.step * unit, words)
     at, progression = _MARKS[unit]
     if isinstance(marks, Progression):
         rhythm = every(marks.step * unit, words)
+        if marks.goes_round:
+            return rhythm
         return words.say(*progression, every=rhythm, first=marks.first, last=marks.last)
     names = words.names.seconds if unit == 1 else words.names.minutes
     shown, count = numbers(marks, names.__getitem__, words)
     return words.say(*at, numbers=shown, count=count)
 
 
-def hour_clause(hours: Progression | Listed, words: Words) -> str:
+def hour_clause(hours: Numbers, words: Words) -> str:
     if isinstance(hours, Listed):
         shown, count = numbers(hours, lambda hour: words.times.phrase("hour", hour * HOUR), words)
         return words.say("hours", "in the {hours} {count:1=hour/hours}", hours=shown, count=count)

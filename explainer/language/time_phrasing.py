@@ -4,11 +4,10 @@ from collections.abc import Sequence
 
 from explainer.language.phrases import (
     AllDay,
-    Every,
     Grid,
     Hourly,
     Listed,
-    Marks,
+    Numbers,
     Progression,
     RoundTheClock,
     TimePhrase,
@@ -39,19 +38,18 @@ def listed(values: Sequence[int]) -> Listed:
     return Listed(tuple(items))
 
 
-def marks_of(values: tuple[int, ...]) -> Marks:
+def marks_of(values: tuple[int, ...]) -> Numbers:
     """Seconds or minutes."""
-    if len(values) == 1:
+    if len(values) == 1:  # the most common case, so it is quick
         return Listed(((values[0], values[0]),))
-    step = step_of(values)
-    if step and values[0] == 0 and step * len(values) == 60:
-        return Every(step)
-    if step and len(values) > (2 if step == 1 else _MAX_LISTED_MARKS):
-        return Progression(step, values[0], values[-1])
+    if step := step_of(values):
+        even = Progression(step, values[0], values[-1])
+        if even.goes_round or len(values) > (2 if step == 1 else _MAX_LISTED_MARKS):
+            return even
     return listed(values)
 
 
-def hours_of(values: tuple[int, ...]) -> Progression | Listed:
+def hours_of(values: tuple[int, ...]) -> Numbers:
     step = step_of(values)
     if step and step > 1 and len(values) > _ALWAYS_LISTED_TIMES:
         return Progression(step, values[0], values[-1])
@@ -92,12 +90,8 @@ def _once_an_hour(hours: tuple[int, ...], past: int) -> TimePhrase:
     times = tuple([hour * HOUR + past for hour in hours])
     if rhythm := _rhythm(times):
         return rhythm
-    spans = stretches(hours)
-    if (
-        len(hours) > _MAX_LISTED_TIMES
-        and len(spans) <= _MAX_WINDOWS
-        and all(a < b for a, b in spans)
-    ):
+    spans = stretches(hours) if len(hours) > _MAX_LISTED_TIMES else []
+    if 0 < len(spans) <= _MAX_WINDOWS and all(a < b for a, b in spans):
         return Windows(HOUR, tuple((a * HOUR + past, b * HOUR + past) for a, b in spans))
     return Times(times)
 
@@ -129,10 +123,9 @@ def merged_time_phrases(lines: list[Calendar]) -> list[TimePhrase]:
     """One phrase for the times of several lines, or where none fits, one for each line."""
     if len(lines) > 1 and sum(line.runs_a_day for line in lines) <= _MAX_MERGED_RUNS:
         times = tuple(sorted({time for line in lines for time in line.times_of_day()}))
-        parts = zip(
-            *((time % 60, time // MINUTE % 60, time // HOUR) for time in times), strict=True
-        )
-        seconds, minutes, hours = (tuple(sorted(set(part))) for part in parts)
+        seconds = tuple(sorted({second for line in lines for second in line.seconds}))
+        minutes = tuple(sorted({minute for line in lines for minute in line.minutes}))
+        hours = tuple(sorted({hour for line in lines for hour in line.hours}))
         if (whole := Calendar(seconds, minutes, hours)).runs_a_day == len(times):
             return [time_phrase(whole)]
         if rhythm := _rhythm(times):

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from datetime import date, datetime, timedelta
-from functools import cached_property, lru_cache, reduce
+from functools import cache, cached_property, lru_cache, reduce
 from typing import Literal
 
 from babel import Locale
@@ -42,6 +42,7 @@ class Words(Messages):
         self.times = Clock(self, locale, clock)
         self.time = self.times.label
         self.duration = lru_cache(256)(self._duration)
+        self._joints = cache(self._joints_of)
         self._date_templates: dict[tuple[str | None, int, int, bool], str] = {}
         self.own = self  # the language asked for: of descriptions, field lines and marks on runs
         self.inline = self  # for a description that stands inside another message
@@ -66,7 +67,7 @@ class Words(Messages):
     def _list(self, items: Sequence[str], style: Literal["standard", "or"]) -> str:
         if not items:
             return ""
-        between, before_last, in_pair = self._joints[style]
+        between, before_last, in_pair = self._joints(style)
         joint, last = in_pair if len(items) == 2 else before_last, items[-1]
         if joint[-1].isalpha() and last.lstrip(_ISOLATE)[:1].isascii():
             # Translators: the last item of a list, where it starts with a digit or a Latin
@@ -74,23 +75,15 @@ class Words(Messages):
             last = self.say("last item of a list", "{item}", item=last)
         return f"{between.join(items[:-1])}{joint}{last}"
 
-    @cached_property
-    def _joints(self) -> dict[str, list[str]]:
+    def _joints_of(self, style: Literal["standard", "or"]) -> list[str]:
         """What stands between a list's items, before its last one, and between just two."""
-
-        def from_cldr(style: Literal["standard", "or"], length: int) -> list[str]:
-            return format_list("@" * length, style, self.locale).split("@")[1:-1]
-
         # Translators: what stands between items, for "and" and for "or", with its spaces, as in
         # ", | and | or ". "-" keeps the region's own.
         between, *last = self.say("joints of a list", "-").split("|")
-        styles: tuple[Literal["standard", "or"], ...] = ("standard", "or")
-        return {
-            style: [between, last[n], last[n]]
-            if last
-            else from_cldr(style, 3) + from_cldr(style, 2)
-            for n, style in enumerate(styles)
-        }
+        if last:
+            return [between, last[style == "or"], last[style == "or"]]
+        three, two = (format_list(items, style, self.locale) for items in ("@@@", "@@"))
+        return three.split("@")[1:-1] + two.split("@")[1:-1]
 
     def joined(self, *sentences: str | None) -> str:
         """Sentences in a row; not every script puts a space between them."""
@@ -141,7 +134,6 @@ class Words(Messages):
 
     def _duration(self, seconds: int) -> str:
         """Exactly, in the largest unit that divides it: `90 minutes`, `2 hours`."""
-
         units = (("day", 86400), ("hour", 3600), ("minute", 60), ("second", 1))
         unit, size = next((unit, size) for unit, size in units if seconds % size == 0)
         text = plain_spaces(

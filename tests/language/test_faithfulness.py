@@ -7,7 +7,7 @@ from hypothesis import given, settings
 
 from explainer import parse
 from explainer.language import phrases as p
-from explainer.language.phrasing import phrase_for
+from explainer.language.phrasing import phrases_for
 from tests.schedule.reference import is_form, runs_on
 from tests.strategies import dialects_and_expressions
 
@@ -21,14 +21,18 @@ DAYS = [
 
 
 def values(marks):
-    match marks:
-        case p.Every(step):
-            assert 60 % step == 0
-            return set(range(0, 60, step))
-        case p.Progression(step, first, last):
-            assert (last - first) % step == 0
-            return set(range(first, last + 1, step))
+    if isinstance(marks, p.Progression):
+        assert (marks.last - marks.first) % marks.step == 0
+        return set(range(marks.first, marks.last + 1, marks.step))
     return {value for first, last in marks.stretches for value in range(first, last + 1)}
+
+
+def marks(numbers):
+    """Those that go round are said as just "every 15 minutes"."""
+    if isinstance(numbers, p.Progression) and numbers.goes_round:
+        assert 60 % numbers.step == 0
+        return set(range(0, 60, numbers.step))
+    return values(numbers)
 
 
 def times(phrase):
@@ -46,7 +50,7 @@ def times(phrase):
             return set(range(minute * 60, 86400, 3600))
         case p.Windows(step, windows):
             return {time for ends in windows for time in values(p.Progression(step, *ends))}
-    minutes, seconds = values(phrase.minutes), values(phrase.seconds)
+    minutes, seconds = marks(phrase.minutes), marks(phrase.seconds)
     hours = values(phrase.hours) if phrase.hours else range(24)
     return {h * 3600 + m * 60 + s for h in hours for m in minutes for s in seconds}
 
@@ -78,11 +82,12 @@ def covers(phrase, day):
 @given(dialects_and_expressions())
 def test_the_phrase_means_the_schedule(written):
     calendar = parse(written[1], written[0]).parsed.timing
-    phrase = phrase_for(calendar)
+    phrases = phrases_for(calendar)
     run_days = [day for day in DAYS if runs_on(calendar, day)]
-    if isinstance(phrase, p.Never):
+    if not phrases:
         assert not (run_days and calendar.runs_a_day)
         return
+    (phrase,) = phrases
     years = values(phrase.years) if phrase.years else None
     assert years == (calendar.years and set(calendar.years))
     assert times(phrase.time) == set(calendar.times_of_day())

@@ -5,8 +5,8 @@ from itertools import product
 import pytest
 
 from explainer import parse
-from explainer.language import phrases, words_for
-from explainer.language.phrasing import phrase_for
+from explainer.language import words_for
+from explainer.language.phrasing import phrases_for
 from explainer.language.sentence import describe_timing
 from explainer.schedule.timing import Union
 from tests.language.test_faithfulness import DAYS, covers, times
@@ -47,8 +47,7 @@ def test_the_merged_phrase_means_the_lines():
     calendars = [parse(line, "spring").parsed.timing for line in lines]
     calendars += [parse(line, "unix").parsed.timing for line in ("0 9 13 * 5", "0 9 1-31 * 2")]
     for pair in product(calendars, repeat=2):
-        phrase = phrase_for(Union(pair))
-        parts = phrase.parts if isinstance(phrase, phrases.Several) else [phrase]
+        parts = phrases_for(Union(pair))
         for day in DAYS[:15]:
             said = {time for part in parts if covers(part.days, day) for time in times(part.time)}
             assert said == {t for line in pair if line.runs_on(day) for t in line.times_of_day()}
