@@ -13,7 +13,6 @@ from explainer.schedule.effects import Hit, hits
 from explainer.schedule.search import find_runs
 from explainer.schedule.wall_times import BACKWARD
 from explainer.usecases.explain import Answer, Run, shown_runs
-from explainer.warnings.registry import doubtful_runs
 from explainer.web.page.formats import distance
 
 # Like the engine, look no further for clock changes than anyone can vouch for them.
@@ -51,7 +50,7 @@ def previous_rows(answer: Answer, count: int) -> list[RunRow]:
         return []
     reach = min(case.after - earlier[0] + timedelta(seconds=1), _MAX_LOOKBACK)
     touching = hits(timing, case.zone, case.after - reach, case.after)
-    doubts = doubtful_runs(replace(case, after=case.after - reach, runs=earlier), answer.words)
+    doubts = replace(case, after=case.after - reach, runs=earlier).doubtful_runs()
     return _rows(shown_runs(earlier, touching, answer.view_zone, doubts), touching, answer)
 
 

@@ -1,9 +1,8 @@
 """The page escapes in `finalize`, so it is held to Jinja's own autoescape and includes."""
 
-import re
 from functools import cache
 
-from jinja2 import Environment, FileSystemLoader
+from jinja2 import Environment, FileSystemLoader, nodes
 
 from explainer.resources import TEMPLATES
 from explainer.web.page import rendering
@@ -35,8 +34,22 @@ def test_plain_jinja_draws_the_same_pages(client, monkeypatch):
     assert pages() == quick
 
 
-def test_every_call_of_a_macro_is_marked_safe_and_no_value_is():
-    source = "".join(path.read_text("utf-8") for path in (TEMPLATES / "page").glob("*.html"))
-    macro = rf"(parts\.)?({'|'.join(re.findall(r'{% macro ([a-z_]+)', source))})\("
-    for output in re.findall(r"{{ (.*?) }}", source):
-        assert bool(re.match(macro, output)) == ("| safe" in output), output
+def test_safe_follows_every_call_of_a_macro_and_nothing_else():
+    trees = [Environment().parse(p.read_text("utf-8")) for p in (TEMPLATES / "page").iterdir()]
+
+    def every(kind):
+        return [node for tree in trees for node in tree.find_all(kind)]
+
+    macros = {macro.name for macro in every(nodes.Macro)}
+
+    def name_called(call):
+        if isinstance(call.node, nodes.Getattr) and call.node.node == nodes.Name("parts", "load"):
+            return call.node.attr
+        return getattr(call.node, "name", None)
+
+    calls = [call for call in every(nodes.Call) if name_called(call) in macros]
+    marked = [each.node for each in every(nodes.Filter) if each.name == "safe"]
+    assert calls
+    assert [node for node in marked if not isinstance(node, nodes.Const)] == calls
+    # What these give is written without passing through `finalize`.
+    assert not every((nodes.FilterBlock, nodes.CallBlock, nodes.EvalContextModifier))
