@@ -3,7 +3,14 @@
 from explainer.language.words import message
 
 # With these nothing is known to be wrong, but the runs cannot be told.
-UNCHECKED = {"placeholder", "zone-placeholder", "own-syntax", "not-supported", "random-value"}
+UNCHECKED = {
+    "may-be-changed",
+    "placeholder",
+    "zone-placeholder",
+    "own-syntax",
+    "not-supported",
+    "random-value",
+}
 MESSAGES = {
     "unreadable-line": message("error", "This line should be a job, but it cannot be read as one."),
     "missing-command": message("error", "This crontab line has no command."),
@@ -35,6 +42,9 @@ MESSAGES = {
     # Translators: {example} is the setting or the kind of resource that does take a zone.
     "zone-in-rule": message(
         "error", "An EventBridge rule takes no time zone. For that, use {example}."
+    ),
+    "may-be-changed": message(
+        "error", "A later statement may remove or change this job, so its runs are unknown."
     ),
     "no-reader": message("error", "Schedules in this kind of file are not read."),
     "unknown-revision": message("error", "Git knows no commit {value} here."),

@@ -102,7 +102,7 @@ def schedules_in_program(file: File) -> list[Found]:
             zone_unknown=bool(job.zone and not job.zone.name),
             disabled=job.is_disabled,
             name=job.name,
-            error=None if job.is_supported else ScheduleError("own-syntax"),
+            error=ScheduleError(job.refusal) if job.refusal else None,
             remarks=(Remark("zone-not-read", job.unread_zone),) if job.unread_zone else (),
             pitfalls=job.pitfalls,
             starts=job.starts,
