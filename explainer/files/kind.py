@@ -17,6 +17,7 @@ class Remark(Struct, frozen=True):
     code: str  # of `warnings.in_files.MESSAGES`
     values: dict[str, str] = {}  # for its message
     fix: str | None = None
+    is_of_daemon: bool = False  # it does not hold if `--dialect` names another scheduler
 
 
 class Found(Struct, frozen=True):

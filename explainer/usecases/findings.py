@@ -101,6 +101,8 @@ class Examiner:
             error = refusal
         advice = self._advice(case, found, file, scheduler) if case else []
         for remark in found.remarks:
+            if remark.is_of_daemon and scheduler is not dialect_of(found):
+                continue
             values = {key: shown(value, self.words) for key, value in remark.values.items()}
             advice.append(file_warning(remark.code, self.words, remark.fix, **values))
         grammar = parsed.dialect if parsed else scheduler

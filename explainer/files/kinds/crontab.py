@@ -36,9 +36,9 @@ def read(file: File, daemon: Daemon | None = None) -> list[Found]:
         jobs[0] = _remarked(jobs[0], "windows-line-ends")
     is_unended = file.path and re.match(r"\s*+[^\s#{]", lines[-1][1])
     if is_unended and daemon.needs_final_newline and not daemon.is_edited:
-        jobs[-1] = _remarked(jobs[-1], "no-final-newline")
+        jobs[-1] = _remarked(jobs[-1], "no-final-newline", is_of_daemon=True)
     if daemon.has_system_crontabs and re.search(r"cron\.d/+[^/.]*+\.[^/]*+$", daemon.path):
-        jobs[0] = _remarked(jobs[0], "dot-in-name")
+        jobs[0] = _remarked(jobs[0], "dot-in-name", is_of_daemon=True)
     return jobs
 
 
@@ -57,8 +57,8 @@ def _on_one_line(tag: re.Match[str]) -> str:
     return " ".join(tag[0].split()) * is_value + "\n" * tag[0].count("\n")
 
 
-def _remarked(job: Found, code: str) -> Found:
-    return replace(job, remarks=(*job.remarks, Remark(code)))
+def _remarked(job: Found, code: str, is_of_daemon: bool = False) -> Found:
+    return replace(job, remarks=(*job.remarks, Remark(code, is_of_daemon=is_of_daemon)))
 
 
 def _looks_like_crontab(text: str) -> bool:

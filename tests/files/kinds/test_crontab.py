@@ -23,3 +23,9 @@ def test_names_that_only_hint_at_a_crontab(listed):
         "crontab.prod": "2 1 * * * /a\n"
     }
     assert listed(files) == ["Unix cron | 1 1 * * *", "Unix cron | 2 1 * * *"]
+
+
+def test_debians_rules_for_a_file_do_not_hold_for_another_daemon(checked):
+    files = {"cron.d/a.b": "1 1 * * * root /a"}
+    assert checked(files, dialect="busybox").findings[0].warnings == []
+    assert len(checked(files, dialect="unix").findings[0].warnings) == 2
