@@ -45,18 +45,18 @@ def pod(image, value="value: Asia/Seoul", path="k8s/base/a.yaml"):
         ({"config/deploy.yml": "image: a/api\nenv: {clear: {TZ: Asia/Seoul}}"}, "Asia/Seoul"),
     ],
 )
-def test_a_program(found_in, files, zone):
-    assert found_in(JOB | files) == [f"0 1 * * * | node-cron | {zone}"]
+def test_a_program(listed, files, zone):
+    assert listed(JOB | files) == [f"node-cron | 0 1 * * * | {zone}".removesuffix(" | UTC")]
 
 
-def test_a_crontab_in_an_image(found_in):
+def test_a_crontab_in_an_image(listed):
     image = {"Dockerfile": "FROM debian\nRUN echo '0 1 * * * /a' | crontab -\n"}
-    assert found_in(image | compose(f"build: ., {SEOUL}")) == ["0 1 * * * | unix | Asia/Seoul"]
+    assert listed(image | compose(f"build: ., {SEOUL}")) == ["Unix cron | 0 1 * * * | Asia/Seoul"]
 
 
-def test_a_crontab_in_a_container_whose_zone_is_kept_elsewhere(found_in):
+def test_a_crontab_in_a_container_whose_zone_is_kept_elsewhere(listed):
     text = "command: echo '0 1 * * * /a' | crontab -\nenv: [{name: TZ, valueFrom: {}}]"
-    assert found_in({"a.yaml": text}) == [f"0 1 * * * | unix | {UNKNOWN}"]
+    assert listed({"a.yaml": text}) == [f"Unix cron | 0 1 * * * | {UNKNOWN}"]
 
 
 @pytest.mark.parametrize(
@@ -71,9 +71,9 @@ def test_a_crontab_in_a_container_whose_zone_is_kept_elsewhere(found_in):
         ("schedule", None, compose(f"build: ., {SEOUL}"), UNKNOWN),
     ],
 )
-def test_a_job_in_the_yaml_of_rails(found_in, key, of_rails, files, zone):
+def test_a_job_in_the_yaml_of_rails(listed, key, of_rails, files, zone):
     rails = {
         "config/recurring.yml": f"a:\n  class: A\n  {key}: 0 1 * * *\n",
         "config/application.rb": f"config.time_zone = '{of_rails}'" if of_rails else "",
     }
-    assert found_in(rails | files) == [f"0 1 * * * | fugit | {zone}"]
+    assert listed(rails | files) == [f"fugit | 0 1 * * * | {zone}"]
