@@ -16,6 +16,8 @@ from explainer.resources import TEMPLATES
 
 PACKAGE = Path(__file__).resolve().parent.parent / "explainer"
 KEYWORDS = {"say": ((1, "c"), 2), "message": ((1, "c"), 2), "count": ((1, "c"), 2, 3)}
+# In explainer/warnings these take just a text, whose context is "warning".
+_WARNINGS = {"sentence": (1,), "wording": (1,)}
 _NOTE = "Translators:"
 # All the other messages of explainer/language describe a schedule.
 _NOT_DESCRIBING = {"error", "clock change", "quoted text", "two sentences", "a moment"}
@@ -44,6 +46,9 @@ def _in_python(folder: Path) -> Iterator[Found]:
         if re.search(rf"\b({'|'.join(KEYWORDS)})\(", path.read_text("utf-8")):
             found = extract_from_file("python", path, KEYWORDS, [_NOTE], strip_comment_tags=True)
             yield from ((context, text, notes) for _, text, notes, context in found if context)
+        if path.parent == PACKAGE / "warnings":
+            found = extract_from_file("python", path, _WARNINGS, [_NOTE], strip_comment_tags=True)
+            yield from (("warning", text, notes) for _, text, notes, _ in found)
 
 
 def _in_templates() -> Iterator[Found]:

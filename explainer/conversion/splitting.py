@@ -5,8 +5,7 @@ from itertools import combinations
 
 from msgspec.structs import replace
 
-from explainer.conversion.day_fields import fits_one_line
-from explainer.conversion.day_lines import cells_of, day_lines
+from explainer.conversion.day_lines import cells_of, day_lines, fits_one_line
 from explainer.errors import ScheduleError
 from explainer.schedule.day_sets import Dates
 from explainer.schedule.days import Days

@@ -11,7 +11,7 @@ from explainer.schedule.timing import ALL_MONTHS, Calendar
 from explainer.syntax import Parsed
 from explainer.syntax.corrections import listed, rewritten
 from explainer.syntax.fields import DAY_FIELDS
-from explainer.warnings.rhythm import NEXT_UP, steady_lines
+from explainer.warnings.steps import NEXT_UP, steady_lines
 
 
 def end_for_start(fault: FieldFault) -> Iterator[Repair]:

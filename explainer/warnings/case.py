@@ -58,14 +58,12 @@ class _Subject(Struct, frozen=True):
     parsed: Parsed  # the whole schedule
     dialect: Dialect
 
-    def say(
-        self, context: str, text: str, about: ParsedField | None = None, /, **values: str
-    ) -> str:
-        """A sentence with {dialect}, and with the {field} and {value} that it is about."""
+    def sentence(self, text: str, about: ParsedField | None = None, /, **values: str) -> str:
+        """A warning's message, with {dialect}, and the {field} and {value} that it is about."""
         if about:
             values["value"] = shown(values.get("value", about.text), self.words)
             values["field"] = field_label(about.name, self.words)
-        return self.words.say(context, text, dialect=self.dialect.title, **values)
+        return self.words.say("warning", text, dialect=self.dialect.title, **values)
 
 
 class Line(_Subject, frozen=True):

@@ -29,14 +29,13 @@ def either_day(line: Line) -> Found:
     days = line.calendar.days
     if not (days.either and line.mixes_day_fields()):
         return None
-    sentence = line.say(
-        "warning",
-        "Both day fields are set, so {dialect} runs this on every day that matches either one.",
+    cause = line.sentence(
+        "Both day fields are set, so {dialect} runs this on every day that matches either one."
     )
     # A field that lists all its days was meant as a star.
     stars = {"day-of-month": "*"} if days.dates == ALL_DATES else {}
     stars |= {"day-of-week": "*"} if days.weekdays == ALL_WEEKDAYS else {}
-    return _with_other_day_rule(sentence, line), line.fix(stars) if stars else None
+    return _with_other_day_rule(cause, line), line.fix(stars) if stars else None
 
 
 @warning("line", "both-days")
@@ -48,27 +47,26 @@ def both_days(line: Line) -> Found:
         return None
     starred = [line.fields[name] for name in DAY_FIELDS if line.fields[name].text[0] == "*"]
     if starred and line.dialect.day_rule == "leading-star":
-        sentence = line.say(
-            "warning",
+        cause = line.sentence(
             "{value} starts with a star, so {dialect} runs this only on days that match both day "
             "fields.",
             starred[0],
         )
-        return _with_other_day_rule(sentence, line), None
-    sentence = line.say(
-        "warning", "Both day fields are set, and {dialect} runs this only on days that match both."
-    )
-    return _with_other_day_rule(sentence, line), None
+    else:
+        cause = line.sentence(
+            "Both day fields are set, and {dialect} runs this only on days that match both."
+        )
+    return _with_other_day_rule(cause, line)
 
 
-def _with_other_day_rule(sentence: str, line: Line) -> str:
+def _with_other_day_rule(cause: str, line: Line) -> str:
     either = line.calendar.days.either
     others = [
         other
         for other in line.case.other_readings
         if isinstance(other.timing, Calendar) and other.timing.days.either != either
     ]
-    return line.words.joined(sentence, other_reading_sentence(others, line.words))
+    return line.words.joined(cause, other_reading_sentence(others, line.words))
 
 
 def other_reading_sentence(readings: Sequence[Parsed], words: Words) -> str | None:
@@ -90,7 +88,7 @@ def other_reading_sentence(readings: Sequence[Parsed], words: Words) -> str | No
 def leap_years_only(line: Line) -> Found:
     if not (_may_lack_days(line) and _needs_leap_day(line.calendar)):
         return None
-    return line.say("warning", "This runs only in leap years."), None
+    return line.sentence("This runs only in leap years.")
 
 
 @warning("line", "skips-months")
@@ -129,8 +127,7 @@ def _short_months(line: Line) -> Found:
     months = [month for month in line.calendar.months if not _is_covered(line, month)]
     lacking = [month for month in months if shapes_of((month,))[-1][1] not in lengths]
     if lacking:
-        return line.say(
-            "warning",
+        return line.sentence(
             "{value} in the {field} field matches no day in {months}, so that run is skipped.",
             field,
             value=text,
@@ -138,8 +135,7 @@ def _short_months(line: Line) -> Found:
         ), last_day_fix(line)
     if _FEBRUARY not in months or line.calendar.years is not None:
         return None
-    return line.say(
-        "warning",
+    return line.sentence(
         "{value} in the {field} field skips February, except in leap years.",
         field,
         value=text,
@@ -167,8 +163,8 @@ def _fifth_weekday(line: Line) -> Found:
         return None
     field = line.fields["day-of-week"]
     lasts = ",".join(form_text(LastWeekday(form.weekday), line.dialect) for form in fifths)
-    return line.say(
-        "warning", "Most months have no day that matches {value}, so they are skipped.", field
+    return line.sentence(
+        "Most months have no day that matches {value}, so they are skipped.", field
     ), line.fix({field.name: lasts})
 
 

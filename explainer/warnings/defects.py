@@ -5,78 +5,64 @@ from datetime import datetime
 from zoneinfo import ZoneInfo
 
 from explainer.language import Words
-from explainer.language.words import message
 from explainer.schedule.search import find_runs
 from explainer.syntax import Parsed
-from explainer.warnings.case import Case, Whole
-from explainer.warnings.entries import Advice, warning
+from explainer.warnings.case import Whole
+from explainer.warnings.entries import Advice, warning, wording
 from explainer.warnings.strikes import Strike, strikes_of
 
 MESSAGES = {
-    "defect-day-fields": message(
-        "warning",
+    "defect-day-fields": wording(
         "Versions differ: {engine} reads these day fields in another way, and can "
-        "run on other days.",
+        "run on other days."
     ),
-    "defect-start-at-change": message(
-        "warning",
+    "defect-start-at-change": wording(
         "{engine} has a defect when it starts counting during the clock change in {zone} on "
-        "{date}: it can miss or repeat a run.",
+        "{date}: it can miss or repeat a run."
     ),
-    "defect-extra-run": message(
-        "warning",
+    "defect-extra-run": wording(
         "{engine} has a defect at the clock change in {zone} on {date}: it can start the job an "
-        "extra time.",
+        "extra time."
     ),
-    "defect-nearest-weekday": message(
-        "warning",
+    "defect-nearest-weekday": wording(
         "{engine} has a defect in its search for the nearest weekday (W): it can miss or misplace "
-        "runs of this schedule.",
+        "runs of this schedule."
     ),
-    "defect-last-day-offset": message(
-        "warning",
+    "defect-last-day-offset": wording(
         "{engine} has a defect where L-28 or more reaches before the 1st: it can run in the wrong "
-        "month, and get stuck on that date.",
+        "month, and get stuck on that date."
     ),
-    "defect-new-year": message(
-        "warning",
+    "defect-new-year": wording(
         "{engine} has a defect where a day step overshoots December 31: it can miss the first run "
-        "in January.",
+        "in January."
     ),
-    "defect-range-end": message(
-        "warning",
+    "defect-range-end": wording(
         "Versions differ on a range that ends in 0 or SUN. In {engine} it matches nothing, but "
-        "later development versions read the end as 7.",
+        "later development versions read the end as 7."
     ),
-    "defect-runs-near-change": message(
-        "warning",
+    "defect-runs-near-change": wording(
         "{engine} has a defect at the clock change in {zone} on {date}: it can miss or "
-        "misplace the runs near it.",
+        "misplace the runs near it."
     ),
-    "defect-stuck-at-change": message(
-        "warning",
+    "defect-stuck-at-change": wording(
         "{engine} has a defect at the unusual clock change in {zone} on {date}: it can get stuck "
-        "there and never find the next run.",
+        "there and never find the next run."
     ),
-    "defect-repeated-midnight": message(
-        "warning",
+    "defect-repeated-midnight": wording(
         "{engine} has a defect where the hour after midnight repeats, as in {zone} on {date}: it "
-        "can run only the second time round.",
+        "can run only the second time round."
     ),
-    "defect-day-lost": message(
-        "warning",
+    "defect-day-lost": wording(
         "{engine} has a defect at the clock change in {zone} on {date}: it can miss all of that "
-        "day's runs.",
+        "day's runs."
     ),
-    "defect-extra-day": message(
-        "warning",
+    "defect-extra-day": wording(
         "{engine} has a defect where midnight is skipped, as in {zone} on {date}: a job that is "
-        "due the day before can run on that day too.",
+        "due the day before can run on that day too."
     ),
-    "defect-old-offset": message(
-        "warning",
+    "defect-old-offset": wording(
         "On {date}, {zone} changes its standard time. {engine} has a defect there: it keeps the "
-        "old time until it is restarted.",
+        "old time until it is restarted."
     ),
 }
 
@@ -99,12 +85,8 @@ def _in_words(strikes: Iterable[Strike], zone: ZoneInfo, words: Words) -> list[A
         if (code := f"defect-{strike.code}") not in found:
             date = words.date(strike.change.at + strike.change.after) if strike.change else ""
             values = {"engine": strike.engine, "zone": words.literal(zone.key), "date": date}
-            found[code] = Advice(code, words.say(*MESSAGES[code], **values))
+            found[code] = Advice(code, words.say("warning", MESSAGES[code], **values))
     return list(found.values())
-
-
-def doubtful_runs(case: Case, words: Words) -> list[bool]:
-    return case.doubtful_runs()
 
 
 def doubt_label(words: Words) -> str:

@@ -6,6 +6,9 @@ what the function is called with:
 - `field`: a line, and each of its fields that is more than a star or a number;
 - `line`: each line;
 - `whole`: the schedule as a whole.
+
+`only` picks the schedulers that it concerns. With `pitfall`, the scheduler's record or the paste's
+reading must list that name. Texts given to `sentence` or `wording` are extracted for translation.
 """
 
 from collections.abc import Callable
@@ -24,8 +27,8 @@ class Advice(Struct, frozen=True):
     fix: str | None = None
 
 
-# A check gives a message and a fix. One that serves a table of codes gives a list of `Advice`.
-Found = tuple[str, str | None] | None
+# A check gives a message, or one with a fix. For a table of codes, it gives a list of `Advice`.
+Found = str | tuple[str, str | None] | None
 _Check = TypeVar("_Check", bound=Callable[..., Found | list[Advice]])
 
 
@@ -33,17 +36,23 @@ class Entry(Struct, frozen=True):
     scope: Scope
     codes: tuple[str, ...]
     check: Callable[..., Found | list[Advice]]
-    only: Callable[[Dialect], object]  # true of the schedulers that it concerns; asked once each
+    only: Callable[[Dialect], object]
+    pitfall: str | None
 
 
 ENTRIES: list[Entry] = []
 
 
+def wording(text: str) -> str:
+    """Marks a warning's sentence in a table, so that it is extracted for translation."""
+    return text
+
+
 def warning(
-    scope: Scope, *codes: str, only: Callable[[Dialect], object] = bool
+    scope: Scope, *codes: str, only: Callable[[Dialect], object] = bool, pitfall: str | None = None
 ) -> Callable[[_Check], _Check]:
     def enter(check: _Check) -> _Check:
-        ENTRIES.append(Entry(scope, codes, check, only))
+        ENTRIES.append(Entry(scope, codes, check, only, pitfall))
         return check
 
     return enter

@@ -63,18 +63,14 @@ def seconds_last(line: Line) -> Found:
     if not (readings := meanings_with_seconds_first(line)):
         return None
     is_plain = len(readings) == 1 and not line.parsed.lines
-    return line.say(
-        "warning",
-        "In {dialect}, the first field is the minute, and a sixth field is the seconds.",
+    return line.sentence(
+        "In {dialect}, the first field is the minute, and a sixth field is the seconds."
     ), as_fix(readings[0], line.dialect) if is_plain else None
 
 
-@warning("line", "argument-order")
+@warning("line", "argument-order", pitfall="positional-days")
 def argument_order(line: Line) -> Found:
-    if "positional-days" not in line.case.reading.pitfalls:
-        return None
-    return line.say(
-        "warning",
+    return line.sentence(
         "{dialect} takes these arguments in another order than a crontab: minute, hour, day of "
-        "week, day of month, month. Pass them by name.",
-    ), None
+        "week, day of month, month. Pass them by name."
+    )

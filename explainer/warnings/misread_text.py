@@ -30,8 +30,7 @@ def backwards_range(line: Line, field: ParsedField) -> Found:
         return None
     if line.dialect.syntax.backwards_range == "swap":
         return _read_as_values(line, field)
-    return line.say(
-        "warning",
+    return line.sentence(
         "The range {value} in the {field} field matches nothing: in {dialect}, a range must go "
         "from low to high.",
         field,
@@ -57,10 +56,9 @@ def misread_item(line: Line) -> list[Advice]:
 def bare_l_weekday(line: Line, field: ParsedField) -> Found:
     if field.text not in ("L", "l") or field.name != "day-of-week":
         return None
-    return line.say(
-        "warning",
+    return line.sentence(
         "A bare L as the day of week means every Saturday. For a month's last Saturday, write "
-        "SATL; for its last day, put L in the day of month field.",
+        "SATL; for its last day, put L in the day of month field."
     ), line.fix({field.name: "SAT"})
 
 
@@ -85,14 +83,13 @@ def _steps_from_day_zero(term: Term, spec: Field) -> bool:
 def _read_as_values(line: Line, field: ParsedField) -> tuple[str, str | None]:
     if field.values:
         return _read_as(line, field, values_text(field.values, line.spec(field.name), line.dialect))
-    return line.say(
-        "warning", "{dialect} accepts {value} in the {field} field, but it matches nothing.", field
+    return line.sentence(
+        "{dialect} accepts {value} in the {field} field, but it matches nothing.", field
     ), _fix(line, field)
 
 
 def _read_as(line: Line, field: ParsedField, meaning: str) -> tuple[str, str | None]:
-    return line.say(
-        "warning",
+    return line.sentence(
         "{dialect} accepts {value} in the {field} field, but reads it as {meaning}.",
         field,
         meaning=shown(meaning, line.words),

@@ -23,7 +23,7 @@ def no_next_run(whole: Whole) -> list[Advice]:
         if line.calendar.ever_runs() and (advice := _too_far(line) or _ended(line)):
             return [advice]
     fix = (_century_fix(lines[0]) or last_day_fix(lines[0])) if lines else None
-    sentence = whole.say("warning", "This schedule never runs: no date and time match it.")
+    sentence = whole.sentence("This schedule never runs: no date and time match it.")
     return [Advice("never-runs", sentence, fix)]
 
 
@@ -33,8 +33,7 @@ def _too_far(line: Line) -> Advice | None:
     patient = replace(line.calendar, search_years=SEARCH_YEARS)
     if not (runs := find_runs(patient, line.case.zone, line.case.after, 1)):
         return None
-    sentence = line.say(
-        "warning",
+    sentence = line.sentence(
         "The next match, on {date}, is further ahead than {dialect} searches, so it finds no run.",
         date=line.words.date(runs[0]),
     )
@@ -49,8 +48,7 @@ def _ended(line: Line) -> Advice | None:
     just_after = line.case.after.replace(microsecond=1)
     if not (runs := find_runs(line.calendar, line.case.zone, just_after, 1, BACKWARD)):
         return None
-    sentence = line.say(
-        "warning",
+    sentence = line.sentence(
         "This schedule has ended. Its last run was on {date}.",
         date=line.words.date(runs[0]),
     )

@@ -16,11 +16,10 @@ from explainer.warnings.stray_stars import stray_stars
 def example_runs(whole: Whole) -> Found:
     if not whole.parsed.is_example:
         return None
-    return whole.say(
-        "warning",
+    return whole.sentence(
         "{dialect} picks the value of each H from the job's name, so these runs are only an "
-        "example. Give the job's full name to see its real runs.",
-    ), None
+        "example. Give the job's full name to see its real runs."
+    )
 
 
 @warning("whole", "too-frequent", only=lambda dialect: dialect.shortest_interval > 1)
@@ -36,34 +35,23 @@ def too_frequent(whole: Whole) -> Found:
         minutes, step = lines[0].calendar.minutes, floor // MINUTE
         if all(b - a < step for a, b in pairwise((*minutes, minutes[0] + 60))):
             fix = lines[0].fix({"minute": f"*/{step}"})
-    return whole.say(
-        "warning",
+    return whole.sentence(
         "{dialect} leaves at least {duration} between runs, so some of these runs will not happen.",
         duration=whole.words.duration(floor),
     ), fix
 
 
-@warning("whole", "switched-off")
+@warning("whole", "switched-off", pitfall="switched-off")
 def switched_off(whole: Whole) -> Found:
-    if "switched-off" not in whole.case.reading.pitfalls:
-        return None
-    return whole.say(
-        "warning", "This job is switched off, so none of these runs will happen."
-    ), None
+    return whole.sentence("This job is switched off, so none of these runs will happen.")
 
 
-@warning("whole", "conditional-runs")
+@warning("whole", "conditional-runs", pitfall="conditional-runs")
 def conditional_runs(whole: Whole) -> Found:
-    if "conditional-runs" not in whole.case.reading.pitfalls:
-        return None
-    return whole.say(
-        "warning", "A condition in the code decides whether each of these runs happens."
-    ), None
+    return whole.sentence("A condition in the code decides whether each of these runs happens.")
 
 
-@warning(
-    "whole", "unescaped-percent", only=lambda dialect: "percent-ends-command" in dialect.pitfalls
-)
+@warning("whole", "unescaped-percent", pitfall="percent-ends-command")
 def unescaped_percent(whole: Whole) -> Found:
     if "%" not in (command := whole.case.reading.command or ""):
         return None
@@ -72,15 +60,14 @@ def unescaped_percent(whole: Whole) -> Found:
     # Nothing is lost where the sign stands in the shell's comment.
     if not percent or re.search(r"(?:^|\s)#", unquoted):
         return None
-    return whole.say(
-        "warning",
+    return whole.sentence(
         "In a crontab, a percent sign ends the command, even inside quotes, and the rest "
         "becomes its input. Write each one as {escaped}.",
         escaped=whole.words.literal("\\%"),
-    ), None
+    )
 
 
-@warning("whole", "rate-unit", only=lambda dialect: "rate-unit" in dialect.pitfalls)
+@warning("whole", "rate-unit", pitfall="rate-unit")
 def rate_unit(whole: Whole) -> Found:
     if not whole.parsed.expression.startswith("rate("):
         return None
@@ -88,7 +75,6 @@ def rate_unit(whole: Whole) -> Found:
     agreeing = unit.removesuffix("s") + "s" * (int(count) != 1)
     if unit == agreeing:
         return None
-    return whole.say(
-        "warning",
-        "{dialect} rules refuse this: the unit must be singular after 1, and plural otherwise.",
+    return whole.sentence(
+        "{dialect} rules refuse this: the unit must be singular after 1, and plural otherwise."
     ), as_fix(f"rate({count} {agreeing})", whole.dialect)

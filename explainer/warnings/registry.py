@@ -22,20 +22,11 @@ from explainer.warnings import (
     weekday_numbers,
 )
 from explainer.warnings.case import Case, whole_of
-from explainer.warnings.defects import defects_of, doubt_label, doubtful_runs
+from explainer.warnings.defects import defects_of, doubt_label
 from explainer.warnings.entries import ENTRIES, Advice, Entry
 from explainer.warnings.weekday_numbers import weekday_aside
 
-__all__ = [
-    "CODES",
-    "Advice",
-    "Case",
-    "defects_of",
-    "doubt_label",
-    "doubtful_runs",
-    "warnings_for",
-    "weekday_aside",
-]
+__all__ = ["CODES", "Advice", "Case", "defects_of", "doubt_label", "warnings_for", "weekday_aside"]
 
 # Mistakes in the text come first, then what the clock, the platform and the engine do.
 _MODULES = (
@@ -49,8 +40,8 @@ _MOST_FAULTY_LINES = 3
 
 
 def warnings_for(case: Case, words: Words) -> list[Advice]:
-    for_fields, for_lines, for_whole = _entries_for(case.reading.parsed.dialect)
     whole = whole_of(case, words)
+    for_fields, for_lines, for_whole = _entries_for(whole.dialect, case.reading.pitfalls)
     found: list[Advice] = []
     faulty_lines = 0
     for line in whole.lines:
@@ -68,8 +59,9 @@ def warnings_for(case: Case, words: Words) -> list[Advice]:
 
 
 @cache
-def _entries_for(dialect: Dialect) -> list[list[Entry]]:
-    applying = [each for each in _ENTRIES if each.only(dialect)]
+def _entries_for(dialect: Dialect, shown_by_paste: frozenset[str]) -> list[list[Entry]]:
+    pitfalls = {None, *dialect.pitfalls, *shown_by_paste}
+    applying = [each for each in _ENTRIES if each.pitfall in pitfalls and each.only(dialect)]
     scopes = ("field", "line", "whole")
     return [[entry for entry in applying if entry.scope == scope] for scope in scopes]
 
@@ -77,4 +69,5 @@ def _entries_for(dialect: Dialect) -> list[list[Entry]]:
 def _apply(entries: Sequence[Entry], found: list[Advice], *subject: object) -> None:
     for entry in entries:
         if result := entry.check(*subject):
+            result = (result, None) if isinstance(result, str) else result
             found += result if isinstance(result, list) else [Advice(entry.codes[0], *result)]

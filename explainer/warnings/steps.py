@@ -1,30 +1,32 @@
 """Steps that do not give the rhythm that they seem to."""
 
+from collections.abc import Sequence
 from itertools import pairwise
 
 from explainer import deferred
 from explainer.language import Words
 from explainer.language.errors import shown
-from explainer.language.words import message
 from explainer.schedule.spacing import step_of
 from explainer.schedule.timing import DAY, HOUR, MINUTE, calendars_of
+from explainer.syntax import Dialect
 from explainer.syntax.corrections import as_fix, name_of, top_of
 from explainer.syntax.fields import DAY_FIELDS
 from explainer.syntax.parts import Field, ParsedField, Term
-from explainer.syntax.writer import interval_in
+from explainer.syntax.writer import interval_in, values_text
 from explainer.warnings.case import Line
-from explainer.warnings.entries import Found, warning
+from explainer.warnings.entries import Found, warning, wording
 from explainer.warnings.misread_text import drops_step
-from explainer.warnings.rhythm import NEXT_UP, steady_lines
 
+NEXT_UP = {"second": "minute", "minute": "hour"}
+_MOST_LINES = 5
 _SECONDS = {"second": 1, "minute": MINUTE, "hour": HOUR, "day-of-month": DAY, "day-of-week": DAY}
 _STARTS_OVER = {
-    "second": message("warning", "The count starts over with each minute."),
-    "minute": message("warning", "The count starts over with each hour."),
-    "hour": message("warning", "The count starts over with each day."),
-    "day-of-week": message("warning", "The count starts over with each week."),
-    "day-of-month": message("warning", "The count starts over with each month."),
-    "month": message("warning", "The count starts over with each year."),
+    "second": wording("The count starts over with each minute."),
+    "minute": wording("The count starts over with each hour."),
+    "hour": wording("The count starts over with each day."),
+    "day-of-week": wording("The count starts over with each week."),
+    "day-of-month": wording("The count starts over with each month."),
+    "month": wording("The count starts over with each year."),
 }
 _MONTH_LENGTHS = (28, 29, 30, 31)
 # Nobody means a longer step as a rhythm.
@@ -40,24 +42,23 @@ def step_restarts(line: Line, field: ParsedField) -> Found:
     if not _heeds_step(line, term) or not _restarts(line, field, term) or _is_evened_out(line):
         return None
     step = term.step or 1
-    uneven = line.say(
-        "warning",
+    uneven = line.sentence(
         "{value} does not keep a steady gap of {duration}.",
         field,
         duration=_duration(step, field.name, words),
     )
-    cause = words.joined(uneven, words.say(*_STARTS_OVER[field.name]))
+    cause = words.joined(uneven, line.sentence(_STARTS_OVER[field.name]))
     if line.is_only_example(field.name):
-        return cause, None
+        return cause
     gaps = [_duration(gap, field.name, words) for gap in _gaps(field, line.spec(field.name))]
-    real = line.say("warning", "The real gap is {durations}.", durations=words.one_of(gaps))
+    real = line.sentence("The real gap is {durations}.", durations=words.one_of(gaps))
     above = line.fields.get(NEXT_UP.get(field.name, ""))
     first = field.values[0] if term.kind == "hash" else term.first
     steady = steady_lines(line.dialect, field.name, first, step, above.values if above else ())
     if len(steady) != 1 and (interval := _as_interval(line, field, step)):
         return words.joined(cause, real), interval
     fix = line.fix(*steady) if steady else None
-    together = line.say("warning", "A steady gap takes several lines, used together.")
+    together = line.sentence("A steady gap takes several lines, used together.")
     return words.joined(cause, real, together if fix and steady[1:] else None), fix
 
 
@@ -80,8 +81,7 @@ def step_too_wide(line: Line, field: ParsedField) -> Found:
         text = ",".join(only if other is term else other.text for other in field.terms)
         # `MON-MON/2` was meant as every other Monday, which no line can say.
         is_meant = term.step == line.spec(field.name).cycle or term.first < term.last
-        return line.say(
-            "warning",
+        return line.sentence(
             "The step in {value} is too large to reach a second value in the {field} field, so it "
             "means just {meaning}.",
             field,
@@ -151,3 +151,31 @@ def _as_interval(line: Line, field: ParsedField, step: int) -> str | None:
         if other is not field and other.text not in (("0", "00") if is_smaller else ("*", "?")):
             return None
     return as_fix(interval_in(line.dialect, step * unit) or "", line.dialect)
+
+
+def steady_lines(
+    dialect: Dialect, name: str, first: int, step: int, above: Sequence[int]
+) -> list[dict[str, str]]:
+    """The few lines that together keep a step which one line cannot: two for 90 minutes.
+
+    Each has the texts of the field and of the one above it, whose values are `above`.
+    """
+    spec, spec_above = dialect.field(name), dialect.field(NEXT_UP.get(name, ""))
+    if not (spec and spec_above and above) or len(above) != above[-1] - above[0] + 1:
+        return []
+    start, end = above[0] * spec.cycle, (above[-1] + 1) * spec.cycle
+    if len(above) == spec_above.cycle:
+        if end % step:
+            return []
+        first %= step
+    rounds: dict[int, list[int]] = {}
+    for mark in range(start + first, end, step):
+        rounds.setdefault(mark % spec.cycle, []).append(mark // spec.cycle)
+    marks: dict[str, list[int]] = {}
+    for mark, values in rounds.items():
+        marks.setdefault(values_text(values, spec_above, dialect), []).append(mark)
+    lines = [
+        {name: values_text(sorted(values), spec, dialect), spec_above.name: text}
+        for text, values in marks.items()
+    ]
+    return lines if len(lines) <= _MOST_LINES else []

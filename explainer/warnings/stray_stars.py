@@ -12,12 +12,11 @@ def every_second(line: Line) -> Found:
     if len(line.calendar.seconds) < 60 or line.text("second") != "*":
         return None
     if line.dialect.runs_overlap:
-        cause = line.say(
-            "warning",
-            "A star for the seconds fires every second, so runs that take any longer can pile up.",
+        cause = line.sentence(
+            "A star for the seconds fires every second, so runs that take any longer can pile up."
         )
     else:
-        cause = line.say("warning", "A star for the seconds fires every second.")
+        cause = line.sentence("A star for the seconds fires every second.")
     stray = stray_stars(line)
     # A line of nothing but stars may well mean every second, so it gets no fix.
     return _with_count(
@@ -34,11 +33,9 @@ def stray_star(line: Line) -> Found:
     if any(step_of(each.minutes) == 1 for each in others):
         return None
     if "omitted-minute" in line.case.reading.pitfalls:
-        cause = line.say("warning", "No minute is given, and in {dialect} that means every minute.")
+        cause = line.sentence("No minute is given, and in {dialect} that means every minute.")
     else:
-        cause = line.say(
-            "warning", "The star in the minute field means every minute, not just once."
-        )
+        cause = line.sentence("The star in the minute field means every minute, not just once.")
     return _with_count(line, cause, stray_stars(line))
 
 

@@ -5,24 +5,19 @@ from datetime import timedelta
 from zoneinfo import ZoneInfo
 
 from explainer.language.errors import shown
-from explainer.language.words import message
 from explainer.schedule.zones import offset_at, zone_named
 from explainer.schedulers import DETECTED
 from explainer.syntax import Dialect
 from explainer.warnings.case import Case, Whole
-from explainer.warnings.entries import Found, warning
+from explainer.warnings.entries import Found, warning, wording
 
 _SEASONS = [timedelta(days=days) for days in (0, 91, 182, 273)]
-_GIVE_THE_ZONE = message(
-    "warning",
-    "{dialect} uses UTC unless told otherwise. To run in {zone}, give that zone in {setting}.",
+_GIVE_THE_ZONE = wording(
+    "{dialect} uses UTC unless told otherwise. To run in {zone}, give that zone in {setting}."
 )
-_SET_THE_KEY = message(
-    "warning", "{dialect} uses UTC unless told otherwise. To run in {zone}, set {setting}."
-)
-_RULES_ARE_UTC = message(
-    "warning",
-    "{dialect} rules always use UTC. Only {dialect} Scheduler can run in {zone}, with {setting}.",
+_SET_THE_KEY = wording("{dialect} uses UTC unless told otherwise. To run in {zone}, set {setting}.")
+_RULES_ARE_UTC = wording(
+    "{dialect} rules always use UTC. Only {dialect} Scheduler can run in {zone}, with {setting}."
 )
 
 
@@ -40,7 +35,7 @@ def zone_not_set(whole: Whole) -> Found:
         setting = f"{setting}: {zone.key}"
         advice = _RULES_ARE_UTC if "rules-are-utc" in dialect.pitfalls else _SET_THE_KEY
     words = whole.words
-    return whole.say(*advice, zone=words.literal(zone.key), setting=shown(setting, words)), None
+    return whole.sentence(advice, zone=words.literal(zone.key), setting=shown(setting, words))
 
 
 @warning("whole", "always-utc", only=lambda dialect: dialect.zone_place == "none")
@@ -49,11 +44,10 @@ def always_utc(whole: Whole) -> Found:
     zone = whole.case.asked_zone or (zone_named(named) if named else None)
     if not whole.lines or not zone or _is_like_utc(zone, whole.case):
         return None
-    return whole.say(
-        "warning",
+    return whole.sentence(
         "{dialect} always runs in UTC, so the times are not those of {zone}.",
         zone=whole.words.literal(zone.key),
-    ), None
+    )
 
 
 def _is_like_utc(zone: ZoneInfo, case: Case) -> bool:
@@ -62,39 +56,29 @@ def _is_like_utc(zone: ZoneInfo, case: Case) -> bool:
 
 @warning("whole", "zone-placeholder")
 def zone_placeholder(whole: Whole) -> Found:
-    if (
-        not whole.case.reading.zone_is_unknown
-        or whole.case.asked_zone
-        or whole.case.zone.key != "UTC"
-    ):
+    case = whole.case
+    if not case.reading.zone_is_unknown or case.asked_zone or case.zone.key != "UTC":
         return None
-    return whole.say(
-        "warning",
-        "The time zone here is a variable or a template placeholder. The runs shown assume UTC.",
-    ), None
+    return whole.sentence(
+        "The time zone here is a variable or a template placeholder. The runs shown assume UTC."
+    )
 
 
-@warning("whole", "trigger-ignores-zone")
+@warning("whole", "trigger-ignores-zone", pitfall="trigger-ignores-zone")
 def trigger_ignores_zone(whole: Whole) -> Found:
-    if "trigger-ignores-zone" not in whole.case.reading.pitfalls:
-        return None
-    return whole.say(
-        "warning",
+    return whole.sentence(
         "A trigger object does not get its scheduler's time zone, and runs in the machine's. Give "
-        "the trigger the time zone too.",
-    ), None
+        "the trigger the time zone too."
+    )
 
 
-@warning(
-    "whole", "alias-ignores-zone", only=lambda dialect: "alias-ignores-zone" in dialect.pitfalls
-)
+@warning("whole", "alias-ignores-zone", pitfall="alias-ignores-zone")
 def alias_ignores_zone(whole: Whole) -> Found:
     expression = whole.parsed.expression
     alias = next((line for line in whole.lines if not line.calendar.zone), None)
     if not alias or not expression.startswith("TZ="):
         return None
-    return alias.say(
-        "warning",
+    return alias.sentence(
         "{dialect} ignores the TZ line for an alias such as {value}, which runs in the server's "
         "own time zone.",
         value=shown(expression.split("\n")[alias.from_end], whole.words),
@@ -114,7 +98,7 @@ def zone_prefix(whole: Whole) -> Found:
         dialect=refusing.title,
         setting=refusing.zone_setting,
     )
-    return whole.words.joined(cause, *_who_honours_cron_tz(whole)), None
+    return whole.words.joined(cause, *_who_honours_cron_tz(whole))
 
 
 @warning("whole", "zone-variable")
@@ -122,11 +106,11 @@ def zone_variable(whole: Whole) -> Found:
     reading = whole.case.reading
     if not reading.zone_prefix or reading.zone_prefix_inline or whole.dialect.takes_lines:
         return None
-    cause = whole.say(
-        "warning", "A TZ line in a crontab sets the commands' time zone, not the schedules'."
+    cause = whole.sentence(
+        "A TZ line in a crontab sets the commands' time zone, not the schedules'."
     )
     sentences = [cause] * (reading.zone_prefix == "TZ") + [*_who_honours_cron_tz(whole)]
-    return (whole.words.joined(*sentences), None) if sentences else None
+    return whole.words.joined(*sentences) if sentences else None
 
 
 def _first_with(pitfall: str) -> Dialect:
@@ -137,13 +121,12 @@ def _who_honours_cron_tz(whole: Whole) -> Iterator[str]:
     """A scheduler that reads crontabs speaks for itself, and the usual cron for the others."""
     cron = whole.dialect if whole.dialect.takes_command else _first_with("ignores-cron-tz")
     if engine := cron.pitfalls.get("honours-cron-tz"):
-        yield whole.say(
-            "warning",
+        yield whole.sentence(
             "{engine} honours CRON_TZ on a line of its own, but then skips or repeats runs at that "
             "zone's clock changes.",
             engine=engine,
         )
     if engine := cron.pitfalls.get("ignores-cron-tz"):
-        yield whole.say(
-            "warning", "{engine} ignores CRON_TZ and uses the system's time zone.", engine=engine
+        yield whole.sentence(
+            "{engine} ignores CRON_TZ and uses the system's time zone.", engine=engine
         )

@@ -41,13 +41,12 @@ def undocumented_item(whole: Whole) -> Found:
             if field.text in ("*", "?") or (field.text.isdigit() and field.name != "day-of-week"):
                 continue
             if any(_ITEMS[kind](term, field, line.spec(field.name)) for term in field.terms):
-                return line.say(
-                    "warning",
+                return line.sentence(
                     "{dialect} does not document {value} in the {field} field. The runs shown "
                     "assume that it works as in {other}.",
                     field,
                     other=(whole.dialect.assumed_like or whole.dialect).title,
-                ), None
+                )
     return None
 
 
@@ -56,12 +55,11 @@ def undocumented_day_rule(whole: Whole) -> Found:
     for line in whole.lines:
         for name in DAY_FIELDS if line.mixes_day_fields() else ():
             if "*" in line.fields[name].text:
-                return line.say(
-                    "warning",
+                return line.sentence(
                     "{dialect} does not document how {value} combines with the other day field. "
                     "The runs shown assume that a match in either one is enough.",
                     line.fields[name],
-                ), None
+                )
     return None
 
 
@@ -75,10 +73,9 @@ def undocumented_clock_rule(whole: Whole) -> Found:
         is_listed = whole.case.runs and hit.change.begun <= whole.case.runs[-1]
         # A change past the listed runs counts if there is a warning about it.
         if is_open and (is_listed or not hit.keeps_rhythm):
-            return whole.say(
-                "warning",
+            return whole.sentence(
                 "{dialect} does not document what the clock change on {date} does to a schedule "
                 "like this. What is shown for that change is an assumption.",
                 date=whole.words.date(hit.first),
-            ), None
+            )
     return None

@@ -80,8 +80,7 @@ def _against_a_crontab(line: Line, field: ParsedField) -> Found:
         meant = None
     else:
         meant = next(filter(is_workweek_or_weekend, (own, crontab)), None)
-    contrast = line.say(
-        "warning",
+    contrast = line.sentence(
         "In {dialect} it means: {days}. In a crontab it means: {other_days}.",
         days=describe_field(field, line.words.inline, False),
         other_days=describe_field(crontab, line.words.inline, False),
@@ -90,8 +89,7 @@ def _against_a_crontab(line: Line, field: ParsedField) -> Found:
 
 
 def _advice(line: Line, field: ParsedField, contrast: str, meant: ParsedField | None) -> Found:
-    sentence = line.say(
-        "warning",
+    sentence = line.sentence(
         "Schedulers number the days of the week differently, so names are safer than {value}.",
         field,
     )
