@@ -2,6 +2,7 @@
 
 import pytest
 
+from explainer import check_text, explain
 from explainer.pastes import read_paste
 
 TASK = "$schedule->command('a')->daily()"
@@ -32,3 +33,9 @@ def test_a_filter_puts_the_runs_in_doubt(code, is_conditional):
 @pytest.mark.parametrize("later", ["unlessBetween('0:00', '1:00')", "name('a')->weekdays()"])
 def test_times_from_a_later_statement_are_unknown(states_in, later):
     assert states_in({"a.php": f"<?php $task = {TASK};\n$task->{later};"}) == ["placeholder"]
+
+
+def test_a_paste_and_a_file_both_warn():
+    code = f"<?php {TASK}->when($ready);"
+    for answer in explain(code), *check_text(code, "a.php").schedules:
+        assert [each.code for each in answer.warnings] == ["conditional-runs"]
