@@ -10,11 +10,11 @@ from typing import Any, Self, get_args
 from msgspec.structs import replace
 
 from explainer.runner.config import messages
-from explainer.runner.config.definitions import JOB_SETTINGS, Job
+from explainer.runner.config.definitions import Job
 from explainer.runner.config.files import check_service
 from explainer.runner.config.folders import AppFolder
 from explainer.runner.config.identity import request_of
-from explainer.runner.config.reading import checked_name, is_storable, read_definition
+from explainer.runner.config.reading import JOB_SETTINGS, checked_name, is_storable, read_definition
 from explainer.runner.errors import ConfigError, DisabledJobError, blaming
 from explainer.runner.ledger import has_runner, history, jobs, open_ledger, overview, runs, settings
 from explainer.runner.ledger.database import Database, Reader, Transaction

@@ -4,7 +4,6 @@ import os
 import secrets
 import signal
 import time
-from collections.abc import Callable
 from contextlib import ExitStack
 from pathlib import Path
 from queue import Empty, SimpleQueue
@@ -13,6 +12,7 @@ from msgspec import Struct
 
 from explainer import deferred
 from explainer.runner.alerts.sender import AT_ONCE, Sender
+from explainer.runner.background import Background
 from explainer.runner.config.folders import AppFolder, app_folders
 from explainer.runner.config.rollout import suspend_absent_apps
 from explainer.runner.config.watcher import ConfigWatcher
@@ -20,14 +20,14 @@ from explainer.runner.control import Cron
 from explainer.runner.crashes import crash_report
 from explainer.runner.delivery.courier import Courier
 from explainer.runner.delivery.pool import Pool
-from explainer.runner.errors import LedgerError, RunnerError, missing_extra
+from explainer.runner.errors import RunnerError, needing_extra
 from explainer.runner.ledger import history, jobs, notices, open_ledger, runs, settings, sqlite_file
 from explainer.runner.ledger.database import Database
 from explainer.runner.ledger.nodes import Heartbeat
 from explainer.runner.ledger.sqlite import sole_use_of
 from explainer.runner.logs import Nag, log
 from explainer.runner.planning.instants import timetable_of
-from explainer.runner.planning.ticker import Executor, Ticker
+from explainer.runner.planning.ticker import Ticker
 from explainer.runner.web import create_app
 from explainer.runner.web.server import listen, own_address, serve
 from explainer.runner.web.site import Site
@@ -65,8 +65,9 @@ def run(options: RunOptions) -> None:
         address = own_address(listener)
         database = open_ledger(location)
         stack.callback(database.close)
-        notifier = Pool(Sender(database), AT_ONCE)
-        executor = _executor(database, options, address, notifier.wake)
+        # The alerts that it has not sent by the end stay in the ledger.
+        notifier = Pool(Sender(database), AT_ONCE, stop_timeout=1)
+        executor, advice = _executor(database, options, address, notifier)
         token = _agree_on_token(database, options.data / "token")
         if not database.shared:
             _take_over(database, list(folders))
@@ -75,7 +76,7 @@ def run(options: RunOptions) -> None:
             _run_init(folder, database, options.reveal)
         _trigger_reboot_jobs(database, list(folders))
 
-        ticker = Ticker(database, executor, notifier.wake)
+        ticker = Ticker(database, executor, notifier, advice)
         site = Site(
             database=database,
             folders=folders,
@@ -91,16 +92,13 @@ def run(options: RunOptions) -> None:
         heartbeat = Heartbeat(database, "planner")
         heartbeat.beat()
         stack.callback(heartbeat.stop)
-        notifier.start()
-        stack.callback(notifier.stop, timeout=1)  # What it has not sent stays in the ledger.
-        executor.start()
-        stack.callback(executor.stop)
-        ticker.start()
-        stack.callback(ticker.stop)
+        for part in (notifier, executor, ticker):
+            part.start()
+            stack.callback(part.stop)
         # It serves to the very end: a running delivery may be for one of our own services.
         serve(application, listener, options.threads, options.prefix)
         log.info("Running on %s; the token is in %s", address, options.data.absolute() / "token")
-        _keep_house(database, watcher, heartbeat, stopping)
+        _run_chores(database, watcher, heartbeat, stopping)
         log.info("Stopping; running deliveries will finish first")
 
 
@@ -124,15 +122,16 @@ class _StopSignal:
 
 
 def _executor(
-    database: Database, options: RunOptions, address: str, on_notice: Callable[[], None]
-) -> Executor:
-    if not options.broker:
-        return Pool(Courier(database, address, on_notice), options.threads)
-    try:
-        dispatcher = deferred.Dispatcher
-    except ImportError:
-        raise missing_extra("A broker") from None
-    return dispatcher(database, options.broker)
+    database: Database, options: RunOptions, address: str, notifier: Background
+) -> tuple[Background, str]:
+    """Who gets the ready runs sent, and what the operator can do if they have to wait."""
+    if options.broker:
+        with needing_extra("A broker"):
+            dispatcher = deferred.Dispatcher
+        advice = "the workers are starved or down; start more, or raise their --threads"
+        return dispatcher(database, options.broker), advice
+    pool = Pool(Courier(database, address, notifier.wake), options.threads)
+    return pool, f"all {options.threads} thread(s) may be busy; raise --threads"
 
 
 def _agree_on_token(database: Database, file: Path) -> str:
@@ -159,7 +158,7 @@ def _agree_on_token(database: Database, file: Path) -> str:
 
 
 def _take_over(database: Database, apps: list[str]) -> None:
-    """A lone runner knows that whoever ran before it is gone."""
+    """A lone runner holds the ledger's lock, so all that the last one had claimed is free."""
     with database.write() as ledger:
         settings.overwrite(ledger, "default_zone", settings.machine_zone())
         notices.make_all_due(ledger)
@@ -187,7 +186,7 @@ def _trigger_reboot_jobs(database: Database, apps: list[str]) -> None:
                 runs.record_trigger(ledger, stored.id, stored.job)
 
 
-def _keep_house(
+def _run_chores(
     database: Database, watcher: ConfigWatcher, heartbeat: Heartbeat, stopping: _StopSignal
 ) -> None:
     """The slow chores, kept off the planner's thread."""
@@ -203,5 +202,4 @@ def _keep_house(
                     history.prune(database)
                     pruned_up_to = newest
         except Exception as error:  # No chore is worth stopping the jobs for.
-            trace = not isinstance(error, LedgerError)
-            nag("Cannot load configs or prune history just now: %s", error, trace=trace)
+            nag.about("Cannot load configs or prune history just now: %s", error)

@@ -70,5 +70,10 @@ def blaming(*, file: str | None = None, job: str | None = None) -> Iterator[None
         raise
 
 
-def missing_extra(what: str) -> RunnerError:
-    return RunnerError(f"{what} needs the cluster extra: pip install 'cron-explainer[cluster]'")
+@contextmanager
+def needing_extra(what: str) -> Iterator[None]:
+    try:
+        yield
+    except ImportError:
+        advice = "pip install 'cron-explainer[cluster]'"
+        raise RunnerError(f"{what} needs the cluster extra: {advice}") from None

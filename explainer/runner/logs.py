@@ -5,7 +5,8 @@ import re
 import time
 from collections.abc import Collection
 
-from explainer.runner.redaction import scrubbed
+from explainer.runner.errors import LedgerError
+from explainer.runner.redaction import passwords_in, scrubbed
 
 log = logging.getLogger("explainer.runner")
 _CONTROL = re.compile("[\x00-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069]")
@@ -29,9 +30,10 @@ class _Formatter(logging.Formatter):
         return "\n    ".join(map(one_line, lines))
 
 
-def start_logging(verbose: bool, passwords: Collection[str]) -> None:
+def start_logging(verbose: bool, *urls: str | None) -> None:
+    """The passwords in `urls` never reach the log."""
     handler = logging.StreamHandler()
-    handler.setFormatter(_Formatter(passwords))
+    handler.setFormatter(_Formatter({each for url in urls for each in passwords_in(url or "")}))
     logging.basicConfig(level=logging.INFO, handlers=[handler], force=True)
     log.setLevel(logging.DEBUG if verbose else logging.INFO)
     for library in ("alembic", "celery", "waitress"):
@@ -48,3 +50,7 @@ class Nag:
         if time.monotonic() >= self._quiet_until:
             self._quiet_until = time.monotonic() + 60
             log.warning(message, *values, exc_info=trace)
+
+    def about(self, message: str, error: Exception) -> None:
+        """With a traceback, unless it is only that the database is unavailable."""
+        self(message, error, trace=not isinstance(error, LedgerError))

@@ -1,20 +1,16 @@
 """Command-line pieces that the runner's commands share."""
 
 import re
-import sys
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, TypeVar
 
 import click
 
+from explainer.open_files import allow_open_files
 from explainer.runner.errors import RunnerError
 from explainer.runner.logs import one_line
-from explainer.runner.redaction import passwords_in
-
-if sys.platform != "win32":
-    import resource
 
 _Command = TypeVar("_Command", bound=Callable[..., Any])
 
@@ -33,14 +29,7 @@ def _only_url(_context: click.Context, _option: click.Parameter, url: str | None
 
 
 def _room_for_sockets(_context: click.Context, _option: click.Parameter, requests: int) -> int:
-    """A process may open only 256 files on macOS and 1,024 on Linux, until it asks for more."""
-    if sys.platform != "win32":
-        soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
-        wanted = 4 * requests + 1024
-        if 0 <= soft < wanted:
-            with suppress(OSError, ValueError):
-                allowed = wanted if hard < 0 else min(wanted, hard)
-                resource.setrlimit(resource.RLIMIT_NOFILE, (allowed, hard))
+    allow_open_files(4 * requests + 1024)
     return requests
 
 
@@ -79,10 +68,6 @@ def url_option(name: str, help: str, required: bool = False) -> Callable[[_Comma
         required=required,
         help=f"{help}  [env var: {variable}]",
     )
-
-
-def passwords_of(*urls: str | None) -> set[str]:
-    return {password for url in urls if url for password in passwords_in(url)}
 
 
 @contextmanager

@@ -1,17 +1,16 @@
 """`cron-explainer jobs`."""
 
 import json
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from datetime import datetime
-from functools import wraps
 from typing import Any, get_args
 
 import click
 import msgspec
 from click.core import ParameterSource
 
-from explainer.runner import Cron, JobView, RunnerError
+from explainer.runner import Cron, JobView, RunnerError, RunView
 from explainer.runner.config.definitions import Method, Misfire, Overlap
 from explainer.runner.control import HEALTHS, RUN_STATES
 from explainer.runner.ledger import sqlite_file
@@ -24,66 +23,49 @@ _WHY_DISABLED = {
     "app": "the app's `enabled` is false",
     "folder": "the runner was started without the app's folder",
 }
-
-
-def _is_typed(context: click.Context, name: str) -> bool:
-    return context.get_parameter_source(name) is ParameterSource.COMMANDLINE
-
-
-def _shared_options(callback: Callable[..., None]) -> Callable[..., None]:
-    """They work before the subcommand too. Click's `default_map` would lose to the environment."""
-
-    @wraps(callback)
-    def function(**given: Any) -> None:
-        context = click.get_current_context()
-        earlier = {k: v for k, v in (context.obj or {}).items() if not _is_typed(context, k)}
-        callback(**given | earlier)
-
-    decorated: Callable[..., None] = function
-    for option in (
-        click.option("--json", "as_json", is_flag=True, help="Print JSON."),
-        click.option("--reveal", is_flag=True, help="Show URLs, params and headers in full."),
-        click.option("--app", help="Only this app's jobs."),
-        url_option("database", "The ledger, if it is at postgresql://..."),
-        data_option,
-    ):
-        decorated = option(decorated)
-    return decorated
+_SHARED_OPTIONS = {
+    "data": data_option,
+    "database": url_option("database", "The ledger, if it is at postgresql://..."),
+    "app": click.option("--app", help="Only this app's jobs."),
+    "reveal": click.option("--reveal", is_flag=True, help="Show URLs, params and headers in full."),
+    "as_json": click.option("--json", "as_json", is_flag=True, help="Print JSON."),
+}
 
 
 @click.group("jobs")
-@_shared_options
-@click.pass_context
-def command(context: click.Context, /, **shared: Any) -> None:
+def command(**_: Any) -> None:
     """List and change a runner's jobs, whether or not it is running."""
-    context.obj = {name: value for name, value in shared.items() if _is_typed(context, name)}
+
+
+def _context_of(option: str) -> click.Context:
+    """A shared option counts as typed after the subcommand, or else as the group has it."""
+    context = click.get_current_context()
+    is_typed = context.get_parameter_source(option) is ParameterSource.COMMANDLINE
+    return context if is_typed else context.parent or context
+
+
+def _shared(option: str) -> Any:
+    return _context_of(option).params[option]
 
 
 @contextmanager
-def _cron(shared: dict[str, Any], create: bool = False, listing: bool = False) -> Iterator[Cron]:
-    location = shared["database"] or shared["data"]
+def _cron(create: bool = False, listing: bool = False) -> Iterator[Cron]:
+    location = _shared("database") or _shared("data")
     with plain_errors():
         if (file := sqlite_file(location)) and not file.exists():
             absence = f"There is no ledger in {file.parent}; name the runner's with --data"
-            # In the default place, a missing ledger means that this is the wrong folder.
-            if create and (shared["database"] or _is_given("data")):
-                click.echo(
-                    f"Making a new ledger in {file.parent}; no runner reads it yet.", err=True
-                )
-            elif not listing:
-                raise RunnerError(absence)
-            else:
+            if listing:
                 click.echo(absence, err=True)
-                if shared["as_json"]:
+                if _shared("as_json"):
                     _print_json([])
                 raise click.exceptions.Exit
-        with Cron(location, shared["app"], show="all" if shared["reveal"] else "names") as cron:
+            # In the default place, a missing ledger means that this is the wrong folder.
+            is_named = _context_of("data").get_parameter_source("data") != ParameterSource.DEFAULT
+            if not (create and (is_named or _shared("database"))):
+                raise RunnerError(absence)
+            click.echo(f"Making a new ledger in {file.parent}; no runner reads it yet.", err=True)
+        with Cron(location, _shared("app"), show="all" if _shared("reveal") else "names") as cron:
             yield cron
-
-
-def _is_given(name: str) -> bool:
-    context = click.get_current_context()
-    return name in context.obj or context.get_parameter_source(name) is not ParameterSource.DEFAULT
 
 
 def _say_if_no_runner(cron: Cron) -> None:
@@ -95,7 +77,7 @@ def _print_json(value: object) -> None:
     click.echo(json.dumps(msgspec.to_builtins(value), indent=2))
 
 
-def _print_table(heads: str, rows: Sequence[Sequence[object]]) -> None:
+def _print_table(heads: str, rows: Iterable[list[object]]) -> None:
     lines = [heads.split(), *([_cell(value) for value in row] for row in rows)]
     widths = [max(map(len, column)) for column in zip(*lines, strict=True)]
     click.echo("\n".join("  ".join(map(str.ljust, line, widths)).rstrip() for line in lines))
@@ -110,22 +92,21 @@ def _cell(value: object) -> str:
 @command.command("list")
 @click.option("--health", type=click.Choice(HEALTHS), help="Only the jobs with this health.")
 @click.option("--search", default="", help="Only the jobs whose app/key contains this.")
-@_shared_options
-def list_jobs(health: str | None, search: str, **shared: Any) -> None:
+def list_jobs(health: str | None, search: str, **_: Any) -> None:
     """Show each job, its health and its next run."""
-    with _cron(shared, listing=True) as cron:
-        jobs = cron.schedules(search=search, health=health, worst_first=not shared["as_json"])
-        if shared["as_json"]:
+    with _cron(listing=True) as cron:
+        jobs = cron.schedules(search=search, health=health, worst_first=not _shared("as_json"))
+        if _shared("as_json"):
             _print_json(jobs)
         else:
-            _print_table("APP KEY STATE HEALTH NEXT ZONE SCHEDULE URL NOTE", list(map(_row, jobs)))
+            _print_table("APP KEY STATE HEALTH NEXT ZONE SCHEDULE URL NOTE", map(_job_row, jobs))
             if counts := cron.count_by_health(search):
                 summary = (f"{counts[each]} {each}" for each in HEALTHS if counts[each])
                 click.echo(", ".join(summary), err=True)
         _say_if_no_runner(cron)
 
 
-def _row(job: JobView) -> list[object]:
+def _job_row(job: JobView) -> list[object]:
     notes = []
     if job.disabled_by:
         notes.append(_WHY_DISABLED[job.disabled_by])
@@ -158,10 +139,9 @@ def _row(job: JobView) -> list[object]:
 @click.option("--misfire", type=click.Choice(get_args(Misfire)))
 @click.option("--retries", type=int)
 @click.option("--timeout", type=float, metavar="SECONDS")
-@_shared_options
-def add(params: str | None, params_argument: str | None, **job: Any) -> None:
+def add(params: str | None, params_argument: str | None, **given: Any) -> None:
     """Add a job, or redefine the one with this key."""
-    shared = {name: job.pop(name) for name in ("data", "database", "app", "as_json", "reveal")}
+    job = {name: value for name, value in given.items() if name not in _SHARED_OPTIONS}
     if not all(":" in header for header in job["headers"]):
         raise click.BadParameter("it takes 'NAME: VALUE'", param_hint="--header")
     job["headers"] = dict(header.split(":", 1) for header in job["headers"]) or None
@@ -169,10 +149,10 @@ def add(params: str | None, params_argument: str | None, **job: Any) -> None:
         job["params"] = json.loads(params or params_argument or "{}")
     except (ValueError, RecursionError) as error:
         raise click.BadParameter(f"not valid JSON: {error}", param_hint="--params") from None
-    with _cron(shared, create=True) as cron:
+    with _cron(create=True) as cron:
         added = cron.schedule(**job)
         _say_if_no_runner(cron)
-    if shared["as_json"]:
+    if _shared("as_json"):
         return _print_json(added)
     summary = f"{added.description} ({added.timezone}); next run {_cell(added.next_fire_time)}"
     return click.echo(one_line(f"{added.app}/{added.key}: {summary}"))
@@ -181,15 +161,14 @@ def add(params: str | None, params_argument: str | None, **job: Any) -> None:
 def _add_action(action: str, done: str, help: str) -> None:
     @command.command(action, help=help)
     @click.argument("key")
-    @_shared_options
-    def act(key: str, **shared: Any) -> None:
-        with _cron(shared) as cron:
+    def act(key: str, **_: Any) -> None:
+        with _cron() as cron:
             job = cron.job(key)
             if not (job and getattr(cron, action)(key)):
                 raise RunnerError(f"There is no job {key!r}")
             if action == "trigger":
                 _say_if_no_runner(cron)
-        if shared["as_json"]:
+        if _shared("as_json"):
             _print_json({"app": job.app, "key": job.key, done: True})
         else:
             click.echo(one_line(f"{job.app}/{job.key}: {done}"))
@@ -212,26 +191,25 @@ _add_action("trigger", "triggered", "Run a job once, now.")
 )
 @click.option("--offset", type=click.IntRange(0, 10**9), default=0, help="Pass over this many.")
 @click.option("--state", type=click.Choice(RUN_STATES), help="Only the runs in this state.")
-@_shared_options
-def history(
-    key: str | None, limit: int | None, offset: int, state: str | None, **shared: Any
-) -> None:
+def history(key: str | None, limit: int | None, offset: int, state: str | None, **_: Any) -> None:
     """Show the runs of one job or of all, newest first."""
-    with _cron(shared, listing=True) as cron:
-        limit = limit or (None if shared["as_json"] else TABLE_RUNS)
+    with _cron(listing=True) as cron:
+        limit = limit or (None if _shared("as_json") else TABLE_RUNS)
         runs = cron.history(key, limit, state=state, offset=offset)
         if key and not runs and not cron.job(key) and not cron.history(key, 1):
             raise RunnerError(f"There is no job {key!r}")
-    if shared["as_json"]:
+    if _shared("as_json"):
         return _print_json(runs)
-    return _print_table(
-        "SCHEDULED UNTIL APP KEY STATE ATTEMPTS LATE HTTP REASON REPLY",
-        [
-            (
-                *(run.scheduled_for, run.until, run.app, run.key, run.state, run.attempts),
-                None if run.lateness is None else f"{run.lateness:.1f}s",
-                *(run.http_status, run.reason, run.reply and " ".join(run.reply.split())[:60]),
-            )
-            for run in runs
-        ],
-    )
+    heads = "SCHEDULED UNTIL APP KEY STATE ATTEMPTS LATE HTTP REASON REPLY"
+    return _print_table(heads, map(_run_row, runs))
+
+
+def _run_row(run: RunView) -> list[object]:
+    late = None if run.lateness is None else f"{run.lateness:.1f}s"
+    result = run.http_status, run.reason, run.reply and " ".join(run.reply.split())[:60]
+    return [run.scheduled_for, run.until, run.app, run.key, run.state, run.attempts, late, *result]
+
+
+for each in (command, *command.commands.values()):
+    for add_option in _SHARED_OPTIONS.values():
+        add_option(each)

@@ -8,15 +8,8 @@ from typing import Any
 import click
 
 from explainer import deferred
+from explainer.runner import options
 from explainer.runner.logs import start_logging
-from explainer.runner.options import (
-    data_option,
-    passwords_of,
-    plain_errors,
-    threads_option,
-    url_option,
-    verbose_option,
-)
 
 
 @click.command("run")
@@ -31,18 +24,17 @@ from explainer.runner.options import (
 @click.option("--host", default="127.0.0.1", show_default=True, help="The address to listen on.")
 @click.option("--port", type=click.IntRange(0, 65535), default=8000, show_default=True)
 @click.option("--prefix", default="", metavar="PATH", help="The path that a proxy serves it under.")
-@data_option
-@threads_option()
-@url_option("database", "Keep the ledger at postgresql://...")
-@url_option("broker", "Leave delivery to workers, through redis://...")
+@options.data_option
+@options.threads_option()
+@options.url_option("database", "Keep the ledger at postgresql://...")
+@options.url_option("broker", "Leave delivery to workers, through redis://...")
 @click.option("--reveal", is_flag=True, help="Log the apps' exceptions as they are, secrets too.")
-@verbose_option
-def command(verbose: bool, **options: Any) -> None:
+@options.verbose_option
+def command(verbose: bool, **given: Any) -> None:
     """Run the jobs of one or more apps, with a dashboard."""
-    # `--help` imports every command, and should not wait for the web server.
-
-    start_logging(verbose, passwords_of(options["database"], options["broker"]))
+    start_logging(verbose, given["database"], given["broker"])
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(line_buffering=True)  # What a service prints shows at once.
-    with plain_errors():
-        deferred.run(deferred.RunOptions(**options))
+    with options.plain_errors():
+        # `--help` imports every command, and should not wait for the web server.
+        deferred.run(deferred.RunOptions(**given))

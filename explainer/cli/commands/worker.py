@@ -3,15 +3,9 @@
 import click
 
 from explainer import deferred
-from explainer.runner.errors import missing_extra
+from explainer.runner.errors import needing_extra
 from explainer.runner.logs import start_logging
-from explainer.runner.options import (
-    passwords_of,
-    plain_errors,
-    threads_option,
-    url_option,
-    verbose_option,
-)
+from explainer.runner.options import plain_errors, threads_option, url_option, verbose_option
 
 
 @click.command("worker")
@@ -21,10 +15,8 @@ from explainer.runner.options import (
 @verbose_option
 def command(database: str, broker: str, threads: int, verbose: bool) -> None:
     """Deliver the runs of a cluster."""
-    start_logging(verbose, passwords_of(database, broker))
+    start_logging(verbose, database, broker)
     with plain_errors():
-        try:
+        with needing_extra("A worker"):
             run_worker = deferred.run_worker
-        except ImportError:
-            raise missing_extra("A worker") from None
         raise SystemExit(run_worker(database, broker, threads))

@@ -54,7 +54,7 @@ def note_results(ledger: Transaction, results: Sequence[tuple[Claim, Outcome]]) 
 def _note_success(ledger: Transaction, standing: Standing, claim: Claim) -> None:
     standing.failures, standing.succeeded_at = 0, ledger.now()
     standing.cause = standing.cause_value = None
-    # A job has caught up once a run ends without having cost it a later one.
+    # The job has caught up if it missed no instant after this run's.
     if standing.missed_at is not None and standing.missed_at <= claim.scheduled_at:
         standing.missed_at = None
     if standing.alerted == "failing" or (standing.alerted and standing.missed_at is None):
@@ -66,7 +66,7 @@ def _note_success(ledger: Transaction, standing: Standing, claim: Claim) -> None
 
 
 def note_skips(ledger: Transaction, skips: Sequence[Skipped]) -> None:
-    """An instant that gives way to a retry is no miss: that run's result will speak for it."""
+    """An instant skipped while a run is retried is no miss: that run alerts if it fails."""
     misses = [
         each
         for each in skips

@@ -8,6 +8,7 @@ from explainer import ScheduleError
 from explainer.runner.config.urls import gets_shared_secret, is_relative
 from explainer.runner.errors import ConfigError
 from explainer.schedulers import dialect_named
+from explainer.schedulers.runner import default_dialect
 from explainer.syntax import parse_as
 
 Overlap = Literal["skip", "allow", "queue"]
@@ -62,14 +63,6 @@ class Definition(Options, frozen=True, kw_only=True):
     params: dict[str, Any] | None = None
 
 
-def settings_of(kind: type[Options]) -> frozenset[str]:
-    """The names that people may write; the other fields are the runner's own notes."""
-    return frozenset(kind.__struct_fields__) - {"ignored", "file", "absent"} | {"secret_env"}
-
-
-JOB_SETTINGS, APP_SETTINGS = settings_of(Definition), settings_of(AppSettings)
-
-
 class App(Struct, frozen=True):
     """An app with everything that its jobs can inherit."""
 
@@ -108,10 +101,6 @@ class Job(Struct, frozen=True, kw_only=True, omit_defaults=True):
     @property
     def timing(self) -> tuple[str, str, str]:
         return self.config, self.dialect, self.timezone
-
-
-def default_dialect(config: str) -> str:
-    return "runner" if len(config.split()) in (6, 7) else "unix"
 
 
 def resolve(own: Definition, app: App) -> Job:

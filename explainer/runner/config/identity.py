@@ -70,11 +70,11 @@ def identify(definitions: list[Definition], stored: list[Stored], listed: list[s
     pair(unique(lambda job: job.name), old)  # another URL
     pair(lambda job: (request_of(job), job.config), old, only_one=True)  # renamed, beside twins
     pair(unique(request_of), old)  # renamed, with another schedule
-    # Code has redefined these since, so only their names still tell.
+    # Config jobs that code has since redefined can be recognised only by their names.
     pair(lambda job: job.name, {i: job for i, job in old.items() if rows[i].source == "code"})
     # A job that comes back, or that was made in code until now, must make the same request.
     pair(_SAME[1], {row.id: row.definition for row in stored if row.id not in before})
-    _hold_lookalikes(matches, before, rows)
+    _pause_lookalikes(matches, before, rows)
     _assign_keys(matches, stored, names)
     return matches
 
@@ -96,7 +96,7 @@ def _as_last_configured(
     return found
 
 
-def _hold_lookalikes(
+def _pause_lookalikes(
     matches: list[Match], before: dict[int, Definition], rows: dict[int, Stored]
 ) -> None:
     names = {match.definition.name for match in matches}

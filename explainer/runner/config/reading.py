@@ -12,13 +12,7 @@ from msgspec.structs import replace
 from explainer import ScheduleError
 from explainer.runner.config import messages
 from explainer.runner.config.credentials import VARIABLE
-from explainer.runner.config.definitions import (
-    APP_SETTINGS,
-    JOB_SETTINGS,
-    AppSettings,
-    Definition,
-    Options,
-)
+from explainer.runner.config.definitions import AppSettings, Definition, Options
 from explainer.runner.config.urls import absolute_url, checked_url
 from explainer.runner.errors import ConfigError
 from explainer.typed import zone_from
@@ -35,6 +29,11 @@ _OUR_HEADERS = re.compile(
     re.IGNORECASE,
 )
 _Read = TypeVar("_Read", bound=Options)
+# The names that people may write; the other fields are the runner's own notes.
+JOB_SETTINGS, APP_SETTINGS = (
+    {*kind.__struct_fields__, "secret_env"} - {"ignored", "file", "absent"}
+    for kind in (Definition, AppSettings)
+)
 
 
 def read_definition(written: Any) -> Definition:
@@ -83,7 +82,7 @@ def setting_meant(unknown: str) -> str | None:
     return next(iter(get_close_matches(unknown.lower(), known, 1)), None)
 
 
-def _read(written: dict[str, Any], kind: type[_Read], known: frozenset[str]) -> _Read:
+def _read(written: dict[str, Any], kind: type[_Read], known: set[str]) -> _Read:
     fields = {name: value for name, value in written.items() if name in known}
     fields["ignored"] = sorted(ascii(name[:80])[1:-1] for name in written.keys() - known)
     fields["secret"] = _secret_as_meant(fields.get("secret"), fields.get("secret_env"))

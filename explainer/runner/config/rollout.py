@@ -49,13 +49,13 @@ class Rollout:
         self._held, self._held_since = config, self._database.now()
 
     def renew(self) -> None:
-        """In a cluster, each second: says that this node holds its config, and settles the rest."""
-        if not (config := self._held):
+        """In a cluster, each second: reports this node's config; drops jobs or rolls back."""
+        if not (self._database.shared and (config := self._held)):
             return
         with self._database.write(durable=False) as ledger:
             app, now = jobs.lock_app(ledger, config.app), ledger.now()
             configs.hold(ledger, app.name, config.digest)
-            # After an outage, the others need time to speak up before their silence counts.
+            # After an outage, wait until the other planners have had time to report theirs.
             if abs(now - self._renewed_at) > HOLD_SECONDS / 2:
                 self._steady_since = now
             ours_in_force = configs.in_force(ledger, app.name) == config.digest

@@ -91,7 +91,7 @@ def _absolute_url(claim: Claim, own_address: str | None) -> str:
 
 
 async def deliver(claim: Claim, client: Client, own_address: str | None) -> Outcome:
-    status = kept = retry_after = None
+    status = failure = kept = retry_after = retry_in = None
     try:
         request = request_for(claim, own_address)
         reply = await client.send(request, claim.job.timeout, claim.claimed_monotonic)
@@ -99,13 +99,11 @@ async def deliver(claim: Claim, client: Client, own_address: str | None) -> Outc
         failure = error.failure
     else:
         status, retry_after = reply.status, reply.retry_after
-        if 200 <= status < 300:
-            return Outcome(status, duration=time.monotonic() - claim.claimed_monotonic)
-        failure, kept = _refusal(claim, status), _start_of(reply, claim, request)
+        if not 200 <= status < 300:
+            failure, kept = _refusal(claim, status), _start_of(reply, claim, request)
     duration = time.monotonic() - claim.claimed_monotonic
-    if claim.failures >= claim.job.retries:
-        return Outcome(status, failure, kept, None, duration)
-    retry_in = backoff(claim.failures, retry_after, claim.started_at + duration)
+    if failure and claim.failures < claim.job.retries:
+        retry_in = backoff(claim.failures, retry_after, claim.started_at + duration)
     return Outcome(status, failure, kept, retry_in, duration)
 
 

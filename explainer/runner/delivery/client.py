@@ -101,7 +101,7 @@ class Client:
                 try:
                     return await _exchange(self._keeping, request)
                 except _DroppedError:
-                    # At once, it was the server dropping an idle connection. Later, it was at work.
+                    # Repeat it only if the server just closed an idle connection, and did no work.
                     if not _reused.get() or time.monotonic() - began > ROUND_TRIP_SECONDS:
                         raise
                 return await _exchange(self._one_off, request)

@@ -7,7 +7,6 @@ costs a second, and a worker that is full holds up no other.
 import secrets
 import signal
 import ssl
-import threading
 import time
 from contextlib import suppress
 from typing import Any
@@ -16,11 +15,12 @@ from urllib.parse import parse_qsl, urlencode
 from celery import Celery, signals
 from kombu.common import Broadcast
 
+from explainer.runner.background import Background
 from explainer.runner.delivery.courier import Courier
 from explainer.runner.delivery.pool import Pool
 from explainer.runner.errors import LedgerError, RunnerError
 from explainer.runner.ledger import Database, nodes, open_ledger, settings
-from explainer.runner.logs import Nag, log
+from explainer.runner.logs import log
 from explainer.runner.redaction import without_passwords
 
 TASK = "cron-explainer.deliver"
@@ -79,49 +79,30 @@ def _celery(broker: str, database: Database) -> Celery:
     return app
 
 
-class Dispatcher:
+class Dispatcher(Background):
     """The planner's side. It has its own thread, so a dead broker does not hold up planning."""
 
-    advice = "the workers are starved or down; start more, or raise their --threads"
-
     def __init__(self, database: Database, broker: str) -> None:
+        super().__init__("dispatcher", stop_timeout=5)
         self._database = database
         self._broker = without_passwords(broker)
         self._app = _celery(broker, database)
-        self._bell, self._stopping = threading.Event(), threading.Event()
-        self._thread = threading.Thread(target=self._run, name="dispatcher", daemon=True)
         self._answered_at = self._worker_seen_at = float("-inf")
-        self._nag = Nag()
-
-    def start(self) -> None:
-        self._thread.start()
-
-    def wake(self) -> None:
-        self._bell.set()
-
-    def stop(self) -> None:
-        self._stopping.set()
-        self.wake()
-        self._thread.join(5)
 
     def health(self) -> dict[str, bool]:
         recently = time.monotonic() - SILENT_SECONDS
         return {"broker": self._answered_at > recently, "workers": self._worker_seen_at > recently}
 
-    def _run(self) -> None:
-        timeouts = {
-            **self._app.conf.broker_transport_options,
-            "socket_timeout": 3,
-            "max_retries": 0,
-        }
-        while not self._stopping.is_set():
+    def run(self) -> None:
+        timeouts = self._app.conf.broker_transport_options | {"socket_timeout": 3, "max_retries": 0}
+        while not self._stopping:
             try:
                 with self._app.connection_for_write(transport_options=timeouts) as connection:
                     self._dispatch(connection)
             except Exception as error:  # Each transport has its own errors.
                 self._answered_at = float("-inf")
                 self._nag("Cannot reach the broker %s, and will try again: %s", self._broker, error)
-                self._stopping.wait(0.5)
+                time.sleep(0.5)
 
     def _dispatch(self, connection: Any) -> None:
         conf = self._app.conf
@@ -129,14 +110,14 @@ class Dispatcher:
             connection, conf.task_queues[0].exchange, conf.task_default_queue
         )
         # A message each second, even with nothing ready, shows that broker and workers are there.
-        while not self._stopping.is_set():
-            self._bell.clear()
+        while not self._stopping:
+            self._woken.clear()
             producer.publish({"task": TASK, "id": secrets.token_hex(8)}, serializer="json")
             self._answered_at = time.monotonic()
             with suppress(LedgerError):
                 alive = nodes.any_alive(self._database, "worker")
                 self._worker_seen_at = time.monotonic() if alive else float("-inf")
-            self._bell.wait(1 if self.health()["workers"] else 0.2)
+            self._woken.wait(1 if self.health()["workers"] else 0.2)
 
 
 def run_worker(database_url: str, broker: str, cap: int) -> int:
@@ -144,30 +125,29 @@ def run_worker(database_url: str, broker: str, cap: int) -> int:
     database = open_ledger(database_url)
     app = _celery(broker, database)
     pool = Pool(Courier(database), cap)
-
     heartbeat = nodes.Heartbeat(database, "worker")
 
     @app.task(name=TASK, shared=False)
     def deliver() -> None:
         pool.wake()
         # A worker counts as alive only while messages reach it.
-        if all(pool.health().values()):
+        if pool.is_alive():
             heartbeat.beat()
 
+    @signals.worker_shutting_down.connect
     def begin_stopping(**_: object) -> None:
         signal.signal(signal.SIGINT, signal.SIG_DFL)  # A second Ctrl-C does not wait.
-        pool.stop(timeout=0)
+        pool.begin_stopping()
 
+    @signals.setup_logging.connect
     def keep_our_logging(**_: object) -> None:
         """Celery leaves logging alone if this signal has a receiver."""
 
+    @signals.worker_ready.connect
     def announce(**_: object) -> None:
         places = database.location, without_passwords(broker)
         log.info("Worker ready: up to %d requests at once, %s, %s", cap, *places)
 
-    signals.setup_logging.connect(keep_our_logging)
-    signals.worker_shutting_down.connect(begin_stopping)
-    signals.worker_ready.connect(announce)
     worker = app.Worker(
         concurrency=1,
         pool_cls="solo",

@@ -5,18 +5,16 @@ from a second thread, so a slow database delays no request that is under way.
 """
 
 import asyncio
-import threading
 import time
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import suppress
+from contextlib import closing, suppress
 from heapq import merge
 from itertools import islice
 from typing import Generic, Protocol, TypeVar
 
+from explainer.runner.background import Background
 from explainer.runner.delivery.client import Client
 from explainer.runner.delivery.lane import STEP_SECONDS, Lane
-from explainer.runner.errors import LedgerError
-from explainer.runner.logs import Nag
 
 Task = TypeVar("Task")
 Result = TypeVar("Result")
@@ -34,68 +32,54 @@ class Work(Protocol[Task, Result]):
         """It must not raise."""
 
 
-class Pool(Generic[Task, Result]):
-    def __init__(self, work: Work[Task, Result], cap: int) -> None:
+class Pool(Background, Generic[Task, Result]):
+    def __init__(self, work: Work[Task, Result], cap: int, stop_timeout: float | None = None):
+        super().__init__("requests", stop_timeout)
         self._work, self._cap = work, cap
         self._loop = asyncio.new_event_loop()
         # Names are looked up on these threads, and one that hangs must not hold up the others.
         self._loop.set_default_executor(ThreadPoolExecutor(cap, "look-up"))
         self._ledger_thread = ThreadPoolExecutor(1, "ledger")
-        self._thread = threading.Thread(target=self._main, name="requests", daemon=True)
-        self._bell = asyncio.Event()
+        self._changed = asyncio.Event()
         self._lanes: dict[str, Lane] = {}
         self._sending: set[asyncio.Task[None]] = set()
         self._done: list[tuple[Task, Result]] = []
-        self._should_look = self._stopping = False
-        self._nag = Nag()
-        self.advice = f"all {cap} thread(s) may be busy; raise --threads"
-
-    def start(self) -> None:
-        self._thread.start()
+        self._should_look = False
 
     def wake(self) -> None:
-        """Some tasks may be ready. Any thread can call this."""
         self._should_look = True
         with suppress(RuntimeError):  # The pool has stopped.
-            self._loop.call_soon_threadsafe(self._bell.set)
-
-    def stop(self, timeout: float | None = None) -> None:
-        """Starts nothing more, and waits for the requests under way."""
-        self._stopping = True
-        self.wake()
-        self._thread.join(timeout)
+            self._loop.call_soon_threadsafe(self._changed.set)
 
     def health(self) -> dict[str, bool]:
-        return {"threads": self._thread.is_alive()}
+        return {"threads": self.is_alive()}
 
-    def _main(self) -> None:
-        self._loop.run_until_complete(self._run())
-        self._ledger_thread.shutdown()
-        self._loop.close()
+    def run(self) -> None:
+        with closing(self._loop), self._ledger_thread:
+            self._loop.run_until_complete(self._send_until_stopped())
 
-    async def _run(self) -> None:
+    async def _send_until_stopped(self) -> None:
         async with Client() as client:
             while self._sending or self._done or not self._stopping:
-                self._bell.clear()
+                self._changed.clear()
                 try:
                     if not await self._step(client):
                         await self._rest()
                 except Exception as error:  # Results wait here until the ledger takes them.
-                    trace = not isinstance(error, LedgerError)
-                    self._nag("Cannot use the ledger, and will try again: %s", error, trace=trace)
+                    self._nag.about("Cannot use the ledger, and will try again: %s", error)
                     if self._stopping and not self._sending:
                         return
                     await asyncio.sleep(LEDGER_RETRY_SECONDS)
                     self._should_look = True
 
     async def _rest(self) -> None:
-        """Until the bell rings, or a lane that has tasks waiting may have widened."""
+        """Until a wake or a finished request, or until a lane with a queue may have widened."""
         if self._has_waiting() and len(self._sending) < self._cap:
-            timer = self._loop.call_later(STEP_SECONDS, self._bell.set)
-            await self._bell.wait()
+            timer = self._loop.call_later(STEP_SECONDS, self._changed.set)
+            await self._changed.wait()
             timer.cancel()
         else:
-            await self._bell.wait()
+            await self._changed.wait()
 
     async def _step(self, client: Client) -> bool:
         """Whether there was anything to do."""
@@ -151,4 +135,4 @@ class Pool(Generic[Task, Result]):
         finally:
             lane.end(ticket, time.monotonic())
             self._sending.discard(asyncio.current_task())
-            self._bell.set()
+            self._changed.set()

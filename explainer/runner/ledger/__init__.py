@@ -4,7 +4,7 @@ import os
 from pathlib import Path
 
 from explainer import deferred
-from explainer.runner.errors import RunnerError, missing_extra
+from explainer.runner.errors import RunnerError, needing_extra
 from explainer.runner.ledger import nodes
 from explainer.runner.ledger.database import Database, Reader, Transaction
 from explainer.runner.ledger.sqlite import Sqlite, is_in_use
@@ -39,8 +39,6 @@ def _postgres(url: str) -> Database:
     scheme, _, rest = url.partition("://")
     if scheme.partition("+")[0] not in ("postgresql", "postgres"):
         raise RunnerError("The database URL must start with postgresql:// or sqlite:///")
-    try:
+    with needing_extra("PostgreSQL"):
         postgres = deferred.Postgres
-    except ImportError:
-        raise missing_extra("PostgreSQL") from None
     return postgres(f"postgresql://{rest}")

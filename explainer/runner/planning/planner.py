@@ -22,7 +22,9 @@ def plan(database: Database, running_since: float) -> int:
         with database.write(durable=False) as ledger:
             planned, skips = _plan_batch(ledger, running_since)
         for each in skips:
-            _log_skip(each.job, each.key, each.skip)
+            skip = each.skip
+            when = rfc3339(skip.at) + (f" to {rfc3339(skip.until)}" if skip.until else "")
+            log.info("%s/%s for %s: skipped (%s)", each.job.app, each.key, when, skip.reason)
         total += planned
         if planned < BATCH:
             return total
@@ -40,28 +42,21 @@ def _plan_batch(ledger: Transaction, running_since: float) -> tuple[int, list[Sk
         earlier, previous = unfinished.get(job_id, _NONE_UNFINISHED), None
         try:
             due = timetable_of(job).due(next_at, now, LISTED)
+            decided, following = decide(job, due, earlier.count, now, running_since), due.following
         except ScheduleError as error:  # Stored by another release; it must not stop the rest.
-            unreadable = Skip(next_at, f"unreadable schedule: {error}")
-            skips.append(Skipped(job_id, key, job, unreadable, earlier))
-            steps.append((job_id, None, None))
-            continue
-        for decision in decide(job, due, earlier.count, now, running_since):
+            decided, following = [Skip(next_at, f"unreadable schedule: {error}")], None
+        for decision in decided:
             if isinstance(decision, Send):
                 sends.append((job_id, job, decision))
                 previous = decision.at
             else:
                 skips.append(Skipped(job_id, key, job, decision, earlier))
-        steps.append((job_id, previous, due.following))
+        steps.append((job_id, previous, following))
     runs.record_sends(ledger, sends)
     runs.record_skips(ledger, [(each.job_id, each.skip) for each in skips])
     note_skips(ledger, skips)
     jobs.advance(ledger, steps)
     return len(rows), skips
-
-
-def _log_skip(job: Job, key: str, skip: Skip) -> None:
-    when = rfc3339(skip.at) + (f" to {rfc3339(skip.until)}" if skip.until else "")
-    log.info("%s/%s for %s: skipped (%s)", job.app, key, when, skip.reason)
 
 
 def return_from_the_future(database: Database) -> None:

@@ -1,10 +1,8 @@
 """The planner's thread. Instants are whole seconds, so it looks at the ledger on each second."""
 
-import threading
 import time
-from collections.abc import Callable
-from typing import Protocol
 
+from explainer.runner.background import Background
 from explainer.runner.errors import LedgerError
 from explainer.runner.ledger import Database, runs
 from explainer.runner.logs import Nag, log
@@ -14,71 +12,42 @@ STARVED_AFTER = 3.0
 STALLED_AFTER = 5.0
 
 
-class Executor(Protocol):
-    """Who delivers the runs that are ready: a pool in this process, or Celery workers."""
-
-    advice: str
-    """What to do when runs have to wait."""
-
-    def start(self) -> None: ...
-
-    def wake(self) -> None:
-        """Some runs may be ready."""
-
-    def stop(self) -> None:
-        """Returns when this process's running deliveries have finished."""
-
-    def health(self) -> dict[str, bool]: ...
-
-
-class Ticker:
+class Ticker(Background):
     def __init__(
-        self, database: Database, executor: Executor, on_notice: Callable[[], None]
+        self, database: Database, executor: Background, notifier: Background, advice: str
     ) -> None:
-        self._on_notice = on_notice
-        self._database = database
-        self._executor = executor
-        self._stopping = threading.Event()
-        self._thread = threading.Thread(target=self._run, name="planner", daemon=True)
-        self._running_since = 0.0
+        """`executor` sends runs and `notifier` alerts. `advice` is logged when runs must wait."""
+        super().__init__("planner")
+        self._database, self._executor, self._notifier = database, executor, notifier
+        self._advice, self._nag_starved = advice, Nag()
         self._last_now = float("inf")
         self._progress_at = time.monotonic()
         self._trouble: Exception | None = None
-        self._nag_trouble, self._nag_starved = Nag(), Nag()
-
-    def start(self) -> None:
-        self._running_since = self._database.now()
-        self._thread.start()
-
-    def stop(self) -> None:
-        self._stopping.set()
-        self._thread.join()
 
     def health(self) -> dict[str, bool]:
         """A tick waits for nothing but the database, so a stall counts against that too."""
         stalled = time.monotonic() - self._progress_at > STALLED_AFTER
         return {
-            "planner": self._thread.is_alive() and not stalled and not self._trouble,
+            "planner": self.is_alive() and not stalled and not self._trouble,
             "database": not stalled and not isinstance(self._trouble, LedgerError),
         }
 
-    def _run(self) -> None:
-        wait = 0.0
-        while not self._stopping.wait(wait):
+    def run(self) -> None:
+        running_since = self._database.now()
+        while not self._stopping:
             began = self._database.now()
             try:
-                self._tick()
+                self._tick(running_since)
             except Exception as error:  # Whatever went wrong, the next tick starts afresh.
-                trace = not isinstance(error, LedgerError)
-                self._nag_trouble("Cannot plan, and will try again: %s", error, trace=trace)
+                self._nag.about("Cannot plan, and will try again: %s", error)
                 self._trouble = error
             else:
                 if self._trouble:
                     log.info("Planning again")
                 self._trouble, self._progress_at = None, time.monotonic()
-            wait = min(max(int(began) + 1.0005 - self._database.now(), 0), 1)
+            self._woken.wait(min(max(int(began) + 1.0005 - self._database.now(), 0), 1))
 
-    def _tick(self) -> None:
+    def _tick(self, running_since: float) -> None:
         database = self._database
         database.check_still_there()
         outlook, now = runs.outlook(database), database.now()
@@ -87,7 +56,7 @@ class Ticker:
         self._last_now = now
         ready = outlook.ready_since is not None
         if outlook.next_instant is not None and outlook.next_instant <= now:
-            ready |= plan(database, self._running_since) > 0
+            ready |= plan(database, running_since) > 0
         if outlook.first_lease_end is not None and outlook.first_lease_end < now:
             with database.write(durable=False) as ledger:
                 if lost := runs.reclaim(ledger, now):
@@ -96,12 +65,6 @@ class Ticker:
         if ready:
             self._executor.wake()
         if outlook.first_notice_due is not None and outlook.first_notice_due <= now:
-            self._on_notice()
-        self._report_waiting(outlook, now)
-
-    def _report_waiting(self, outlook: runs.Outlook, now: float) -> None:
-        if outlook.ready_since is not None:
-            waited = now - max(outlook.ready_since, self._running_since)
-            if waited > STARVED_AFTER:
-                advice = self._executor.advice
-                self._nag_starved("A run has been waiting for %d s: %s", waited, advice)
+            self._notifier.wake()
+        if (waited := now - max(outlook.ready_since or now, running_since)) > STARVED_AFTER:
+            self._nag_starved("A run has been waiting for %d s: %s", waited, self._advice)

@@ -19,9 +19,6 @@ def api(site: Site) -> Blueprint:
         show: Any = request.args.get("show") or "values"
         return Cron(site.database, app or request.args.get("app") or None, show=show)
 
-    def found(key: str) -> Response:
-        return json_reply(cron().job(key) or abort(404, "There is no such job."))
-
     @routes.before_request
     def admit() -> None:
         if not has_bearer_token(site.token):
@@ -40,19 +37,15 @@ def api(site: Site) -> Blueprint:
     @routes.post("/jobs")
     def schedule() -> Response:
         fields = json_body()
-        app, name = fields.pop("app", None), fields.pop("name", None)
-        key, config, url = (
-            fields.pop("key", name),
-            fields.pop("config", None),
-            fields.pop("url", None),
-        )
+        app, key = fields.pop("app", None), fields.pop("key", fields.pop("name", None))
+        config, url = fields.pop("config", None), fields.pop("url", None)
         if not all(isinstance(text, str) for text in (key, config, url, app or "")):
             abort(422, "A job needs `key`, `config` and `url`. They and `app` are text.")
         return json_reply(cron(app).schedule(key, config, url, **fields))
 
     @routes.get("/jobs/<path:key>")
     def job(key: str) -> Response:
-        return found(key)
+        return json_reply(cron().job(key) or abort(404, "There is no such job."))
 
     @routes.delete("/jobs/<path:key>")
     def remove(key: str) -> Response:
@@ -64,7 +57,7 @@ def api(site: Site) -> Blueprint:
     def act(key: str, action: str) -> Response:
         getattr(cron(), action)(key)
         site.wake()
-        return found(key)
+        return job(key)
 
     @routes.get("/history")
     def history() -> Response:
