@@ -8,6 +8,7 @@ import pytest
 from explainer import ScheduleError, explain, parse
 
 NEW_YEAR = "2027-01-01T00:00:00Z"
+AMSTERDAM, NEW_YORK = "Europe/Amsterdam", "America/New_York"
 
 
 def warnings(expression, dialect=None, timezone=None, after=NEW_YEAR, **options):

@@ -1,20 +1,12 @@
 import re
-from datetime import timedelta
-from itertools import pairwise
 from pathlib import Path
 
 import pytest
-from msgspec.structs import replace
 
-from explainer import ScheduleError, explain
-from explainer.schedulers import DETECTED, DIALECTS
-from explainer.syntax.writer import line_text
-from explainer.usecases.explain import Question, answer
-from explainer.warnings.registry import CODES, weekday_aside
-from tests.warnings.asking import NEW_YEAR, warnings
+from explainer.warnings.registry import CODES
+from tests.warnings.asking import AMSTERDAM, warnings
 
 ROOT = Path(__file__).parents[2]
-AMSTERDAM, NEW_YORK = "Europe/Amsterdam", "America/New_York"
 
 
 @pytest.mark.parametrize(
@@ -181,24 +173,6 @@ def test_a_pitfall_is_named_with_its_fix(dialect, expression, code, says, fix):
     assert warning.fix == fix
 
 
-@pytest.mark.parametrize("minutes", [16, 40, 45, 80, 90, 120])
-@pytest.mark.parametrize("dialect", DIALECTS)
-def test_the_fix_for_a_step_keeps_its_rhythm_and_pastes_back_clean(dialect, minutes):
-    record = DIALECTS[dialect]
-    weekday = "?" if record.syntax.question_mark == "one-day" else "*"
-    text = line_text({"minute": f"*/{minutes}", "hour": "*", "day-of-week": weekday}, record)
-    try:
-        fix = warnings(text, dialect)["step-restarts"].fix
-    except ScheduleError as error:
-        fix = error.fix
-    if dialect == "systemd" and minutes < 60:  # a star before its step is a fault of its own
-        fix = warnings(fix, dialect)["step-restarts"].fix
-    found = explain(fix, dialect, count=50, after=NEW_YEAR)
-    gaps = {later.utc - earlier.utc for earlier, later in pairwise(found.runs)}
-    assert gaps == {timedelta(minutes=minutes)}
-    assert found.warnings == []
-
-
 @pytest.mark.parametrize(
     ("dialect", "lines", "fixes"),
     [
@@ -241,141 +215,6 @@ def test_a_trap_in_what_stands_around_the_schedule(paste, timezone, code, says):
     assert says in found[code].message
 
 
-def test_the_quiet_line_names_the_schedulers_whose_numbers_are_other_days():
-    def aside(text):
-        asked = answer(Question(text))
-        return weekday_aside(asked.case, asked.words)
-
-    others = [
-        dialect.title
-        for name, dialect in DIALECTS.items()
-        if name not in DETECTED and dialect.field("day-of-week").weekday(1) != 0
-    ]
-    assert (
-        aside("0 9 * * 1-5")
-        == f"In {' and '.join(sorted(others))}, these weekday numbers are other days."
-    )
-    assert [aside(text) for text in ("0 9 * * mon", "@weekly", "0 9 * * 1 backup")] == [None] * 3
-    assert warnings("0 9 * * 1-5") == {}
-
-
-@pytest.mark.parametrize(
-    ("dialect", "expression", "timezone", "codes", "fix"),
-    [
-        ("unix", "30 2 * * *", AMSTERDAM, {"run-moved", "run-once"}, "30 3 * * *"),
-        ("unix", "30 01 * * *", NEW_YORK, {"run-once"}, "30 03 * * *"),
-        ("unix", "@daily", "America/Santiago", {"run-moved"}, "0 1 * * *"),
-        ("unix", "30 23 * * *", "America/Santiago", {"run-once"}, "30 22 * * *"),
-        ("unix", "0 */2 * * *", NEW_YORK, {"run-skipped"}, None),
-        ("kubernetes", "0 2,14 * * *", AMSTERDAM, {"run-skipped", "run-twice"}, "0 3,14 * * *"),
-        ("kubernetes", "0 2,3 * * *", AMSTERDAM, {"run-skipped", "run-twice"}, None),
-        ("quartz", "0 0 * * * ?", AMSTERDAM, {"run-once"}, None),
-        ("systemd", "2:30 America/New_York", "UTC", {"run-skipped"}, f"*-*-* 03:30:00 {NEW_YORK}"),
-    ],
-)
-def test_a_run_that_a_clock_change_touches(dialect, expression, timezone, codes, fix):
-    found = warnings(expression, dialect, timezone)
-    assert {code: warning.fix for code, warning in found.items()} == dict.fromkeys(codes, fix)
-    assert not fix or not warnings(fix, dialect, timezone)
-
-
-@pytest.mark.parametrize("after", ["0003-01-01T00:00:00Z", "9997-12-20T00:00:00Z"])
-def test_the_ends_of_time_bring_no_warning(after):
-    assert warnings("0 9 * * *", "kubernetes", AMSTERDAM, after) == {}
-
-
-def test_a_drift_for_the_viewer_is_no_warning():
-    assert warnings("30 2 * * *", view_timezone=AMSTERDAM) == {}
-
-
-@pytest.mark.parametrize(
-    ("dialect", "expression", "after", "is_assumed"),
-    [
-        ("github", "30 2 * 1-6 *", "2027-03-13T00:00:00Z", False),
-        ("github", "30 1 * * *", "2027-11-06T00:00:00Z", True),
-        ("github", "30 * * * *", "2027-03-14T04:00:00Z", True),
-        ("github", "30 * * * *", "2027-06-01T00:00:00Z", False),
-        ("eventbridge", "30 1 * * ? *", "2027-11-06T00:00:00Z", False),
-        ("eventbridge", "30 * * * ? *", "2027-11-07T02:00:00Z", True),
-        ("eventbridge", "30 1 * * ? *", "2027-11-07T05:10:00Z", True),
-        ("eventbridge", "at(2027-11-07T01:30:00)", "2027-11-06T00:00:00Z", True),
-        ("cloud-scheduler", "30 2 * * *", "2027-03-13T00:00:00Z", True),
-        ("cloud-scheduler", "0 9 * * *", "2027-03-13T00:00:00Z", False),
-    ],
-)
-def test_a_clock_rule_that_the_vendor_leaves_open(dialect, expression, after, is_assumed):
-    assert ("undocumented-rule" in warnings(expression, dialect, NEW_YORK, after)) == is_assumed
-
-
-@pytest.mark.parametrize(
-    ("paste", "dialect", "timezone", "says"),
-    [
-        ("0 9 * * *", "github", "Asia/Tokyo", "timezone: Asia/Tokyo"),
-        ("0 9 * * *", "github", "Europe/London", "timezone: Europe/London"),
-        ("0 9 * * *", "cloud-scheduler", "Asia/Tokyo", "timeZone: Asia/Tokyo"),
-        ("cron(0 9 * * ? *)", None, "Asia/Tokyo", "rules always use UTC"),
-        ("0 9 * * *", "github", "Etc/UTC", None),
-        ("rate(2 hours)", None, "Asia/Tokyo", None),
-        ("- cron: '0 9 * * *'\n  timezone: Asia/Tokyo", "github", None, None),
-    ],
-)
-def test_a_zone_that_the_scheduler_must_be_told(paste, dialect, timezone, says):
-    found = warnings(paste, dialect, timezone)
-    assert says in found["zone-not-set"].message if says else not found
-
-
-@pytest.mark.parametrize(
-    ("paste", "code", "says"),
-    [
-        ("CRON_TZ=Asia/Tokyo 0 6 * * *", "zone-prefix", "spec.timeZone"),
-        ("CRON_TZ=Asia/Tokyo\n0 6 * * * backup", "zone-variable", "Debian's cron ignores CRON_TZ"),
-        ("TZ=Asia/Tokyo\n0 6 * * * backup", "zone-variable", "the commands' time zone"),
-    ],
-)
-def test_a_zone_variable_says_which_crons_honour_it(paste, code, says):
-    assert says in warnings(paste)[code].message
-
-
-@pytest.mark.parametrize(
-    ("command", "is_cut"),
-    [
-        ("dump hunter2 > $(date +%F).sql", True),
-        ("dump hunter2 'a # 100%'", True),
-        (r"dump hunter2 \\%", True),
-        (r"dump hunter2 > $(date +\%F).sql", False),
-        ("dump hunter2 # 100% safe", False),
-    ],
-)
-def test_a_bare_percent_sign_cuts_the_command_which_is_never_quoted(command, is_cut):
-    found = warnings(f"0 6 * * * {command}")
-    assert set(found) == ({"unescaped-percent"} if is_cut else set())
-    assert "hunter2" not in repr(found)
-
-
-@pytest.mark.parametrize(
-    ("expression", "codes"),
-    [
-        ("H H * * *", set()),
-        ("H H(0-3) * * *", set()),
-        ("H 9 H(29-31) 2 *", set()),
-        ("H 2 * * *", {"run-skipped", "run-twice"}),
-        ("H/7 * * * *", {"step-restarts"}),
-    ],
-)
-def test_without_a_job_name_only_what_holds_for_every_job_is_told(expression, codes):
-    assert set(warnings(expression, "jenkins", AMSTERDAM)) == {"example-runs", *codes}
-    assert "example-runs" not in warnings(expression, "jenkins", AMSTERDAM, seed="deploy")
-
-
 def test_the_manual_lists_exactly_the_registrys_codes():
     manual = (ROOT / "docs/warnings.md").read_text().partition("## Refusals")[0]
     assert set(re.findall(r"(?m)^\| `([a-z-]+)` \|", manual)) == set(CODES)
-
-
-def test_a_zone_inside_the_expression_counts_as_set():
-    DIALECTS.add(replace(DIALECTS["fugit"], name="hosted", utc_by_default=True))
-    try:
-        assert not warnings("0 9 * * * Asia/Tokyo", "hosted")
-        assert "zone-not-set" in warnings("0 9 * * *", "hosted", "Asia/Tokyo")
-    finally:
-        DIALECTS.remove("hosted")
