@@ -37,6 +37,9 @@ class Search(Struct, frozen=True):
     after: datetime
     runs: list[datetime]
 
+    def across(self, change: ClockChange) -> "Crossing":
+        return Crossing(self.calendar, self.fields, self.zone, self.after, self.runs, change)
+
 
 class Crossing(Search, frozen=True):
     """A search that comes past a clock change."""

@@ -2,7 +2,6 @@
 
 from collections.abc import Mapping
 from datetime import datetime
-from functools import cached_property
 from zoneinfo import ZoneInfo
 
 from msgspec import Struct
@@ -17,11 +16,12 @@ from explainer.schedule.effects import Hit
 from explainer.schedule.timing import Calendar
 from explainer.syntax import Dialect, Parsed
 from explainer.syntax.corrections import lines_of, rewritten
+from explainer.syntax.defects import Search
 from explainer.syntax.parts import Field, ParsedField
-from explainer.warnings.strikes import Strike, strikes_of
+from explainer.warnings.strikes import strikes_of
 
 
-class Case(Struct, frozen=True, dict=True):
+class Case(Struct, frozen=True):
     """All that is known of the schedule being explained."""
 
     reading: Reading
@@ -33,16 +33,15 @@ class Case(Struct, frozen=True, dict=True):
     asked_zone: ZoneInfo | None = None  # the caller's own choice, which `zone` may overrule
     _sentences: dict[tuple[int, Words], str] = {}
 
-    @cached_property
-    def strikes(self) -> list[Strike]:
-        return list(strikes_of(self.reading.parsed, self.zone, self.after, self.runs))
-
     def doubtful_runs(self) -> list[bool]:
         """For each listed run, whether a known defect can move it, drop it or add one before it."""
         marks = [False] * len(self.runs)
-        for strike in self.strikes:
-            for index in strike.doubted:
-                marks[index] = True
+        parsed = self.reading.parsed
+        for calendar, fields in lines_of(parsed) if parsed.dialect.defects else ():
+            search = Search(calendar, fields, self.zone, self.after, self.runs)
+            for strike in strikes_of(parsed.dialect, search):
+                for index in strike.doubted:
+                    marks[index] = True
         return marks
 
     def hit_message(self, hit: Hit, words: Words) -> str:
@@ -101,9 +100,7 @@ class Whole(_Subject, frozen=True):
 
 def whole_of(case: Case, words: Words) -> Whole:
     parsed = case.reading.parsed
-    written = lines_of(parsed)
-    lines = [
-        Line(case, words, parsed, parsed.dialect, calendar, fields, from_end)
-        for from_end, (calendar, fields) in enumerate(written, -len(written))
-    ]
+    written, lines = lines_of(parsed), []
+    for from_end, (calendar, fields) in enumerate(written, -len(written)):
+        lines.append(Line(case, words, parsed, parsed.dialect, calendar, fields, from_end))
     return Whole(case, words, parsed, parsed.dialect, lines)

@@ -1,15 +1,16 @@
 """Warnings of the defects that a scheduler's record lists. The runs shown follow the rule."""
 
-from collections.abc import Iterable
 from datetime import datetime
 from zoneinfo import ZoneInfo
 
 from explainer.language import Words
+from explainer.pastes import Reading
 from explainer.schedule.search import find_runs
 from explainer.syntax import Parsed
-from explainer.warnings.case import Whole
+from explainer.syntax.defects import Search
+from explainer.warnings.case import Case, Whole, whole_of
 from explainer.warnings.entries import Advice, warning, wording
-from explainer.warnings.strikes import Strike, strikes_of
+from explainer.warnings.strikes import strikes_of
 
 MESSAGES = {
     "defect-day-fields": wording(
@@ -69,24 +70,23 @@ MESSAGES = {
 
 @warning("whole", *MESSAGES, only=lambda dialect: dialect.defects)
 def known_defects(whole: Whole) -> list[Advice]:
-    return _in_words(whole.case.strikes, whole.case.zone, whole.words)
+    """The first of each code."""
+    case, words, found = whole.case, whole.words, {}
+    for line in whole.lines:
+        search = Search(line.calendar, line.fields, case.zone, case.after, case.runs)
+        for strike in strikes_of(whole.dialect, search):
+            if (code := f"defect-{strike.code}") not in found:
+                date = words.date(strike.change.at + strike.change.after) if strike.change else ""
+                zone = words.literal(case.zone.key)
+                text = whole.sentence(MESSAGES[code], engine=strike.engine, zone=zone, date=date)
+                found[code] = Advice(code, text)
+    return list(found.values())
 
 
 def defects_of(parsed: Parsed, zone: ZoneInfo, after: datetime, words: Words) -> list[Advice]:
     """The known defects of a line's scheduler that can hit it, as `explain` would give them."""
-    runs = find_runs(parsed.timing, zone, after, 10)
-    return _in_words(strikes_of(parsed, zone, after, runs), zone, words)
-
-
-def _in_words(strikes: Iterable[Strike], zone: ZoneInfo, words: Words) -> list[Advice]:
-    """The first of each code."""
-    found = {}
-    for strike in strikes:
-        if (code := f"defect-{strike.code}") not in found:
-            date = words.date(strike.change.at + strike.change.after) if strike.change else ""
-            values = {"engine": strike.engine, "zone": words.literal(zone.key), "date": date}
-            found[code] = Advice(code, words.say("warning", MESSAGES[code], **values))
-    return list(found.values())
+    case = Case(Reading(parsed), zone, after, find_runs(parsed.timing, zone, after, 10))
+    return known_defects(whole_of(case, words))
 
 
 def doubt_label(words: Words) -> str:

@@ -9,8 +9,7 @@ from msgspec import Struct
 
 from explainer.schedule.timing import FIRST_YEAR, HOUR, LAST_YEAR, YEAR
 from explainer.schedule.zones import SECOND, ClockChange, changes_between
-from explainer.syntax import Dialect, Parsed
-from explainer.syntax.corrections import lines_of
+from explainer.syntax import Dialect
 from explainer.syntax.defects import ChangeKind, ClockDefect, Crossing, Defect, Search
 
 # By law these zones keep standard time in summer, and the system's zone data says so.
@@ -28,26 +27,23 @@ class Strike(Struct, frozen=True):
     change: ClockChange | None = None
 
 
-def strikes_of(
-    parsed: Parsed, zone: ZoneInfo, after: datetime, runs: list[datetime]
-) -> Iterator[Strike]:
+def strikes_of(dialect: Dialect, search: Search) -> Iterator[Strike]:
     """Clock changes count among the runs, and within the next year."""
-    defects, clock_defects = _defects_of(parsed.dialect)
-    for calendar, fields in lines_of(parsed) if defects or clock_defects else ():
-        for engine, defect in defects:
-            if defect.can_hit(Search(calendar, fields, zone, after, runs)):
-                doubted = [index for index in range(len(runs)) if defect.doubts(runs, index)]
-                yield Strike(defect.code, engine, doubted)
-        if zone.key == "UTC" or not clock_defects:
-            continue
-        end = after + YEAR
-        if runs and runs[-1].year >= end.year:
-            end = max(end, runs[-1] + _DAY)
-        for kind, change in _changes(zone, after - _DAY, end):
-            crossing = Crossing(calendar, fields, zone, after, runs, change)
-            for engine, each in clock_defects:
-                if each.kind == kind and each.can_hit(crossing):
-                    yield Strike(each.code, engine, _within_reach(each, crossing), change)
+    defects, clock_defects = _defects_of(dialect)
+    runs = search.runs
+    for engine, defect in defects:
+        if defect.can_hit(search):
+            doubted = [index for index in range(len(runs)) if defect.doubts(runs, index)]
+            yield Strike(defect.code, engine, doubted)
+    if not clock_defects or search.zone.key == "UTC":
+        return
+    end = search.after + YEAR
+    if runs and runs[-1].year >= end.year:
+        end = max(end, runs[-1] + _DAY)
+    for kind, change in _changes(search.zone, search.after - _DAY, end):
+        for engine, each in clock_defects:
+            if each.kind == kind and each.can_hit(crossing := search.across(change)):
+                yield Strike(each.code, engine, _within_reach(each, crossing), change)
 
 
 @cache
