@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from explainer.pastes.code.job import Job, Reader, jobs_from
 from explainer.pastes.code.languages import CSHARP, JAVASCRIPT, PHP, PYTHON, RUBY, SQL
-from explainer.pastes.code.readers.pg_cron_changes import SCHEMA, as_left, targets_of
+from explainer.pastes.code.readers.pg_cron_changes import SCHEMA, as_left, sql_in, targets_of
 from explainer.pastes.code.source import Code, Source, once_per_source
 from explainer.pastes.code.values import is_word, string_of
 from explainer.pastes.code.zones import zone_matching
@@ -16,10 +16,6 @@ from explainer.pastes.zones import Zone
 
 _FUNCTIONS = rf'(?i:{SCHEMA}(?:schedule(?:_in_database)?|alter_job)"?)'
 _ROW = re.compile(r"(?i)\s*+(?:values|,)\s*+\(")
-_EXECUTED = re.compile(
-    r'(?i:execute|query|sql|statement|unprepared|raw|text)(?:\(\s*+(?:sql=)?| )?("[^"]*+")'
-)
-_WAY_BACK = re.compile(r"(?i)\b(?:def|function|async|void|exports\.) ?down(?:grade)?\b")
 _NO_COMMENT = r"^[^#\n-]{0,80}"
 _ZONE = r"\bcron\.timezone\"?\s*+(?:=|to\b)\s*+'([^']++)'"
 
@@ -40,7 +36,7 @@ def read(source: Source) -> Iterator[Job]:
         if is_altering and (targets := targets_of(call.argument(0, "job_id"))):
             name = targets[0] if isinstance(targets[0], str) else None
         is_off = is_word(call.argument(5, "active"), "false")
-        yield from _jobs(call.argument(int(has_name), "schedule"), is_off, name)
+        yield from _jobs(call.argument(int(has_name), "schedule"), is_off, name, has_name)
     for table in source.calls(r"(?i:into cron\.job)"):
         columns = [column.masked.lower() for column in table.positional]
         at = table.code.end
@@ -50,12 +46,13 @@ def read(source: Source) -> Iterator[Job]:
             at = source.close_of(row.end() - 1) + 1
             values = dict(zip(columns, source.items(row.end() - 1)[0], strict=False))
             is_off = is_word(values.get("active"), "false")
-            yield from _jobs(values.get("schedule"), is_off, string_of(values.get("jobname")))
+            named = values.get("jobname")
+            yield from _jobs(values.get("schedule"), is_off, string_of(named), bool(named))
 
 
-def _jobs(schedule: Code | None, is_off: bool, name: str | None) -> Iterator[Job]:
+def _jobs(schedule: Code | None, is_off: bool, name: str | None, has_name: bool) -> Iterator[Job]:
     zone = _zone(schedule.source) if schedule else None
-    return map(as_left, jobs_from(schedule, "pg-cron", zone, is_off, name))
+    return (as_left(job, has_name) for job in jobs_from(schedule, "pg-cron", zone, is_off, name))
 
 
 @once_per_source
@@ -65,20 +62,9 @@ def _zone(source: Source) -> Zone | None:
 
 
 def _read_in_strings(source: Source) -> Iterator[Job]:
-    """The SQL that a migration in another language runs, up to the part that undoes it."""
     if source.is_paste or not source.has(r"(?i:select|perform)\s++cron\."):
         return
-    forward = _WAY_BACK.split(source.masked, maxsplit=1)[0]
-    sql, at = [], 0
-    for string in _EXECUTED.finditer(forward):
-        start, end = string.span(1)
-        inside = source.text[start:end].lstrip("rf$@")
-        # The quotes around the string would hide all that is in it.
-        inside = re.sub(r"""\A(?:"{3}|'{3}|["'`])""", "", inside)
-        start = end - len(inside)
-        sql += [" " * (start - at), inside.rstrip("\"'`").ljust(end - start)]
-        at = end
-    for job in read(Source("".join(sql), SQL, source.project)):
+    for job in read(sql_in(source)):
         is_filled_in = re.search(r"[{%]|\$\w", job.text or "")
         yield replace(job, text=None) if is_filled_in else job
 

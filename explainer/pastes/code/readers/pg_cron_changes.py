@@ -27,6 +27,7 @@ class Target(Enum):
     EVERY = auto()
     SOME = auto()
     NUMBERED = auto()  # some job, but not one that is known to have another id
+    ANY = auto()  # stands beside each of the others, for a job whose name is computed
 
 
 Targets = list[str | Target]  # a string is a name or an id
@@ -41,10 +42,32 @@ _TEST = re.compile(r"(?i)(?:\w++\.)?job(?:id|name)\s*+(?:=|in\b)")
 _NOT_RUN = re.compile(
     r"(?ims)\bas\s*+(\$\w*+\$).*?(?:\1|\Z)|^--[ /@+]*+(?:\w++[: ])?(?:down|undo)[ \w]{0,12}+$.*"
 )
+_EXECUTED = re.compile(
+    r'(?i:execute|query|sql|statement|unprepared|raw|text)(?:\(\s*+(?:sql=)?| )?("[^"]*+")'
+)
+_WAY_BACK = re.compile(r"(?i)\b(?:def|function|async|void|exports\.) ?down(?:grade)?\b")
 _LONGEST_QUERY = 2000
 
 
-def as_left(job: Job) -> Job:
+@once_per_source
+def sql_in(source: Source) -> Source:
+    """For a migration in another language, the SQL that it runs up to the part that undoes it."""
+    if source.language is SQL:
+        return source
+    forward = _WAY_BACK.split(source.masked, maxsplit=1)[0]
+    sql, at = [], 0
+    for string in _EXECUTED.finditer(forward):
+        start, end = string.span(1)
+        inside = source.text[start:end].lstrip("rf$@")
+        # The quotes around the string would hide all that is in it.
+        inside = re.sub(r"""\A(?:"{3}|'{3}|["'`])""", "", inside)
+        start = end - len(inside)
+        sql += [" " * (start - at), inside.rstrip("\"'`").ljust(end - start)]
+        at = end
+    return Source("".join(sql), SQL, source.project)
+
+
+def as_left(job: Job, has_name: bool) -> Job:
     """The job after the rest of its file and the later migrations have run."""
     source, start, name = job.code.source, job.code.start, job.name
     if source.is_paste:
@@ -56,6 +79,8 @@ def as_left(job: Job) -> Job:
 
     own: Targets = [name, Target.EVERY] if name else [Target.EVERY]
     unsure = [Target.SOME] if name and name.isdigit() else [Target.SOME, Target.NUMBERED]
+    if has_name and not name:
+        unsure = [Target.ANY]
     if when(Effect.REMOVES, *own) > start or when(Effect.REPLACES, *own) > len(source.text):
         return replace(job, is_disabled=True)
     paused, resumed = when(Effect.PAUSES, *own), when(Effect.RESUMES, *own)
@@ -71,7 +96,7 @@ def _last_changes(source: Source) -> Changes:
     """As if the later migrations stood at the end of this file."""
     last: Changes = {}
     offset = 0
-    for each in (source, *(s for s in source.project.later("cron") if s.language is SQL)):
+    for each in (source, *map(sql_in, source.project.later("cron"))):
         last |= {change: offset + at for change, at in _changes_in(each).items()}
         offset += len(each.text) + 1
     return last
@@ -81,7 +106,9 @@ def _last_changes(source: Source) -> Changes:
 def _changes_in(source: Source) -> Changes:
     run = Source(_NOT_RUN.sub(lambda found: " " * len(found[0]), source.text), SQL)
     changes = sorted(_statements(run), key=lambda change: change[0])
-    return {(effect, each): at for at, effect, targets in changes for each in targets}
+    return {
+        (effect, each): at for at, effect, targets in changes for each in (*targets, Target.ANY)
+    }
 
 
 def _statements(source: Source) -> Iterator[tuple[int, Effect, Targets]]:

@@ -89,3 +89,24 @@ def test_a_job_that_may_be_gone_has_no_next_run(checked):
     sql = "select cron.schedule('0 1 * * *', 'VACUUM');\nselect cron.unschedule(1);"
     (found,) = checked({"a.sql": sql}).findings
     assert (found.status, found.expression, found.next_run) == ("unchecked", "0 1 * * *", None)
+
+
+def test_any_removal_may_mean_a_job_whose_name_is_computed(states_in):
+    computed = "select cron.schedule('ti' || kind(), '0 1 * * *', 'VACUUM');\n"
+    assert states_in({"a.sql": computed + UNTIDY}) == [UNKNOWN]
+    assert states_in({"a.sql": UNTIDY + computed}) == ["UTC"]
+    assert states_in({"a.sql": "select cron.schedule('0 1 * * *', 'VACUUM');" + UNTIDY}) == ["UTC"]
+
+
+@pytest.mark.parametrize(
+    ("suffix", "migration"),
+    [
+        ("py", 'def upgrade():\n    op.execute("{}")\n\ndef downgrade():\n    op.execute("{}")\n'),
+        ("rb", 'def up\n  execute "{}"\nend\ndef down\n  execute "{}"\nend\n'),
+    ],
+)
+def test_a_later_migration_in_another_language(states_in, suffix, migration):
+    adds, removes = TIDY.strip(), UNTIDY.strip()
+    files = {f"0001_a.{suffix}": migration.format(adds, removes)}
+    assert states_in(files) == ["UTC"]
+    assert states_in(files | {f"0002_b.{suffix}": migration.format(removes, adds)}) == ["off"]
