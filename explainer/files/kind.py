@@ -44,7 +44,7 @@ class Found(Struct, frozen=True):
     is_line: bool = False  # as in a crontab, `text` may go on with a command
     command: str = ""  # never shown, but for its program's name on the page
     zone_variable: str | None = None  # `CRON_TZ` or `TZ`, where a crontab sets one
-    is_spare: bool = False  # from a kind that `is_last`: another file may tell what it is for
+    is_spare: bool = False  # dropped if another file tells what it is for, as after `is_last`
     pitfalls: frozenset[str] = frozenset()  # as on a Reading
     clue: Clue | None = None  # the scheduler to try first, where none is named
 

@@ -88,8 +88,9 @@ class _Build:
             name, namespace = wanted["name"].text or "", wanted["namespace"].text
             named = _named(jobs, name) if target else [job for job in jobs if name in job.names]
             if not named and (target["kind"] or patch.top["kind"]):
-                # Its base may be in another repository.
-                jobs.append(CronJob([name], [namespace or "default"], {}, [patch]))
+                # Its manifest is in another repository, or comes from whoever uses this component.
+                unseen = replace(patch, spec={"timeZone": Node(UNKNOWN, patch.top.line)})
+                jobs.append(CronJob([name], [namespace or "default"], {}, [unseen, patch]))
             # A target without a namespace is for all of them, and a patch is for the default one.
             if namespace or not target:
                 there = [job for job in named if (namespace or "default") in job.namespaces]

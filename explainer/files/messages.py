@@ -56,6 +56,6 @@ MESSAGES = {
     "file-too-large": message("error", "This file is too large. The limit in bytes is {limit}."),
     "too-many-schedules": message("error", "There are too many schedules. The limit is {limit}."),
     "zone-placeholder": message(
-        "error", "The time zone is a variable or a template placeholder, so the runs are unknown."
+        "error", "The time zone is a variable or may be set elsewhere, so the runs are unknown."
     ),
 }

@@ -139,7 +139,10 @@ class Checker:
             return
         # Two files may lead to one schedule, as a template and its values do, or a link.
         own = os.path.realpath(path) if project else path
-        places = [(f.file.path if f.file else own, f.line, f.name, f.text) for f in found]
+        places = [
+            (f.file.path if f.file else own, f.line, f.name, f.text, f.zone, f.zone_unknown)
+            for f in found
+        ]
         for each, place in zip(found, places, strict=True):
             if place not in self._reported:
                 self._add(each, file, name)

@@ -10,13 +10,14 @@ from explainer.files.configs import schedule_at
 from explainer.files.kind import Found, Kind
 from explainer.files.kustomizations import NAMES, CronJob, cron_jobs, may_patch_jobs, spec_of
 from explainer.files.project import File
-from explainer.files.trees import Node
+from explainer.files.trees import Node, documents
 
 _Source = tuple[str, int, str | None]  # the path, line and name of a manifest or a patch
 
 
 def read(file: File) -> Iterator[Found]:
     distinct: dict[object, Found] = {}  # one patch may give many jobs the same runs
+    is_component = any(top["kind"].text == "Component" for top in documents(file))
     for job in file.parsed(cron_jobs) if may_patch_jobs(file) else ():
         spec = spec_of(job.layers)
         for schedule, where in _changes(job, file):
@@ -28,6 +29,8 @@ def read(file: File) -> Iterator[Found]:
                 name=job.names[0] or None,
                 zone_is_exact=True,
             )
+            # A kustomization that uses this component tells more of the same job.
+            found = replace(found, is_spare=is_component and found.zone_unknown)
             distinct.setdefault((schedule, _circumstances(spec)), found)
     yield from distinct.values()
 

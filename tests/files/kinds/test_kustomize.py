@@ -146,3 +146,24 @@ def test_patches_written_out_in_a_kustomization(listed):
         "Kubernetes | 1 1 * * * | Asia/Seoul",
         "Kubernetes | 2 1 * * * | Asia/Seoul | off",
     ]
+
+
+@pytest.mark.parametrize("base", ["https://example.com/jobs", "../missing"])
+def test_the_zone_of_a_base_that_is_not_there_is_unknown(in_overlay, base):
+    assert in_overlay(overlay(base, job("schedule: 2 1 * * *"))) == ["2 1 * * * zone-placeholder"]
+    patch = job(f"schedule: 2 1 * * *, {SEOUL}")
+    assert in_overlay(overlay(base, patch)) == ["2 1 * * * Asia/Seoul"]
+
+
+@pytest.mark.parametrize("users", ["a", "zz"])  # read before the component, and after it
+def test_a_components_schedule_runs_in_the_zone_of_each_user(in_overlay, users):
+    files = {
+        "z/kustomization.yaml": "kind: Component\npatches: [{path: p.yaml}]",
+        "z/p.yaml": job("schedule: 2 1 * * *"),
+    }
+    assert in_overlay(files) == ["2 1 * * * zone-placeholder"]
+    for city in ("Dubai", "Seoul"):
+        files |= base(
+            users + city, f"schedule: 1 1 * * *, timeZone: Asia/{city}", more="components: [../z]"
+        )
+    assert sorted(in_overlay(files)) == ["2 1 * * * Asia/Dubai", "2 1 * * * Asia/Seoul"]
