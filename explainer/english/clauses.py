@@ -6,8 +6,10 @@ from itertools import pairwise
 from msgspec.structs import replace
 
 from explainer.english.facts import (
+    CLOSING,
     DAILY,
     DAY_KINDS,
+    OPENING,
     TIME_KINDS,
     WINDOW_KINDS,
     Clause,
@@ -21,7 +23,6 @@ from explainer.english.facts import (
 _LINKS = (",", "and", "only", "except", ";")
 _EXCEPTABLE = ("days", "months", "clock", "window", "hours", "minutes")
 _LIMITS = ("days", "period", *WINDOW_KINDS)
-_OPEN_ENDS = ("start", "after", "until", "before")
 # "But not before 9am" is "after 9am".
 _NEGATED: dict[str, Kind] = {"before": "after", "until": "after", "after": "until"}
 
@@ -121,10 +122,11 @@ def _clause(facts: list[Fact]) -> Clause:
 
 
 def _continues(before: Fact, fact: Fact) -> bool:
+    """Whether "and" between the two makes one list."""
     if fact.kind == "days":
         return before.kind in ("days", "scope", "months", "needs")
-    if fact.kind in _OPEN_ENDS:
-        return before.kind in _OPEN_ENDS
+    if fact.kind in OPENING + CLOSING:
+        return before.kind in OPENING + CLOSING
     return fact.kind in ("window", "clock") and fact.kind == before.kind
 
 

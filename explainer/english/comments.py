@@ -66,7 +66,7 @@ def stated_in(comment: str) -> Statement | None:
         wish = wish_of(phrase)
     except ScheduleError:
         return None
-    is_assumed = any(name != "24-hour-clock" for name, _ in wish.assumptions)
+    is_assumed = any(name != "24-hour-clock" for name, *_ in wish.assumptions)
     if is_assumed or not all(map(_is_plain, facts)):
         return None
     kinds = {fact.kind for fact in facts}

@@ -85,7 +85,7 @@ def _period(clause: Clause, groups: list[Group], months: Fact | None) -> Fact | 
 
 
 def _first_day(clause: Clause, period: Fact | None) -> Days:
-    """What cron's own `@weekly` and `@monthly` choose."""
+    """The days where none are named: for a period, those of cron's `@weekly` and `@monthly`."""
     if not period and clause.all("office"):
         return Days(weekdays=mask_of(range(SATURDAY)))
     if not period or period.value.unit == "day":
@@ -149,7 +149,7 @@ def _in_rhythm(days: Days, period: Fact, first: Fact | None, named: Fact) -> lis
 
 
 def _may_be_in_next_month(days: Days) -> bool:
-    """The fifth Monday or the 31st day of a quarter."""
+    """The fifth Monday or the 31st day of a quarter need not be in its first month."""
     if is_by_weekday(days):
         return any(isinstance(form, NthWeekday) and form.nth == 5 for form in days.weekday_forms)
     return days.dates >= 1 << 29

@@ -28,13 +28,14 @@ Kind = Literal[
     "months",
     "first-month",
     "years",
-    "needs",  # the words mean one thing only if the phrase has one of these kinds too
-    "from-start",
+    "needs",  # the words are clear only beside one of these kinds, or beside a `monthly` period
+    "from-start",  # the rhythm is an interval, counted from the schedule's start
     "office",  # the window before it is "business hours", which implies working days
     "assumed",  # the name of a note on how the words were taken
     "reboot",
 ]
-WINDOW_KINDS = ("window", "start", "after", "until", "before")
+OPENING, CLOSING = ("start", "after"), ("until", "before")
+WINDOW_KINDS = ("window", *OPENING, *CLOSING)
 TIME_KINDS = ("clock", "rhythm", "seconds", "minutes", "hours", "offset", *WINDOW_KINDS)
 DAY_KINDS = ("period", "days", "scope", "months", "first-month", "years")
 

@@ -10,18 +10,20 @@ from explainer.english.day_groups import is_by_weekday
 from explainer.english.facts import Clause, Fact, ambiguous, misfit, uneven
 from explainer.english.grammar import facts_of
 from explainer.english.time_rules import UNITS, WEEK
-from explainer.english.times_of_day import TimesOfDay
+from explainer.english.times_of_day import TimesOfDay, earliest
 from explainer.english.tokens import tokens_of
 from explainer.english.zones import without_zone
 from explainer.errors import ScheduleError, Span
 from explainer.schedule.times import grids_of
 from explainer.schedule.timing import DAY, Calendar, Interval, Reboot, Timing, Union
 
-# The name of a note on how words were taken, and the times of day that came of it, as a bit set.
-Assumption = tuple[str, int]
+# The name of a note on how words were taken, with the day's first and last run that came of it.
+Assumption = tuple[str, int, int]
 
 
 class Wish(Struct, frozen=True):
+    """What a phrase asks for, before it is in any dialect."""
+
     timing: Timing
     timezone: str | None = None
     # Where the phrase is nothing but a rhythm, an interval does it too.
@@ -110,4 +112,4 @@ def _calendars(clause: Clause) -> tuple[list[Calendar], list[Assumption]]:
     is_guessed = not clause.all("daypart") and any(is_guess(fact.value) for fact in timed)
     if is_guessed and "first-and-last" not in names:
         names.append("24-hour-clock")
-    return calendars, [(name, times) for name in names]
+    return calendars, [(name, earliest(times), times.bit_length() - 1) for name in names]

@@ -1,7 +1,6 @@
 """What is said about a phrase: why it is refused, and what was assumed."""
 
 from explainer.english.meaning import Wish
-from explainer.english.times_of_day import earliest
 from explainer.errors import ScheduleError
 from explainer.language import Words
 from explainer.language.errors import put_in_words, shown
@@ -59,10 +58,10 @@ def notes_on_assumptions(wish: Wish, words: Words) -> list[str]:
     def time(seconds: int) -> str:
         return words.time(seconds // HOUR, seconds % HOUR // MINUTE, seconds % MINUTE or None)
 
-    notes = []
-    for name, times in wish.assumptions:
-        first, last = earliest(times), times.bit_length() - 1
-        notes.append(words.say(*_ASSUMPTIONS[name], first=time(first), last=time(last)))
+    notes = [
+        words.say(*_ASSUMPTIONS[name], first=time(first), last=time(last))
+        for name, first, last in wish.assumptions
+    ]
     if year := wish.counts_from_year:
         notes.append(
             words.say("composing", "The months are counted from January {year}.", year=year)

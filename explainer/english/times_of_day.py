@@ -1,4 +1,4 @@
-"""The times of day that a clause means."""
+"""The times of day that a clause means, as a bit for each second since midnight."""
 
 from explainer.english.clock import times_of
 from explainer.english.facts import (
@@ -120,7 +120,7 @@ class TimesOfDay:
         within = times_in(
             seconds.value if seconds else (0,), placing.value if placing else (0,), (0,)
         )
-        # No two copies of `within` overlap, so a product puts one at each step.
+        # Multiplying the bit sets puts a copy of `within` at each step, as no two copies overlap.
         if phase is None and windows:
             times = union(
                 self._inside(every(step, w.first - w.first % unit, w.last) * within, [w])

@@ -103,7 +103,7 @@ STANDARD = {
     **{word: f"{n}th" for n, word in enumerate(_ORDINALS.split(), 1) if word != "second"},
     "thirtieth": "30th",
 }
-# Twice in the period, or once in two of them.
+# Each of these can mean twice in a period, or once in two periods.
 AMBIGUOUS = ("biweekly", "bimonthly", "biannually", "biannual", "semimonthly", "semiweekly")
 # "Every", "daily" and their like in other languages that use Latin letters.
 _FOREIGN = (

@@ -3,11 +3,10 @@
 from msgspec import Struct
 
 from explainer.english.clock import Reading, is_guess, times_of
-from explainer.english.facts import Clause, Fact, ambiguous, misfit
+from explainer.english.facts import CLOSING, OPENING, Clause, Fact, ambiguous, misfit
 from explainer.schedule.timing import DAY, HOUR, MINUTE
 
-OPENING, CLOSING = ("start", "after"), ("until", "before")
-_WEEKS = ((1, 7), (8, 14), (15, 21))  # of a month, by date
+_WEEKS = ((1, 7), (8, 14), (15, 21))  # the dates of a month's first three weeks
 
 
 class Window(Struct, frozen=True):
@@ -21,10 +20,11 @@ class Window(Struct, frozen=True):
 def windows_of(clause: Clause, is_daily: bool) -> list[Window]:
     """A start with no end is left to the rhythm, which may go on through the night."""
     closed = clause.all("window")
-    if clause.all("after", *CLOSING):
+    if ends := clause.all("after", *CLOSING):
         if closed:
-            raise ambiguous(*closed, *clause.all("after", *CLOSING))
+            raise ambiguous(*closed, *ends)
         return _from_ends(clause, is_daily)
+    # Several windows must stand side by side, or each might be for other days.
     at = clause.facts.index(closed[0]) if closed else 0
     if clause.facts[at : at + len(closed)] != closed:
         raise ambiguous(*closed)
@@ -61,7 +61,7 @@ def are_plain_hours(windows: list[Window], clause: Clause) -> bool:
 
 
 def _may_be_minutes(window: Fact, clause: Clause) -> bool:
-    """ "Every 2 minutes from 10 to 20"."""
+    """In "every 2 minutes from 10 to 20", the numbers may be minutes as well as hours."""
     first, last = (reading.choices[0] // HOUR for reading in window.value)
     steps = [rhythm.value for rhythm in clause.all("rhythm")]
     return all(r.is_bare for r in window.value) and any(s <= (last - first) * MINUTE for s in steps)

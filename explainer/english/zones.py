@@ -18,12 +18,12 @@ _LEAD_IN = re.compile(r"(?i)(?:\b(?:in(?: the)?|(?:in (?:the )?)?time ?zone:?|tz
 _LEAD_OUT = re.compile(r"(?i)(?: time ?zone\b| time\b)? *[)\]]?")
 _AFTER_A_TIME = re.compile(r"(?i)(?:\d|\b(?:[ap]\.?m\.?|noon|midnight|o'clock)|\d[ap]m),? *$")
 _LONGEST_NAME = 5  # words
-_MOST_TRIES = 15  # a miss is slow, and text with more unknown words is refused anyway
+_MOST_TRIES = 15  # a failed look-up is slow, and text with more unknown words is refused anyway
 _HOLIDAYS = ("christmas", "easter")  # which are islands with zones, too
 
 
 def without_zone(text: str) -> tuple[str, str | None]:
-    """The text with blanks for the zone, so that spans hold, and the zone's name."""
+    """The text with blanks in the zone's place, so that spans stay right, and the zone's name."""
     zone = None
     for find in (_offsets, _places):
         for (start, end), named in list(find(text)):

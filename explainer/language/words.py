@@ -14,13 +14,13 @@ from explainer.language.clock import Clock, with_slots
 from explainer.language.messages import Messages, Translations, message, plain_spaces
 from explainer.language.names import Names
 
-__all__ = ["Words", "message", "plain_spaces"]
+__all__ = ["Words", "message"]
 
 _ISOLATE, _END_ISOLATE = "\u2066", "\u2069"
 
 
 class Words(Messages):
-    """What a reader is told is worded with these.
+    """Puts everything that one reader is told into that reader's language.
 
     A partial language has only what describes a schedule. Its reader gets English words, whose
     `own` holds that language, so that no message can mix the two.
