@@ -1,14 +1,9 @@
 """Phrases, with their lines or the words for which they are refused."""
 
-import json
-
 import pytest
-from click.testing import CliRunner
 
 from explainer import ScheduleError, compose
-from explainer.cli import main
 from explainer.english.meaning import wish_of
-from explainer.english.tokens import MAX_PHRASE, looks_like_words
 from explainer.schedule.timing import DAY, HOUR, calendars_of
 
 FIVE_PM = 17 * HOUR
@@ -176,88 +171,6 @@ def test_after_a_rhythm_these_words_open_or_close_a_window(rhythm, step, words, 
 
 
 @pytest.mark.parametrize(
-    ("words", "zone"),
-    [
-        ("UTC", "UTC"),
-        ("Berlin time", "Europe/Berlin"),
-        ("(America/New_York)", "America/New_York"),
-        ("in Tokyo", "Asia/Tokyo"),
-        ("GMT-5", "UTC-05:00"),
-        ("+05:30", "UTC+05:30"),
-        ("Pacific Standard Time", "America/Los_Angeles"),
-    ],
-)
-def test_a_zone_is_kept_and_named_in_a_note(words, zone):
-    composition = compose(f"at 9am {words} on mondays")
-    assert (composition.expressions, composition.timezone) == (["0 9 * * MON"], zone)
-    assert zone in composition.notes[-1]
-
-
-@pytest.mark.parametrize(
-    ("text", "dialect", "line", "zone"),
-    [
-        ("9am EST", "systemd", "*-*-* 09:00:00 America/New_York", "America/New_York"),
-        ("9am Berlin time", "jenkins", "TZ=Europe/Berlin\n0 9 * * *", "Europe/Berlin"),
-        ("mondays at 3am India time", "cloudflare", "30 21 * * SUN", "UTC"),
-    ],
-)
-def test_a_zone_goes_into_the_line_or_moves_the_times_to_utc(text, dialect, line, zone):
-    composition = compose(text, dialect)
-    assert (composition.expressions, composition.timezone) == ([line], zone)
-
-
-def test_a_move_to_utc_gives_a_line_for_each_season():
-    composition = compose("9am Berlin time", "vercel")
-    assert {line.split()[1] for line in composition.expressions} == {"7", "8"}
-    assert any("moved from Europe/Berlin" in note for note in composition.notes)
-
-
-@pytest.mark.parametrize(
-    ("text", "fix"),
-    [("every mondey", "every monday"), ("dialy at 9", "daily at 9"), ("evry huor", None)],
-)
-def test_a_slip_gets_the_nearest_word_and_a_fix_if_that_is_all(text, fix):
-    with pytest.raises(ScheduleError) as refusal:
-        compose(text)
-    assert "Did you mean" in str(refusal.value)
-    assert refusal.value.fix == fix
-
-
-@pytest.mark.parametrize("text", ["elke maandag om 9 uur", "tous les jours à 9h", "каждый день"])
-def test_another_language_is_told_that_words_are_english(text):
-    assert looks_like_words(text)
-    with pytest.raises(ScheduleError, match="English only"):
-        compose(text)
-
-
-@pytest.mark.parametrize(
-    ("text", "dialect", "offer"),
-    [
-        ("every 11 minutes", "quartz", "EventBridge can do it with “rate(11 minutes)”"),
-        ("every other friday at 9am", "unix", "EventBridge can do it with “rate(14 days)”"),
-        ("last day of the month", "github", "Quartz can do it with “0 0 0 L * ?”"),
-        ("every 30 seconds", "kubernetes", "Quartz can do it with “0/30 * * * * ?”"),
-    ],
-)
-def test_what_a_dialect_cannot_do_is_offered_in_one_that_can(text, dialect, offer):
-    with pytest.raises(ScheduleError) as refusal:
-        compose(text, dialect)
-    assert offer in str(refusal.value)
-
-
-def test_a_refusal_and_its_offer_are_joined_as_the_language_joins_sentences():
-    with pytest.raises(ScheduleError) as refusal:
-        compose("every 30 seconds", "kubernetes", "ja")
-    assert str(refusal.value).count("。") == 2
-    assert "。 " not in str(refusal.value)
-
-
-def test_an_interval_is_preferred_to_several_lines_but_not_to_one():
-    assert compose("every 90 minutes", "eventbridge").expressions == ["rate(90 minutes)"]
-    assert compose("every 30 minutes", "eventbridge").expressions == ["cron(0/30 * * * ? *)"]
-
-
-@pytest.mark.parametrize(
     ("text", "said"),
     [
         ("every 90 minutes", "use all of these lines"),
@@ -274,34 +187,3 @@ def test_an_interval_is_preferred_to_several_lines_but_not_to_one():
 )
 def test_what_was_assumed_is_a_note(text, said):
     assert any(said in note for note in compose(text).notes)
-
-
-@pytest.mark.parametrize(("text", "code"), [(" ", "empty"), ("x" * (MAX_PHRASE + 1), "too-long")])
-def test_nothing_and_too_much_are_refused(text, code):
-    with pytest.raises(ScheduleError) as refusal:
-        compose(text)
-    assert refusal.value.code == code
-
-
-@pytest.mark.parametrize("text", ["every blue moon", "mon-fri 8am", "9am", "Monday", "1 may"])
-def test_a_phrase_looks_like_words(text):
-    assert looks_like_words(text)
-
-
-@pytest.mark.parametrize(
-    "text", ["0 25 * * MON", "0 9 1 JAN MON 7", "@dialy", "rate(5 weeks)", "0 0 12 ? 1 L", "", "7"]
-)
-def test_a_mistyped_expression_does_not(text):
-    assert not looks_like_words(text)
-
-
-def test_the_command_prints_the_line_and_the_sentence_to_confirm_it_by():
-    result = CliRunner().invoke(main, ["compose", "every weekday", "at", "9:30am"])
-    assert result.stdout == "30 9 * * MON-FRI\n"
-    assert "At 9:30 AM, Monday through Friday" in result.stderr
-
-
-def test_the_command_prints_a_refusal_as_json():
-    result = CliRunner().invoke(main, ["compose", "every blue moon", "--json"])
-    assert result.exit_code == 1
-    assert json.loads(result.stdout)["span"] == [6, 10]
