@@ -26,7 +26,7 @@ from explainer.runner.ledger.database import Database
 from explainer.runner.ledger.nodes import Heartbeat
 from explainer.runner.ledger.sqlite import sole_use_of
 from explainer.runner.logs import Nag, log
-from explainer.runner.planning.instants import timetable_of
+from explainer.runner.planning.instants import timetable_if_readable
 from explainer.runner.planning.ticker import Ticker
 from explainer.runner.web import create_app
 from explainer.runner.web.server import listen, own_address, serve
@@ -182,7 +182,7 @@ def _trigger_reboot_jobs(database: Database, apps: list[str]) -> None:
     with database.write() as ledger:
         for stored in jobs.lock_without_next_instant(ledger):
             ours = stored.job.app in apps or not database.shared
-            if ours and timetable_of(stored.job).runs_at_start:
+            if ours and timetable_if_readable(stored.job).runs_at_start:
                 runs.record_trigger(ledger, stored.id, stored.job)
 
 

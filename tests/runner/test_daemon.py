@@ -8,6 +8,7 @@ import ssl
 import sys
 import time
 from collections import Counter
+from contextlib import closing
 from itertools import pairwise
 from pathlib import Path
 
@@ -114,6 +115,22 @@ def test_a_bad_config_stops_the_start_before_anything_is_stored(nodes):
     assert runner.process.wait(30) == 1
     assert "job 1 'sync'" in runner.log
     assert not (nodes.folder / "data").exists()
+
+
+def test_a_schedule_that_only_another_release_could_read_stops_nothing(nodes, receiver):
+    with Cron(nodes.folder / "data", "shop") as cron:
+        for key in ("kept", "mended", "removed", "paused"):
+            cron.schedule(key, "0 9 * * *", receiver.url)
+        with closing(sqlite3.connect(nodes.folder / "data" / "ledger.db")) as other, other:
+            other.execute(
+                """UPDATE jobs SET definition = replace(definition, '0 9 *', '0 99 *'),
+                resolved = replace(resolved, '0 9 *', '0 99 *'), next_at = 1800"""
+            )
+        assert all([cron.remove("removed"), cron.pause("paused"), cron.resume("paused")])
+        app = write_app(nodes.folder / "shop", [job("mended", receiver.url, EVERY_SECOND)])
+        nodes.run(app).logged(r"shop/kept .*unreadable schedule")
+        eventually(lambda: receiver.of("mended"))
+        assert (cron.job("kept").state, "99" in cron.job("kept").description) == ("finished", True)
 
 
 def test_a_starved_pool_is_reported_and_drops_nothing(nodes, receiver):

@@ -104,7 +104,18 @@ class Job(Struct, frozen=True, kw_only=True, omit_defaults=True):
 
 
 def resolve(own: Definition, app: App) -> Job:
-    """Fills in what a job leaves to its app, and checks that its schedule can be read."""
+    """The job, once its schedule has proved readable."""
+    job = inherit(own, app)
+    try:
+        parse_as(job.config, dialect_named(job.dialect), job.name)
+    except ScheduleError as error:
+        setting_at_fault = "dialect" if error.field == "dialect" else "config"
+        raise ConfigError(error, setting=setting_at_fault) from None
+    return job
+
+
+def inherit(own: Definition, app: App) -> Job:
+    """Fills in what a job leaves to its app."""
     shared = app.settings
 
     def setting(name: str, default: Any) -> Any:
@@ -112,7 +123,7 @@ def resolve(own: Definition, app: App) -> Job:
         return next(value for value in given if value is not None)
 
     headers = [*(shared.headers or {}).items(), *(own.headers or {}).items()]
-    job = Job(
+    return Job(
         app=app.name,
         name=own.name,
         config=own.config,
@@ -133,9 +144,3 @@ def resolve(own: Definition, app: App) -> Job:
         alert_url=setting("alert_url", ""),
         ping_url=setting("ping_url", ""),
     )
-    try:
-        parse_as(job.config, dialect_named(job.dialect), job.name)
-    except ScheduleError as error:
-        setting_at_fault = "dialect" if error.field == "dialect" else "config"
-        raise ConfigError(error, setting=setting_at_fault) from None
-    return job

@@ -7,7 +7,7 @@ planner still has it on disk.
 
 from msgspec.structs import replace
 
-from explainer.runner.config.definitions import App
+from explainer.runner.config.definitions import App, inherit
 from explainer.runner.config.files import AppConfig
 from explainer.runner.config.identity import Match, identify
 from explainer.runner.ledger import Database, Transaction, configs, jobs
@@ -113,7 +113,7 @@ def _log_identity(app: str, match: Match) -> None:
 def _inherit_afresh(ledger: Transaction, app: App, old: Stored) -> None:
     # A new default dialect must not give a job that the file does not list another meaning.
     definition = replace(old.definition, dialect=old.job.dialect)
-    jobs.put(ledger, app, old.key, definition, old.source, old)
+    jobs.change(ledger, old, replace(old, definition=definition, job=inherit(definition, app)))
 
 
 def _remove(ledger: Transaction, old: Stored) -> None:

@@ -11,7 +11,7 @@ from msgspec.structs import replace
 from explainer.runner.config.definitions import App, AppSettings, Definition, Job, resolve
 from explainer.runner.ledger import runs, settings
 from explainer.runner.ledger.database import Reader, Transaction, json_text, placeholders
-from explainer.runner.planning.instants import timetable_of
+from explainer.runner.planning.instants import timetable_if_readable, timetable_of
 from explainer.runner.planning.policies import LISTED, skipped
 
 Source = Literal["config", "code"]
@@ -116,7 +116,7 @@ def read_apps(ledger: Reader) -> dict[str, App]:
 
 
 def save_app(ledger: Transaction, app: App) -> None:
-    """The caller then passes each of its jobs to `put`, so that they inherit afresh."""
+    """The caller then changes each of its jobs, so that they inherit afresh."""
     ledger.run("UPDATE apps SET settings = ? WHERE name = ?", json_text(app.settings), app.name)
 
 
@@ -164,9 +164,9 @@ def change(ledger: Transaction, old: Stored, new: Stored) -> None:
     reason = _why_time_restarts(old, new)
     if reason:
         if next_at is not None and next_at <= now and not old.removed:
-            due = timetable_of(old.job).due(next_at, now, LISTED)
+            due = timetable_if_readable(old.job).due(next_at, now, LISTED)
             runs.record_skips(ledger, [(old.id, skip) for skip in skipped(due, reason)])
-        next_at = timetable_of(new.job).after(max(now, old.previous_at or 0))
+        next_at = timetable_if_readable(new.job).after(max(now, old.previous_at or 0))
     if new.removed:
         runs.cancel_waiting(ledger, old.id)
     ledger.run(
@@ -182,7 +182,7 @@ def _why_time_restarts(old: Stored, new: Stored) -> str | None:
     """If the job starts counting afresh: what to record for the instants that passed unplanned."""
     retimed = old.job.timing != new.job.timing or old.removed != new.removed
     if not retimed and old.job.name != new.job.name:  # The name decides what `H` stands for.
-        retimed = timetable_of(old.job) != timetable_of(new.job)
+        retimed = timetable_if_readable(old.job) != timetable_if_readable(new.job)
     if not retimed and (old.active or not new.active):
         return None
     if not old.active:
@@ -213,4 +213,4 @@ def rewind(ledger: Transaction, stored: Stored, now: int) -> None:
     ):
         ledger.run(f"UPDATE {capping}", now, stored.id, now)
     ledger.run("UPDATE jobs SET previous_at = NULL WHERE id = ?", stored.id)
-    advance(ledger, [(stored.id, None, timetable_of(stored.job).after(now))])
+    advance(ledger, [(stored.id, None, timetable_if_readable(stored.job).after(now))])

@@ -5,6 +5,7 @@ from datetime import UTC, datetime
 
 from msgspec import Struct
 
+from explainer.errors import ScheduleError
 from explainer.runner.config.definitions import Job
 from explainer.schedule.search import find_runs
 from explainer.schedule.timing import Interval, Reboot, Timing
@@ -31,7 +32,7 @@ class Due(Struct, frozen=True):
 
 
 class Timetable(Struct, frozen=True):
-    timing: Timing
+    timing: Timing | None
     timezone: str
 
     @property
@@ -56,12 +57,21 @@ class Timetable(Struct, frozen=True):
         return Due(first, self._runs(now + 1, listed, BACKWARD)[::-1], None, self.after(now))
 
     def _runs(self, moment: float, count: int, way: int = FORWARD) -> list[int]:
+        if self.timing is None:
+            return []
         start = datetime.fromtimestamp(int(moment), UTC)
         runs = find_runs(self.timing, zone_from(self.timezone), start, count, way)
         return [int(run.timestamp()) for run in runs]
 
 
 def timetable_of(job: Job) -> Timetable:
-    return Timetable(
-        parse_as(job.config, dialect_named(job.dialect), job.name).timing, job.timezone
-    )
+    parsed = parse_as(job.config, dialect_named(job.dialect), job.name)
+    return Timetable(parsed.timing, job.timezone)
+
+
+def timetable_if_readable(job: Job) -> Timetable:
+    """A schedule that another release stored may be refused by this one. It has no instants."""
+    try:
+        return timetable_of(job)
+    except ScheduleError:
+        return Timetable(None, job.timezone)
