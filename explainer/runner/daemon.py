@@ -27,7 +27,7 @@ from explainer.runner.ledger.nodes import Heartbeat
 from explainer.runner.ledger.sqlite import sole_use_of
 from explainer.runner.logs import Nag, log
 from explainer.runner.planning.instants import timetable_if_readable
-from explainer.runner.planning.ticker import Ticker
+from explainer.runner.planning.planner import Planner
 from explainer.runner.web import create_app
 from explainer.runner.web.server import listen, own_address, serve
 from explainer.runner.web.site import Site
@@ -76,7 +76,7 @@ def run(options: RunOptions) -> None:
             _run_init(folder, database, options.reveal)
         _trigger_reboot_jobs(database, list(folders))
 
-        ticker = Ticker(database, executor, notifier, advice)
+        planner = Planner(database, executor, notifier, advice)
         site = Site(
             database=database,
             folders=folders,
@@ -86,13 +86,13 @@ def run(options: RunOptions) -> None:
             development=options.env == "development",
             reveal=options.reveal,
             wake=executor.wake,
-            health=lambda: ticker.health() | executor.health(),
+            health=lambda: planner.health() | executor.health(),
         )
         application = create_app(site)
         heartbeat = Heartbeat(database, "planner")
         heartbeat.beat()
         stack.callback(heartbeat.stop)
-        for part in (notifier, executor, ticker):
+        for part in (notifier, executor, planner):
             part.start()
             stack.callback(part.stop)
         # It serves to the very end: a running delivery may be for one of our own services.

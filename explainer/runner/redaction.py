@@ -46,7 +46,7 @@ def concealed_url(url: str, secrets: Collection[str] = (), *, keep_path: bool = 
     parts = _parts(url)
     path = "/".join(
         HIDDEN if not keep_path and is_token_like(segment) else segment
-        for segment in without(parts["path"], secrets).split("/")
+        for segment in without_echoes(parts["path"], secrets).split("/")
     )
     pairs = (pair.partition("=") for pair in parts["query"].split("&") if pair)
     # A bare token may end in base64's padding, and then looks like a name.
@@ -95,7 +95,7 @@ def without_tokens(text: str) -> str:
     return re.sub(r"[\w+-]{8,}", lambda word: HIDDEN if is_token_like(word[0]) else word[0], text)
 
 
-def without(text: str, private: Collection[str]) -> str:
+def without_echoes(text: str, private: Collection[str]) -> str:
     return _hidden(text, echoes.whole(text, private))
 
 
@@ -138,7 +138,7 @@ def url_for_programs(url: str, secrets: Collection[str] = ()) -> str:
     login = _parts(url)["login"]
     user, _, password = login.partition(":")
     url = url.replace(f"//{login}@", f"//{user}:{HIDDEN}@" if password else f"//{HIDDEN}@", 1)
-    return without(_QUERY_PAIR.sub(pair, url), secrets)
+    return without_echoes(_QUERY_PAIR.sub(pair, url), secrets)
 
 
 def params_for_programs(value: Any, secrets: Collection[str]) -> Any:

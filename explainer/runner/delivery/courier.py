@@ -14,7 +14,7 @@ from explainer.runner.ledger import Database, Transaction, jobs, runs
 from explainer.runner.ledger.runs import Claim, Outcome
 from explainer.runner.logs import log
 from explainer.runner.planning.instants import rfc3339
-from explainer.runner.redaction import without
+from explainer.runner.redaction import without_echoes
 
 KEPT_REPLY = 500
 
@@ -63,7 +63,7 @@ def _with_short_replies(
         return done
     secrets = secret_values(*(app.secret for app in jobs.read_apps(ledger).values()))
     return [
-        (claim, replace(end, reply=end.reply and without(end.reply, secrets)[:KEPT_REPLY]))
+        (claim, replace(end, reply=end.reply and without_echoes(end.reply, secrets)[:KEPT_REPLY]))
         for claim, end in done
     ]
 
