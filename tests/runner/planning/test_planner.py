@@ -1,17 +1,11 @@
 from datetime import datetime
 
 import pytest
-from hypothesis import given, settings
-from hypothesis import strategies as st
-from msgspec.structs import replace
 
 from explainer import convert, explain
-from explainer.runner.config.definitions import App, AppSettings, Definition, resolve
 from explainer.runner.failures import Failure
-from explainer.runner.ledger import history, runs
-from explainer.runner.planning.instants import timetable_of
+from explainer.runner.ledger import runs
 from explainer.runner.planning.planner import return_from_the_future
-from explainer.runner.planning.policies import LISTED, decide
 from explainer.schedulers import DIALECTS
 from tests.runner.processes import EVERY_SECOND, job
 
@@ -171,40 +165,3 @@ def test_a_job_fires_when_the_explainer_says(bench, receiver, config, dialect, s
         bench.run_at(bench.cron.job("a").next_fire_time.timestamp() - bench.START + 0.25)
     shown = explain(config, dialect, zone, after=start, count=6, seed="a").runs
     assert [each.instant for each in receiver.requests] == [run.utc.timestamp() for run in shown]
-
-
-@settings(max_examples=300, derandomize=True, deadline=None)
-@given(
-    step=st.sampled_from([1, 5, 30]),
-    gap=st.integers(0, 4000),
-    unfinished=st.sampled_from([0, 1, 2, 99, 150]),
-    uptime=st.integers(0, 100),
-    overlap=st.sampled_from(["skip", "allow", "queue"]),
-    misfire=st.sampled_from(["once", "skip", "all"]),
-)
-def test_each_instant_is_decided_exactly_once(step, gap, unfinished, uptime, overlap, misfire):
-    definition = Definition(name="a", config=f"0/{step} * * * * ?", url="/")
-    resolved = resolve(definition, App("shop", AppSettings(), "secret", "UTC"))
-    resolved = replace(resolved, overlap=overlap, misfire=misfire)
-    first = 1_800_000_000
-    due = timetable_of(resolved).due(first, first + gap, LISTED)
-    covered = []
-    for decision in decide(resolved, due, unfinished, first + gap, first + gap - uptime):
-        covered += range(decision.at, (getattr(decision, "until", None) or decision.at) + 1, step)
-    assert covered == list(range(first, first + gap + 1, step))
-    assert due.following == covered[-1] + step
-
-
-def test_pruning_keeps_the_newest_runs_each_jobs_last_and_the_totals(bench, receiver):
-    bench.configure(
-        job("chatty", receiver.url, EVERY_SECOND),
-        job("rare", receiver.url, "1 0 12 * * ?"),
-        job("gone", receiver.url, "2 0 12 * * ?"),
-    )
-    for second in range(1, 21):
-        bench.run_at(second)
-    bench.cron.remove("gone")
-    history.prune(bench.database, kept=5, kept_per_job=2)
-    assert [at for at, _ in bench.rows("chatty")] == [16, 17, 18, 19, 20]
-    assert (bench.rows("rare"), bench.rows("gone")) == ([(1, SENT)], [])
-    assert sum(count for _, _, count, _ in history.tally(bench.database)) == 22

@@ -1,0 +1,65 @@
+from contextlib import closing
+
+import pytest
+from alembic.script import ScriptDirectory
+
+from explainer.runner import Cron, RunnerError
+from explainer.runner.failures import Failure
+from explainer.runner.ledger import open_ledger
+from explainer.runner.ledger.database import SCHEMA_VERSION
+from explainer.runner.ledger.migrations import alembic_config
+
+
+def test_the_first_schemas_ledger_opens_whole(stored):
+    with Cron(stored) as cron:
+        assert [(j.key, j.state, j.timezone, j.params) for j in cron.schedules()] == [
+            ("refresh", "paused", "Asia/Kolkata", {"id": 123, "név": "✓"}),
+            ("sync", "scheduled", "UTC", {}),
+            ("sync-2", "scheduled", "UTC", {"type": "customer"}),
+        ]
+        assert [
+            (f"{r.scheduled_for:%H:%M}", r.state, r.instants) for r in cron.history("sync")
+        ] == [
+            ("13:00", "running", 1),
+            ("12:03", "skipped", 57),
+            ("12:02", "succeeded", 1),
+        ]
+        assert cron.history("sync")[0].id == "run_5cd4ba664231c5a732435478efbd3ae6"
+        assert len(cron.history()) == 7
+        assert cron.resume("refresh")
+
+
+def test_the_first_releases_ledger_is_upgraded_whole(released, bench_at):
+    bench = bench_at(released)
+    listed = {
+        job.key: (job.state, job.health, job.failures_in_a_row, job.last_failure)
+        for job in bench.cron.schedules()
+    }
+    assert listed == {
+        "good": ("scheduled", "ok", 0, None),
+        "sync": ("scheduled", "failing", 2, Failure("status", "500")),
+        "sync-2": ("paused", "failing", 1, Failure("redirect", "307")),
+        "hung": ("scheduled", "failing", 1, Failure("timeout", "0.3")),
+        "closed": ("scheduled", "failing", 1, Failure("refused")),
+        "retry": ("scheduled", "retrying", 0, None),
+        "off": ("disabled", "new", 0, None),
+        "cut": ("scheduled", "new", 0, None),
+        "coded": ("paused", "failing", 1, Failure("unset-variable", "CODED_SECRET")),
+    }
+    assert bench.cron.job("coded").params == {"név": "✓"}
+    assert len(bench.cron.history()) == 10
+    assert bench.cron.history("gone")[0].state == "succeeded"
+    assert bench.cron.history("hung")[0].reason == "timeout: no complete answer in 0.3 s"
+    assert [(claim.key, claim.attempt) for claim in bench.claim()] == [("retry", 2)]
+    assert bench.cron.trigger("good")
+
+
+def test_the_code_knows_the_newest_migration():
+    assert ScriptDirectory.from_config(alembic_config()).get_current_head() == SCHEMA_VERSION
+
+
+def test_a_newer_releases_ledger_is_left_alone(location):
+    with closing(open_ledger(location)) as database, database.write() as ledger:
+        ledger.run("UPDATE alembic_version SET version_num = '9999'")
+    with pytest.raises(RunnerError, match="newer release"):
+        Cron(location)
