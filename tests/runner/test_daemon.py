@@ -90,6 +90,7 @@ def test_one_runner_from_first_start_to_restart(nodes, receiver):
         cron.trigger("sync-2")
         runner.logged("shop/sync for .* failed: HTTP 500")
         eventually(lambda: len(receiver.of("sync")) == 2)
+        eventually(lambda: all(run.finished_at for run in cron.history()))
 
         before = cron.schedules()
         write_app(app, [job("added", receiver.url), job("bad\nFORGED", receiver.url, "61 * * * *")])
