@@ -34,23 +34,6 @@ _OVERLAP_NOTES = {
         "unlike {source}.",
     ),
 }
-_ONLY_AN_EXAMPLE = message(
-    "conversion",
-    "These times are only an example, because Jenkins works out H from the job's name. Give that "
-    "name to get the job's own times.",
-)
-
-
-def note_on_example(source: Dialect, words: Words) -> str:
-    """The usual note names one scheduler, so any other gets the warning's sentence."""
-    if source.title in _ONLY_AN_EXAMPLE[1]:
-        return words.say(*_ONLY_AN_EXAMPLE)
-    return words.say(
-        "warning",
-        "{dialect} picks the value of each H from the job's name, so these runs are only an "
-        "example. Give the job's full name to see its real runs.",
-        dialect=source.title,
-    )
 
 
 def notes_on_lines(lines: Sequence[Timing], to: Dialect, words: Words) -> Iterator[str]:

@@ -8,12 +8,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from explainer.conversion.moving import moved_to_zone, notes_on_misses
-from explainer.conversion.notes import (
-    note_on_example,
-    notes_on_clock_changes,
-    notes_on_lines,
-    notes_on_zone,
-)
+from explainer.conversion.notes import notes_on_clock_changes, notes_on_lines, notes_on_zone
 from explainer.conversion.refusals import worded
 from explainer.conversion.writer import expressions_for
 from explainer.errors import ScheduleError
@@ -30,6 +25,11 @@ _LINES_BY_SEASON = message(
     "conversion",
     "{zone} and {other_zone} change their clocks differently, so each line is for the months of "
     "one season.",
+)
+_ONLY_AN_EXAMPLE = message(
+    "conversion",
+    "These times are only an example, because {dialect} works out H from the job's name. Give that "
+    "name to get the job's own times.",
 )
 
 
@@ -63,7 +63,7 @@ def conversion_of(
     lines = [parse_as(expression, to).timing for expression in expressions]
     notes += notes_on_lines(lines, to, words)
     if parsed.is_example and (wanted or to is not parsed.dialect):
-        notes.append(note_on_example(parsed.dialect, words))
+        notes.append(words.say(*_ONLY_AN_EXAMPLE, dialect=parsed.dialect.title))
     notes += dict.fromkeys(notes_on_clock_changes(parsed, zone, lines, to, to_zone, words))
     name = iana_name(to_zone) or to_zone.key if to_zone else None
     to_set = None

@@ -73,7 +73,7 @@ def borrow_the_traits_of(name):
 def test_with_hashed_values_it_is_not_called_jenkins():
     borrow_the_traits_of("jenkins")
     notes = " ".join(convert("H 9 * * *", "unix", "metronome").notes)
-    assert "Metronome picks the value of each H" in notes
+    assert "because Metronome works out H" in notes
     assert "Jenkins" not in notes
     assert "because Jenkins" in " ".join(convert("H 9 * * *", "unix", "jenkins").notes)
 
