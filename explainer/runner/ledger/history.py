@@ -10,11 +10,9 @@ KEPT_PER_JOB = 10
 LATENESS_BOUNDS = (0.01, 0.05, 0.1, 0.25, 0.5, 1, 2.5, 5, 15, 60, 300)
 UNBOUNDED, NEVER_STARTED = 1e9, -1
 _BATCH = 2000
-_COLUMNS = (
-    *("uid", "app", "key", "scheduled_at", "nonce", "state", "reason", "cause", "cause_value"),
-    *("reply", "http_status", "attempts", "failures", "lateness", "due_at", "started_at"),
-    *("finished_at", "until_at", "instants"),
-)
+_COLUMNS = """uid, app, key, scheduled_at, nonce, state, reason, cause, cause_value, reply,
+    http_status, attempts, failures, lateness, due_at, started_at, finished_at, until_at,
+    instants"""
 _BOUND = "CASE WHEN lateness IS NULL THEN {} {} ELSE {} END".format(
     NEVER_STARTED,
     " ".join(f"WHEN lateness <= {bound} THEN {bound}" for bound in LATENESS_BOUNDS),
@@ -30,13 +28,14 @@ def newest_first(
     """Each run's columns, by name. `wanted` has the values to filter by, or None for any."""
     given = {column: value for column, value in wanted.items() if value is not None}
     rows = ledger.rows(
-        f"""SELECT {", ".join(_COLUMNS)} FROM runs JOIN jobs ON jobs.id = job_id
+        f"""SELECT {_COLUMNS} FROM runs JOIN jobs ON jobs.id = job_id
         WHERE 1 = 1 {"".join(f" AND {column} = ?" for column in given)}
         ORDER BY {"scheduled_at DESC," if "job_id" in given else ""} runs.id DESC
         LIMIT ? OFFSET ?""",
         *(*given.values(), 2**62 if limit is None else limit, offset),
     )
-    return [dict(zip(_COLUMNS, row, strict=True)) for row in rows]
+    names = [name.strip() for name in _COLUMNS.split(",")]
+    return [dict(zip(names, row, strict=True)) for row in rows]
 
 
 def newest_run(ledger: Reader) -> int:
