@@ -28,7 +28,7 @@ if TYPE_CHECKING:
     from explainer.runner.delivery.cluster import Dispatcher, run_worker
     from explainer.runner.ledger.migrations import upgrade
     from explainer.runner.ledger.postgres import Postgres
-    from explainer.schedule.shifting import fingerprint
+    from explainer.schedule.sets.shifting import fingerprint
     from explainer.usecases.check_changes import changes_between, check_at
     from explainer.web import create_app
     from explainer.web.server import serve
@@ -53,7 +53,7 @@ HOMES = {
     "explainer.runner.delivery.cluster": "Dispatcher run_worker",
     "explainer.runner.ledger.migrations": "upgrade",
     "explainer.runner.ledger.postgres": "Postgres",
-    "explainer.schedule.shifting": "fingerprint",
+    "explainer.schedule.sets.shifting": "fingerprint",
     "explainer.usecases.check_changes": "changes_between check_at",
     "explainer.web": "create_app",
     "explainer.web.server": "serve",

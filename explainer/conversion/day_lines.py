@@ -2,7 +2,7 @@
 
 A pool is one kind of item: the weekdays, the dates, the days counted from the month's end, and so
 on. The search takes from a pool every item that is wanted whole, and goes on with what is left.
-A cell is one day of the sample years in `schedule.day_sets`, and a set of cells is an integer.
+A cell is one day of the sample years in `schedule.sets.day_sets`, and a set of cells is an integer.
 """
 
 from collections.abc import Iterator
@@ -11,7 +11,6 @@ from functools import lru_cache
 from msgspec import Struct
 from msgspec.structs import replace
 
-from explainer.schedule.day_sets import Dates, samples_of
 from explainer.schedule.days import (
     SUNDAY,
     DayForm,
@@ -22,6 +21,7 @@ from explainer.schedule.days import (
     NthWeekday,
     merged,
 )
+from explainer.schedule.sets.day_sets import Dates, samples_of
 from explainer.schedule.timing import ALL_MONTHS
 from explainer.syntax import Dialect
 from explainer.syntax.writer import form_name, writes_form

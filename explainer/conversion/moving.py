@@ -12,7 +12,7 @@ from msgspec.structs import replace
 from explainer.language import Words
 from explainer.schedule.days import members
 from explainer.schedule.search import find_runs
-from explainer.schedule.shifting import Season, fingerprint, seasons, shifted
+from explainer.schedule.sets.shifting import Season, fingerprint, seasons, shifted
 from explainer.schedule.timing import ALL_MONTHS, YEAR, Calendar, Timing, Union, calendars_of
 from explainer.schedule.wall_times import BACKWARD
 from explainer.schedule.zones import SECOND, offset_at

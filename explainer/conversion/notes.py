@@ -9,7 +9,7 @@ from explainer.conversion.refusals import MESSAGES
 from explainer.language import Words
 from explainer.language.words import message
 from explainer.schedule.effects import Hit, hits
-from explainer.schedule.minutes import runs_closer_than
+from explainer.schedule.sets.minutes import runs_closer_than
 from explainer.schedule.timing import YEAR, Timing, Union, calendars_of
 from explainer.schedule.zones import zone_named
 from explainer.syntax import Dialect, Parsed

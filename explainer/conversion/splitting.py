@@ -7,9 +7,9 @@ from msgspec.structs import replace
 
 from explainer.conversion.day_lines import cells_of, day_lines, fits_one_line
 from explainer.errors import ScheduleError
-from explainer.schedule.day_sets import Dates
 from explainer.schedule.days import Days
-from explainer.schedule.times import grids_of, times_in
+from explainer.schedule.sets.day_sets import Dates
+from explainer.schedule.sets.times import grids_of, times_in
 from explainer.schedule.timing import Calendar
 from explainer.syntax import Dialect
 

@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from explainer.conversion.splitting import MAX_LINES, lines_of, too_many_lines
 from explainer.errors import ScheduleError
 from explainer.schedule.days import ALL_WEEKDAYS, Days, members
-from explainer.schedule.times import every, grids_of
+from explainer.schedule.sets.times import every, grids_of
 from explainer.schedule.timing import (
     DAY,
     FOLLOW_THE_CLOCK,

@@ -14,7 +14,7 @@ from explainer.english.times_of_day import TimesOfDay, earliest
 from explainer.english.tokens import tokens_of
 from explainer.english.zones import without_zone
 from explainer.errors import ScheduleError, Span
-from explainer.schedule.times import grids_of
+from explainer.schedule.sets.times import grids_of
 from explainer.schedule.timing import DAY, Calendar, Interval, Reboot, Timing, Union
 
 # The name of a note on how words were taken, with the day's first and last run that came of it.

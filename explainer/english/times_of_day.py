@@ -16,7 +16,7 @@ from explainer.english.time_rules import UNITS
 from explainer.english.windows import Window, are_plain_hours, closed_window, windows_of
 from explainer.errors import ScheduleError
 from explainer.schedule.days import mask_of, union
-from explainer.schedule.times import every, times_in
+from explainer.schedule.sets.times import every, times_in
 from explainer.schedule.timing import DAY, HOUR, MINUTE
 
 _DAWN = 6 * HOUR

@@ -13,8 +13,8 @@ from msgspec.structs import replace
 
 from explainer.files.report import Hour, Row, Timeline, Together
 from explainer.schedule.days import mask_of, union
-from explainer.schedule.minutes import matching_minutes
 from explainer.schedule.search import find_runs, zone_of
+from explainer.schedule.sets.minutes import matching_minutes
 from explainer.schedule.timing import HOUR, LAST_YEAR, Calendar, Interval, Timing, calendars_of
 from explainer.schedule.zones import changes_between, offset_at
 

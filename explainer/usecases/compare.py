@@ -12,7 +12,7 @@ from explainer.language.errors import put_in_words
 from explainer.language.sentence import describe
 from explainer.language.words import message
 from explainer.repairs.refusals import explain_refusal
-from explainer.schedule.comparing import differences
+from explainer.schedule.sets.comparing import differences
 from explainer.schedule.timing import LAST_YEAR, Interval, Reboot, calendars_of
 from explainer.syntax import Parsed
 from explainer.typed import Moment, TimeZone, moment_from, zone_from

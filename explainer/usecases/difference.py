@@ -14,7 +14,7 @@ from explainer.language.sentence import describe_timing
 from explainer.language.words import message
 from explainer.schedule.effects import hits
 from explainer.schedule.search import zone_of
-from explainer.schedule.shifting import seasons, without
+from explainer.schedule.sets.shifting import seasons, without
 from explainer.schedule.timing import Calendar, Timing, Union, calendars_of
 from explainer.usecases.why import moment_text
 

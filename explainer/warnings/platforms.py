@@ -3,7 +3,7 @@
 import re
 from itertools import pairwise
 
-from explainer.schedule.minutes import runs_closer_than
+from explainer.schedule.sets.minutes import runs_closer_than
 from explainer.schedule.timing import MINUTE, Interval
 from explainer.syntax.corrections import as_fix
 from explainer.syntax.writer import interval_in

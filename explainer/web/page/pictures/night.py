@@ -6,7 +6,7 @@ from msgspec import Struct
 
 from explainer.language import Words
 from explainer.schedule.effects import Hit
-from explainer.schedule.minutes import matching_minutes
+from explainer.schedule.sets.minutes import matching_minutes
 from explainer.usecases.explain import Answer
 from explainer.web.page.pictures.masks import bars
 

@@ -14,13 +14,13 @@ from zoneinfo import ZoneInfo
 from msgspec.structs import replace
 
 from explainer.errors import ScheduleError
-from explainer.schedule.blocks import Block, SideBySide
-from explainer.schedule.day_sets import SampleYears, kind_of
 from explainer.schedule.days import union
 from explainer.schedule.matching import fires_at, runs_from
 from explainer.schedule.search import zone_of
+from explainer.schedule.sets.blocks import Block, SideBySide
+from explainer.schedule.sets.day_sets import SampleYears, kind_of
+from explainer.schedule.sets.utc_days import Clock, Line, new_year
 from explainer.schedule.timing import DAY, LAST_YEAR, Calendar, Interval, Timing, calendars_of
-from explainer.schedule.utc_days import Clock, Line, new_year
 from explainer.schedule.zones import irregular_years
 
 MOST_SAMPLES, MOST_VARIANTS = 400, 4

@@ -4,11 +4,11 @@ from collections.abc import Hashable
 from datetime import UTC, datetime, timedelta
 from zoneinfo import ZoneInfo
 
-from explainer.schedule.blocks import Block, moved
 from explainer.schedule.clock_rules import touches
-from explainer.schedule.day_sets import SampleYears
 from explainer.schedule.matching import runs_around, span_of
-from explainer.schedule.times import times_in
+from explainer.schedule.sets.blocks import Block, moved
+from explainer.schedule.sets.day_sets import SampleYears
+from explainer.schedule.sets.times import times_in
 from explainer.schedule.timing import DAY, Calendar
 from explainer.schedule.zones import ClockChange, changes_between, offset_at
 

@@ -8,9 +8,9 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from explainer.errors import ScheduleError
-from explainer.schedule.blocks import Block, SideBySide, moved
-from explainer.schedule.day_sets import SampleYears, kind_of, samples_of, spelled
-from explainer.schedule.times import grids_of, times_in
+from explainer.schedule.sets.blocks import Block, SideBySide, moved
+from explainer.schedule.sets.day_sets import SampleYears, kind_of, samples_of, spelled
+from explainer.schedule.sets.times import grids_of, times_in
 from explainer.schedule.timing import END_OF_TIME, YEAR, Calendar, Timing, Union, calendars_of
 from explainer.schedule.zones import changes_between, offset_at
 

@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator, Sequence
 
-from explainer.schedule.day_sets import later
 from explainer.schedule.days import mask_of
-from explainer.schedule.times import Grid
+from explainer.schedule.sets.day_sets import later
+from explainer.schedule.sets.times import Grid
 from explainer.schedule.timing import Calendar
 
 Block = tuple[Grid, int]

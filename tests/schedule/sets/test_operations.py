@@ -7,10 +7,10 @@ from random import Random
 import pytest
 
 from explainer import ScheduleError, parse
-from explainer.schedule.comparing import differences
 from explainer.schedule.matching import fields_against, fires_at, runs_from
 from explainer.schedule.search import find_runs
-from explainer.schedule.shifting import fingerprint, seasons, shifted, without
+from explainer.schedule.sets.comparing import differences
+from explainer.schedule.sets.shifting import fingerprint, seasons, shifted, without
 from explainer.schedule.timing import Union, calendars_of
 from explainer.schedule.zones import changes_between
 from explainer.schedulers import DIALECTS

@@ -1,0 +1,1 @@
+"""Runs as sets of bits, which can be compared, shifted and subtracted for all time."""
