@@ -9,9 +9,9 @@ from explainer.errors import ScheduleError
 from explainer.files.configs import known_text, listed_variables, schedule_at, with_zone_prefix
 from explainer.files.kind import Found
 from explainer.files.trees import ABSENT, Node
+from explainer.pastes.clues import WRAPPING
 from explainer.pastes.line_shapes import WRAPPED, ZONE_PREFIX, is_field, looks_like_schedule
 from explainer.schedule.zones import zone_named
-from explainer.schedulers import DETECTED
 
 # Each starts with a fixed character, which makes the search many times faster.
 _SIGNS = [
@@ -29,8 +29,6 @@ _SPOKEN_OF = re.compile(
     r"(?i)example|sample|placeholder|hint|help|label$|desc(?:ription)?$|title|tooltip|message"
     r"|comment|regex|invalid|expected"
 )
-# Only one scheduler has rates, or `cron(...)` around as many fields as its own.
-_WRAPPING = next(each for each in DETECTED.values() if each.wrapper)
 _ZONE_KEYS = ("timezone", "tz", "crontimezone", "scheduletimezone", "timezoneid", "zone")
 
 
@@ -60,9 +58,9 @@ def guessed(key: str, node: Node, owner: Node) -> Found | None:
     )
     name = known_text(owner["name"]) or owner.key or key
     is_named = bare.startswith("rate(") or (
-        bare.startswith(f"{_WRAPPING.wrapper}(") and len(words) == len(_WRAPPING.fields)
+        bare.startswith(f"{WRAPPING.wrapper}(") and len(words) == len(WRAPPING.fields)
     )
-    found = schedule_at(node, _WRAPPING if is_named else None, zone, disabled=is_off, name=name)
+    found = schedule_at(node, WRAPPING if is_named else None, zone, disabled=is_off, name=name)
     if not is_named:
         text = re.sub(r"^cron\((.*)\)$", r"\1", text)
     return _with_known_zone(with_zone_prefix(replace(found, text=text, silenced=("rate-unit",))))

@@ -8,17 +8,16 @@ from functools import cache
 from msgspec import Struct
 from msgspec.structs import replace
 
-from explainer.pastes.clues import SCHEDULE_KEY, SCHEDULE_TOPIC, Clue, clue_in, naming
+from explainer.pastes.clues import SCHEDULE_KEY, SCHEDULE_TOPIC, WRAPPING, Clue, clue_in, naming
 from explainer.pastes.line_shapes import WRAPPED, looks_like_schedule, split_line
 from explainer.pastes.placeholders import PLACEHOLDER, default_in
 from explainer.pastes.settings import ITEM, Scope, Setting
 from explainer.pastes.zones import Zone
-from explainer.schedulers import DETECTED, DIALECTS
+from explainer.schedulers import DIALECTS
 from explainer.syntax import Dialect
 
 _REFERENCE = re.compile(r">(?:ref$|fn::.*)")  # CloudFormation's functions
 _SECRET = re.compile(r"(?:secret|password|token|apikey)$")
-_WRAPPING = next(each for each in DETECTED.values() if each.wrapper)
 
 
 class Candidate(Struct, frozen=True):
@@ -110,9 +109,7 @@ def _candidate(setting: Setting, trail: str, text_has: Callable[[str], object]) 
     if named in DIALECTS and (setting.label == "expression" or SCHEDULE_KEY.search(setting.label)):
         clue = naming(DIALECTS[named])
     elif WRAPPED.match(text) and not (clue and clue.is_certain):
-        clue = (
-            replace(clue, is_certain=True) if clue and clue.dialect.wrapper else naming(_WRAPPING)
-        )
+        clue = replace(clue, is_certain=True) if clue and clue.dialect.wrapper else naming(WRAPPING)
     elif clue and clue.dialect.takes_lines:
         text = _unescaped(text, has_parameters="parameterized" in trail)
     zone = next((zone for scope in scopes if (zone := _zone_beside(setting, scope, clue))), None)

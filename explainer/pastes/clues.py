@@ -17,6 +17,8 @@ SCHEDULE_KEY = re.compile(
 SCHEDULE_TOPIC = re.compile(r"cron|schedul|recurrence|trigger")
 # The scheduler of a line with a command, unless a clue names another.
 CRONTAB = next(each for each in DETECTED.values() if each.takes_command)
+# The scheduler of `cron(...)` and `rate(...)`.
+WRAPPING = next(each for each in DETECTED.values() if each.wrapper)
 
 
 class Clue(dialect.Clue, frozen=True, kw_only=True):

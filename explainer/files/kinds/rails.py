@@ -10,7 +10,7 @@ from explainer.files.configs import in_own_syntax, schedule_at
 from explainer.files.kind import Found, Kind
 from explainer.files.project import File
 from explainer.files.trees import YAML, Node, mappings
-from explainer.pastes.code.fugit_words import cron_for
+from explainer.pastes.code.fugit_words import cron_for, names_zone
 from explainer.pastes.code.process_zone import process_zone
 from explainer.pastes.code.rails_zones import rails_zone
 from explainer.pastes.code.source import Source
@@ -44,7 +44,7 @@ def _found(file: File, job: Node, node: Node) -> Found:
     if "every" in node.key:
         return in_own_syntax(found)
     found = in_fugits_words(found)
-    if re.search(r" (?:UTC|[A-Z]\w+/\S+|[-+]\d\d:?\d\d)$", found.text or ""):
+    if names_zone(found.text):
         return found
     source = file.parsed(_as_ruby)
     of_rails, of_container = rails_zone(source), process_zone(source)

@@ -26,6 +26,10 @@ def is_phrase(text: str) -> bool:
     return bool(re.match(r"(?i)\s*+(?:every|at|on|from)\s", text))
 
 
+def names_zone(line: str | None) -> bool:
+    return bool(re.search(r" (?:UTC|[A-Z]\w++/\S++|[-+]\d\d:?\d\d)$", line or ""))
+
+
 def cron_for(phrase: str) -> str | None:
     phrase = " ".join(phrase[:256].split())
     zone = _ZONE.search(phrase)

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from msgspec.structs import replace
 
-from explainer.pastes.code.fugit_words import cron_for, is_phrase
+from explainer.pastes.code.fugit_words import cron_for, is_phrase, names_zone
 from explainer.pastes.code.job import Job, Reader, jobs_from
 from explainer.pastes.code.languages import RUBY
 from explainer.pastes.code.process_zone import process_zone
@@ -58,8 +58,7 @@ def _for_fugit(job: Job) -> Job:
     if job.text and is_phrase(job.text):
         line = cron_for(job.text)
         job = replace(job, text=line, is_supported=bool(line))
-    has_own_zone = re.search(r" (?:UTC|[A-Z]\w++/\S++|[-+]\d\d:?\d\d)$", job.text or "")
-    if has_own_zone:
+    if names_zone(job.text):
         return job
     # fugit asks for `TZ` before it asks Rails.
     return replace(job, zone=process_zone(job.code.source) or rails_zone(job.code.source))
