@@ -202,7 +202,7 @@ def test_since_lists_what_a_change_did_and_fails_only_on_that(check):
 
 
 def test_the_pre_commit_hook_takes_the_files_that_check_reads(check):
-    (hook,) = yaml.safe_load((Path(__file__).parents[2] / ".pre-commit-hooks.yaml").read_text())
+    (hook,) = yaml.safe_load((Path(__file__).parents[3] / ".pre-commit-hooks.yaml").read_text())
     kinds = known_kinds()
     assert hook["files"].strip() == kinds.path_pattern(), "put this pattern in the hook"
     for glob in (glob for kind in kinds.all for glob in kind.paths):
