@@ -68,11 +68,9 @@ def jobs_from(
 ) -> Iterator[Job]:
     """A job whose schedule is a string: one for each branch, where a condition chooses."""
     if code:
-        for choice in branches(resolved(code)):
-            if not is_null(choice):
-                yield Job(
-                    code, string_of(choice), dialect, zone, is_disabled, name, resolved(choice)
-                )
+        for value in map(resolved, branches(resolved(code))):
+            if not is_null(value):
+                yield Job(code, string_of(value), dialect, zone, is_disabled, name, value)
 
 
 def dated(job: Job, start: Code | None, end: Code | None) -> Job:

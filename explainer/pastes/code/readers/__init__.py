@@ -35,6 +35,6 @@ def _in_order(jobs: Iterable[Job]) -> list[Job]:
 
 
 def _in_process_zone(job: Job) -> Job:
-    if job.zone or not job.scheduler or job.scheduler.utc_by_default:
-        return job
-    return replace(job, zone=process_zone(job.code.source))
+    follows_process = not job.zone and (scheduler := job.scheduler) and not scheduler.utc_by_default
+    zone = process_zone(job.code.source) if follows_process else None
+    return replace(job, zone=zone) if zone else job
