@@ -72,7 +72,10 @@ def conversion_of(
     ):
         notes += notes_on_zone(parsed.dialect, to, name, words)
         to_set = None if name == "UTC" and to.utc_by_default else name
-    return Conversion(expressions, notes, "\n".join(to.snippet(expressions, to_set)), name)
+    to_paste = expressions
+    if to_set and to.zone_place == "last-word":
+        to_paste, to_set = [f"{expression} {to_set}" for expression in expressions], None
+    return Conversion(expressions, notes, "\n".join(to.snippet(to_paste, to_set)), name)
 
 
 def _source_zone(parsed: Parsed, timezone: TimeZone | None) -> ZoneInfo | None:

@@ -28,6 +28,12 @@ def dialect_of(found: Found) -> Dialect | None:
     return DIALECTS[found.dialect] if isinstance(found.dialect, str) else found.dialect
 
 
+def scheduler_of(found: Found, chosen: Dialect | None) -> Dialect | None:
+    """A chosen scheduler wins over a crontab's daemon, but not over what another file names."""
+    is_crontab_line = (found.is_line or found.command) and not found.clue
+    return chosen if chosen and is_crontab_line else dialect_of(found) or chosen
+
+
 def reading_of(found: Found, chosen: Dialect | None) -> Reading:
     """`chosen` is for a schedule whose file does not settle its dialect. Raises ScheduleError."""
     text, named = found.text, dialect_of(found)

@@ -204,7 +204,8 @@ class _Interpreter:
             raise with_cause(error, line, dialect, parse) from None
         if dialect and dialect.takes_command and line.rest.startswith(("*", "?")):
             at = len(line.schedule)
-            raise _refusal("extra-field", (at, at + 1), parsed, value=line.rest[0])
+            code, found = "extra-field" if dialect.is_unix_cron else "field-count", line.fields + 1
+            raise _refusal(code, (at, at + 1), parsed, value=line.rest[0], found=found)
         return parsed
 
 

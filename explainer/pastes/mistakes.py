@@ -22,7 +22,8 @@ def with_cause(
     for slip in _slips_in(line.schedule):
         with suppress(ScheduleError):  # a slip is the cause only if its repair is valid
             return _in_place_of(error, slip, parse(slip.fix or "").dialect.name)
-    if error.code != "field-count":
+    has_own_crontab = dialect and dialect.takes_command and not dialect.is_unix_cron
+    if error.code != "field-count" or has_own_crontab:
         return error
     if line.command and line.fields < CRONTAB_FIELDS:
         cause = ScheduleError("missing-fields", span=error.span, found=line.fields)

@@ -44,7 +44,7 @@ def _combine_days(calendar: Calendar, named: Mapping[str, ParsedField]) -> Calen
 def _sidekiq_cron(lines: Sequence[str], zone: str | None) -> Iterator[str]:
     yield "# config/schedule.yml"
     for name, line in named_jobs(lines, "_"):
-        yield f'{name}:\n  cron: "{line}{f" {zone}" if zone else ""}"\n  class: "MyJob"'
+        yield f'{name}:\n  cron: "{line}"\n  class: "MyJob"'
 
 
 def _counts_back_from_that_day(crossing: Crossing) -> bool:

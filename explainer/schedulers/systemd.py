@@ -14,8 +14,7 @@ _HOURS = "-".join([r"(?:[01]?\d|2[0-4])(?::\d\d)?"] * 2)
 
 def _timer(lines: Sequence[str], zone: str | None) -> Iterator[str]:
     yield "[Unit]\nDescription=Start my-job.service\n\n[Timer]"
-    for line in lines:
-        yield f"OnCalendar={line} {zone}" if zone else f"OnCalendar={line}"
+    yield from (f"OnCalendar={line}" for line in lines)
     # By default a timer may fire up to a minute late.
     yield "AccuracySec=1s\nUnit=my-job.service\n\n[Install]\nWantedBy=timers.target"
 

@@ -9,7 +9,7 @@ from msgspec import Struct
 from explainer.schedule.timing import FOLLOW_THE_CLOCK, SEARCH_YEARS, Calendar, ClockRule, Timing
 from explainer.syntax.defects import AnyDefect
 from explainer.syntax.grammar import Style, Syntax
-from explainer.syntax.parts import Field, FieldName, ParsedField
+from explainer.syntax.parts import CRONTAB_ORDER, Field, FieldName, ParsedField
 
 _Sort = TypeVar("_Sort", bound=AnyDefect)
 
@@ -113,8 +113,8 @@ class Dialect(Struct, frozen=True, kw_only=True, eq=False, dict=True):
     takes_command: bool = False  # a command follows the fields, as in a crontab
     switched_off: str | None = None  # the value that stands for no schedule
 
-    # Writing for it. A snippet gets the lines, which may be intervals, and a zone that they do not
-    # name themselves.
+    # Writing for it. A snippet gets the lines, which may be intervals, and a zone for it to set.
+    # A zone whose place is the `last-word` is in the lines already.
     style: Style = Style()
     snippet: Callable[[Sequence[str], str | None], Iterable[str]] = lambda lines, zone: lines
 
@@ -125,6 +125,16 @@ class Dialect(Struct, frozen=True, kw_only=True, eq=False, dict=True):
     # the scheduler whose rule is applied instead.
     undocumented: frozenset[str] = frozenset()
     assumed_like: "Dialect | None" = None
+
+    def __post_init__(self) -> None:
+        required = {field.name for field in self.fields}.difference(self.optional)
+        if missing := [name for name in CRONTAB_ORDER if name not in required]:
+            raise ValueError(f"{self.name} must require these fields: {', '.join(missing)}")
+
+    @property
+    def is_unix_cron(self) -> bool:
+        """Whether it is a system's cron daemon, with just five fields before the command."""
+        return self.group == "system" and self.takes_command and len(self.fields) == 5
 
     @cached_property
     def layouts(self) -> dict[int, tuple[Field, ...]]:

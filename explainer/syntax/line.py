@@ -57,9 +57,9 @@ def _zone_at_end(words: list[str], text: str, dialect: Dialect) -> str | None:
     if offset := re.fullmatch(r"([-+])([01]\d|2[0-3]):?(00|15|30|45)", words[-1]):
         minutes = int(offset[2]) * 60 + int(offset[3])
         return fixed_zone(-minutes if offset[1] == "-" else minutes).key
-    weekdays = dialect.field("day-of-week")
-    is_weekday = weekdays and words[-1][:3].upper() in weekdays.names and words[0][0] != "@"
-    if words[-1][0].isalpha() and not is_weekday:
+    is_name = any(words[-1][:3].upper() in field.names for field in dialect.fields)
+    is_value = words[0][0] != "@" and (is_name or re.match(r"LW?\b", words[-1]))
+    if words[-1][0].isalpha() and not is_value:
         return exact_zone_name(words[-1], word_spans(text)[-1])
     return None
 

@@ -10,6 +10,7 @@ from explainer.schedule.timing import FieldName as FieldName
 
 # `weekday-L` is a bare L as the day of the week, which means Saturday.
 FormName = Literal["L", "L-n", "nW", "LW", "L-nW", "dL", "d#k", "weekday-L"]
+CRONTAB_ORDER: tuple[FieldName, ...] = ("minute", "hour", "day-of-month", "month", "day-of-week")
 
 
 class Term(Struct, frozen=True):

@@ -101,9 +101,10 @@ def form_text(form: DayForm, to: Dialect | None = None) -> str:
     template = (to and to.style.forms.get(name)) or _USUAL_FORMS[name]
     if isinstance(form, LastWeekday | NthWeekday):
         field = to and to.field("day-of-week")
+        number = field and field.weekday_number(form.weekday)
         return template.format(
-            weekday=WEEKDAY_NAMES[form.weekday],
-            number=field and field.weekday_number(form.weekday),
+            weekday=number if field and not field.names else WEEKDAY_NAMES[form.weekday],
+            number=number,
             nth=isinstance(form, NthWeekday) and form.nth,
         )
     day = form.day if isinstance(form, NearestWeekday) else form

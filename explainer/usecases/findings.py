@@ -14,7 +14,7 @@ from explainer.files.contradictions import contradiction_in
 from explainer.files.kind import Found
 from explainer.files.messages import MESSAGES, UNCHECKED
 from explainer.files.project import File
-from explainer.files.reading import dialect_of, reading_of, zone_set_by
+from explainer.files.reading import dialect_of, reading_of, scheduler_of, zone_set_by
 from explainer.files.report import Fault, Finding
 from explainer.language import words_for
 from explainer.language.errors import put_in_words, shown
@@ -83,8 +83,7 @@ class Examiner:
         """The case comes with a schedule whose runs are known."""
         if found.ends and found.ends < self.after:
             found = replace(found, disabled=True)
-        named = dialect_of(found)
-        scheduler = named or self._dialect
+        named, scheduler = dialect_of(found), scheduler_of(found, self._dialect)
         parsed = sentence = zone = case = error = None
         try:
             if found.text is not None or not found.disabled:

@@ -5,6 +5,7 @@ import re
 from explainer.errors import ScheduleError
 from explainer.schedulers import detect
 from explainer.syntax.corrections import as_fix
+from explainer.syntax.parts import CRONTAB_ORDER
 from explainer.warnings.case import Line
 from explainer.warnings.entries import Found, warning
 
@@ -48,7 +49,7 @@ def _is_valid(five: list[str]) -> bool:
 
 def meanings_with_seconds_first(line: Line) -> list[str]:
     """Where the seconds come last: what a line may mean that seems to start with them."""
-    if len(line.fields) != 6 or list(line.fields)[-1] != "second" or not line.dialect.is_cron:
+    if tuple(line.fields) != (*CRONTAB_ORDER, "second") or not line.dialect.is_cron:
         return []
     words = [field.text for field in line.fields.values()]
     return as_five_fields(words) if words[0] in ("0", "00") and words[-1].strip("0") else []

@@ -32,9 +32,11 @@ def is_workweek_or_weekend(field: ParsedField) -> bool:
 
 
 def as_day_names(field: ParsedField, dialect: Dialect) -> str:
-    days = [values_text(field.values, dialect.specs[_WEEKDAY], dialect)] if field.values else []
-    # Names, even where the scheduler's users write such a form with a number.
-    return ",".join([*days, *map(form_text, field.forms)])
+    """By name, even if the scheduler's users write `5L`; by number only if it has no names."""
+    spec = dialect.specs[_WEEKDAY]
+    days = [values_text(field.values, spec, dialect)] if field.values else []
+    forms = (form_text(form, None if spec.names else dialect) for form in field.forms)
+    return ",".join([*days, *forms])
 
 
 def same_days(one: ParsedField, other: ParsedField) -> bool:
@@ -89,11 +91,13 @@ def _against_a_crontab(line: Line, field: ParsedField) -> Found:
 
 
 def _advice(line: Line, field: ParsedField, contrast: str, meant: ParsedField | None) -> Found:
+    fix = line.fix({field.name: as_day_names(meant, line.dialect)}) if meant else None
+    if not line.spec(_WEEKDAY).names:
+        return contrast, fix if meant and not same_days(meant, field) else None
     sentence = line.sentence(
         "Schedulers number the days of the week differently, so names are safer than {value}.",
         field,
     )
-    fix = line.fix({field.name: as_day_names(meant, line.dialect)}) if meant else None
     return line.words.joined(sentence, contrast), fix
 
 

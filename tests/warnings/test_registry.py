@@ -3,7 +3,7 @@ from pathlib import Path
 
 import pytest
 
-from explainer.warnings.registry import CODES
+from explainer.warnings.registry import _MODULES, CODES
 from tests.warnings.asking import AMSTERDAM, warnings
 
 ROOT = Path(__file__).parents[2]
@@ -218,3 +218,9 @@ def test_a_trap_in_what_stands_around_the_schedule(paste, timezone, code, says):
 def test_the_manual_lists_exactly_the_registrys_codes():
     manual = (ROOT / "docs/warnings.md").read_text().partition("## Refusals")[0]
     assert set(re.findall(r"(?m)^\| `([a-z-]+)` \|", manual)) == set(CODES)
+
+
+def test_each_module_with_a_warning_is_listed():
+    files = (ROOT / "explainer/warnings").glob("*.py")
+    with_warnings = {file.stem for file in files if "\n@warning(" in file.read_text()}
+    assert with_warnings == {module.__name__.rpartition(".")[2] for module in _MODULES}
