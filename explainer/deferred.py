@@ -1,4 +1,4 @@
-"""Every import that waits for its first use, since start-up would feel it or it needs an extra."""
+"""Imports put off until first use, because they are slow or need an optional extra."""
 
 # ruff: noqa: F401 (the imports only give the names their types)
 

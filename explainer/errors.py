@@ -41,7 +41,7 @@ class ScheduleError(ValueError):
         return self.message or self.code
 
     def __reduce__(self) -> tuple[Any, ...]:
-        # The records among the values only serve to word the message, and hold functions.
+        # Scheduler and field records hold functions, and are needed only to word the message.
         values = {name: v for name, v in self.values.items() if isinstance(v, str | int | tuple)}
         return type(self), self.args, vars(self) | {"values": values}
 

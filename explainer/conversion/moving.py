@@ -111,7 +111,7 @@ def _misses(
 
 
 def notes_on_misses(moved: Moved, words: Words) -> Iterator[str]:
-    """Those of one year. The dates shift a little in later years."""
+    """Notes on the runs that come early or late, for one year. Later years' dates differ a bit."""
     if moved.seams:
         yield words.say(
             "conversion",

@@ -75,7 +75,7 @@ def notes_on_clock_changes(
     to_zone: ZoneInfo | None,
     words: Words,
 ) -> Iterator[str]:
-    """Only for runs that a change touches. Where the zone is unknown, the usual changes count."""
+    """How the two differ at clock changes that touch a run. With no zone, tries common ones."""
     say = partial(words.say, dialect=to.title)
     now = datetime.now(UTC)
     target = Union(tuple(calendar for line in lines for calendar in calendars_of(line)))

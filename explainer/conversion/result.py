@@ -88,7 +88,7 @@ def _source_zone(parsed: Parsed, timezone: TimeZone | None) -> ZoneInfo | None:
 def _target_zone(
     parsed: Parsed, zone: ZoneInfo | None, to: Dialect, to_timezone: TimeZone | None
 ) -> ZoneInfo | None:
-    """The zone to move the times into, if any: the one asked for, or UTC where no other goes."""
+    """The zone to move the times into, if any: the one asked for, or UTC if it must be."""
     wanted = zone_from(to_timezone, "to_timezone") if to_timezone else None
     if wanted and wanted.key != "UTC" and to.zone_place == "none":
         raise ScheduleError("only-utc", field="to_timezone")

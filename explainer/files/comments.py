@@ -18,7 +18,7 @@ _LONGEST_LINE, _LONGEST_NAME = 1000, 60
 
 
 def comment_beside(file: File, line: int) -> str | None:
-    """The one on the line, or else a comment of one or two lines just above it."""
+    """The comment on the line, or else a comment of at most two lines just above it."""
     lines = file.lines
     own = lines[line - 1]
     may_have_one = len(own) < _LONGEST_LINE and ("#" in own or "//" in own or "-- " in own)

@@ -33,7 +33,7 @@ def schedule_at(
     disabled: bool = False,
     **details: Any,
 ) -> Found:
-    """`details` are Found's. The line is the one on which the value is written."""
+    """The `Found` for a node, on the line of its value. `details` are passed on to it."""
     place, zone_name = node.place, known_text(zone, is_zone=True)
     if place:
         details |= {"file": place.file, "error": place.error or details.get("error")}
@@ -51,7 +51,7 @@ def schedule_at(
 
 
 def _is_not_made(node: Node) -> bool:
-    """Whether it is in a resource of Terraform whose `count` is 0."""
+    """Whether the node is in a Terraform resource with `count = 0`."""
     while node.parent:
         node = node.parent
         if node.outer.outer.key == "resource":
@@ -73,7 +73,7 @@ def known_text(node: Node, is_zone: bool = False) -> str | None:
 
 
 def branches(node: Node) -> list[Node]:
-    """The value itself or, of a condition, the branches that are known."""
+    """The value itself or, if it is a conditional, each of its known branches."""
     if not isinstance(node.value, dict):
         return [node]
     both = [each for branch in node["Fn::If"].items[1:] for each in branches(branch)]
@@ -81,12 +81,12 @@ def branches(node: Node) -> list[Node]:
 
 
 def in_own_syntax(found: Found) -> Found:
-    """For text that its service may well take, and that we cannot read."""
+    """Marks a schedule as unchecked: its service may accept this text, but we cannot read it."""
     return replace(found, text=None, error=ScheduleError("own-syntax"))
 
 
 def with_zone_prefix(found: Found) -> Found:
-    """For robfig/cron's `CRON_TZ=Europe/Paris 0 9 * * *`."""
+    """Moves the zone out of robfig/cron's `CRON_TZ=Europe/Paris 0 9 * * *`."""
     if found.text and (prefix := ZONE_PREFIX.match(found.text)):
         text, is_named = found.text[prefix.end() :], bool(found.dialect)
         return replace(found, text=text, zone=prefix[2], zone_is_exact=is_named)
@@ -110,7 +110,7 @@ def manifests(file: File, *kinds: str) -> Iterator[tuple[Node, str | None]]:
 
 
 def listed_variables(variables: Node) -> Iterator[tuple[str, str]]:
-    """From a container's list of `NAME=value`, or of mappings with a `name` and a `value`."""
+    """A container's variables, from `NAME=value` items or mappings of `name` and `value`."""
     for each in variables.items:
         name, _, value = (each.text or each["name"].text or "").partition("=")
         yield name, value.strip("\"'") or each["value"].text or UNKNOWN
@@ -119,7 +119,7 @@ def listed_variables(variables: Node) -> Iterator[tuple[str, str]]:
 def crontab_schedule(
     given: Mapping[str, str | None], keys: str, defaults: str = "*****"
 ) -> str | None:
-    """From the settings of a tool that writes crontabs, where None is a value that is not known.
+    """The five fields or alias, from a crontab-writing tool's settings, in which None is unknown.
 
     `keys` names the setting for an alias and those for the five fields, with `|` between synonyms.
     """

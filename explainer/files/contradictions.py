@@ -23,7 +23,7 @@ _ONCE = re.compile(r"\b(?:once|daily|nightly|weekly|monthly|yearly)\b")
 
 
 def contradiction_in(comment: str, case: Case, is_zone_known: bool) -> str | None:
-    """The comment's words that state it."""
+    """The part of the comment that contradicts the schedule, if any."""
     said = stated_in(comment)
     meant, actual = (
         calendars_of(said.timing) if said else (),

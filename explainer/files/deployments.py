@@ -56,7 +56,7 @@ def deployed_zone(file: File) -> str | None:
 
 @lru_cache(16)
 def _manifests(project: Project, folder: str) -> list[File]:
-    """Those in the usual places from this folder up. These count even if hidden or ignored."""
+    """Deployment files in the usual places from this folder up, even hidden or ignored ones."""
     paths = []
     for name in project.names_in(folder):
         if _MANIFEST.fullmatch(name):
@@ -97,7 +97,7 @@ def _containers(manifest: File) -> list[_Container]:
 
 
 def _zones(container: Node, manifest: File) -> Iterator[str]:
-    """The one that wins comes first."""
+    """A container's `TZ` settings, highest precedence first."""
     variables = container.loosely("environment", "env", "extraenv", "extraenvvars")
     variables = variables["clear"] or variables  # Kamal keeps secrets apart
     values = [variables["TZ"]] if variables["TZ"].value else []

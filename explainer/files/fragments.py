@@ -11,7 +11,7 @@ from explainer.pastes.scanner import scan
 
 
 def scanned(file: File, root: str = "file") -> list[Found]:
-    """Only values whose keys say that they are schedules."""
+    """Scans the text, and keeps only values whose keys mark them as schedules."""
     settings = scan(file.text, root, is_paste=False)
     return as_found(file, candidates_among(settings, False, file.text))
 

@@ -14,7 +14,7 @@ from explainer.syntax import Dialect
 class Remark(Struct, frozen=True):
     """A warning that only the file around a schedule can give."""
 
-    code: str  # of `warnings.in_files.MESSAGES`
+    code: str  # a key of `warnings.in_files.MESSAGES`
     values: dict[str, str] = {}  # for its message
     fix: str | None = None
     is_of_daemon: bool = False  # it does not hold if `--dialect` names another scheduler
@@ -44,7 +44,7 @@ class Found(Struct, frozen=True):
     is_line: bool = False  # as in a crontab, `text` may go on with a command
     command: str = ""  # never shown, but for its program's name on the page
     zone_variable: str | None = None  # `CRON_TZ` or `TZ`, where a crontab sets one
-    is_spare: bool = False  # dropped if another file tells what it is for, as after `is_last`
+    is_spare: bool = False  # a fallback result, dropped if another file accounts for the value
     pitfalls: frozenset[str] = frozenset()  # as on a Reading
     clue: Clue | None = None  # the scheduler to try first, where none is named
 
@@ -56,5 +56,5 @@ class Kind(Struct, frozen=True, eq=False):
     words: tuple[str, ...]  # in lower case; a file with none of them is not read. () reads all.
     # Raises ScheduleError if it cannot read the file, which is then listed as skipped.
     read: Callable[[File], Iterable[Found]]
-    looks_like: Callable[[str], object] | None = None  # tells this kind in text that has no name
+    looks_like: Callable[[str], object] | None = None  # recognises it where there is no file name
     is_last: bool = False  # counts only for values that no other kind accounts for

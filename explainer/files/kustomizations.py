@@ -38,12 +38,12 @@ class CronJob(Struct):
 
 
 def cron_jobs(kustomization: File) -> list[CronJob]:
-    """Raises ScheduleError if there is no end to its bases."""
+    """The CronJobs that a kustomization builds. Raises ScheduleError if its bases never end."""
     return _Build().jobs_of(kustomization, [], (), is_own=True)
 
 
 def may_patch_jobs(kustomization: File) -> bool:
-    """Tells without opening its bases."""
+    """Whether a kustomization may patch a CronJob, judged without opening its bases."""
     patches = _patches(kustomization, "patchesStrategicMerge", "patches", "patchesJson6902")
     return any(patches) or bool(_listed(kustomization, "components"))
 
@@ -106,7 +106,7 @@ class _Build:
 
 
 def _named(jobs: list[CronJob], pattern: str) -> list[CronJob]:
-    """A file's regex is never run: one that is more than `backup-.*` or `a|b` may mean any job."""
+    """The jobs that a name pattern selects. One beyond `backup-.*` or `a|b` selects them all."""
     if not (plain := _PLAIN_PATTERN.fullmatch(pattern)) or not pattern:
         return list(jobs)
     globs = plain[1].replace(".*", "*").replace(".+", "?*").split("|")
@@ -148,7 +148,7 @@ def _rename(jobs: list[CronJob], file: File) -> None:
 
 
 def _patches(file: File, *keys: str) -> Iterator[tuple[Node, Layer]]:
-    """Those that may change when a CronJob runs, each with its target."""
+    """The patches that may change when a CronJob runs, each with its target."""
     for entry in _listed(file, *keys):
         for top in _trees_of(entry["patch"] or entry["path"] or entry, file):
             # A step that removes a setting has no value, but has a place.

@@ -2,7 +2,7 @@
 
 from explainer.language.words import message
 
-# With these nothing is known to be wrong, but the runs cannot be told.
+# Errors that make a schedule `unchecked`: it may be fine, but its runs cannot be worked out.
 UNCHECKED = {
     "may-be-changed",
     "placeholder",

@@ -40,7 +40,7 @@ class File:
 
     @property
     def own_path(self) -> str:
-        """From the project's root, since the names above that say nothing of the file."""
+        """The path within the project, since the folders above it say nothing about the file."""
         return self.path.removeprefix(self.project.root) if self.project else f"/{self.path}"
 
     @cached_property
@@ -52,7 +52,7 @@ class File:
         return list(accumulate([len(line) + 1 for line in self.lines]))
 
     def has(self, *words: str) -> bool:
-        """Many times quicker than a pattern with alternatives."""
+        """Whether the text has any of the words. Much faster than a regex with alternatives."""
         return any(word in self.text for word in words)
 
     def line_at(self, offset: int) -> int:
@@ -66,7 +66,7 @@ class File:
         return result
 
     def forget(self) -> None:
-        """Parsed forms refer back to the file, which would keep it until the next collection."""
+        """Drops the parsed forms, whose reference cycles would keep the file in memory."""
         self._parsed.clear()
 
     def beside(self, *globs: str) -> Iterator["File"]:
@@ -76,7 +76,7 @@ class File:
                 yield from self._noted(self.project.glob(self.folder, glob))
 
     def nearest(self, *globs: str) -> Iterator["File"]:
-        """The same, from this folder and then from each one above it in the project."""
+        """Like `beside`, in this folder and then in each one above it in the project."""
         depth = self.folder[len(self.project.root) :].count("/") if self.project else 0
         for level in range(depth + 1):
             yield from self.beside(*("../" * level + glob for glob in globs))

@@ -51,7 +51,7 @@ def reading_of(found: Found, chosen: Dialect | None) -> Reading:
         except ScheduleError:
             if named.fields is not DIALECTS[named.name].fields and not PLACEHOLDER.search(text):
                 raise
-    # The reader of pastes knows more causes than the parser does.
+    # Read it again as a paste, which gives better error messages than the bare parser.
     clue = found.clue or naming(DIALECTS[named.name])
     reading = read_candidate(Candidate(text, 0, is_line=found.is_line, clue=clue), None, None)
     if named is DIALECTS[named.name]:

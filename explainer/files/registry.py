@@ -27,7 +27,7 @@ class Kinds:
                 self._by_extension.setdefault(glob[2:], []).append(kind)
             if names := [glob for glob in kind.paths if not _is_extension(glob)]:
                 self._by_name.append((re.compile(f"/(?:{_any_of(names)})$"), kind))
-        # Few paths hold any part of a name, and those need not be held against each.
+        # A quick filter: most paths have no part of any kind's name, and skip the patterns.
         names = [glob for kind in self.all for glob in kind.paths if not _is_extension(glob)]
         marks = {max(re.split(r"[*/]", glob), key=len) for glob in names}
         self._marks = re.compile("|".join(map(re.escape, marks)) or "(?!)")
@@ -44,7 +44,7 @@ class Kinds:
         return kinds
 
     def path_pattern(self) -> str:
-        """What `of_path` takes, as one pattern for pre-commit."""
+        """One regex for all the paths that some kind reads, for the pre-commit hook."""
         globs = sorted({glob for kind in self.all for glob in kind.paths})
         extensions = "|".join(glob[2:] for glob in globs if _is_extension(glob))
         names = _any_of(glob for glob in globs if not _is_extension(glob))

@@ -27,7 +27,7 @@ class Finding(Struct, frozen=True, gc=False):
     timezone: str | None = None
     description: str | None = None
     next_run: datetime | None = None  # in the viewer's zone if one was given, else in `timezone`
-    is_example: bool = False  # the next run rests on a Jenkins job's name, which no file gives
+    is_example: bool = False  # the next run uses a made-up Jenkins job name
     error: Fault | None = None  # set unless the status is `ok`
     warnings: list[Advice] = []
     guessed: bool = False  # nothing names the scheduler, so `dialect` is only one that accepts it

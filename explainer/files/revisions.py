@@ -14,7 +14,7 @@ _GIT = ("git", "-c", "core.fsmonitor=false", "-C")
 
 @contextmanager
 def files_at(root: str, revision: str) -> Iterator[Earlier]:
-    """Those that differ from today's. A branch counts from where the current one left it."""
+    """The files that have changed since. For a branch, since the merge base with it."""
     commit = _git(root, "rev-parse", "--verify", "--end-of-options", f"{revision}^{{commit}}")
     if not commit:
         raise ScheduleError("unknown-revision", value=revision)

@@ -37,13 +37,13 @@ def read_file(
 
 
 def schedules_in(file: File, path: str, is_wanted: Callable[[Kind], bool] = bool) -> list[Found]:
-    """As if the file had this path. Raises ScheduleError if it cannot be read."""
+    """The file's schedules, read as if it had this path. Raises ScheduleError if unreadable."""
     kinds = list(filter(is_wanted, known_kinds().of_path(path)))
     return _read_as(file, mentioned_in(file.text.encode(), kinds))
 
 
 def _read_as(file: File, kinds: list[Kind]) -> list[Found]:
-    """In the order of their lines."""
+    """The schedules that these kinds find in the file, in line order."""
     try:
         found = [each for kind in kinds if not kind.is_last for each in kind.read(file)]
         file.taken = {each.line for each in found if not _place(file, each)[0]}
@@ -67,7 +67,7 @@ def _read_as(file: File, kinds: list[Kind]) -> list[Found]:
 
 
 def bare(text: str | None) -> str:
-    """One spelling for a value and the schedule that is made of it."""
+    """The text without `cron(...)` or extra spaces, for matching a value to its schedule."""
     return " ".join((text or "").removeprefix("cron(").removesuffix(")").split())
 
 

@@ -1,4 +1,4 @@
-"""Telling, on several cores, which files of a large tree have anything to report."""
+"""Finds, on several cores, which files of a large tree are worth reading."""
 
 import os
 import signal
@@ -16,10 +16,10 @@ _MANY, _BATCH, _MOST_CORES = 2_000, 200, 8
 
 
 def sifted(paths: Iterator[str], project: Project) -> Iterator[tuple[str, bool]]:
-    """Each path in order, and whether it may be worth reading. Of a few files, all may be."""
+    """Each path in order, and whether it may be worth reading. A small tree is not filtered."""
     first = list(islice(paths, _MANY))
     paths = chain(first, paths)
-    # Only on Linux can a process be copied safely, and starting afresh costs more than it gains.
+    # Forking is safe only on Linux, and spawning workers costs more than it saves.
     cores = min(len(os.sched_getaffinity(0)), _MOST_CORES) if sys.platform == "linux" else 1
     # An earlier commit's files come through one pipe, which cannot be shared.
     if len(first) == _MANY and cores > 1 and not project.earlier:
@@ -36,7 +36,7 @@ def sifted(paths: Iterator[str], project: Project) -> Iterator[tuple[str, bool]]
 
 
 class _Nearby(Project):
-    """A file that needs a search of the whole project is left to the one process that reports."""
+    """A worker's project. Files that need a project-wide search go to the main process."""
 
     def _holding(self, suffixes: tuple[str, ...], words: tuple[str, ...], folder: str) -> list[str]:
         raise ScheduleError("no-reader")

@@ -92,7 +92,7 @@ def _between(first: int, end: int) -> int:
 
 
 def _minutes_of(calendar: Calendar, zone: ZoneInfo, start: datetime) -> int:
-    """Between clock changes, whole days are laid down at once. At one, the search decides."""
+    """The minutes with a run. Only around clock changes is the full search needed."""
     if not calendar.seconds:
         return 0
 

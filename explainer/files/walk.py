@@ -83,7 +83,7 @@ def _ignore_files_above(folder: str) -> list[IgnoreFile]:
 
 
 def _ignore_files_in(folder: str) -> list[IgnoreFile]:
-    """The one that counts most comes first."""
+    """A folder's ignore files, highest precedence first."""
     ignores = []
     for path in filter(os.path.isfile, (f"{folder}/.gitignore", f"{folder}/.git/info/exclude")):
         with suppress(ScheduleError):

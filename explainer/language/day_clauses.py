@@ -71,7 +71,7 @@ def _weekdays(weekdays: Named, words: Words) -> str:
 
 
 def weekdays_of_a_rhythm(weekdays: tuple[int, ...], words: Words) -> str:
-    """After "every 5 minutes", a second "every" reads badly."""
+    """Weekdays without "every", which reads badly after "every 5 minutes"."""
     shown = words.all_of([words.names.weekdays["on"][weekday] for weekday in weekdays])
     return words.say("weekdays of a rhythm", "on {weekdays}", weekdays=shown, count=len(weekdays))
 

@@ -39,7 +39,7 @@ def listed(values: Sequence[int]) -> Listed:
 
 
 def marks_of(values: tuple[int, ...]) -> Numbers:
-    """Seconds or minutes."""
+    """The phrase for a set of seconds or minutes."""
     if len(values) == 1:  # the most common case, so it is quick
         return Listed(((values[0], values[0]),))
     if step := step_of(values):

@@ -28,7 +28,7 @@ class Clue(dialect.Clue, frozen=True, kw_only=True):
 
 
 def naming(scheduler: Dialect) -> Clue:
-    """For surroundings that name the scheduler outright."""
+    """A certain clue for this scheduler, for surroundings that name it outright."""
     return Clue("", dialect=scheduler)
 
 

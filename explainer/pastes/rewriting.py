@@ -21,7 +21,7 @@ _REPEATABLE = re.compile(r"[ \t]*+(?:- |@[A-Z]|OnCalendar\b)")
 
 
 def rewritten(text: str, expression: str, dialect: Dialect | None) -> str:
-    """Each way to write it is read back, and the first that says the same is taken."""
+    """Tries each way to write the expression in, and takes the first that reads back the same."""
     paste = Paste(text, dialect)
     before, lines = paste.surroundings(), expression.strip().splitlines()
     for after in _pastes_with(lines, paste, before):

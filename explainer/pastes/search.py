@@ -90,7 +90,7 @@ def _in_code_or_settings(text: str) -> list[Candidate]:
 
 
 def _taking_lines(text: str, chosen: Dialect | None) -> Dialect | None:
-    """The scheduler whose one setting these bare lines are: chosen, or marked by `TZ=` or `H`."""
+    """The scheduler that takes these lines as one setting: chosen, or marked by `TZ=` or `H`."""
     tried = [chosen] if chosen else DETECTED.values()
     dialect = next((each for each in tried if each.takes_lines), None)
     if not dialect or "\n" not in text.strip() or len(text) > MAX_EXPRESSION:

@@ -53,18 +53,18 @@ def java_zone(name: str) -> str:
 
 
 def zone_after_fields(text: str) -> str | None:
-    """As in `0 9 * * * (UTC)`."""
+    """A zone written after the fields, as in `0 9 * * * (UTC)`."""
     zone = _if_known(_ALONE.match(split_line(text).rest))
     return zone.name if zone else None
 
 
 def zone_in_prose(text: str, fields_end: int) -> Zone | None:
-    """As in `it runs at 0 9 * * * Europe/Oslo`."""
+    """A zone named in a sentence, as in `it runs at 0 9 * * * Europe/Oslo`."""
     return _if_known(_IN_PROSE.match(text, fields_end))
 
 
 def _if_known(found: re.Match[str] | None) -> Zone | None:
-    """A name that is no zone may be a command, so it is not blamed."""
+    """The zone, or None and no error: an unknown name may be a command."""
     with suppress(ScheduleError):
         return Zone(zone_named(found[1]).key, found.start(1)) if found else None
     return None

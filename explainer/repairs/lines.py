@@ -57,7 +57,7 @@ def mend_spaces(fault: Fault) -> Iterator[Repair]:
 
 
 def add_field(fault: Fault) -> Iterator[Repair]:
-    """Only where the text is no crontab's: it has four fields, or a question mark."""
+    """Adds a missing field, to a line of four fields or of five with a question mark."""
     words, dialect = fault.line.split(), fault.dialect
     if len(words) == 4 and words[-1] == "*" and 5 in dialect.layouts:
         yield Repair(f"{fault.line} *")
@@ -95,7 +95,7 @@ def complete_moment(fault: Fault) -> Iterator[Repair]:
 
 
 def zone_line_first(text: str) -> list[Repair]:
-    """Not from between two schedules, where it was meant for the later one alone."""
+    """Moves a `TZ=` line to the top, unless it is between schedules and so meant for one."""
     lines = [line for line in text.split("\n") if line and not line.startswith("#")]
     places = [at for at, line in enumerate(lines) if line.startswith(("TZ=", "CRON_TZ="))]
     if places not in ([0], [len(lines) - 1]):

@@ -9,7 +9,7 @@ from explainer.schedulers import DIALECTS
 from explainer.syntax.corrections import as_fix
 from explainer.syntax.parser import MAX_EXPRESSION
 
-# With these the text may be sound, but written for another scheduler.
+# Errors that may mean that the text is valid, but for another scheduler.
 FOREIGN_CODES = {
     "field-count",
     "unknown-alias",

@@ -199,7 +199,7 @@ class Cron:
 
 
 def _folded(text: str) -> str:
-    """Without letter case, in any script. Turkish has two kinds of i."""
+    """The text without letter case, in any script. Turkish has two kinds of i."""
     return unicodedata.normalize("NFKC", text).casefold().replace("i\u0307", "i").replace("ı", "i")
 
 
@@ -222,7 +222,7 @@ def _only_app(ledger: Transaction) -> str:
 
 
 def _check_service_if_known(ledger: Transaction, job: Job) -> None:
-    """Nobody can tell before a runner has had the app, or from a machine without its folder."""
+    """Checks the job's service, unless no runner has had the app or its folder is elsewhere."""
     noted = settings.noted_folders(ledger)
     folders = {app: AppFolder(Path(path)) if path else None for app, path in noted.items()}
     if job.app in folders and ((own := folders[job.app]) is None or os.path.isdir(own.path)):

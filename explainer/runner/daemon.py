@@ -49,7 +49,7 @@ class RunOptions(Struct, frozen=True, kw_only=True):
 
 
 def run(options: RunOptions) -> None:
-    """Runs until SIGTERM or Ctrl-C. All that can be refused is, before anything is stored."""
+    """Runs until SIGTERM or Ctrl-C. Bad options and configs fail before anything is stored."""
     stopping = _StopSignal()
     folders = app_folders(options.apps)
     watcher = ConfigWatcher(folders, options.env, cluster=bool(options.broker))
@@ -124,7 +124,7 @@ class _StopSignal:
 def _executor(
     database: Database, options: RunOptions, address: str, notifier: Background
 ) -> tuple[Background, str]:
-    """Who gets the ready runs sent, and what the operator can do if they have to wait."""
+    """The dispatcher or local pool that sends runs, and the advice to log if runs queue up."""
     if options.broker:
         with needing_extra("A broker"):
             dispatcher = deferred.Dispatcher
@@ -189,7 +189,7 @@ def _trigger_reboot_jobs(database: Database, apps: list[str]) -> None:
 def _run_chores(
     database: Database, watcher: ConfigWatcher, heartbeat: Heartbeat, stopping: _StopSignal
 ) -> None:
-    """The slow chores, kept off the planner's thread."""
+    """Runs the slow housekeeping, off the planner's thread."""
     nag, prune_at, pruned_up_to = Nag(), time.monotonic() + 5, 0
     while not stopping.wait(1):
         try:

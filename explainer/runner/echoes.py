@@ -25,7 +25,7 @@ _PIECE = re.compile(rf"{_ESCAPE.pattern}|[^\W_]+")
 
 
 def whole(text: str, private: Collection[str]) -> Iterator[Span]:
-    """Each value as it is, or in one of the usual escapes."""
+    """Where a private value stands whole in the text, plain or in a usual escape."""
     for value in private:
         if not _TRIVIAL.fullmatch(value):
             for form in _spellings(value):
@@ -53,7 +53,7 @@ def _spans(text: str, value: str) -> Iterator[tuple[int, int]]:
 
 
 def altered(text: str, private: Collection[str]) -> Iterator[Span]:
-    """Each long value by its letters and digits alone: however escaped, wrapped or cut short."""
+    """Where a long value's letters and digits stand, however escaped, wrapped or cut short."""
     text = text[:MAX_SEARCHED]
     letters, found = _letters(text), []
     for value in private:

@@ -52,5 +52,5 @@ class Nag:
             log.warning(message, *values, exc_info=trace)
 
     def about(self, message: str, error: Exception) -> None:
-        """With a traceback, unless it is only that the database is unavailable."""
+        """Logs the error, with a traceback unless the database is merely unavailable."""
         self(message, error, trace=not isinstance(error, LedgerError))

@@ -71,7 +71,7 @@ def concealed_params(value: Any, name: str = "") -> Any:
 
 
 def is_private(value: Any, name: str) -> bool:
-    """Any text, and a number if a word of its name suggests a code: `accessKey`, `pin_2`."""
+    """True for any text, and for a number whose name suggests a code: `accessKey`, `pin_2`."""
     if type(value) not in (int, float):
         return isinstance(value, str)
     words = re.sub(r"(?<=[a-z])(?=[A-Z\d])|_", " ", name)

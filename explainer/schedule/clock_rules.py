@@ -46,12 +46,12 @@ def rule_for(calendar: Calendar, change: ClockChange) -> ClockRule:
 
 
 def moved_time(rule: ClockRule, change: ClockChange, first: datetime) -> datetime:
-    """The wall time that stands in for those in a gap, of which `first` is the earliest."""
+    """The wall time that a run in a gap moves to. `first` is the earliest match in the gap."""
     return first + change.after - change.before if rule.gap == "shift" else change.end
 
 
 def reach_of(calendar: Calendar, change: ClockChange) -> tuple[datetime, datetime]:
-    """The wall time and the instant from which the change has no more bearing on the runs."""
+    """The wall time and the instant at which the change stops affecting the runs."""
     if calendar.clock_rule.gap == "shift" and change.is_gap:
         jump = change.after - change.before
         return change.end + jump, change.at + jump
@@ -61,7 +61,7 @@ def reach_of(calendar: Calendar, change: ClockChange) -> tuple[datetime, datetim
 def runs_during(
     calendar: Calendar, change: ClockChange, start: datetime, way: int
 ) -> Iterator[datetime]:
-    """The runs from the change's start to its reach, as far as they lie past `start`."""
+    """The runs that the change affects (see `reach_of`), but only those past `start`."""
     rule, end = rule_for(calendar, change), reach_of(calendar, change)[0]
 
     def reading(offset: timedelta) -> datetime:
@@ -80,7 +80,7 @@ def runs_during(
     edge, moved = reading(change.after), []
     if rule.gap != "skip" and (earliest := next(matches_during(calendar, change), None)):
         time = moved_time(rule, change, earliest)
-        # Where that time matches in its own right, the two are one run.
+        # If the moved run lands on a time that matches anyway, it runs only once.
         if (time > edge if way == FORWARD else time < edge) and not calendar.has_time(time):
             moved.append(time)
     if end == change.end:
@@ -92,7 +92,7 @@ def runs_during(
 def _passes(
     rule: ClockRule, change: ClockChange, start: datetime, way: int
 ) -> list[tuple[int, timedelta]]:
-    """The fold of each pass that runs, with the offset at which to read `start` for it."""
+    """Which passes of a repeated hour run: each one's `fold`, and the offset for `start`."""
     if rule.from_wall_clock and way == FORWARD:
         if start >= change.at:
             # A search that starts in the second pass runs the rest of that pass.

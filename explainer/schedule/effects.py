@@ -73,7 +73,7 @@ def hits(timing: Timing, zone: ZoneInfo, start: datetime, end: datetime) -> list
 
 
 def mark_of(run: datetime, touching: list[Hit]) -> Mark | None:
-    """How one of the `touching` changes shows in a run, given in UTC."""
+    """The mark for a run (in UTC) that one of the `touching` changes affects."""
     for hit in touching:
         change = hit.change
         if change.begun <= run < change.settled:

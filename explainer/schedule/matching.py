@@ -31,7 +31,7 @@ def fires_at(timing: Timing, zone: ZoneInfo, moment: datetime) -> bool:
 
 
 def passes_of(moment: datetime, zone: ZoneInfo) -> list[datetime]:
-    """A moment in UTC. A naive one is wall time, which the clock shows once, twice or never."""
+    """The UTC instants of a moment: one, or for a naive wall time zero, one or two."""
     if moment.tzinfo:
         return [moment.astimezone(UTC)]
     if not (change := change_around(zone, moment)):
@@ -41,14 +41,14 @@ def passes_of(moment: datetime, zone: ZoneInfo) -> list[datetime]:
 
 
 def span_of(change: ClockChange) -> int:
-    """For so many seconds from `change.begun`, runs depend on the scheduler's clock rule."""
+    """How many seconds after `change.begun` the runs depend on the scheduler's clock rule."""
     return change.seconds * (1 if change.is_gap else 2)
 
 
 @lru_cache(maxsize=64)
 def runs_around(calendar: Calendar, zone: ZoneInfo, change: ClockChange) -> int:
-    """The runs within a change's span, with a bit for each second. The search knows the rules."""
-    # A rule takes a minute's runs alike or picks the first, so two seconds can stand for all.
+    """The runs during `span_of(change)`, as a mask with a bit for each second."""
+    # For speed, search only two seconds of each minute: the later ones behave like the second.
     seconds = calendar.seconds[:2]
     sample = replace(calendar, seconds=seconds, zone=None)
     most = len(seconds) * len(calendar.minutes) * (2 * len(change.hours) + 1) + 1

@@ -56,7 +56,7 @@ def _interval_runs(interval: Interval, start: datetime, count: int, way: int) ->
 def _calendar_runs(
     calendar: Calendar, zone: ZoneInfo, start: datetime, count: int, way: int
 ) -> list[datetime]:
-    """Take the wall times, and put the rule's runs in place of those that a change touches."""
+    """The matching wall times, with those in a clock change replaced as the clock rule says."""
     edge = start.astimezone(zone)
     patience = way * (calendar.search_years if way == FORWARD else SEARCH_YEARS)
     final_year = edge.year + patience
@@ -74,8 +74,8 @@ def _calendar_runs(
                 break
             if not touches(change, calendar):
                 continue
-            # Of the times found, those from `before` up to `after` are the change's. Past it, the
-            # search goes `onward` from a wall time, and from an instant.
+            # `found[before:after]` lie in the change. `onward` is the wall time and the instant
+            # from which the search resumes after it.
             first, (end, settled) = change.start, reach_of(calendar, change)
             if way == FORWARD and settled > passed:
                 before, after = bisect_left(found, first), bisect_left(found, end)
@@ -85,7 +85,7 @@ def _calendar_runs(
                 onward = min(last, first), change.begun - SECOND
             else:
                 continue
-            # A search that starts within a change can have runs there without having found any.
+            # If the search starts inside the change, it may have runs though none were found.
             if before < after or not before:
                 runs += found[: min(before, count - len(runs))]
                 runs += islice(runs_during(calendar, change, start, way), count - len(runs))

@@ -62,7 +62,7 @@ def iana_name(zone: ZoneInfo) -> str | None:
 
 @cache
 def zone_with_key(key: str) -> ZoneInfo:
-    """The one object for a key that some zone of ours has. Pickles name this function."""
+    """The shared zone object for an IANA name or a fixed offset's key. Pickles call this."""
     return Zone.from_file(BytesIO(_file(key)), key=key)
 
 
@@ -156,7 +156,7 @@ def _by_yearly_rule(zone: ZoneInfo, seconds: range) -> tuple[int, ...]:
 
 
 def irregular_years(zone: ZoneInfo) -> range:
-    """Before these years the clock never changes, and after them only by a yearly rule."""
+    """The years of listed changes. Earlier there are none, and later only a yearly rule's."""
     listed = _history(zone.key).transitions
     if not listed:
         return range(0)
@@ -189,7 +189,7 @@ def changes_between(zone: ZoneInfo, start: datetime, end: datetime) -> Iterator[
 
 @lru_cache(maxsize=1 << 12)
 def changes_in_year(zone: ZoneInfo, year: int) -> tuple[ClockChange, ...]:
-    """One that reaches from one month into the next comes twice."""
+    """The year's clock changes. One that spans two months is listed twice."""
     return sum([changes_in_month(zone, year, month) for month in range(1, 13)], ())
 
 

@@ -14,7 +14,7 @@ from explainer.syntax.writer import named_jobs
 
 
 def _first_that_starts_so(names: Sequence[str], field: Field) -> Rewrite:
-    """Any beginning of a name stands for it: `T` is Tuesday, and `ju` June."""
+    """Any prefix of a name is accepted: `T` is Tuesday, and `ju` June."""
 
     def short_name(start: re.Match[str]) -> str:
         return next((name[:3] for name in names if name.startswith(start[0].lower())), start[0])

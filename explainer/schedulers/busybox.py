@@ -13,7 +13,7 @@ from explainer.syntax.parts import Field, Term
 
 
 def _seven_fills_the_week(term: Term, field: Field, in_list: bool) -> Iterable[int] | None:
-    """It counts on round the week until it reaches the item's end, and never reaches 7."""
+    """BusyBox steps modulo 7 until it meets the range's end, so an end of 7 is never met."""
     if field.name == "day-of-week" and term.kind != "star" and term.last == 7:
         return [term.first + (1 if term.step is None else term.step) * n for n in range(7)]
     return None

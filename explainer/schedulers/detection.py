@@ -13,7 +13,7 @@ from explainer.syntax.parser import MAX_EXPRESSION, parse_as, parse_lines
 # Schedulers disagree on aliases, steps of weekdays, and a date beside a weekday. Five fields with
 # none of those, which most lines are, mean the same to all that accept them.
 _UNDISPUTED = re.compile(r"(?:[\d*,/-]+ ){2}(?:[\d*,/-]+ [\d*,/-]+ \*|\* [\d*,/-]+ [\w,-]+)")
-# Like a wrong count of fields, these say that the text does not have the dialect's shape at all.
+# Errors that mean that the text has the wrong shape altogether, like a wrong field count.
 _SHAPE_ERRORS = ("unknown-alias", "no-aliases", "bad-calendar", "misplaced-zone-line")
 
 

@@ -64,7 +64,7 @@ def _seeks_an_hour_across(crossing: Crossing) -> bool:
 
 
 def _seeks_within(hours: int, *kinds: str) -> Callable[[Crossing], bool]:
-    """An hourly job never has to look for its hour."""
+    """An hourly job is safe, since the search never has to step to its hour."""
     return lambda c: c.change.kind in kinds and len(c.calendar.hours) < 24 and c.runs_within(hours)
 
 

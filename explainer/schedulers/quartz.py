@@ -32,7 +32,7 @@ def _has_several_runs_near_a_weekday(search: Search) -> bool:
 
 
 def _starts_before_the_moved_weekday(search: Search) -> bool:
-    """One run a month is lost only to a search that starts once the unmoved day's time is past."""
+    """A `W` run is lost if the search starts after its time on the date that it moves from."""
     calendar = search.calendar
     if not (forms := calendar.days.nearest_weekdays) or not calendar.runs_a_day:
         return False

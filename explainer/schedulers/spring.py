@@ -30,7 +30,7 @@ def _scheduled(lines: Sequence[str], zone: str | None) -> Iterator[str]:
 
 
 def _misreads_nearest_weekday(search: Search) -> bool:
-    """Only a search that starts on Sunday the 2nd, or on a Friday that ends the month."""
+    """`W` goes wrong in a search from Sunday the 2nd, or from a Friday that ends the month."""
     if not (days := [form.day for form in search.calendar.days.nearest_weekdays]):
         return False
     today = search.after.astimezone(search.zone)
@@ -50,7 +50,7 @@ def _runs_early_in_overlap(crossing: Crossing) -> bool:
 
 
 def _jumps_into_midnight(crossing: Crossing) -> bool:
-    """Not for an hourly job that also runs the day before: that one gets both passes."""
+    """An hourly job that also runs the day before is safe: it gets both passes."""
     walks_in = len(crossing.calendar.hours) == 24 and crossing.is_due(-1)
     return crossing.runs_in_hour(0) and not walks_in
 

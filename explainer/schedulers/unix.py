@@ -24,7 +24,7 @@ def _crontab(lines: Sequence[str], zone: str | None) -> Iterator[str]:
 
 
 def _has_range_ending_in_zero(search: Search) -> bool:
-    """A later version turns that 0 into 7, in any field."""
+    """Whether a range ends in 0, which a later version reads as 7, in any field."""
     for field in search.fields.values():
         if "-" in field.text and any(term.last == 0 < term.first <= 7 for term in field.terms):
             return True
@@ -65,7 +65,7 @@ DIALECT = Dialect(
     follows_clock="leading-star",
     zone_place="machine",
     takes_command=True,
-    # In a job of the runner's, five fields are a crontab's.
+    # Our own runner reads a job's five fields as Unix cron.
     clues=(Clue(r"cron>jobs(?:>\[\])?>config", value=r"(?!(?:\S+\s+){5,6}\S+$)", inherits=True),),
     defects={
         "Debian cron 3.0pl1 / cronie 1.7.2": (Defect("range-end", _has_range_ending_in_zero),),

@@ -37,7 +37,7 @@ def calendar_text(line: Calendar, to: Dialect, wildcard: bool | None = None) -> 
 
 
 def _led_by_star(values: Sequence[int], field: Field, to: Dialect) -> str:
-    """Values that include the field's lowest, as a `*/n` among them and a list of the rest."""
+    """The values as `*/n` plus a list of the rest. They must include the field's lowest."""
     wanted = set(values)
     spellings = []
     for step in range(field.cycle, 0, -1):

@@ -35,7 +35,7 @@ def lines_of(parsed: Parsed) -> list[WrittenLine]:
 
 
 def rewritten(parsed: Parsed, *changes: Mapping[str, str], line: int = -1) -> str | None:
-    """A fix with this line, counted from the end, written anew for each set of changes."""
+    """The expression with `line` (negative) replaced by one copy for each set of changes."""
     calendar, fields = lines_of(parsed)[line]
     texts = {name: field.text for name, field in fields.items()}
     lines = parsed.expression.split("\n")
@@ -45,7 +45,7 @@ def rewritten(parsed: Parsed, *changes: Mapping[str, str], line: int = -1) -> st
 
 
 def name_of(number: int, spec: Field, like: str) -> str:
-    """A number as it would stand beside `like`: as a name, in the same case, if that is one."""
+    """The number as text, or its name if `like` is a name, in the same letter case."""
     if not like[:1].isalpha() or not spec.names:
         return str(number)
     if spec.name == "day-of-week":

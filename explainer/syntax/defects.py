@@ -60,7 +60,7 @@ class Crossing(Search, frozen=True):
         return hour in self.calendar.hours and self.is_due()
 
     def runs_within(self, hours: int, minutes: range = range(60)) -> bool:
-        """At these minutes of so many hours, from the one in which the change starts."""
+        """Whether it runs at one of `minutes` in the first `hours` hours of the change."""
         first = self.change.start.hour
         is_on_minute = any(minute in minutes for minute in self.calendar.minutes)
         return is_on_minute and any(map(self.runs_in_hour, range(first, first + hours)))
@@ -81,7 +81,7 @@ class Crossing(Search, frozen=True):
         return is_ahead and self.runs_in_hour_after() and not self.is_touched()
 
     def moves_a_run(self) -> bool:
-        """Not for an hourly job, which already runs at the time that the lost run would move to."""
+        """Whether a run in the gap moves to an hour in which the job does not run anyway."""
         return self.is_touched() and not self.runs_in_hour_after()
 
     def runs_in_both_passes(self) -> bool:
@@ -96,7 +96,7 @@ class Crossing(Search, frozen=True):
 
 
 class Defect(Struct, frozen=True):
-    """One that an expression brings about, in any zone."""
+    """A defect that certain expressions trigger, in any zone."""
 
     code: str  # of its warning, without `defect-`
     can_hit: Callable[[Search], bool]
@@ -105,12 +105,12 @@ class Defect(Struct, frozen=True):
 
 
 class ClockDefect(Struct, frozen=True):
-    """One that needs a certain kind of clock change."""
+    """A defect that shows only at a certain kind of clock change."""
 
     code: str
     kind: ChangeKind
     can_hit: Callable[[Crossing], bool]
-    # For how many hours after the change, and before it, runs are in doubt.
+    # Runs are in doubt from `lead` hours before the change until `reach` hours after it.
     reach: float = 1
     lead: int = 0
 
@@ -118,8 +118,8 @@ class ClockDefect(Struct, frozen=True):
 class Swallowed(Struct, frozen=True):
     """Malformed fields that we refuse, but that the engine takes without complaint."""
 
-    readings: tuple[Rewrite, ...] = ()  # to what it makes of them
-    dead_ends: tuple[Rewrite, ...] = ()  # to any valid value, for those that then never run
+    readings: tuple[Rewrite, ...] = ()  # rewrite such a field to what the engine reads
+    dead_ends: tuple[Rewrite, ...] = ()  # match fields that never run; any valid value will do
 
 
 AnyDefect = Defect | ClockDefect | Swallowed

@@ -22,7 +22,7 @@ class Parsed(Struct, frozen=True):
     timing: Timing
     fields: tuple[ParsedField, ...] = ()  # for several lines, each line's in turn
     stands_for: str | None = None  # an alias's fields
-    is_example: bool = False  # rests on a job name that was not given
+    is_example: bool = False  # the runs use a made-up job name, as none was given
     lines: tuple["Parsed", ...] = ()  # each line's own reading, from `parse_lines`
 
     @property
@@ -40,8 +40,8 @@ Reader = Callable[[str, "Dialect", str | None], Parsed]
 class Clue(Struct, frozen=True):
     """Surroundings that mark a value as meant for a scheduler."""
 
-    trail: str  # a pattern that the end of the setting's trail matches
-    # Otherwise, other schedulers use such a key too, and the dialect is only tried first.
+    trail: str  # a pattern for the end of the setting's path, such as `spec>schedule`
+    # If false, other schedulers use such a key too, so this one is only tried first.
     is_certain: bool = True
     is_weak: bool = False  # counts only where no other scheduler's clue matches
     value: str = ""  # a pattern that the start of the value matches as well
@@ -49,7 +49,7 @@ class Clue(Struct, frozen=True):
     inherits: bool = False  # the zone and dialect may be set in a block further out
     adds_up: bool = False  # several such values in one block are one schedule
     needs_wrapper: bool = False  # the service itself gets the value, so `cron(...)` must be there
-    own_syntax: str | None = None  # how text starts that the service may take, though we refuse it
+    own_syntax: str | None = None  # a pattern for text that it may take and we cannot read
     proper_form: str | None = None  # set where the scheduler does not look for a schedule here
 
 
@@ -65,7 +65,7 @@ class Dialect(Struct, frozen=True, kw_only=True, eq=False, dict=True):
 
     # Its grammar.
     fields: tuple[Field, ...]
-    optional: tuple[FieldName, ...] = ()  # what a short line leaves out, first things first
+    optional: tuple[FieldName, ...] = ()  # fields that a line may omit, in order of omission
     is_cron: bool = True  # fields with spaces between them, and not a date and a time
     dash: str = "-"  # between the ends of a range
     syntax: Syntax = Syntax()
@@ -76,7 +76,7 @@ class Dialect(Struct, frozen=True, kw_only=True, eq=False, dict=True):
     grammar: Reader | None = None  # takes the whole text, in place of the line parser
     takes_seed: bool = False  # the runs can depend on the job's name
     takes_lines: bool = False  # one setting holds several lines, with comments
-    code_only: bool = False  # a variant for what only calls can say, so no fix is written in it
+    code_only: bool = False  # a variant that only program code can express; it gets no fixes
 
     # Its runs.
     # One matching day field is enough, unless either field starts with a star (`leading-star`),
@@ -87,7 +87,7 @@ class Dialect(Struct, frozen=True, kw_only=True, eq=False, dict=True):
     ] = "both"
     # It refuses a `date` that none of the months has, or a `schedule` that has no run.
     refuses_impossible: Literal["date", "schedule"] | None = None
-    # Its last word on a line's calendar, given the fields by name.
+    # A last adjustment of a line's calendar, given the fields by name.
     amend: Callable[[Calendar, Mapping[str, ParsedField]], Calendar] | None = None
     clock_rule: ClockRule = FOLLOW_THE_CLOCK
     # Which jobs get `frequent_rule` instead: those whose minute or hour has a `leading-star`, that
@@ -108,7 +108,7 @@ class Dialect(Struct, frozen=True, kw_only=True, eq=False, dict=True):
     # Its surroundings.
     # A pattern that marks text as meant for this scheduler, even where it has a mistake.
     signature: str | None = None
-    mistakable: str | None = None  # text that it takes only when named, as people mean hours by it
+    mistakable: str | None = None  # text not detected as its own, since people mean hours by it
     clues: tuple[Clue, ...] = ()
     takes_command: bool = False  # a command follows the fields, as in a crontab
     switched_off: str | None = None  # the value that stands for no schedule
@@ -157,7 +157,7 @@ class Dialect(Struct, frozen=True, kw_only=True, eq=False, dict=True):
         return self.specs.get(name)
 
     def defects_of(self, sort: type[_Sort]) -> list[tuple[str, _Sort]]:
-        """Each with its engine."""
+        """The defects of this type, each with the engine that has it."""
         listed = self.defects.items()
         return [(engine, one) for engine, some in listed for one in some if isinstance(one, sort)]
 

@@ -71,7 +71,7 @@ def parse_field(
 def _read_own_item(
     item: str, field: Field, syntax: Syntax, extension: Extension | None, in_list: bool
 ) -> list[tuple[Term, Iterable[int]]]:
-    """Its terms, each with its numbers. Only a rewritten item can stand for several."""
+    """Reads an item by the dialect's extension, rewrites and defects: (term, numbers) pairs."""
     if extension and (extended := extension(item, field)):
         return [extended]
     common = item
@@ -118,12 +118,12 @@ def field_of(
         mask = mask_of(numbers)
     elif field.name == "day-of-month":
         mask = mask_of(numbers)
-        numbers.discard(0)  # where it is accepted, it never comes
+        numbers.discard(0)  # some accept day 0, which never matches
     return ParsedField(field.name, text, tuple(terms), tuple(sorted(numbers)), mask, forms)
 
 
 def define(field: Field, syntax: Syntax = _PLAIN) -> Field:
-    """Fill the field's table of literals. Only a defect makes a syntax read them differently."""
+    """Parses `*` and the single numbers ahead of time, into `field.literals`."""
     numbers = range(field.low, field.high + 1) if field.name != "year" else ()
     for text in ("*", *map(str, numbers), *(f"0{number}" for number in numbers if number < 10)):
         field.literals[text] = parse_field(text, field, syntax)

@@ -38,7 +38,7 @@ class Syntax(Struct, frozen=True, kw_only=True):
 
     rewrites: tuple[Rewrite, ...] = ()  # from its own spellings of an item to the common ones
     refusals: tuple[Refusal, ...] = ()
-    # The numbers that a defect gives an item, which is told whether it stands in a list.
+    # The values that a buggy engine gives an item, or None. The bool: the item is in a list.
     misreads: Callable[[Term, Field, bool], Iterable[int] | None] | None = None
     backwards_range: Literal["error", "empty", "wrap", "swap"] = "error"
     step_from_value: bool = True  # `5/15`

@@ -1,4 +1,4 @@
-"""What the readers of keywords, such as `@reboot` and `at(...)`, share."""
+"""Helpers for reading keyword schedules, such as `@reboot` and `at(...)`."""
 
 from datetime import datetime
 

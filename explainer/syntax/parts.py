@@ -50,7 +50,7 @@ class Field(Struct, frozen=True, eq=False):
     names: Mapping[str, int] = {}
     sunday: int = 0  # the lowest number of Sunday, in the day-of-week field
     star_low: int | None = None  # where `*` starts, if not at `low`
-    checked: bool = True  # Quartz takes any number as a year
+    checked: bool = True  # false skips the range check: Quartz takes any number as a year
     # `*` and the single numbers, which make up most real fields; filled by `fields.define`.
     literals: dict[str, ParsedField] = {}
 

@@ -1,4 +1,4 @@
-"""A moment from whatever gives one. Without an offset, it is the scheduler's wall time."""
+"""Reads a moment from text, a date or a datetime. With no offset, it is the scheduler's time."""
 
 import re
 from contextlib import suppress

@@ -1,4 +1,4 @@
-"""A zone from whatever names one."""
+"""Reads a time zone from a name, an offset, a place or a tzinfo."""
 
 import re
 from contextlib import suppress
@@ -71,7 +71,7 @@ def _windows_zones() -> dict[str, str]:
 
 
 def _name_of(zone: tzinfo | None) -> str | None:
-    """zoneinfo, pytz and dateutil each keep it in a place of their own."""
+    """A tzinfo's zone name, which zoneinfo, pytz and dateutil each keep in another attribute."""
     if name := getattr(zone, "key", None) or getattr(zone, "zone", None):
         return str(name)
     path: str = getattr(zone, "_filename", "").rpartition("zoneinfo/")[2]

@@ -1,4 +1,4 @@
-"""What `explain`, `why` and `compare` do alike with their arguments."""
+"""Argument handling that `explain`, `why` and `compare` share."""
 
 from datetime import date, tzinfo
 from typing import Any
@@ -42,7 +42,7 @@ def _as_text(name: str, value: Any) -> str:
 
 
 def words_asked(locale: str | None, clock: str | None) -> Words:
-    """Raises ScheduleError in words: the language's own, if only the clock is at fault."""
+    """The reader's `Words`. A bad locale raises in English, a bad clock in their language."""
     words = None
     try:
         words = words_for(locale or "en")

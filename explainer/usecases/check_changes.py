@@ -49,7 +49,7 @@ def _setting(finding: Finding) -> object:
 
 
 def _take_pairs(old: list[Entry], new: list[Entry], key: _Key) -> list[tuple[Finding, Finding]]:
-    """Removes from both lists, in order, the entries that have the same true key."""
+    """Pairs entries with equal, non-empty keys, in order, and removes them from both lists."""
     waiting: dict[object, deque[Entry]] = defaultdict(deque)
     for entry in filter(key, old):
         waiting[key(entry)].append(entry)

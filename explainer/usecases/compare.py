@@ -47,7 +47,7 @@ class Comparison(Struct, frozen=True):
     first: Side
     second: Side
     locale: str
-    is_example: bool  # the answer rests on a Jenkins job name that was not given
+    is_example: bool  # the answer uses a made-up Jenkins job name, as none was given
 
 
 def compare(
@@ -113,7 +113,7 @@ def _comparison(sent: dict[str, Any]) -> Comparison:
 
 
 def _read(side: str, sent: dict[str, Any], words: Words) -> tuple[Parsed, ZoneInfo, list[str]]:
-    """One side, its zone, and what has to be assumed of it."""
+    """Reads one side: its schedule, its zone, and sentences on what was assumed."""
     try:
         reading = read(sent[side], sent[f"{side}_dialect"], sent["seed"])
         asked = sent["timezone"]

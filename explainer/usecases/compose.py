@@ -65,7 +65,7 @@ def compose(
         if error.code == "cannot-say-interval" and DAY % error.values["seconds"]:
             error = ScheduleError("uneven-rhythm", span=wish.rhythm_span)
         elif isinstance(wish.timing, Union) and error.values.pop("calendar", None):
-            # The days of just one line would only confuse.
+            # Quote the whole phrase, not the days of the one line that was refused.
             error.values["days"] = shown(text, words)
         raise _refusal(error, text, wish if wanted else None, words) from None
 
@@ -86,7 +86,7 @@ def compose(
 
 
 def _placed(wish: Wish, to: Dialect) -> Moved:
-    """With the words' zone in the line if it has room, or moved to UTC if it can have no other."""
+    """Puts the phrase's zone in the line, or shifts the times for a UTC-only scheduler."""
     if not (wish.timezone and (calendars := calendars_of(wish.timing))):
         return Moved(wish.timing)
     zone = zone_from(wish.timezone)
@@ -147,7 +147,7 @@ def _write(wish: Wish, to: Dialect) -> list[str]:
 
 
 def _refusal(error: ScheduleError, text: str, wish: Wish | None, words: Words) -> ScheduleError:
-    """The cause in words and, given the wish, a dialect that can do it."""
+    """Words the error and, if there is a `wish`, names a dialect that can express it."""
     if error.code in MESSAGES:
         word_refusal(error, text, words)
     else:
@@ -159,7 +159,7 @@ def _refusal(error: ScheduleError, text: str, wish: Wish | None, words: Words) -
 
 
 def _respelled(text: str, error: ScheduleError) -> str | None:
-    """The phrase with the suggested word, if that is all that it needs."""
+    """The phrase with its misspelt word corrected, if that makes it readable."""
     if error.span and (word := error.values.get("suggestion")):
         fixed = f"{text[: error.span[0]]}{word}{text[error.span[1] :]}"
         with suppress(ScheduleError):

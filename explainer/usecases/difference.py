@@ -41,7 +41,7 @@ class Excess(Struct, frozen=True):
 
 
 def difference(sides: Sequence[Excess], after: datetime, words: Words) -> Iterator[str]:
-    """What each has over the other: as a schedule where one can say it, else as its first run."""
+    """The runs that only one side has: described as a schedule, or else by the first of them."""
     first, second = sides
     rests: list[list[Calendar] | None] = [None, None]
     if all(

@@ -62,13 +62,13 @@ class Explanation(Struct, frozen=True):
     view_timezone: str
     description: str
     stands_for: str | None  # the fields of an alias
-    is_example: bool  # the runs rest on a Jenkins job name that was not given
+    is_example: bool  # the runs use a made-up Jenkins job name, as none was given
     fields: list[FieldLine]
     runs: list[Run]
     clock_changes: list[ClockChangeNote]
     warnings: list[Advice]
     other_readings: list[OtherReading]
-    aside: str | None = None  # a quiet line, where some frameworks count these weekdays otherwise
+    aside: str | None = None  # a note, if some frameworks number these weekdays differently
 
 
 class Question(Struct, frozen=True):
@@ -120,7 +120,7 @@ def answer(question: Question) -> Answer:
 
 
 def case_for(reading: Reading, question: Question) -> Case:
-    """Look into a schedule that has been read. Raises ScheduleError, not yet in words."""
+    """Finds a schedule's runs and clock changes. Raises ScheduleError, not yet in words."""
     timing = reading.parsed.timing
     asked = zone_from(question.timezone) if question.timezone else None
     zone = schedulers_zone(reading, asked)

@@ -34,7 +34,7 @@ from explainer.usecases.arguments import schedulers_zone
 from explainer.warnings.in_files import file_warning
 from explainer.warnings.registry import CODES, Advice, Case, warnings_for
 
-# Without a `?` beside them, these are the same days to all who take them.
+# Weekdays that mean the same to every scheduler that accepts them, if the line has no `?`.
 _PLAIN_WEEKDAYS = re.compile(r"(?:(?:[0-6]|[A-Za-z]{3})(?:[-,]|$))++(?<!-[Ss][Uu][Nn])")
 
 
@@ -51,7 +51,7 @@ class Options(Struct, frozen=True):
 
 
 class Examiner:
-    """A bad option raises ScheduleError."""
+    """Turns each `Found` into a `Finding`. A bad option raises ScheduleError."""
 
     def __init__(self, options: Options) -> None:
         self.words = words_for()
@@ -80,7 +80,7 @@ class Examiner:
         return put_in_words(error, self.words, PASTE_MESSAGES | MESSAGES)
 
     def examine(self, found: Found, file: File, name: str | None) -> tuple[Finding, Case | None]:
-        """The case comes with a schedule whose runs are known."""
+        """The finding and, if the schedule's runs are known, its case."""
         if found.ends and found.ends < self.after:
             found = replace(found, disabled=True)
         named, scheduler = dialect_of(found), scheduler_of(found, self._dialect)
@@ -143,7 +143,7 @@ class Examiner:
         return reading, schedulers_zone(reading, self.zone if follows_machine else own)
 
     def _case(self, reading: Reading, zone: ZoneInfo, found: Found) -> Case:
-        """Less than `explain` looks into: one run, and only what a warning can need."""
+        """A cheaper case than `explain` makes: one run, and only what warnings need."""
         parsed, after = reading.parsed, self.after
         if found.days_later:
             after = (after.astimezone(zone) - timedelta(days=found.days_later)).astimezone(UTC)

@@ -74,7 +74,7 @@ def move_crontab(
                 zone = job.variables.get("CRON_TZ") or timezone
                 conversion = conversion_for(reading, scheduler, zone, to_timezone, words)
                 timed.append(TimedJob(job, conversion.expressions, conversion.timezone))
-                # The files name their zone, so nobody need be told to.
+                # The files set the zone themselves, so drop the note that asks the user to.
                 zone = conversion.timezone
                 handled = list(notes_on_zone(scheduler, scheduler, zone, words)) if zone else []
                 said = [note for note in conversion.notes if note not in handled]

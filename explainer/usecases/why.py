@@ -46,7 +46,7 @@ class Verdict(Struct, frozen=True):
     reasons: list[Reason]  # empty for a run that no clock change touches
     previous_run: datetime | None  # in the viewer's zone if one was given, else in `timezone`
     next_run: datetime | None
-    is_example: bool  # the answer rests on a Jenkins job name that was not given
+    is_example: bool  # the answer uses a made-up Jenkins job name, as none was given
 
 
 def why(
@@ -106,7 +106,7 @@ def why(
 
 
 def caveats(reading: Reading, asked_zone: str | None, words: Words) -> Iterator[str]:
-    """What an answer about this paste has to assume."""
+    """Sentences on what had to be assumed about this paste."""
     if reading.parsed.is_example:
         yield words.say(
             "question", "This is only an example: the real times depend on the job's name."
@@ -157,7 +157,7 @@ def _reasons(
         return []
     fields, calendar, reading = min(lines, key=lambda line: len(line[0]))
     if fires or not fields:
-        # With every field in favour, or a run in spite of one, only a clock change is left.
+        # If all fields match but no run comes, or the reverse, a clock change must be the cause.
         is_touched = fields or change_around(zone_of(calendar, zone), reading)
         near = hits(calendar, zone, instant - _NEARBY, instant + _NEARBY) if is_touched else []
         return [Reason("clock-change", hit_message(hit, words)) for hit in near]
@@ -188,7 +188,7 @@ def _field_message(name: FieldName, calendar: Calendar, reading: datetime, words
 
 
 def _field(name: FieldName, calendar: Calendar) -> ParsedField:
-    """From the calendar, since an alias, `at(...)` or a short line has no text for the field."""
+    """Rebuilds a field from the calendar: an alias, `at(...)` or a short line has no text."""
     days = calendar.days
     if name == "day-of-month":
         return ParsedField(name, "", (), members(days.dates), days.dates, days.date_forms)

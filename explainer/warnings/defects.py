@@ -70,7 +70,7 @@ MESSAGES = {
 
 @warning("whole", *MESSAGES, only=lambda dialect: dialect.defects)
 def known_defects(whole: Whole) -> list[Advice]:
-    """The first of each code."""
+    """A warning for each defect that can hit the schedule, at most one for each code."""
     case, words, found = whole.case, whole.words, {}
     for line in whole.lines:
         search = Search(line.calendar, line.fields, case.zone, case.after, case.runs)

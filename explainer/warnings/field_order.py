@@ -33,7 +33,7 @@ def as_five_fields(words: list[str]) -> list[str]:
     with_star = (
         last == "*" and _is_valid(words[:-1]) and not (with_seconds and is_unlikely(words[:-1]))
     )
-    # Any other second cannot be left out.
+    # Seconds other than 0 cannot be dropped without changing the schedule.
     if with_seconds and not is_zero:
         return []
     readings = [words[1:]] * with_seconds + [words[:-1]] * with_star

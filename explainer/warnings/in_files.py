@@ -1,4 +1,4 @@
-"""Warnings about the file around a schedule. The readers of files hold their tests."""
+"""Messages of warnings about a schedule's file. The readers in `files/` detect them."""
 
 from explainer.language import Words
 from explainer.warnings.entries import Advice, wording

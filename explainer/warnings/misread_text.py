@@ -102,7 +102,7 @@ def _fix(line: Line, field: ParsedField) -> str | None:
 
 
 def meant_text(field: ParsedField, dialect: Dialect) -> str | None:
-    """The field, so written that it does what its author meant. None where that is open."""
+    """The field rewritten to do what its author meant, or None if that is unclear."""
     spec = dialect.specs[field.name]
     if field.text == "?" and field.name in DAY_FIELDS:
         return field.text

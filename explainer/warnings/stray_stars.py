@@ -50,7 +50,7 @@ def _with_count(line: Line, cause: str, stray: tuple[str, ...]) -> Found:
 
 
 def stray_stars(line: Line) -> tuple[str, ...]:
-    """Stars below a field that picks its values. `*/1` says that every minute is meant."""
+    """Stars in a smaller unit than a restricted field, as in `* 9`. `*/1` is deliberate."""
     if line.text("minute") != "*":
         return ()
     if line.text("hour") != "*":

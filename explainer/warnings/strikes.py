@@ -28,7 +28,7 @@ class Strike(Struct, frozen=True):
 
 
 def strikes_of(dialect: Dialect, search: Search) -> Iterator[Strike]:
-    """Clock changes count among the runs, and within the next year."""
+    """The defects that can hit, given clock changes up to the last run or a year ahead."""
     defects, clock_defects = _defects_of(dialect)
     runs = search.runs
     for engine, defect in defects:

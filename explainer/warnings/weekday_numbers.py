@@ -102,7 +102,7 @@ def _advice(line: Line, field: ParsedField, contrast: str, meant: ParsedField | 
 
 
 def weekday_aside(case: Case, words: Words) -> str | None:
-    """One quiet line, and no warning, for text whose scheduler nobody named."""
+    """A note that other schedulers number weekdays differently, if no dialect was named."""
     parsed = case.reading.parsed
     # The record holds their titles, so that a bare expression loads none of those schedulers.
     titles = parsed.dialect.pitfalls.get("numbers-differ-in")

@@ -22,7 +22,7 @@ def setting(file: File, name: str) -> str | None:
 
 
 def _plain(name: str) -> str:
-    """Both frameworks take a name in any case, and with any of their separators."""
+    """Normalises a name: Spring and .NET ignore its case and which separators it uses."""
     return re.sub(r"__|:", ".", name.strip().lower()).replace("-", "").replace("_", "")
 
 
@@ -57,7 +57,7 @@ def _spring_documents(file: File, suffix: str) -> list[dict[str, str]]:
 
 
 def _merged(documents: list[dict[str, str]]) -> dict[str, str]:
-    """The earliest wins."""
+    """Merges the settings. Where several set a key, the first wins."""
     return {key: text for document in reversed(documents) for key, text in document.items()}
 
 

@@ -29,7 +29,7 @@ _TEST = re.compile(
     r"(?m)^(?:(?:import|from) (?:pytest|unittest)\b|(?:RSpec\.)?(?:describe|test|it)[( ][\"'`A-Z]"
     r"|[ \t]*+(?:@Test|\[(?:Fact|Theory|Test|TestMethod)\b)|class \w++ extends \w*TestCase)"
 )
-_LONGEST_LINES = 500  # on average
+_LONGEST_LINES = 500  # a file whose average line is longer is minified
 _MOST_MIGRATIONS = 50
 _MANIFESTS = ("manage.py", "pyproject.toml", "setup.py", "requirements.txt", "Pipfile")
 
@@ -72,7 +72,7 @@ class _Around(Project):
 
 
 def _version(name: str) -> list[int]:
-    """A migration's place in the order. One that takes another back has none."""
+    """A migration's version, for sorting. Empty for a rollback."""
     found = re.match(r"V?(\d[\d._-]{0,30})(?!.*(?i:down|rollback|revert|undo)\.)", name)
     return [int(number) for number in re.findall(r"\d+", found[1])] if found else []
 

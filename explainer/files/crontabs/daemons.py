@@ -15,16 +15,16 @@ class Daemon(Struct, frozen=True):
     dialect: str | None  # None for one whose rules we do not know
     has_system_crontabs: bool = False  # /etc/crontab and cron.d, whose lines name a user
     needs_final_newline: bool = False
-    takes_dash: bool = False  # before a job, which is then not logged
+    takes_dash: bool = False  # a job may start with `-`, which keeps it out of the log
     ignores_zone_variables: bool = False
-    is_assumed: bool = False  # nothing names it
+    is_assumed: bool = False  # a default: no file says which daemon it is
 
     zone: str | None = None  # the container's
     path: str = ""  # where the crontab is installed
     is_edited: bool = False  # the image's build changes the crontab, as to mend its line ends
 
     def reading(self, path: str) -> "Daemon":
-        """Only BusyBox keeps its crontabs in /etc/crontabs."""
+        """The daemon for the crontab at `path`. Only BusyBox uses /etc/crontabs."""
         if self.is_assumed and re.search(r"(?:^|/)etc/crontabs(?:/|$)", path):
             return replace(_BUSYBOX, zone=self.zone, path=path, is_edited=self.is_edited)
         return replace(self, path=path)

@@ -51,7 +51,7 @@ def jobs_in(lines: Iterable[tuple[int, str]], daemon: Daemon) -> Iterator[Found]
             if _RANDOM_FIELD.match(line):
                 yield replace(job, line=number, error=ScheduleError("random-value"))
                 continue
-            # A line that starts with no field may be a command's second half: none is shown.
+            # This may be the rest of a command, with a secret in it, so do not quote it.
             if not (schedule or ZONE_PREFIX.match(line) or PLACEHOLDER.match(line)):
                 yield replace(job, line=number, error=ScheduleError("unreadable-line"))
                 continue

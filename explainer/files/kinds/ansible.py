@@ -73,7 +73,7 @@ def _found(values: dict[str, str | None], line: int, task: Node) -> Found:
 
 
 def _arguments(module: Node) -> dict[str, str]:
-    """From a mapping, or from the older `minute=5 hour=2`."""
+    """A task's arguments, from a mapping or from the older `minute=5 hour=2`."""
     if module.text:
         return {f[1]: f[2] or f[3] or f[4] or "" for f in _ARGUMENT.finditer(module.text[:5000])}
     given = ((key, node) for key, node in module.pairs() if node.value)

@@ -40,7 +40,7 @@ def read(file: File) -> Iterator[Found]:
 def aws_schedule(
     node: Node, service: str, owner: Node, name: str, for_zones: str = "EventBridge Scheduler"
 ) -> Iterator[Found]:
-    """`owner` holds the settings that go with it, and `for_zones` names what takes a zone."""
+    """`owner` holds its other settings. `for_zones` names the service that takes a zone."""
     for branch in branches(node) if node.value else ():
         enabled, zone = owner.loosely("enabled", "isenabled"), owner.loosely(*_ZONE_KEYS)
         is_off = enabled.is_false or owner.loosely("state").word == "disabled"
@@ -121,11 +121,11 @@ def _is_schedule(key: str, value: Node, is_event: bool) -> bool:
 
 
 def _meaning(file: File, node: Node) -> Node | None:
-    """What a template's function comes to, with the defaults of its parameters."""
+    """Evaluates a CloudFormation function, using the defaults of the template's parameters."""
     top = documents(file)[0]
 
     def default(name: str) -> Node:
-        # That of a parameter from Systems Manager is only the path to the value.
+        # A Systems Manager parameter's default is the path to its value, not the value.
         parameter = top["Parameters"][name]
         return ABSENT if "::ssm::" in parameter["Type"].word else parameter["Default"]
 

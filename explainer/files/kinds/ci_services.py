@@ -52,7 +52,7 @@ def read_github(file: File) -> Iterator[Found]:
 
 
 def _comment(file: File, found: Found, schedule: Node) -> str | None:
-    """That of a lone schedule may stand at the `schedule:` above it."""
+    """A schedule's comment, which for the only one may stand at the `schedule:` above it."""
     is_lone = len(schedule.items) == 1 and not found.file and found.line > 1
     if is_lone and file.lines[found.line - 2].lstrip().startswith("schedule:"):
         return comment_beside(file, found.line) or comment_beside(file, found.line - 1)

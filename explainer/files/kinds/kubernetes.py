@@ -52,7 +52,7 @@ def _included_zone(file: File) -> Node:
 
 
 def _parameters(file: File) -> Callable[[Node], Node | None]:
-    """Those of an OpenShift template."""
+    """The parameters of an OpenShift template."""
     given = (each for top in documents(file) for each in top["parameters"].items)
     values = {f"${{{each['name'].text}}}": each["value"] for each in given if each["value"].value}
     return lambda node: values.get(node.text or "")

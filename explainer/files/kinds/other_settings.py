@@ -13,7 +13,7 @@ from explainer.files.kind import Found, Kind
 from explainer.files.project import File
 from explainer.files.trees import JSON, YAML, Node, documents, mappings, syntax_error
 
-# Under these keys a schedule is spoken of, and not set.
+# Under these keys, a schedule is documentation and not a setting.
 _DOCUMENTATION = re.compile(
     r"(?i)(?:x-)?examples?|enum|allowedvalues|openapiv3schema|translations?"
 )
@@ -62,7 +62,7 @@ def _guess(key: str, node: Node, owner: Node) -> Found | None:
 
 
 def _in_broken(file: File, error: ScheduleError) -> Iterator[Found]:
-    """Another tool's broken or templated file is none of our business, unless a scheduler's."""
+    """A file that does not parse is an error if it is a known scheduler's, and else skipped."""
     found, line = scanned(file), error.values.get("line")
     if line and any(each.dialect for each in found):
         line = min(line, len(file.lines))

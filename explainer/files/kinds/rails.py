@@ -57,7 +57,7 @@ def _found(file: File, job: Node, node: Node) -> Found:
 
 
 def _as_ruby(file: File) -> Source:
-    """No code at all, but in this file's place in the project."""
+    """An empty Ruby file in the same folder, through which to look up the project's zone."""
     empty = File(f"{file.folder}/empty.rb", "", file.project)
     return source_of(empty)
 

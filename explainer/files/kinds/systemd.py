@@ -39,7 +39,7 @@ def read(file: File) -> list[Found]:
 
 
 def _own_schedules(file: File) -> tuple[list[Found], bool]:
-    """Those that the file leaves standing, and whether it clears those of earlier files."""
+    """The file's schedules after its last reset, and whether it resets earlier files' too."""
     standing: list[Found] = []
     cleared: list[Found] = []
     faults, resets = [], False

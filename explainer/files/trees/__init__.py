@@ -22,7 +22,7 @@ TAG = re.compile(r"(?<!\$)\{(?:\{.*?(?:\}\}|\Z)|[%#].*?(?:[%#]\}|\Z))|<%.*?(?:%>
 
 
 def documents(file: File, *marks: str) -> list[Node]:
-    """There are none if the file has a `syntax_error`, or if its text has none of the `marks`."""
+    """The file's trees; none if it has a `syntax_error`, or lacks all of the `marks`."""
     trees = file.parsed(_trees_or_error) if not marks or file.has(*marks) else []
     return trees if isinstance(trees, list) else []
 
@@ -32,7 +32,7 @@ def mappings(file: File, *marks: str) -> list[Node]:
 
 
 def syntax_error(file: File) -> ScheduleError | None:
-    """Its `line` is set where the file itself is at fault, and not our reading of a template."""
+    """The parse error, if any. It has a `line` unless our rendering of a template may be why."""
     trees = file.parsed(_trees_or_error)
     return None if isinstance(trees, list) else trees
 

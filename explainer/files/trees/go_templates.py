@@ -54,7 +54,7 @@ def _tokens(file: File) -> Iterator[_Part]:
 
 
 def _parts(tokens: Iterator[_Part]) -> tuple[list[_Part], _Part | None]:
-    """Up to the next `else` or `end`, which comes with them."""
+    """The parts up to the next `else` or `end`, and that keyword's own part."""
     parts: list[_Part] = []
     for part in tokens:
         if part.word in ("else", "end"):

@@ -30,7 +30,7 @@ class Node(Struct, eq=False):
     key: str = ""  # for a list's item, the list's
     parent: "Node | None" = None  # the nearest mapping around it
     keeps_lines: bool = False  # the lines of its text are lines of the file, as after `|`
-    _loose: "dict[str, Node] | None" = None  # many schedules may ask one large mapping
+    _loose: "dict[str, Node] | None" = None  # an index for `loosely`, made on first use
 
     def __bool__(self) -> bool:
         return self.line > 0
@@ -76,7 +76,7 @@ class Node(Struct, eq=False):
         return self.parent or ABSENT
 
     def outwards(self) -> "Iterator[Node]":
-        """This and the mappings around it."""
+        """This node and the mappings that contain it, innermost first."""
         node: Node | None = self
         while node:
             yield node
@@ -86,7 +86,7 @@ class Node(Struct, eq=False):
         return iter(self.value.items() if isinstance(self.value, dict) else ())
 
     def mappings(self) -> "Iterator[Node]":
-        """This and all within it, in the file's order."""
+        """Every mapping at or under this node, in the file's order."""
         stack = [self]
         while stack:
             node = stack.pop()

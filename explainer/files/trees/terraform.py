@@ -80,7 +80,7 @@ class _Module:
         return {"var": Node(variables, 1), "local": Node(locals_, 1)}
 
     def _meaning(self, node: Node, depth: int = 0) -> Node | None:
-        """What a reference, a string with references, or a condition on one comes to."""
+        """Evaluates a reference, a string with references, or a condition on one."""
         self._steps += 1
         if depth > 20 or self._steps > _MOST_STEPS + 10 * len(self._file.text):
             return Node(UNKNOWN, node.line)

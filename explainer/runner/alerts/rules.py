@@ -29,7 +29,7 @@ class Skipped(Struct, frozen=True):
 
 
 def note_results(ledger: Transaction, results: Sequence[tuple[Claim, Outcome]]) -> None:
-    """For runs that are over: they succeeded, or failed their last retry."""
+    """Updates the jobs' standings for runs that succeeded, or failed their last retry."""
     by_job = standings.read(ledger, {claim.job_id for claim, _ in results}, lock=True)
     for claim, outcome in results:
         standing, job = by_job[claim.job_id], claim.job
@@ -66,7 +66,7 @@ def _note_success(ledger: Transaction, standing: Standing, claim: Claim) -> None
 
 
 def note_skips(ledger: Transaction, skips: Sequence[Skipped]) -> None:
-    """An instant skipped while a run is retried is no miss: that run alerts if it fails."""
+    """Notes skipped instants. One skipped during a retry is no miss: that run alerts instead."""
     misses = [
         each
         for each in skips

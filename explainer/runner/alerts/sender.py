@@ -1,4 +1,4 @@
-"""The work of the pool that sends alerts and pings. Runs have another, so these delay no job."""
+"""Sends alerts and pings, in a pool apart from the runs', so that they delay no job."""
 
 import time
 
@@ -69,7 +69,7 @@ class Sender:
 
 
 def _url(notice: Notice) -> str | None:
-    """None if the job no longer has the setting."""
+    """The job's current alert or ping URL, or None if it no longer has one."""
     setting = f"{notice.kind}_url"
     if not (written := getattr(notice.job, setting)):
         return None

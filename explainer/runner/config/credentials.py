@@ -30,7 +30,7 @@ def filled_in(template: str) -> str:
 
 
 def check_environment(options: Options, *, sends_runs: bool) -> None:
-    """Planners send alerts and pings. Secrets and headers are read where runs are sent."""
+    """Checks the variables of alert and ping URLs and, if `sends_runs`, secrets and headers."""
     templates = [options.alert_url or "", options.ping_url or ""]
     if sends_runs:
         templates += (options.headers or {}).values()
@@ -40,7 +40,7 @@ def check_environment(options: Options, *, sends_runs: bool) -> None:
 
 
 def secret_values(*secrets: Secret | None) -> set[str]:
-    """Those that this process can know."""
+    """The secrets' values, without those whose variable is not set in this process."""
     values = set()
     for secret in filter(None, secrets):
         with suppress(ConfigError):

@@ -104,7 +104,7 @@ class Job(Struct, frozen=True, kw_only=True, omit_defaults=True):
 
 
 def resolve(own: Definition, app: App) -> Job:
-    """The job, once its schedule has proved readable."""
+    """The job with its app's settings filled in. Raises if its schedule cannot be read."""
     job = inherit(own, app)
     try:
         parse_as(job.config, dialect_named(job.dialect), job.name)

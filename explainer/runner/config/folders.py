@@ -14,7 +14,7 @@ Stamp = tuple[int, int, int] | None
 
 
 def stamp(file: Path) -> Stamp:
-    """Changes whenever the file is written or replaced."""
+    """A value that changes whenever the file is written or replaced."""
     try:
         status = file.stat()
     except OSError:

@@ -29,7 +29,7 @@ _OUR_HEADERS = re.compile(
     re.IGNORECASE,
 )
 _Read = TypeVar("_Read", bound=Options)
-# The names that people may write; the other fields are the runner's own notes.
+# The settings that users may write; the structs' other fields are internal.
 JOB_SETTINGS, APP_SETTINGS = (
     {*kind.__struct_fields__, "secret_env"} - {"ignored", "file", "absent"}
     for kind in (Definition, AppSettings)

@@ -60,7 +60,7 @@ class _DroppedError(Exception):
 async def _no_silent_repeat(
     request: aiohttp.ClientRequest, send: aiohttp.ClientHandlerType
 ) -> aiohttp.ClientResponse:
-    """aiohttp would send a GET, PUT or DELETE again, however long the server had worked on it."""
+    """Stops aiohttp resending a GET, PUT or DELETE that the server may have acted on."""
     try:
         return await send(request)
     except aiohttp.ClientConnectorError:

@@ -1,4 +1,4 @@
-"""The work of a pool that delivers runs."""
+"""Delivers runs: what a `Pool` calls to claim, send and record them."""
 
 import logging
 from collections.abc import Callable

@@ -26,7 +26,7 @@ class Work(Protocol[Task, Result]):
         """The id and the server of each task that can start, the most urgent first."""
 
     def exchange(self, done: list[tuple[Task, Result]], ids: list[int]) -> dict[int, Task]:
-        """Records results and claims tasks in one commit. It leaves out those that are taken."""
+        """Records results and claims tasks in one commit, skipping any that another node has."""
 
     async def attempt(self, task: Task, client: Client) -> Result:
         """It must not raise."""
@@ -73,7 +73,7 @@ class Pool(Background, Generic[Task, Result]):
                     self._should_look = True
 
     async def _rest(self) -> None:
-        """Until a wake or a finished request, or until a lane with a queue may have widened."""
+        """Waits for a wake, a finished request, or the time when a full lane may have room."""
         if self._has_waiting() and len(self._sending) < self._cap:
             timer = self._loop.call_later(STEP_SECONDS, self._changed.set)
             await self._changed.wait()
@@ -82,7 +82,7 @@ class Pool(Background, Generic[Task, Result]):
             await self._changed.wait()
 
     async def _step(self, client: Client) -> bool:
-        """Whether there was anything to do."""
+        """Records results and starts ready tasks; returns whether there was anything to do."""
         in_thread, work = self._loop.run_in_executor, self._work
         if self._should_look and not self._stopping:
             self._should_look = False

@@ -98,7 +98,7 @@ class Database(Reader):
             yield connection
         except BaseException as error:
             if connection:
-                connection.close()  # Which rolls back, whatever state it was in.
+                connection.close()  # Closing rolls back, whatever state it was in.
             if isinstance(error, self.driver_errors):
                 raise LedgerError(f"{self.location}: {self._describe(error)}") from None
             raise
@@ -112,12 +112,12 @@ class Database(Reader):
         return self._connect()
 
     def rows(self, sql: str, *values: object) -> list[Row]:
-        """Outside a transaction: it sees what has been committed, and holds up no writer."""
+        """Reads outside a transaction: it sees what has been committed, and blocks no writer."""
         with self._connection() as connection:
             return Transaction(self, connection).rows(sql, *values)
 
     def reach(self) -> None:
-        """Raises LedgerError if it cannot. Like any statement, it brings `now` up to date."""
+        """Takes a connection, or raises LedgerError. Like any statement, it refreshes `now`."""
         with self._connection():
             pass
 

@@ -82,5 +82,5 @@ def _forget(ledger: Transaction, ids: list[int]) -> None:
 
 
 def tally(ledger: Reader) -> list[Row]:
-    """State, lateness bound, runs and summed lateness, for every run there ever was."""
+    """Rows of (state, lateness bucket, count, total lateness) for all runs, pruned ones too."""
     return ledger.rows(f"{_TALLY.format('1 = 1')} UNION ALL SELECT * FROM totals")

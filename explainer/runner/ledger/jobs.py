@@ -36,7 +36,7 @@ class Stored(Struct, frozen=True):
 
 
 def of_app(ledger: Reader, app: str, *, lock: bool = False) -> list[Stored]:
-    """With the removed ones."""
+    """The app's jobs, including removed ones."""
     return _select(ledger, "app = ? FOR UPDATE" if lock else "app = ?", app)
 
 
@@ -116,7 +116,7 @@ def read_apps(ledger: Reader) -> dict[str, App]:
 
 
 def save_app(ledger: Transaction, app: App) -> None:
-    """The caller then changes each of its jobs, so that they inherit afresh."""
+    """Stores the app. The caller must then update its jobs, which inherit from it."""
     ledger.run("UPDATE apps SET settings = ? WHERE name = ?", json_text(app.settings), app.name)
 
 
@@ -179,7 +179,7 @@ def change(ledger: Transaction, old: Stored, new: Stored) -> None:
 
 
 def _why_time_restarts(old: Stored, new: Stored) -> str | None:
-    """If the job starts counting afresh: what to record for the instants that passed unplanned."""
+    """If the edit restarts the job's planning: the skip reason for instants not yet planned."""
     retimed = old.job.timing != new.job.timing or old.removed != new.removed
     if not retimed and old.job.name != new.job.name:  # The name decides what `H` stands for.
         retimed = timetable_if_readable(old.job) != timetable_if_readable(new.job)

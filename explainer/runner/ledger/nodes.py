@@ -21,7 +21,7 @@ class Heartbeat:
         self._next_at = 0.0
 
     def beat(self) -> None:
-        """Call it at least once a second."""
+        """Records that this node is alive. Call it at least once a second."""
         if self._database.shared and time.monotonic() >= self._next_at:
             self._next_at = time.monotonic() + 0.5
             with suppress(LedgerError), self._database.write(durable=False) as ledger:

@@ -52,7 +52,7 @@ def entries(ledger: Reader, app: str | None) -> list[Entry]:
 
 
 def details(ledger: Reader, ids: Sequence[int]) -> list[Details]:
-    """In the order of `ids`."""
+    """The full records of these jobs, in the order of `ids`."""
     now, found = ledger.now(), {}
     overdue = now - OVERDUE_SECONDS
     for start in range(0, len(ids), _BATCH):

@@ -209,7 +209,7 @@ class Outlook(Struct, frozen=True):
 
 
 def outlook(ledger: Reader) -> Outlook:
-    """All that an idle planner needs to know, from the indexes, in one statement."""
+    """When the next instant, ready run, lease end and notice are due, in one indexed query."""
     (row,) = ledger.rows(
         f"""SELECT (SELECT min(next_at) FROM jobs WHERE active = 1),
             (SELECT min(due_at) FROM runs WHERE {_READY}),

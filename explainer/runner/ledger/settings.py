@@ -18,7 +18,7 @@ def _read(ledger: Reader, name: Name) -> str:
 
 
 def agree(ledger: Transaction, name: Name, proposal: str) -> str:
-    """The stored value; the first to ask decides it."""
+    """The stored value. The first node to ask stores its own, and later ones get that."""
     ledger.run("INSERT INTO settings VALUES (?, ?) ON CONFLICT DO NOTHING", name, proposal)
     return _read(ledger, name)
 

@@ -18,7 +18,7 @@ LOCK_WAIT = 10.0
 
 
 def _make_folder(file: Path) -> None:
-    """Nothing is made for an SQLite that is too old."""
+    """Makes the data folder, after checking that SQLite is new enough."""
     if sqlite3.sqlite_version_info < (3, 35):  # The first with RETURNING.
         raise RunnerError(
             f"The ledger needs SQLite 3.35 or later, and this Python has {sqlite3.sqlite_version}"
@@ -95,7 +95,7 @@ class Sqlite(Database):
 
 
 def sole_use_of(ledger_file: Path) -> AbstractContextManager[object]:
-    """The operating system releases this lock when the process ends, however it ends."""
+    """Locks the ledger for one runner. The system frees the lock however the process ends."""
     try:
         _make_folder(ledger_file)
         return _runner_lock(ledger_file).acquire(timeout=1)

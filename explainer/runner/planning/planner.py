@@ -36,7 +36,7 @@ class Planner(Background):
         self._trouble: Exception | None = None
 
     def health(self) -> dict[str, bool]:
-        """A tick waits for nothing but the database, so a stall counts against that too."""
+        """For `/healthz`. A tick waits only on the database, so a stall counts against both."""
         stalled = time.monotonic() - self._progress_at > STALLED_AFTER
         return {
             "planner": self.is_alive() and not stalled and not self._trouble,

@@ -45,7 +45,7 @@ def _without_overlap(
 
 
 def skipped(due: Due, reason: str, spared: int = 0) -> list[Skip]:
-    """All but the last `spared` instants: a row each for a short gap, else one summary."""
+    """Skips all but the last `spared` instants: a row each if they are few, else one summary."""
     instants = due.latest[: len(due.latest) - spared]
     if not instants:
         return []

@@ -32,7 +32,7 @@ def is_cross_site() -> bool:
 
 
 def is_from_this_machine() -> bool:
-    """Not through a proxy, and not by way of a hostile name that resolves to loopback."""
+    """Whether it came straight from loopback: no proxy, and no DNS-rebinding host name."""
     if is_cross_site() or any(header in request.headers for header in _PROXY_HEADERS):
         return False
     with suppress(ValueError):

@@ -53,7 +53,7 @@ def _gauge(name: str, meaning: str, label: str, values: Mapping[str, float]) -> 
 
 
 def _from_ledger(ledger: Reader) -> Iterator[Metric]:
-    """Each planner thus reports the whole cluster, across restarts."""
+    """Metrics read from the ledger, so that they cover the whole cluster and outlast restarts."""
     tally, outlook, now = history.tally(ledger), runs.outlook(ledger), ledger.now()
     figures = overview.figures(ledger)
     for column, (name, meaning) in enumerate(_JOB_METRICS.items()):

@@ -96,7 +96,7 @@ def _admits(site: Site, app: str, service: str, offered: object) -> bool:
 
 
 def _secrets_for(site: Site, app: str, service: str) -> Iterator[str]:
-    """The app's comes first, since most calls have that one."""
+    """The secrets that open a service. The app's comes first, since most calls have that one."""
     yield from secret_values(jobs.read_apps(site.database)[app].secret)
     for stored in jobs.with_own_secret(site.database, app):
         if stored.definition.secret and _targets(stored.definition.url, site, app, service):
@@ -104,7 +104,7 @@ def _secrets_for(site: Site, app: str, service: str) -> Iterator[str]:
 
 
 def _targets(url: str, site: Site, app: str, service: str) -> bool:
-    """A secret meant for another server's `/services/jobs/test` does not open ours."""
+    """Whether the job calls this service of ours, and not the same path on another server."""
     target = service_at(url)
     ours = is_relative(url) or urlsplit(url).port == site.port
     return target == (app, service) or (ours and target == (None, service))

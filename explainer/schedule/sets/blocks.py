@@ -20,7 +20,7 @@ def moved(calendar: Calendar, days: int, seconds: int) -> Iterator[Block]:
 
 
 def _added(values: tuple[int, ...], amount: int, size: int) -> list[tuple[int, tuple[int, ...]]]:
-    """The values with `amount` added, apart by what they carry into the next larger unit."""
+    """The values plus `amount`, modulo `size`, grouped by their carry into the next unit."""
     carry, rest = divmod(amount, size)
     below = tuple([value + rest for value in values if value + rest < size])
     above = tuple([value + rest - size for value in values[len(below) :]])

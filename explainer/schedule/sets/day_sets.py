@@ -20,7 +20,7 @@ Dates = tuple[Days, tuple[int, ...]]
 
 
 def kind_of(year: int) -> Shape:
-    """February's shape decides that of every other month."""
+    """A year's kind is its February's shape, which fixes the shape of every other month."""
     return shapes_in(year % 400)[_FEBRUARY]
 
 
@@ -40,7 +40,7 @@ def _layout(kind: Shape) -> list[tuple[int, Shape, int]]:
 
 @cache
 def _parts(kind: Shape, december: bool, year: bool, january: bool) -> int:
-    """Every day of the chosen parts of a sample."""
+    """The mask of a sample's chosen parts: the December before, the year, the January after."""
     chosen = (december, *[year] * 12, january)
     months = compress(_layout(kind), chosen)
     return sum((1 << length) - 1 << bit for _, (_, length), bit in months)
@@ -100,7 +100,7 @@ def _item(samples: SampleYears, days: Days, months: tuple[int, ...] = ALL_MONTHS
 
 
 def spelled(wanted: int, samples: SampleYears) -> list[Dates] | None:
-    """Day fields that hold each wanted day once. None for 1 March of leap years, and its like."""
+    """Day fields that cover each wanted day once; None if none can (1 March of leap years)."""
     whole = {month: _item(samples, Days(), (month,)) for month in ALL_MONTHS}
     months = tuple(month for month in ALL_MONTHS if wanted & whole[month])
     together = _spelled_in(wanted, union(whole[month] for month in months), samples)

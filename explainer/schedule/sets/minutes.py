@@ -18,7 +18,7 @@ def _minutes_of_day(calendar: Calendar) -> int:
 
 
 def matching_minutes(calendar: Calendar, start: datetime, length: int) -> int:
-    """Those among the next `length`, on a clock that reads `start` at first and never changes."""
+    """The matching minutes among the `length` from `start`, ignoring clock changes."""
     # Old zones have offsets with seconds, which put `start` past its minute's beginning.
     lead = start.hour * 60 + start.minute + bool(start.second)
     each_day, mask = _minutes_of_day(calendar), 0
@@ -29,7 +29,7 @@ def matching_minutes(calendar: Calendar, start: datetime, length: int) -> int:
 
 
 def runs_closer_than(seconds: int, timings: Iterable[Timing]) -> bool:
-    """Whether any two runs are, taking each day for a run day and a calendar to the minute."""
+    """Whether two runs are less than `seconds` apart. Ignores day fields and seconds fields."""
     minutes = 0
     for timing in timings:
         if isinstance(timing, Interval):

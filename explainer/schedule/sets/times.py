@@ -44,7 +44,7 @@ def grids_of(times: int) -> list[Grid]:
 
 
 def _pieces(times: int, size: int) -> dict[int, list[int]]:
-    """Cut into pieces of this size: each pattern, with the places where it occurs."""
+    """Cuts the mask into pieces of this size: each distinct piece, and where it occurs."""
     places: dict[int, list[int]] = {}
     whole = (1 << size) - 1
     for place in range(times.bit_length() // size + 1):

@@ -49,7 +49,7 @@ class Clock:
         self.days_by_offset[seconds] = self.days_by_offset.get(seconds, 0) | days
 
     def state_on(self, day: int, midnight: datetime) -> int:
-        """The same number for days on which this clock does the same."""
+        """A number that is equal for days with the same offset and clock changes."""
         changes = self.changes_by_day.get(day, ())
         moves = [(change.at - midnight, change.before, change.after) for change in changes]
         state = offset_at(self.zone, midnight), *moves

@@ -42,7 +42,7 @@ def next_rows(answer: Answer, count: int) -> list[RunRow]:
 
 
 def previous_rows(answer: Answer, count: int) -> list[RunRow]:
-    """Oldest first, so that time runs down the table."""
+    """The rows of earlier runs, oldest first, so that time runs down the table."""
     case = answer.case
     timing = case.reading.parsed.timing
     earlier = find_runs(timing, case.zone, case.after, count, BACKWARD)[::-1] if count else []

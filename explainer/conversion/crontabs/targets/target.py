@@ -12,7 +12,7 @@ Files = Iterator[tuple[str, str]]  # names and texts
 
 
 class TimedJob(Struct, frozen=True):
-    """A job with its lines in the target's dialect, of which one that runs at boot has none."""
+    """A job and its schedule in the target's dialect. An `@reboot` job has no lines."""
 
     job: Job
     lines: list[str]

@@ -120,7 +120,7 @@ def _controls(builder: FieldBuilder, field: ParsedField, sent: PostedField | Non
 
 
 def _left_out(builder: FieldBuilder) -> ParsedField:
-    """A time that is left out is zero; a date is any."""
+    """What an omitted field stands for: 0 for a time, and a star for a date."""
     return builder.spec.literals["0" if builder.name in ("hour", "minute", "second") else "*"]
 
 

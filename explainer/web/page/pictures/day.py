@@ -84,7 +84,7 @@ def _seconds_of_day(step: int, case: Case) -> Iterator[int]:
 
 
 def _runs_a_day(timing: Timing) -> int | None:
-    """Where each run day has as many, clock changes aside."""
+    """The runs in a day, if every day with runs has as many, clock changes aside."""
     if isinstance(timing, Interval) and DAY % timing.seconds == 0:
         return DAY // timing.seconds
     return timing.runs_a_day if isinstance(timing, Calendar) else None
