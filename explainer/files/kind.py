@@ -57,4 +57,4 @@ class Kind(Struct, frozen=True, eq=False):
     # Raises ScheduleError if it cannot read the file, which is then listed as skipped.
     read: Callable[[File], Iterable[Found]]
     looks_like: Callable[[str], object] | None = None  # recognises it where there is no file name
-    is_last: bool = False  # counts only for values that no other kind accounts for
+    is_fallback: bool = False  # counts only for values that no other kind accounts for

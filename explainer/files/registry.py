@@ -19,7 +19,7 @@ _PROSE = r"(?:readme(?:\.txt)?|[^/]*\.(?:md|rst|adoc|html)|\.placeholder|\.gitke
 
 class Kinds:
     def __init__(self, kinds: Iterable[Kind]) -> None:
-        self.all = sorted(kinds, key=lambda kind: kind.is_last)
+        self.all = sorted(kinds, key=lambda kind: kind.is_fallback)
         self._by_extension: dict[str, list[Kind]] = {}
         self._by_name: list[tuple[re.Pattern[str], Kind]] = []
         for kind in self.all:

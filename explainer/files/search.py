@@ -45,12 +45,12 @@ def schedules_in(file: File, path: str, is_wanted: Callable[[Kind], bool] = bool
 def _read_as(file: File, kinds: list[Kind]) -> list[Found]:
     """The schedules that these kinds find in the file, in line order."""
     try:
-        found = [each for kind in kinds if not kind.is_last for each in kind.read(file)]
+        found = [each for kind in kinds if not kind.is_fallback for each in kind.read(file)]
         file.taken = {each.line for each in found if not _place(file, each)[0]}
         # All of a JSON file may be on one line, and there only the text tells values apart.
         if is_one_line := file.text.startswith(("{", "[")) and "\n" not in file.text.rstrip():
             file.taken = set()
-        last = [each for kind in kinds if kind.is_last for each in kind.read(file)]
+        last = [each for kind in kinds if kind.is_fallback for each in kind.read(file)]
     except RecursionError:
         raise ScheduleError("too-deep") from None
     texts = {bare(each.text) for each in found} if last else ()

@@ -8,7 +8,7 @@ from explainer.language import Words
 from explainer.language.errors import shown
 from explainer.language.sentence import describe
 from explainer.syntax import Dialect, Parsed, parse_as
-from explainer.syntax.defects import Swallowed, whole_item
+from explainer.syntax.defects import AcceptedMistakes, whole_item
 from explainer.syntax.grammar import Rewrite
 
 _TILDES = (whole_item(r"(\w+)~(\w+)", r"\1-\2"), whole_item(r"\w*~\w*", "*"))
@@ -27,9 +27,9 @@ def _read(text: str, dialect: Dialect, rewrites: tuple[Rewrite, ...]) -> Parsed 
 
 def silent_readings(text: str, dialect: Dialect) -> Iterator[tuple[str, Parsed | None]]:
     """Each engine that accepts the refused text, with its reading, or None if it never runs it."""
-    for engine, swallowed in dialect.defects_of(Swallowed):
-        parsed = _read(text, dialect, swallowed.readings)
-        if parsed or _read(text, dialect, swallowed.dead_ends):
+    for engine, mistakes in dialect.defects_of(AcceptedMistakes):
+        parsed = _read(text, dialect, mistakes.readings)
+        if parsed or _read(text, dialect, mistakes.dead_ends):
             yield engine, parsed
     if "pads-short-line" in dialect.pitfalls and 2 < (count := len(text.split())) < 5:
         with suppress(ScheduleError):

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from explainer.schedule.timing import ClockRule
 from explainer.syntax import fields
-from explainer.syntax.defects import START_LOSES_MOVED_RUN, Swallowed, whole_item
+from explainer.syntax.defects import START_LOSES_MOVED_RUN, AcceptedMistakes, whole_item
 from explainer.syntax.dialect import Dialect
 from explainer.syntax.fields import DATES
 from explainer.syntax.grammar import Refusal, Rewrite, Style, Syntax
@@ -16,7 +16,7 @@ def _add_job(lines: Sequence[str], zone: str | None) -> Iterator[str]:
         yield f'scheduler.add_job(my_job, CronTrigger.from_crontab("{line}"{in_zone}))'
 
 
-_IGNORES_TEXT_AFTER_NAME = Swallowed((whole_item(r"([a-z]{3})-\d+", r"\1"),))
+_IGNORES_TEXT_AFTER_NAME = AcceptedMistakes((whole_item(r"([a-z]{3})-\d+", r"\1"),))
 
 DIALECT = Dialect(
     name="apscheduler",

@@ -6,7 +6,7 @@ from msgspec.structs import replace
 
 from explainer.schedulers import unix
 from explainer.syntax import fields
-from explainer.syntax.defects import Swallowed
+from explainer.syntax.defects import AcceptedMistakes
 from explainer.syntax.dialect import Clue, Dialect
 from explainer.syntax.grammar import Rewrite, Syntax
 from explainer.syntax.parts import Field, Term
@@ -34,7 +34,7 @@ _SYNTAX = Syntax(
 # Only three letters of a name are read.
 _VALUE = r"(?:\d++|[a-z]{3})"
 _ITEM = rf"(?:\*|{_VALUE}(?:-{_VALUE}|(?!-)))(?:/\d++|(?!/))"
-_KEEPS_LINE_AFTER_ERROR = Swallowed(
+_KEEPS_LINE_AFTER_ERROR = AcceptedMistakes(
     readings=(
         Rewrite(rf"^((?>{_ITEM}(?:,{_ITEM})*))[^#]+$", r"\1"),
         *map(_too_high_is_all, unix.DIALECT.fields),

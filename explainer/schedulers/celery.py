@@ -7,7 +7,7 @@ from explainer.syntax import fields
 from explainer.syntax.defects import (
     START_IN_SECOND_PASS,
     START_LOSES_MOVED_RUN,
-    Swallowed,
+    AcceptedMistakes,
     whole_item,
 )
 from explainer.syntax.dialect import Dialect
@@ -30,7 +30,7 @@ def _beat_schedule(lines: Sequence[str], zone: str | None) -> Iterator[str]:
     yield "}"
 
 
-_IGNORES_REST = Swallowed(
+_IGNORES_REST = AcceptedMistakes(
     readings=(
         whole_item(r"((?:\*|\d++-\d++)/\d++|\d++-\d++(?!/))[^,\w][^,]*", r"\1"),
         whole_item(r"([a-z]{3})/\d+", r"\1", NAMED_FIELDS),

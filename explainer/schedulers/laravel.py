@@ -6,7 +6,7 @@ from datetime import timedelta
 from explainer.errors import ScheduleError
 from explainer.schedule.timing import Calendar
 from explainer.syntax import fields
-from explainer.syntax.defects import ClockDefect, Crossing, Swallowed
+from explainer.syntax.defects import AcceptedMistakes, ClockDefect, Crossing
 from explainer.syntax.dialect import Dialect
 from explainer.syntax.fields import DATES
 from explainer.syntax.grammar import Rewrite, Style, Syntax
@@ -97,7 +97,7 @@ DIALECT = Dialect(
             ClockDefect("extra-run", "overlap", _runs_in_hour_after_east),
             ClockDefect("runs-near-change", "gap", Crossing.moves_a_run),
         ),
-        "Laravel": (Swallowed(dead_ends=_DEAD_ITEMS),),
+        "Laravel": (AcceptedMistakes(dead_ends=_DEAD_ITEMS),),
     },
     snippet=_console_route,
 )

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from explainer.schedule.days import shape_of
 from explainer.schedule.timing import ClockRule
 from explainer.syntax import fields
-from explainer.syntax.defects import Defect, Search, Swallowed, the_first_run, whole_item
+from explainer.syntax.defects import AcceptedMistakes, Defect, Search, the_first_run, whole_item
 from explainer.syntax.dialect import Clue, Dialect
 from explainer.syntax.fields import DATES, DAY_FIELDS, NAMED_FIELDS, WEEKDAYS
 from explainer.syntax.grammar import Rewrite, Style, Syntax
@@ -45,7 +45,7 @@ def _starts_before_the_moved_weekday(search: Search) -> bool:
     return now.month in calendar.months and (unmoved, *time) <= position < (moved, *time)
 
 
-_SKIPS_MALFORMED_TEXT = Swallowed(
+_SKIPS_MALFORMED_TEXT = AcceptedMistakes(
     readings=(
         Rewrite(r"^,++(?=.)|(?<=[^,]),+$|(?<=,),+(?=[^,])", ""),
         whole_item(r"([a-z]{3}-[a-z]{3})[a-z][^,]*", r"\1", NAMED_FIELDS),

@@ -37,7 +37,6 @@ class Registry(Mapping[str, Dialect]):
         return len(self._dialects)
 
     def add(self, dialect: Dialect) -> None:
-        """Registers a record that has no module in this package."""
         self._dialects[dialect.name] = dialect
 
     def remove(self, name: str) -> None:

@@ -7,11 +7,11 @@ from explainer.schedule.days import SATURDAY, SUNDAY, LastDay
 from explainer.syntax import fields
 from explainer.syntax.defects import (
     FOREVER,
+    AcceptedMistakes,
     ClockDefect,
     Crossing,
     Defect,
     Search,
-    Swallowed,
     the_first_run,
 )
 from explainer.syntax.dialect import Clue, Dialect
@@ -92,7 +92,9 @@ DIALECT = Dialect(
             ClockDefect("runs-near-change", "half-hour", lambda c: c.runs_within(1, range(30, 60))),
             ClockDefect("stuck-at-change", "half-hour", _runs_early_in_overlap, FOREVER),
             ClockDefect("repeated-midnight", "midnight-overlap", _jumps_into_midnight),
-            Swallowed((Rewrite(r"(?<![^,/-])\+(?=\d)", ""), Rewrite(r"^\?(?:,L)+$", "*", DATES))),
+            AcceptedMistakes(
+                (Rewrite(r"(?<![^,/-])\+(?=\d)", ""), Rewrite(r"^\?(?:,L)+$", "*", DATES))
+            ),
         ),
         "Spring Framework (< 7.0.8, < 6.2.19)": (
             ClockDefect("day-lost", "midnight-gap", Crossing.runs_in_gap_and_later, reach=23),

@@ -7,10 +7,10 @@ from explainer.schedule.timing import HOUR, ClockRule
 from explainer.syntax import fields, keywords
 from explainer.syntax.defects import (
     FOREVER,
+    AcceptedMistakes,
     ClockDefect,
     Defect,
     Search,
-    Swallowed,
     whole_item,
 )
 from explainer.syntax.dialect import Clue, Dialect
@@ -46,7 +46,7 @@ def _unreached_end(field: Field) -> Rewrite:
 # Letters and digits are read as one word, and the field is dropped past a complete item.
 _WORD = "[a-z0-9]++"
 _ITEM = rf"(?>(?:\*|{_WORD}-{_WORD})(?:/{_WORD}|(?!/))|{_WORD}(?![-/]))"
-IGNORES_REST_OF_FIELD = Swallowed((Rewrite(rf"^({_ITEM}(?:,{_ITEM})*+)[^,].*", r"\1"),))
+IGNORES_REST_OF_FIELD = AcceptedMistakes((Rewrite(rf"^({_ITEM}(?:,{_ITEM})*+)[^,].*", r"\1"),))
 _FIELDS = (*fields.BEFORE_WEEKDAY, fields.WEEKDAY_0_TO_7)
 
 DIALECT = Dialect(
@@ -72,7 +72,7 @@ DIALECT = Dialect(
         "Debian cron 3.0pl1": (IGNORES_REST_OF_FIELD,),
         "cronie 1.7.2": (
             ClockDefect("old-offset", "new-offset", lambda _: True, FOREVER),  # any job
-            Swallowed(tuple(map(_unreached_end, _FIELDS))),
+            AcceptedMistakes(tuple(map(_unreached_end, _FIELDS))),
         ),
     },
     pitfalls={

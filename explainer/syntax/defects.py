@@ -115,14 +115,14 @@ class ClockDefect(Struct, frozen=True):
     lead: int = 0
 
 
-class Swallowed(Struct, frozen=True):
+class AcceptedMistakes(Struct, frozen=True):
     """Malformed fields that we refuse, but that the engine takes without complaint."""
 
     readings: tuple[Rewrite, ...] = ()  # rewrite such a field to what the engine reads
     dead_ends: tuple[Rewrite, ...] = ()  # match fields that never run; any valid value will do
 
 
-AnyDefect = Defect | ClockDefect | Swallowed
+AnyDefect = Defect | ClockDefect | AcceptedMistakes
 
 
 def whole_item(pattern: str, meaning: Meaning, fields: tuple[FieldName, ...] = ()) -> Rewrite:
@@ -143,6 +143,5 @@ def _starts_in_the_unused_second_pass(crossing: Crossing) -> bool:
     return crossing.change.at <= crossing.after and crossing.runs_in_one_pass()
 
 
-# Several engines have these.
 START_LOSES_MOVED_RUN = ClockDefect("start-at-change", "gap", _starts_before_the_moved_run)
 START_IN_SECOND_PASS = ClockDefect("start-at-change", "overlap", _starts_in_the_unused_second_pass)

@@ -18,7 +18,7 @@ from explainer.syntax import Dialect, Parsed
 from explainer.syntax.corrections import lines_of, rewritten
 from explainer.syntax.defects import Search
 from explainer.syntax.parts import Field, ParsedField
-from explainer.warnings.strikes import strikes_of
+from explainer.warnings.defect_risks import risks_of
 
 
 class Case(Struct, frozen=True):
@@ -39,8 +39,8 @@ class Case(Struct, frozen=True):
         parsed = self.reading.parsed
         for calendar, fields in lines_of(parsed) if parsed.dialect.defects else ():
             search = Search(calendar, fields, self.zone, self.after, self.runs)
-            for strike in strikes_of(parsed.dialect, search):
-                for index in strike.doubted:
+            for risk in risks_of(parsed.dialect, search):
+                for index in risk.doubted:
                     marks[index] = True
         return marks
 

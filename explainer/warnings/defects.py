@@ -9,8 +9,8 @@ from explainer.schedule.search import find_runs
 from explainer.syntax import Parsed
 from explainer.syntax.defects import Search
 from explainer.warnings.case import Case, Whole, whole_of
+from explainer.warnings.defect_risks import risks_of
 from explainer.warnings.entries import Advice, warning, wording
-from explainer.warnings.strikes import strikes_of
 
 MESSAGES = {
     "defect-day-fields": wording(
@@ -74,11 +74,11 @@ def known_defects(whole: Whole) -> list[Advice]:
     case, words, found = whole.case, whole.words, {}
     for line in whole.lines:
         search = Search(line.calendar, line.fields, case.zone, case.after, case.runs)
-        for strike in strikes_of(whole.dialect, search):
-            if (code := f"defect-{strike.code}") not in found:
-                date = words.date(strike.change.at + strike.change.after) if strike.change else ""
+        for risk in risks_of(whole.dialect, search):
+            if (code := f"defect-{risk.code}") not in found:
+                date = words.date(risk.change.at + risk.change.after) if risk.change else ""
                 zone = words.literal(case.zone.key)
-                text = whole.sentence(MESSAGES[code], engine=strike.engine, zone=zone, date=date)
+                text = whole.sentence(MESSAGES[code], engine=risk.engine, zone=zone, date=date)
                 found[code] = Advice(code, text)
     return list(found.values())
 

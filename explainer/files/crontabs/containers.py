@@ -50,11 +50,11 @@ def installed_by(dockerfile: File) -> list[tuple[str, Daemon]]:
     installed = []
     for source, target in _copies(text):
         if (path := loaded.get(basename(target))) is not None:
-            installed.append((source, daemon.reading(path)))
+            installed.append((source, daemon.for_path(path)))
         elif CRON_PATH.match(target):
-            installed.append((source, daemon.reading(target)))
+            installed.append((source, daemon.for_path(target)))
     sources = {basename(target) for _, target in _copies(text)}
-    return installed + [(n, daemon.reading(p)) for n, p in loaded.items() if n not in sources]
+    return installed + [(n, daemon.for_path(p)) for n, p in loaded.items() if n not in sources]
 
 
 def daemon_of_container(container: Node, script: str = "") -> Daemon:
@@ -79,7 +79,7 @@ def daemon_for(file: File) -> Daemon | None:
 
 def _mounted_by(compose: File) -> list[tuple[str, Daemon]]:
     return [
-        (normpath(source), daemon_of_container(service).reading(path[0]))
+        (normpath(source), daemon_of_container(service).for_path(path[0]))
         for service in mappings(compose)
         for source, _, target in (
             (each.text or "").partition(":") for each in service["volumes"].items

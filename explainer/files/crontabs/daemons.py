@@ -23,7 +23,7 @@ class Daemon(Struct, frozen=True):
     path: str = ""  # where the crontab is installed
     is_edited: bool = False  # the image's build changes the crontab, as to mend its line ends
 
-    def reading(self, path: str) -> "Daemon":
+    def for_path(self, path: str) -> "Daemon":
         """The daemon for the crontab at `path`. Only BusyBox uses /etc/crontabs."""
         if self.is_assumed and re.search(r"(?:^|/)etc/crontabs(?:/|$)", path):
             return replace(_BUSYBOX, zone=self.zone, path=path, is_edited=self.is_edited)

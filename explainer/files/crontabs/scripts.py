@@ -38,7 +38,7 @@ def jobs_written_by(script: str, first_line: int, daemon: Daemon) -> Iterator[Fo
         wanted = r"(?:CRON_)?TZ=\S*$|\$\{?\w*(?i:cron|sched)\w*+\}? +\S|(?:[\d*$]\S*+ +){4}"
         lines = [(n, text) for n, text in lines if is_job(text) or re.match(wanted, text)]
         is_piped = "| crontab" in command["command"]
-        yield from jobs_in(lines, daemon.reading(path[0] if path and not is_piped else ""))
+        yield from jobs_in(lines, daemon.for_path(path[0] if path and not is_piped else ""))
 
 
 def _written(command: re.Match[str]) -> Iterator[tuple[int, str]]:

@@ -23,7 +23,7 @@ def read(file: File, daemon: Daemon | None = None) -> list[Found]:
     if re.match(r"#!(?!.*crontab)", file.text[:200]):
         return []
     own_path = without_template_ending(file.path)
-    daemon = daemon or daemon_for(file) or USUAL_CRON.reading(own_path)
+    daemon = daemon or daemon_for(file) or USUAL_CRON.for_path(own_path)
     is_template = own_path != file.path or "ansible_managed" in file.text
     text = TAG.sub(_on_one_line, file.text) if is_template else file.text
     lines = list(enumerate(text.split("\n"), 1))

@@ -44,7 +44,7 @@ def _jobs(file: File, owner: Node, node: Node, first_line: int) -> Iterator[Foun
         daemon = _mounting(file, owner.outer["metadata"]["name"].text, node.key)
         yield from jobs_in(enumerate(lines, first_line), daemon)
     elif "cron" in path or re.search(r"crontab|cron_?jobs?$", node.key.lower()):
-        yield from jobs_in(enumerate(lines, first_line), USUAL_CRON.reading(path))
+        yield from jobs_in(enumerate(lines, first_line), USUAL_CRON.for_path(path))
 
 
 def _mounting(file: File, name: str | None, key: str) -> Daemon:
@@ -52,7 +52,7 @@ def _mounting(file: File, name: str | None, key: str) -> Daemon:
     for other in (file, *file.parsed(_neighbours)):
         for container, mount in other.parsed(_mounts).get(name, ()):
             if mount["subPath"].text in (None, key):
-                return daemon_of_container(container).reading(mount["mountPath"].word)
+                return daemon_of_container(container).for_path(mount["mountPath"].word)
     return USUAL_CRON
 
 

@@ -15,7 +15,7 @@ def read(file: File) -> Iterator[Found]:
     for template in chart.beside(*_TEMPLATES):
         if "schedule" in template.text:
             filled = File(template.path, template.text, file.project, filled_by=file)
-            for found in schedules_in(filled, filled.path, lambda kind: not kind.is_last):
+            for found in schedules_in(filled, filled.path, lambda kind: not kind.is_fallback):
                 if found.file and found.file.path == file.path:
                     yield found
 

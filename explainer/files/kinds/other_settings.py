@@ -80,5 +80,5 @@ KIND = Kind(
     ("cron", "schedul", "recurrence", "rate("),
     read,
     re.compile(r"""(?m)^[ \t-]*+["']?[\w.-]++["']?:(?:\s|$)|\A\s*+[{\[]""").search,
-    is_last=True,
+    is_fallback=True,
 )

@@ -29,5 +29,5 @@ KIND = Kind(
     ("*.properties", "*.env", ".env.*", "*.ini", "*.cfg", "*.conf", "*.sh", "dockerfile*"),
     ("cron", "schedul"),
     read,
-    is_last=True,
+    is_fallback=True,
 )

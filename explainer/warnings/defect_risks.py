@@ -20,21 +20,21 @@ _DAY = timedelta(days=1)  # a change can still cost a run on the next day
 ByKind = Sequence[tuple[ChangeKind, ClockChange]]  # a change comes once for each of its kinds
 
 
-class Strike(Struct, frozen=True):
+class Risk(Struct, frozen=True):
     code: str
     engine: str
     doubted: list[int]  # indexes of listed runs
     change: ClockChange | None = None
 
 
-def strikes_of(dialect: Dialect, search: Search) -> Iterator[Strike]:
+def risks_of(dialect: Dialect, search: Search) -> Iterator[Risk]:
     """The defects that can hit, given clock changes up to the last run or a year ahead."""
     defects, clock_defects = _defects_of(dialect)
     runs = search.runs
     for engine, defect in defects:
         if defect.can_hit(search):
             doubted = [index for index in range(len(runs)) if defect.doubts(runs, index)]
-            yield Strike(defect.code, engine, doubted)
+            yield Risk(defect.code, engine, doubted)
     if not clock_defects or search.zone.key == "UTC":
         return
     end = search.after + YEAR
@@ -43,7 +43,7 @@ def strikes_of(dialect: Dialect, search: Search) -> Iterator[Strike]:
     for kind, change in _changes(search.zone, search.after - _DAY, end):
         for engine, each in clock_defects:
             if each.kind == kind and each.can_hit(crossing := search.across(change)):
-                yield Strike(each.code, engine, _within_reach(each, crossing), change)
+                yield Risk(each.code, engine, _within_reach(each, crossing), change)
 
 
 @cache
