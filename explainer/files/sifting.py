@@ -9,8 +9,8 @@ from itertools import chain, islice
 
 from explainer import deferred
 from explainer.errors import ScheduleError
+from explainer.files.one_file import read_file
 from explainer.files.project import Project
-from explainer.files.search import read_file
 
 _MANY, _BATCH, _MOST_CORES = 2_000, 200, 8
 

@@ -10,8 +10,8 @@ from explainer.pastes.candidates import Candidate
 from explainer.pastes.characters import LINK, clean
 from explainer.pastes.interpret import read_candidate, span_of
 from explainer.pastes.line_shapes import CRONTAB_FIELDS, WRAPPED, ZONE_PREFIX, split_line
+from explainer.pastes.locating import candidates_in_link, find_candidates
 from explainer.pastes.reading import Reading, Surroundings
-from explainer.pastes.search import candidates_in_link, find_candidates
 from explainer.pastes.zones import Zone, zone_after_fields
 from explainer.schedule.timing import calendars_of
 from explainer.schedulers import detect

@@ -10,8 +10,8 @@ from explainer.language.errors import add_suggestion
 from explainer.language.fields import field_order
 from explainer.language.words import message
 from explainer.repairs.accepted_mistakes import what_engines_do
+from explainer.repairs.mending import bare, repairs_of
 from explainer.repairs.refusals import FOREIGN_CODES
-from explainer.repairs.search import bare, repairs_of
 from explainer.schedule.timing import Calendar, Union, same_wall_times
 from explainer.schedulers import DETECTED, detect
 from explainer.syntax import Dialect, Parsed, parse_as

@@ -12,10 +12,10 @@ from msgspec import Struct
 from explainer.errors import ScheduleError
 from explainer.files.comments import name_of
 from explainer.files.kind import Found
+from explainer.files.one_file import bare, read_file
 from explainer.files.project import File, Project
 from explainer.files.registry import known_kinds
 from explainer.files.report import Fault, Finding, Report, Skipped
-from explainer.files.search import bare, read_file
 from explainer.files.timeline import Job, timeline_of
 from explainer.pastes.characters import clean
 from explainer.schedule.timing import Timing

@@ -8,8 +8,8 @@ from msgspec.structs import replace
 
 from explainer.errors import ScheduleError
 from explainer.files.kind import Found, Kind
+from explainer.files.one_file import schedules_in
 from explainer.files.project import File
-from explainer.files.search import schedules_in
 from explainer.files.trees import JSON, YAML, mappings
 
 _NAME = re.compile(r".*\.(?:ya?ml|json|toml|properties|env|ini|timer|timer\.d/.*)")

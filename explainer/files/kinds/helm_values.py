@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 
 from explainer.files.kind import Found, Kind
+from explainer.files.one_file import schedules_in
 from explainer.files.project import File
-from explainer.files.search import schedules_in
 
 _TEMPLATES = [f"templates/{'*/' * depth}*.y*ml" for depth in range(3)]
 

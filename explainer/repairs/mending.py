@@ -7,7 +7,7 @@ from itertools import islice
 from msgspec.structs import replace
 
 from explainer.errors import ScheduleError
-from explainer.repairs import items, lines, overflow, spelling, weekdays
+from explainer.repairs import items, overflow, spelling, weekdays, whole_line
 from explainer.repairs.fault import Fault, FieldFault, Part, Repair
 from explainer.schedule.timing import Calendar
 from explainer.syntax import Dialect, Parsed, parse_lines
@@ -26,7 +26,7 @@ _FIELD_REPAIRS: dict[str, tuple[Callable[[FieldFault], Iterable[Repair]], ...]] 
     "unsupported-form": (items.respell_form,),
     "bad-calendar-part": (spelling.as_calendar_part,),
     "out-of-range": (
-        *(weekdays.from_crontab, lines.swap_fields, lines.drop_seconds),
+        *(weekdays.from_crontab, whole_line.swap_fields, whole_line.drop_seconds),
         *(overflow.end_for_start, items.count_from_one, items.add_century),
     ),
     "backwards-range": (items.go_round,),
@@ -42,14 +42,14 @@ _LINE_REPAIRS: dict[str, tuple[Callable[[Fault], Iterable[Repair]], ...]] = {
     "question-mark-needed": (weekdays.mark_the_open_day,),
     "two-question-marks": (weekdays.unmark_the_date,),
     "field-count": (
-        lines.rewrite_interval,
+        whole_line.rewrite_interval,
         spelling.nearest_alias,
-        lines.mend_spaces,
-        lines.add_field,
+        whole_line.mend_spaces,
+        whole_line.add_field,
     ),
-    "unknown-alias": (lines.rewrite_interval, spelling.nearest_alias),
-    **dict.fromkeys(("no-aliases", "bad-duration", "bad-rate"), (lines.rewrite_interval,)),
-    "bad-at": (lines.complete_moment,),
+    "unknown-alias": (whole_line.rewrite_interval, spelling.nearest_alias),
+    **dict.fromkeys(("no-aliases", "bad-duration", "bad-rate"), (whole_line.rewrite_interval,)),
+    "bad-at": (whole_line.complete_moment,),
 }
 
 
@@ -86,7 +86,7 @@ def _search(steps: list[Repair], dialect: Dialect) -> Iterator[Repair]:
 
 def _mend(text: str, error: ScheduleError, dialect: Dialect) -> list[Repair]:
     if error.code == "misplaced-zone-line":
-        return lines.zone_line_first(text)
+        return whole_line.zone_line_first(text)
     if not error.span or error.expression != text:
         return []
     start = text.rfind("\n", 0, error.span[0]) + 1

@@ -12,7 +12,7 @@ from explainer.files.project import File, Project
 from explainer.files.registry import known_kinds, mentioned_in
 from explainer.files.walk import MAX_FILE
 from explainer.pastes import MAX_PASTE
-from explainer.pastes.search import find_candidates
+from explainer.pastes.locating import find_candidates
 
 
 def read_file(
