@@ -49,11 +49,13 @@ def jobs_in(lines: Iterable[tuple[int, str]], daemon: Daemon) -> Iterator[Found]
             shape = split_line(line)
             schedule, command = shape.schedule, shape.command or ""
             if _RANDOM_FIELD.match(line):
-                yield replace(job, line=number, error=ScheduleError("random-value"))
+                yield replace(job, line=number, is_line=True, error=ScheduleError("random-value"))
                 continue
             # This may be the rest of a command, with a secret in it, so do not quote it.
             if not (schedule or ZONE_PREFIX.match(line) or PLACEHOLDER.match(line)):
-                yield replace(job, line=number, error=ScheduleError("unreadable-line"))
+                yield replace(
+                    job, line=number, is_line=True, error=ScheduleError("unreadable-line")
+                )
                 continue
         error = _fault_in(command, has_user)
         program = command.split(None, 1)[-1] if has_user and command else command
