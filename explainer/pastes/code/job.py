@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from datetime import UTC, datetime
+from functools import cache
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -106,6 +107,7 @@ def options_in(code: Code | None) -> dict[str, Code]:
     return entries(code) or ({} if resolved(code).masked == "{}" else {SPREAD: code})
 
 
+@cache  # tables elsewhere are kept for each record, so there must be only one
 def with_seconds(name: str) -> Dialect:
     """A scheduler whose calls can name seconds, though its cron text cannot."""
     return replace(DIALECTS[name], fields=(SECOND, *DIALECTS[name].fields), code_only=True)

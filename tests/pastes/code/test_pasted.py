@@ -132,3 +132,16 @@ def test_a_member_without_an_owner_is_not_known():
 def test_no_fix_is_written_in_a_form_that_only_keywords_can_say():
     warnings = explain("CronTrigger(day_of_week=1, minute='*', second=5)").warnings
     assert {each.code: each.fix for each in warnings}["stray-star"] is None
+
+
+@pytest.mark.parametrize(
+    "paste",
+    [
+        "CronTrigger(second=5, hour=3)",
+        "Schedule::command('a')->everyFiveSeconds();",
+        "Schedule::command('a')->everyFiveSeconds()->between('8:30', '17:10');",
+    ],
+)
+def test_each_reading_of_a_call_shares_one_record(paste):
+    """A new record for each paste would stay in the warnings' tables for good."""
+    assert read_paste(paste).parsed.dialect is read_paste(paste).parsed.dialect

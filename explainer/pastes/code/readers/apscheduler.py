@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator
+from functools import cache
 from itertools import chain
 
 from msgspec.structs import replace
@@ -133,6 +134,7 @@ def _job(code: Code, options: dict[str, Code], zone: Zone | None) -> Job:
     return replace(job, text=text, dialect=_with_every_keyword())
 
 
+@cache
 def _with_every_keyword() -> Dialect:
     """The keywords can say more than `from_crontab` takes, and Quartz's notation can show it."""
     dialect = with_seconds("apscheduler")
