@@ -13,7 +13,14 @@ from explainer.language import Words
 from explainer.schedule.days import members
 from explainer.schedule.search import find_runs
 from explainer.schedule.sets.shifting import Season, fingerprint, seasons, shifted
-from explainer.schedule.timing import ALL_MONTHS, YEAR, Calendar, Timing, Union, calendars_of
+from explainer.schedule.timing import (
+    ALL_MONTHS,
+    YEAR,
+    Calendar,
+    Timing,
+    calendars_of,
+    timing_of,
+)
 from explainer.schedule.wall_times import BACKWARD
 from explainer.schedule.zones import SECOND, offset_at
 
@@ -60,8 +67,7 @@ def moved_to_zone(timing: Timing, zone: ZoneInfo, to: ZoneInfo, now: datetime) -
     misses = list(_misses(timing, zone, ahead, by_month, lead))
     calendars = sum(parts, ())
     is_seasonal = bool(misses) or sum(map(bool, parts)) > 1
-    joined = calendars[0] if len(calendars) == 1 else Union(calendars)
-    return Moved(joined, is_seasonal, misses, seams if is_seasonal else [])
+    return Moved(timing_of(calendars), is_seasonal, misses, seams if is_seasonal else [])
 
 
 def _only_in(months: list[int], timing: Timing) -> tuple[Calendar, ...]:

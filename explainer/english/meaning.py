@@ -15,7 +15,7 @@ from explainer.english.tokens import tokens_of
 from explainer.english.zones import without_zone
 from explainer.errors import ScheduleError, Span
 from explainer.schedule.sets.times import grids_of
-from explainer.schedule.timing import DAY, Calendar, Interval, Reboot, Timing, Union
+from explainer.schedule.timing import DAY, Calendar, Interval, Reboot, Timing, timing_of
 
 # The name of a note on how words were taken, with the day's first and last run that came of it.
 Assumption = tuple[str, int, int]
@@ -57,7 +57,7 @@ def wish_of(text: str) -> Wish:
     has_years = any(clause.all("years") for clause in clauses)
     first_year = min((each.years[0] for each in calendars if each.years), default=None)
     assumptions = tuple(each for _, assumed in readings for each in assumed)
-    timing = calendars[0] if len(calendars) == 1 else Union(calendars)
+    timing = timing_of(calendars)
     return Wish(timing, zone, interval, span, assumptions, None if has_years else first_year)
 
 

@@ -1,5 +1,6 @@
 """The frozen values that every dialect is read into."""
 
+from collections.abc import Sequence
 from datetime import UTC, date, datetime, timedelta
 from typing import Literal
 
@@ -113,6 +114,11 @@ def calendars_of(timing: Timing) -> tuple[Calendar, ...]:
     if isinstance(timing, Calendar):
         return (timing,)
     return timing.calendars if isinstance(timing, Union) else ()
+
+
+def timing_of(calendars: Sequence[Calendar]) -> Calendar | Union:
+    """The reverse of `calendars_of`."""
+    return calendars[0] if len(calendars) == 1 else Union(tuple(calendars))
 
 
 def same_wall_times(one: Timing, other: Timing) -> bool:

@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from explainer import deferred
 from explainer.errors import ScheduleError
-from explainer.schedule.timing import Union, calendars_of
+from explainer.schedule.timing import calendars_of, timing_of
 from explainer.schedule.zones import exact_zone_name
 from explainer.syntax import fields
 from explainer.syntax.dialect import Clue, Dialect, Parsed
@@ -95,13 +95,12 @@ def read_trigger(text: str, dialect: Dialect, seed: str | None) -> Parsed:
         for line in lines
         for calendar in calendars_of(line.timing)
     )
-    single = len(lines) == 1
     return Parsed(
         dialect,
         "\n".join(written),
-        calendars[0] if single else Union(calendars),
+        timing_of(calendars),
         tuple(field for line in lines for field in line.fields),
-        lines[0].stands_for if single else None,
+        lines[0].stands_for if len(lines) == 1 else None,
         is_example=not seed and hashes.state is not None,
     )
 

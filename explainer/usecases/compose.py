@@ -22,7 +22,7 @@ from explainer.language import Words
 from explainer.language.errors import shown
 from explainer.language.sentence import describe_timing
 from explainer.language.words import message
-from explainer.schedule.timing import DAY, Interval, Timing, Union, calendars_of
+from explainer.schedule.timing import DAY, Interval, Timing, Union, calendars_of, timing_of
 from explainer.schedule.zones import iana_name
 from explainer.schedulers import DETECTED, dialect_named
 from explainer.syntax import Dialect, parse_as
@@ -92,7 +92,7 @@ def _placed(wish: Wish, to: Dialect) -> Moved:
     zone = zone_from(wish.timezone)
     if to.zone_place in ZONE_IN_LINE:
         named = tuple(replace(each, zone=iana_name(zone)) for each in calendars)
-        return Moved(Union(named) if named[1:] else named[0])
+        return Moved(timing_of(named))
     if to.zone_place != "none" or zone.key == "UTC":
         return Moved(wish.timing)
     try:

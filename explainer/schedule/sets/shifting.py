@@ -11,7 +11,15 @@ from explainer.errors import ScheduleError
 from explainer.schedule.sets.blocks import Block, SideBySide, moved
 from explainer.schedule.sets.day_sets import SampleYears, kind_of, samples_of, spelled
 from explainer.schedule.sets.times import grids_of, times_in
-from explainer.schedule.timing import END_OF_TIME, YEAR, Calendar, Timing, Union, calendars_of
+from explainer.schedule.timing import (
+    END_OF_TIME,
+    YEAR,
+    Calendar,
+    Timing,
+    Union,
+    calendars_of,
+    timing_of,
+)
 from explainer.schedule.zones import changes_between, offset_at
 
 MOST_CALENDARS = 120
@@ -57,8 +65,7 @@ def shifted(timing: Timing, seconds: int) -> Timing:
             for leap in (False, True):
                 if some := tuple(year for year in years if (kind_of(year)[1] == 29) == leap):
                     found += _shifted(group, some, seconds)
-    found = found or calendars
-    return found[0] if len(found) == 1 else Union(tuple(found))
+    return timing_of(found or calendars)
 
 
 def _shifted(calendars: list[Calendar], years: Years, seconds: int) -> list[Calendar]:
