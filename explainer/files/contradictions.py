@@ -11,7 +11,7 @@ from msgspec.structs import replace
 from explainer.english.comments import Statement, stated_in
 from explainer.schedule.search import find_runs
 from explainer.schedule.timing import Calendar, calendars_of
-from explainer.schedule.zones import offset_at, zone_named
+from explainer.schedule.zones import offsets_in_year, zone_named
 from explainer.typed import zone_from
 from explainer.warnings.registry import Case
 
@@ -40,8 +40,7 @@ def contradiction_in(comment: str, case: Case, is_zone_known: bool) -> str | Non
 
 
 def _offsets(zone: ZoneInfo, case: Case) -> set[int]:
-    seasons = (case.after + timedelta(days=days) for days in (0, 91, 182, 273))
-    return {offset_at(zone, moment) // timedelta(minutes=1) for moment in seasons}
+    return {offset // timedelta(minutes=1) for offset in offsets_in_year(zone, case.after)}
 
 
 def _day_shifts(said: Statement, meant: Calendar, actual: Calendar, shifts: set[int]) -> set[int]:

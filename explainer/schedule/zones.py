@@ -101,6 +101,11 @@ def offset_at(zone: ZoneInfo, moment: datetime) -> timedelta:
     return moment.astimezone(zone).utcoffset() or timedelta()
 
 
+def offsets_in_year(zone: ZoneInfo, start: datetime) -> set[timedelta]:
+    """The zone's offsets at `start` and in each of the next three quarters."""
+    return {offset_at(zone, start + timedelta(days)) for days in (0, 91, 182, 273)}
+
+
 class ClockChange(Struct, frozen=True):
     """At `at` the offset changes, which removes or repeats the wall times from `start` to `end`."""
 

@@ -1,17 +1,15 @@
 """Time zones that the scheduler is not told of, or does not heed."""
 
 from collections.abc import Iterator
-from datetime import timedelta
 from zoneinfo import ZoneInfo
 
 from explainer.language.errors import shown
-from explainer.schedule.zones import offset_at, zone_named
+from explainer.schedule.zones import offsets_in_year, zone_named
 from explainer.schedulers import DETECTED
 from explainer.syntax import Dialect
 from explainer.warnings.case import Case, Whole
 from explainer.warnings.entries import Found, warning, wording
 
-_SEASONS = [timedelta(days=days) for days in (0, 91, 182, 273)]
 _GIVE_THE_ZONE = wording(
     "{dialect} uses UTC unless told otherwise. To run in {zone}, give that zone in {setting}."
 )
@@ -51,7 +49,7 @@ def always_utc(whole: Whole) -> Found:
 
 
 def _is_like_utc(zone: ZoneInfo, case: Case) -> bool:
-    return not any(offset_at(zone, case.after + season) for season in _SEASONS)
+    return not any(offsets_in_year(zone, case.after))
 
 
 @warning("whole", "zone-placeholder")
