@@ -13,10 +13,11 @@ from explainer.language import Words
 from explainer.language.errors import put_in_words, shown
 from explainer.language.words import message
 from explainer.pastes import Reading
+from explainer.pastes.clues import CRONTAB
 from explainer.pastes.line_shapes import looks_like_schedule
 from explainer.repairs.refusals import explain_refusal
 from explainer.schedule.timing import Reboot
-from explainer.schedulers import DETECTED, dialect_named
+from explainer.schedulers import dialect_named
 from explainer.syntax import Dialect, parse_as
 from explainer.typed import zone_from
 from explainer.usecases.arguments import words_asked
@@ -53,7 +54,7 @@ def move_crontab(
     """`to` is one of `TARGETS`. Raises a worded ScheduleError for a wrong argument."""
     words = words_asked(locale, None)
     try:
-        source = dialect_named(dialect) if dialect else next(iter(DETECTED.values()))
+        source = dialect_named(dialect) if dialect else CRONTAB
         for name in filter(None, (timezone, to_timezone)):
             zone_from(name)
     except ScheduleError as error:
