@@ -1,6 +1,5 @@
 """`cron-explainer check`."""
 
-import gc
 import sys
 from collections.abc import Iterator
 from time import monotonic
@@ -68,7 +67,6 @@ def command(
         since is not None or not sys.stdin or (sys.stdin.isatty() and paths == ("-",))
     ):
         raise click.UsageError("Name a file or a folder; . is the current one.")
-    gc.set_threshold(20_000)  # parsed files are many small objects, and few of them garbage
     try:
         checker = Checker(Options(**options))
         earlier = None if since is None else _as_it_was(paths, since, Options(**options))
