@@ -13,8 +13,8 @@ from benchmarks import peers
 from benchmarks.schedules import EVERYDAY
 from benchmarks.table import OURS, Row, cpu_time, print_table
 from explainer import ScheduleError, compare, parse, why
-from explainer.schedule.matching import runs_around
-from explainer.schedule.zones import changes_in_month, changes_in_year
+from explainer.engine.matching import runs_around
+from explainer.engine.zones import changes_in_month, changes_in_year
 
 _ZONES = ("Europe/Berlin", "America/New_York", "Australia/Sydney", "Asia/Tokyo", "Africa/Cairo")
 _MOMENT = datetime(2027, 3, 23, 9, tzinfo=ZoneInfo(_ZONES[0]))

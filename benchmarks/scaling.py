@@ -7,7 +7,7 @@ from benchmarks.engine import START
 from benchmarks.schedules import EVERYDAY
 from benchmarks.table import cpu_time
 from explainer import convert, parse
-from explainer.schedulers import DIALECTS
+from explainer.dialects import DIALECTS
 from explainer.usecases.move_crontab import move_crontab
 
 

@@ -6,7 +6,7 @@ from typing import Any
 from benchmarks import peers
 from benchmarks.table import OURS
 from explainer import parse
-from explainer.schedule.zones import zone_named
+from explainer.engine.zones import zone_named
 from tests.recordings import as_recorded, rows
 
 # The recordings of grammars that a peer claims: all read a crontab's five fields, and two of them

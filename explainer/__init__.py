@@ -1,13 +1,12 @@
 """A true sentence and the exact next runs for any scheduler's cron expression."""
 
+from importlib import import_module
 from typing import TYPE_CHECKING
 
-from explainer.deferred import on_first_use
-
 if TYPE_CHECKING:
+    from explainer.check.report import Report as Report
     from explainer.conversion import Conversion as Conversion
     from explainer.errors import ScheduleError as ScheduleError
-    from explainer.files.report import Report as Report
     from explainer.usecases.check import check_text as check_text
     from explainer.usecases.compare import Comparison as Comparison
     from explainer.usecases.compare import compare as compare
@@ -25,7 +24,7 @@ if TYPE_CHECKING:
 _HOMES = {
     "explainer.conversion": "Conversion",
     "explainer.errors": "ScheduleError",
-    "explainer.files.report": "Report",
+    "explainer.check.report": "Report",
     "explainer.usecases.check": "check_text",
     "explainer.usecases.compare": "Comparison compare",
     "explainer.usecases.compose": "Composition compose",
@@ -35,7 +34,14 @@ _HOMES = {
     "explainer.usecases.why": "Verdict why",
 }
 __all__ = sorted(" ".join(_HOMES.values()).split())
-__getattr__ = on_first_use(globals(), _HOMES)
+
+
+def __getattr__(name: str) -> object:
+    for module, names in _HOMES.items():
+        if name in names.split():
+            globals()[name] = getattr(import_module(module), name)
+            return globals()[name]
+    raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
 
 
 def __dir__() -> list[str]:

@@ -3,8 +3,6 @@
 from collections.abc import Iterable
 from typing import Any
 
-from explainer import deferred
-
 Span = tuple[int, int]
 
 
@@ -78,7 +76,7 @@ def _nearest(typed: str, known: Iterable[str]) -> str | None:
     # Among hundreds of names, a loose match is another place: Mumbai is not Dubai.
     cutoff = 0.78 if len(cities) > 100 else 0.5
     started = [name for name in cities if len(city) > 2 and name.startswith(city)]
-    found = (
-        [city] if city in cities else started or deferred.get_close_matches(city, cities, 1, cutoff)
-    )
+    from difflib import get_close_matches
+
+    found = [city] if city in cities else started or get_close_matches(city, cities, 1, cutoff)
     return cities[found[0]] if found else None

@@ -3,8 +3,8 @@
 from hypothesis import strategies as st
 
 from explainer import ScheduleError
-from explainer.schedule.days import LastDay, LastWeekday, NearestWeekday, NthWeekday
-from explainer.schedulers import DETECTED, DIALECTS
+from explainer.dialects import DETECTED, DIALECTS
+from explainer.engine.days import LastDay, LastWeekday, NearestWeekday, NthWeekday
 from explainer.syntax import parse_as
 from explainer.syntax.writer import form_name, form_text
 

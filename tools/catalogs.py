@@ -16,7 +16,7 @@ from zlib import crc32
 from babel.messages import Catalog, Message
 from babel.messages.pofile import read_po, write_po
 
-from explainer.language.locales import PARTIAL_LOCALES, catalog_paths
+from explainer.describe.locales import PARTIAL_LOCALES, catalog_paths
 from explainer.resources import LOCALES
 from tools.messages import faults, forms, source_messages
 

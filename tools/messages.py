@@ -11,15 +11,15 @@ from babel.messages import Catalog, Message
 from babel.messages.extract import extract_from_file
 from jinja2 import Environment, nodes
 
-from explainer.language.names import LISTS
+from explainer.describe.names import LISTS
 from explainer.resources import TEMPLATES
 
 PACKAGE = Path(__file__).resolve().parent.parent / "explainer"
 KEYWORDS = {"say": ((1, "c"), 2), "message": ((1, "c"), 2), "count": ((1, "c"), 2, 3)}
-# In explainer/warnings these take just a text, whose context is "warning".
+# In explainer/diagnose/warnings these take just a text, whose context is "warning".
 _WARNINGS = {"sentence": (1,), "wording": (1,)}
 _NOTE = "Translators:"
-# All the other messages of explainer/language describe a schedule.
+# All the other messages of explainer/describe describe a schedule.
 _NOT_DESCRIBING = {"error", "clock change", "quoted text", "two sentences", "a moment"}
 # Values that a translation may use though English does not, and what they can stand in for.
 _STAND_INS = {"low": "first", "high": "last", "day": "date", "at": "time", "number": "time"}
@@ -32,7 +32,7 @@ Found = tuple[str, str | tuple[str, ...], list[str]]  # context, text, notes for
 def source_messages(describing_only: bool = False) -> Catalog:
     """The describing messages come first. A partial catalog holds only those."""
     found: list[Found] = [(context, text, []) for context, text in LISTS.items()]
-    found += [item for item in _in_python(PACKAGE / "language") if item[0] not in _NOT_DESCRIBING]
+    found += [item for item in _in_python(PACKAGE / "describe") if item[0] not in _NOT_DESCRIBING]
     if not describing_only:
         found += [*_in_python(PACKAGE), *_in_templates()]
     catalog = Catalog(header_comment="", fuzzy=False)
@@ -46,7 +46,7 @@ def _in_python(folder: Path) -> Iterator[Found]:
         if re.search(rf"\b({'|'.join(KEYWORDS)})\(", path.read_text("utf-8")):
             found = extract_from_file("python", path, KEYWORDS, [_NOTE], strip_comment_tags=True)
             yield from ((context, text, notes) for _, text, notes, context in found if context)
-        if path.parent == PACKAGE / "warnings":
+        if path.parent == PACKAGE / "diagnose" / "warnings":
             found = extract_from_file("python", path, _WARNINGS, [_NOTE], strip_comment_tags=True)
             yield from (("warning", text, notes) for _, text, notes, _ in found)
 

@@ -4,9 +4,9 @@ import sys
 from pathlib import Path
 
 from explainer import parse
-from explainer.language import available_tags
+from explainer.describe import available_tags
 
-FOLDER = Path(__file__).resolve().parent.parent / "tests" / "language" / "sentences"
+FOLDER = Path(__file__).resolve().parent.parent / "tests" / "describe" / "sentences"
 
 
 def read_table(tag: str) -> list[list[str]]:

@@ -11,8 +11,6 @@ from typing import Any
 
 import click
 
-from explainer import deferred
-
 COMMANDS = "explainer.cli.commands"
 
 
@@ -28,7 +26,9 @@ class LazyCommands(click.Group):
             sys.exit(f"Error: {error}")
 
     def list_commands(self, ctx: click.Context) -> list[str]:
-        modules = deferred.iter_modules(import_module(COMMANDS).__path__)
+        from pkgutil import iter_modules
+
+        modules = iter_modules(import_module(COMMANDS).__path__)
         return sorted(module.name for module in modules)
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:

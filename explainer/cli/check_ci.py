@@ -6,9 +6,9 @@ from urllib.parse import quote
 
 from msgspec import Struct
 
+from explainer.check.report import Change, Finding, Skipped
 from explainer.cli.check_text import change_lines, notes_of
-from explainer.files.report import Change, Finding, Skipped
-from explainer.language import Words
+from explainer.describe import Words
 
 # Square brackets would start a link, and braces a placeholder.
 _SARIF_ESCAPES = str.maketrans({"[": "\\[", "]": "\\]", "{": "{{", "}": "}}"})

@@ -5,8 +5,8 @@ from collections.abc import Iterator
 
 import click
 
-from explainer.files.report import Change, Finding, Report, Skipped
-from explainer.language import Words
+from explainer.check.report import Change, Finding, Report, Skipped
+from explainer.describe import Words
 
 _COLOURS = {"error": "red", "warning": "yellow", "unchecked": "cyan"}
 _MOST_LISTED = 10

@@ -4,7 +4,7 @@ import codecs
 import os
 import sys
 
-from explainer.pastes.paste import MAX_PASTE
+from explainer.extract.paste import MAX_PASTE
 
 _LONGEST_CHARACTER = 4  # bytes
 

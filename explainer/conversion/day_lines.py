@@ -11,7 +11,7 @@ from functools import lru_cache
 from msgspec import Struct
 from msgspec.structs import replace
 
-from explainer.schedule.days import (
+from explainer.engine.days import (
     SUNDAY,
     DayForm,
     Days,
@@ -21,8 +21,8 @@ from explainer.schedule.days import (
     NthWeekday,
     merged,
 )
-from explainer.schedule.sets.day_sets import Dates, samples_of
-from explainer.schedule.timing import ALL_MONTHS
+from explainer.engine.sets.day_sets import Dates, samples_of
+from explainer.engine.timing import ALL_MONTHS
 from explainer.syntax import Dialect
 from explainer.syntax.writer import form_name, writes_form
 

@@ -9,11 +9,11 @@ from zoneinfo import ZoneInfo
 from msgspec import Struct
 from msgspec.structs import replace
 
-from explainer.language import Words
-from explainer.schedule.days import members
-from explainer.schedule.search import find_runs
-from explainer.schedule.sets.shifting import Season, fingerprint, seasons, shifted
-from explainer.schedule.timing import (
+from explainer.describe import Words
+from explainer.engine.days import members
+from explainer.engine.search import find_runs
+from explainer.engine.sets.shifting import Season, fingerprint, seasons, shifted
+from explainer.engine.timing import (
     ALL_MONTHS,
     YEAR,
     Calendar,
@@ -21,8 +21,8 @@ from explainer.schedule.timing import (
     calendars_of,
     timing_of,
 )
-from explainer.schedule.wall_times import BACKWARD
-from explainer.schedule.zones import SECOND, offset_at
+from explainer.engine.wall_times import BACKWARD
+from explainer.engine.zones import SECOND, offset_at
 
 # Long enough for each date to fall on either side of a change that goes by weekday.
 _YEARS = 8

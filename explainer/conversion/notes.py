@@ -6,12 +6,12 @@ from functools import partial
 from zoneinfo import ZoneInfo
 
 from explainer.conversion.refusals import MESSAGES
-from explainer.language import Words
-from explainer.language.words import message
-from explainer.schedule.effects import Hit, hits
-from explainer.schedule.sets.minutes import runs_closer_than
-from explainer.schedule.timing import YEAR, Timing, Union, calendars_of
-from explainer.schedule.zones import zone_named
+from explainer.describe import Words
+from explainer.describe.words import message
+from explainer.engine.effects import Hit, hits
+from explainer.engine.sets.minutes import runs_closer_than
+from explainer.engine.timing import YEAR, Timing, Union, calendars_of
+from explainer.engine.zones import zone_named
 from explainer.syntax import Dialect, Parsed
 
 # Long enough for a run on a fixed date to meet the weekday of a change.

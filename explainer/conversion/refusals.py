@@ -4,16 +4,16 @@ from datetime import UTC, datetime
 
 from msgspec.structs import replace
 
+from explainer.describe import Words
+from explainer.describe.day_clauses import day_clause
+from explainer.describe.errors import put_in_words
+from explainer.describe.phrasing import day_phrase
+from explainer.describe.sentence import describe_timing
+from explainer.describe.words import message
+from explainer.engine.search import find_runs
+from explainer.engine.timing import Calendar
+from explainer.engine.zones import zone_named
 from explainer.errors import ScheduleError
-from explainer.language import Words
-from explainer.language.day_clauses import day_clause
-from explainer.language.errors import put_in_words
-from explainer.language.phrasing import day_phrase
-from explainer.language.sentence import describe_timing
-from explainer.language.words import message
-from explainer.schedule.search import find_runs
-from explainer.schedule.timing import Calendar
-from explainer.schedule.zones import zone_named
 
 MESSAGES = {
     "cannot-say-seconds": message(

@@ -11,13 +11,13 @@ from explainer.conversion.moving import moved_to_zone, notes_on_misses
 from explainer.conversion.notes import notes_on_clock_changes, notes_on_lines, notes_on_zone
 from explainer.conversion.refusals import worded
 from explainer.conversion.writer import expressions_for
+from explainer.describe import Words
+from explainer.describe.words import message
+from explainer.engine.timing import Union, calendars_of
+from explainer.engine.zones import iana_name, zone_named, zone_with_key
 from explainer.errors import ScheduleError
-from explainer.language import Words
-from explainer.language.words import message
-from explainer.schedule.timing import Union, calendars_of
-from explainer.schedule.zones import iana_name, zone_named, zone_with_key
+from explainer.inputs import TimeZone, zone_from
 from explainer.syntax import Dialect, Parsed, parse_as
-from explainer.typed import TimeZone, zone_from
 
 ZONE_IN_LINE = ("last-word", "first-line")
 TIMES_ARE_MOVED = message("conversion", "The times are moved from {zone} to {other_zone}.")

@@ -6,11 +6,11 @@ from itertools import combinations
 from msgspec.structs import replace
 
 from explainer.conversion.day_lines import cells_of, day_lines, fits_one_line
+from explainer.engine.days import Days
+from explainer.engine.sets.day_sets import Dates
+from explainer.engine.sets.times import grids_of, times_in
+from explainer.engine.timing import Calendar
 from explainer.errors import ScheduleError
-from explainer.schedule.days import Days
-from explainer.schedule.sets.day_sets import Dates
-from explainer.schedule.sets.times import grids_of, times_in
-from explainer.schedule.timing import Calendar
 from explainer.syntax import Dialect
 
 MAX_LINES = 24

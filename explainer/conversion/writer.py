@@ -6,10 +6,9 @@ from datetime import datetime
 from msgspec.structs import replace
 
 from explainer.conversion.splitting import MAX_LINES, lines_of, too_many_lines
-from explainer.errors import ScheduleError
-from explainer.schedule.days import ALL_WEEKDAYS, Days, members
-from explainer.schedule.sets.times import every, grids_of
-from explainer.schedule.timing import (
+from explainer.engine.days import ALL_WEEKDAYS, Days, members
+from explainer.engine.sets.times import every, grids_of
+from explainer.engine.timing import (
     DAY,
     FOLLOW_THE_CLOCK,
     Calendar,
@@ -19,6 +18,7 @@ from explainer.schedule.timing import (
     calendars_of,
     same_wall_times,
 )
+from explainer.errors import ScheduleError
 from explainer.syntax import Dialect, Parsed, parse_as
 from explainer.syntax.calendar_text import calendar_text
 from explainer.syntax.parser import MAX_EXPRESSION

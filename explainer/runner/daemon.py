@@ -10,7 +10,6 @@ from queue import Empty, SimpleQueue
 
 from msgspec import Struct
 
-from explainer import deferred
 from explainer.runner.alerts.sender import AT_ONCE, Sender
 from explainer.runner.background import Background
 from explainer.runner.config.folders import AppFolder, app_folders
@@ -127,9 +126,10 @@ def _executor(
     """The dispatcher or local pool that sends runs, and the advice to log if runs queue up."""
     if options.broker:
         with needing_extra("A broker"):
-            dispatcher = deferred.Dispatcher
+            from explainer.runner.delivery.cluster import Dispatcher
+
         advice = "the workers are starved or down; start more, or raise their --threads"
-        return dispatcher(database, options.broker), advice
+        return Dispatcher(database, options.broker), advice
     pool = Pool(Courier(database, address, notifier.wake), options.threads)
     return pool, f"all {options.threads} thread(s) may be busy; raise --threads"
 

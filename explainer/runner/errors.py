@@ -3,10 +3,10 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 
+from explainer.describe import Words, words_for
+from explainer.describe.words import message
+from explainer.diagnose.repairs.refusals import explain_refusal
 from explainer.errors import ScheduleError
-from explainer.language import Words, words_for
-from explainer.language.words import message
-from explainer.repairs.refusals import explain_refusal
 
 Message = tuple[str, str]
 _TOO_DEEP = message("config error", "nested too deeply")

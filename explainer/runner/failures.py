@@ -2,8 +2,8 @@
 
 from msgspec import Struct
 
-from explainer.language import Words
-from explainer.language.words import message
+from explainer.describe import Words
+from explainer.describe.words import message
 
 # For each code: the short English `reason` of the log and the API, and the dashboard's sentence.
 _WORDINGS = {

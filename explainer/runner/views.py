@@ -7,8 +7,8 @@ from msgspec import Struct
 from msgspec.structs import asdict
 
 from explainer import ScheduleError, parse
-from explainer.language import words_for
-from explainer.repairs.refusals import explain_refusal
+from explainer.describe import words_for
+from explainer.diagnose.repairs.refusals import explain_refusal
 from explainer.runner import redaction
 from explainer.runner.config.credentials import VARIABLE, secret_values
 from explainer.runner.config.definitions import App, Job, Method, Misfire, Overlap

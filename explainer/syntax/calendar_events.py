@@ -6,11 +6,11 @@ from datetime import UTC, datetime, timedelta
 
 from msgspec.structs import replace
 
+from explainer.engine.days import Days, LastDay
+from explainer.engine.spacing import stretches
+from explainer.engine.timing import Calendar
+from explainer.engine.zones import exact_zone_name
 from explainer.errors import ScheduleError
-from explainer.schedule.days import Days, LastDay
-from explainer.schedule.spacing import stretches
-from explainer.schedule.timing import Calendar
-from explainer.schedule.zones import exact_zone_name
 from explainer.syntax import fields
 from explainer.syntax.dialect import Dialect, Parsed
 from explainer.syntax.keywords import only_at

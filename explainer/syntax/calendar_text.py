@@ -2,8 +2,8 @@
 
 from collections.abc import Sequence
 
-from explainer.schedule.days import ALL_WEEKDAYS, SUNDAY, Days, members
-from explainer.schedule.timing import Calendar
+from explainer.engine.days import ALL_WEEKDAYS, SUNDAY, Days, members
+from explainer.engine.timing import Calendar
 from explainer.syntax.dialect import Dialect
 from explainer.syntax.parts import Field
 from explainer.syntax.writer import form_text, line_text, values_text

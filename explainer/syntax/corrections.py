@@ -2,9 +2,9 @@
 
 from collections.abc import Mapping, Sequence
 
+from explainer.engine.spacing import stretches
+from explainer.engine.timing import Calendar, calendars_of
 from explainer.errors import ScheduleError
-from explainer.schedule.spacing import stretches
-from explainer.schedule.timing import Calendar, calendars_of
 from explainer.syntax import Dialect, Parsed, parse_lines
 from explainer.syntax.fields import WEEKDAY_NAMES
 from explainer.syntax.parts import Field, ParsedField

@@ -7,9 +7,9 @@ from zoneinfo import ZoneInfo
 
 from msgspec import Struct
 
-from explainer.schedule.clock_rules import matches_during, rule_for
-from explainer.schedule.timing import Calendar
-from explainer.schedule.zones import SECOND, ClockChange
+from explainer.engine.clock_rules import matches_during, rule_for
+from explainer.engine.timing import Calendar
+from explainer.engine.zones import SECOND, ClockChange
 from explainer.syntax.grammar import Meaning, Rewrite
 from explainer.syntax.parts import FieldName, ParsedField
 

@@ -6,7 +6,7 @@ from typing import Literal, TypeVar
 
 from msgspec import Struct
 
-from explainer.schedule.timing import FOLLOW_THE_CLOCK, SEARCH_YEARS, Calendar, ClockRule, Timing
+from explainer.engine.timing import FOLLOW_THE_CLOCK, SEARCH_YEARS, Calendar, ClockRule, Timing
 from explainer.syntax.defects import AnyDefect
 from explainer.syntax.grammar import Style, Syntax
 from explainer.syntax.parts import CRONTAB_ORDER, Field, FieldName, ParsedField

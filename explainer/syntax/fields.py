@@ -5,8 +5,8 @@ from collections.abc import Callable, Iterable, Sequence
 
 from msgspec.structs import replace
 
+from explainer.engine.days import DayForm, mask_of
 from explainer.errors import ScheduleError
-from explainer.schedule.days import DayForm, mask_of
 from explainer.syntax.grammar import Refusal, Syntax
 from explainer.syntax.parts import Field, FieldName, FormName, ParsedField, Term
 from explainer.syntax.terms import fault, numbers_of, read_term

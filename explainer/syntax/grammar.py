@@ -6,7 +6,7 @@ from typing import Literal
 
 from msgspec import Struct
 
-from explainer.schedule.days import LastDay, NearestWeekday
+from explainer.engine.days import LastDay, NearestWeekday
 from explainer.syntax.parts import Field, FieldName, FormName, Term
 
 Meaning = str | Callable[[re.Match[str]], str]

@@ -2,9 +2,9 @@
 
 from datetime import datetime
 
+from explainer.engine.days import Days
+from explainer.engine.timing import LAST_YEAR, Calendar, ClockRule, Reboot
 from explainer.errors import ScheduleError
-from explainer.schedule.days import Days
-from explainer.schedule.timing import LAST_YEAR, Calendar, ClockRule, Reboot
 from explainer.syntax.dialect import Dialect, Parsed
 from explainer.syntax.line import whole_span
 

@@ -3,10 +3,10 @@
 import re
 from collections.abc import Callable, Mapping
 
+from explainer.engine.days import ALL_DATES, Days
+from explainer.engine.timing import Calendar
+from explainer.engine.zones import exact_zone_name, fixed_zone
 from explainer.errors import ScheduleError, Span
-from explainer.schedule.days import ALL_DATES, Days
-from explainer.schedule.timing import Calendar
-from explainer.schedule.zones import exact_zone_name, fixed_zone
 from explainer.syntax.dialect import Dialect, Parsed
 from explainer.syntax.fields import Extension, parse_field
 from explainer.syntax.parts import ParsedField

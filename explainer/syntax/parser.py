@@ -2,8 +2,8 @@
 
 import re
 
+from explainer.engine.timing import Union, calendars_of
 from explainer.errors import ScheduleError
-from explainer.schedule.timing import Union, calendars_of
 from explainer.syntax.dialect import Dialect, Parsed
 from explainer.syntax.line import parse_line, whole_span
 

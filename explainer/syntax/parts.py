@@ -5,8 +5,8 @@ from typing import Literal
 
 from msgspec import Struct
 
-from explainer.schedule.days import DayForm
-from explainer.schedule.timing import FieldName as FieldName
+from explainer.engine.days import DayForm
+from explainer.engine.timing import FieldName as FieldName
 
 # `weekday-L` is a bare L as the day of the week, which means Saturday.
 FormName = Literal["L", "L-n", "nW", "LW", "L-nW", "dL", "d#k", "weekday-L"]

@@ -4,9 +4,9 @@ import re
 from collections.abc import Iterable
 from typing import Any
 
+from explainer.engine.days import DayForm, LastDay, LastWeekday, NearestWeekday, NthWeekday
+from explainer.engine.timing import FIRST_YEAR, LAST_YEAR
 from explainer.errors import ScheduleError
-from explainer.schedule.days import DayForm, LastDay, LastWeekday, NearestWeekday, NthWeekday
-from explainer.schedule.timing import FIRST_YEAR, LAST_YEAR
 from explainer.syntax.grammar import Syntax
 from explainer.syntax.parts import Field, FormName, Term
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 
-from explainer.schedule.days import (
+from explainer.engine.days import (
     SUNDAY,
     DayForm,
     LastDay,
@@ -10,7 +10,7 @@ from explainer.schedule.days import (
     NearestWeekday,
     NthWeekday,
 )
-from explainer.schedule.spacing import step_of, stretches
+from explainer.engine.spacing import step_of, stretches
 from explainer.syntax.dialect import Dialect
 from explainer.syntax.fields import WEEKDAY_NAMES
 from explainer.syntax.parts import Field, FormName

@@ -4,13 +4,13 @@ from datetime import date, tzinfo
 from typing import Any
 from zoneinfo import ZoneInfo
 
+from explainer.describe import Words, words_for
+from explainer.diagnose.repairs.refusals import explain_refusal
+from explainer.dialects import dialect_named
+from explainer.engine.timing import calendars_of
 from explainer.errors import ScheduleError, wrong_type
-from explainer.language import Words, words_for
-from explainer.pastes import Reading, read_paste
-from explainer.repairs.refusals import explain_refusal
-from explainer.schedule.timing import calendars_of
-from explainer.schedulers import dialect_named
-from explainer.typed import zone_from
+from explainer.extract import Reading, read_paste
+from explainer.inputs import zone_from
 
 _REQUIRED = ("expression", "text", "at", "first", "second")
 

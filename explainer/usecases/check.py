@@ -9,16 +9,16 @@ from zoneinfo import ZoneInfo
 
 from msgspec import Struct
 
+from explainer.check.report import Fault, Finding, Report, Skipped
+from explainer.check.timeline import Job, timeline_of
+from explainer.engine.timing import Timing
 from explainer.errors import ScheduleError
-from explainer.files.comments import name_of
-from explainer.files.kind import Found
-from explainer.files.one_file import bare, read_file
-from explainer.files.project import File, Project
-from explainer.files.registry import known_kinds
-from explainer.files.report import Fault, Finding, Report, Skipped
-from explainer.files.timeline import Job, timeline_of
-from explainer.pastes.characters import clean
-from explainer.schedule.timing import Timing
+from explainer.extract.characters import clean
+from explainer.extract.comments import name_of
+from explainer.extract.file import File, Project
+from explainer.extract.job import Found
+from explainer.extract.one_file import bare, read_file
+from explainer.extract.registry import known_kinds
 from explainer.usecases.arguments import as_sent
 from explainer.usecases.findings import Examiner, Options
 

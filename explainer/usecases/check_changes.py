@@ -5,11 +5,11 @@ from collections import defaultdict, deque
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack
 
+from explainer.check.project import Earlier
+from explainer.check.report import Change, Finding
+from explainer.check.revisions import files_at
+from explainer.check.walk import repository_of
 from explainer.errors import ScheduleError
-from explainer.files.project import Earlier
-from explainer.files.report import Change, Finding
-from explainer.files.revisions import files_at
-from explainer.files.walk import repository_of
 from explainer.usecases.check import Checker, Entry
 from explainer.usecases.check_paths import check_paths
 

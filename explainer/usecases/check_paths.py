@@ -4,11 +4,11 @@ import os
 import posixpath
 from collections.abc import Iterable, Iterator
 
+from explainer.check.project import DiskProject, Earlier
+from explainer.check.sifting import sifted
+from explainer.check.walk import repository_of
 from explainer.errors import ScheduleError
-from explainer.files.project import Earlier, Project
-from explainer.files.registry import known_kinds
-from explainer.files.sifting import sifted
-from explainer.files.walk import repository_of
+from explainer.extract.registry import known_kinds
 from explainer.usecases.check import Checker
 
 
@@ -16,20 +16,22 @@ def check_paths(
     checker: Checker, paths: Iterable[str], earlier: Earlier | None = None
 ) -> Iterator[None]:
     """Yields after each step, for a caller that shows progress."""
-    projects: dict[str, Project] = {}
+    projects: dict[str, DiskProject] = {}
     for given in dict.fromkeys(paths):
         is_folder = os.path.isdir(given)
         folder, name = (given, "") if is_folder else os.path.split(given)
         folder = _real(folder)
         root = repository_of(folder) or (folder if is_folder else _root_of_loose(folder))
-        project = projects.get(root) or projects.setdefault(root, Project(root, earlier))
+        project = projects.get(root) or projects.setdefault(root, DiskProject(root, earlier))
         if is_folder:
             yield from _check_folder(checker, project, folder, os.path.normpath(given))
         else:
             yield from _check_file(checker, project, posixpath.join(folder, name), given, True)
 
 
-def _check_folder(checker: Checker, project: Project, folder: str, given: str) -> Iterator[None]:
+def _check_folder(
+    checker: Checker, project: DiskProject, folder: str, given: str
+) -> Iterator[None]:
     paths = project.paths_under(folder, known_kinds().of_path)
     for path, may_matter in sifted(paths, project):
         if may_matter:
@@ -40,7 +42,7 @@ def _check_folder(checker: Checker, project: Project, folder: str, given: str) -
 
 
 def _check_file(
-    checker: Checker, project: Project, path: str, name: str, was_named: bool
+    checker: Checker, project: DiskProject, path: str, name: str, was_named: bool
 ) -> Iterator[None]:
     try:
         content = project.content(path)

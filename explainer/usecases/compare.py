@@ -6,16 +6,16 @@ from zoneinfo import ZoneInfo
 
 from msgspec import Struct
 
+from explainer.describe import Words
+from explainer.describe.errors import put_in_words
+from explainer.describe.sentence import describe
+from explainer.describe.words import message
+from explainer.diagnose.repairs.refusals import explain_refusal
+from explainer.engine.sets.comparing import differences
+from explainer.engine.timing import LAST_YEAR, Interval, Reboot, calendars_of
 from explainer.errors import ScheduleError
-from explainer.language import Words
-from explainer.language.errors import put_in_words
-from explainer.language.sentence import describe
-from explainer.language.words import message
-from explainer.repairs.refusals import explain_refusal
-from explainer.schedule.sets.comparing import differences
-from explainer.schedule.timing import LAST_YEAR, Interval, Reboot, calendars_of
+from explainer.inputs import Moment, TimeZone, moment_from, zone_from
 from explainer.syntax import Parsed
-from explainer.typed import Moment, TimeZone, moment_from, zone_from
 from explainer.usecases.arguments import as_sent, read, schedulers_zone, words_asked
 from explainer.usecases.difference import IN_SIDE, ONLY_IN, Excess, difference
 from explainer.usecases.explain import DEFAULT_COUNT, checked_count

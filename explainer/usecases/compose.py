@@ -14,19 +14,19 @@ from explainer.conversion.refusals import worded
 from explainer.conversion.result import TIMES_ARE_MOVED, ZONE_IN_LINE
 from explainer.conversion.splitting import MAX_LINES
 from explainer.conversion.writer import write
-from explainer.english.meaning import Wish, wish_of
-from explainer.english.messages import MESSAGES, notes_on_assumptions, word_refusal
-from explainer.english.tokens import MAX_PHRASE
+from explainer.describe import Words
+from explainer.describe.errors import shown
+from explainer.describe.sentence import describe_timing
+from explainer.describe.words import message
+from explainer.dialects import DETECTED, dialect_named
+from explainer.engine.timing import DAY, Interval, Timing, Union, calendars_of, timing_of
+from explainer.engine.zones import iana_name
 from explainer.errors import ScheduleError
-from explainer.language import Words
-from explainer.language.errors import shown
-from explainer.language.sentence import describe_timing
-from explainer.language.words import message
-from explainer.schedule.timing import DAY, Interval, Timing, Union, calendars_of, timing_of
-from explainer.schedule.zones import iana_name
-from explainer.schedulers import DETECTED, dialect_named
+from explainer.from_english.meaning import Wish, wish_of
+from explainer.from_english.messages import MESSAGES, notes_on_assumptions, word_refusal
+from explainer.from_english.tokens import MAX_PHRASE
+from explainer.inputs import zone_from
 from explainer.syntax import Dialect, parse_as
-from explainer.typed import zone_from
 from explainer.usecases.arguments import as_sent, words_asked
 
 _INTERVAL_NOTE = message(

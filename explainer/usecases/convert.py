@@ -5,16 +5,16 @@ from datetime import UTC, datetime
 from msgspec.structs import replace
 
 from explainer.conversion import Conversion, conversion_of
+from explainer.describe import Words
+from explainer.describe.sentence import describe
+from explainer.diagnose.repairs.refusals import explain_refusal
+from explainer.diagnose.warnings.registry import defects_of
+from explainer.dialects import dialect_named, other_readings
 from explainer.errors import ScheduleError
-from explainer.language import Words
-from explainer.language.sentence import describe
-from explainer.pastes import Reading
-from explainer.repairs.refusals import explain_refusal
-from explainer.schedulers import dialect_named, other_readings
+from explainer.extract import Reading
+from explainer.inputs import TimeZone, zone_from
 from explainer.syntax import Dialect, parse_as
-from explainer.typed import TimeZone, zone_from
 from explainer.usecases.arguments import as_sent, read, words_asked
-from explainer.warnings.registry import defects_of
 
 
 def convert(

@@ -7,15 +7,15 @@ from zoneinfo import ZoneInfo
 from msgspec import Struct
 from msgspec.structs import replace
 
+from explainer.describe import Words
+from explainer.describe.clock_changes import hit_message
+from explainer.describe.sentence import describe_timing
+from explainer.describe.words import message
+from explainer.engine.effects import hits
+from explainer.engine.search import zone_of
+from explainer.engine.sets.shifting import seasons, without
+from explainer.engine.timing import Calendar, Timing, Union, calendars_of
 from explainer.errors import ScheduleError
-from explainer.language import Words
-from explainer.language.clock_changes import hit_message
-from explainer.language.sentence import describe_timing
-from explainer.language.words import message
-from explainer.schedule.effects import hits
-from explainer.schedule.search import zone_of
-from explainer.schedule.sets.shifting import seasons, without
-from explainer.schedule.timing import Calendar, Timing, Union, calendars_of
 from explainer.usecases.why import moment_text
 
 ONLY_IN = (

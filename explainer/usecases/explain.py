@@ -6,20 +6,20 @@ from zoneinfo import ZoneInfo
 
 from msgspec import Struct
 
+from explainer.describe import Words
+from explainer.describe.clock_changes import drift_message
+from explainer.describe.fields import describe_field
+from explainer.describe.sentence import describe
+from explainer.diagnose.repairs.refusals import explain_refusal
+from explainer.diagnose.warnings.registry import Advice, Case, warnings_for, weekday_aside
+from explainer.dialects import other_readings
+from explainer.engine.effects import Hit, Mark, drifts, hits, mark_of
+from explainer.engine.search import find_runs
+from explainer.engine.timing import END_OF_TIME, YEAR, Calendar
 from explainer.errors import ScheduleError
-from explainer.language import Words
-from explainer.language.clock_changes import drift_message
-from explainer.language.fields import describe_field
-from explainer.language.sentence import describe
-from explainer.pastes import Reading
-from explainer.repairs.refusals import explain_refusal
-from explainer.schedule.effects import Hit, Mark, drifts, hits, mark_of
-from explainer.schedule.search import find_runs
-from explainer.schedule.timing import END_OF_TIME, YEAR, Calendar
-from explainer.schedulers import other_readings
-from explainer.typed import Moment, TimeZone, moment_from, zone_from
+from explainer.extract import Reading
+from explainer.inputs import Moment, TimeZone, moment_from, zone_from
 from explainer.usecases.arguments import as_sent, read, schedulers_zone, words_asked
-from explainer.warnings.registry import Advice, Case, warnings_for, weekday_aside
 
 DEFAULT_COUNT, MAX_COUNT = 10, 1000
 # A thousand yearly runs span a thousand years, whose clock changes nobody can foretell.

@@ -8,31 +8,31 @@ from zoneinfo import ZoneInfo
 from msgspec import Struct
 from msgspec.structs import replace
 
+from explainer.check.contradictions import contradiction_in
+from explainer.check.messages import MESSAGES, UNCHECKED
+from explainer.check.report import Fault, Finding
+from explainer.describe import words_for
+from explainer.describe.errors import put_in_words, shown
+from explainer.describe.sentence import describe
+from explainer.diagnose.repairs.refusals import explain_refusal
+from explainer.diagnose.warnings.in_files import file_warning
+from explainer.diagnose.warnings.registry import CODES, Advice, Case, warnings_for
+from explainer.dialects import DIALECTS, dialect_named, other_readings
+from explainer.engine.clock_rules import touches
+from explainer.engine.effects import hits
+from explainer.engine.search import find_runs
+from explainer.engine.timing import END_OF_TIME, FOLLOW_THE_CLOCK, HOUR, YEAR, Calendar, Timing
+from explainer.engine.zones import ClockChange, changes_between
 from explainer.errors import ScheduleError, unknown_name
-from explainer.files.comments import comment_beside, silencers
-from explainer.files.contradictions import contradiction_in
-from explainer.files.kind import Found
-from explainer.files.messages import MESSAGES, UNCHECKED
-from explainer.files.project import File
-from explainer.files.reading import dialect_of, reading_of, scheduler_of, zone_set_by
-from explainer.files.report import Fault, Finding
-from explainer.language import words_for
-from explainer.language.errors import put_in_words, shown
-from explainer.language.sentence import describe
-from explainer.pastes import MESSAGES as PASTE_MESSAGES
-from explainer.pastes import Reading
-from explainer.repairs.refusals import explain_refusal
-from explainer.schedule.clock_rules import touches
-from explainer.schedule.effects import hits
-from explainer.schedule.search import find_runs
-from explainer.schedule.timing import END_OF_TIME, FOLLOW_THE_CLOCK, HOUR, YEAR, Calendar, Timing
-from explainer.schedule.zones import ClockChange, changes_between
-from explainer.schedulers import DIALECTS, dialect_named, other_readings
+from explainer.extract import MESSAGES as PASTE_MESSAGES
+from explainer.extract import Reading
+from explainer.extract.comments import comment_beside, silencers
+from explainer.extract.file import File
+from explainer.extract.found_reading import dialect_of, reading_of, scheduler_of, zone_set_by
+from explainer.extract.job import Found
+from explainer.inputs import moment_from, zone_from
 from explainer.syntax import Dialect, Parsed
-from explainer.typed import moment_from, zone_from
 from explainer.usecases.arguments import schedulers_zone
-from explainer.warnings.in_files import file_warning
-from explainer.warnings.registry import CODES, Advice, Case, warnings_for
 
 # Weekdays that mean the same to every scheduler that accepts them, if the line has no `?`.
 _PLAIN_WEEKDAYS = re.compile(r"(?:(?:[0-6]|[A-Za-z]{3})(?:[-,]|$))++(?<!-[Ss][Uu][Nn])")

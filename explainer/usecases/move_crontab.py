@@ -8,18 +8,18 @@ from explainer.conversion.crontabs.jobs import Job, has_user_column, jobs_in
 from explainer.conversion.crontabs.targets import TARGETS
 from explainer.conversion.crontabs.targets.target import Target, TimedJob
 from explainer.conversion.notes import notes_on_zone
+from explainer.describe import Words
+from explainer.describe.errors import put_in_words, shown
+from explainer.describe.words import message
+from explainer.diagnose.repairs.refusals import explain_refusal
+from explainer.dialects import dialect_named
+from explainer.engine.timing import Reboot
 from explainer.errors import ScheduleError
-from explainer.language import Words
-from explainer.language.errors import put_in_words, shown
-from explainer.language.words import message
-from explainer.pastes import Reading
-from explainer.pastes.clues import CRONTAB
-from explainer.pastes.line_shapes import looks_like_schedule
-from explainer.repairs.refusals import explain_refusal
-from explainer.schedule.timing import Reboot
-from explainer.schedulers import dialect_named
+from explainer.extract import Reading
+from explainer.extract.clues import CRONTAB
+from explainer.extract.line_shapes import looks_like_schedule
+from explainer.inputs import zone_from
 from explainer.syntax import Dialect, parse_as
-from explainer.typed import zone_from
 from explainer.usecases.arguments import words_asked
 from explainer.usecases.convert import conversion_for
 

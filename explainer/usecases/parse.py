@@ -7,20 +7,18 @@ from zoneinfo import ZoneInfo
 
 from msgspec import Struct
 
-from explainer import deferred
+from explainer.describe import words_for
+from explainer.describe.errors import put_in_words
+from explainer.describe.sentence import describe
+from explainer.describe.words import message
+from explainer.diagnose.repairs.refusals import explain_refusal
+from explainer.dialects import detect, dialect_named
+from explainer.engine.matching import fires_at, passes_of, runs_from
+from explainer.engine.search import find_runs
+from explainer.engine.timing import Interval
+from explainer.engine.wall_times import BACKWARD, FORWARD
 from explainer.errors import ScheduleError, wrong_type
-from explainer.language import words_for
-from explainer.language.errors import put_in_words
-from explainer.language.sentence import describe
-from explainer.language.words import message
-from explainer.repairs.refusals import explain_refusal
-from explainer.schedule.matching import fires_at, passes_of, runs_from
-from explainer.schedule.search import find_runs
-from explainer.schedule.timing import Interval
-from explainer.schedule.wall_times import BACKWARD, FORWARD
-from explainer.schedulers import detect, dialect_named
-from explainer.syntax import Parsed, parse_as
-from explainer.typed import (
+from explainer.inputs import (
     Moment,
     TimeZone,
     moment_as_given,
@@ -28,6 +26,7 @@ from explainer.typed import (
     zone_from,
     zone_of_moment,
 )
+from explainer.syntax import Parsed, parse_as
 from explainer.usecases.arguments import as_sent, words_asked
 
 _TEXT_OR_NONE = (str, type(None))
@@ -112,10 +111,14 @@ class Schedule(Struct, frozen=True, eq=False):
         """Whether both fire alike under the same rules for clock changes, however spelled."""
         if not isinstance(other, Schedule):
             return NotImplemented
-        return deferred.fingerprint(self.parsed.timing) == deferred.fingerprint(other.parsed.timing)
+        from explainer.engine.sets.shifting import fingerprint
+
+        return fingerprint(self.parsed.timing) == fingerprint(other.parsed.timing)
 
     def __hash__(self) -> int:
-        return hash(deferred.fingerprint(self.parsed.timing))
+        from explainer.engine.sets.shifting import fingerprint
+
+        return hash(fingerprint(self.parsed.timing))
 
     def __reduce__(self) -> tuple[object, ...]:
         # As text, which a later release can still read.

@@ -6,27 +6,27 @@ from zoneinfo import ZoneInfo
 
 from msgspec import Struct
 
+from explainer.describe import Words
+from explainer.describe.clock_changes import hit_message
+from explainer.describe.errors import put_in_words
+from explainer.describe.fields import describe_field, field_label
+from explainer.describe.sentence import describe_timing
+from explainer.diagnose.repairs.refusals import explain_refusal
+from explainer.diagnose.warnings.registry import Case, defects_of
+from explainer.engine.days import members
+from explainer.engine.effects import hits
+from explainer.engine.matching import fields_against, fires_at, passes_of
+from explainer.engine.search import find_runs, zone_of
+from explainer.engine.timing import Calendar, Interval, Reboot, Timing, calendars_of
+from explainer.engine.wall_times import BACKWARD, FORWARD
+from explainer.engine.zones import change_around
 from explainer.errors import ScheduleError
-from explainer.language import Words
-from explainer.language.clock_changes import hit_message
-from explainer.language.errors import put_in_words
-from explainer.language.fields import describe_field, field_label
-from explainer.language.sentence import describe_timing
-from explainer.pastes import Reading
-from explainer.repairs.refusals import explain_refusal
-from explainer.schedule.days import members
-from explainer.schedule.effects import hits
-from explainer.schedule.matching import fields_against, fires_at, passes_of
-from explainer.schedule.search import find_runs, zone_of
-from explainer.schedule.timing import Calendar, Interval, Reboot, Timing, calendars_of
-from explainer.schedule.wall_times import BACKWARD, FORWARD
-from explainer.schedule.zones import change_around
+from explainer.extract import Reading
+from explainer.inputs import Moment, TimeZone, moment_as_given, moment_from, zone_from
 from explainer.syntax.parts import FieldName, ParsedField
-from explainer.typed import Moment, TimeZone, moment_as_given, moment_from, zone_from
 from explainer.usecases.arguments import as_sent, read, schedulers_zone, words_asked
 from explainer.usecases.explain import DEFAULT_COUNT
 from explainer.usecases.parse import MESSAGES
-from explainer.warnings.registry import Case, defects_of
 
 _NEARBY = timedelta(days=1)
 

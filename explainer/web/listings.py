@@ -7,8 +7,8 @@ import msgspec
 from babel import Locale
 from msgspec import Struct
 
-from explainer.language import available_tags, is_full
-from explainer.schedulers import DIALECTS
+from explainer.describe import available_tags, is_full
+from explainer.dialects import DIALECTS
 
 
 class FieldInfo(Struct, frozen=True):

@@ -6,9 +6,9 @@ from typing import Any, get_type_hints
 import msgspec
 
 import explainer
+from explainer.diagnose.warnings.registry import CODES, Advice
+from explainer.dialects import DIALECTS
 from explainer.problems import Problem
-from explainer.schedulers import DIALECTS
-from explainer.warnings.registry import CODES, Advice
 from explainer.web.endpoints import ENDPOINTS, Endpoint
 from explainer.web.problems import PROBLEM_JSON
 

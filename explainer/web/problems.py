@@ -5,10 +5,10 @@ from contextlib import suppress
 from werkzeug import Request
 from werkzeug.exceptions import HTTPException
 
+from explainer.describe import negotiate, words_for
+from explainer.describe.errors import put_in_words
+from explainer.describe.words import message
 from explainer.errors import ScheduleError
-from explainer.language import negotiate, words_for
-from explainer.language.errors import put_in_words
-from explainer.language.words import message
 from explainer.problems import Problem
 
 MAX_BODY = 1 << 20

@@ -44,7 +44,7 @@ def test_a_refusal_underlines_its_cause():
 def test_explain_loads_neither_the_web_nor_the_runner_stack():
     command = [sys.executable, "-X", "importtime", "-m", "explainer", "explain", "@daily"]
     imports = subprocess.run(command, capture_output=True, text=True, check=True).stderr
-    assert "explainer.schedulers" in imports
+    assert "explainer.dialects" in imports
     assert not [name for name in (" flask", " sqlalchemy", " yaml", "pofile") if name in imports]
 
 

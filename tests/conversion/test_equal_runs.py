@@ -11,12 +11,12 @@ from hypothesis import strategies as st
 from explainer import ScheduleError
 from explainer.conversion import conversion_of, expressions_for
 from explainer.conversion.refusals import MESSAGES
-from explainer.language import words_for
-from explainer.schedule.days import shape_of, shapes_of
-from explainer.schedule.search import find_runs
-from explainer.schedule.timing import calendars_of
-from explainer.schedule.zones import zone_named
-from explainer.schedulers import DIALECTS
+from explainer.describe import words_for
+from explainer.dialects import DIALECTS
+from explainer.engine.days import shape_of, shapes_of
+from explainer.engine.search import find_runs
+from explainer.engine.timing import calendars_of
+from explainer.engine.zones import zone_named
 from explainer.syntax import parse_as
 from tests.strategies import expressions
 

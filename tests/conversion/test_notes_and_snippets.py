@@ -8,7 +8,7 @@ from click.testing import CliRunner
 
 from explainer import convert, explain
 from explainer.cli import main
-from explainer.schedulers import DIALECTS
+from explainer.dialects import DIALECTS
 
 
 @pytest.mark.parametrize(

@@ -8,9 +8,9 @@ from hypothesis import strategies as st
 
 from explainer import ScheduleError, convert, parse
 from explainer.conversion.moving import moved_to_zone
-from explainer.schedule.search import find_runs
-from explainer.schedule.zones import change_around, zone_named
-from explainer.schedulers import DIALECTS
+from explainer.dialects import DIALECTS
+from explainer.engine.search import find_runs
+from explainer.engine.zones import change_around, zone_named
 from tests.strategies import expressions
 
 START = datetime(2027, 1, 1, tzinfo=UTC)

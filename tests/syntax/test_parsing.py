@@ -5,9 +5,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from explainer import ScheduleError, explain, parse
-from explainer.schedule.timing import same_wall_times
-from explainer.schedulers import DETECTED, DIALECTS, other_readings
-from explainer.schedulers.runner import default_dialect
+from explainer.dialects import DETECTED, DIALECTS, other_readings
+from explainer.dialects.runner import default_dialect
+from explainer.engine.timing import same_wall_times
 from tests.strategies import dialects_and_expressions
 
 

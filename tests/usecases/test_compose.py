@@ -7,7 +7,7 @@ from click.testing import CliRunner
 
 from explainer import ScheduleError, compose
 from explainer.cli import main
-from explainer.english.tokens import MAX_PHRASE
+from explainer.from_english.tokens import MAX_PHRASE
 
 
 @pytest.mark.parametrize(

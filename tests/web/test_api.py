@@ -1,7 +1,7 @@
 import pytest
 
-from explainer.schedulers import DIALECTS
-from explainer.warnings.registry import CODES
+from explainer.diagnose.warnings.registry import CODES
+from explainer.dialects import DIALECTS
 from explainer.web import create_app
 from explainer.web.endpoints import ENDPOINTS
 

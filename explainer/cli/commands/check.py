@@ -8,12 +8,11 @@ from typing import Any
 import click
 from msgspec.structs import asdict
 
-from explainer import deferred
+from explainer.check.report import Change, Finding
 from explainer.cli import check_ci, check_text
 from explainer.cli.output import print_json
 from explainer.errors import ScheduleError
-from explainer.files.report import Change, Finding
-from explainer.files.walk import MAX_FILE
+from explainer.extract.file import MAX_FILE
 from explainer.usecases.check import Checker
 from explainer.usecases.check_paths import check_paths
 from explainer.usecases.findings import Options
@@ -73,7 +72,9 @@ def command(
     except ScheduleError as error:
         raise click.UsageError(str(error)) from None
     _run(checker, _steps(checker, paths))
-    changes = None if earlier is None else deferred.changes_between(earlier, checker)
+    from explainer.usecases.check_changes import changes_between
+
+    changes = None if earlier is None else changes_between(earlier, checker)
     findings = checker.findings if changes is None else [c.after for c in changes if c.after]
 
     if as_json or style == "json":
@@ -98,7 +99,9 @@ def _steps(checker: Checker, paths: tuple[str, ...]) -> Iterator[None]:
 
 def _as_it_was(paths: tuple[str, ...], since: str, options: Options) -> Checker:
     earlier = Checker(options)
-    _run(earlier, deferred.check_at(earlier, paths, since))
+    from explainer.usecases.check_changes import check_at
+
+    _run(earlier, check_at(earlier, paths, since))
     return earlier
 
 

@@ -7,7 +7,7 @@ import click
 from explainer.cli.commands.explain import run_text, wording_options
 from explainer.cli.output import answered
 from explainer.cli.pasted import pasted
-from explainer.schedulers import DIALECTS
+from explainer.dialects import DIALECTS
 from explainer.usecases.arguments import words_asked
 from explainer.usecases.compare import compare
 from explainer.usecases.explain import DEFAULT_COUNT

@@ -4,7 +4,7 @@ import click
 
 from explainer.cli.output import answered
 from explainer.cli.pasted import pasted
-from explainer.schedulers import DIALECTS
+from explainer.dialects import DIALECTS
 from explainer.usecases.compose import compose
 
 

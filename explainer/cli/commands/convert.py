@@ -10,8 +10,8 @@ import click
 from explainer.cli.output import answered, print_json, refuse
 from explainer.cli.pasted import pasted
 from explainer.conversion.crontabs.targets import TARGETS
+from explainer.dialects import DIALECTS
 from explainer.errors import ScheduleError
-from explainer.schedulers import DIALECTS
 from explainer.usecases.convert import convert
 from explainer.usecases.move_crontab import Remark, move_crontab
 

@@ -8,13 +8,13 @@ import click
 
 from explainer.cli.output import print_json, refuse
 from explainer.cli.pasted import pasted
+from explainer.describe import Words
+from explainer.describe.clock_changes import mark_label
+from explainer.describe.fields import field_label
+from explainer.diagnose.warnings.registry import doubt_label
+from explainer.dialects import DIALECTS
 from explainer.errors import ScheduleError
-from explainer.language import Words
-from explainer.language.clock_changes import mark_label
-from explainer.language.fields import field_label
-from explainer.schedulers import DIALECTS
 from explainer.usecases.explain import DEFAULT_COUNT, Answer, Question, answer
-from explainer.warnings.registry import doubt_label
 
 Callback = Callable[..., None]
 

@@ -7,7 +7,6 @@ from typing import Any
 
 import click
 
-from explainer import deferred
 from explainer.runner import options
 from explainer.runner.logs import start_logging
 
@@ -37,4 +36,6 @@ def command(verbose: bool, **given: Any) -> None:
         sys.stdout.reconfigure(line_buffering=True)  # What a service prints shows at once.
     with options.plain_errors():
         # `--help` imports every command, and should not wait for the web server.
-        deferred.run(deferred.RunOptions(**given))
+        from explainer.runner.daemon import RunOptions, run
+
+        run(RunOptions(**given))

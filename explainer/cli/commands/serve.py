@@ -5,8 +5,6 @@ from functools import partial
 
 import click
 
-from explainer import deferred
-
 
 @click.command("serve")
 @click.option("--host", default="127.0.0.1", show_default=True)
@@ -28,4 +26,7 @@ def command(host: str, port: int, workers: int, prefix: str, behind_proxy: bool)
     prefix = f"/{prefix.strip('/')}".rstrip("/")
     shown = f"[{host}]" if ":" in host else host
     click.echo(f"Cron Explainer is at http://{shown}:{port}{prefix}/")
-    deferred.serve(partial(deferred.create_app, prefix, behind_proxy), listener, workers)
+    from explainer.web import create_app
+    from explainer.web.server import serve
+
+    serve(partial(create_app, prefix, behind_proxy), listener, workers)

@@ -2,7 +2,6 @@
 
 import click
 
-from explainer import deferred
 from explainer.runner.errors import needing_extra
 from explainer.runner.logs import start_logging
 from explainer.runner.options import plain_errors, threads_option, url_option, verbose_option
@@ -18,5 +17,6 @@ def command(database: str, broker: str, threads: int, verbose: bool) -> None:
     start_logging(verbose, database, broker)
     with plain_errors():
         with needing_extra("A worker"):
-            run_worker = deferred.run_worker
+            from explainer.runner.delivery.cluster import run_worker
+
         raise SystemExit(run_worker(database, broker, threads))

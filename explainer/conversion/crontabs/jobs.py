@@ -6,8 +6,8 @@ from collections.abc import Iterator
 
 from msgspec import Struct
 
-from explainer.conversion.crontabs.entries import entries_in
-from explainer.pastes.line_shapes import SYSTEM_PATH, split_line
+from explainer.extract.crontabs.entries import entries_in
+from explainer.extract.line_shapes import SYSTEM_PATH, split_line
 
 _SERVICE_USERS = {"root", "www-data", "nobody", "apache"}
 # These come before the program that gives a job its name.

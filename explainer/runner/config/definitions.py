@@ -5,10 +5,10 @@ from typing import Annotated, Any, Literal
 from msgspec import Meta, Struct
 
 from explainer import ScheduleError
+from explainer.dialects import dialect_named
+from explainer.dialects.runner import default_dialect
 from explainer.runner.config.urls import gets_shared_secret, is_relative
 from explainer.runner.errors import ConfigError
-from explainer.schedulers import dialect_named
-from explainer.schedulers.runner import default_dialect
 from explainer.syntax import parse_as
 
 Overlap = Literal["skip", "allow", "queue"]

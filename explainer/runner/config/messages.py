@@ -1,6 +1,6 @@
 """Why a config or a job is refused. `ConfigError` puts the file and the job in front."""
 
-from explainer.language.words import message
+from explainer.describe.words import message
 
 NO_FILE = message("config error", "there is no such file")
 OTHER_FILES = message("config error", "there is no such file; choose {files} with --env")

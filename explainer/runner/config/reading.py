@@ -10,12 +10,12 @@ from msgspec import inspect
 from msgspec.structs import replace
 
 from explainer import ScheduleError
+from explainer.inputs import zone_from
 from explainer.runner.config import messages
 from explainer.runner.config.credentials import VARIABLE
 from explainer.runner.config.definitions import AppSettings, Definition, Options
 from explainer.runner.config.urls import absolute_url, checked_url
 from explainer.runner.errors import ConfigError
-from explainer.typed import zone_from
 
 MAX_NAME = 200
 MAX_HEADER = 8000

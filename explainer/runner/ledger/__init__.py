@@ -3,7 +3,6 @@
 import os
 from pathlib import Path
 
-from explainer import deferred
 from explainer.runner.errors import RunnerError, needing_extra
 from explainer.runner.ledger import nodes
 from explainer.runner.ledger.database import Database, Reader, Transaction
@@ -40,5 +39,6 @@ def _postgres(url: str) -> Database:
     if scheme.partition("+")[0] not in ("postgresql", "postgres"):
         raise RunnerError("The database URL must start with postgresql:// or sqlite:///")
     with needing_extra("PostgreSQL"):
-        postgres = deferred.Postgres
-    return postgres(f"postgresql://{rest}")
+        from explainer.runner.ledger.postgres import Postgres
+
+    return Postgres(f"postgresql://{rest}")

@@ -7,7 +7,6 @@ from typing import Any, ClassVar
 
 import msgspec
 
-from explainer import deferred
 from explainer.runner.errors import LedgerError, RunnerError
 
 SCHEMA_VERSION = "0002"
@@ -126,13 +125,16 @@ class Database(Reader):
         with suppress(LedgerError):
             if self.value("SELECT version_num FROM alembic_version") == SCHEMA_VERSION:
                 return
+        from alembic.util import CommandError
+        from sqlalchemy.exc import DBAPIError
+
         try:
             self._migrate()
-        except deferred.CommandError:
+        except CommandError:
             raise RunnerError(
                 f"{self.location} was written by a newer release, or by another program"
             ) from None
-        except deferred.DBAPIError as error:
+        except DBAPIError as error:
             raise LedgerError(f"{self.location}: {error.orig}") from None
 
     def close(self) -> None:

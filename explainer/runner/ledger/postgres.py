@@ -9,7 +9,6 @@ from typing import Any
 import psycopg
 from psycopg.conninfo import conninfo_to_dict
 
-from explainer import deferred
 from explainer.runner.errors import RunnerError
 from explainer.runner.ledger.database import Database, Transaction
 from explainer.runner.redaction import passwords_in, scrubbed, without_passwords
@@ -95,7 +94,9 @@ class Postgres(Database):
         return scrubbed(str(error).partition("\n")[0], self._passwords)
 
     def _migrate(self) -> None:
-        deferred.upgrade(
+        from explainer.runner.ledger.migrations import upgrade
+
+        upgrade(
             "postgresql+psycopg://",
             lambda: psycopg.connect(**self._settings),
             lock="SELECT pg_advisory_xact_lock(hashtext('cron-explainer schema'))",

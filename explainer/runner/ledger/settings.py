@@ -6,9 +6,9 @@ from typing import Literal
 
 from tzlocal import get_localzone_name
 
+from explainer.engine.zones import zone_named
 from explainer.runner.ledger.database import Reader, Transaction
 from explainer.runner.logs import log
-from explainer.schedule.zones import zone_named
 
 Name = Literal["token", "default_zone", "queue", "folders"]
 

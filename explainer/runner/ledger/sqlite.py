@@ -10,7 +10,6 @@ from pathlib import Path
 
 from filelock import BaseFileLock, FileLock, Timeout
 
-from explainer import deferred
 from explainer.runner.errors import LedgerError, RunnerError
 from explainer.runner.ledger.database import Database, Transaction
 
@@ -91,7 +90,9 @@ class Sqlite(Database):
         super().upgrade()
 
     def _migrate(self) -> None:
-        deferred.upgrade("sqlite://", self._connect, lock="BEGIN IMMEDIATE")
+        from explainer.runner.ledger.migrations import upgrade
+
+        upgrade("sqlite://", self._connect, lock="BEGIN IMMEDIATE")
 
 
 def sole_use_of(ledger_file: Path) -> AbstractContextManager[object]:

@@ -5,14 +5,14 @@ from datetime import UTC, datetime
 
 from msgspec import Struct
 
+from explainer.dialects import dialect_named
+from explainer.engine.search import find_runs
+from explainer.engine.timing import Interval, Reboot, Timing
+from explainer.engine.wall_times import BACKWARD, FORWARD
 from explainer.errors import ScheduleError
+from explainer.inputs import zone_from
 from explainer.runner.config.definitions import Job
-from explainer.schedule.search import find_runs
-from explainer.schedule.timing import Interval, Reboot, Timing
-from explainer.schedule.wall_times import BACKWARD, FORWARD
-from explainer.schedulers import dialect_named
 from explainer.syntax import parse_as
-from explainer.typed import zone_from
 
 MAX_COUNTED = 2000
 

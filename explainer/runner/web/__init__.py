@@ -12,7 +12,6 @@ from werkzeug.exceptions import HTTPException
 from werkzeug.middleware.dispatcher import DispatcherMiddleware
 from werkzeug.middleware.proxy_fix import ProxyFix
 
-from explainer import deferred
 from explainer.resources import STATIC, TEMPLATES
 from explainer.runner.errors import ConfigError, DisabledJobError, LedgerError
 from explainer.runner.web.api import api
@@ -90,7 +89,9 @@ def _refusal(status: int, detail: str | ConfigError) -> ResponseReturnValue:
 
 @cache
 def _explainer_app() -> Flask:
-    return deferred.create_app()
+    from explainer.web import create_app
+
+    return create_app()
 
 
 def _explainer(environ: WSGIEnvironment, start_response: StartResponse) -> Iterable[bytes]:

@@ -8,7 +8,8 @@ from flask import Blueprint, abort, redirect, request
 from flask.typing import ResponseReturnValue
 
 from explainer import ScheduleError
-from explainer.language.words import message
+from explainer.describe.words import message
+from explainer.dialects import DIALECTS
 from explainer.runner.config.credentials import secret_values
 from explainer.runner.config.definitions import App, AppSettings, Method, Misfire, Overlap, resolve
 from explainer.runner.config.files import read_json
@@ -21,7 +22,6 @@ from explainer.runner.redaction import HIDDEN
 from explainer.runner.views import concealed
 from explainer.runner.web.pages import explained, link, page
 from explainer.runner.web.site import Site
-from explainer.schedulers import DIALECTS
 
 PREVIEW_RUNS = 5
 _CHOICES = {"method": Method, "overlap": Overlap, "misfire": Misfire}

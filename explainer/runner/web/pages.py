@@ -9,10 +9,10 @@ from urllib.parse import urlencode
 from flask import render_template, request
 
 from explainer import Explanation, explain
-from explainer.language import Words, negotiate, words_for
+from explainer.describe import Words, negotiate, words_for
+from explainer.inputs import zone_from
 from explainer.runner.config.reading import setting_meant
 from explainer.runner.views import JobView
-from explainer.typed import zone_from
 
 
 def reader_locale() -> str:

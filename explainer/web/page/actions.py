@@ -6,10 +6,10 @@ import msgspec
 from msgspec import Struct
 from msgspec.structs import replace
 
-from explainer.language import Words
-from explainer.language.errors import put_in_words
-from explainer.pastes import Surroundings, rewrite
-from explainer.schedulers import DIALECTS
+from explainer.describe import Words
+from explainer.describe.errors import put_in_words
+from explainer.dialects import DIALECTS
+from explainer.extract import Surroundings, rewrite
 from explainer.web.page.builder.editing import edit, is_buildable, shown_in_builder
 from explainer.web.page.builder.posted import Posted
 from explainer.web.page.outcome import as_written_alone, good_fields_of, named_by, reading_of

@@ -4,11 +4,11 @@ from functools import lru_cache
 
 import pytz
 
+from explainer.describe import Words
+from explainer.engine.zone_guesses import OTHER_CITIES
 from explainer.errors import ScheduleError
-from explainer.language import Words
-from explainer.schedule.zone_guesses import OTHER_CITIES
-from explainer.typed import zone_from
-from explainer.typed.zones import countries_by_zone
+from explainer.inputs import zone_from
+from explainer.inputs.zones import countries_by_zone
 
 
 def _city_of(zone: str, words: Words) -> str:

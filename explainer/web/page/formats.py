@@ -6,8 +6,8 @@ from babel import Locale
 from babel.dates import format_timedelta
 from babel.numbers import format_decimal
 
-from explainer.language import Words
-from explainer.schedule.timing import DAY, HOUR, MINUTE
+from explainer.describe import Words
+from explainer.engine.timing import DAY, HOUR, MINUTE
 
 # Babel's own lengths, which it divides by.
 _UNITS = (

@@ -4,7 +4,6 @@ from datetime import UTC, datetime, timedelta
 from hashlib import sha256
 from itertools import pairwise
 
-from explainer import deferred
 from explainer.usecases.explain import Explanation
 
 # Long enough for a calendar to draw. How long the job takes is not known.
@@ -12,7 +11,9 @@ _DURATION = timedelta(minutes=15)
 
 
 def calendar_file(explanation: Explanation) -> bytes:
-    calendar = deferred.Calendar({"version": "2.0", "prodid": "-//Cron Explainer//EN"})
+    from icalendar import Calendar
+
+    calendar = Calendar({"version": "2.0", "prodid": "-//Cron Explainer//EN"})
     identity = f"{explanation.dialect} {explanation.timezone} {explanation.expression}"
     schedule_id = sha256(identity.encode()).hexdigest()[:16]
     starts = [run.utc for run in explanation.runs]
@@ -20,7 +21,9 @@ def calendar_file(explanation: Explanation) -> bytes:
     duration = min([_DURATION, *gaps])
     now = datetime.now(UTC)
     for start in starts:
-        event = deferred.Event()
+        from icalendar import Event
+
+        event = Event()
         event.add("uid", f"{start:%Y%m%dT%H%M%SZ}-{schedule_id}@cron-explainer")
         event.add("dtstamp", now)
         event.add("dtstart", start)
@@ -31,6 +34,8 @@ def calendar_file(explanation: Explanation) -> bytes:
         calendar.add_component(event)
     if not starts:
         # RFC 5545 wants at least one component, and a zone adds nothing to anyone's calendar.
-        calendar.add_component(deferred.Timezone.from_tzid("UTC"))
+        from icalendar import Timezone
+
+        calendar.add_component(Timezone.from_tzid("UTC"))
     file: bytes = calendar.to_ical()
     return file

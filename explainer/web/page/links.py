@@ -6,8 +6,8 @@ from urllib.parse import quote_plus
 from msgspec import Struct
 from werkzeug import Request
 
+from explainer.dialects import DIALECTS, detect
 from explainer.errors import ScheduleError
-from explainer.schedulers import DIALECTS, detect
 from explainer.usecases.explain import DEFAULT_COUNT, Answer
 from explainer.web.page.outcome import Outcome, as_written_alone
 from explainer.web.page.state import Habits, State, count_of

@@ -2,9 +2,9 @@
 
 from typing import NamedTuple
 
+from explainer.describe import Words
+from explainer.dialects import DIALECTS
 from explainer.errors import ScheduleError
-from explainer.language import Words
-from explainer.schedulers import DIALECTS
 from explainer.usecases.explain import FieldLine
 from explainer.web.page.builder.rows import Labels, labels_of
 from explainer.web.page.outcome import Outcome

@@ -6,14 +6,14 @@ from contextlib import suppress
 from msgspec import Struct
 from msgspec.structs import replace
 
-from explainer.english.meaning import wish_of
-from explainer.english.tokens import looks_like_words
+from explainer.check.report import Report
+from explainer.describe import Words
+from explainer.diagnose.repairs.refusals import explain_refusal
+from explainer.dialects import DIALECTS
 from explainer.errors import ScheduleError
-from explainer.files.report import Report
-from explainer.language import Words
-from explainer.pastes import Reading, Surroundings, holds_several, read_paste, surroundings_of
-from explainer.repairs.refusals import explain_refusal
-from explainer.schedulers import DIALECTS
+from explainer.extract import Reading, Surroundings, holds_several, read_paste, surroundings_of
+from explainer.from_english.meaning import wish_of
+from explainer.from_english.tokens import looks_like_words
 from explainer.syntax import Dialect, Parsed
 from explainer.usecases.check import Checker
 from explainer.usecases.compose import Composition, compose

@@ -10,10 +10,10 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from explainer.conversion import Conversion
+from explainer.describe import Words
+from explainer.dialects import DIALECTS
 from explainer.errors import ScheduleError
-from explainer.language import Words
-from explainer.pastes import Reading, Surroundings
-from explainer.schedulers import DIALECTS
+from explainer.extract import Reading, Surroundings
 from explainer.syntax import Dialect
 from explainer.usecases.compare import Comparison, compare
 from explainer.usecases.convert import conversion_for

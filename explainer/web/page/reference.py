@@ -4,10 +4,10 @@ from functools import lru_cache
 
 from msgspec import Struct
 
+from explainer.describe import Words
+from explainer.describe.sentence import describe
+from explainer.dialects import detect
 from explainer.errors import ScheduleError
-from explainer.language import Words
-from explainer.language.sentence import describe
-from explainer.schedulers import detect
 from explainer.syntax import Dialect, parse_as
 from explainer.web.page.builder.editing import edit, shown_in_builder
 

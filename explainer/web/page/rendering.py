@@ -8,11 +8,11 @@ from jinja2 import Environment
 from markupsafe import Markup
 from werkzeug import Request, Response
 
+from explainer.describe import Words, is_full
+from explainer.diagnose.warnings.registry import doubt_label
+from explainer.dialects import DIALECTS
 from explainer.errors import ScheduleError
-from explainer.language import Words, is_full
 from explainer.resources import TEMPLATES
-from explainer.schedulers import DIALECTS
-from explainer.warnings.registry import doubt_label
 from explainer.web.listings import locales
 from explainer.web.page.builder.rows import labels_of
 from explainer.web.page.cities import places_by_zone

@@ -7,11 +7,11 @@ from zoneinfo import ZoneInfo
 
 from msgspec.structs import replace
 
-from explainer.language import Words
-from explainer.language.clock_changes import mark_label
-from explainer.schedule.effects import Hit, hits
-from explainer.schedule.search import find_runs
-from explainer.schedule.wall_times import BACKWARD
+from explainer.describe import Words
+from explainer.describe.clock_changes import mark_label
+from explainer.engine.effects import Hit, hits
+from explainer.engine.search import find_runs
+from explainer.engine.wall_times import BACKWARD
 from explainer.usecases.explain import Answer, Run, shown_runs
 from explainer.web.page.formats import distance
 

@@ -5,15 +5,15 @@ from typing import Any
 import msgspec
 from msgspec.structs import asdict
 
-from explainer.language import Words
-from explainer.language.sentence import describe
-from explainer.pastes import Surroundings
-from explainer.schedule.search import zone_of
-from explainer.schedule.timing import Reboot, calendars_of
-from explainer.schedulers import DETECTED, DIALECTS
+from explainer.describe import Words
+from explainer.describe.sentence import describe
+from explainer.diagnose.warnings.registry import Advice
+from explainer.dialects import DETECTED, DIALECTS
+from explainer.engine.search import zone_of
+from explainer.engine.timing import Reboot, calendars_of
+from explainer.extract import Surroundings
 from explainer.syntax import Dialect, Parsed
 from explainer.usecases.explain import DEFAULT_COUNT, MAX_COUNT, Answer
-from explainer.warnings.registry import Advice
 from explainer.web.page.actions import Step
 from explainer.web.page.builder.editing import shown_in_builder
 from explainer.web.page.builder.posted import Posted

@@ -11,8 +11,8 @@ from zlib import crc32
 from msgspec import Struct
 from msgspec.structs import replace
 
-from explainer.pastes import Surroundings
-from explainer.schedulers import DIALECTS
+from explainer.dialects import DIALECTS
+from explainer.extract import Surroundings
 from explainer.web.page.state import State
 
 _SETTINGS = ("dialect", "timezone")

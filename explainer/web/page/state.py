@@ -9,10 +9,10 @@ from msgspec import Struct
 from msgspec.structs import replace
 from werkzeug import Request
 
+from explainer.describe import Words, words_for
 from explainer.errors import ScheduleError
-from explainer.language import Words, words_for
-from explainer.typed import moment_from, zone_from
-from explainer.typed.zones import current_name
+from explainer.inputs import moment_from, zone_from
+from explainer.inputs.zones import current_name
 from explainer.usecases.explain import DEFAULT_COUNT, MAX_COUNT, Question
 from explainer.web.page.cities import zone_for
 from explainer.web.problems import preferred_locale

@@ -14,7 +14,7 @@ import yaml
 from click.testing import CliRunner
 
 from explainer.cli import main
-from explainer.files.registry import known_kinds
+from explainer.extract.registry import known_kinds
 
 GOOD, WARNED, BAD = "12 3 * * * /opt/tidy\n", "*/45 * * * * /opt/tidy\n", "0 99 * * * /opt/tidy\n"
 
@@ -97,7 +97,7 @@ def test_a_file_cannot_drive_the_terminal(check):
 
 
 def test_a_file_past_the_limit_fails_only_where_it_was_named(check, monkeypatch):
-    monkeypatch.setattr("explainer.files.walk.MAX_FILE", 10)
+    monkeypatch.setattr("explainer.check.walk.MAX_FILE", 10)
     assert check({"crontab": GOOD}, "crontab").exit_code == 1
     assert json.loads(check({}, ".", "--json").stdout)["skipped"][0]["code"] == "file-too-large"
 

@@ -3,10 +3,10 @@ from datetime import datetime
 import pytest
 
 from explainer import convert, explain
+from explainer.dialects import DIALECTS
 from explainer.runner.failures import Failure
 from explainer.runner.ledger import runs
 from explainer.runner.planning.planner import return_from_the_future
-from explainer.schedulers import DIALECTS
 from tests.runner.processes import EVERY_SECOND, job
 
 SENT, HOUR, DAY = "succeeded", 3600, 86400

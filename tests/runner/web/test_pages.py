@@ -1,6 +1,6 @@
 import re
 
-from explainer.language import words_for
+from explainer.describe import words_for
 from explainer.runner.failures import Failure
 from tests.runner.processes import EVERY_SECOND, FAR_OFF, job, write_app
 

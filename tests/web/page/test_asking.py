@@ -5,8 +5,8 @@ import re
 import pytest
 from playwright.sync_api import expect
 
-from explainer.language import words_for
-from explainer.warnings.registry import doubt_label
+from explainer.describe import words_for
+from explainer.diagnose.warnings.registry import doubt_label
 
 
 def test_the_schedulers_are_grouped_and_found_by_typing(screen):

@@ -1,6 +1,6 @@
 import pytest
 
-from explainer.language import available_tags, words_for
+from explainer.describe import available_tags, words_for
 from explainer.web.page.formats import distance, week_of
 
 

@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from icalendar import Calendar
 
 from explainer import check_text, explain
-from explainer.schedulers import DIALECTS
+from explainer.dialects import DIALECTS
 from explainer.web import create_app
 from explainer.web.page.state import State
 

@@ -8,8 +8,8 @@ from typing import Literal
 from msgspec import Struct
 from msgspec.structs import replace
 
-from explainer.schedule.days import DayForm, LastDay, LastWeekday, NearestWeekday, NthWeekday
-from explainer.schedule.spacing import step_of, stretches
+from explainer.engine.days import DayForm, LastDay, LastWeekday, NearestWeekday, NthWeekday
+from explainer.engine.spacing import step_of, stretches
 from explainer.syntax import Dialect
 from explainer.syntax.parts import Field, ParsedField
 from explainer.syntax.writer import form_text, list_text, values_text, writes_form

@@ -4,8 +4,8 @@ from collections.abc import Mapping
 from contextlib import suppress
 from functools import lru_cache
 
+from explainer.engine.timing import Calendar, calendars_of
 from explainer.errors import ScheduleError
-from explainer.schedule.timing import Calendar, calendars_of
 from explainer.syntax import Dialect, Parsed, parse_as
 from explainer.syntax.fields import DAY_FIELDS
 from explainer.syntax.terms import fault

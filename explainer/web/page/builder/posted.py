@@ -11,7 +11,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 from werkzeug.datastructures import MultiDict
 
-from explainer.schedulers import DIALECTS
+from explainer.dialects import DIALECTS
 from explainer.syntax import Dialect
 from explainer.web.page.builder.controls import SHOWN, Controls, FieldBuilder, builders_for
 

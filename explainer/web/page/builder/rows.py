@@ -7,9 +7,9 @@ from markupsafe import Markup
 from msgspec import Struct
 from msgspec.structs import replace
 
-from explainer.language import Words
-from explainer.language.fields import allowed_values, describe_field, field_label
-from explainer.language.words import message
+from explainer.describe import Words
+from explainer.describe.fields import allowed_values, describe_field, field_label
+from explainer.describe.words import message
 from explainer.syntax import Dialect, Parsed
 from explainer.syntax.parts import ParsedField
 from explainer.web.page.builder.controls import SHOWN, Controls, FieldBuilder, Mode, builders_for

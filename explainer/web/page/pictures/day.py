@@ -7,11 +7,11 @@ from itertools import pairwise
 
 from msgspec import Struct
 
-from explainer.schedule.days import mask_of
-from explainer.schedule.timing import DAY, MINUTE, Calendar, Interval, Timing, calendars_of
-from explainer.schedule.zones import changes_between, offset_at
+from explainer.diagnose.warnings.registry import Case
+from explainer.engine.days import mask_of
+from explainer.engine.timing import DAY, MINUTE, Calendar, Interval, Timing, calendars_of
+from explainer.engine.zones import changes_between, offset_at
 from explainer.usecases.explain import Answer
-from explainer.warnings.registry import Case
 from explainer.web.page.formats import number
 from explainer.web.page.pictures.masks import bars
 

@@ -4,9 +4,9 @@ from datetime import timedelta
 
 from msgspec import Struct
 
-from explainer.language import Words
-from explainer.schedule.effects import Hit
-from explainer.schedule.sets.minutes import matching_minutes
+from explainer.describe import Words
+from explainer.engine.effects import Hit
+from explainer.engine.sets.minutes import matching_minutes
 from explainer.usecases.explain import Answer
 from explainer.web.page.pictures.masks import bars
 

@@ -5,9 +5,9 @@ from datetime import timedelta
 
 from msgspec import Struct
 
-from explainer.files.report import Report
-from explainer.language import Words
-from explainer.schedule.days import mask_of
+from explainer.check.report import Report
+from explainer.describe import Words
+from explainer.engine.days import mask_of
 from explainer.web.page.pictures.masks import stretches
 
 # More rows than this cannot be taken in; the totals still count every schedule.

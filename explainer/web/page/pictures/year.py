@@ -6,12 +6,12 @@ from datetime import UTC, date, datetime, time
 from functools import cache, lru_cache
 from typing import NamedTuple
 
-from explainer.language import Words
-from explainer.schedule.days import shape_of
-from explainer.schedule.search import find_runs
-from explainer.schedule.timing import DAY, HOUR, LAST_YEAR, Calendar, Interval, calendars_of
-from explainer.schedule.zones import SECOND, changes_in_month
-from explainer.warnings.registry import Case
+from explainer.describe import Words
+from explainer.diagnose.warnings.registry import Case
+from explainer.engine.days import shape_of
+from explainer.engine.search import find_runs
+from explainer.engine.timing import DAY, HOUR, LAST_YEAR, Calendar, Interval, calendars_of
+from explainer.engine.zones import SECOND, changes_in_month
 from explainer.web.page.formats import week_of
 from explainer.web.page.pictures.masks import stretches
 

@@ -6,12 +6,12 @@ from hypothesis import strategies as st
 from werkzeug.datastructures import MultiDict
 
 from explainer import explain
-from explainer.schedulers import DIALECTS
+from explainer.dialects import DIALECTS
 from explainer.syntax import parse_as
 from explainer.web.page.builder.controls import builders_for
 from explainer.web.page.builder.editing import edit, shown_in_builder
 from explainer.web.page.builder.posted import posted_builder
-from tests.schedulers.test_made_up import METRONOME
+from tests.dialects.test_made_up import METRONOME
 
 
 def built(dialect, start, **controls):

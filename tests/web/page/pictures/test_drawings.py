@@ -6,8 +6,8 @@ from datetime import date
 import pytest
 
 from explainer import check_text
-from explainer.language import words_for
-from explainer.schedule.days import members
+from explainer.describe import words_for
+from explainer.engine.days import members
 from explainer.usecases.explain import Question, answer
 from explainer.web.page.pictures.day import strip_for
 from explainer.web.page.pictures.night import announcements

@@ -1,0 +1,1 @@
+"""Checking a repository: the walk, git, the report and the timeline."""

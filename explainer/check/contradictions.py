@@ -1,0 +1,101 @@
+"""Whether a comment states another schedule than the one beside it, in whatever time zone."""
+
+import re
+from collections import Counter
+from datetime import timedelta
+from itertools import pairwise
+from zoneinfo import ZoneInfo
+
+from msgspec.structs import replace
+
+from explainer.diagnose.warnings.registry import Case
+from explainer.engine.search import find_runs
+from explainer.engine.timing import Calendar, calendars_of
+from explainer.engine.zones import offsets_in_year, zone_named
+from explainer.from_english.comments import Statement, stated_in
+from explainer.inputs import zone_from
+
+_DAY = 24 * 60
+# Every offset that is in use, in minutes.
+_OFFSETS = {*range(-12 * 60, 14 * 60 + 1, 60), -570, -210, -150, 210, 270, 330, 345, 390, 525}
+_OFFSETS |= {570, 630, 765, 825}
+_ONCE = re.compile(r"\b(?:once|daily|nightly|weekly|monthly|yearly)\b")
+
+
+def contradiction_in(comment: str, case: Case, is_zone_known: bool) -> str | None:
+    """The part of the comment that contradicts the schedule, if any."""
+    said = stated_in(comment)
+    meant, actual = (
+        calendars_of(said.timing) if said else (),
+        calendars_of(case.reading.parsed.timing),
+    )
+    if not (said and case.runs and len(meant) == len(actual) == 1):
+        return None
+    stated_offsets = _offsets(zone_from(said.timezone), case) if said.timezone else _OFFSETS
+    own_offsets = _offsets(case.zone, case) if is_zone_known else _OFFSETS
+    shifts = {own - stated for own in own_offsets for stated in stated_offsets}
+    day_shifts = _day_shifts(said, meant[0], actual[0], shifts)
+    agrees = day_shifts and _days_agree(said, meant[0], actual[0], day_shifts, case)
+    return None if agrees else said.words
+
+
+def _offsets(zone: ZoneInfo, case: Case) -> set[int]:
+    return {offset // timedelta(minutes=1) for offset in offsets_in_year(zone, case.after)}
+
+
+def _day_shifts(said: Statement, meant: Calendar, actual: Calendar, shifts: set[int]) -> set[int]:
+    """By how many days a run may lie from its stated day, if the times of day can agree."""
+    stated, times = _times(meant), _times(actual)
+    if not said.has_phase:
+        if said.has_times:
+            agrees = _spacing(meant) == _spacing(actual)
+        else:
+            agrees = len(times) < 12 or not _ONCE.search(said.words)
+        return {-1, 0, 1} if agrees else set()
+    day_shifts = set()
+    for shift in shifts:
+        moved = {(time + shift) % _DAY for time in stated}
+        # One comment may speak for several lines, or name one of a line's few times.
+        is_part = len(stated) < 5 and len(times) < 5 and (times < moved or moved < times)
+        if moved == times or is_part:
+            day_shifts |= {(time + shift) // _DAY for time in stated}
+    return day_shifts
+
+
+def _days_agree(
+    said: Statement, meant: Calendar, actual: Calendar, day_shifts: set[int], case: Case
+) -> bool:
+    if not said.has_days:
+        return True
+    stated, days = _days(meant, case), _days(actual, case)
+    if not said.has_dates:
+        return 0.7 * len(stated) <= len(days) <= 1.3 * len(stated)
+    if len(stated) > 360:
+        return len(days) > 250  # "daily" is often said of working days
+    if len(day_shifts) > 1 and said.has_phase and len(_times(meant)) > 1:
+        return True  # the runs of one day fall on two
+    # The first days and the last are left out, since a shift moves them past the edge.
+    first = case.after.toordinal()
+    inner = range(first + 3, first + 372)
+    return any(
+        all((day - shift in stated) == (day in days) for day in inner) for shift in day_shifts
+    )
+
+
+def _times(calendar: Calendar) -> set[int]:
+    return {hour * 60 + minute for hour in calendar.hours for minute in calendar.minutes}
+
+
+def _spacing(calendar: Calendar) -> int:
+    """The most usual number of seconds between runs."""
+    if len(calendar.seconds) > 1:
+        return calendar.seconds[1] - calendar.seconds[0]
+    gaps = [later - earlier for earlier, later in pairwise(sorted(_times(calendar)))] or [_DAY]
+    return 60 * Counter(gaps).most_common(1)[0][0]
+
+
+def _days(calendar: Calendar, case: Case) -> set[int]:
+    """The days with a run in a year and a bit, as ordinals."""
+    at_noon = replace(calendar, seconds=(0,), minutes=(0,), hours=(12,), zone=None)
+    runs = find_runs(at_noon, zone_named("UTC"), case.after, 376)
+    return {run.toordinal() for run in runs if (run - case.after).days < 376}

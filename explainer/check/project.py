@@ -1,0 +1,83 @@
+"""The files of a project on disk, as they are now or were at an earlier commit."""
+
+import os
+import posixpath
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from fnmatch import fnmatchcase
+from functools import lru_cache
+
+from explainer.check.walk import files_under, read_bytes
+from explainer.errors import ScheduleError
+from explainer.extract.file import File
+
+# For each file that was different at an earlier commit: how to get its bytes, or None if it is new.
+Earlier = dict[str, Callable[[], bytes] | None]
+
+
+class DiskProject:
+    """The files under one root. With `earlier`, as they were at an earlier commit."""
+
+    def __init__(self, root: str, earlier: Earlier | None = None) -> None:
+        self.root = root.rstrip("/")
+        self.earlier = earlier or {}
+        # Readers of neighbouring files ask for the same few.
+        self.file = lru_cache(64)(self._file)
+        self.holding = lru_cache(64)(self._holding)
+        self.names_in = lru_cache(64)(self._list)
+
+    def paths_under(self, folder: str, is_wanted: Callable[[str], object]) -> Iterator[str]:
+        """The wanted files that git does not ignore, and any folder that cannot be opened."""
+        for path in files_under(folder, is_wanted):
+            if self.earlier.get(path, True):
+                yield path
+        for path in filter(is_wanted, self.earlier):
+            if path.startswith(f"{folder}/") and not os.path.exists(path):
+                yield path
+
+    def content(self, path: str) -> bytes:
+        """Raises ScheduleError."""
+        if path not in self.earlier:
+            return read_bytes(path)
+        return read() if (read := self.earlier[path]) else b""
+
+    def glob(self, folder: str, glob: str) -> Iterator[File]:
+        part, _, rest = glob.partition("/")
+        names = (
+            [n for n in self.names_in(folder) if fnmatchcase(n, part)] if "*" in part else [part]
+        )
+        for name in names:
+            path = posixpath.normpath(f"{folder}/{name}")
+            if rest:
+                yield from self.glob(path, rest)
+            elif file := self.file(path):
+                yield file
+
+    def _list(self, folder: str) -> list[str]:
+        names = {
+            path[len(folder) + 1 :].partition("/")[0]
+            for path in self.earlier
+            if path.startswith(f"{folder}/")
+        }
+        with suppress(OSError, ValueError):
+            names.update(os.listdir(folder))
+        return sorted(names)
+
+    def _file(self, path: str) -> File | None:
+        # What a file names must not lead out of the project, by `..` or by a link.
+        with suppress(ScheduleError, ValueError):
+            exists = (
+                self.earlier[path] is not None if path in self.earlier else os.path.isfile(path)
+            )
+            if exists and os.path.realpath(path).replace(os.sep, "/").startswith(f"{self.root}/"):
+                return File(path, self.content(path).decode(errors="replace"), self)
+        return None
+
+    def _holding(self, suffixes: tuple[str, ...], words: tuple[str, ...], folder: str) -> list[str]:
+        paths = []
+        for path in self.paths_under(folder, lambda path: path.endswith(suffixes)):
+            with suppress(ScheduleError):
+                content = self.content(path).lower()
+                if any(word.encode() in content for word in words):
+                    paths.append(path)
+        return paths

@@ -1,0 +1,93 @@
+"""What a check gives back; also the JSON of `/api/check` and `check --json`."""
+
+from datetime import datetime
+from typing import Literal
+
+from msgspec import Struct
+
+from explainer.diagnose.warnings.registry import Advice
+
+
+class Fault(Struct, frozen=True):
+    """Why a schedule was refused, or left unchecked."""
+
+    code: str
+    message: str
+    fix: str | None = None
+
+
+class Finding(Struct, frozen=True, gc=False):
+    """One schedule, or one thing that should have been a schedule."""
+
+    file: str | None
+    line: int
+    status: Literal["ok", "error", "unchecked"]
+    expression: str | None = None  # never holds a command
+    dialect: str | None = None
+    timezone: str | None = None
+    description: str | None = None
+    next_run: datetime | None = None  # in the viewer's zone if one was given, else in `timezone`
+    is_example: bool = False  # the next run uses a made-up Jenkins job name
+    error: Fault | None = None  # set unless the status is `ok`
+    warnings: list[Advice] = []
+    guessed: bool = False  # nothing names the scheduler, so `dialect` is only one that accepts it
+    disabled: bool = False  # the job is switched off, and has no next run
+    scheduler: str | None = None  # its name for people: a product may borrow another's `dialect`
+
+
+class Skipped(Struct, frozen=True):
+    """A file that may hold schedules, and was not read."""
+
+    file: str | None
+    line: int  # where reading stopped, if that is known, or else 1
+    code: str
+    reason: str
+
+
+class Change(Struct, frozen=True):
+    """What became of one schedule since an earlier commit."""
+
+    change: Literal["added", "removed", "changed"]
+    before: Finding | None
+    after: Finding | None
+
+    @property
+    def latest(self) -> Finding:
+        finding = self.after or self.before
+        assert finding
+        return finding
+
+
+class Hour(Struct, frozen=True):
+    start: datetime
+    runs: int
+    jobs: int  # how many schedules those runs belong to
+
+
+class Row(Struct, frozen=True):
+    schedule: int  # an index into `Report.schedules`
+    runs: list[int]  # one count for each of `Timeline.hours`
+
+
+class Together(Struct, frozen=True):
+    """Schedules that start in the same minute."""
+
+    schedules: list[int]  # indexes into `Report.schedules`
+    first: datetime
+    times: int  # in how many minutes of the week they all start
+
+
+class Timeline(Struct, frozen=True):
+    """The coming week, on the viewer's clock. The first 24 hours are the coming day."""
+
+    timezone: str
+    hours: list[Hour]  # 168, from the current one; runs that are already past do not count
+    rows: list[Row]  # one for each `ok` schedule
+    busiest: list[int]  # indexes into `hours`, most runs first; only hours above the average
+    together: list[Together]  # the largest groups first
+
+
+class Report(Struct, frozen=True):
+    schedules: list[Finding]
+    timeline: Timeline
+    skipped: list[Skipped] = []

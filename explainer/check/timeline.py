@@ -1,0 +1,141 @@
+"""How busy the coming week is, counted without listing the runs.
+
+A schedule's week is one integer, with a bit for each minute in which it starts.
+"""
+
+from collections.abc import Iterator
+from datetime import UTC, datetime, timedelta
+from itertools import pairwise
+from zoneinfo import ZoneInfo
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from explainer.check.report import Hour, Row, Timeline, Together
+from explainer.engine.days import mask_of, union
+from explainer.engine.search import find_runs, zone_of
+from explainer.engine.sets.minutes import matching_minutes
+from explainer.engine.timing import HOUR, LAST_YEAR, Calendar, Interval, Timing, calendars_of
+from explainer.engine.zones import changes_between, offset_at
+
+HOURS = 7 * 24
+MAX_GROUPS, MAX_BUSIEST = 10, 5
+_MINUTES = HOURS * 60
+_MINUTE, _SECOND = timedelta(minutes=1), timedelta(seconds=1)
+_END_OF_TIME = datetime(LAST_YEAR, 12, 20, tzinfo=UTC)
+
+
+class Job(Struct, frozen=True):
+    schedule: int
+    timing: Timing
+    zone: ZoneInfo
+    is_example: bool
+
+
+def timeline_of(jobs: list[Job], after: datetime, view: ZoneInfo) -> Timeline:
+    after = min(after, _END_OF_TIME).replace(microsecond=0)
+    clock = after.astimezone(view)
+    start = after - timedelta(minutes=clock.minute, seconds=after.second)
+    rows = []
+    starts: dict[int, int] = {}
+    for job in jobs:
+        if isinstance(job.timing, Interval):
+            # An interval's phase depends on when it was set up, so it joins no group.
+            rows.append(Row(job.schedule, _interval_counts(job.timing, start, after)))
+            continue
+        minutes, counts = _calendar_counts(job, start, after)
+        rows.append(Row(job.schedule, counts))
+        if not job.is_example:
+            starts[job.schedule] = minutes
+
+    columns = zip(*(row.runs for row in rows), strict=True) if rows else [()] * HOURS
+    hours = [
+        Hour((start + timedelta(hours=n)).astimezone(view), sum(runs), len(runs) - runs.count(0))
+        for n, runs in enumerate(columns)
+    ]
+    average = sum(hour.runs for hour in hours) / HOURS
+    # The current hour is partly over, which must not make every other one look busy.
+    floor = max(average, min(hour.runs for hour in hours[1:]))
+    busy = [n for n, hour in enumerate(hours) if hour.runs > floor]
+    busiest = sorted(busy, key=lambda n: -hours[n].runs)[:MAX_BUSIEST]
+    together = [
+        Together(members, (start + minute * _MINUTE).astimezone(view), times)
+        for members, minute, times in _groups(starts)
+    ]
+    return Timeline(view.key, hours, rows, busiest, together)
+
+
+def _interval_counts(interval: Interval, start: datetime, after: datetime) -> list[int]:
+    lead = int((after - start).total_seconds())
+    so_far = [max(hour * HOUR - lead - 1, 0) // interval.seconds for hour in range(HOURS + 1)]
+    return [later - earlier for earlier, later in pairwise(so_far)]
+
+
+def _calendar_counts(job: Job, start: datetime, after: datetime) -> tuple[int, list[int]]:
+    """The minutes with a start that is still to come, and the runs in each hour."""
+    calendars = calendars_of(job.timing)
+    minutes = union(_minutes_of(each, zone_of(each, job.zone), start) for each in calendars)
+    # Only Jenkins has several calendars, and it has no seconds.
+    seconds = calendars[0].seconds if calendars else (0,)
+    now = (after - start) // _MINUTE
+    still_due = sum(second > after.second for second in seconds) if minutes >> now & 1 else 0
+    minutes &= _between(now + 1, _MINUTES)
+    bits = f"{minutes:0{_MINUTES}b}"
+    counts = [bits.count("1", end - 60, end) * len(seconds) for end in range(_MINUTES, 0, -60)]
+    counts[0] += still_due
+    return minutes | bool(still_due) << now, counts
+
+
+def _between(first: int, end: int) -> int:
+    first, end = max(first, 0), min(end, _MINUTES)
+    return (1 << end) - (1 << first) if first < end else 0
+
+
+def _minutes_of(calendar: Calendar, zone: ZoneInfo, start: datetime) -> int:
+    """The minutes with a run. Only around clock changes is the full search needed."""
+    if not calendar.seconds:
+        return 0
+
+    def index(moment: datetime) -> int:
+        return (moment - start) // _MINUTE
+
+    end = start + _MINUTES * _MINUTE
+    changes = list(changes_between(zone, start, end))
+    edges = [start, *(max(change.at, start) for change in changes), end]
+    minutes = 0
+    for first, last in pairwise(edges):
+        on_the_wall = matching_minutes(calendar, start + offset_at(zone, first), _MINUTES)
+        minutes |= on_the_wall & _between(index(first), index(last))
+    once_a_minute = replace(calendar, seconds=(0,), search_years=1)
+    for change in changes:
+        first_minute, end_minute = index(change.begun), index(change.settled) + 1
+        runs = find_runs(once_a_minute, zone, change.begun - _SECOND, end_minute - first_minute)
+        found = (index(run.astimezone(UTC)) for run in runs)
+        around = _between(first_minute, end_minute)
+        minutes = minutes & ~around | mask_of(n for n in found if 0 <= n < _MINUTES) & around
+    return minutes
+
+
+def _groups(starts: dict[int, int]) -> Iterator[tuple[list[int], int, int]]:
+    """The schedules of the most crowded minutes, the first such minute, and how many there are."""
+    # All minutes are counted at once, in binary: digits[n] has the minutes whose count has bit n.
+    digits = [0] * len(starts).bit_length()
+    for carry in starts.values():
+        for place, digit in enumerate(digits):
+            if not carry:
+                break
+            digits[place], carry = digit ^ carry, digit & carry
+    remaining = union(digits[1:])
+    for _ in range(MAX_GROUPS):
+        if not remaining:
+            return
+        crowded = remaining
+        for digit in reversed(digits):
+            crowded = crowded & digit or crowded
+        earliest = crowded & -crowded
+        members = [schedule for schedule, minutes in starts.items() if minutes & earliest]
+        shared = _between(0, _MINUTES)
+        for schedule in members:
+            shared &= starts[schedule]
+        remaining &= ~shared
+        yield members, (shared & -shared).bit_length() - 1, shared.bit_count()

@@ -1,0 +1,83 @@
+"""What a clock change does to a schedule, in words."""
+
+from explainer.describe.words import Words, message
+from explainer.engine.effects import Drift, Hit
+
+_MARKS = {
+    "moved": message("run label", "moved by a clock change"),
+    "first-pass": message("run label", "repeated hour, first time"),
+    "second-pass": message("run label", "repeated hour, second time"),
+    "skipped": message("run label", "skipped by a clock change"),
+}
+_JUMP = message("clock change", "On {date}, clocks in {zone} jump from {old} to {new}.")
+_GO_BACK = message("clock change", "On {date}, clocks in {zone} go back from {old} to {new}.")
+_SAME_RHYTHM = message("clock change", "The time between runs stays the same.")
+# For one run, and for several.
+_OUTCOMES = {
+    "skipped": (
+        message("clock change", "The {time} run is skipped."),
+        message("clock change", "The runs from {time} to {last} are skipped."),
+    ),
+    "moved": (
+        message("clock change", "The {time} run moves to {new}."),
+        message("clock change", "The runs from {time} to {last} all move to {new}."),
+    ),
+    "twice": (
+        message("clock change", "The {time} run happens twice."),
+        message("clock change", "The runs from {time} to {last} happen twice."),
+    ),
+    "first": (
+        message("clock change", "The {time} run happens once, the first time round."),
+        message("clock change", "The runs from {time} to {last} happen only the first time round."),
+    ),
+    "second": (
+        message("clock change", "The {time} run happens once, the second time round."),
+        message(
+            "clock change", "The runs from {time} to {last} happen only the second time round."
+        ),
+    ),
+}
+_LATER = message(
+    "clock change",
+    "On {date}, clocks change in {zone}. From then on, runs come {duration} later in {view_zone}.",
+)
+_EARLIER = message(
+    "clock change",
+    "On {date}, clocks change in {zone}. From then on, runs come {duration} earlier in "
+    "{view_zone}.",
+)
+
+
+def hit_message(hit: Hit, words: Words) -> str:
+    change = hit.change
+    cause = words.say(
+        *(_JUMP if change.is_gap else _GO_BACK),
+        date=words.date(hit.first),
+        zone=words.literal(hit.zone.key),
+        old=words.time_of(change.at + change.before),
+        new=words.time_of(change.at + change.after),
+    )
+    if hit.keeps_rhythm:
+        return words.joined(cause, words.say(*_SAME_RHYTHM))
+    outcome = hit.rule.overlap if hit.effect == "once" else hit.effect
+    times = {"time": words.time_of(hit.first), "last": words.time_of(hit.last)}
+    if outcome == "moved":
+        times["new"] = words.time_of(hit.moved_to)
+    one, several = _OUTCOMES[outcome]
+    return words.joined(cause, words.say(*(one if hit.first == hit.last else several), **times))
+
+
+def drift_message(drift: Drift, view_zone: str, words: Words) -> str:
+    later_by = int(drift.later_by.total_seconds())
+    return words.say(
+        *(_LATER if later_by > 0 else _EARLIER),
+        date=words.date(drift.change.at + drift.change.after),
+        zone=words.literal(drift.zone.key),
+        view_zone=words.literal(view_zone),
+        duration=words.duration(abs(later_by)),
+    )
+
+
+def mark_label(mark: str, words: Words) -> str:
+    """A short label for a run that a clock change touches."""
+    return words.own.say(*_MARKS[mark])

@@ -1,0 +1,127 @@
+"""Which catalog and which region's habits a language tag stands for."""
+
+import re
+from collections.abc import Callable
+from contextlib import suppress
+from functools import cache, lru_cache
+from gettext import c2py
+from pathlib import Path
+
+from babel import Locale, UnknownLocaleError, parse_locale
+
+from explainer.describe.messages import Translations
+from explainer.describe.words import Words
+from explainer.errors import ScheduleError, unknown_name
+from explainer.resources import LOCALES
+
+SOURCE_LANGUAGE = "en"
+PARTIAL_LOCALES = LOCALES / "partial"
+CLOCKS = ("12", "24")
+_MAX_HEADER_TAGS = 20
+# Tags that browsers send for a catalog of another name.
+_ALIASES = {"no": "nb", "zh": "zh_Hans", "iw": "he", "in": "id"}
+# Serbian's catalog is Cyrillic, and each letter has one Latin spelling.
+_CYRILLIC = "абвгдђежзијклмнопрстћуфхцчшљњџ"
+_LATIN = (*"abvgdđežzijklmnoprstćufhcčš", "lj", "nj", "dž")
+
+
+@cache
+def catalog_paths() -> dict[str, Path]:
+    paths = sorted(LOCALES.rglob("*.po"), key=lambda path: path.stem)
+    return {path.stem: path for path in paths}
+
+
+def available_tags() -> tuple[str, ...]:
+    """The source language, then each that has a catalog."""
+    return (SOURCE_LANGUAGE, *catalog_paths())
+
+
+def is_full(tag: str) -> bool:
+    """Whether one of `available_tags` has every message, and not just the descriptions."""
+    return tag == SOURCE_LANGUAGE or catalog_paths()[tag].parent != PARTIAL_LOCALES
+
+
+@lru_cache(maxsize=256)
+def words_for(tag: str = SOURCE_LANGUAGE, clock: str | None = None) -> Words:
+    """`pt-BR` is the Portuguese catalog with Brazil's habits. `clock` forces 12 or 24 hours."""
+    if clock is not None and clock not in CLOCKS:
+        raise ScheduleError("bad-clock", field="clock", value=clock)
+    if not (resolved := _resolve(tag)):
+        raise _unknown(tag)
+    catalog, locale = resolved
+    own = Words(locale, catalog, *_read(catalog, locale.script == "Latn"), clock)
+    if is_full(catalog):
+        return own
+    english = Words(Locale(SOURCE_LANGUAGE), catalog, {}, int, clock)
+    english.own, english.inline = own, words_for(SOURCE_LANGUAGE, clock)
+    return english
+
+
+@lru_cache(maxsize=256)
+def negotiate(accept_language: str | None) -> str:
+    """The most wanted tag of an Accept-Language header that there is a catalog for."""
+    from werkzeug.http import parse_accept_header
+
+    wanted = parse_accept_header(accept_language)[:_MAX_HEADER_TAGS]
+    return next((tag for tag, quality in wanted if quality and _resolve(tag)), SOURCE_LANGUAGE)
+
+
+def _resolve(tag: str) -> tuple[str, Locale] | None:
+    # Extensions such as `-u-hc-h23` name no catalog.
+    identifier = re.sub(r"_[a-zA-Z]_.*", "", tag[:40].strip().replace("-", "_"))
+    try:
+        language, territory, script = parse_locale(identifier)[:3]
+    except ValueError:
+        return None
+    if language == SOURCE_LANGUAGE:
+        return language, _locale(language, None, territory)
+    if territory and not script:
+        with suppress(UnknownLocaleError):
+            script = Locale.parse(f"{language}_{territory}").script
+    names = f"{language}_{territory}", f"{language}_{script}", _ALIASES.get(language, language)
+    if not (catalog := next((name for name in names if name in catalog_paths()), None)):
+        return None
+    language, own_territory, own_script = parse_locale(catalog)[:3]
+    script = script if language == "sr" else own_script
+    return catalog, _locale(language, script, territory or own_territory)
+
+
+def _locale(language: str, script: str | None, territory: str | None) -> Locale:
+    """With as much of the script and the territory as CLDR has data for."""
+    for parts in ((territory, script), (None, script)):
+        with suppress(UnknownLocaleError):
+            return Locale(language, *parts)
+    return Locale(language)
+
+
+def _unknown(tag: str) -> ScheduleError:
+    """People also type a language's name: suggest `nl` for `Dutch`."""
+    names = Locale(SOURCE_LANGUAGE).languages
+    tags = {known: known for known in available_tags()}
+    tags |= {names.get(known, known): known for known in available_tags()}
+    error = unknown_name("locale", tag, tags)
+    error.values["suggestion"] = tags.get(error.values["suggestion"])
+    return error
+
+
+@cache
+def _read(catalog: str, in_latin: bool) -> tuple[Translations, Callable[[int], int]]:
+    """Read on first use, so only the languages in use cost anything."""
+    if catalog == SOURCE_LANGUAGE:
+        return {}, int
+
+    text = catalog_paths()[catalog].read_text(encoding="utf-8")
+    if in_latin:
+        for letter, spelling in zip(_CYRILLIC, _LATIN, strict=True):
+            text = text.replace(letter, spelling).replace(letter.upper(), spelling.title())
+    from babel.messages.pofile import read_po
+
+    entries = read_po(text.split("\n"))
+    translations = {}
+    for entry in entries:
+        english, forms = entry.id, entry.string or ""
+        if isinstance(forms, str):
+            english, forms = [str(english)], [forms]
+        if entry.context and all(forms) and not entry.fuzzy:
+            translations[entry.context, english[0]] = forms
+    return translations, lru_cache(128)(c2py(entries.plural_expr))

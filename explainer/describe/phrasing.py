@@ -1,0 +1,182 @@
+"""From a schedule to its phrase tree. It goes by the values that match, never by their spelling."""
+
+from collections.abc import Iterable, Sequence
+
+from msgspec.structs import replace
+
+from explainer.describe.phrases import (
+    BothDays,
+    Cycle,
+    DayPhrase,
+    EitherDay,
+    Listed,
+    MonthDays,
+    Named,
+    Numbers,
+    Progression,
+    Recurring,
+    TimePhrase,
+    Weekdays,
+)
+from explainer.describe.time_phrasing import listed, merged_time_phrases, time_phrase
+from explainer.engine.days import (
+    ALL_DATES,
+    ALL_WEEKDAYS,
+    DayForm,
+    Days,
+    LastDay,
+    LastWeekday,
+    NearestWeekday,
+    NthWeekday,
+    mask_of,
+    members,
+    merged,
+)
+from explainer.engine.spacing import step_of, stretches
+from explainer.engine.timing import Calendar, Timing, calendars_of
+
+_MAX_LISTED_YEARS = 4
+_IN_EVERY_MONTH = mask_of(range(1, 29))
+_PARITIES: dict[int, MonthDays] = {
+    mask_of(range(1, 32, 2)): MonthDays("odd"),
+    mask_of(range(2, 32, 2)): MonthDays("even"),
+}
+_NTH_WEEKS = {mask_of(range(7 * nth - 6, 7 * nth + 1)) & ALL_DATES: nth for nth in range(1, 6)}
+_LAST_WEEK = {LastDay(before) for before in range(7)}
+_NO_DATES = Listed(())
+
+
+def phrases_for(timing: Timing) -> list[Recurring]:
+    """As few phrases as say it all, and none for a schedule that has no runs on a calendar."""
+    if isinstance(timing, Calendar):
+        return [_recurring(timing, time_phrase(timing))] if _ever_runs(timing) else []
+    # Lines that differ only in their times of day can share a phrase.
+    groups: dict[object, list[Calendar]] = {}
+    for line in _days_merged(filter(_ever_runs, calendars_of(timing))):
+        groups.setdefault((line.days, line.months, line.years, line.zone), []).append(line)
+    return [
+        _recurring(lines[0], time)
+        for lines in groups.values()
+        for time in merged_time_phrases(lines)
+    ]
+
+
+def _days_merged(calendars: Iterable[Calendar]) -> Iterable[Calendar]:
+    """Lines that differ only in their weekdays, or only in their dates, become one."""
+    lines: dict[object, Calendar] = {}
+    for line in calendars:
+        days = line.days.plain()
+        field = "weekdays" if days.dates == ALL_DATES else "dates"
+        limit = days if days.sets_both_fields else field
+        key = line.seconds, line.minutes, line.hours, line.months, line.years, line.zone, limit
+        lines[key] = replace(line, days=merged([lines[key].days, days]) if key in lines else days)
+    return lines.values()
+
+
+def _ever_runs(calendar: Calendar) -> bool:
+    """A short cut for most schedules: dates up to 28 fall on each weekday in some year."""
+    days = calendar.days
+    is_plain = days.dates & _IN_EVERY_MONTH and days.weekdays and calendar.years is None
+    if is_plain and calendar.months and calendar.hours and calendar.minutes and calendar.seconds:
+        return True
+    return calendar.ever_runs()
+
+
+def _recurring(calendar: Calendar, time: TimePhrase) -> Recurring:
+    years, months = calendar.years, calendar.months
+    return Recurring(
+        time,
+        day_phrase(calendar.days, months),
+        # With a year, "November through February" would seem to run into the next one.
+        named(months, 12, years is None) if len(months) < 12 else None,
+        year_phrase(years) if years else None,
+        calendar.zone,
+    )
+
+
+def day_phrase(days: Days, months: Sequence[int]) -> DayPhrase | None:
+    """None is every day."""
+    days = days.plain() if days.either else days
+    if days.dates == ALL_DATES:
+        return None if days.weekdays == ALL_WEEKDAYS else _weekday_phrase(days)
+    if days.weekdays == ALL_WEEKDAYS:
+        dates = _date_phrase(days, months)
+        return _counted_back_apart(dates) if dates.forms else dates
+    if days.either:
+        return EitherDay(_date_phrase(days, months), _weekday_phrase(days))
+    return _nth_weekday_idiom(days) or BothDays(_date_phrase(days, months), _weekday_phrase(days))
+
+
+def _counted_back_apart(phrase: MonthDays) -> DayPhrase:
+    """In one list, "the 3rd and 6 days before the last day" can pass for two distances."""
+    counts_back = any(isinstance(form, LastDay) and form.before for form in phrase.forms)
+    if not counts_back or phrase.dates == _NO_DATES:
+        return phrase
+    return EitherDay(MonthDays(phrase.dates), MonthDays(_NO_DATES, phrase.forms))
+
+
+def _nth_weekday_idiom(days: Days) -> MonthDays | None:
+    """Seven dates in a row and a weekday are how most schedulers say "the first Monday"."""
+    weekdays = members(days.weekdays)
+    if days.weekday_forms or len(weekdays) > 2:
+        return None
+    if not days.date_forms and (nth := _NTH_WEEKS.get(days.dates)):
+        return MonthDays(_NO_DATES, tuple(NthWeekday(day, nth) for day in weekdays), nth == 5)
+    if not days.dates and set(days.date_forms) == _LAST_WEEK:
+        return MonthDays(_NO_DATES, tuple(map(LastWeekday, weekdays)))
+    return None
+
+
+def _date_phrase(days: Days, months: Sequence[int]) -> MonthDays:
+    forms = days.date_forms and _possible(days.date_forms)
+    if not forms and days.dates in _PARITIES:
+        return _PARITIES[days.dates]
+    dates = members(days.dates)
+    is_late = not days.dates & _IN_EVERY_MONTH and all(_days_needed(form) > 28 for form in forms)
+    return MonthDays(listed(dates), forms, is_late and len(months) == 12)
+
+
+def _weekday_phrase(days: Days) -> DayPhrase:
+    weekdays = Weekdays(named(members(days.weekdays), 7))
+    if not (forms := days.weekday_forms and _possible(days.weekday_forms)):
+        return weekdays
+    counted = MonthDays(_NO_DATES, forms, min(map(_days_needed, forms)) > 28)
+    return EitherDay(counted, weekdays) if days.weekdays else counted
+
+
+def _possible(forms: tuple[DayForm, ...]) -> tuple[DayForm, ...]:
+    """Some schedulers accept `L-40` and `MON#6`, which no month has."""
+    return tuple(form for form in forms if _days_needed(form) <= 31)
+
+
+def _days_needed(form: DayForm | int) -> int:
+    """The length of the shortest month that can have this day."""
+    match form:
+        case int():
+            return form
+        case LastDay():
+            return form.before + 1
+        case NearestWeekday():
+            return _days_needed(form.day)
+        case NthWeekday():
+            return 7 * form.nth - 6
+    return 1
+
+
+def named(values: tuple[int, ...], size: int, wraps: bool = True) -> Named:
+    """Some of the `size` weekdays or months. With `wraps`, a cycle may pass the last of them."""
+    if len(values) < 3:
+        return values
+    span = values[-1] - values[0] + 1
+    if span == len(values):
+        return Cycle(values[0], values[-1])
+    if wraps and span == size and len(found := stretches(values)) == 2:
+        return Cycle(found[1][0], found[0][1])
+    return values
+
+
+def year_phrase(years: tuple[int, ...]) -> Numbers:
+    step = step_of(years)
+    if step and len(years) > (2 if step == 1 else _MAX_LISTED_YEARS):
+        return Progression(step, years[0], years[-1])
+    return listed(years)

@@ -1,0 +1,1 @@
+"""Warnings about a valid schedule, and the cause and fix of an invalid one."""

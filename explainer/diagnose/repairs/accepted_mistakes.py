@@ -1,0 +1,62 @@
+"""Malformed text that we refuse, but that an engine takes without complaint."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+
+from explainer.describe import Words
+from explainer.describe.errors import shown
+from explainer.describe.sentence import describe
+from explainer.errors import ScheduleError
+from explainer.syntax import Dialect, Parsed, parse_as
+from explainer.syntax.defects import AcceptedMistakes, whole_item
+from explainer.syntax.grammar import Rewrite
+
+_TILDES = (whole_item(r"(\w+)~(\w+)", r"\1-\2"), whole_item(r"\w*~\w*", "*"))
+
+
+def _read(text: str, dialect: Dialect, rewrites: tuple[Rewrite, ...]) -> Parsed | None:
+    words = text.split()
+    for position, spec in enumerate(dialect.layouts.get(len(words), ())):
+        for rewrite in rewrites:
+            words[position] = rewrite.applied(words[position], spec)
+    try:
+        return None if words == text.split() else parse_as(" ".join(words), dialect)
+    except ScheduleError:
+        return None
+
+
+def silent_readings(text: str, dialect: Dialect) -> Iterator[tuple[str, Parsed | None]]:
+    """Each engine that accepts the refused text, with its reading, or None if it never runs it."""
+    for engine, mistakes in dialect.defects_of(AcceptedMistakes):
+        parsed = _read(text, dialect, mistakes.readings)
+        if parsed or _read(text, dialect, mistakes.dead_ends):
+            yield engine, parsed
+    if "pads-short-line" in dialect.pitfalls and 2 < (count := len(text.split())) < 5:
+        with suppress(ScheduleError):
+            yield dialect.pitfalls["pads-short-line"], parse_as("* " * (5 - count) + text, dialect)
+
+
+def what_engines_do(text: str, dialect: Dialect, words: Words) -> Iterator[str]:
+    for engine, parsed in silent_readings(text, dialect):
+        if parsed is None:
+            yield words.say(
+                "error",
+                "{engine} accepts this without complaint, but never runs it.",
+                engine=engine,
+            )
+        else:
+            yield words.say(
+                "error",
+                "{engine} accepts this without complaint, but silently reads it as {meaning}: "
+                "{description}.",
+                engine=engine,
+                meaning=shown(parsed.expression, words),
+                description=describe(parsed, words.inline),
+            )
+    if "tilde-is-random" in dialect.pitfalls and _read(text, dialect, _TILDES):
+        yield words.say(
+            "error",
+            "{engine} takes a tilde (~) for one random value, drawn each time it reads the "
+            "crontab.",
+            engine=dialect.pitfalls["tilde-is-random"],
+        )

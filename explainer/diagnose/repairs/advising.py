@@ -1,0 +1,104 @@
+"""What to add to a refusal: its likely cause, what engines make of the text, and a fix."""
+
+import re
+from contextlib import suppress
+
+from explainer.conversion import expressions_for
+from explainer.describe import Words
+from explainer.describe.errors import add_suggestion
+from explainer.describe.fields import field_order
+from explainer.describe.words import message
+from explainer.diagnose.repairs.accepted_mistakes import what_engines_do
+from explainer.diagnose.repairs.mending import bare, repairs_of
+from explainer.diagnose.repairs.refusals import FOREIGN_CODES
+from explainer.diagnose.warnings.field_order import as_five_fields
+from explainer.diagnose.warnings.weekday_numbers import is_workweek_or_weekend
+from explainer.dialects import DETECTED, detect
+from explainer.engine.timing import Calendar, Union, same_wall_times
+from explainer.errors import ScheduleError
+from explainer.syntax import Dialect, Parsed, parse_as
+from explainer.syntax.corrections import as_fix
+
+_MOST_LINES = 5
+_LOOKS_FOREIGN = message("error", "This looks like an expression for {dialects}.")
+_MOST_NAMED = 2
+
+
+def advise(error: ScheduleError, text: str, dialect: Dialect, words: Words) -> None:
+    text = bare(text, dialect)
+    has_seconds = _starts_with_seconds(text, error, dialect)
+    repairs = [] if has_seconds else repairs_of(text, dialect)
+    fixes, sentences = [repair.text for repair in repairs], [error.message]
+    if len(repairs) == 1 and repairs[0].cause:
+        fields = field_order(dialect, words)
+        sentences.append(words.say(*repairs[0].cause, dialect=dialect.title, fields=fields))
+    if not repairs and (has_seconds or error.code in FOREIGN_CODES):
+        origins, fixes = _origins_and_fixes(text, dialect)
+        if titles := [origin.title for origin in origins[:_MOST_NAMED]]:
+            sentences.append(words.say(*_LOOKS_FOREIGN, dialects=words.one_of(titles)))
+    error.message = words.joined(*sentences, *what_engines_do(text, dialect, words))
+    suggestions = [repair.word for repair in repairs if repair.word] or fixes * (len(fixes) > 1)
+    if suggestions and not any("\n" in each for each in suggestions):
+        choices = words.one_of([words.quoted(each) for each in dict.fromkeys(suggestions)])
+        add_suggestion(error, choices, words)
+    if len(fixes) == 1:
+        error.fix = error.fix or fixes[0]
+
+
+def _origins_and_fixes(text: str, refusing: Dialect) -> tuple[list[Dialect], list[str]]:
+    """The schedulers that the text seems to be for, and what it may mean to the refusing one."""
+    readings = _readings(text)
+    alike = [each.dialect for each in readings if same_wall_times(each.timing, readings[0].timing)]
+    words = text.split()
+    if len(words) == 6 and "?" not in words and (fives := as_five_fields(words)):
+        meanings = [detect(five) for five in fives]
+        alike = alike if fives[0].split() == words[1:] else []
+    else:
+        meanings = _by_weekdays(readings)
+    fixes = [_translated(meaning, refusing) for meaning in meanings]
+    return alike, list(dict.fromkeys(filter(None, fixes))) if all(fixes) else []
+
+
+def _starts_with_seconds(text: str, error: ScheduleError, refusing: Dialect) -> bool:
+    """`0 30 9 * * *`, where six fields start with the minute. `0 24 * * * *` may be midnight."""
+    words, six = text.split(), refusing.layouts.get(6)
+    if error.code not in ("out-of-range", "bad-value") or not six or six[0].name == "second":
+        return False
+    is_likely = len(words) == 6 and words[0] == "0" and words[1:3] != ["24", "*"]
+    return is_likely and any(each.dialect.field("second") for each in _readings(text))
+
+
+def _readings(text: str) -> list[Parsed]:
+    readings = []
+    # Our own runner's dialect is never where a mistaken expression came from.
+    for dialect in (each for each in DETECTED.values() if each.basis != "own"):
+        with suppress(ScheduleError):
+            parsed = parse_as(text, dialect)
+            is_mistakable = dialect.mistakable and re.search(dialect.mistakable, text)
+            if not is_mistakable and parsed.timing != Union(()):
+                readings.append(parsed)
+    return readings
+
+
+def _by_weekdays(readings: list[Parsed]) -> list[Parsed]:
+    """The first reading, and those that take its weekday numbers for other days."""
+    found: dict[object, Parsed] = {}
+    for reading in readings:
+        field = next((each for each in reading.fields if each.name == "day-of-week"), None)
+        if field and is_workweek_or_weekend(field):
+            return [reading]
+        if not reading.stands_for or not found:
+            found.setdefault(field and (field.values, field.forms), reading)
+    return list(found.values())
+
+
+def _translated(parsed: Parsed, to: Dialect) -> str | None:
+    if parsed.is_example or (isinstance(parsed.timing, Calendar) and not parsed.timing.ever_runs()):
+        return None
+    with suppress(ScheduleError):
+        if same_wall_times(parse_as(parsed.expression, to).timing, parsed.timing):
+            return as_fix(parsed.expression, to)
+    with suppress(ScheduleError):
+        lines = expressions_for(parsed, to)
+        return as_fix("\n".join(lines), to) if len(lines) <= _MOST_LINES else None
+    return None

@@ -1,0 +1,91 @@
+"""Repairs of one item in a field's list."""
+
+import re
+from collections.abc import Iterator
+from contextlib import suppress
+
+from explainer.diagnose.repairs.fault import FieldFault, Repair
+from explainer.errors import ScheduleError
+from explainer.syntax.corrections import listed, may_be_twelve_hour, name_of, top_of
+from explainer.syntax.fields import ALL_FORMS, DAY_FIELDS, parse_field
+from explainer.syntax.grammar import Syntax
+from explainer.syntax.parts import Field
+from explainer.syntax.writer import form_name, form_text, writes_form
+
+ITEM = re.compile(r"(\w+)(?:(?:-|\.\.)(\w+))?(?:/(\d+))?")
+
+
+def _number(text: str, spec: Field) -> int | None:
+    return int(text) if text.isdigit() else spec.names.get(text.upper())
+
+
+def count_from_one(fault: FieldFault) -> Iterator[Repair]:
+    """Dates and months `0/5`, or all of them from 0. Months `0-5` may end in May or in June."""
+    item, spec = fault.item.text, fault.spec
+    found = ITEM.fullmatch(item)
+    if not (found and spec.name in ("day-of-month", "month") and found[1] == "0"):
+        return
+    if found[3] and not found[2]:
+        yield fault.item.written(f"1{item[1:]}")
+    elif found[2] in (str(spec.high), str(spec.high - 1)):
+        rest = item[found.end(2) :]
+        yield fault.item.written(f"1{fault.dialect.dash}{spec.high}{rest}")
+
+
+def add_century(fault: FieldFault) -> Iterator[Repair]:
+    if fault.spec.name == "year" and re.fullmatch(r"[2-6]\d", fault.item.text):
+        yield fault.item.written(f"20{fault.item.text}")
+
+
+def go_round(fault: FieldFault) -> Iterator[Repair]:
+    """A backwards range, as the values that it reaches round the field's end."""
+    item, spec, dash = fault.item.text, fault.spec, fault.dialect.dash
+    if not (found := ITEM.fullmatch(item)) or not found[2]:
+        return
+    first, last = _number(found[1], spec), _number(found[2], spec)
+    if first is None or last is None:
+        return
+    step = item[found.end(2) :]
+    if spec.name == "year":
+        yield fault.item.written(f"{found[2]}{dash}{found[1]}{step}")
+        return
+    if may_be_twelve_hour(first, last, spec):
+        yield fault.item.written(f"{first}{dash}{last + 12}{step}")
+    numbers = spec.through_the_wrap(first, last, int(found[3] or 1))
+    yield fault.item.written(listed(numbers, spec, fault.dialect, item))
+
+
+def add_range(fault: FieldFault) -> Iterator[Repair]:
+    """`5/15`, where a step needs a range or a star."""
+    item, spec = fault.item.text, fault.spec
+    first, _, step = item.partition("/")
+    is_lowest = _number(first, spec) == spec.low
+    if is_lowest and step == "1":
+        yield fault.item.written("*")
+    # In a day field, a star would also change how the two day fields combine.
+    elif is_lowest and spec.name not in DAY_FIELDS:
+        yield fault.item.written(f"*/{step}")
+    # `MON/2` is as often meant as every other Monday.
+    elif spec.name != "day-of-week":
+        yield fault.item.written(f"{first}-{name_of(top_of(spec), spec, first)}/{step}")
+
+
+def drop_empty(fault: FieldFault) -> Iterator[Repair]:
+    yield fault.field.written(",".join(filter(None, fault.field.text.split(","))))
+
+
+def drop_repeats(fault: FieldFault) -> Iterator[Repair]:
+    text, spec = fault.field.text, fault.spec
+    with suppress(ScheduleError):
+        values = parse_field(text, spec, Syntax()).values
+        numbers = sorted(map(spec.weekday_number, values) if spec.name == "day-of-week" else values)
+        yield fault.field.written(listed(numbers, spec, fault.dialect, text))
+
+
+def respell_form(fault: FieldFault) -> Iterator[Repair]:
+    """`L` as `last` or `$`, and `5L` as `L5`, where the scheduler spells them so."""
+    usual = re.sub(r"^(?:last|\$)$", "L", re.sub(r"^[Ll](\d)$", r"\1L", fault.item.text))
+    with suppress(ScheduleError):
+        for form in parse_field(usual, fault.spec, Syntax(forms=ALL_FORMS)).forms:
+            if writes_form(form_name(form), fault.dialect):
+                yield fault.item.written(form_text(form, fault.dialect))

@@ -1,0 +1,184 @@
+"""Day fields that are easy to misread, and days that some months lack."""
+
+from collections.abc import Sequence
+
+from explainer.describe import Words
+from explainer.describe.sentence import describe
+from explainer.diagnose.warnings.case import Line
+from explainer.diagnose.warnings.entries import Found, warning
+from explainer.engine.days import (
+    ALL_DATES,
+    ALL_WEEKDAYS,
+    Days,
+    LastDay,
+    LastWeekday,
+    NthWeekday,
+    shapes_of,
+)
+from explainer.engine.timing import Calendar, calendars_of, same_wall_times
+from explainer.syntax import Parsed
+from explainer.syntax.fields import DAY_FIELDS
+from explainer.syntax.writer import form_text, writes_form
+
+_FEBRUARY = 2
+_FROM_THE_29TH = 0b111 << 29
+
+
+@warning("line", "either-day", only=lambda dialect: dialect.day_rule != "both")
+def either_day(line: Line) -> Found:
+    days = line.calendar.days
+    if not (days.either and line.mixes_day_fields()):
+        return None
+    cause = line.sentence(
+        "Both day fields are set, so {dialect} runs this on every day that matches either one."
+    )
+    # A field that lists all its days was meant as a star.
+    stars = {"day-of-month": "*"} if days.dates == ALL_DATES else {}
+    stars |= {"day-of-week": "*"} if days.weekdays == ALL_WEEKDAYS else {}
+    return _with_other_day_rule(cause, line), line.fix(stars) if stars else None
+
+
+@warning("line", "both-days")
+def both_days(line: Line) -> Found:
+    if line.calendar.days.either or not line.mixes_day_fields():
+        return None
+    # With `&`, the author has asked for both.
+    if line.dialect.style.pairs_day_fields or "&" in line.parsed.expression:
+        return None
+    starred = [line.fields[name] for name in DAY_FIELDS if line.fields[name].text[0] == "*"]
+    if starred and line.dialect.day_rule == "leading-star":
+        cause = line.sentence(
+            "{value} starts with a star, so {dialect} runs this only on days that match both day "
+            "fields.",
+            starred[0],
+        )
+    else:
+        cause = line.sentence(
+            "Both day fields are set, and {dialect} runs this only on days that match both."
+        )
+    return _with_other_day_rule(cause, line)
+
+
+def _with_other_day_rule(cause: str, line: Line) -> str:
+    either = line.calendar.days.either
+    others = [
+        other
+        for other in line.case.other_readings
+        if isinstance(other.timing, Calendar) and other.timing.days.either != either
+    ]
+    return line.words.joined(cause, other_reading_sentence(others, line.words))
+
+
+def other_reading_sentence(readings: Sequence[Parsed], words: Words) -> str | None:
+    """How the first of these readings goes, and which schedulers share it."""
+    # Only measured schedulers can be quoted for a reading.
+    readings = [reading for reading in readings if reading.dialect.basis == "measured"]
+    if not readings:
+        return None
+    alike = [each.dialect for each in readings if same_wall_times(each.timing, readings[0].timing)]
+    return words.say(
+        "warning",
+        "In {dialects}, the same text means: {description}.",
+        dialects=words.all_of([dialect.title for dialect in alike]),
+        description=describe(readings[0], words.inline),
+    )
+
+
+@warning("line", "leap-years-only")
+def leap_years_only(line: Line) -> Found:
+    if not (_may_lack_days(line) and _needs_leap_day(line.calendar)):
+        return None
+    return line.sentence("This runs only in leap years.")
+
+
+@warning("line", "skips-months")
+def skips_months(line: Line) -> Found:
+    if not _may_lack_days(line) or _needs_leap_day(line.calendar):
+        return None
+    # On its own, a line without dates gets `never-runs`; among others it would go unnoticed.
+    if line.parsed.timing is line.calendar and not line.calendar.has_dates():
+        return None
+    return _short_months(line) or _fifth_weekday(line)
+
+
+def _may_lack_days(line: Line) -> bool:
+    days = line.calendar.days
+    ends_late = days.dates & _FROM_THE_29TH and days.dates != ALL_DATES
+    if not (ends_late or days.date_forms or days.weekday_forms):
+        return False
+    return "day-of-month" in line.fields and not line.is_only_example("day-of-month", "month")
+
+
+def _needs_leap_day(calendar: Calendar) -> bool:
+    lengths = {shape[1] for shape in shapes_of(calendar.months) if calendar.days.matching(*shape)}
+    return calendar.years is None and lengths == {29}
+
+
+def _short_months(line: Line) -> Found:
+    field = line.fields["day-of-month"]
+    text, days = field.text, Days(field.mask, date_forms=field.forms)
+    latest = max(field.terms, key=lambda term: term.last)
+    # `15,30` loses a run in February, but `28,29,30,31` is there to catch each month's end.
+    if latest.kind == "value" and not field.forms and latest.first - 1 not in field.values:
+        text, days = latest.text, Days(1 << latest.first)
+    lengths = {length for first, length in shapes_of((1, 2, 4)) if days.matching(first, length)}
+    if len(lengths) == 4:  # 28 to 31 days
+        return None
+    months = [month for month in line.calendar.months if not _is_covered(line, month)]
+    lacking = [month for month in months if shapes_of((month,))[-1][1] not in lengths]
+    if lacking:
+        return line.sentence(
+            "{value} in the {field} field matches no day in {months}, so that run is skipped.",
+            field,
+            value=text,
+            months=line.words.all_of([line.words.names.months["in"][month] for month in lacking]),
+        ), last_day_fix(line)
+    if _FEBRUARY not in months or line.calendar.years is not None:
+        return None
+    return line.sentence(
+        "{value} in the {field} field skips February, except in leap years.",
+        field,
+        value=text,
+    ), last_day_fix(line)
+
+
+def _is_covered(line: Line, month: int) -> bool:
+    """Whether another line stands in at the end of this month, at the same times."""
+    own = line.calendar
+    # A stand-in runs on the 28th or later, but not already on the 27th.
+    return any(
+        each is not own
+        and month in each.months
+        and (each.hours, each.minutes) == (own.hours, own.minutes)
+        and all(each.days.matching(*shape) >> 28 for shape in shapes_of((month,)))
+        and not each.days.dates >> 27 & 1
+        for each in calendars_of(line.parsed.timing)
+    )
+
+
+def _fifth_weekday(line: Line) -> Found:
+    days = line.calendar.days
+    fifths = [f for f in days.weekday_forms if isinstance(f, NthWeekday) and f.nth >= 5]
+    if days.weekdays or not fifths or len(fifths) < len(days.weekday_forms):
+        return None
+    field = line.fields["day-of-week"]
+    lasts = ",".join(form_text(LastWeekday(form.weekday), line.dialect) for form in fifths)
+    return line.sentence(
+        "Most months have no day that matches {value}, so they are skipped.", field
+    ), line.fix({field.name: lasts})
+
+
+def last_day_fix(line: Line) -> str | None:
+    """The month's last day, in place of a date that no chosen month goes beyond."""
+    field, last_day = line.fields.get("day-of-month"), form_text(LastDay(), line.dialect)
+    if not field or field.forms or not line.calendar.months or not writes_form("L", line.dialect):
+        return None
+    longest = shapes_of(line.calendar.months)[-1][1]
+    # February 29 is a real date, and February 30 or 31 is the usual way to switch a job off.
+    if longest == 29:
+        return None
+    items = [
+        last_day if term.kind == "value" and term.first >= longest else term.text
+        for term in field.terms
+    ]
+    return line.fix({field.name: ",".join(dict.fromkeys(items))}) if last_day in items else None

@@ -1,0 +1,93 @@
+"""Warnings of the defects that a scheduler's record lists. The runs shown follow the rule."""
+
+from datetime import datetime
+from zoneinfo import ZoneInfo
+
+from explainer.describe import Words
+from explainer.diagnose.warnings.case import Case, Whole, whole_of
+from explainer.diagnose.warnings.defect_risks import risks_of
+from explainer.diagnose.warnings.entries import Advice, warning, wording
+from explainer.engine.search import find_runs
+from explainer.extract import Reading
+from explainer.syntax import Parsed
+from explainer.syntax.defects import Search
+
+MESSAGES = {
+    "defect-day-fields": wording(
+        "Versions differ: {engine} reads these day fields in another way, and can "
+        "run on other days."
+    ),
+    "defect-start-at-change": wording(
+        "{engine} has a defect when it starts counting during the clock change in {zone} on "
+        "{date}: it can miss or repeat a run."
+    ),
+    "defect-extra-run": wording(
+        "{engine} has a defect at the clock change in {zone} on {date}: it can start the job an "
+        "extra time."
+    ),
+    "defect-nearest-weekday": wording(
+        "{engine} has a defect in its search for the nearest weekday (W): it can miss or misplace "
+        "runs of this schedule."
+    ),
+    "defect-last-day-offset": wording(
+        "{engine} has a defect where L-28 or more reaches before the 1st: it can run in the wrong "
+        "month, and get stuck on that date."
+    ),
+    "defect-new-year": wording(
+        "{engine} has a defect where a day step overshoots December 31: it can miss the first run "
+        "in January."
+    ),
+    "defect-range-end": wording(
+        "Versions differ on a range that ends in 0 or SUN. In {engine} it matches nothing, but "
+        "later development versions read the end as 7."
+    ),
+    "defect-runs-near-change": wording(
+        "{engine} has a defect at the clock change in {zone} on {date}: it can miss or "
+        "misplace the runs near it."
+    ),
+    "defect-stuck-at-change": wording(
+        "{engine} has a defect at the unusual clock change in {zone} on {date}: it can get stuck "
+        "there and never find the next run."
+    ),
+    "defect-repeated-midnight": wording(
+        "{engine} has a defect where the hour after midnight repeats, as in {zone} on {date}: it "
+        "can run only the second time round."
+    ),
+    "defect-day-lost": wording(
+        "{engine} has a defect at the clock change in {zone} on {date}: it can miss all of that "
+        "day's runs."
+    ),
+    "defect-extra-day": wording(
+        "{engine} has a defect where midnight is skipped, as in {zone} on {date}: a job that is "
+        "due the day before can run on that day too."
+    ),
+    "defect-old-offset": wording(
+        "On {date}, {zone} changes its standard time. {engine} has a defect there: it keeps the "
+        "old time until it is restarted."
+    ),
+}
+
+
+@warning("whole", *MESSAGES, only=lambda dialect: dialect.defects)
+def known_defects(whole: Whole) -> list[Advice]:
+    """A warning for each defect that can hit the schedule, at most one for each code."""
+    case, words, found = whole.case, whole.words, {}
+    for line in whole.lines:
+        search = Search(line.calendar, line.fields, case.zone, case.after, case.runs)
+        for risk in risks_of(whole.dialect, search):
+            if (code := f"defect-{risk.code}") not in found:
+                date = words.date(risk.change.at + risk.change.after) if risk.change else ""
+                zone = words.literal(case.zone.key)
+                text = whole.sentence(MESSAGES[code], engine=risk.engine, zone=zone, date=date)
+                found[code] = Advice(code, text)
+    return list(found.values())
+
+
+def defects_of(parsed: Parsed, zone: ZoneInfo, after: datetime, words: Words) -> list[Advice]:
+    """The known defects of a line's scheduler that can hit it, as `explain` would give them."""
+    case = Case(Reading(parsed), zone, after, find_runs(parsed.timing, zone, after, 10))
+    return known_defects(whole_of(case, words))
+
+
+def doubt_label(words: Words) -> str:
+    return words.own.say("run label", "in doubt: a known defect")

@@ -1,0 +1,77 @@
+"""Fields that stand in another place than their author thinks."""
+
+import re
+
+from explainer.diagnose.warnings.case import Line
+from explainer.diagnose.warnings.entries import Found, warning
+from explainer.dialects import detect
+from explainer.errors import ScheduleError
+from explainer.syntax.corrections import as_fix
+from explainer.syntax.parts import CRONTAB_ORDER
+
+# Five fields that are valid, but that hardly anyone wants.
+_UNLIKELY = re.compile(
+    r"\S+ \* (?![*?] \* ).*"  # hourly, on chosen dates or in chosen months
+    r"|\S+ [*0]/(?:5|10|15|20|30) .*"  # a step of minutes in the hour field
+    r"|0 0 (?!15? )\d+ \* [*?]"  # an hour in the date's field
+)
+
+
+def is_unlikely(five_fields: list[str]) -> bool:
+    return bool(_UNLIKELY.fullmatch(" ".join(five_fields)))
+
+
+def as_five_fields(words: list[str]) -> list[str]:
+    """What six fields may mean: the first is second 0, or the last is a star too many."""
+    second, minute, hour, date, month, last = words
+    is_zero = second in ("0", "00")
+    # Read with seconds, `0 9 * * 1-5 *` would be hourly until May, and `30 9 * * * *` hourly too.
+    is_hourly_by_mistake = (hour, date, last) == ("*", "*", "*") and (
+        month != "*" or not (is_zero or "*" in minute)
+    )
+    with_seconds = not is_hourly_by_mistake and _is_valid(words[1:])
+    with_star = (
+        last == "*" and _is_valid(words[:-1]) and not (with_seconds and is_unlikely(words[:-1]))
+    )
+    # Seconds other than 0 cannot be dropped without changing the schedule.
+    if with_seconds and not is_zero:
+        return []
+    readings = [words[1:]] * with_seconds + [words[:-1]] * with_star
+    return list(dict.fromkeys(" ".join(five) for five in readings))
+
+
+def _is_valid(five: list[str]) -> bool:
+    try:
+        return bool(detect(" ".join(five)).fields)
+    except ScheduleError:
+        return False
+
+
+def meanings_with_seconds_first(line: Line) -> list[str]:
+    """Where the seconds come last: what a line may mean that seems to start with them."""
+    if tuple(line.fields) != (*CRONTAB_ORDER, "second") or not line.dialect.is_cron:
+        return []
+    words = [field.text for field in line.fields.values()]
+    return as_five_fields(words) if words[0] in ("0", "00") and words[-1].strip("0") else []
+
+
+@warning(
+    "line",
+    "seconds-last",
+    only=lambda dialect: dialect.field("second") not in (None, dialect.fields[0]),
+)
+def seconds_last(line: Line) -> Found:
+    if not (readings := meanings_with_seconds_first(line)):
+        return None
+    is_plain = len(readings) == 1 and not line.parsed.lines
+    return line.sentence(
+        "In {dialect}, the first field is the minute, and a sixth field is the seconds."
+    ), as_fix(readings[0], line.dialect) if is_plain else None
+
+
+@warning("line", "argument-order", pitfall="positional-days")
+def argument_order(line: Line) -> Found:
+    return line.sentence(
+        "{dialect} takes these arguments in another order than a crontab: minute, hour, day of "
+        "week, day of month, month. Pass them by name."
+    )

@@ -1,0 +1,73 @@
+"""Every warning, and the one walk over them. docs/warnings.md lists the codes."""
+
+from collections.abc import Sequence
+from functools import cache
+
+from explainer.describe import Words
+from explainer.diagnose.warnings import (
+    clock_changes,
+    day_fields,
+    defects,
+    field_order,
+    in_files,
+    misread_text,
+    no_next_run,
+    platforms,
+    steps,
+    stray_stars,
+    time_zones,
+    undocumented,
+    weekday_numbers,
+)
+from explainer.diagnose.warnings.case import Case, whole_of
+from explainer.diagnose.warnings.defects import defects_of, doubt_label
+from explainer.diagnose.warnings.entries import ENTRIES, Advice, Entry
+from explainer.diagnose.warnings.weekday_numbers import weekday_aside
+from explainer.syntax import Dialect
+from explainer.syntax.fields import DAY_FIELDS
+
+__all__ = ["CODES", "Advice", "Case", "defects_of", "doubt_label", "warnings_for", "weekday_aside"]
+
+# Mistakes in the text come first, then what the clock, the platform and the engine do.
+_MODULES = (
+    *(misread_text, steps, field_order, stray_stars, day_fields, weekday_numbers),
+    *(no_next_run, clock_changes, platforms, time_zones, undocumented, defects),
+)
+_ENTRIES = [each for at in _MODULES for each in ENTRIES if each.check.__module__ == at.__name__]
+CODES = (*dict.fromkeys(code for entry in _ENTRIES for code in entry.codes), *in_files.MESSAGES)
+# Each fix repeats the whole expression, so many lines are corrected a few at a time.
+_MOST_FAULTY_LINES = 3
+
+
+def warnings_for(case: Case, words: Words) -> list[Advice]:
+    whole = whole_of(case, words)
+    for_fields, for_lines, for_whole = _entries_for(whole.dialect, case.reading.pitfalls)
+    found: list[Advice] = []
+    faulty_lines = 0
+    for line in whole.lines:
+        before = len(found)
+        for field in line.fields.values():
+            text = field.text
+            if not (text == "*" or text.isdigit() or (text == "?" and field.name in DAY_FIELDS)):
+                _apply(for_fields, found, line, field)
+        _apply(for_lines, found, line)
+        faulty_lines += len(found) > before
+        if faulty_lines == _MOST_FAULTY_LINES:
+            break
+    _apply(for_whole, found, whole)
+    return list(dict.fromkeys(found)) if whole.lines[1:] else found
+
+
+@cache
+def _entries_for(dialect: Dialect, shown_by_paste: frozenset[str]) -> list[list[Entry]]:
+    pitfalls = {None, *dialect.pitfalls, *shown_by_paste}
+    applying = [each for each in _ENTRIES if each.pitfall in pitfalls and each.only(dialect)]
+    scopes = ("field", "line", "whole")
+    return [[entry for entry in applying if entry.scope == scope] for scope in scopes]
+
+
+def _apply(entries: Sequence[Entry], found: list[Advice], *subject: object) -> None:
+    for entry in entries:
+        if result := entry.check(*subject):
+            result = (result, None) if isinstance(result, str) else result
+            found += result if isinstance(result, list) else [Advice(entry.codes[0], *result)]

@@ -1,0 +1,6 @@
+"""One module for each scheduler, with all that is known of it."""
+
+from explainer.dialects.detection import detect, dialect_named, other_readings
+from explainer.dialects.registry import DETECTED, DIALECTS
+
+__all__ = ["DETECTED", "DIALECTS", "detect", "dialect_named", "other_readings"]

@@ -1,0 +1,77 @@
+"""BusyBox's crond, as on Alpine Linux."""
+
+from collections.abc import Iterable
+
+from msgspec.structs import replace
+
+from explainer.dialects import unix
+from explainer.syntax import fields
+from explainer.syntax.defects import AcceptedMistakes
+from explainer.syntax.dialect import Clue, Dialect
+from explainer.syntax.grammar import Rewrite, Syntax
+from explainer.syntax.parts import Field, Term
+
+
+def _seven_fills_the_week(term: Term, field: Field, in_list: bool) -> Iterable[int] | None:
+    """BusyBox steps modulo 7 until it meets the range's end, so an end of 7 is never met."""
+    if field.name == "day-of-week" and term.kind != "star" and term.last == 7:
+        return [term.first + (1 if term.step is None else term.step) * n for n in range(7)]
+    return None
+
+
+def _too_high_is_all(field: Field) -> Rewrite:
+    pattern = r"^(?:\d+-)?(\d{1,4})$"
+    return Rewrite(pattern, lambda end: "*" if int(end[1]) > field.high else end[0], (field.name,))
+
+
+_SYNTAX = Syntax(
+    misreads=_seven_fills_the_week,
+    backwards_range="wrap",
+    drops_step_from_value=("minute", "hour", "day-of-month", "month", "day-of-week"),
+    step_zero="first",
+)
+
+# Only three letters of a name are read.
+_VALUE = r"(?:\d++|[a-z]{3})"
+_ITEM = rf"(?:\*|{_VALUE}(?:-{_VALUE}|(?!-)))(?:/\d++|(?!/))"
+_KEEPS_LINE_AFTER_ERROR = AcceptedMistakes(
+    readings=(
+        Rewrite(rf"^((?>{_ITEM}(?:,{_ITEM})*))[^#]+$", r"\1"),
+        *map(_too_high_is_all, unix.DIALECT.fields),
+    ),
+    dead_ends=(Rewrite(r"^\w+#\d$", "1", fields.WEEKDAYS),),
+)
+
+DIALECT = Dialect(
+    name="busybox",
+    title="BusyBox",
+    group="system",
+    nicknames=("alpine", "crond", "openwrt"),
+    basis="measured",
+    engine="BusyBox 1.37",
+    fields=(
+        fields.MINUTE,
+        fields.HOUR,
+        fields.define(Field("day-of-month", 0, 31)),  # so `*/2` is the even days
+        fields.MONTH,
+        fields.define(replace(fields.WEEKDAY_0_TO_7, literals={}), _SYNTAX),
+    ),
+    syntax=_SYNTAX,
+    aliases=fields.USUAL_ALIASES,
+    keywords=unix.DIALECT.keywords,
+    day_rule="all-values",
+    runs_overlap=False,
+    zone_place="machine",
+    takes_command=True,
+    clues=(
+        Clue(
+            "",
+            is_certain=False,
+            value=r"(?:@\w+|(?:\S+\s+){4}\S+)\s+\S",
+            context=r"/etc/(?:crontabs|periodic)/|\bcrond +-\w*f|(?im:^FROM \S*(?:alpine|busybox))",
+        ),
+    ),
+    defects={"BusyBox 1.37": (_KEEPS_LINE_AFTER_ERROR,)},
+    pitfalls={"ignores-cron-tz": "BusyBox"},
+    snippet=lambda lines, zone: ("# /etc/crontabs/root", *unix.DIALECT.snippet(lines, zone)),
+)

@@ -1,0 +1,77 @@
+"""Which scheduler a name, or a bare expression, stands for."""
+
+import re
+from collections.abc import Iterable
+
+from explainer.dialects.registry import DETECTED, DIALECTS
+from explainer.engine.timing import Union, same_wall_times
+from explainer.errors import ScheduleError, unknown_name
+from explainer.syntax.dialect import Dialect, Parsed
+from explainer.syntax.line import whole_span
+from explainer.syntax.parser import MAX_EXPRESSION, parse_as, parse_lines
+
+# Schedulers disagree on aliases, steps of weekdays, and a date beside a weekday. Five fields with
+# none of those, which most lines are, mean the same to all that accept them.
+_UNDISPUTED = re.compile(r"(?:[\d*,/-]+ ){2}(?:[\d*,/-]+ [\d*,/-]+ \*|\* [\d*,/-]+ [\w,-]+)")
+# Errors that mean that the text has the wrong shape altogether, like a wrong field count.
+_SHAPE_ERRORS = ("unknown-alias", "no-aliases", "bad-calendar", "misplaced-zone-line")
+
+
+def dialect_named(name: str) -> Dialect:
+    try:
+        return DIALECTS[name.strip().lower()]
+    except KeyError:
+        meant = (each.name for each in DIALECTS.values() if name.lower() in each.nicknames)
+        raise unknown_name("dialect", name, DIALECTS, next(meant, None)) from None
+
+
+def detect(
+    text: str, seed: str | None = None, among: Iterable[Dialect] = DETECTED.values()
+) -> Parsed:
+    """The first dialect's reading, or else the error of the one that came closest."""
+    refusals = []
+    for dialect in among:
+        if dialect.mistakable and re.fullmatch(dialect.mistakable, text.strip()[:MAX_EXPRESSION]):
+            raise ScheduleError("hours-or-date", span=whole_span(text))
+        try:
+            parsed = parse_as(text, dialect, seed)
+        except ScheduleError as error:
+            refusals.append((dialect, error))
+        else:
+            # Text of comments alone is valid for some, but is no sign that they are meant.
+            if parsed.timing != Union(()):
+                return parsed
+    if not refusals:
+        raise ScheduleError("empty")
+    raise min(refusals, key=lambda refusal: _distance(text, *refusal))[1]
+
+
+def _distance(text: str, dialect: Dialect, error: ScheduleError) -> tuple[bool, bool, int]:
+    words = text.split()
+    signed = dialect.signature and re.search(dialect.signature, " ".join(words)[:MAX_EXPRESSION])
+    if error.code == "field-count":
+        return not signed, True, abs(len(words) - len(dialect.fields))
+    if error.code in _SHAPE_ERRORS:
+        return not signed, True, MAX_EXPRESSION
+    # The more fields a dialect read before it stopped, the better it fits.
+    stopped = error.span[0] if error.span else 0
+    return not signed, False, -len(text[: stopped + 1].split())
+
+
+def other_readings(parsed: Parsed, seed: str | None = None) -> list[Parsed]:
+    """The readings of the dialects that take the same text for other wall-clock times."""
+    text = parsed.expression
+    if _UNDISPUTED.fullmatch(text) or parsed.dialect.name not in DETECTED:
+        return []
+    words = text.partition("\n")[0].count(" ") + 1
+    readings = []
+    for dialect in DETECTED.values():
+        fits = words == 1 or words in dialect.layouts
+        if fits and dialect is not parsed.dialect:
+            try:
+                reading = parse_lines(text, dialect, seed)
+            except ScheduleError:
+                continue
+            if not same_wall_times(parsed.timing, reading.timing):
+                readings.append(reading)
+    return readings

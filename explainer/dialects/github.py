@@ -1,0 +1,42 @@
+"""GitHub Actions. It documents only the move out of a gap; Unix cron's rule fills in the rest."""
+
+from collections.abc import Iterator, Sequence
+
+from explainer.dialects import unix
+from explainer.engine.timing import MINUTE
+from explainer.syntax.dialect import Clue, Dialect
+from explainer.syntax.grammar import Style
+
+
+def _workflow(lines: Sequence[str], zone: str | None) -> Iterator[str]:
+    yield "on:\n  schedule:"
+    for line in lines:
+        yield f'    - cron: "{line}"'
+        if zone:
+            yield f'      timezone: "{zone}"'
+
+
+DIALECT = Dialect(
+    name="github",
+    title="GitHub Actions",
+    group="ci",
+    basis="documented",
+    engine="GitHub Actions' documentation",
+    fields=unix.DIALECT.fields,
+    day_rule="plain-star",
+    clock_rule=unix.DIALECT.clock_rule,
+    follows_clock="leading-star",
+    shortest_interval=5 * MINUTE,
+    zone_setting="timezone",
+    utc_by_default=True,
+    clues=(
+        Clue(r"(?:^|schedule>)\[\]>cron"),
+        Clue(r"^(?:file>)?on>schedule(?:>cron|>\[\])?", proper_form="- cron: '…'"),
+    ),
+    style=Style(steps="star-and-start", range_steps=False),
+    undocumented=frozenset(
+        {"skipped", "once", "twice", "weekday-7", "step-out-of-range", "starred-day"}
+    ),
+    assumed_like=unix.DIALECT,
+    snippet=_workflow,
+)

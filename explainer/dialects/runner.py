@@ -1,0 +1,48 @@
+"""Our own job runner, which reads what Quartz does."""
+
+import json
+from collections.abc import Iterator, Sequence
+
+from msgspec.structs import replace
+
+from explainer.dialects import quartz
+from explainer.engine.timing import ClockRule
+from explainer.syntax.dialect import Clue, Dialect
+from explainer.syntax.grammar import Style
+from explainer.syntax.writer import named_jobs
+
+
+def _runner_config(lines: Sequence[str], zone: str | None) -> Iterator[str]:
+    in_zone = {"timezone": zone} if zone else {}
+    jobs = [
+        {"name": name, "config": line, **in_zone, "url": "https://example.com/my-job"}
+        for name, line in named_jobs(lines)
+    ]
+    yield json.dumps({"cron": {"jobs": jobs}}, indent=2)
+
+
+DIALECT = Dialect(
+    name="runner",
+    title="Cron Explainer runner",
+    group="system",
+    basis="own",
+    engine="cron-explainer run",
+    fields=quartz.DIALECT.fields,
+    optional=("year",),
+    syntax=replace(quartz.DIALECT.syntax, step_cap="cycle"),
+    clock_rule=ClockRule("move", "first"),
+    follows_clock="every-hour",
+    zone_setting="timezone",
+    runs_overlap=False,
+    clues=(
+        Clue(r"cron>jobs(?:>\[\])?>config", value=r"(?:\S+\s+){5,6}\S+$", inherits=True),
+        Clue(r"config", is_certain=False, is_weak=True),
+    ),
+    style=Style(steps="start"),
+    snippet=_runner_config,
+)
+
+
+def default_dialect(config: str) -> str:
+    """How the runner reads a job's `config` that names no dialect: by whether it has seconds."""
+    return DIALECT.name if len(config.split()) in DIALECT.layouts else "unix"

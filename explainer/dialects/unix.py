@@ -1,0 +1,86 @@
+"""Unix cron, as far as Debian's cron and cronie agree."""
+
+import re
+from collections.abc import Iterator, Sequence
+
+from explainer.engine.timing import HOUR, ClockRule
+from explainer.syntax import fields, keywords
+from explainer.syntax.defects import (
+    FOREVER,
+    AcceptedMistakes,
+    ClockDefect,
+    Defect,
+    Search,
+    whole_item,
+)
+from explainer.syntax.dialect import Clue, Dialect
+from explainer.syntax.grammar import Rewrite, Syntax
+from explainer.syntax.parts import Field
+
+
+def _crontab(lines: Sequence[str], zone: str | None) -> Iterator[str]:
+    for line in lines:
+        yield f"{line} /path/to/command"
+
+
+def _has_range_ending_in_zero(search: Search) -> bool:
+    """Whether a range ends in 0, which a later version reads as 7, in any field."""
+    for field in search.fields.values():
+        if "-" in field.text and any(term.last == 0 < term.first <= 7 for term in field.terms):
+            return True
+    return False
+
+
+def _unreached_end(field: Field) -> Rewrite:
+    """Only the values that a range reaches are checked, and not its end."""
+
+    def cut_short(found: re.Match[str]) -> str:
+        first, last, step = map(int, found.groups())
+        reached = range(first, last + 1, step)
+        is_taken = reached and reached[-1] <= field.high < last
+        return f"{first}-{field.high}/{step}" if is_taken else found[0]
+
+    return whole_item(r"(\d+)-(\d+)/([1-9]\d*)", cut_short, (field.name,))
+
+
+# Letters and digits are read as one word, and the field is dropped past a complete item.
+_WORD = "[a-z0-9]++"
+_ITEM = rf"(?>(?:\*|{_WORD}-{_WORD})(?:/{_WORD}|(?!/))|{_WORD}(?![-/]))"
+IGNORES_REST_OF_FIELD = AcceptedMistakes((Rewrite(rf"^({_ITEM}(?:,{_ITEM})*+)[^,].*", r"\1"),))
+_FIELDS = (*fields.BEFORE_WEEKDAY, fields.WEEKDAY_0_TO_7)
+
+DIALECT = Dialect(
+    name="unix",
+    title="Unix cron",
+    group="system",
+    nicknames=("cron", "crontab", "linux", "posix", "vixie"),
+    basis="measured",
+    engine="Debian cron 3.0pl1-197 and cronie 1.7.2",
+    fields=_FIELDS,
+    syntax=Syntax(backwards_range="empty", step_from_value=False),
+    aliases=fields.USUAL_ALIASES,
+    keywords={"@reboot": keywords.read_reboot},
+    day_rule="leading-star",
+    clock_rule=ClockRule("move", "first", correction=3 * HOUR),
+    follows_clock="leading-star",
+    zone_place="machine",
+    takes_command=True,
+    # Our own runner reads a job's five fields as Unix cron.
+    clues=(Clue(r"cron>jobs(?:>\[\])?>config", value=r"(?!(?:\S+\s+){5,6}\S+$)", inherits=True),),
+    defects={
+        "Debian cron 3.0pl1 / cronie 1.7.2": (Defect("range-end", _has_range_ending_in_zero),),
+        "Debian cron 3.0pl1": (IGNORES_REST_OF_FIELD,),
+        "cronie 1.7.2": (
+            ClockDefect("old-offset", "new-offset", lambda _: True, FOREVER),  # any job
+            AcceptedMistakes(tuple(map(_unreached_end, _FIELDS))),
+        ),
+    },
+    pitfalls={
+        "tilde-is-random": "cronie 1.7.2",
+        "percent-ends-command": "Unix cron",
+        "numbers-differ-in": "APScheduler, Cloudflare Workers",
+        "honours-cron-tz": "cronie",
+        "ignores-cron-tz": "Debian's cron",
+    },
+    snippet=_crontab,
+)

@@ -1,0 +1,103 @@
+"""The runs that a calendar has while the clock changes."""
+
+from collections.abc import Iterator
+from datetime import datetime, timedelta
+from heapq import merge
+from itertools import islice
+
+from msgspec.structs import replace
+
+from explainer.engine.timing import FOLLOW_THE_CLOCK, Calendar, ClockRule
+from explainer.engine.wall_times import FORWARD, wall_times_between
+from explainer.engine.zones import SECOND, ClockChange
+
+_FOLDS = {"first": (0,), "second": (1,), "both": (0, 1)}
+
+
+def touches(change: ClockChange, calendar: Calendar) -> bool:
+    return not change.hours.isdisjoint(calendar.hours)
+
+
+def matches_during(
+    calendar: Calendar, change: ClockChange, way: int = FORWARD
+) -> Iterator[datetime]:
+    """The matching wall times that this change removes or repeats."""
+    if not touches(change, calendar):
+        return iter(())
+    edge, limit = (change.start - SECOND, change.end)[::way]
+    return wall_times_between(calendar, edge, limit, way)
+
+
+def rule_for(calendar: Calendar, change: ClockChange) -> ClockRule:
+    """The calendar's rule, with its conditions decided for this change."""
+    rule = calendar.clock_rule
+    if rule.correction and change.seconds >= rule.correction:
+        return FOLLOW_THE_CLOCK
+    if rule.gap != "shift" and rule.overlap in _FOLDS:
+        return rule
+    times = list(islice(matches_during(calendar, change), 2))
+    is_followed = bool(times) and calendar.has_time(times[0] + timedelta(0, change.seconds))
+    twice = {"unless-lone": len(times) > 1, "if-followed": is_followed}.get(rule.overlap)
+    return replace(
+        rule,
+        gap="skip" if rule.gap == "shift" and is_followed else rule.gap,
+        overlap=rule.overlap if twice is None else "both" if twice else "first",
+    )
+
+
+def moved_time(rule: ClockRule, change: ClockChange, first: datetime) -> datetime:
+    """The wall time that a run in a gap moves to. `first` is the earliest match in the gap."""
+    return first + change.after - change.before if rule.gap == "shift" else change.end
+
+
+def reach_of(calendar: Calendar, change: ClockChange) -> tuple[datetime, datetime]:
+    """The wall time and the instant at which the change stops affecting the runs."""
+    if calendar.clock_rule.gap == "shift" and change.is_gap:
+        jump = change.after - change.before
+        return change.end + jump, change.at + jump
+    return change.end, change.settled
+
+
+def runs_during(
+    calendar: Calendar, change: ClockChange, start: datetime, way: int
+) -> Iterator[datetime]:
+    """The runs that the change affects (see `reach_of`), but only those past `start`."""
+    rule, end = rule_for(calendar, change), reach_of(calendar, change)[0]
+
+    def reading(offset: timedelta) -> datetime:
+        return change.start + (start - change.at + offset - min(change.before, change.after))
+
+    def matches_past(edge: datetime, first: datetime) -> Iterator[datetime]:
+        if way == FORWARD:
+            return wall_times_between(calendar, max(edge, first - SECOND), end)
+        return wall_times_between(calendar, min(edge, end), first - SECOND, way)
+
+    if not change.is_gap:
+        for fold, offset in _passes(rule, change, start, way)[::way]:
+            for match in matches_past(reading(offset), change.start):
+                yield match.replace(fold=1) if fold else match
+        return
+    edge, moved = reading(change.after), []
+    if rule.gap != "skip" and (earliest := next(matches_during(calendar, change), None)):
+        time = moved_time(rule, change, earliest)
+        # If the moved run lands on a time that matches anyway, it runs only once.
+        if (time > edge if way == FORWARD else time < edge) and not calendar.has_time(time):
+            moved.append(time)
+    if end == change.end:
+        yield from moved
+    else:
+        yield from merge(moved, matches_past(edge, change.end), reverse=way != FORWARD)
+
+
+def _passes(
+    rule: ClockRule, change: ClockChange, start: datetime, way: int
+) -> list[tuple[int, timedelta]]:
+    """Which passes of a repeated hour run: each one's `fold`, and the offset for `start`."""
+    if rule.from_wall_clock and way == FORWARD:
+        if start >= change.at:
+            # A search that starts in the second pass runs the rest of that pass.
+            return [(1, change.after)]
+        if rule.overlap == "second" and start + SECOND < change.at:
+            # A search that starts in the first pass has lost the earlier wall times.
+            return [(1, change.before)]
+    return [(fold, change.after if fold else change.before) for fold in _FOLDS[rule.overlap]]

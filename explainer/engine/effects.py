@@ -1,0 +1,124 @@
+"""What clock changes do to a schedule's runs, and to how a viewer elsewhere sees them."""
+
+from collections.abc import Iterator
+from datetime import datetime, timedelta
+from itertools import islice
+from typing import Literal
+from zoneinfo import ZoneInfo
+
+from msgspec import Struct
+
+from explainer.engine.clock_rules import matches_during, moved_time, reach_of, rule_for
+from explainer.engine.search import find_runs, zone_of
+from explainer.engine.timing import DAY, HOUR, Calendar, ClockRule, Interval, Timing, calendars_of
+from explainer.engine.wall_times import BACKWARD
+from explainer.engine.zones import SECOND, ClockChange, changes_between, offset_at
+
+Mark = Literal["moved", "first-pass", "second-pass"]
+_LONGEST_GAP = timedelta(days=1)
+
+
+class Hit(Struct, frozen=True):
+    """A clock change that removes or repeats wall times at which the schedule runs."""
+
+    change: ClockChange
+    zone: ZoneInfo
+    calendar: Calendar
+    rule: ClockRule
+    first: datetime  # the first and the last of those wall times, naive
+    last: datetime
+
+    @property
+    def effect(self) -> Literal["skipped", "moved", "once", "twice"]:
+        if self.change.is_gap:
+            return "skipped" if self.rule.gap == "skip" else "moved"
+        return "twice" if self.rule.overlap == "both" else "once"
+
+    @property
+    def moved_to(self) -> datetime:
+        return moved_time(self.rule, self.change, self.first).replace(tzinfo=None)
+
+    @property
+    def keeps_rhythm(self) -> bool:
+        """Whether the time between runs stays as it is, as for `*/5 * * * *` under Unix cron."""
+        shift = self.change.seconds
+        return self.effect in ("skipped", "twice") and _repeats_after(self.calendar, shift)
+
+
+class Drift(Struct, frozen=True):
+    """A clock change, in either zone, after which the viewer sees the runs at another hour."""
+
+    change: ClockChange
+    zone: ZoneInfo
+    later_by: timedelta  # negative for earlier
+
+
+def hits(timing: Timing, zone: ZoneInfo, start: datetime, end: datetime) -> list[Hit]:
+    """The changes from `start` to `end` (in UTC) that touch a run, in order."""
+    found = []
+    for calendar in calendars_of(timing):
+        own_zone = zone_of(calendar, zone)
+        # A shifted run can still be ahead just after its gap.
+        since = start - _LONGEST_GAP if calendar.clock_rule.gap == "shift" else start
+        for change in changes_between(own_zone, since, end):
+            if reach_of(calendar, change)[1] <= start:
+                continue
+            if times := list(islice(matches_during(calendar, change), 2)):
+                if times[1:]:
+                    times.append(next(matches_during(calendar, change, BACKWARD)))
+                ends = times[0].replace(tzinfo=None), times[-1].replace(tzinfo=None)
+                rule = rule_for(calendar, change)
+                found.append(Hit(change, own_zone, calendar, rule, *ends))
+    return sorted(found, key=lambda hit: hit.change.at)
+
+
+def mark_of(run: datetime, touching: list[Hit]) -> Mark | None:
+    """The mark for a run (in UTC) that one of the `touching` changes affects."""
+    for hit in touching:
+        change = hit.change
+        if change.begun <= run < change.settled:
+            return "first-pass" if run < change.at else "second-pass"
+        if hit.effect == "moved" and (run + change.after).replace(tzinfo=None) == hit.moved_to:
+            return "moved"
+    return None
+
+
+def drifts(
+    timing: Timing, zone: ZoneInfo, view: ZoneInfo, start: datetime, end: datetime
+) -> Iterator[Drift]:
+    """The changes from `start` to `end` (in UTC) that shift the runs on the viewer's clock."""
+    # An interval counts elapsed time, so only the viewer's own clock can shift it.
+    on_the_clock = not isinstance(timing, Interval)
+    if on_the_clock and zone is view:
+        return
+
+    def lead(moment: datetime) -> timedelta:
+        return offset_at(view, moment) - (offset_at(zone, moment) if on_the_clock else timedelta())
+
+    for changing in (zone, view) if on_the_clock else (view,):
+        for change in changes_between(changing, start, end):
+            later_by = lead(change.at) - lead(change.at - SECOND)
+            if later_by and _shows_shift(timing, zone, change, int(later_by.total_seconds())):
+                yield Drift(change, changing, later_by)
+
+
+def _shows_shift(timing: Timing, zone: ZoneInfo, change: ClockChange, shift: int) -> bool:
+    if isinstance(timing, Interval):
+        return timing.seconds % HOUR == 0 and shift % timing.seconds != 0
+    if all(_repeats_after(calendar, abs(shift)) for calendar in calendars_of(timing)):
+        return False
+    # A yearly run keeps its hour: the clocks have changed back by the time it comes round.
+    around = [
+        *find_runs(timing, zone, change.at, 1, BACKWARD),
+        *find_runs(timing, zone, change.at - SECOND, 1),
+    ]
+    return len(around) == 2 and around[1].timestamp() - around[0].timestamp() < 360 * DAY
+
+
+def _repeats_after(calendar: Calendar, seconds: int) -> bool:
+    """Whether the times of day, shifted by so many seconds, are the same times."""
+    hours, rest = divmod(seconds, HOUR)
+    if rest:
+        minutes = {(minute + rest / 60) % 60 for minute in calendar.minutes}
+        return len(calendar.hours) == 24 and minutes == set(calendar.minutes)
+    return {(hour + hours) % 24 for hour in calendar.hours} == set(calendar.hours)

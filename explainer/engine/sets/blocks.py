@@ -1,0 +1,94 @@
+"""Sets of runs as blocks: a grid of times on each of a set of days."""
+
+from collections.abc import Iterator, Sequence
+
+from explainer.engine.days import mask_of
+from explainer.engine.sets.day_sets import later
+from explainer.engine.sets.times import Grid
+from explainer.engine.timing import Calendar
+
+Block = tuple[Grid, int]
+_MOST_KEPT = 4000  # sets of days, of up to 20 kB each
+
+
+def moved(calendar: Calendar, days: int, seconds: int) -> Iterator[Block]:
+    """A calendar's times on these days, so many seconds later."""
+    for to_minutes, new_seconds in _added(calendar.seconds, seconds, 60):
+        for to_hours, minutes in _added(calendar.minutes, to_minutes, 60):
+            for to_days, hours in _added(calendar.hours, to_hours, 24):
+                yield (new_seconds, minutes, hours), later(days, to_days)
+
+
+def _added(values: tuple[int, ...], amount: int, size: int) -> list[tuple[int, tuple[int, ...]]]:
+    """The values plus `amount`, modulo `size`, grouped by their carry into the next unit."""
+    carry, rest = divmod(amount, size)
+    below = tuple([value + rest for value in values if value + rest < size])
+    above = tuple([value + rest - size for value in values[len(below) :]])
+    return [part for part in ((carry, below), (carry + 1, above)) if part[1]]
+
+
+class SideBySide:
+    """Two sets of blocks. A time's holders are the blocks that have it, with a bit for each.
+
+    Values with the same holders go together, so `*` costs no more than a single number. Times that
+    only blocks common to both sides hold are left out.
+    """
+
+    def __init__(self, first: Sequence[Block], second: Sequence[Block]) -> None:
+        self._blocks = [*first, *second]
+        self._first = (1 << len(first)) - 1
+        shared = set(first).intersection(second)
+        self._unshared = mask_of(at for at, block in enumerate(self._blocks) if block not in shared)
+        self._seconds, self._minutes, self._hours = (_by_holders(self._blocks, n) for n in range(3))
+        self._days = {0: 0}
+
+    def excess(self) -> Iterator[Block]:
+        """What only the first has, in blocks that share no time."""
+        for of_hours, hours in self._hours.items():
+            for of_minutes, minutes in self._minutes.items():
+                if not (of_both := of_hours & of_minutes) & self._unshared:
+                    continue
+                for of_seconds, seconds in self._seconds.items():
+                    ours, theirs = self._sides(of_both & of_seconds)
+                    if of_both & of_seconds & self._unshared and (days := ours & ~theirs):
+                        yield (seconds, minutes, hours), days
+
+    def differing_days(self) -> list[int]:
+        """The days on which the first has a run that the second lacks, and the reverse."""
+        of_both = {hours & minutes for hours in self._hours for minutes in self._minutes}
+        only_ours = only_theirs = 0
+        for holders in {both & seconds for both in of_both for seconds in self._seconds}:
+            if holders & self._unshared:
+                ours, theirs = self._sides(holders)
+                if ours != theirs:
+                    either = ours | theirs
+                    only_ours |= either ^ theirs
+                    only_theirs |= either ^ ours
+        return [only_ours, only_theirs]
+
+    def _sides(self, holders: int) -> tuple[int, int]:
+        if len(self._days) > _MOST_KEPT:
+            self._days = {0: 0}
+        ours = holders & self._first
+        return self._days_of(ours), self._days_of(holders ^ ours)
+
+    def _days_of(self, holders: int) -> int:
+        if holders not in self._days:
+            last = holders.bit_length() - 1
+            self._days[holders] = self._days_of(holders ^ 1 << last) | self._blocks[last][1]
+        return self._days[holders]
+
+
+def _by_holders(blocks: Sequence[Block], axis: int) -> dict[int, tuple[int, ...]]:
+    holders_of_values: dict[tuple[int, ...], int] = {}
+    for index, (grid, _) in enumerate(blocks):
+        holders_of_values[grid[axis]] = holders_of_values.get(grid[axis], 0) | 1 << index
+    holders_of = [0] * 60
+    for values, holders in holders_of_values.items():
+        for value in values:
+            holders_of[value] |= holders
+    values_of: dict[int, tuple[int, ...]] = {}
+    for value, holders in enumerate(holders_of):
+        values_of[holders] = (*values_of.get(holders, ()), value)
+    values_of.pop(0, None)
+    return values_of

@@ -1,0 +1,148 @@
+"""The runs that one schedule has and another lacks, decided for all time.
+
+Years repeat: two are alike if they are of one kind, the same lines name them, and the zones change
+their clocks by their yearly rules. One sample of each is compared on the clock of UTC. Days on
+which no clock changes are compared all at once, as blocks, and the others one by one.
+"""
+
+from collections.abc import Hashable, Iterator, Sequence
+from datetime import UTC, datetime, timedelta
+from functools import cache
+from itertools import islice
+from zoneinfo import ZoneInfo
+
+from msgspec.structs import replace
+
+from explainer.engine.days import union
+from explainer.engine.matching import fires_at, runs_from
+from explainer.engine.search import zone_of
+from explainer.engine.sets.blocks import Block, SideBySide
+from explainer.engine.sets.day_sets import SampleYears, kind_of
+from explainer.engine.sets.utc_days import Clock, Line, new_year
+from explainer.engine.timing import DAY, LAST_YEAR, Calendar, Interval, Timing, calendars_of
+from explainer.engine.zones import irregular_years
+from explainer.errors import ScheduleError
+
+MOST_SAMPLES, MOST_VARIANTS = 400, 4
+# Every kind of year comes round within 40, and the calendar repeats after 400.
+_ALL_KINDS, _CYCLE = 40, 400
+_MORE_RUNS_TRIED = 200
+
+Placed = tuple[Timing, ZoneInfo]
+
+
+def differences(
+    first: Placed, second: Placed, after: datetime, count: int, last_year: int = LAST_YEAR
+) -> tuple[list[datetime], list[datetime]]:
+    """The nearest runs, in UTC, that only the first has and that only the second has.
+
+    For calendars, two empty lists mean that they agree from `after` to the end of `last_year`.
+    """
+    if isinstance(first[0], Interval) or isinstance(second[0], Interval):
+        return _sampled(first, second, after, count), _sampled(second, first, after, count)
+    ours, theirs = (
+        {(replace(c, zone=None), zone_of(c, zone)) for c in calendars_of(timing) if c.runs_a_day}
+        for timing, zone in (first, second)
+    )
+    if ours == theirs:
+        return [], []
+    # Each further set of seconds or years multiplies the work.
+    if len({(calendar.seconds, calendar.years) for calendar, _ in ours | theirs}) > MOST_VARIANTS:
+        raise ScheduleError("too-many-years", limit=MOST_VARIANTS)
+    comparison = _Comparison(ours, theirs, after, last_year)
+    return list(islice(comparison.only(0), count)), list(islice(comparison.only(1), count))
+
+
+def _sampled(one: Placed, other: Placed, after: datetime, count: int) -> list[datetime]:
+    """An interval has no place on the clock, so it is taken to start at `after`."""
+
+    def is_missing(run: datetime) -> bool:
+        if isinstance(other[0], Interval):
+            return bool((run - after.replace(microsecond=0)).total_seconds() % other[0].seconds)
+        return not fires_at(*other, run)
+
+    runs = (run.astimezone(UTC) for run in islice(runs_from(*one, after), count + _MORE_RUNS_TRIED))
+    return list(islice(filter(is_missing, runs), count))
+
+
+class _Comparison:
+    def __init__(
+        self,
+        ours: set[tuple[Calendar, ZoneInfo]],
+        theirs: set[tuple[Calendar, ZoneInfo]],
+        after: datetime,
+        last_year: int,
+    ) -> None:
+        self.after, self.last_year = after, min(last_year, LAST_YEAR)
+        zones = {zone for _, zone in ours | theirs}
+        self.irregular = [irregular_years(zone) for zone in zones]
+        self.namers: dict[int, int] = {}
+        for index, years in enumerate({calendar.years or () for calendar, _ in ours | theirs}):
+            self.namers |= {year: self.namers.get(year, 0) | 1 << index for year in years}
+        self.settled = max(after.year, *self.namers, *(years.stop for years in self.irregular)) + 2
+        self.index_of: dict[Hashable, int] = {}
+        sampled: list[int] = []
+        for year in self._years(_ALL_KINDS):
+            if self.index_of.setdefault(self._likeness(year), len(sampled)) == len(sampled):
+                sampled.append(year)
+        if len(sampled) > MOST_SAMPLES:
+            raise ScheduleError("too-many-years", limit=MOST_SAMPLES)
+        self.samples = SampleYears(sampled)
+        self.clocks = {zone: Clock(zone, self.samples) for zone in zones}
+        lines = {line: Line(line[0], self.clocks[line[1]], self.samples) for line in ours | theirs}
+        self.sides = [lines[line] for line in ours], [lines[line] for line in theirs]
+        self.only_on = cache(self._only_on)
+        self.differing = self._differing_days()
+
+    def _years(self, beyond: int) -> range:
+        return range(self.after.year, min(self.settled + beyond, self.last_year) + 1)
+
+    def _likeness(self, year: int) -> Hashable:
+        named = self.namers.get
+        eras = [year if year in years else year < years.start for years in self.irregular]
+        return kind_of(year), named(year - 1), named(year), named(year + 1), *eras
+
+    def _differing_days(self) -> list[int]:
+        """For each side, the sample days on which it has a run that the other lacks."""
+        differing = SideBySide(*map(_blocks_of, self.sides)).differing_days()
+        for day in {day for clock in self.clocks.values() for day in clock.changes_by_day}:
+            for side, runs in enumerate(self.only_on(day)):
+                if bool(runs) != differing[side] >> day & 1:
+                    differing[side] ^= 1 << day
+        return differing
+
+    def _only_on(self, day: int) -> tuple[int, int]:
+        year, day_of_year = self.samples.date_of(day)
+        midnight = new_year(year) + timedelta(day_of_year)
+        states = {clock: clock.state_on(day, midnight) for clock in self.clocks.values()}
+        ours, theirs = (
+            union(filter(None, [line.runs_on(day, midnight, states[line.clock]) for line in side]))
+            for side in self.sides
+        )
+        both = ours & theirs
+        return ours ^ both, theirs ^ both
+
+    def only(self, side: int) -> Iterator[datetime]:
+        # The scheduler's last year ends on its own clock, up to a day before UTC's does.
+        end = new_year(self.last_year + 1) - timedelta(1)
+        for year in self._years(_CYCLE) if self.differing[side] else ():
+            first = self.samples.new_year(self.index_of[self._likeness(year)])
+            for day in _bits(self.differing[side] >> first & (1 << 366) - 1):
+                midnight = new_year(year) + timedelta(day)
+                if midnight >= end:
+                    return
+                passed = max((self.after - midnight) // timedelta(seconds=1) + 1, 0)
+                if passed < DAY:
+                    for second in _bits(self.only_on(first + day)[side] >> passed):
+                        yield midnight + timedelta(0, passed + second)
+
+
+def _blocks_of(lines: Sequence[Line]) -> list[Block]:
+    return [block for line in lines for block in line.blocks if block[1]]
+
+
+def _bits(mask: int) -> Iterator[int]:
+    while mask:
+        lowest = mask & -mask
+        yield lowest.bit_length() - 1
+        mask ^= lowest

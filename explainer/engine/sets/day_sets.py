@@ -1,0 +1,153 @@
+"""Sets of days over many years, which can be compared and shifted however they were spelled.
+
+There are only fourteen kinds of year, so a few sample years stand for all time. A set is an
+integer with a bit for each day of each sample, and for the month on either side of it, from which
+a shift brings days in.
+"""
+
+from collections.abc import Iterable, Sequence
+from functools import cache
+from itertools import compress
+
+from explainer.engine.days import ALL_DATES, Days, LastDay, Shape, shape_of, shapes_in, union
+from explainer.engine.timing import ALL_MONTHS
+
+_BYTES = 54  # December, a leap year and January
+_FEBRUARY = 2
+
+# Days as a calendar holds them: the two day fields, and the months.
+Dates = tuple[Days, tuple[int, ...]]
+
+
+def kind_of(year: int) -> Shape:
+    """A year's kind is its February's shape, which fixes the shape of every other month."""
+    return shapes_in(year % 400)[_FEBRUARY]
+
+
+_SAMPLES = {kind_of(year): year for year in range(2001, 2029)}
+
+
+@cache
+def _layout(kind: Shape) -> list[tuple[int, Shape, int]]:
+    """Each month around a year: its number, shape and first bit."""
+    months, bit = [], 0
+    for step, month in ((-1, 12), *((0, month) for month in ALL_MONTHS), (1, 1)):
+        shape = shape_of(_SAMPLES[kind] + step, month)
+        months.append((month, shape, bit))
+        bit += shape[1]
+    return months
+
+
+@cache
+def _parts(kind: Shape, december: bool, year: bool, january: bool) -> int:
+    """The mask of a sample's chosen parts: the December before, the year, the January after."""
+    chosen = (december, *[year] * 12, january)
+    months = compress(_layout(kind), chosen)
+    return sum((1 << length) - 1 << bit for _, (_, length), bit in months)
+
+
+class SampleYears:
+    def __init__(self, years: Sequence[int]) -> None:
+        self.years = years
+        self._kinds = [kind_of(year) for year in years]
+        self.own_days = self._joined(_parts(kind, False, True, False) for kind in self._kinds)
+
+    def new_year(self, index: int) -> int:
+        """The bit of a sample's 1 January."""
+        return index * _BYTES * 8 + 31
+
+    def date_of(self, bit: int) -> tuple[int, int]:
+        """A bit's sample year, and how many days into that year it is."""
+        index, day = divmod(bit, _BYTES * 8)
+        return self.years[index], day - 31
+
+    def days_of(self, days: Days, months: tuple[int, ...] = ALL_MONTHS) -> int:
+        dates = cache(days.matching)
+        by_kind = dict.fromkeys(self._kinds, 0)
+        for kind in by_kind:
+            for month, shape, bit in _layout(kind):
+                if month in months:
+                    by_kind[kind] |= dates(*shape) >> 1 << bit
+        return self._joined(by_kind[kind] for kind in self._kinds)
+
+    def within(self, years: Iterable[int] | None) -> int:
+        """Every day of these years; None is every year."""
+        if years is None:
+            return -1
+        listed = set(years)
+        return self._joined(
+            _parts(kind, year - 1 in listed, year in listed, year + 1 in listed)
+            for year, kind in zip(self.years, self._kinds, strict=True)
+        )
+
+    def _joined(self, slots: Iterable[int]) -> int:
+        return int.from_bytes(b"".join([s.to_bytes(_BYTES, "little") for s in slots]), "little")
+
+
+def later(days: int, by: int) -> int:
+    return days << by if by >= 0 else days >> -by
+
+
+@cache
+def samples_of(februaries: frozenset[int] = frozenset({28, 29})) -> SampleYears:
+    """One year of each kind whose February has one of these lengths."""
+    return SampleYears([year for kind, year in _SAMPLES.items() if kind[1] in februaries])
+
+
+@cache
+def _item(samples: SampleYears, days: Days, months: tuple[int, ...] = ALL_MONTHS) -> int:
+    return samples.days_of(days, months) & samples.own_days
+
+
+def spelled(wanted: int, samples: SampleYears) -> list[Dates] | None:
+    """Day fields that cover each wanted day once; None if none can (1 March of leap years)."""
+    whole = {month: _item(samples, Days(), (month,)) for month in ALL_MONTHS}
+    months = tuple(month for month in ALL_MONTHS if wanted & whole[month])
+    together = _spelled_in(wanted, union(whole[month] for month in months), samples)
+    if together is not None and _cost(together)[0] <= 1:
+        return [(days, months) for days in together]
+    months_of: dict[Days, tuple[int, ...]] = {}
+    for month in months:
+        if (found := _spelled_in(wanted & whole[month], whole[month], samples)) is None:
+            return None
+        for days in found:
+            months_of[days] = (*months_of.get(days, ()), month)
+    if together is not None and _cost(together) <= _cost(list(months_of)):
+        return [(days, months) for days in together]
+    return list(months_of.items())
+
+
+def _spelled_in(wanted: int, scope: int, samples: SampleYears) -> list[Days] | None:
+    """The dates that each weekday needs; weekdays that need the same ones share a line."""
+    dates = [Days(1 << date) for date in range(1, 32)]
+    ends = [Days(0, date_forms=(LastDay(before),)) for before in range(31)]
+    ways = []
+    for order in (dates + ends, ends + dates):
+        items = [(item, _item(samples, item)) for item in order]
+        weekdays_of: dict[Days | None, int] = {}
+        for weekday in range(7):
+            within = scope & _item(samples, Days(weekdays=1 << weekday))
+            if wanted & within:
+                found = _dates_for(wanted & within, within, items)
+                weekdays_of[found] = weekdays_of.get(found, 0) | 1 << weekday
+        if None not in weekdays_of:
+            ways.append([Days(d.dates, mask, d.date_forms) for d, mask in weekdays_of.items() if d])
+    return min(ways, key=_cost, default=None)
+
+
+def _dates_for(wanted: int, within: int, items: list[tuple[Days, int]]) -> Days | None:
+    if wanted == within:
+        return Days(ALL_DATES)
+    taken, left, unwanted = [], wanted, within & ~wanted
+    for item, days in items:
+        if days & left and not days & unwanted:
+            taken.append(item)
+            left &= ~days
+    forms = tuple(form for item in taken for form in item.date_forms)
+    return None if left else Days(union(item.dates for item in taken), date_forms=forms)
+
+
+def _cost(lines: list[Days]) -> tuple[float, int]:
+    """A list of days counted from the month's end is harder to read than one more line."""
+    length = sum(1 + max(len(days.date_forms) - 1, 0) / 4 for days in lines)
+    return length, sum(days.dates.bit_count() + 2 * len(days.date_forms) for days in lines)

@@ -1,0 +1,205 @@
+"""Time zones and their clock changes.
+
+The data is pytz's, which is the same on every machine. `zoneinfo` reads it, because pytz's own
+tzinfo is wrong after 2037.
+"""
+
+from bisect import bisect_left
+from collections.abc import Iterator
+from datetime import UTC, date, datetime, timedelta
+from functools import cache, lru_cache
+from io import BytesIO
+from typing import Literal
+from zoneinfo import ZoneInfo
+
+import pytz
+from msgspec import Struct
+
+from explainer.engine import tzif
+from explainer.engine.timing import DAY, FIRST_YEAR, HOUR, LAST_YEAR, MINUTE
+from explainer.engine.zone_guesses import zones_meant_by
+from explainer.errors import ScheduleError, Span, unknown_name
+
+SECOND, _DAY = timedelta(seconds=1), timedelta(days=1)
+_EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
+_EPOCH_DAY = _EPOCH.toordinal()
+
+
+class Zone(ZoneInfo):
+    """A ZoneInfo that is pickled and copied by name, which one read from a file cannot be."""
+
+    def __reduce__(self) -> tuple[object, tuple[str]]:
+        return zone_with_key, (self.key,)
+
+    def __repr__(self) -> str:
+        return f"Zone({self.key!r})"
+
+
+@lru_cache(maxsize=1024)
+def zone_named(name: str) -> ZoneInfo:
+    """The IANA zone of this name, in any letter case: what a scheduler's own setting takes."""
+    try:
+        return zone_with_key(str(pytz.timezone(name)))
+    except pytz.UnknownTimeZoneError:
+        meant = zones_meant_by(name.rpartition("/")[2])
+        raise unknown_name("timezone", name, pytz.all_timezones, *meant) from None
+
+
+def fixed_zone(minutes: int) -> ZoneInfo:
+    """The zone that is always so far ahead of UTC, with a key such as `UTC+05:30`."""
+    hours, rest = divmod(abs(minutes), 60)
+    sign = "-" if minutes < 0 else "+"
+    return zone_with_key(f"UTC{sign}{hours:02}:{rest:02}" if minutes else "UTC")
+
+
+def iana_name(zone: ZoneInfo) -> str | None:
+    """The name to write into a scheduler's setting. Only whole hours of fixed offset have one."""
+    if not (seconds := _fixed_offset(zone.key)):
+        return zone.key
+    hours, rest = divmod(seconds, HOUR)
+    return f"Etc/GMT{-hours:+}" if not rest and -12 <= hours <= 14 else None  # IANA's sign
+
+
+@cache
+def zone_with_key(key: str) -> ZoneInfo:
+    """The shared zone object for an IANA name or a fixed offset's key. Pickles call this."""
+    return Zone.from_file(BytesIO(_file(key)), key=key)
+
+
+def _fixed_offset(key: str) -> int | None:
+    if not key.startswith("UTC"):
+        return None
+    hours, _, minutes = key[4:].partition(":")
+    return (int(hours or 0) * HOUR + int(minutes or 0) * MINUTE) * (-1 if "-" in key else 1)
+
+
+@cache
+def _file(key: str) -> bytes:
+    if (seconds := _fixed_offset(key)) is not None:
+        return tzif.of_fixed_offset(seconds, key)
+    with pytz.open_resource(key) as file:  # type: ignore[attr-defined]
+        return bytes(file.read())
+
+
+@cache
+def _history(key: str) -> tzif.History:
+    return tzif.history(_file(key))
+
+
+def exact_zone_name(name: str, span: Span) -> str:
+    """Check a zone that an expression names, for schedulers to which letter case matters."""
+    try:
+        if zone_named(name).key != name:
+            raise unknown_name("timezone", name, [zone_named(name).key])
+    except ScheduleError as error:
+        error.span = span
+        raise
+    return name
+
+
+def offset_at(zone: ZoneInfo, moment: datetime) -> timedelta:
+    return moment.astimezone(zone).utcoffset() or timedelta()
+
+
+def offsets_in_year(zone: ZoneInfo, start: datetime) -> set[timedelta]:
+    """The zone's offsets at `start` and in each of the next three quarters."""
+    return {offset_at(zone, start + timedelta(days)) for days in (0, 91, 182, 273)}
+
+
+class ClockChange(Struct, frozen=True):
+    """At `at` the offset changes, which removes or repeats the wall times from `start` to `end`."""
+
+    at: datetime
+    before: timedelta
+    after: timedelta
+    start: datetime  # in the zone, so these two compare with its other datetimes by their reading
+    end: datetime  # exclusive
+    hours: frozenset[int]  # the hours of the day that those wall times fall in
+    begun: datetime  # the start of the first pass; for a gap, `at` itself
+    settled: datetime  # the end of the second pass; for a gap, `at` itself
+
+    @property
+    def is_gap(self) -> bool:
+        return self.after > self.before
+
+    @property
+    def kind(self) -> Literal["gap", "overlap"]:
+        return "gap" if self.is_gap else "overlap"
+
+    @property
+    def seconds(self) -> int:
+        return int(abs(self.after - self.before).total_seconds())
+
+
+@lru_cache(maxsize=1 << 15)
+def changes_in_month(zone: ZoneInfo, year: int, month: int) -> tuple[ClockChange, ...]:
+    """The changes that remove or repeat a wall time of this month, in order."""
+    # Seconds since 1970, with a margin for the zone's offset.
+    first = (date(year, month, 1).toordinal() - _EPOCH_DAY - 1) * DAY
+    end = first + 33 * DAY
+    listed, has_yearly_rule = _history(zone.key)
+    found = listed[bisect_left(listed, first) : bisect_left(listed, end)]
+    if has_yearly_rule and end > listed[-1]:
+        found += _by_yearly_rule(zone, range(max(first, listed[-1]), end + 1, 15 * MINUTE))
+    if not found:
+        return ()
+    changes = filter(None, [_change_at(zone, second) for second in found])
+    return tuple([each for each in changes if month in (each.start.month, each.end.month)])
+
+
+def _by_yearly_rule(zone: ZoneInfo, seconds: range) -> tuple[int, ...]:
+    """`zoneinfo` applies the rule but lists nothing. Its changes are months apart, each on a
+    quarter of an hour in UTC."""
+
+    def offset(second: int) -> timedelta:
+        return offset_at(zone, _EPOCH + timedelta(0, second))
+
+    final = offset(seconds[-1])
+    if offset(seconds[0]) == final:
+        return ()
+    return (seconds[bisect_left(seconds, True, key=lambda second: offset(second) == final)],)
+
+
+def irregular_years(zone: ZoneInfo) -> range:
+    """The years of listed changes. Earlier there are none, and later only a yearly rule's."""
+    listed = _history(zone.key).transitions
+    if not listed:
+        return range(0)
+    first, last = ((_EPOCH + timedelta(0, second)).year for second in (listed[0], listed[-1]))
+    return range(first - 1, last + 2)
+
+
+def _change_at(zone: ZoneInfo, second: int) -> ClockChange | None:
+    at = _EPOCH + timedelta(0, second)
+    before, after = offset_at(zone, at - SECOND), offset_at(zone, at)
+    if before == after:
+        return None  # only the name of the time changed
+    low, high = (before, after) if before < after else (after, before)
+    start, end = (at + low).replace(tzinfo=zone), (at + high).replace(tzinfo=zone)
+    reach = start.minute * MINUTE + start.second + (high - low) // SECOND
+    hours = frozenset([(start.hour + passed // HOUR) % 24 for passed in range(0, reach, HOUR)])
+    repeated = high - after
+    return ClockChange(at, before, after, start, end, hours, at - repeated, at + repeated)
+
+
+def changes_between(zone: ZoneInfo, start: datetime, end: datetime) -> Iterator[ClockChange]:
+    """The changes that have not settled by `start` and that begin by `end`, in order."""
+    seen = start
+    for year in range(max((start - _DAY).year, FIRST_YEAR), min((end + _DAY).year, LAST_YEAR) + 1):
+        for change in changes_in_year(zone, year):
+            if seen < change.settled and change.at <= end:
+                seen = change.settled
+                yield change
+
+
+@lru_cache(maxsize=1 << 12)
+def changes_in_year(zone: ZoneInfo, year: int) -> tuple[ClockChange, ...]:
+    """The year's clock changes. One that spans two months is listed twice."""
+    return sum([changes_in_month(zone, year, month) for month in range(1, 13)], ())
+
+
+def change_around(zone: ZoneInfo, reading: datetime) -> ClockChange | None:
+    """The change that removes or repeats this reading of the zone's clock."""
+    wall = reading.replace(tzinfo=zone)
+    changes = changes_in_month(zone, wall.year, wall.month)
+    return next((change for change in changes if change.start <= wall < change.end), None)

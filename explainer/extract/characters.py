@@ -1,0 +1,81 @@
+"""Undo what chat, word processors, Markdown and links do to a schedule's characters."""
+
+import re
+from bisect import bisect_right
+from urllib.parse import unquote
+
+from msgspec import Struct
+
+from explainer.errors import Span
+
+_LOOK_ALIKES = {
+    " ": "\xa0\u1680\u2000\u2001\u2002\u2003\u2004\u2005\u2006\u2007\u2008\u2009\u200a"
+    "\u202f\u205f\u3000",
+    "\n": "\x0b\x85\u2028\u2029",
+    "-": "‐‑‒–—―−﹣",
+    "*": "∗⁎✱✳⋆﹡",
+    "/": "⁄∕",
+    ",": "、،﹐､",
+    "?": "؟﹖",
+    '"': "“”„‟«»″「」『』",
+    "'": "‘’‚‛′´",
+}
+_FULL_WIDTH = {code: chr(code - 0xFEE0) for code in range(0xFF01, 0xFF5F)}
+_PLAIN = _FULL_WIDTH | {ord(odd): plain for plain, odds in _LOOK_ALIKES.items() for odd in odds}
+_INVISIBLE = "\xad\u061c\u200b-\u200f\u202a-\u202e\u2060-\u2069\ufe0e\ufe0f\ufeff"
+_NOISE = re.compile(rf"""[{_INVISIBLE}]+|\\(?=[*?/"])|&(?:quot|apos|nbsp|#\d{{2,3}});|\r(?!\n)""")
+LINK = re.compile(
+    r"\s*+(?:curl ++')?https?://[^\s?#]*+(?P<query>\?[^\s#']*+)?(?P<fragment>#[^\s']*+)?'?\s*+"
+)
+
+
+class Cleaned(Struct, frozen=True):
+    """Plain text, which can tell where each of its characters stood as sent."""
+
+    text: str
+    # From each of these offsets on, so many characters have been dropped before it.
+    offsets: list[int]
+    dropped: list[int]
+
+    def as_sent(self, span: Span) -> Span:
+        start, end = span
+        return self._origin(start), self._origin(end - 1) + 1 if end > start else self._origin(end)
+
+    def _origin(self, offset: int) -> int:
+        return offset + self.dropped[bisect_right(self.offsets, offset) - 1]
+
+
+def clean(text: str) -> Cleaned:
+    if link := LINK.fullmatch(text):
+        return _replace(re.compile(r"%[0-7][0-9A-Fa-f]"), _values_of(link))
+    return _replace(_NOISE, text if text.isascii() else text.translate(_PLAIN))
+
+
+def _values_of(link: re.Match[str]) -> str:
+    """A link's query and fragment, a value on each line, at their old offsets."""
+    query = (link["query"] or " ")[1:].replace("+", " ").replace("&", "\n")
+    fragment = (link["fragment"] or " ")[1:].replace("_", " ")
+    values = "\n" * bool(link["query"]) + query + "\n" * bool(link["fragment"]) + fragment
+    return values.rjust(len(link[0].rstrip().rstrip("'")))
+
+
+def _replace(pattern: re.Pattern[str], text: str) -> Cleaned:
+    offsets, dropped = [0], [0]
+
+    def plain(found: re.Match[str]) -> str:
+        replacement = _meaning_of(found[0])
+        dropped.append(dropped[-1] + len(found[0]) - len(replacement))
+        offsets.append(found.end() - dropped[-1])
+        return replacement
+
+    return Cleaned(pattern.sub(plain, text), offsets, dropped)
+
+
+def _meaning_of(noise: str) -> str:
+    if noise[0] == "&":
+        from html import unescape
+
+        return unescape(noise).translate(_PLAIN)
+    if noise[0] == "%":
+        return unquote(noise)
+    return "\n" if noise == "\r" else ""

@@ -1,0 +1,138 @@
+"""What the readers of configuration files share."""
+
+import re
+from collections.abc import Iterator, Mapping
+from functools import cache
+from typing import Any
+
+from msgspec.structs import replace
+
+from explainer.dialects import DIALECTS
+from explainer.errors import ScheduleError
+from explainer.extract.file import File
+from explainer.extract.formats import ABSENT, UNKNOWN, Node, mappings
+from explainer.extract.job import Found, Remark
+from explainer.extract.line_shapes import ZONE_PREFIX
+from explainer.extract.placeholders import PLACEHOLDER, default_in
+from explainer.syntax import Dialect
+
+_TO_BE_REPLACED = re.compile(r"(?=.*(?:_|CRON|SCHEDULE|PLACE|CHANGE|TODO))[A-Z_-]{4,80}")
+_FULL_NAME = re.compile(r"(?i)\b([a-z]{3})[a-z]++")
+
+
+@cache
+def borrowed(name: str, title: str, **differences: Any) -> Dialect:
+    """The record of a product that takes a scheduler's grammar."""
+    return replace(DIALECTS[name], title=title, **differences)
+
+
+def schedule_at(
+    node: Node,
+    dialect: str | Dialect | None,
+    zone: Node = ABSENT,
+    disabled: bool = False,
+    **details: Any,
+) -> Found:
+    """The `Found` for a node, on the line of its value. `details` are passed on to it."""
+    place, zone_name = node.place, known_text(zone, is_zone=True)
+    if place:
+        details |= {"file": place.file, "error": place.error or details.get("error")}
+    text = None if _TO_BE_REPLACED.fullmatch(node.text or "") else known_text(node)
+    is_empty = not (place or node.value)  # in a template, the value may be given later
+    return Found(
+        (place or node).line,
+        text or ("" if is_empty else None),
+        dialect,
+        zone_name or None,
+        zone_unknown=zone_name is None and zone.value is not None,
+        disabled=disabled or bool(place and place.is_off) or _is_not_made(node),
+        **details,
+    )
+
+
+def _is_not_made(node: Node) -> bool:
+    """Whether the node is in a Terraform resource with `count = 0`."""
+    while node.parent:
+        node = node.parent
+        if node.outer.outer.key == "resource":
+            return node["count"].text == "0"
+    return False
+
+
+def known_text(node: Node, is_zone: bool = False) -> str | None:
+    """A scalar's text, or the default that its placeholder carries."""
+    if (text := node.text) is None:
+        return None
+    text = text[:2000].strip()
+    if not PLACEHOLDER.search(text):
+        return text
+    if is_zone and re.fullmatch(r"\$\{[\w.-]++:[-=]?UTC\}", text):
+        return "UTC"
+    default = default_in(text, is_zone)
+    return default[0] if default else None
+
+
+def branches(node: Node) -> list[Node]:
+    """The value itself or, if it is a conditional, each of its known branches."""
+    if not isinstance(node.value, dict):
+        return [node]
+    both = [each for branch in node["Fn::If"].items[1:] for each in branches(branch)]
+    return [each for each in both if known_text(each)] or [node]
+
+
+def in_own_syntax(found: Found) -> Found:
+    """Marks a schedule as unchecked: its service may accept this text, but we cannot read it."""
+    return replace(found, text=None, error=ScheduleError("own-syntax"))
+
+
+def with_zone_prefix(found: Found) -> Found:
+    """Moves the zone out of robfig/cron's `CRON_TZ=Europe/Paris 0 9 * * *`."""
+    if found.text and (prefix := ZONE_PREFIX.match(found.text)):
+        text, is_named = found.text[prefix.end() :], bool(found.dialect)
+        return replace(found, text=text, zone=prefix[2], zone_is_exact=is_named)
+    return found
+
+
+def unread_zone(setting: str, owner: Node, *inner: Node) -> tuple[Remark, ...]:
+    """A warning if `owner` lacks its zone's key, but has one that is misspelt or too deep."""
+    if not owner[setting.rpartition(".")[2]]:
+        for mapping in filter(None, (owner, *inner)):
+            if (zone := mapping.loosely("timezone", "tz", "crontz", "crontimezone")).text:
+                return (Remark("zone-not-read", {"key": zone.key[:40], "setting": setting}),)
+    return ()
+
+
+def manifests(file: File, *kinds: str) -> Iterator[tuple[Node, str | None]]:
+    """The Kubernetes objects of these kinds, and their names."""
+    for mapping in mappings(file, *kinds):
+        if mapping["kind"].text in kinds:
+            yield mapping, known_text(mapping["metadata"]["name"])
+
+
+def listed_variables(variables: Node) -> Iterator[tuple[str, str]]:
+    """A container's variables, from `NAME=value` items or mappings of `name` and `value`."""
+    for each in variables.items:
+        name, _, value = (each.text or each["name"].text or "").partition("=")
+        yield name, value.strip("\"'") or each["value"].text or UNKNOWN
+
+
+def crontab_schedule(
+    given: Mapping[str, str | None], keys: str, defaults: str = "*****"
+) -> str | None:
+    """The five fields or alias, from a crontab-writing tool's settings, in which None is unknown.
+
+    `keys` names the setting for an alias and those for the five fields, with `|` between synonyms.
+    """
+    alias, *fields = (
+        next((given[key] for key in synonyms.split("|") if key in given), default)
+        for synonyms, default in zip(keys.split(), ("", *defaults), strict=True)
+    )
+    if alias != "":
+        return alias and f"@{alias}"
+    known = [field.replace(", ", ",") for field in fields if field is not None]
+    return " ".join(known) if len(known) == len(fields) else None
+
+
+def short_names(text: str | None) -> str | None:
+    """Puppet and Chef also take `Monday`."""
+    return text if not text or text[0] == "@" else _FULL_NAME.sub(r"\1", text)

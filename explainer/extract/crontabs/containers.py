@@ -1,0 +1,102 @@
+"""Which cron daemon a container has, and which files are put where it reads them."""
+
+import re
+from collections.abc import Iterator
+from posixpath import basename, join, normpath
+
+from msgspec.structs import replace
+
+from explainer.extract.configs import listed_variables
+from explainer.extract.crontabs.daemons import Daemon, daemon_in
+from explainer.extract.deployments import deployed_zone
+from explainer.extract.file import File
+from explainer.extract.formats import Node, mappings
+
+DOCKERFILES = ("Dockerfile*", "*.dockerfile", "*.Dockerfile", "dockerfile*", "Containerfile*")
+CRON_PATH = re.compile(r"/(?:etc/crontabs?|etc/cron\.d|var/spool/cron)(?![\w.])[^\s\"';&|)\]]*+")
+_COPY = re.compile(r"(?im)^[ \t]*+(?:COPY|ADD)[ \t]++(?!.*<<)(.*)")
+_INSTALL = re.compile(
+    r"(?:(?<![\w/.-])|(?<=bin/))(?:crontab|supercronic)(?: +-u +\S+| +-\w\S*)*+"
+    r"(?: +<)? +([\w./][^\s;&]*+)|\bcat +(\S++) *(\| *crontab|>>? *\S++)"
+)
+
+
+def daemon_of(dockerfile: File) -> Daemon:
+    text = _without_comments(dockerfile)
+    stages = list(re.finditer(r"(?im)^[ \t]*+FROM +(?:--\S+ +)*(\S++)(?: +AS +(\S+))?", text))
+    if not stages:
+        return daemon_in("", text)
+    # The last stage is the one that runs, and it may build on earlier ones.
+    first = stages[-1]
+    for stage in reversed(stages):
+        first = stage if stage[2] == first[1] else first
+    arguments = " ".join(re.findall(r"(?m)^ARG .*", text[: stages[0].start()])) * ("$" in first[1])
+    setup = text[first.start() :]
+    environment = " ".join(re.findall(r"(?im)^[ \t]*+(?:ENV|ARG) .*", setup))
+    if zone := deployed_zone(dockerfile):
+        environment = f"TZ={zone}"
+    return daemon_in(f"{first[1]} {arguments}", setup, environment)
+
+
+def installed_by(dockerfile: File) -> list[tuple[str, Daemon]]:
+    """The files of the build context that become crontabs."""
+    text, daemon = _without_comments(dockerfile), dockerfile.parsed(daemon_of)
+    if re.search(r"(?:dos2unix|sed -i|echo(?: \"\"| '')? >>)[^&|;\n]{0,200}cron", text):
+        daemon = replace(daemon, is_edited=True)
+    loaded = {}
+    for found in _INSTALL.finditer(re.sub(r'", *"|"', " ", _COPY.sub("", text))):
+        if found[1] or "crontab" in found[3] or CRON_PATH.search(found[3]):
+            loaded[basename(found[1] or found[2])] = (found[3] or "").lstrip("|> ")
+    installed = []
+    for source, target in _copies(text):
+        if (path := loaded.get(basename(target))) is not None:
+            installed.append((source, daemon.for_path(path)))
+        elif CRON_PATH.match(target):
+            installed.append((source, daemon.for_path(target)))
+    sources = {basename(target) for _, target in _copies(text)}
+    return installed + [(n, daemon.for_path(p)) for n, p in loaded.items() if n not in sources]
+
+
+def daemon_of_container(container: Node, script: str = "") -> Daemon:
+    """For a container of Kubernetes, or a service of Docker Compose."""
+    settings = container.loosely("env", "environment")
+    variables = [f"TZ={settings['TZ'].text}"] if settings["TZ"].text else []
+    variables += (f"{name}={value}" for name, value in listed_variables(settings))
+    words = [item.text or "" for key in ("command", "args") for item in container[key].items]
+    image = container["image"].text or ""
+    return daemon_in(image, " ".join([image, *words, script]), " ".join(variables))
+
+
+def daemon_for(file: File) -> Daemon | None:
+    """The daemon of the nearest Dockerfile or Compose file that makes this file a crontab."""
+    for other in file.nearest(*DOCKERFILES, "*compose*.y*ml"):
+        installs = _mounted_by if other.name.endswith((".yml", ".yaml")) else installed_by
+        for source, daemon in other.parsed(installs) if "cron" in other.text else ():
+            if file.path.endswith(f"/{source}") or file.folder.endswith(f"/{source}"):
+                return daemon
+    return None
+
+
+def _mounted_by(compose: File) -> list[tuple[str, Daemon]]:
+    return [
+        (normpath(source), daemon_of_container(service).for_path(path[0]))
+        for service in mappings(compose)
+        for source, _, target in (
+            (each.text or "").partition(":") for each in service["volumes"].items
+        )
+        if (path := CRON_PATH.match(target.partition(":")[0]))
+    ]
+
+
+def _copies(text: str) -> Iterator[tuple[str, str]]:
+    for copy in _COPY.finditer(text):
+        words = [word for word in re.findall(r'[^\s",\[\]]+', copy[1]) if word[:2] != "--"]
+        for source in words[:-1]:
+            target = words[-1]
+            source = normpath(source.removesuffix("*")).lstrip("/")
+            is_folder = target.endswith(("/", ".", "/cron.d", "/crontabs"))
+            yield source, join(target, basename(source)) if is_folder else target
+
+
+def _without_comments(dockerfile: File) -> str:
+    return re.sub(r"(?m)^[ \t]*+#.*\n?", "", dockerfile.text).replace("\\\n", " ")

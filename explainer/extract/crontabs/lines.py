@@ -1,0 +1,107 @@
+"""The jobs in a crontab's lines, wherever those are kept, as their daemon will read them."""
+
+import re
+from collections.abc import Iterable, Iterator
+
+from msgspec.structs import replace
+
+from explainer.errors import ScheduleError
+from explainer.extract.crontabs.daemons import Daemon
+from explainer.extract.crontabs.entries import entries_in
+from explainer.extract.job import Found, Remark
+from explainer.extract.line_shapes import (
+    SYSTEM_PATH,
+    ZONE_PREFIX,
+    is_field,
+    looks_like_schedule,
+    split_line,
+)
+from explainer.extract.placeholders import PLACEHOLDER
+
+_TEMPLATE_LOGIC = re.compile(r"(?:\{[%#]|<%(?!=)|\{\{-? *(?:if|else|end|range|with)\b).*[}>]$")
+_PLAIN_JOB = re.compile(
+    r"((?:[\d*][\d*,/-]*+[ \t]++){4}[\w*][\w*,/-]*+)[ \t]++((?:/[a-z]{2}|[a-z]{2}[a-z/.-]{2}).*)"
+)
+_RANDOM_FIELD = re.compile(r"(?:\S++\s++){0,4}?[\d,]*+~[\d,/]*+\s")
+_USER = re.compile(r"[A-Za-z_][\w.:-]*+\$?")
+# These look like user names, and are what stands there when the user has been left out.
+_PROGRAMS = re.compile(
+    r"(?:ba)?sh|cd|curl|echo|env|find|flock|nice|php|python3?|run-parts|sleep|sudo|timeout|wget"
+)
+
+
+def jobs_in(lines: Iterable[tuple[int, str]], daemon: Daemon) -> Iterator[Found]:
+    """Every numbered line that is no comment or variable has to be a job."""
+    is_unknown = bool(daemon.zone and PLACEHOLDER.search(daemon.zone))
+    job = Found(0, None, daemon.dialect, daemon.zone, is_unknown)
+    has_user = daemon.has_system_crontabs and bool(SYSTEM_PATH.search(daemon.path))
+    for number, line, _, variable in entries_in((n, text.strip()) for n, text in lines):
+        if variable and not looks_like_schedule(line):
+            job = _with_variable(job, daemon, *variable)
+            continue
+        if plain := _PLAIN_JOB.match(line):
+            schedule, command = plain[1], plain[2]
+        elif _TEMPLATE_LOGIC.match(line):
+            continue
+        else:
+            if daemon.takes_dash and re.match(r"-[\d*@~]", line):
+                line = line[1:]
+            shape = split_line(line)
+            schedule, command = shape.schedule, shape.command or ""
+            if _RANDOM_FIELD.match(line):
+                yield replace(job, line=number, is_line=True, error=ScheduleError("random-value"))
+                continue
+            # This may be the rest of a command, with a secret in it, so do not quote it.
+            if not (schedule or ZONE_PREFIX.match(line) or PLACEHOLDER.match(line)):
+                yield replace(
+                    job, line=number, is_line=True, error=ScheduleError("unreadable-line")
+                )
+                continue
+        error = _fault_in(command, has_user)
+        program = command.split(None, 1)[-1] if has_user and command else command
+        is_line = not (plain or _is_plain(schedule, command) or (schedule and not daemon.dialect))
+        text = line if is_line else schedule
+        yield replace(job, line=number, text=text, error=error, command=program, is_line=is_line)
+
+
+def is_job(line: str) -> bool:
+    if not re.match(r"[\d*@]", line) or not looks_like_schedule(line):
+        return False
+    shape = split_line(line)
+    return bool(shape.command) and (shape.fields == 5 or line[0] == "@")
+
+
+def is_mostly_jobs(lines: list[str]) -> bool:
+    entries = [
+        line for line in map(str.strip, lines) if line and not re.match(r"#|[\w-]++ *=", line)
+    ]
+    return 0 < len(entries) <= 2 * sum(map(is_job, entries))
+
+
+def _is_plain(schedule: str, command: str) -> bool:
+    """Whether it is clear where the command starts, so that the schedule can be read alone."""
+    words = schedule.split()
+    is_whole = all(map(is_field, words)) if len(words) == 5 else re.fullmatch("@[a-z]+", schedule)
+    return bool(is_whole and re.match(r"[A-Za-z/.$~(\[_]", command))
+
+
+def _with_variable(job: Found, daemon: Daemon, name: str, value: str) -> Found:
+    if name not in ("CRON_TZ", "TZ") or (name == "TZ" and job.zone):
+        return job
+    if daemon.ignores_zone_variables:
+        return replace(job, remarks=(Remark("zone-not-read", {"key": name, "setting": "ENV TZ"}),))
+    value = re.split("[\"']", value.lstrip("\"'"))[0].strip()  # a comment may follow its quotes
+    job = replace(job, zone_variable=name if value and job.dialect else None)
+    if name == "TZ":
+        return job
+    is_unknown = bool(PLACEHOLDER.search(value))
+    return replace(job, zone=value or None, zone_unknown=is_unknown, zone_is_exact=True)
+
+
+def _fault_in(command: str, has_user: bool) -> ScheduleError | None:
+    words = command.split(None, 2)
+    if words and has_user and not PLACEHOLDER.match(words[0]):
+        if not _USER.fullmatch(words[0]) or _PROGRAMS.fullmatch(words[0]):
+            return ScheduleError("missing-user")
+        del words[0]
+    return ScheduleError("missing-command") if not words or words[0][0] == "#" else None

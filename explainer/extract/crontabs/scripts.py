@@ -1,0 +1,67 @@
+"""The crontab lines that a shell script writes, with `echo`, `printf` or a here-document."""
+
+import re
+from collections.abc import Iterator
+
+from explainer.extract.crontabs.containers import CRON_PATH
+from explainer.extract.crontabs.daemons import Daemon
+from explainer.extract.crontabs.lines import is_job, jobs_in
+from explainer.extract.job import Found
+
+# A command, over its continued lines, and the here-document that follows it.
+# The repeat is atomic, since `re` can lose a group within a possessive one.
+_COMMAND = re.compile(
+    r"""(?m)^[ \t]*+(?!\#)(?P<command>(?>(?:[^\n<\\]++|<<-? ?["']?(?P<end>\w++)|\\\n|[^\n])+))"""
+    r"(?(end)\n(?P<body>(?s:.*?))(?:^[ \t]*+(?P=end)$|\Z))"
+)
+_ARGUMENTS = r"""(?:[ \t]|\\\n)++(?:-\w++|\$?"(?:[^"\\]|\\(?s:.))*+"|\$?'[^']*+')"""
+_PRINTED = re.compile(rf"\b(?:echo|printf)((?:{_ARGUMENTS})++)")
+_UNQUOTED = re.compile(r"\becho ++(?:-\w++ ++)?((?:[\d@*]|\\\*)(?:\\\n|[^|>;&)\n])*+)")
+_ASSIGNED = re.compile(r"""(?m)^[ \t]*+(?:export |local |ENV |ARG )?(\w++)=(["'])(.*)\2[ \t]*+$""")
+_STRING = re.compile(r""""((?:[^"\\]|\\(?s:.))*+)"|'([^']*+)'""")
+_VARIABLE = re.compile(r"\$(?:\{(\w++)(?::?[-=]([^{}]*+))?\}|(\w++))")
+_INSTALLS = re.compile(r"\bcrontab\b|>>? *+\S{0,200}cron")
+
+
+def jobs_written_by(script: str, first_line: int, daemon: Daemon) -> Iterator[Found]:
+    values: dict[str, str] = {}
+    for name, _, value in _ASSIGNED.findall(script):
+        values[name] = _expanded(value, values)
+    line, counted = first_line, 0
+    for command in _COMMAND.finditer(script):
+        path = CRON_PATH.search(command["command"])
+        if not (path or _INSTALLS.search(command["command"])):
+            continue
+        line, counted = line + script.count("\n", counted, command.start()), command.start()
+        lines = [(line + n, _expanded(text, values)) for n, text in _written(command)]
+        # Beside its jobs a script prints messages, and only what can be a job is taken for one.
+        wanted = r"(?:CRON_)?TZ=\S*$|\$\{?\w*(?i:cron|sched)\w*+\}? +\S|(?:[\d*$]\S*+ +){4}"
+        lines = [(n, text) for n, text in lines if is_job(text) or re.match(wanted, text)]
+        is_piped = "| crontab" in command["command"]
+        yield from jobs_in(lines, daemon.for_path(path[0] if path and not is_piped else ""))
+
+
+def _written(command: re.Match[str]) -> Iterator[tuple[int, str]]:
+    """Each line that is written, and how many lines into the command it stands."""
+    text = command["command"]
+    for printed in _PRINTED.finditer(text, 0, 20_000):
+        for string in _STRING.finditer(text, *printed.span(1)):
+            below = text.count("\n", 0, string.start())
+            for line in re.split(r"\\n", string[1] or string[2] or ""):
+                below += line.startswith("\\\n")
+                for n, part in enumerate(line.replace("\\\n", "").split("\n")):
+                    yield below + n, part
+    for bare in _UNQUOTED.finditer(text, 0, 20_000):
+        # The shell puts file names in the place of a star that stands alone.
+        words = re.sub(r"(?<!\S)\*(?!\S)", "$files", bare[1].replace("\\\n", ""))
+        yield text.count("\n", 0, bare.start()), re.sub(r"""[\\"']""", "", words)
+    if command["body"]:
+        yield from enumerate(command["body"].split("\n"), text.count("\n") + 1)
+
+
+def _expanded(text: str, values: dict[str, str]) -> str:
+    def value(found: re.Match[str]) -> str:
+        name = found[1] or found[3]
+        return values[name] if name in values else (found[2] or found[0]).strip("'\"")
+
+    return _VARIABLE.sub(value, text[:1000])[:1000].strip().replace("%%", "%")

@@ -1,0 +1,110 @@
+"""The `TZ` that Compose or Kubernetes gives the container in which a file's program runs."""
+
+import os
+import posixpath
+import re
+from collections.abc import Iterator
+from functools import lru_cache
+
+from explainer.extract.configs import known_text, listed_variables
+from explainer.extract.file import File, Project
+from explainer.extract.formats import UNKNOWN, Node, mappings
+
+_YAML, _WORDS = (".yml", ".yaml"), ("tz", "env_file")
+_MANIFEST = re.compile(r".*(?:compose|deploy|stack|k8s).*\.ya?ml")
+_FOLDER = re.compile(r"\.?(?:docker|k8s|kube\w*|deploy\w*|manifests|helm|charts?|infra\w*|ops)")
+# The containers here are for building, testing or showing the program.
+_ASIDE = re.compile(
+    r"(?i)/(?:\.|(?:tests?|e2e|examples?|samples?|docs?|fixtures|testdata|node_modules|vendor|ci)/)"
+    r"|(?:pipelines?|buildspec|cloudbuild|[.-](?:test|ci))\.ya?ml$"
+)
+_PROGRAMS = (
+    *("package.json", "pyproject.toml", "requirements.txt", "Gemfile", "composer.json"),
+    *("pom.xml", "build.gradle*", "*.csproj", "go.mod", "Cargo.toml"),
+)
+# These run none of the project's code.
+_STOCK = re.compile(
+    r"(?:postg|pg|timescale|mysql|maria|mssql|mongo|redis|valkey|memcached|rabbit|kafka|zookeeper"
+    r"|elastic|nginx|traefik|caddy|minio|mailhog|mailpit|adminer|grafana|prometheus|db$|database$)"
+)
+_IN_ENV_FILE = re.compile(r"""(?m)^TZ=["']?([^\s"']++)""")
+_Container = tuple[str, list[str], str | None]  # its name, the folders it is built from, its zone
+
+
+def deployed_zone(file: File) -> str | None:
+    """UNKNOWN where containers disagree, or where one that sets a zone may be another program's."""
+    if not file.project:
+        return None
+    names = [posixpath.basename(file.project.root), *file.own_path.split("/")[1:-1]]
+    own, possible = set(), set()
+    near = (
+        each
+        for other in _manifests(file.project, file.folder)
+        for each in other.parsed(_containers)
+    )
+    far = (each for home, each in _elsewhere(file.project) if file.path.startswith(f"{home}/"))
+    for name, folders, zone in (*near, *far):
+        is_built = any(file.path.startswith(f"{folder}/") for folder in folders)
+        if is_built or (not folders and name in names):
+            own.add(zone)
+        elif zone and not folders:
+            possible.add(zone)
+    if any(own):
+        return own.pop() if len(own) == 1 else UNKNOWN
+    return UNKNOWN if possible - {"UTC", "Etc/UTC"} else None
+
+
+@lru_cache(16)
+def _manifests(project: Project, folder: str) -> list[File]:
+    """Deployment files in the usual places from this folder up, even hidden or ignored ones."""
+    paths = []
+    for name in project.names_in(folder):
+        if _MANIFEST.fullmatch(name):
+            paths.append(f"{folder}/{name}")
+        elif _FOLDER.fullmatch(name) and not os.path.islink(f"{folder}/{name}"):
+            paths += project.holding(_YAML, _WORDS, f"{folder}/{name}")
+    files = [each for each in map(project.file, paths) if each and each.has("TZ", "env_file")]
+    is_top = len(folder) <= len(project.root) + 1
+    return files if is_top else files + _manifests(project, posixpath.dirname(folder))
+
+
+@lru_cache(4)
+def _elsewhere(project: Project) -> list[tuple[str, _Container]]:
+    """All of the project's containers, each with the folder of the program that it stands in."""
+    containers = []
+    for manifest in map(project.file, project.holding(_YAML, _WORDS, project.root or "/")):
+        if manifest and manifest.has("TZ", "env_file") and not _ASIDE.search(manifest.own_path):
+            program = next(manifest.nearest(*_PROGRAMS), None)
+            home = program.folder if program else project.root
+            containers += [(home, each) for each in manifest.parsed(_containers)]
+    return containers
+
+
+def _containers(manifest: File) -> list[_Container]:
+    containers: list[_Container] = []
+    for each in mappings(manifest):
+        if each["kind"].text == "ConfigMap":
+            containers.append((UNKNOWN, [], each["data"]["TZ"].text))
+        elif each["image"] or each.outer.key == "services":
+            image = each["image"].word or each["image"]["repository"].word or each.key
+            name = re.split("[:@]", image.rpartition("/")[2])[0]
+            build = each["build"]["context"].text or each["build"].text
+            if each["build"] or not _STOCK.match(name):
+                folders = [posixpath.normpath(f"{manifest.folder}/{build or '.'}")]
+                zone = next(_zones(each, manifest), None)
+                containers.append((name, folders if each["build"] else [], zone))
+    return containers
+
+
+def _zones(container: Node, manifest: File) -> Iterator[str]:
+    """A container's `TZ` settings, highest precedence first."""
+    variables = container.loosely("environment", "env", "extraenv", "extraenvvars")
+    variables = variables["clear"] or variables  # Kamal keeps secrets apart
+    values = [variables["TZ"]] if variables["TZ"].value else []
+    values += (Node(text) for name, text in listed_variables(variables) if name == "TZ")
+    for each in reversed(container["env_file"].items):
+        for other in manifest.beside(each.text or each["path"].text or "."):
+            values += map(Node, _IN_ENV_FILE.findall(other.text))
+    for value in values:
+        name = known_text(value, is_zone=True) or ""
+        yield name if re.fullmatch(r"[A-Z]\w++/[\w/+-]++|UTC", name) else UNKNOWN

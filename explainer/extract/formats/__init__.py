@@ -1,0 +1,109 @@
+"""Configuration files as trees, whatever their format, with their templates filled in."""
+
+import re
+
+from explainer.errors import ScheduleError
+from explainer.extract.file import File
+from explainer.extract.formats.go_templates import rendered
+from explainer.extract.formats.go_values import NOT_KNOWN
+from explainer.extract.formats.hcl_trees import hcl_trees
+from explainer.extract.formats.node import ABSENT, UNKNOWN, Node
+from explainer.extract.formats.terraform import terraform_trees
+from explainer.extract.formats.toml_trees import toml_trees
+from explainer.extract.formats.yaml_trees import json_trees, placed_trees, yaml_trees
+from explainer.extract.placeholders import default_in
+
+__all__ = ["ABSENT", "JSON", "UNKNOWN", "YAML", "Node", "documents", "mappings", "syntax_error"]
+
+YAML, JSON = ("*.yml", "*.yaml"), ("*.json", "*.jsonc", "*.json5")
+_BARE_TAG = re.compile(r"(?m)(?:^|[:-] )[ \t]*+(?:\{[{%]|<%)")
+_HELM_TAG = re.compile(r"\{\{-|\{\{[^{}]*?\.(?:Values|Release|Chart)\b")
+TAG = re.compile(r"(?<!\$)\{(?:\{.*?(?:\}\}|\Z)|[%#].*?(?:[%#]\}|\Z))|<%.*?(?:%>|\Z)", re.S)
+
+
+def documents(file: File, *marks: str) -> list[Node]:
+    """The file's trees; none if it has a `syntax_error`, or lacks all of the `marks`."""
+    trees = file.parsed(_trees_or_error) if not marks or file.has(*marks) else []
+    return trees if isinstance(trees, list) else []
+
+
+def mappings(file: File, *marks: str) -> list[Node]:
+    return file.parsed(_mappings) if not marks or file.has(*marks) else []
+
+
+def syntax_error(file: File) -> ScheduleError | None:
+    """The parse error, if any. It has a `line` unless our rendering of a template may be why."""
+    trees = file.parsed(_trees_or_error)
+    return None if isinstance(trees, list) else trees
+
+
+def _mappings(file: File) -> list[Node]:
+    return [each for document in documents(file) for each in document.mappings()]
+
+
+def _trees_or_error(file: File) -> list[Node] | ScheduleError:
+    try:
+        return _trees(file)
+    except ScheduleError as error:
+        if _BARE_TAG.search(file.text) or _HELM_TAG.search(file.text):
+            error.values.pop("line", None)
+        if ".json" in file.name:
+            error.values["format"] = "JSON"
+        return error
+
+
+def _trees(file: File) -> list[Node]:
+    text, endings = file.text, file.name.lower().split(".")[1:]
+    if {"tf", "tfvars", "hcl", "nomad"}.intersection(endings) and "json" not in endings:
+        return terraform_trees(file) if "tf" in endings else hcl_trees(file)
+    if "toml" in endings:
+        return toml_trees(file)
+    if ": #@ " in text:
+        text = re.sub(": #@ .*", f": {UNKNOWN}", text)  # an expression of ytt's
+    is_json = re.match(r"\s*+(?:\{(?![{%#])|\[|/[/*])", text)
+    parse = json_trees if is_json else yaml_trees
+    if "{{" in text and not is_json and _HELM_TAG.search(text) and "{%" not in text:
+        return yaml_trees(*rendered(file, _chart_values(file)))
+    try:
+        trees = parse(text)
+        if not (file.has("{{", "<%") and re.search(r"[:-] [ \t]*+(?:\{\{|<%)", text)):
+            return trees
+    except ScheduleError:
+        if not TAG.search(text):
+            raise
+    return parse(TAG.sub(lambda tag: _stand_in(file, tag), text))
+
+
+def _stand_in(file: File, tag: re.Match[str]) -> str:
+    """For a tag of Jinja or ERB: its default, a mark that it is unknown, or nothing."""
+    before = file.text[max(tag.start() - 100, 0) : tag.start()].rpartition("\n")[2]
+    value = ""
+    if tag[0].startswith(("{{", "<%=")) and (
+        before.strip() or file.text.startswith(":", tag.end())
+    ):
+        value = default[0] if (default := default_in(tag[0][:1000])) else UNKNOWN
+        value = f'"{value}"' if default and before.endswith(" ") else value
+        if before.count('"') % 2 and not re.search(r'["\\\n]', tag[0]):
+            value = tag[0]  # YAML takes it as it is, and a reader may know its variable
+    return value + "\n" * tag[0].count("\n")
+
+
+def _chart_values(template: File) -> Node:
+    """The chart's own values, under those of the file that overrides them."""
+    chart = next(template.nearest("Chart.yaml"), None)
+    layers = [*chart.beside("values.yaml", "values.yml")] if chart else []
+    layers += [template.filled_by] if template.filled_by else []
+    values = NOT_KNOWN
+    for layer in layers:
+        values = _merged(values, layer.parsed(_values))
+    return values
+
+
+def _values(file: File) -> Node:
+    return next(iter(placed_trees(file, file.text)), Node({}, 1))
+
+
+def _merged(under: Node, over: Node) -> Node:
+    if not (isinstance(under.value, dict) and isinstance(over.value, dict)):
+        return over
+    return Node(under.value | {key: _merged(under[key], n) for key, n in over.pairs()}, over.line)

@@ -1,0 +1,147 @@
+"""AWS's resources, in CloudFormation, SAM or Terraform."""
+
+import re
+from collections.abc import Iterator
+from contextlib import suppress
+from datetime import UTC, datetime
+from functools import reduce
+from operator import getitem
+
+from msgspec.structs import replace
+
+from explainer.dialects import DIALECTS
+from explainer.errors import ScheduleError
+from explainer.extract.configs import borrowed, branches, in_own_syntax, known_text, schedule_at
+from explainer.extract.file import File
+from explainer.extract.formats import ABSENT, JSON, UNKNOWN, YAML, Node, documents, mappings
+from explainer.extract.job import Found, Kind, Remark
+from explainer.extract.line_shapes import WRAPPED
+from explainer.extract.settings import plain_name
+from explainer.syntax import parse_as
+
+_RULES = re.compile(r"events::rule|event_?rule")
+# The other services accept more than EventBridge does, and do not say exactly what.
+_STRICT = re.compile(r"event|scheduler|serverless|backup|glue|dlm")
+_AUTO_SCALING = borrowed(
+    "unix", "EC2 Auto Scaling", utc_by_default=True, zone_place="setting", zone_setting="TimeZone"
+)
+_ZONE_KEYS = ("scheduleexpressiontimezone", "scheduletimezone", "timezone")
+
+
+def read(file: File) -> Iterator[Found]:
+    for each in mappings(file, "AWS::", '"aws_', '"awscc_'):
+        if each["Type"].word.startswith("aws::"):
+            body = each["Properties"].filled(lambda node: _meaning(file, node))
+            yield from _in_resource(each["Type"].word, body, each.key)
+        elif each.outer.key.startswith("aws") and each.outer.outer.key == "resource":
+            yield from _in_resource(each.outer.key, each, each.key)
+
+
+def aws_schedule(
+    node: Node, service: str, owner: Node, name: str, for_zones: str = "EventBridge Scheduler"
+) -> Iterator[Found]:
+    """`owner` holds its other settings. `for_zones` names the service that takes a zone."""
+    for branch in branches(node) if node.value else ():
+        enabled, zone = owner.loosely("enabled", "isenabled"), owner.loosely(*_ZONE_KEYS)
+        is_off = enabled.is_false or owner.loosely("state").word == "disabled"
+        found = schedule_at(branch, "eventbridge", zone, disabled=is_off, name=name)
+        if not _RULES.search(service):
+            found = _with_period(replace(found, silenced=("rate-unit",)), owner)
+        elif (found.text or "").startswith("at("):
+            found = replace(found, error=ScheduleError("at-in-rule"))
+        elif zone.value:
+            found = replace(found, error=ScheduleError("zone-in-rule", example=for_zones))
+        if "ssm" in service:
+            found = _with_offset(found, owner.loosely("scheduleoffset"))
+        yield _as_the_service_reads(found, service) if found.text else found
+
+
+def _with_period(found: Found, owner: Node) -> Found:
+    starts, ends = (_moment(owner.loosely(f"{e}date", f"{e}time")) for e in ("start", "end"))
+    return replace(found, starts=starts, ends=ends)
+
+
+def _moment(node: Node) -> datetime | None:
+    with suppress(ValueError):
+        if (moment := datetime.fromisoformat(node.text or "")).tzinfo and 1970 < moment.year < 2200:
+            return moment.astimezone(UTC)
+    return None
+
+
+def _with_offset(found: Found, offset: Node) -> Found:
+    if offset.value in (None, "0"):
+        return found
+    if not re.fullmatch("[1-9]", days := offset.word):
+        return replace(found, text=None)
+    remark = Remark("schedule-offset", {"days": days})
+    return replace(found, days_later=int(days), remarks=(remark,))
+
+
+def _as_the_service_reads(found: Found, service: str) -> Found:
+    text = found.text or ""
+    if "appflow" in service:
+        text = re.sub(r"^rate\((\d+)(?=[a-z])", r"rate(\1 ", text)
+    try:
+        parsed = parse_as(text, DIALECTS["eventbridge"])
+    except ScheduleError as error:
+        is_open = error.code in ("field-count", "question-mark-needed", "bad-rate")
+        is_short = text.startswith("cron") and len(text.split()) < 6
+        if is_open and WRAPPED.match(text) and not is_short and not _STRICT.search(service):
+            return in_own_syntax(found)
+    else:
+        if not WRAPPED.match(text):
+            bare = ScheduleError("wrapper-needed", fix=parsed.as_pasted, wrapper="cron(…)")
+            return replace(found, error=bare)
+    return replace(found, text=text)
+
+
+def _in_resource(service: str, body: Node, name: str) -> Iterator[Found]:
+    is_off = body.loosely("state").word == "disabled"
+    for owner in body.mappings():
+        event = owner.outer["Type"].word if owner.key == "Properties" else ""  # SAM's
+        for key, value in owner.pairs():
+            plain = plain_name(key)
+            if plain == "recurrence" and value.value and "autoscaling" in service:
+                found = schedule_at(value, _AUTO_SCALING, owner.loosely("timezone"), name=name)
+                yield _with_period(found, owner)
+            elif _is_schedule(plain, value, is_event=event.startswith("schedule")):
+                its_service = "events::rule" if event == "schedule" else service
+                for found in aws_schedule(value, its_service, owner, name):
+                    yield replace(found, disabled=True) if is_off else found
+
+
+def _is_schedule(key: str, value: Node, is_event: bool) -> bool:
+    is_value = value.text is not None or any(re.match("Ref$|Fn::", k) for k, _ in value.pairs())
+    if key == "scheduleexpression" or (key == "schedule" and is_event):
+        return is_value
+    if key == "schedule" and is_value and known_text(value) is None:
+        return True
+    texts = (branch.text or "" for branch in branches(value))
+    return bool(re.search("schedule|expression", key)) and any(map(WRAPPED.fullmatch, texts))
+
+
+def _meaning(file: File, node: Node) -> Node | None:
+    """Evaluates a CloudFormation function, using the defaults of the template's parameters."""
+    top = documents(file)[0]
+
+    def default(name: str) -> Node:
+        # A Systems Manager parameter's default is the path to its value, not the value.
+        parameter = top["Parameters"][name]
+        return ABSENT if "::ssm::" in parameter["Type"].word else parameter["Default"]
+
+    def texts(nodes: list[Node]) -> list[str]:
+        return [(_meaning(file, each) or each).text or UNKNOWN for each in nodes[:20]]
+
+    if name := node["Ref"].text:
+        return Node(None, 1) if name == "AWS::NoValue" else default(name)
+    if text := node["Fn::Sub"].text:
+        filled = re.sub(r"\$\{(\w+)\}", lambda f: default(f[1]).text or f[0], text[:2000])
+        return Node(filled[:2000], 1)
+    if len(join := node["Fn::Join"].items) == 2:
+        return Node((join[0].text or "")[:9].join(texts(join[1].items))[:2000], 1)
+    if keys := node["Fn::FindInMap"].items:
+        return reduce(getitem, texts(keys[:3]), top["Mappings"])
+    return None
+
+
+KIND = Kind((*YAML, *JSON, "*.template", "*.tf"), ("schedul", "recurrence", "cron("), read)

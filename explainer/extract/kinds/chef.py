@@ -1,0 +1,47 @@
+"""Chef's `cron` and `cron_d` resources."""
+
+import re
+from collections.abc import Iterator
+
+from explainer.extract.configs import crontab_schedule, short_names
+from explainer.extract.file import File
+from explainer.extract.job import Found, Kind
+
+_RESOURCE = re.compile(
+    r"(?m)^([ \t]*+)cron(?:_d)?[ (]([^\n]{1,200}?)\)? do *+(?:#.*)?\n((?:(?!\1end\b).*+\n)*+)"
+)
+_KEYS = "predefined_value|time minute hour day month weekday"
+_PROPERTY = re.compile(r"(?m)^[ \t]*+(\w++)[ (] *+(.*)")
+_LITERAL = re.compile(r"""(?:["']([^"'#]*+)["']|:(\w++)|(\d++))\)?\s*+(?:#.*)?""")
+_ATTRIBUTE = re.compile(r"(?m)^[ \t]*+default((?:\[[^\]\n]*+\])++) *+= *+(.*)")
+
+
+def read(file: File) -> Iterator[Found]:
+    for resource in _RESOURCE.finditer(file.text):
+        written = dict(_PROPERTY.findall(resource[3]))
+        if "command" not in written or re.match(r":delete\b", written.get("action", "")):
+            continue
+        given = {key: _value(file, value) for key, value in written.items() if value}
+        text = short_names(crontab_schedule(given, _KEYS))
+        text = text and text.replace("@@", "@")  # `predefined_value` has its own
+        yield Found(file.line_at(resource.start()), text, "unix", name=resource[2].strip("\"'"))
+
+
+def _value(file: File, written: str) -> str | None:
+    if re.fullmatch(r"node(?:\[[^\]]*+\])++\)?\s*", written):
+        written = file.parsed(_attributes).get(_path(written[4:]), "")
+    literal = _LITERAL.fullmatch(written)
+    return literal and (literal[1] or literal[2] or literal[3])
+
+
+def _attributes(file: File) -> dict[str, str]:
+    """The defaults of the cookbook's attributes."""
+    texts = (each.text for each in file.beside("../attributes/*.rb"))
+    return {_path(path): value for text in texts for path, value in _ATTRIBUTE.findall(text)}
+
+
+def _path(brackets: str) -> str:
+    return ".".join(re.findall(r"[\w-]+", brackets))
+
+
+KIND = Kind(("*.rb",), ("cron",), read, re.compile(r"(?m)^cron(?:_d)? ['\"].* do$").search)

@@ -1,0 +1,65 @@
+"""The triggers of CI services: Azure Pipelines, GitHub Actions and Jenkins."""
+
+from collections.abc import Iterator
+
+from msgspec.structs import replace
+
+from explainer.dialects import DIALECTS
+from explainer.errors import ScheduleError
+from explainer.extract.comments import comment_beside
+from explainer.extract.configs import borrowed, known_text, schedule_at, unread_zone
+from explainer.extract.file import File
+from explainer.extract.formats import YAML, Node, documents
+from explainer.extract.fragments import scanned
+from explainer.extract.job import Found, Kind
+
+_AZURE = borrowed(
+    "azure-functions",
+    "Azure Pipelines",
+    fields=DIALECTS["azure-functions"].fields[-5:],
+    optional=(),
+    zone_place="none",
+    utc_by_default=True,
+)
+_AZURE_KEYS = ("steps", "jobs", "stages", "pool", "extends", "trigger", "pr")
+
+
+def read_azure_pipelines(file: File) -> Iterator[Found]:
+    """Azure Pipelines, which reads five fields as NCrontab does, in UTC."""
+    for pipeline in documents(file, "cron"):
+        for item in pipeline["schedules"].items:
+            is_pipeline = item.loosely("branches", "displayname") or pipeline.loosely(*_AZURE_KEYS)
+            if item["cron"] and (is_pipeline or "pipeline" in file.name):
+                yield schedule_at(item["cron"], _AZURE, name=known_text(item["displayName"]))
+
+
+def read_github(file: File) -> Iterator[Found]:
+    for workflow in documents(file) if "cron" in file.text or ".github" in file.own_path else ():
+        schedule, name = workflow["on"]["schedule"], known_text(workflow["name"])
+        for item in schedule.items:
+            if item["cron"] and item is not schedule:
+                remarks = unread_zone("timezone", item, workflow["on"])
+                found = schedule_at(item["cron"], "github", item["timezone"], name=name)
+                yield replace(found, remarks=remarks, comment=_comment(file, found, schedule))
+            elif item.value and not item.loosely("timezone").text:
+                error = ScheduleError("misplaced-schedule", example="- cron: '…'")
+                yield replace(schedule_at(item["cron"] or item, "github", error=error), text=None)
+        if workflow["on"] and workflow["jobs"]:
+            beside = workflow["schedule"], *(n["schedule"] for _, n in workflow["on"].pairs())
+            for cron in filter(None, (item["cron"] for node in beside for item in node.items)):
+                error = ScheduleError("misplaced-setting", example="on.schedule")
+                yield schedule_at(cron, "github", error=error)
+
+
+def _comment(file: File, found: Found, schedule: Node) -> str | None:
+    """A schedule's comment, which for the only one may stand at the `schedule:` above it."""
+    is_lone = len(schedule.items) == 1 and not found.file and found.line > 1
+    if is_lone and file.lines[found.line - 2].lstrip().startswith("schedule:"):
+        return comment_beside(file, found.line) or comment_beside(file, found.line - 1)
+    return None
+
+
+AZURE_PIPELINES = Kind(YAML, ("schedules",), read_azure_pipelines)
+GITHUB = Kind(YAML, ("schedul",), read_github)
+# Jenkins's pipelines and Job DSL scripts.
+JENKINS = Kind(("jenkinsfile*", "*.jenkinsfile", "*.groovy"), ("cron", "pollscm"), scanned)

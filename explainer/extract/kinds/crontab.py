@@ -1,0 +1,74 @@
+"""Crontabs."""
+
+import re
+
+from msgspec.structs import replace
+
+from explainer.extract.crontabs.containers import daemon_for
+from explainer.extract.crontabs.daemons import USUAL_CRON, Daemon
+from explainer.extract.crontabs.lines import is_job, is_mostly_jobs, jobs_in
+from explainer.extract.file import File
+from explainer.extract.formats import TAG
+from explainer.extract.job import Found, Kind, Remark
+from explainer.extract.registry import known_kinds, without_template_ending
+
+_STRUCTURED = re.compile(r"(?m)^[ \t]*+(?:[\w.-]++:(?:\s|$)|[{\[<](?![{%])|FROM |RUN )")
+_SHORT_JOB = re.compile(r"(?:[\d*][\d*,/-]*+[ \t]++){2,4}/[a-z]")
+# What is copied along with a crontab: a prompt, a code block's fence, a heading.
+_PASTED_ALONG = re.compile(r"```|(?:\S{0,80}[$#>%] )?(?:sudo )?(?:crontab -|cat )")
+
+
+def read(file: File, daemon: Daemon | None = None) -> list[Found]:
+    # The scripts for cron.daily and its like are often named *.cron too.
+    if re.match(r"#!(?!.*crontab)", file.text[:200]):
+        return []
+    own_path = without_template_ending(file.path)
+    daemon = daemon or daemon_for(file) or USUAL_CRON.for_path(own_path)
+    is_template = own_path != file.path or "ansible_managed" in file.text
+    text = TAG.sub(_on_one_line, file.text) if is_template else file.text
+    lines = list(enumerate(text.split("\n"), 1))
+    if not file.path:
+        lines = [(number, line) for number, line in lines if not _PASTED_ALONG.match(line)]
+    jobs = list(jobs_in(lines, daemon))
+    if not jobs:
+        return []
+    if file.has_carriage_returns and not daemon.is_edited:
+        jobs[0] = _remarked(jobs[0], "windows-line-ends")
+    is_unended = file.path and re.match(r"\s*+[^\s#{]", lines[-1][1])
+    if is_unended and daemon.needs_final_newline and not daemon.is_edited:
+        jobs[-1] = _remarked(jobs[-1], "no-final-newline", is_of_daemon=True)
+    if daemon.has_system_crontabs and re.search(r"cron\.d/+[^/.]*+\.[^/]*+$", daemon.path):
+        jobs[0] = _remarked(jobs[0], "dot-in-name", is_of_daemon=True)
+    return jobs
+
+
+def is_named_as_crontab(file: File) -> bool:
+    return KIND in known_kinds().of_path(file.path)
+
+
+def _read_if_mostly_jobs(file: File) -> list[Found]:
+    is_read = not file.path or is_named_as_crontab(file)
+    return read(file) if not is_read and is_mostly_jobs(file.lines) else []
+
+
+def _on_one_line(tag: re.Match[str]) -> str:
+    """A template's logic and comments are no lines of the crontab, and its values are unknown."""
+    is_value = tag[0].startswith(("{{", "<%=")) and "ansible_managed" not in tag[0]
+    return " ".join(tag[0].split()) * is_value + "\n" * tag[0].count("\n")
+
+
+def _remarked(job: Found, code: str, is_of_daemon: bool = False) -> Found:
+    return replace(job, remarks=(*job.remarks, Remark(code, is_of_daemon=is_of_daemon)))
+
+
+def _looks_like_crontab(text: str) -> bool:
+    lines = re.finditer(r"(?m)^[ \t]*+-?([\d*@].*\S)", text)
+    has_job = any(is_job(line[1]) or _SHORT_JOB.match(line[1]) for line in lines)
+    return has_job and not _STRUCTURED.search(text)
+
+
+_NAMES = ("crontab", "*.crontab", "*-crontab", "*_crontab", "*.cron", "*.cron.d")
+KIND = Kind((*_NAMES, "cron.d/*", "crontabs/*", "spool/cron/*"), (), read, _looks_like_crontab)
+# These names only hint at a crontab, as `crontab.prod` and `backup-cron` do.
+_HINTS = ("cron", "cronjob", "cronjobs", "cronfile", "cron*.txt", "cron*.conf", "cron*.tab")
+HINTED = Kind(("crontab*", *(f"*{name}" for name in _HINTS)), ("*", "@"), _read_if_mostly_jobs)

@@ -1,0 +1,33 @@
+"""Databricks' jobs, in a bundle, in the API's JSON or in Terraform."""
+
+from collections.abc import Iterator
+
+from explainer.extract.configs import borrowed, known_text, schedule_at
+from explainer.extract.file import File
+from explainer.extract.formats import JSON, YAML, Node, documents, mappings
+from explainer.extract.job import Found, Kind
+
+
+def read(file: File) -> Iterator[Found]:
+    for schedule in mappings(file):
+        if schedule["quartz_cron_expression"] and not schedule["quartz_cron_expression"]["type"]:
+            filled = schedule.filled(lambda node: file.parsed(_variables).get(node.text or ""))
+            yield schedule_at(
+                filled["quartz_cron_expression"],
+                borrowed("quartz", "Databricks", shortest_interval=10, zone_setting="timezone_id"),
+                filled["timezone_id"],
+                disabled=filled["pause_status"].word == "paused",
+                name=known_text(schedule.outer["name"]),
+            )
+
+
+def _variables(file: File) -> dict[str, Node]:
+    """A bundle's variables, by the text that refers to each."""
+    bundles = (*file.nearest("databricks.yml"), file)
+    variables = (
+        pair for each in bundles for top in documents(each) for pair in top["variables"].pairs()
+    )
+    return {f"${{var.{name}}}": each["default"] for name, each in variables}
+
+
+KIND = Kind((*YAML, *JSON, "*.tf"), ("quartz_cron_expression",), read)

@@ -1,0 +1,46 @@
+"""Dependabot. Without a `time` it picks one itself, so only such updates have a schedule."""
+
+import re
+from collections.abc import Iterator
+
+from msgspec.structs import replace
+
+from explainer.extract.configs import borrowed, known_text, schedule_at, unread_zone
+from explainer.extract.file import File
+from explainer.extract.formats import YAML, mappings
+from explainer.extract.job import Found, Kind
+from explainer.extract.kinds.rails import in_fugits_words
+
+_DAYS = {
+    "daily": "* * MON-FRI",
+    "weekly": "* * {day}",
+    "monthly": "1 * *",
+    "quarterly": "1 1,4,7,10 *",
+    "semiannually": "1 1,7 *",
+    "yearly": "1 1 *",
+}
+
+
+def read(file: File) -> Iterator[Found]:
+    for schedule in mappings(file):
+        update, interval = schedule.outer, schedule["interval"].word
+        if schedule.key != "schedule" or not interval:
+            continue
+        time = re.fullmatch(r"(\d\d?):(\d\d)", schedule["time"].word)
+        if not (node := schedule["cronjob" if interval == "cron" else "time"]):
+            continue
+        found = schedule_at(
+            node,
+            borrowed("fugit", "Dependabot", utc_by_default=True, zone_setting="timezone"),
+            schedule["timezone"],
+            name=known_text(update["package-ecosystem"]),
+            remarks=unread_zone("timezone", schedule, update),
+        )
+        if interval == "cron":
+            yield in_fugits_words(found)
+        elif time and interval in _DAYS:
+            days = _DAYS[interval].format(day=schedule["day"].word[:3].upper() or "MON")
+            yield replace(found, text=f"{int(time[2])} {int(time[1])} {days}", comment="")
+
+
+KIND = Kind(YAML, ("package-ecosystem",), read)

@@ -1,0 +1,26 @@
+"""Dockerfiles: the crontabs that they write, and those that they copy in under any name."""
+
+import re
+from collections.abc import Iterator
+
+from msgspec.structs import replace
+
+from explainer.extract.crontabs.containers import DOCKERFILES, daemon_of, installed_by
+from explainer.extract.crontabs.scripts import jobs_written_by
+from explainer.extract.file import File
+from explainer.extract.job import Found, Kind
+from explainer.extract.kinds import crontab
+
+
+def read(file: File) -> Iterator[Found]:
+    # A here-document after a bare RUN is a script, and not text that is written somewhere.
+    script = re.sub(r"(?m)^RUN <<\S++$", "", file.text)
+    yield from jobs_written_by(script, 1, file.parsed(daemon_of))
+    for source, daemon in file.parsed(installed_by):
+        copied = next(file.nearest(source.replace("*", "")), None)
+        if copied and not crontab.is_named_as_crontab(copied):
+            yield from (replace(job, file=copied) for job in crontab.read(copied, daemon))
+
+
+_PATHS = tuple({glob.lower() for glob in DOCKERFILES})
+KIND = Kind(_PATHS, ("cron",), read, re.compile(r"(?m)^FROM [a-z$-]").search)

@@ -1,0 +1,77 @@
+"""Crontabs within YAML: a ConfigMap, cloud-init's files, a container's command."""
+
+import re
+from collections.abc import Iterator
+
+from msgspec.structs import replace
+
+from explainer.extract.crontabs.containers import CRON_PATH, daemon_of_container
+from explainer.extract.crontabs.daemons import USUAL_CRON, Daemon
+from explainer.extract.crontabs.lines import is_mostly_jobs, jobs_in
+from explainer.extract.crontabs.scripts import jobs_written_by
+from explainer.extract.file import File
+from explainer.extract.formats import YAML, Node, mappings
+from explainer.extract.job import Found, Kind
+
+_JOB = re.compile(r"\*(?<=[\d*] \*)[^\"'\n]{0,60}[ \t](?:[a-z/.$]|[A-Z_]++=)")
+
+
+def read(file: File) -> Iterator[Found]:
+    if not _JOB.search(file.text):
+        return
+    for mapping in mappings(file):
+        for _, value in mapping.pairs():
+            for node in value.items:
+                if node.text and _JOB.search(node.text):
+                    place = node.place
+                    line = place.line if place else node.line
+                    # A template's loop can write more lines than the template has.
+                    last = len((place.file if place else file).lines) if node.keeps_lines else line
+                    for job in _jobs(file, mapping, node, line):
+                        job = replace(job, line=min(job.line, last))
+                        yield replace(job, file=place.file, disabled=place.is_off) if place else job
+
+
+def _jobs(file: File, owner: Node, node: Node, first_line: int) -> Iterator[Found]:
+    text = node.text or ""
+    lines = text.split("\n")
+    if not is_mostly_jobs(lines):
+        if "cron" in text:
+            yield from jobs_written_by(text, first_line, daemon_of_container(owner, text))
+        return
+    path = owner.loosely("path", "dest").text or ""
+    if owner.outer["kind"].text == "ConfigMap":
+        daemon = _mounting(file, owner.outer["metadata"]["name"].text, node.key)
+        yield from jobs_in(enumerate(lines, first_line), daemon)
+    elif "cron" in path or re.search(r"crontab|cron_?jobs?$", node.key.lower()):
+        yield from jobs_in(enumerate(lines, first_line), USUAL_CRON.for_path(path))
+
+
+def _mounting(file: File, name: str | None, key: str) -> Daemon:
+    """The daemon of the container that mounts a ConfigMap."""
+    for other in (file, *file.parsed(_neighbours)):
+        for container, mount in other.parsed(_mounts).get(name, ()):
+            if mount["subPath"].text in (None, key):
+                return daemon_of_container(container).for_path(mount["mountPath"].word)
+    return USUAL_CRON
+
+
+def _neighbours(file: File) -> list[File]:
+    return [other for other in file.beside(*YAML) if "configMap:" in other.text]
+
+
+def _mounts(file: File) -> dict[str | None, list[tuple[Node, Node]]]:
+    """For each ConfigMap, its containers and their mounts; those in cron's own folders first."""
+    mounts: dict[str | None, list[tuple[Node, Node]]] = {}
+    for pod in mappings(file):
+        maps = {each["name"].text: each["configMap"]["name"].text for each in pod["volumes"].items}
+        for container in pod["containers"].items:
+            for mount in container["volumeMounts"].items:
+                if name := maps.get(mount["name"].text):
+                    others = mounts.setdefault(name, [])
+                    is_crons = CRON_PATH.match(mount["mountPath"].word)
+                    others.insert(0 if is_crons else len(others), (container, mount))
+    return mounts
+
+
+KIND = Kind(YAML, ("cron", "kind: configmap"), read)

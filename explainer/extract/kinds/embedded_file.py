@@ -1,0 +1,39 @@
+"""A file within YAML or JSON: a ConfigMap's, a chart's values, a unit to install, a CI step."""
+
+import re
+from collections.abc import Iterator
+from contextlib import suppress
+
+from msgspec.structs import replace
+
+from explainer.errors import ScheduleError
+from explainer.extract.file import File
+from explainer.extract.formats import JSON, YAML, mappings
+from explainer.extract.job import Found, Kind
+from explainer.extract.one_file import schedules_in
+
+_NAME = re.compile(r".*\.(?:ya?ml|json|toml|properties|env|ini|timer|timer\.d/.*)")
+
+
+def read(file: File) -> Iterator[Found]:
+    for owner in mappings(file, ": |", "\\n", "--schedule"):
+        for key, node in owner.pairs():
+            if key in ("content", "contents"):
+                key = owner.loosely("path", "dest", "name").word
+            name = "values.yaml" if key == "values" else key[-200:]
+            if key == "run" and "--schedule" in node.word:
+                name = "step.sh"
+            elif not _NAME.fullmatch(name):
+                continue
+            if node.text and not node.place:
+                with suppress(ScheduleError):
+                    for found in schedules_in(File(name, node.text), name, _is_told_by_words):
+                        line = node.line + (found.line - 1) * node.keeps_lines
+                        yield replace(found, line=min(line, len(file.lines)), file=None)
+
+
+def _is_told_by_words(kind: Kind) -> bool:
+    return bool(kind.words) and kind != KIND
+
+
+KIND = Kind((*YAML, *JSON), ("cron", "schedul", "oncalendar"), read)

@@ -1,0 +1,45 @@
+"""Google Cloud: Cloud Scheduler, Compute Engine's instance schedules and App Engine's cron."""
+
+import re
+from collections.abc import Iterator
+
+from explainer.extract.configs import (
+    borrowed,
+    branches,
+    in_own_syntax,
+    known_text,
+    schedule_at,
+    unread_zone,
+)
+from explainer.extract.file import File
+from explainer.extract.formats import YAML, Node, mappings
+from explainer.extract.job import Found, Kind
+
+_OWN_SYNTAX = re.compile(r"every |\w[\w,]*+ \w[\w,]*+ (?:of |\d\d?:\d\d)")
+_MARKS = ("google_cloud_scheduler", "CloudSchedulerJob", "vm_st", "vmSt", "url:")
+
+
+def read(file: File) -> Iterator[Found]:
+    for owner in mappings(file, *_MARKS):
+        for schedule in branches(node) if (node := owner["schedule"]) else ():
+            if found := _found(schedule, owner):
+                yield in_own_syntax(found) if _OWN_SYNTAX.match(found.text or "") else found
+
+
+def _found(schedule: Node, owner: Node) -> Found | None:
+    outer = owner.outer
+    if outer.key == "google_cloud_scheduler_job" or outer["kind"].text == "CloudSchedulerJob":
+        zone, name = owner.loosely("timezone"), known_text(owner["name"])
+        is_off = owner["paused"].is_true
+        return schedule_at(schedule, "cloud-scheduler", zone, disabled=is_off, name=name)
+    if re.fullmatch("(?i)vm_?st(?:art|op)_?schedule", owner.key):
+        zone, dialect = outer.loosely("timezone"), borrowed("cloud-scheduler", "Compute Engine")
+        setting = "instance_schedule_policy.time_zone"
+        remarks = () if zone else unread_zone(setting, outer, owner, outer.outer)
+        return schedule_at(schedule, dialect, zone, name=owner.key, remarks=remarks)
+    if owner.key == "cron" and owner["url"] and _OWN_SYNTAX.match(schedule.word):
+        return schedule_at(schedule, borrowed("cloud-scheduler", "App Engine"))
+    return None
+
+
+KIND = Kind((*YAML, "*.tf", "*.tf.json"), ("schedul",), read)

@@ -1,0 +1,87 @@
+"""Puppet's `cron` resource and the jobs of the puppet/cron module, in manifests and in Hiera."""
+
+import re
+from collections.abc import Iterator
+
+from explainer.extract.configs import crontab_schedule, short_names
+from explainer.extract.file import File
+from explainer.extract.formats import YAML, mappings
+from explainer.extract.job import Found, Kind
+
+_STRING = r"""(?:"(?:[^"\\]|\\(?s:.))*+"|'(?:[^'\\]|\\(?s:.))*+')"""
+_COMMENT = re.compile(rf"({_STRING})|#.*|/\*(?s:.*?)(?:\*/|\Z)")
+_HASH = re.compile(rf"""\{{(?:{_STRING}|[^{{}}"'])*+\}}""")
+_RESOURCE = re.compile(
+    rf"(?<![\w$:])(?:::)?cron(?:::(job::multiple|job|hourly|daily|weekly|monthly))?\s*+\{{"
+    rf"""((?:{_STRING}|{_HASH.pattern}|[^{{}}"'])*+)"""
+)
+_BODY = re.compile(rf"""\s*+({_STRING}|\$[\w:]*\w|default)\s*+:((?:{_STRING}|[^;"'])*+);?""")
+_ATTRIBUTE = re.compile(
+    rf"""\b(\w++)["']?\s*+=>\s*+((?:{_STRING}|\[[^\]]*+\]|\([^)]*+\)|[^,\n"'])*+)"""
+)
+_KEYS = "special minute hour monthday|date month weekday"
+_DEFAULTS = {"hourly": "0****", "daily": "00***", "weekly": "00**0", "monthly": "001**"}
+
+
+def read(file: File) -> Iterator[Found]:
+    text = _COMMENT.sub(lambda found: found[1] or re.sub(".", " ", found[0]), file.text)
+    assigned = re.findall(r"(\$\w++)\s*+=(?![=>~])\s*+(\[[^\]]*+\]|\S[^\n]*+)", text)
+    # A variable that is set twice depends on a condition.
+    names = {name: value.rstrip(" ,){") for name, value in assigned}
+    names |= {name: "?" for name, value in assigned if names[name] != value.rstrip(" ,){")}
+    for at, name, body, defaults in _declarations(text):
+        given = {key: _value(value.strip(), names) for key, value in _ATTRIBUTE.findall(body)}
+        if given.get("ensure") != "absent":
+            line = file.line_at(at)
+            yield Found(line, _schedule(given, defaults), "unix", name=name.strip("\"'"))
+
+
+def read_hiera(file: File) -> Iterator[Found]:
+    for job in mappings(file) if "::" in file.text or "hiera" in file.own_path else ():
+        # A job stands under its title, or in a list of `jobs` under one.
+        keys = (job.key, job.outer.key, job.outer.outer.key)
+        key = next((key for key in keys if "cron" in key and "::" in key), None)
+        if not key and "hiera" in file.own_path and "cron" in job.outer.key:
+            key = job.outer.key
+        is_absent = "absent" in (job["ensure"].word, job.outer["ensure"].word)
+        if key and job["command"] and not is_absent:
+            given = {
+                name: _value(",".join(item.text or "?" for item in node.items), {})
+                for name, node in job.pairs()
+                if node.value
+            }
+            defaults = _DEFAULTS.get(key.rpartition(":")[2])
+            if defaults or given.keys() & {"minute", "hour", "special"}:
+                yield Found(job.line, _schedule(given, defaults or "*****"), "unix", name=job.key)
+
+
+def _declarations(text: str) -> Iterator[tuple[int, str, str, str]]:
+    """Each job's offset, title and attributes, and the fields that it has by default."""
+    for resource in _RESOURCE.finditer(text):
+        at, shared = resource.start(2), ""
+        while body := _BODY.match(text, at, resource.end(2)):
+            at = body.end()
+            if body[1] == "default":
+                shared = f"{body[2]}\n"
+            elif resource[1] == "job::multiple":
+                for job in _HASH.finditer(text, *body.span(2)):
+                    yield job.start(), body[1], job[0][1:-1], "*****"
+            else:
+                yield body.start(1), body[1], shared + body[2], _DEFAULTS.get(resource[1], "*****")
+
+
+def _schedule(given: dict[str, str | None], defaults: str) -> str | None:
+    present = {key: value for key, value in given.items() if value != "absent"}
+    return short_names(crontab_schedule(present, _KEYS, defaults))
+
+
+def _value(written: str, names: dict[str, str]) -> str | None:
+    written = names.get(written, written)
+    items = [item.strip(" \t\n\"'") for item in written.strip("[], \n").split(",")]
+    if not all(re.fullmatch(r"[\w*/-]+", item) for item in items):
+        return None
+    return "absent" if written == "undef" else ",".join(items)
+
+
+HIERA = Kind(YAML, ("cron",), read_hiera)
+KIND = Kind(("*.pp",), ("cron",), read, re.compile(r"(?m)^[ \t]*+cron(?:::\w+)? *\{ *['\"]").search)

@@ -1,0 +1,72 @@
+"""The YAML of sidekiq-cron, sidekiq-scheduler and Solid Queue, which all read it with fugit."""
+
+import re
+from collections.abc import Iterator
+
+from msgspec.structs import replace
+
+from explainer.extract.configs import in_own_syntax, schedule_at
+from explainer.extract.file import File
+from explainer.extract.formats import YAML, Node, mappings
+from explainer.extract.job import Found, Kind
+from explainer.extract.kinds.programs import source_of
+from explainer.extract.source.fugit_words import cron_for, names_zone
+from explainer.extract.source.process_zone import process_zone
+from explainer.extract.source.rails_zones import rails_zone
+from explainer.extract.source.source import Source
+
+
+def read(file: File) -> Iterator[Found]:
+    is_own = re.search(r"sidekiq|resque|config/recurring", file.own_path) or (
+        re.search("schedule|recurring", file.name) and next(file.beside("../Gemfile"), None)
+    )
+    if not is_own and not file.has("class:", "klass:"):
+        return
+    seen = set()  # environments share their jobs through aliases
+    for job in mappings(file):
+        node = job.loosely("cron", "every") or job["schedule"]
+        text = node.items[0].text if node.items else None
+        if text and (node.line, job.key, text) not in seen and _is_job(job, node, bool(is_own)):
+            seen.add((node.line, job.key, text))
+            yield _found(file, job, node)
+
+
+def _is_job(job: Node, node: Node, is_own_file: bool) -> bool:
+    if re.fullmatch(r"[A-Z]\w*+(?:::\w++)*+", job.loosely("class", "klass").text or ""):
+        return is_own_file or "cron" in node.key
+    is_named_as_class = "cron" in node.key or "every" in node.key
+    return is_own_file and bool(job["command"] or is_named_as_class)
+
+
+def _found(file: File, job: Node, node: Node) -> Found:
+    is_off = job.loosely("status").word == "disabled" or job.loosely("enabled").is_false
+    found = schedule_at(node.items[0], "fugit", disabled=is_off, name=job["name"].text or job.key)
+    if "every" in node.key:
+        return in_own_syntax(found)
+    found = in_fugits_words(found)
+    if names_zone(found.text):
+        return found
+    source = file.parsed(_as_ruby)
+    of_rails, of_container = rails_zone(source), process_zone(source)
+    # fugit takes TZ before Rails's zone. Newer versions of Solid Queue hand it Rails's instead.
+    if not (zone := of_container or of_rails):
+        return found
+    if node.key == "schedule" and zone.name != (of_rails.name if of_rails else "UTC"):
+        return replace(found, zone_unknown=True)
+    return replace(found, zone=zone.name, zone_unknown=not zone.name)
+
+
+def _as_ruby(file: File) -> Source:
+    """An empty Ruby file in the same folder, through which to look up the project's zone."""
+    empty = File(f"{file.folder}/empty.rb", "", file.project)
+    return source_of(empty)
+
+
+def in_fugits_words(found: Found) -> Found:
+    if not re.match(r"[A-Za-z]", found.text or ""):
+        return found
+    text = cron_for(found.text or "")
+    return replace(found, text=text) if text else in_own_syntax(found)
+
+
+KIND = Kind(YAML, ("cron", "schedul", "every:"), read)

@@ -1,0 +1,39 @@
+"""Renovate. Its cron is a window in which it may act, and both day fields must match."""
+
+import re
+from collections.abc import Iterator
+
+from msgspec.structs import replace
+
+from explainer.dialects import DIALECTS
+from explainer.errors import ScheduleError
+from explainer.extract.configs import borrowed, schedule_at
+from explainer.extract.file import File
+from explainer.extract.formats import JSON, documents, mappings
+from explainer.extract.job import Found, Kind
+
+_MARK = re.compile(r'renovate(?:bot|"\s*+:\s*+\{)')
+
+
+def read(file: File) -> Iterator[Found]:
+    if "renovate" not in file.own_path.lower() and not _MARK.search(file.text):
+        return
+    # A `spec` is that of the CronJob that starts Renovate.
+    for owner in (each for each in mappings(file) if each.key != "spec"):
+        for node in (*owner["schedule"].items, *owner["automergeSchedule"].items):
+            if not re.match(r"[\d*][\d*,/-]*+ +[\d*]", node.word):
+                continue  # English, such as `before 5am`
+            # Croner takes every form that Quartz has, with a crontab's numbers.
+            syntax = replace(DIALECTS["spring"].syntax, question_mark="anywhere")
+            dialect = borrowed(
+                "unix", "Renovate", day_rule="both", syntax=syntax, follows_clock=None
+            )
+            top = documents(file)[0]
+            zone = owner["timezone"] or (top["renovate"] or top)["timezone"]
+            found = schedule_at(node, dialect, zone, is_window=True)
+            minute, _, rest = (found.text or "*").partition(" ")
+            error = None if minute == "*" else ScheduleError("window-minute", fix=f"* {rest}")
+            yield replace(found, error=error)
+
+
+KIND = Kind((*JSON, ".renovaterc"), ("schedul",), read)

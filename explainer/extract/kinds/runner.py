@@ -1,0 +1,38 @@
+"""The config of our own runner. Beside its schedules stand secrets, which are never looked at."""
+
+import json
+from collections.abc import Iterator
+
+from explainer.dialects import DIALECTS
+from explainer.dialects.runner import default_dialect
+from explainer.errors import ScheduleError
+from explainer.extract.configs import known_text, schedule_at
+from explainer.extract.file import File
+from explainer.extract.formats import JSON, documents
+from explainer.extract.job import Found, Kind
+
+
+def read(file: File) -> Iterator[Found]:
+    apps = [config["cron"] for config in documents(file, '"jobs"')]
+    jobs = [
+        (app, job) for app in apps for job in app["jobs"].items if job["config"].text is not None
+    ]
+    for app, job in jobs:
+        named = (job["dialect"] or app["dialect"]).text
+        is_known = not named or named in DIALECTS
+        yield schedule_at(
+            job["config"],
+            named if named in DIALECTS else default_dialect(job["config"].word),
+            job["timezone"] or app["timezone"],
+            disabled=app["enabled"].is_false or job["enabled"].is_false,
+            name=known_text(job["name"]),
+            error=None if is_known else ScheduleError("unknown-dialect", value=named),
+        )
+    try:
+        if jobs and file.path:
+            json.loads(file.text)  # the runner takes no comments or trailing commas
+    except json.JSONDecodeError as error:
+        yield Found(error.lineno, None, error=ScheduleError("bad-syntax", format="JSON"))
+
+
+KIND = Kind(JSON, ('"cron"',), read)

@@ -1,0 +1,54 @@
+"""The Serverless Framework's schedule events, whose meaning depends on the provider."""
+
+import re
+from collections.abc import Iterator
+from functools import reduce
+from operator import getitem
+
+from msgspec.structs import replace
+
+from explainer.extract.configs import borrowed, schedule_at
+from explainer.extract.file import File
+from explainer.extract.formats import ABSENT, YAML, Node, documents, mappings
+from explainer.extract.job import Found, Kind
+from explainer.extract.kinds.aws import aws_schedule
+
+_OWN_SETTING = re.compile(r"""\$\{self:([\w.-]++)(?:, *+["']([^"']*+)["'])?\}""")
+
+
+def read(file: File) -> Iterator[Found]:
+    for event in mappings(file, "events"):
+        if event.key != "events" or not event["schedule"] or event.outer["events"] is event:
+            continue
+        # Functions are often kept in files of their own, beside the service's.
+        tops = (each for f in (file, *file.nearest("serverless.y*ml")) for each in documents(f))
+        top = next((each for each in tops if each["provider"]), ABSENT)
+        provider = top["provider"]["name"].word or top["provider"].word
+        if provider or event.outer["handler"] or re.search(r"(?:cron|rate)\(", file.text):
+            yield from _in_event(event, top, provider or "aws")
+
+
+def _in_event(event: Node, top: Node, provider: str) -> Iterator[Found]:
+    schedule = event["schedule"].filled(lambda node: _setting(top, node))
+    name = event.outer.key
+    has_zones = schedule["method"].word == "scheduler" or any(
+        "local-schedule" in plugin.word for plugin in top["plugins"].items
+    )
+    for rate in schedule["rate"].items or [schedule]:
+        if provider == "aws":
+            service = "scheduler" if has_zones else "events::rule"
+            yield from aws_schedule(rate, service, schedule, name, "method: scheduler")
+        elif rate.text:
+            alarms = borrowed("nestjs", "OpenWhisk", utc_by_default=True)
+            found = schedule_at(rate, alarms if provider == "openwhisk" else None, name=name)
+            yield replace(found, text=found.text and re.sub(r"^cron\((.*)\).*", r"\1", found.text))
+
+
+def _setting(top: Node, node: Node) -> Node | None:
+    if not (found := _OWN_SETTING.fullmatch(node.text or "")):
+        return None
+    value = reduce(getitem, found[1].split("."), top)
+    return value or (Node(found[2], 1) if found[2] else None)
+
+
+KIND = Kind((*YAML, "serverless*.json"), ("schedul",), read)

@@ -1,0 +1,171 @@
+"""APScheduler's cron trigger: from a crontab line, or from keyword fields."""
+
+import re
+from collections.abc import Iterable, Iterator
+from functools import cache
+from itertools import chain
+
+from msgspec.structs import replace
+
+from explainer.extract.source.job import Job, Reader, dated, jobs_from, keywords_for, with_seconds
+from explainer.extract.source.languages import PYTHON
+from explainer.extract.source.process_zone import process_zone
+from explainer.extract.source.source import SPREAD, Call, Code, Source, once_per_source
+from explainer.extract.source.values import (
+    entries_around,
+    field_of,
+    is_null,
+    is_word,
+    resolved,
+    string_of,
+    with_spread,
+)
+from explainer.extract.source.zones import agreed, nearest, zone_among, zone_of, zone_of_date
+from explainer.extract.zones import Zone
+from explainer.syntax import Dialect
+from explainer.syntax.fields import YEAR
+
+# From the largest down, each with its value if only larger fields are given.
+_FIELDS = {
+    "year": "*",
+    "month": "1",
+    "day": "1",
+    "week": "*",
+    "day_of_week": "*",
+    "hour": "0",
+    "minute": "0",
+    "second": "0",
+}
+_AS_IN_CRON = ("minute", "hour", "day", "month", "day_of_week")
+_NTH_WEEKDAY = re.compile(r"(?i)(?:([1-5])(?:st|nd|rd|th)|last) +(mon|tue|wed|thu|fri|sat|sun)")
+# Version 4 counts weekdays from Sunday, and takes a range through the weekend.
+_DIFFERS_IN_4 = re.compile(r"(?i)(?<![/#])\d|(?:fri|sat|sun)-")
+_REQUIREMENT = (
+    r"""(?im)^[^#\n]{0,200}?(?<![\w-])apscheduler(?:\[[^\]]*+\])?(?:[ =>~^"'{]|version)++(\d)"""
+)
+_SCHEDULERS = r"(?:Background|Blocking|AsyncIO|Gevent|Tornado|Twisted|Qt)Scheduler"
+_ZONE_SETTING = (
+    r'(?:SCHEDULER_TIMEZONE(?:"\]?)?|"apscheduler\.timezone"|(?:\bs|sched(?:uler)?)\.timezone)'
+    r"\s*+[=:](?!=)"
+)
+
+
+def read(source: Source) -> Iterator[Job]:
+    for job in _jobs(source):
+        fields = (job.text or "").split()
+        weekdays = "".join(fields[4:5] if len(fields) == 5 else fields[5:6])
+        is_doubtful = _DIFFERS_IN_4.search(weekdays) and _is_version_4(source)
+        # One of several triggers that must all match says little of the runs.
+        opening = max(source.opening_around(job.code.start), 0)
+        around = source.masked[max(opening - 40, 0) : opening]
+        is_part = around.removesuffix("triggers=").rstrip().endswith("AndTrigger(")
+        yield replace(job, is_supported=False) if is_doubtful or is_part else job
+
+
+@once_per_source
+def _is_version_4(source: Source) -> bool:
+    if source.has(r"\.add_schedule\(", r"from apscheduler import .*Scheduler"):
+        return True
+    lists = source.project.near("requirements*.txt", "pyproject.toml", "Pipfile", "setup.*")
+    wanted = (found[1] for each in lists if (found := re.search(_REQUIREMENT, each.text)))
+    return next(wanted, None) == "4"
+
+
+def _jobs(source: Source) -> Iterator[Job]:
+    if not source.has("Trigger", "from_crontab", r"_job\(", r"\.task\(", r"trigger[\"']"):
+        return
+    if source.may_use("apscheduler", "add_job"):
+        for job in _triggers(source):
+            # A trigger that is made by hand runs in the machine's zone, and not its scheduler's.
+            meant = None if job.zone else _schedulers_zone(source)
+            is_misled = meant and not ((own := process_zone(source)) and own.name == meant.name)
+            yield replace(job, pitfalls=frozenset({"trigger-ignores-zone"})) if is_misled else job
+    for call in source.calls(r"\.(?:add_job|scheduled_job|reschedule_job|task)"):
+        position = 1 if call.method == "add_job" else 0
+        triggers = [call.argument(position, "trigger"), call.argument(position + 1)]
+        if any(is_word(trigger, "cron") for trigger in triggers):
+            options = with_spread(call.keywords)
+            yield _job(call.code, options, zone_of(options.get("timezone")) or _zone_for(call))
+    for trigger in source.values_after(r'"trigger"\s*+:'):  # Flask-APScheduler's list of jobs
+        options = entries_around(trigger)
+        if is_word(trigger, "cron") and "func" in options:
+            zone = zone_of(options.get("timezone")) or _schedulers_zone(source)
+            yield _job(trigger, options, zone)
+
+
+def _triggers(source: Source) -> Iterator[Job]:
+    for call in source.calls("from_crontab"):
+        zone = zone_of(call.argument(1, "timezone"))
+        yield from jobs_from(call.argument(0, "expr"), "apscheduler", zone)
+    for call in source.calls("CronTrigger"):
+        if not call.positional:
+            options = with_spread(call.keywords)
+            zone = zone_among(options, "timezone")
+            if not zone and (start := options.get("start_date")) and not is_null(start):
+                zone = zone_of_date(start)
+            job = _job(call.code, options, zone)
+            yield replace(job, respell=_as_call) if set(options) <= set(_AS_IN_CRON) else job
+        elif not source.is_paste:
+            yield Job(call.code, None, "apscheduler")
+
+
+def _job(code: Code, options: dict[str, Code], zone: Zone | None) -> Job:
+    is_paused = "next_run_time" in options and is_null(options["next_run_time"])
+    job = Job(code, None, "apscheduler", zone, is_paused, string_of(options.get("id")))
+    start, end = (options.get(f"{e}_date") or options.get(f"{e}_time") for e in ("start", "end"))
+    job = dated(job, start, end)
+    given = {name: field_of(options[name]) for name in _FIELDS if not is_null(options.get(name))}
+    nth = _NTH_WEEKDAY.fullmatch(string_of(options.get("day")) or "")
+    if given.get("week", "*") != "*" or (nth and "day_of_week" in given):
+        return replace(job, is_supported=False)
+    if nth:
+        given |= {"day": "*", "day_of_week": f"{nth[2]}#{nth[1]}" if nth[1] else f"{nth[2]}L"}
+    if SPREAD in options or not all(given.values()):
+        return job
+    smallest = max(map(list(_FIELDS).index, given), default=len(_FIELDS))
+    fields = {
+        name: given.get(name) or (default if rank > smallest else "*")
+        for rank, (name, default) in enumerate(_FIELDS.items())
+    }
+    line = " ".join(fields[name] for name in _AS_IN_CRON)
+    if fields["second"] in ("0", "00") and fields["year"] == "*" and not nth:
+        return replace(job, text=line)
+    text = f"{fields['second']} {line} {fields['year']}".removesuffix(" *")
+    return replace(job, text=text, dialect=_with_every_keyword())
+
+
+@cache
+def _with_every_keyword() -> Dialect:
+    """The keywords can say more than `from_crontab` takes, and Quartz's notation can show it."""
+    dialect = with_seconds("apscheduler")
+    syntax = replace(dialect.syntax, forms=dialect.syntax.forms | {"dL", "d#k"})
+    return replace(dialect, fields=(*dialect.fields, YEAR), optional=("year",), syntax=syntax)
+
+
+def _as_call(line: str) -> str:
+    return "CronTrigger(" + keywords_for(line, _AS_IN_CRON, lambda text: f'"{text}"') + ")"
+
+
+def _zone_for(call: Call) -> Zone | None:
+    made = resolved(call.receiver).only_call()
+    if not made or not re.fullmatch(_SCHEDULERS, made.method):
+        return _schedulers_zone(call.code.source)
+    own = zone_among(with_spread(made.keywords), "timezone")
+    return own or agreed(_zones_set_in(made.code.source, "configure"))
+
+
+@once_per_source
+def _schedulers_zone(source: Source) -> Zone | None:
+    circles: Iterable[list[Source]] = [[source]]
+    if not source.has(rf"{_SCHEDULERS}\("):
+        circles = chain(circles, source.project.mentioning("scheduler", "timezone|TIMEZONE"))
+    return nearest(circles, lambda home: _zones_set_in(home, rf"{_SCHEDULERS}|configure"))
+
+
+@once_per_source
+def _zones_set_in(source: Source, calls: str) -> list[Zone | None]:
+    values = [call.keywords.get("timezone") for call in source.calls(calls)]
+    return [zone_of(value) for value in (*values, *source.values_after(_ZONE_SETTING))]
+
+
+READERS = [Reader((PYTHON,), ("CronTrigger", "from_crontab", '"cron"', "'cron'"), read)]

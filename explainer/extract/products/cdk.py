@@ -1,0 +1,110 @@
+"""AWS schedules in code: the CDK's `Schedule`, and any setting that is given `cron(...)`."""
+
+import re
+from collections.abc import Iterator
+
+from msgspec.structs import replace
+
+from explainer.dialects.eventbridge import rate_text
+from explainer.extract.settings import plain_name
+from explainer.extract.source.job import Job, Reader, dated, jobs_from, options_in
+from explainer.extract.source.languages import CSHARP, JAVA, JAVASCRIPT, KOTLIN, PYTHON
+from explainer.extract.source.source import SPREAD, Call, Code, Source
+from explainer.extract.source.values import (
+    entries_around,
+    field_of,
+    is_word,
+    resolved,
+    string_of,
+    with_spread,
+)
+from explainer.extract.source.zones import zone_ending_in, zone_of
+from explainer.extract.zones import Zone
+
+_SECONDS = {"seconds": 1, "minutes": 60, "hours": 3600, "days": 86400}
+_FIELDS = ("minute", "hour", "day", "month", "weekday", "year")
+_SETTING = r'(?<![\w-])(?:[sS]chedule(?:_?[eE]xpression)?|rate)"?\s*+[=:](?![=:])'
+
+
+def read(source: Source) -> Iterator[Job]:
+    if source.may_use("aws[-_.]?cdk", r"Amazon\.CDK"):
+        for call in source.calls(r"Schedule(?:Expression)?\.(?:[cC]ron|[rR]ate|[eE]xpression)"):
+            yield from (_with_neighbours(job, call.code) for job in _jobs(call))
+    # In a paste, such a setting may be in any format, and is left to the scanner.
+    if not source.is_paste and source.has(r"cron\([\d*{$]", r"rate\([\d{$]", r"at\(\d{4}"):
+        for value in source.values_after(_SETTING):
+            for job in jobs_from(value, "eventbridge"):
+                if re.match(r"cron\(\S+ |rate\([1-9]|at\(\d", job.text or ""):
+                    yield _with_neighbours(job, value)
+
+
+def _jobs(call: Call) -> Iterator[Job]:
+    method, first = call.method.lower(), call.argument(0, "expression", "duration")
+    if method == "expression":
+        jobs = jobs_from(first, "eventbridge", _zone(call.argument(1, "time_zone")))
+        # A canary with a rate of 0 runs once.
+        yield from (job for job in jobs if not (job.text or "").startswith("rate(0 "))
+    elif method == "rate":
+        yield Job(call.code, _rate(first), "eventbridge")
+    else:
+        yield _cron(call, _options(call))
+
+
+def _options(call: Call) -> dict[str, Code]:
+    first = call.argument(0)
+    builder = first.calls() if first else []
+    if len(builder) > 1:  # Java's `CronOptions.builder().minute("0").build()`
+        options = {each.method: each.positional[0] for each in builder if each.positional}
+    else:
+        options = options_in(first) | with_spread(call.keywords)
+    return {plain_name(key): value for key, value in options.items()}
+
+
+def _cron(call: Call, options: dict[str, Code]) -> Job:
+    given = {name: field_of(options[name]) for name in _FIELDS if name in options}
+    job = Job(call.code, None, "eventbridge", _zone(options.get("timezone")))
+    if SPREAD in options or not all(given.values()):
+        return job
+    job = replace(job, pitfalls=frozenset(() if "minute" in given else ["omitted-minute"]))
+    if _is_for_instances(call):
+        line = " ".join(given.get(name) or "*" for name in _FIELDS[:5])
+        return replace(job, text=line, dialect=None)
+    unset = {"day" if "weekday" in given else "weekday": "?"}
+    line = " ".join(given.get(name) or unset.get(name, "*") for name in _FIELDS)
+    return replace(job, text=f"cron({line})")
+
+
+def _is_for_instances(call: Call) -> bool:
+    """EC2 Auto Scaling has a `Schedule` too, which writes five fields with Sunday as 0."""
+    if (before := call.code.before(40)).endswith("."):
+        return bool(re.search(r"(?<![a-z])(?<!app_)(?:autoscaling|asg)\.\Z", before))
+    written = re.escape(call.code.masked.partition(".")[0])
+    return call.code.source.has(
+        rf"\b{written}\b(?! as)[^;'\"]{{0,200}}['\"][^'\"]*aws-autoscaling",
+        rf"aws_autoscaling import (?:\([^)]*|.*)\b{written}\b(?! as)",
+    )
+
+
+def _rate(duration: Code | None) -> str | None:
+    call = resolved(duration).only_call()
+    count = string_of(call.argument(0, "amount")) if call else None
+    unit = _SECONDS.get(call.method.lower()) if call else None
+    return rate_text(int(count) * unit) if unit and count and count.isdecimal() else None
+
+
+def _zone(code: Code | None) -> Zone | None:
+    member = re.search(r"TimeZone\.([A-Z][A-Z_0-9]++)\Z", resolved(code).masked)
+    return Zone(zone_ending_in(member[1])) if member else zone_of(code)
+
+
+def _with_neighbours(job: Job, value: Code) -> Job:
+    beside = {plain_name(key): each for key, each in entries_around(value).items()}
+    is_off = is_word(beside.get("enabled"), "false") or is_word(beside.get("state"), "disabled")
+    zone = job.zone or _zone(beside.get("timezone") or beside.get("scheduleexpressiontimezone"))
+    start, end = (beside.get(key) or beside.get(f"{key}date") for key in ("start", "end"))
+    return dated(replace(job, zone=zone, is_disabled=is_off), start, end)
+
+
+_WORDS = ("Schedule.", "Schedule as ", "ScheduleExpression", "cron(")
+_QUOTED = ('"rate(', "'rate(", '"at(', "'at(")
+READERS = [Reader((JAVASCRIPT, PYTHON, JAVA, KOTLIN, CSHARP), _WORDS + _QUOTED, read)]

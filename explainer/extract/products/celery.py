@@ -1,0 +1,114 @@
+"""Celery's `crontab(...)`, whose zone is set once for the whole application."""
+
+import re
+from collections.abc import Iterator
+from functools import partial
+from itertools import chain, islice
+
+from explainer.extract.source.job import Job, Reader, jobs_from, keywords_for
+from explainer.extract.source.languages import PYTHON
+from explainer.extract.source.source import Call, Code, Source, once_per_source
+from explainer.extract.source.values import (
+    entries,
+    entries_around,
+    field_of,
+    string_of,
+    with_spread,
+)
+from explainer.extract.source.zones import UNKNOWN, nearest, zone_of
+from explainer.extract.zones import Zone
+
+_BY_POSITION = ("minute", "hour", "day_of_week", "day_of_month", "month_of_year")
+_AS_IN_CRON = ("minute", "hour", "day_of_month", "month_of_year", "day_of_week")
+_OWN_ZONE = (
+    r'(?:conf\.timezone|conf\["timezone"\]|(?i:celery_timezone)(?:"\]?|: \w++)?)\s*+[=:](?!=)'
+)
+_ANY_ZONE = r'^[ \t]*+timezone(?:: str)?\s*+=|"timezone"\s*+:|, ?timezone='
+_NEIGHBOURS = r"beat_schedule|broker|enable_utc|result_backend|task_serializer"
+_SETTINGS = ("settings.py", "*/settings.py", "settings/*.py", "*/settings/*.py")
+
+
+def read(source: Source) -> Iterator[Job]:
+    is_named = source.has("celery", "Celery", "CELERY", "beat_schedule")
+    is_another = source.has("huey", "db_periodic_task", "aiocron", r"def crontab\(")
+    is_imported = source.has(r"celery\.schedules import .*crontab")
+    if (is_another and not is_imported) or not (is_named or source.is_paste):
+        return
+    names = r"(?<![.\w])(?:(?:\w++\.)?schedules\.)?crontab"
+    for call in source.calls(rf"{names}|CrontabSchedule(?:\.objects\.(?:get_or_)?create)?"):
+        # In prose, this is a page of the manual.
+        if is_named or not re.fullmatch(r"crontab ?\([158]\)|crontab .*", call.code.masked):
+            yield _job(call)
+    for call in source.calls(r"crontab\.from_string"):
+        yield from jobs_from(call.argument(0), "celery", _app_zone(source))
+
+
+def _job(call: Call) -> Job:
+    keywords, by_position = with_spread(call.keywords), _positional_fields(call)
+    fields = dict(zip(_BY_POSITION, by_position, strict=False))
+    fields |= {name: field_of(keywords[name]) for name in _BY_POSITION if name in keywords}
+    texts = [fields.get(name, "*") for name in _AS_IN_CRON]
+    is_known = all(texts) and set(keywords) <= {*_BY_POSITION, "timezone", "nowfun", "app"}
+    pitfalls = {
+        "omitted-minute": bool(fields) and "minute" not in fields,
+        "positional-days": any(text != "*" for text in by_position[2:]),
+    }
+    zone = UNKNOWN if "nowfun" in keywords else zone_of(keywords.get("timezone"))
+    beside = entries_around(call.code)
+    written_name = call.code.masked.partition("(")[0]
+    return Job(
+        call.code,
+        " ".join(filter(None, texts)) if is_known else None,
+        "celery",
+        zone or _app_zone(call.code.source),
+        name=string_of(beside.get("task") or beside.get("name")),
+        respell=None if "timezone" in keywords else lambda line: _as_call(written_name, line),
+        pitfalls=frozenset(name for name, holds in pitfalls.items() if holds),
+    )
+
+
+def _positional_fields(call: Call) -> list[str | None]:
+    first = call.argument(0)
+    if first and (split := re.fullmatch(r"\*(.+)\.split\([^()]*\)", first.masked)):
+        line = string_of(Code(first.source, first.start + 1, first.start + split.end(1)))
+        return [*line.split()] if line else [None]
+    return [field_of(each) for each in call.positional]
+
+
+def _as_call(name: str, line: str) -> str:
+    keywords = keywords_for(line, _AS_IN_CRON, lambda t: str(int(t)) if t.isdigit() else f'"{t}"')
+    return f"{name}({keywords})"
+
+
+@once_per_source
+def _app_zone(source: Source) -> Zone | None:
+    """Celery's own setting, here or elsewhere, and else Django's."""
+    project = source.project
+    settings = list(project.near(*_SETTINGS))
+    others = project.mentioning("celery", r"timezone|TIMEZONE")
+    return (
+        nearest(chain([[source], settings], others), _zones_set_in)
+        or nearest([list(project.near("celery*config.py"))], partial(_assigned, "timezone"))
+        or nearest([[source], settings], partial(_assigned, "TIME_ZONE"))
+    )
+
+
+def _assigned(name: str, source: Source) -> Iterator[Zone | None]:
+    return map(zone_of, source.values_after(rf"^{name}\s*+="))
+
+
+def _zones_set_in(source: Source) -> Iterator[Zone | None]:
+    yield from map(zone_of, source.values_after(_OWN_ZONE))
+    for call in source.calls(r"conf\.update|Celery"):
+        yield zone_of((entries(call.argument(0)) | call.keywords).get("timezone"))
+    yield from map(zone_of, filter(_is_celerys, source.values_after(_ANY_ZONE)))
+
+
+def _is_celerys(zone: Code) -> bool:
+    """Only Celery's other settings beside a plain `timezone` tell whose it is."""
+    if zone.source.opening_around(zone.start) < 0:
+        return zone.source.may_use(rf"(?m)^[ \t]{{0,4}}(?:{_NEIGHBOURS})\w* ?[=:]")
+    return any(re.match(_NEIGHBOURS, key) for key in islice(entries_around(zone), 50))
+
+
+READERS = [Reader((PYTHON,), ("rontab",), read)]

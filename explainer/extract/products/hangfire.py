@@ -1,0 +1,94 @@
+"""Hangfire's `AddOrUpdate(...)`, and the `Cron` helpers that write its expressions."""
+
+import re
+from collections.abc import Iterator
+
+from msgspec.structs import replace
+
+from explainer.dialects import DIALECTS
+from explainer.extract.source.job import Job, Reader, jobs_from
+from explainer.extract.source.languages import CSHARP
+from explainer.extract.source.source import Call, Code, Source
+from explainer.extract.source.values import entries, resolved, string_of
+from explainer.extract.source.zones import from_windows, zone_of
+
+# Each helper's parameters, in order, and what it writes.
+_HELPERS = {
+    "Minutely": ("", "* * * * *"),
+    "Hourly": ("minute", "{minute} * * * *"),
+    "Daily": ("hour minute", "{minute} {hour} * * *"),
+    "Weekly": ("dayOfWeek hour minute", "{minute} {hour} * * {dayOfWeek}"),
+    "Monthly": ("day hour minute", "{minute} {hour} {day} * *"),
+    "Yearly": ("month day hour minute", "{minute} {hour} {day} {month} *"),
+    "Never": ("", "0 0 31 2 *"),
+    "MinuteInterval": ("interval", "*/{interval} * * * *"),
+    "HourInterval": ("interval", "0 */{interval} * * *"),
+    "DayInterval": ("interval", "0 0 */{interval} * *"),
+    "MonthInterval": ("interval", "0 0 1 */{interval} *"),
+}
+_DEFAULTS = {"minute": "0", "hour": "0", "day": "1", "month": "1", "dayOfWeek": "1"}
+_WEEKDAYS = ("Sunday", "Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday")
+_HELPER = re.compile(rf"(?:Hangfire\.)?Cron\.({'|'.join(_HELPERS)})\b")
+_MANAGER = re.compile(
+    r"IRecurringJobManager\w*+\s++(\w++)|\b(\w++) = [^;]{0,100}RecurringJobManager"
+)
+_LOCAL = replace(DIALECTS["hangfire"], utc_by_default=False)
+_METHOD = re.compile(r"(?:async\s++)?(?:\([^()]*+\)|\w++)\s*+=>\s*+|Job\.From|new Job\b")
+
+
+def read(source: Source) -> Iterator[Job]:
+    calls = [call for call in source.calls(r"\.AddOrUpdate") if _is_hangfires(call)]
+    for call in calls:
+        method = next((n for n, each in enumerate(call.positional) if each.match(_METHOD)), 1)
+        name = string_of(call.argument(0 if method else None, "recurringJobId"))
+        if cron := call.argument(method + 1, "cronExpression"):
+            value = _zone_in(call.argument(method + 2, "timeZone", "options"))
+            is_local = resolved(value).masked.endswith("TimeZoneInfo.Local")
+            zone = None if is_local else from_windows(zone_of(value))
+            for job in _jobs(cron):
+                yield replace(
+                    job, dialect=_LOCAL if is_local else job.dialect, zone=zone, name=name
+                )
+    if source.is_paste and not calls:
+        for helper in _HELPER.finditer(source.masked):
+            yield from _jobs(source.value_at(helper.start()))
+
+
+def _is_hangfires(call: Call) -> bool:
+    """A dictionary has a method of that name too."""
+    source, before = call.code.source, call.code.before(60).rpartition(";")[2]
+    name = receiver.masked if (receiver := call.receiver) else before
+    managers = source.once(_MANAGER, lambda: set(map("".join, _MANAGER.findall(source.masked))))
+    is_named = re.search(r"(?i)recurring|job_?manager", name) or name.rpartition(".")[2] in managers
+    return bool(is_named or any(each.match(_HELPER) for each in call.positional))
+
+
+def _jobs(cron: Code) -> Iterator[Job]:
+    lambda_start = cron.match(_METHOD)
+    value = cron.source.code(lambda_start.end(), cron.end) if lambda_start else cron
+    if helper := _HELPER.match(resolved(value).masked):
+        text, is_never = _written_by(helper[1], resolved(value).only_call()), helper[1] == "Never"
+        yield Job(cron, text, "hangfire", None, is_never, respell=lambda line: f'"{line}"')
+    else:
+        yield from jobs_from(value, "hangfire")
+
+
+def _written_by(helper: str, call: Call | None) -> str | None:
+    names, template = _HELPERS[helper]
+    values = {}
+    for position, name in enumerate(names.split()):
+        given = call.argument(position, name) if call else None
+        weekday = resolved(given).masked.rpartition("DayOfWeek.")[2]
+        number = str(_WEEKDAYS.index(weekday)) if weekday in _WEEKDAYS else string_of(given)
+        values[name] = number if given else _DEFAULTS.get(name)
+    return template.format(**values) if all(values.values()) else None
+
+
+def _zone_in(code: Code | None) -> Code | None:
+    if not code or string_of(code):  # a string is the queue
+        return None
+    is_options = re.match(r"new\b\s*+(?:[\w.]*Options|\()", resolved(code).masked)
+    return entries(code).get("TimeZone") if is_options else code
+
+
+READERS = [Reader((CSHARP,), (".AddOrUpdate", "Cron."), read)]

@@ -1,0 +1,138 @@
+"""Laravel's scheduled events: the chain of methods on each, and the application's zone."""
+
+import re
+from collections.abc import Iterator
+
+from msgspec.structs import replace
+
+from explainer.dialects import DIALECTS
+from explainer.extract.products.laravel_methods import METHODS, Event
+from explainer.extract.source.job import Job, Reader, with_seconds
+from explainer.extract.source.languages import PHP
+from explainer.extract.source.source import Call, Code, Source, once_per_source
+from explainer.extract.source.values import config_value, resolved, string_of
+from explainer.extract.source.zones import zone_matching, zone_of
+from explainer.extract.zones import Zone
+from explainer.syntax import Dialect, parse_lines
+
+_TASKS = ("command", "job", "call", "exec")
+_OWNERS = (
+    r"Schedule\s*+::|Artisan::(?=command)|"
+    r"(?:(?:\$|->)(?i:scheduler?{})|Schedule::class\))\s*+->"
+)
+_SIGNS = ("Schedule::", "Schedule as ", "Artisan::", r"->(?:command|job|call|exec)\b")
+_EXAMPLE_ZONE = r"""(?m)^APP_TIMEZONE=["']?([\w/+-]++)"""
+_TIMING = "|".join([*METHODS, "cron"])
+_MOVING = f"{_TIMING}|timezone|between|unlessBetween"
+
+
+def read(source: Source) -> Iterator[Job]:
+    if not source.may_use(*_SIGNS):
+        return
+    typed = re.findall(r"\bSchedule \$(\w+)", source.masked)[:5]
+    owners = _OWNERS.format("".join(f"|{name}" for name in typed))
+    heads = list(source.calls(rf"(?:{owners})\s*+\w++"))
+    if source.is_paste and not heads:
+        heads = list(source.calls(rf"->(?:{_TIMING}|timezone)"))[:1]
+    groups: list[tuple[Code, list[Call]]] = []
+    for head in heads:
+        chain = head.chain()
+        while groups and groups[-1][0].end <= head.code.start:
+            groups.pop()
+        inherited = groups[-1][1] if groups else []
+        names = [call.method for call in chain]
+        is_timed = any(re.fullmatch(_TIMING, name) for name in names)
+        if names[-1] == "group":
+            groups.append((chain[-1].code, (inherited + chain)[-50:]))
+        elif head.name.startswith("Artisan") and not is_timed:
+            continue
+        elif set(names) & set(_TASKS) or (source.is_paste and is_timed):
+            yield _job(chain, inherited)
+
+
+def _job(chain: list[Call], inherited: list[Call]) -> Job:
+    source, calls = chain[0].code.source, inherited + chain
+    event = Event()
+    for call in calls:
+        event.apply(call)
+    timed = [call for call in chain if call.method in (*METHODS, "cron")]
+    zones = [zone_of(call.argument(0, "timezone")) for call in calls if call.method == "timezone"]
+    task = next((call for call in chain if call.method == "command"), None)
+    # A command's arguments may hold a password.
+    name = (string_of(task.argument(0)) or "").partition(" ")[0] if task else None
+    code = Code(source, (timed or chain)[0].code.start, (timed or chain)[-1].code.end)
+    text = event.text if _is_settled(chain, event.is_timed) else None
+    line = timed[0].argument(0) if [call.method for call in timed] == ["cron"] else None
+    is_together = timed and len(timed) == chain.index(timed[-1]) - chain.index(timed[0]) + 1
+    arrow = "->" * code.masked.startswith("->")
+    can_respell = is_together and not (inherited or event.seconds or event.windows)
+    return Job(
+        code,
+        text,
+        _dialect(event, text),
+        zones[-1] if zones else _app_zone(source),
+        name=name or None,
+        value=resolved(line) if string_of(line) == text else None,
+        respell=(lambda line: f"{arrow}cron('{line}')") if can_respell else None,
+        pitfalls=frozenset(["conditional-runs"] if _is_conditional(calls, chain) else ()),
+    )
+
+
+def _dialect(event: Event, text: str | None) -> Dialect:
+    dialect = with_seconds("laravel") if event.seconds else DIALECTS["laravel"]
+    if not text or "\n" not in text:
+        return dialect
+    return replace(dialect, takes_lines=True, grammar=lambda lines, *_: parse_lines(lines, dialect))
+
+
+def _is_conditional(calls: list[Call], chain: list[Call]) -> bool:
+    """The application is taken to be in production."""
+    calls = calls + _later_calls(chain)
+    places = [call.code.masked for call in calls if call.method == "environments"]
+    is_elsewhere = bool(places) and '"production"' not in places[-1]
+    return is_elsewhere or any(call.method in ("when", "skip") for call in calls)
+
+
+def _is_settled(chain: list[Call], is_timed: bool) -> bool:
+    """Whether nothing else can give the event its times: a later statement, a macro, a variable."""
+    source = chain[0].code.source
+    before = chain[0].code.before(200).rstrip()
+    after = source.masked[chain[-1].code.end : chain[-1].code.end + 200].lstrip()
+    later = (call.method for call in _later_calls(chain))
+    if after.startswith("->") or any(re.fullmatch(_MOVING, method) for method in later):
+        return False
+    is_alone = before[-1:] in ("", ";", "{", "}") or before.endswith("<?php")
+    usual = r"command|job|call|exec|name|description|withoutOverlapping|on[A-Z]\w+|runIn\w+|\w+To"
+    return is_timed or (is_alone and all(re.fullmatch(usual, call.method) for call in chain))
+
+
+def _later_calls(chain: list[Call]) -> list[Call]:
+    """What other statements do to an event that is kept in a variable."""
+    kept = re.search(r"(\$\w++) ?=\s*+\Z", chain[0].code.before(200))
+    return _calls_by_variable(chain[0].code.source).get(kept[1], []) if kept else []
+
+
+@once_per_source
+def _calls_by_variable(source: Source) -> dict[str, list[Call]]:
+    """The last call of each method on each variable."""
+    found: dict[str, dict[str, Call]] = {}
+    for head in source.calls(r"\$\w++\s*+->\s*+\w++"):
+        variable = head.name.partition("->")[0].strip()
+        found.setdefault(variable, {}).update({call.method: call for call in head.chain()})
+    return {variable: list(calls.values())[:100] for variable, calls in found.items()}
+
+
+@once_per_source
+def _app_zone(source: Source) -> Zone | None:
+    method = r"function scheduleTimezone\(\)[^{]{0,80}+\{\s*+return\b"
+    value = (
+        next(source.values_after(method), None)
+        or config_value(source, "app.schedule_timezone")
+        or config_value(source, "app.timezone")
+    )
+    if value and value.masked.startswith('env("APP_TIMEZONE"'):
+        return zone_matching(_EXAMPLE_ZONE, source.project.near(".env.example")) or zone_of(value)
+    return zone_of(value)
+
+
+READERS = [Reader((PHP,), ("->", "Schedule::"), read)]

@@ -1,0 +1,115 @@
+"""Node's schedulers: node-cron, the package `cron` alone or under NestJS, and BullMQ."""
+
+import re
+from collections.abc import Iterator
+
+from msgspec.structs import replace
+
+from explainer.extract.products.nest_presets import preset
+from explainer.extract.source.job import Job, Reader, dated, jobs_from, options_in
+from explainer.extract.source.languages import JAVASCRIPT
+from explainer.extract.source.source import Code, Source
+from explainer.extract.source.values import entries, is_null, is_word, resolved, string_of
+from explainer.extract.source.zones import offset_zone, zone_among
+from explainer.extract.zones import Zone
+
+_IMPORT = re.compile(
+    r"(?:\b(?:import|const|let|var)|\),)\s([\w\s,*{}:$]{1,100}?)"
+    r"(?:from|=[^;\n]{0,30}\() ?.node-cron\b"
+)
+_ZONE_KEYS = {"node-cron": "timezone", "nestjs": "timeZone", "bullmq": "tz"}
+_ENUM_MEMBER = r'(?:\w+\.)?(\w+)(?:\.|\[")(\w+)(?:"\])?'
+_SQL = r"(?i)\b(?:select|perform)\s++(?:\* from )?cron\.|\$\$"
+
+
+def _read_node_cron(source: Source) -> Iterator[Job]:
+    if source.is_paste and source.has(_SQL):
+        return
+    imported = " ".join(_IMPORT.findall(source.text)[:5])
+    names = set(re.findall(r"[\w$]+", imported)) - {"as", "type", "default"}
+    if source.is_paste:
+        names |= {"cron", "nodeCron"}
+    methods = [rf"{re.escape(name)}(?:\.default)?\s*+\.(?:schedule|createTask)" for name in names]
+    alone = re.findall(r"\b(?:schedule|createTask)(?:\s*+(?:as|:)\s*+(\w+))?(?=[^{]*\})", imported)
+    methods += [rf"(?<!\.)(?:{alias or 'schedule|createTask'})" for alias in alone]
+    methods += [r'require\("node-cron"\)\.schedule']
+    for call in source.calls("|".join(methods)):
+        if string_of(call.argument(1)) and source.is_paste:
+            continue  # pg_cron's, which takes a second string
+        options = options_in(call.argument(2))
+        is_off = _is_never_started(source, options.get("scheduled"))
+        yield from _jobs(call.argument(0), "node-cron", options, is_off)
+
+
+def _is_never_started(source: Source, starts: Code | None) -> bool:
+    may_start = source.may_use(r"\.start\b|\bexport|\breturn\b|addCronJob")
+    return is_word(starts, "false") and not may_start
+
+
+def _read_cron(source: Source) -> Iterator[Job]:
+    if source.may_use("@nestjs/"):
+        for call in source.calls("@Cron"):
+            options = options_in(call.argument(1))
+            is_off = is_word(options.get("disabled"), "true")
+            yield from _jobs(call.argument(0), "nestjs", options, is_off)
+    if source.is_paste and not source.has(r"@Cron|CronJob"):
+        for member in source.values_after(r"(?=\bCronExpression\.[A-Z_]{5})"):
+            yield from _jobs(member, "nestjs", {})
+    if source.may_use(r"""cron["'](?<=["':]cron.)""", "@nestjs/schedule"):
+        names = ["CronJob", *re.findall(r"\b(\w++) = require\(.cron.\)\.CronJob", source.text)[:1]]
+        made = rf"new\s++(?:\w++\.)?(?:{'|'.join(names)})|CronJob\.from|cron\.job"
+        for call in source.calls(made):
+            keys = ("cronTime", "onTick", "onComplete", "start", "timeZone", "", "", "utcOffset")
+            options = entries(call.argument(0)) or dict(zip(keys, call.positional, strict=False))
+            is_off = _is_never_started(source, options.get("start"))
+            yield from _jobs(options.get("cronTime"), "nestjs", options, is_off)
+
+
+def _read_bullmq(source: Source) -> Iterator[Job]:
+    is_named = source.has("upsertJobScheduler", r"bull(?:mq)?[\"']")
+    is_like = source.may_use("ueue")
+    if not (is_named or (is_like and source.has(r"repeat[\"']?:[^;]{0,200}\b(?:pattern|cron)\b"))):
+        return
+    repeats = [call.argument(1) for call in source.calls(r"\.upsertJobScheduler")]
+    repeats += source.values_after(r'\brepeat(?:(?:: \w++)? =|"?\s*+:)')
+    for repeat in repeats:
+        options = entries(repeat)
+        cron = options.get("pattern") or options.get("cron")
+        if cron and cron.masked != "string":  # which would be a type's field
+            for job in _jobs(cron, "bullmq", options):
+                job = dated(job, options.get("startDate"), options.get("endDate"))
+                if is_word(options.get("utc"), "true"):
+                    job = replace(job, zone=job.zone or Zone("UTC"))
+                yield job if cron.source is source or not repeat else replace(job, code=repeat)
+
+
+def _jobs(
+    cron: Code | None, dialect: str, options: dict[str, Code], is_off: bool = False
+) -> Iterator[Job]:
+    if not cron or re.match(r"new Date\b|DateTime\.|moment\(", resolved(cron).masked):
+        return
+    setting, name = _ZONE_KEYS[dialect], string_of(options.get("name"))
+    zone = zone_among(options, setting)
+    if not zone and not is_null(options.get("utcOffset")):
+        zone = offset_zone(resolved(options["utcOffset"]).masked, 60)
+    # Each library has its own spelling of the zone's key, and ignores the others.
+    unread = next((key for key in _ZONE_KEYS.values() if key != setting and key in options), None)
+    misspelled = {"key": unread, "setting": setting} if unread and not zone else {}
+    # No file says how many of a limited number of runs are left.
+    is_endless = is_null(options.get("limit") or options.get("maxExecutions"))
+    for job in jobs_from(cron, dialect, zone, is_off, name):
+        value = job.value or cron
+        member = re.fullmatch(_ENUM_MEMBER, value.masked)
+        enum = member and value.source.aliases.get(member[1], member[1])
+        if member and enum == "CronExpression" and not job.text:
+            job = replace(job, text=preset(member[2]), respell=lambda line: f"'{line}'")
+        yield replace(job, unread_zone=misspelled, is_supported=is_endless)
+
+
+READERS = [
+    Reader((JAVASCRIPT,), ("node-cron", "ron.schedule", "ron.createTask"), _read_node_cron),
+    Reader(
+        (JAVASCRIPT,), ("@Cron", "Cron as ", "CronJob", "cron.job", "CronExpression."), _read_cron
+    ),
+    Reader((JAVASCRIPT,), ("upsertJobScheduler", "repeat:", 'repeat"', "repeat ="), _read_bullmq),
+]

@@ -1,0 +1,187 @@
+"""What later statements do to a pg_cron job.
+
+The server numbers its jobs, so an id tells which job is meant only if it is looked up by name.
+"""
+
+import re
+from collections.abc import Iterator
+from enum import Enum, auto
+
+from msgspec.structs import replace
+
+from explainer.extract.source.job import Job
+from explainer.extract.source.languages import SQL
+from explainer.extract.source.source import Code, Source, once_per_source
+from explainer.extract.source.values import is_null, is_word, resolved, string_of
+
+
+class Effect(Enum):
+    REMOVES = auto()  # or gives it another schedule, which is listed as a job of its own
+    REPLACES = auto()  # a job of the same name, which counts only in a later migration
+    PAUSES = auto()
+    RESUMES = auto()
+    UNKNOWN = auto()
+
+
+class Target(Enum):
+    EVERY = auto()
+    SOME = auto()
+    NUMBERED = auto()  # some job, but not one that is known to have another id
+    ANY = auto()  # stands beside each of the others, for a job whose name is computed
+
+
+Targets = list[str | Target]  # a string is a name or an id
+Changes = dict[tuple[Effect, str | Target], int]  # each with the offset where it is last made
+SCHEMA = r'"?cron"?\s*+\.\s*+"?'
+_TABLE = rf'{SCHEMA}job\b"?'
+_FUNCTIONS = rf'(?i:{SCHEMA}(?:unschedule|alter_job|schedule(?:_in_database)?)"?)'
+_EDIT = re.compile(rf"(?i)\b(?:delete\s++from|(update))\s++{_TABLE}")
+_COLUMN = re.compile(r"(?i)(?:\(\s*+select\s++)?(?:\w++\.)?job(?:id|name)\b")
+_TEST = re.compile(r"(?i)(?:\w++\.)?job(?:id|name)\s*+(?:=|in\b)")
+# A function's body, and the part of a migration that takes it back.
+_NOT_RUN = re.compile(
+    r"(?ims)\bas\s*+(\$\w*+\$).*?(?:\1|\Z)|^--[ /@+]*+(?:\w++[: ])?(?:down|undo)[ \w]{0,12}+$.*"
+)
+_EXECUTED = re.compile(
+    r'(?i:execute|query|sql|statement|unprepared|raw|text)(?:\(\s*+(?:sql=)?| )?("[^"]*+")'
+)
+_WAY_BACK = re.compile(r"(?i)\b(?:def|function|async|void|exports\.) ?down(?:grade)?\b")
+_LONGEST_QUERY = 2000
+
+
+@once_per_source
+def sql_in(source: Source) -> Source:
+    """For a migration in another language, the SQL that it runs up to the part that undoes it."""
+    if source.language is SQL:
+        return source
+    forward = _WAY_BACK.split(source.masked, maxsplit=1)[0]
+    sql, at = [], 0
+    for string in _EXECUTED.finditer(forward):
+        start, end = string.span(1)
+        inside = source.text[start:end].lstrip("rf$@")
+        # The quotes around the string would hide all that is in it.
+        inside = re.sub(r"""\A(?:"{3}|'{3}|["'`])""", "", inside)
+        start = end - len(inside)
+        sql += [" " * (start - at), inside.rstrip("\"'`").ljust(end - start)]
+        at = end
+    return Source("".join(sql), SQL, source.project)
+
+
+def as_left(job: Job, has_name: bool) -> Job:
+    """The job after the rest of its file and the later migrations have run."""
+    source, start, name = job.code.source, job.code.start, job.name
+    if source.is_paste:
+        return job
+    last = _last_changes(source)
+
+    def when(effect: Effect, *targets: str | Target) -> int:
+        return max(start, *(last.get((effect, each), 0) for each in targets))
+
+    own: Targets = [name, Target.EVERY] if name else [Target.EVERY]
+    unsure = [Target.SOME] if name and name.isdigit() else [Target.SOME, Target.NUMBERED]
+    if has_name and not name:
+        unsure = [Target.ANY]
+    if when(Effect.REMOVES, *own) > start or when(Effect.REPLACES, *own) > len(source.text):
+        return replace(job, is_disabled=True)
+    paused, resumed = when(Effect.PAUSES, *own), when(Effect.RESUMES, *own)
+    is_off = job.is_disabled if paused == resumed else paused > resumed
+    may_flip = when(Effect.RESUMES if is_off else Effect.PAUSES, *unsure) > max(paused, resumed)
+    may_differ = max(when(Effect.REMOVES, *unsure), when(Effect.UNKNOWN, *own, *unsure)) > start
+    is_unknown = may_flip or (may_differ and not is_off)
+    return replace(job, is_disabled=is_off and not is_unknown, may_be_changed=is_unknown)
+
+
+@once_per_source
+def _last_changes(source: Source) -> Changes:
+    """As if the later migrations stood at the end of this file."""
+    last: Changes = {}
+    offset = 0
+    for each in (source, *map(sql_in, source.project.later("cron"))):
+        last |= {change: offset + at for change, at in _changes_in(each).items()}
+        offset += len(each.text) + 1
+    return last
+
+
+@once_per_source
+def _changes_in(source: Source) -> Changes:
+    run = Source(_NOT_RUN.sub(lambda found: " " * len(found[0]), source.text), SQL)
+    changes = sorted(_statements(run), key=lambda change: change[0])
+    return {
+        (effect, each): at for at, effect, targets in changes for each in (*targets, Target.ANY)
+    }
+
+
+def _statements(source: Source) -> Iterator[tuple[int, Effect, Targets]]:
+    for call in source.calls(_FUNCTIONS):
+        at, function, job = (
+            call.code.start,
+            call.name.lower(),
+            call.argument(0, "job_name", "job_id"),
+        )
+        if "unschedule" in function:
+            yield at, Effect.REMOVES, targets_of(job)
+        elif "alter_job" not in function:
+            yield at, Effect.REPLACES, [name] if (name := string_of(job)) else []
+        elif not is_null(call.argument(1, "schedule")):
+            yield at, Effect.REMOVES, targets_of(job)
+        elif not is_null(active := call.argument(5, "active")):
+            yield at, _switch(active), targets_of(job)
+    for edit in _EDIT.finditer(source.masked):
+        at, rest = edit.start(), _rest_of_query(source, edit.end())
+        settings = rest.split(r"(?i:\bwhere\b)")[0]
+        if not edit[1]:
+            yield at, Effect.REMOVES, _rows(rest)
+        elif re.search(r'(?i)\bschedule\b"?\s*+[=,)]', settings.masked):
+            yield at, Effect.UNKNOWN, _rows(rest)
+        elif after := settings.split(r'(?i:\bactive\b"?\s*+=)')[1:]:
+            yield at, _switch(after[0].split(",")[0]), _rows(rest)
+
+
+def _switch(active: Code | None) -> Effect:
+    if is_word(active, "false", "f"):
+        return Effect.PAUSES
+    return Effect.RESUMES if is_word(active, "true", "t") else Effect.UNKNOWN
+
+
+def targets_of(job: Code | None) -> Targets:
+    """A name or an id as it stands, a column of a query, or a variable that a query has filled."""
+    if not job:
+        return []
+    if string_of(job):
+        return _named(job)
+    masked, variable = job.source.masked, re.escape(job.masked.partition(".")[0])
+    fills = re.compile(
+        rf"(?i)\b(?:into\s++{variable}|(?:for {variable} in\b|{variable}\s*+:=)[^;]{{0,200}}?)"
+        rf"\s++from\s++{_TABLE}"
+    )
+    queries = list(fills.finditer(masked, max(job.start - _LONGEST_QUERY, 0), job.start))
+    reads = re.compile(rf"(?i)[^;]{{0,200}}?\bfrom\s++{_TABLE}")
+    query = (job.match(_COLUMN) and reads.match(masked, job.start)) or (queries and queries[-1])
+    return _rows(_rest_of_query(job.source, query.end())) if query else [Target.SOME]
+
+
+def _rest_of_query(source: Source, at: int) -> Code:
+    end = min(source.close_of(source.opening_around(at)), at + _LONGEST_QUERY)
+    return source.code(at, end).split(r"(?i:;|\b(?:loop|into|returning)\b)")[0]
+
+
+def _rows(rest: Code) -> Targets:
+    """The jobs that a query of `cron.job` takes, by what follows the table's name."""
+    head, *conditions = rest.split(r"(?i:\bwhere\b)")
+    if not conditions:
+        return [Target.SOME if re.search(r"(?i)\b(?:limit|join)\b", head.masked) else Target.EVERY]
+    targets: Targets = []
+    for choice in conditions[0].split(r"(?i:\blimit\b)")[0].split(r"(?i:\bor\b)"):
+        if not (test := choice.match(_TEST)):
+            return [Target.SOME]
+        wanted = rest.source.code(test.end(), choice.end)
+        is_list = rest.source.close_of(wanted.start) == wanted.end - 1
+        for each in rest.source.items(wanted.start)[0] if is_list else [wanted]:
+            targets += _named(each)
+    return targets
+
+
+def _named(job: Code) -> Targets:
+    if not (name := string_of(job)):
+        return [Target.SOME]
+    return [name] if resolved(job).is_string else [name, Target.NUMBERED]

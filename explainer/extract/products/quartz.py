@@ -1,0 +1,117 @@
+"""Quartz's cron triggers, in Java, Kotlin and .NET."""
+
+import re
+from collections.abc import Iterator
+
+from msgspec.structs import replace
+
+from explainer.extract.products.spring import filled_jobs
+from explainer.extract.source.job import Job, Reader
+from explainer.extract.source.languages import CSHARP, JAVA, KOTLIN
+from explainer.extract.source.source import Call, Code, Source
+from explainer.extract.source.values import is_null, resolved, string_of
+from explainer.extract.source.zones import from_windows, zone_of
+
+# The builder's shortcuts, with their arguments by number.
+_SHORTCUTS = {
+    "dailyathourandminute": "0 {1} {0} ? * *",
+    "weeklyondayandhourandminute": "0 {2} {1} ? * {0}",
+    "monthlyondayandhourandminute": "0 {2} {1} {0} * ?",
+    "athourandminuteongivendaysofweek": "0 {1} {0} ? * {2}",
+}
+_WEEKDAY = re.compile(r"(?i)(?:\w+\.)*(sun|mon|tue|wed|thu|fri|sat)[a-z]*day")
+_TRIGGER = re.compile(r"CronTrigger\w*+ (\w++)|\b(\w++) = (?:new )?CronTrigger")
+_LOOKS_AHEAD = 2000
+_BOUND = re.compile(
+    r"\.(?:(?P<start>[sS]tartAt|setStartTime)|[eE]ndAt|setEndTime|[mM]odifiedByCalendar"
+    r"|setCalendarName)\("
+)
+_NOW = re.compile(r"new Date\(\)|Date\.from\(Instant\.now\(\)\)|DateTime\w*+\.(?:Utc)?Now")
+_BUILT = re.compile(r"\.[bB]uild\(\)|AddTrigger\(")
+_OPEN_BUILDER = re.compile(
+    rf"(?:newTrigger|TriggerBuilder\.Create|AddTrigger)\((?:(?!{_BUILT.pattern})[^;])*+\Z"
+)
+
+
+def read(source: Source) -> Iterator[Job]:
+    for job in _jobs(source):
+        yield replace(job, zone=from_windows(job.zone), is_supported=not _is_bounded(job.code))
+
+
+def _is_bounded(code: Code) -> bool:
+    """Whether its trigger may have an end, a later start, or a calendar of days to leave out."""
+    source, at = code.source, code.start
+    if not source.has(_BOUND.pattern):
+        return False
+    start = max(at - _LOOKS_AHEAD, 0)
+    before = source.masked[start:at]
+    # A builder that is still open holds all of the trigger. Otherwise any statement may add to it.
+    if opened := _OPEN_BUILDER.search(before):
+        start += opened.start()
+    closed = opened and _BUILT.search(source.masked, at, at + _LOOKS_AHEAD)
+    end = closed.end() if closed else at + _LOOKS_AHEAD
+    for bound in _BOUND.finditer(source.masked, start, end):
+        value = source.value_at(bound.end())
+        is_past = bound["start"] and (source.is_paste or _NOW.fullmatch(resolved(value).masked))
+        if not (is_past or is_null(value)):
+            return True
+    return False
+
+
+def _jobs(source: Source) -> Iterator[Job]:
+    if source.may_use(r"(?i)quartz|CronScheduleBuilder"):
+        for call in source.calls(r"(?:With)?[cC]ronSchedule(?:NonvalidatedExpression)?"):
+            yield from filled_jobs(_expression(call), "quartz", _zone_after(call))
+    for call in source.calls(f"(?i:{'|'.join(_SHORTCUTS)})"):
+        template = _SHORTCUTS[call.name.lower()]
+        values = [_number(each) for each in call.positional]
+        if call.name.endswith("DaysOfWeek") and all(values):
+            values[2:] = [",".join(filter(None, values[2:]))]
+        is_known = all(values) and len(values) == template.count("{")
+        text = template.format(*values) if is_known else None
+        yield Job(call.code, text, "quartz", zone_of(_zone_after(call)))
+    if source.has(r"CronTrigger(?:FactoryBean|Impl|Bean)"):
+        triggers = {found[1] or found[2] for found in _TRIGGER.finditer(source.masked)}
+        for call in source.calls(r"\.?setCronExpression"):
+            owner = receiver.masked if (receiver := call.receiver) and call.name[0] == "." else ""
+            if not owner or owner in triggers:
+                yield from filled_jobs(_expression(call), "quartz", _zone_set_on(owner, call))
+
+
+def _expression(call: Call) -> Code | None:
+    cron = call.argument(0, "cronExpression")
+    made = resolved(cron).only_call()
+    return made.argument(0) if made and made.name == "CronExpression" else cron
+
+
+def _number(code: Code) -> str | None:
+    weekday = _WEEKDAY.fullmatch(resolved(code).masked)
+    return weekday[1].upper() if weekday else string_of(code)
+
+
+def _zone_after(call: Call) -> Code | None:
+    source, code = call.code.source, call.code
+    for link in call.chain():
+        if link.name.lower() == "intimezone":
+            return link.argument(0)
+    # .NET takes it in a lambda.
+    if (at := source.masked.find(".InTimeZone(", code.start, code.end)) >= 0:
+        return source.value_at(at + len(".InTimeZone("))
+    owner = re.search(r"(\w++)\s*+=\s*+(?:CronScheduleBuilder\s*+\.)?\Z", code.before(100))
+    return _zone_set_on(owner[1], call) if owner else None
+
+
+def _zone_set_on(owner: str, call: Call) -> Code | None:
+    """By another statement of the same block."""
+    source, at = call.code.source, call.code.start
+    opening = source.opening_around(at)
+    start = max(opening, at - _LOOKS_AHEAD, 0)
+    end = min(source.close_of(opening), at + _LOOKS_AHEAD)
+    setter = re.compile(rf"\b{re.escape(owner)}\.?(?:set|in|In)TimeZone\(")
+    found = setter.search(source.masked, at, end) or setter.search(source.masked, start, at)
+    return source.value_at(found.end()) if found else None
+
+
+READERS = [
+    Reader((JAVA, KOTLIN, CSHARP), ("ronSchedule", "HourAndMinute", "setCronExpression"), read)
+]

@@ -1,0 +1,166 @@
+"""Put another expression in the place of a paste's own, and keep all that stands around it."""
+
+import re
+from collections.abc import Iterator
+from itertools import zip_longest
+
+from explainer.dialects import DIALECTS
+from explainer.engine.timing import same_wall_times
+from explainer.errors import ScheduleError, Span
+from explainer.extract.characters import LINK
+from explainer.extract.line_shapes import WRAPPED, ZONE_PREFIX
+from explainer.extract.reading import Surroundings
+from explainer.extract.surrounded import LINE, Paste
+from explainer.syntax import Dialect
+
+_PLAIN_YAML_KEY = re.compile(r"[\w\"']:[ \t]++$")
+# The key before a quoted or plain value: what leads up to it, its own quote, and its separator.
+_KEY = re.compile(r"""(?P<flag>--)?(?P<quote>["']?)[\w.-]++["']?(?P<mark>\s*+[:=]?\s*+)["']?$""")
+# A line that may stand several times over: a list's item, an annotation, a timer's setting.
+_REPEATABLE = re.compile(r"[ \t]*+(?:- |@[A-Z]|OnCalendar\b)")
+
+
+def rewritten(text: str, expression: str, dialect: Dialect | None) -> str:
+    """Tries each way to write the expression in, and takes the first that reads back the same."""
+    paste = Paste(text, dialect)
+    before, lines = paste.surroundings(), expression.strip().splitlines()
+    for after in _pastes_with(lines, paste, before):
+        is_same_scheduler = before.dialect in (None, after.surroundings().dialect)
+        if is_same_scheduler and _reads_as(after, expression, before):
+            return after.sent
+    return expression
+
+
+def _pastes_with(lines: list[str], paste: Paste, before: Surroundings) -> Iterator[Paste]:
+    for attempt in _attempts(paste, lines, before):
+        yield (after := Paste(attempt, paste.dialect))
+        # Stray text beside a schedule shows only once the schedule itself is valid.
+        yield from (Paste(again, paste.dialect) for again in _attempts(after, lines, before))
+
+
+def _reads_as(paste: Paste, expression: str, before: Surroundings) -> bool:
+    """A fault that lies in the expression itself, or in a zone's name, is not the paste's."""
+    # Blanks around a bare expression are not worth keeping, and some schedulers refuse them.
+    if not paste.candidates or paste.sent != expression == paste.sent.strip(" "):
+        return False
+    try:
+        wanted = Paste(expression, paste.dialect or DIALECTS.get(before.dialect or "")).read()
+    except ScheduleError:
+        return True
+    try:
+        readings = [paste.joined] if paste.joined else paste.read_each()
+    except ScheduleError as error:
+        return error.code == "unknown-timezone"
+    read = "\n".join(reading.parsed.expression for reading in readings)
+    return read == wanted.parsed.expression or same_wall_times(
+        readings[0].parsed.timing, wanted.parsed.timing
+    )
+
+
+def _attempts(paste: Paste, lines: list[str], before: Surroundings) -> Iterator[str]:
+    text, spans, zone = paste.sent, paste.spans(), before.timezone
+    if not spans or not lines or LINK.fullmatch(text):
+        return
+    first = paste.candidates[0]
+    is_bare = len(spans) == len(text.strip().splitlines()) and (
+        text[spans[0][0] : spans[-1][1]] == text.strip()
+    )
+    dialect = paste.dialect or DIALECTS.get(before.dialect or "")
+    if not first.is_literal:
+        return
+    if first.code_end:
+        if first.respell and len(lines) == 1:
+            yield text[: spans[0][0]] + first.respell(lines[0]) + text[spans[0][1] :]
+    elif dialect and dialect.takes_lines:
+        yield _in_one_value(text, spans[0], paste, lines, dialect)
+    elif is_bare:
+        yield "\n".join(_spelled_like(text[slice(*spans[0])], line, dialect) for line in lines)
+    elif len(lines) <= len(spans):
+        changed = _replaced(text, spans, lines, dialect)
+        if zone and dialect and ZONE_PREFIX.match(text, spans[0][0]):
+            end = spans[0][1] + len(changed) - len(text)
+            if not first.zone:
+                yield from _with_zone(changed, (spans[0][0], end), dialect, zone)
+        yield changed
+    else:
+        zone_at = paste.as_sent((first.zone.at,) * 2)[0] if first.zone else None
+        start, end = _lines_around(text, spans[-1], None if first.is_line else zone_at)
+        if first.is_line or _REPEATABLE.match(text, start):
+            inner = [(spans[-1][0] - start, spans[-1][1] - start)]
+            added = [
+                _replaced(text[start:end], inner, [line], dialect) for line in lines[len(spans) :]
+            ]
+            longer = _line_end(text).join([text[:end], *added]) + text[end:]
+            yield _replaced(longer, spans, lines[: len(spans)], dialect)
+
+
+def _replaced(text: str, spans: list[Span], lines: list[str], dialect: Dialect | None) -> str:
+    """A span that is left over loses its whole line."""
+    for (start, end), line in reversed(list(zip_longest(spans, lines))):
+        if line is None:
+            start, end = _lines_around(text, (start, end), None)
+            text = text[:start].removesuffix("\n").removesuffix("\r") + text[end:]
+            continue
+        line = _spelled_like(text[start:end], line, dialect)
+        # To YAML, a leading star is an alias, and a leading @ is reserved.
+        if line[0] in "*@" and _PLAIN_YAML_KEY.search(text, max(start - 40, 0), start):
+            line = f'"{line}"'
+        text = text[:start] + line + text[end:]
+    return text
+
+
+def _spelled_like(old: str, new: str, dialect: Dialect | None) -> str:
+    """With the old text's `cron(...)`, tabs and double spaces, where the scheduler takes them."""
+    may_wrap = "(" not in new and (not dialect or dialect.wrapper)
+    if may_wrap and old.startswith("cron") and WRAPPED.match(old):
+        new = f"cron({new})"
+    if dialect and not dialect.syntax.tabs_separate:
+        old = old.replace("\t", " ")
+    gaps, words = re.findall(r"[ \t]+", old), new.split()
+    if len(gaps) != len(words) - 1:
+        return new
+    return "".join(word + gap for word, gap in zip(words, [*gaps, ""], strict=True))
+
+
+def _lines_around(text: str, span: Span, also: int | None) -> Span:
+    """The span's line, and the one next to it if that holds the offset `also`."""
+    start, end = span
+    if also is not None and text.count("\n", min(also, start), max(also, end)) <= 1:
+        start, end = min(also, start), max(also, end)
+    return text.rfind("\n", 0, start) + 1, end + len(re.split(r"[\r\n]", text[end:], maxsplit=1)[0])
+
+
+def _line_end(text: str) -> str:
+    return "\r\n" if "\r\n" in text else "\n"
+
+
+def _in_one_value(text: str, span: Span, paste: Paste, lines: list[str], dialect: Dialect) -> str:
+    """For a value of several lines. Its comments stay where the number of lines does."""
+    at, value = paste.candidates[0].at, paste.candidates[0].text
+    found = [line for line in LINE.finditer(value) if not line[0].startswith("#")]
+    if len(found) == len(lines):
+        spans = [paste.as_sent((at + line.start(), at + line.end())) for line in found]
+        return _replaced(text, spans if len(spans) > 1 else [span], lines, dialect)
+    start, end = span
+    is_in_quotes = re.search(r"""(?<!["'])["']$""", text[:start])
+    return text[:start] + ("\\n" if is_in_quotes else _line_end(text)).join(lines) + text[end:]
+
+
+def _with_zone(text: str, span: Span, dialect: Dialect, zone: str) -> Iterator[str]:
+    """With the scheduler's own zone setting, written as the schedule's setting is."""
+    start, end = _lines_around(text, span, None)
+    key = _KEY.search(text, max(start, span[0] - 80), span[0])
+    if not key or not dialect.zone_setting or (key["flag"] and dialect.zone_setting[0] != "-"):
+        return
+    name = dialect.zone_setting.rpartition(".")[2]
+    if "=" in key["mark"] and text.find("resource ", 0, start) >= 0:  # Terraform
+        name = name.strip("-").replace("-", "_").lower()
+    setting = f'{key["quote"]}{name}{key["quote"]}{key["mark"]}"{zone}"'
+    after = span[1] + (text[span[1] : span[1] + 1] in ("'", '"'))
+    if key["flag"]:
+        yield f"{text[:after]} {setting}{text[after:]}"
+    elif key["quote"] or text[start : key.start()].strip(" \t-"):
+        yield f"{text[:after]}, {setting}{text[after:]}"
+    else:
+        indent = text[start : key.start()].replace("-", " ")
+        yield f"{text[:end]}{_line_end(text)}{indent}{setting}{text[end:]}"

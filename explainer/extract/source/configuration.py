@@ -1,0 +1,78 @@
+"""The settings that code refers to by name: Spring's properties, and .NET's and Azure's JSON."""
+
+import re
+from collections.abc import Iterator
+from itertools import islice
+
+from explainer.extract.file import File
+from explainer.extract.formats import Node, documents
+
+_PROPERTY = re.compile(r"(?m)^[ \t]*+([^#!\s=:][^\s=:]*+)[ \t]*+[=:][ \t]*+(.*)")
+_SPRING = tuple(
+    f"{folder}application{{}}.{extension}"
+    for folder in ("src/main/resources/config/", "src/main/resources/", "resources/", "")
+    for extension in ("properties", "yml", "yaml")
+)
+_PROFILE_KEYS = ("spring.config.activate.onprofile", "spring.profiles")
+_MOST_SETTINGS = 20_000  # aliases can make a small file a vast tree
+
+
+def setting(file: File, name: str) -> str | None:
+    return file.parsed(_settings_for).get(_plain(name))
+
+
+def _plain(name: str) -> str:
+    """Normalises a name: Spring and .NET ignore its case and which separators it uses."""
+    return re.sub(r"__|:", ".", name.strip().lower()).replace("-", "").replace("_", "")
+
+
+def _settings_for(file: File) -> dict[str, str]:
+    settings: dict[str, str] = {}
+    if file.name.endswith((".java", ".kt")):
+        settings = _spring_settings(file)
+    elif found := next(file.nearest("appsettings.json"), None):
+        settings = next(iter(found.parsed(_documents)), {})
+    if local := next(file.nearest("local.settings.json"), None):
+        values = next(iter(local.parsed(_documents)), {})
+        settings = settings | {key.removeprefix("values."): text for key, text in values.items()}
+    return settings
+
+
+def _spring_settings(file: File) -> dict[str, str]:
+    """Those of the default profile, overlaid by the profiles that it makes active."""
+    documents = _spring_documents(file, "")
+    settings = _merged(
+        [each for each in documents if not any(key in each for key in _PROFILE_KEYS)]
+    )
+    active = re.sub(r"\$\{[^:]*:|\}", "", settings.get("spring.profiles.active", ""))
+    for profile in re.findall(r"[\w-]+", active)[:5]:
+        inline = [each for each in documents if profile in map(each.get, _PROFILE_KEYS)]
+        settings |= _merged(_spring_documents(file, f"-{profile}") + inline)
+    return settings
+
+
+def _spring_documents(file: File, suffix: str) -> list[dict[str, str]]:
+    homes = {home.path: home for home in file.nearest(*(glob.format(suffix) for glob in _SPRING))}
+    return [document for home in homes.values() for document in home.parsed(_documents)]
+
+
+def _merged(documents: list[dict[str, str]]) -> dict[str, str]:
+    """Merges the settings. Where several set a key, the first wins."""
+    return {key: text for document in reversed(documents) for key, text in document.items()}
+
+
+def _documents(file: File) -> list[dict[str, str]]:
+    if file.name.endswith(".properties"):
+        parts = re.split(r"(?m)^[#!]---$", file.text.replace("\\\n", ""))
+        return [
+            {_plain(key): text.replace("\\", "").strip() for key, text in _PROPERTY.findall(part)}
+            for part in parts
+        ]
+    return [dict(islice(_flat(root, ""), _MOST_SETTINGS)) for root in documents(file)]
+
+
+def _flat(node: Node, path: str) -> Iterator[tuple[str, str]]:
+    if node.text is not None:
+        yield _plain(path), node.text
+    for key, child in node.pairs():
+        yield from _flat(child, f"{path}.{key}".lstrip("."))

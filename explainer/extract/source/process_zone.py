@@ -1,0 +1,40 @@
+"""The zone that a program gives its whole process, which most libraries then follow."""
+
+import re
+
+from explainer.extract.source.languages import JAVA, JAVASCRIPT, KOTLIN
+from explainer.extract.source.source import Source, once_per_source
+from explainer.extract.source.zones import UNKNOWN, agreed, zone_of
+from explainer.extract.zones import Zone
+
+_ON_THE_JVM = ("*Application.java", "*Application.kt")
+_ENTRY_POINTS = {
+    JAVA: _ON_THE_JVM,
+    KOTLIN: _ON_THE_JVM,
+    JAVASCRIPT: ("main.ts", "main.js", "server.ts", "server.js", "app.js", "index.ts", "index.js"),
+}
+_SETTER = r"\bprocess\.env\.TZ\s*+(?:\|\||\?\?)?=(?!=)|\bTimeZone\.setDefault\("
+# Under a condition, or once the jobs have been scheduled.
+_MAY_NOT_COUNT = re.compile(r"\bif\s*+\([^{};]*+(?:\{[^}]*+)?\Z|(?:\.run\(|runApplication)[^}]*+\Z")
+_IN_IMAGE = re.compile(r"""(?m)^(?:FROM |ENV (?:[^\n\\]|\\\n){0,1000}?\bTZ[= ]["']?([^\s"']++))""")
+
+
+@once_per_source
+def process_zone(source: Source) -> Zone | None:
+    homes = (source, *source.project.near(*_ENTRY_POINTS.get(source.language, ())))
+    return next(filter(None, map(_zone_set_in, homes)), None) or _zone_of_container(source)
+
+
+@once_per_source
+def _zone_set_in(source: Source) -> Zone | None:
+    values = source.values_after(_SETTER) if source.has(r"env\.TZ", "setDefault") else ()
+    return agreed(UNKNOWN if _MAY_NOT_COUNT.search(v.before(300)) else zone_of(v) for v in values)
+
+
+def _zone_of_container(source: Source) -> Zone | None:
+    """Only an image's last stage runs. A variable there leaves the zone to the machine."""
+    if deployed := source.project.deployed_zone():
+        return UNKNOWN if deployed.startswith("$") else Zone(deployed)
+    dockerfile = next(source.project.near("Dockerfile"), None)
+    name = ["", *_IN_IMAGE.findall(dockerfile.text)][-1] if dockerfile else ""
+    return Zone(name) if re.fullmatch(r"[A-Z]\w++/[\w/+-]++|UTC", name) else None

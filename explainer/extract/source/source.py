@@ -1,0 +1,271 @@
+"""Program text, and the pieces of it that readers take apart: calls, arguments and mappings.
+
+A paste is seldom a whole program, so nothing here needs valid syntax. Comments and the insides
+of strings are blanked out once, and what is left is searched by pattern and split at brackets.
+"""
+
+import re
+from bisect import bisect_left
+from collections.abc import Callable, Hashable, Iterator
+from functools import cache, cached_property
+from typing import Any, TypeVar, TypeVarTuple
+
+from msgspec import Struct
+
+from explainer.extract.source.languages import SQL, Language
+
+T = TypeVar("T")
+Ts = TypeVarTuple("Ts")
+SPREAD = "..."  # the key under which `**options` or `...options` is kept
+_BRACKET = re.compile(r"[()\[\]{}]")
+_STRING = re.compile(r'"[^"]{0,1998}+"')
+_KEY = re.compile(
+    r"""(?:"(?P<quoted>[^"]*+)"|:?(?P<bare>[\w$]++))\s*+(?:=>|:=|=(?![=~])|:(?!:))"""
+    r"|\.\.\.|\*\*"
+)
+_LINK = re.compile(r"\s*+(?:\??->|[?!]{0,2}\.|::)\s*+(\w++)\s*+\(")
+_CALLEE = re.compile(r"(?:new\s++)?([\w$.:\\>-]*+)(?:<[^()]{0,200}>)?\s*+\(")
+# A line goes on where it ends with an operator, or the next starts with one.
+_LINE_END = r"(?<![=+|&?:.\\])(?<![=+|&?:.] )\n(?!\s*+(?:[+|&?:]|\.\w|->))"
+_ALIAS = re.compile(
+    r"\b(\w++)(?: as |: (?=[\w\s,:]{1,200}+\} ?= ?require))(\w++)(?=\s*+[,;)}]|[ \t\r]*+$)", re.M
+)
+_DEFINING = ("def ", "function ", "fun ", "class ", "void ")
+IMPORTS_END = 20_000
+_RECEIVER = re.compile(r"[\w$.]++\Z")
+
+
+@cache
+def _or_bracket(pattern: str) -> re.Pattern[str]:
+    return re.compile(rf"{pattern}|(?P<opens>[(\[{{])")
+
+
+def once_per_source(work: Callable[["Source", *Ts], T]) -> Callable[["Source", *Ts], T]:
+    def remembered(source: "Source", *arguments: *Ts) -> T:
+        return source.once((work, arguments), lambda: work(source, *arguments))
+
+    return remembered
+
+
+class Project:
+    """The files around a source. A paste has none."""
+
+    def near(self, *globs: str) -> Iterator["Source"]:
+        """The files that match from the source's own folder, and then from each above it."""
+        return iter(())
+
+    def mentioning(self, word: str, pattern: str) -> Iterator[list["Source"]]:
+        """The program's files that have a lower-case word and a pattern, in ever wider circles."""
+        return iter(())
+
+    def later(self, word: str) -> list["Source"]:
+        """The migrations that run after this one and have a lower-case word."""
+        return []
+
+    def deployed_zone(self) -> str | None:
+        """The `TZ` of the program's container. It starts with `$` if it is not known."""
+        return None
+
+    def setting(self, name: str) -> str | None:
+        """A value in the program's configuration."""
+        return None
+
+
+class Source:
+    def __init__(self, text: str, language: Language, project: Project | None = None) -> None:
+        self.text, self.language = text, language
+        self.is_paste = project is None
+        self.project = project or Project()
+        self._results: dict[Hashable, Any] = {}
+
+    def once(self, key: Hashable, work: Callable[[], T]) -> T:
+        """Remember a result, since many schedules in one file ask the same."""
+        if key not in self._results:
+            self._results[key] = work()
+        result: T = self._results[key]
+        return result
+
+    @cached_property
+    def masked(self) -> str:
+        return self.language.mask(self.text)
+
+    @cached_property
+    def _brackets(self) -> tuple[dict[int, int], list[int], list[int]]:
+        """Each opening bracket's close; all brackets' offsets; and which is open after each."""
+        closes, offsets, inside = {}, [], []
+        opened = [-1]
+        for bracket in _BRACKET.finditer(self.masked):
+            if bracket[0] in "([{":
+                opened.append(bracket.start())
+            elif len(opened) > 1:
+                closes[opened.pop()] = bracket.start()
+            offsets.append(bracket.start())
+            inside.append(opened[-1])
+        return closes, offsets, inside
+
+    @cached_property
+    def aliases(self) -> dict[str, str]:
+        """For each name that an import gives, the library's own."""
+        return {alias: name for name, alias in _ALIAS.findall(self.masked, 0, IMPORTS_END)[:100]}
+
+    def close_of(self, opening: int) -> int:
+        return self._brackets[0].get(opening, len(self.text))
+
+    def opening_around(self, at: int) -> int:
+        """The offset of the innermost bracket that is open at `at`, or -1."""
+        _, offsets, inside = self._brackets
+        index = bisect_left(offsets, at)
+        return inside[index - 1] if index else -1
+
+    def has(self, *patterns: str) -> bool:
+        """Whether the text has any of them. One that starts with plain letters is much faster."""
+        return self.once(patterns, lambda: any(re.search(each, self.text) for each in patterns))
+
+    def may_use(self, *signs: str) -> bool:
+        """Whether it has a sign of some library. A paste need not, as it lacks its imports."""
+        return self.is_paste or self.has(*signs)
+
+    def code(self, start: int, end: int) -> "Code":
+        masked = self.masked
+        while start < end and masked[start] in " \t\r\n\\":
+            start += 1
+        while end > start and masked[end - 1] in " \t\r\n":
+            end -= 1
+        return Code(self, start, end)
+
+    def value_at(self, at: int) -> "Code":
+        """The expression that starts at an offset. One that runs on and on is cut short."""
+        start = end = self.code(at, min(at + 2000, len(self.text))).start
+        line_end = f"|{_LINE_END}" * self.language.line_ends_statement
+        search = _or_bracket(rf"[;,)\]}}]{line_end}").search
+        for _ in range(20):
+            limit = min(end + 300, len(self.text))
+            found = search(self.masked, end, limit)
+            if not found or not found["opens"]:
+                return self.code(start, found.start() if found else limit)
+            end = min(self.close_of(found.start()) + 1, len(self.text))
+        return self.code(start, end)
+
+    def values_after(self, pattern: str) -> Iterator["Code"]:
+        for found in re.finditer(pattern, self.masked, re.M):
+            yield self.value_at(found.end())
+
+    def calls(self, name: str) -> Iterator["Call"]:
+        """The calls of what a pattern matches, but not the definitions."""
+        for found in re.finditer(rf"(?:{name})(?P<types>\s*+<[^()]{{0,200}}>)?\s*+\(", self.masked):
+            start = found.start()
+            before = self.masked[max(start - 9, 0) : start]
+            is_word_start = not (found[0][0].isalnum() and re.search(r"[\w$]\Z", before))
+            if is_word_start and not before.endswith(_DEFINING):
+                end = found.start("types") if found["types"] else found.end() - 1
+                yield self.call(self.masked[start:end].strip(), start, found.end() - 1)
+        yield from (call for call in self._aliased_calls if re.fullmatch(name, call.name))
+
+    @cached_property
+    def _aliased_calls(self) -> list["Call"]:
+        pattern = rf"(@|new )?(?<![\w$.])({'|'.join(self.aliases)})((?:(?:\.|::)\w++)?)\("
+        uses = re.finditer(pattern, self.masked) if self.aliases else ()
+        return [
+            self.call((use[1] or "") + self.aliases[use[2]] + use[3], use.start(), use.end() - 1)
+            for use in uses
+        ]
+
+    def call(self, name: str, start: int, opening: int) -> "Call":
+        close = self.close_of(opening)
+        return Call(name, Code(self, start, min(close + 1, len(self.text))), *self.items(opening))
+
+    @once_per_source
+    def items(self, opening: int) -> tuple[list["Code"], dict[str, "Code"]]:
+        """What stands in a pair of brackets: the items without a key, and those with one."""
+        plain, keyed = [], {}
+        for item in Code(self, opening + 1, self.close_of(opening)).split(","):
+            key = item.match(_KEY)
+            # In `job => job.Run()`, a word before the arrow is a parameter.
+            is_lambda = key and key["bare"] and key[0].endswith("=>") and key[0][0] != ":"
+            if key and not (is_lambda and self.language is not SQL):
+                name = key["bare"] or (self.text[slice(*key.span("quoted"))] or SPREAD)
+                # Only one spread can be followed, so several are an unknown one.
+                is_lost = name == SPREAD and name in keyed
+                keyed[name] = self.code(item.end if is_lost else key.end(), item.end)
+            elif item.start < item.end:
+                plain.append(item)
+        return plain, keyed
+
+
+class Code(Struct, frozen=True):
+    """A stretch of a source, without outer spaces."""
+
+    source: Source
+    start: int
+    end: int
+
+    @property
+    def masked(self) -> str:
+        """Cut short, since only short code is ever compared."""
+        return self.source.masked[self.start : min(self.end, self.start + 2000)]
+
+    @property
+    def is_string(self) -> bool:
+        return bool(_STRING.fullmatch(self.source.masked, self.start, self.end))
+
+    def before(self, length: int) -> str:
+        return self.source.masked[max(self.start - length, 0) : self.start]
+
+    def match(self, pattern: re.Pattern[str]) -> re.Match[str] | None:
+        return pattern.match(self.source.masked, self.start, self.end)
+
+    def head(self, length: int) -> "Code":
+        return self.source.code(self.start, self.start + length)
+
+    def split(self, separator: str) -> list["Code"]:
+        """At each separator that stands in no bracket."""
+        source, search = self.source, _or_bracket(separator).search
+        parts, start, at = [], self.start, self.start
+        while found := search(source.masked, at, self.end):
+            at = source.close_of(found.start()) + 1 if found["opens"] else found.end()
+            if not found["opens"]:
+                parts.append(source.code(start, found.start()))
+                start = at
+        return [*parts, source.code(start, self.end)]
+
+    def calls(self) -> list["Call"]:
+        """The call that this starts with, and those chained to it."""
+        if not (found := self.match(_CALLEE)) or not found[1]:
+            return []
+        return self.source.call(found[1], self.start, found.end() - 1).chain()
+
+    def only_call(self) -> "Call | None":
+        calls = self.calls()
+        return calls[0] if calls and calls[0].code.end == self.end else None
+
+
+class Call(Struct, frozen=True):
+    name: str  # as the pattern matched it, or with all that leads up to it
+    code: Code
+    positional: list[Code]
+    keywords: dict[str, Code]
+
+    @property
+    def method(self) -> str:
+        return re.split(r"\W", self.name)[-1]
+
+    @property
+    def receiver(self) -> Code | None:
+        """The dotted name before a name that starts with its dot."""
+        source, start = self.code.source, self.code.start
+        end = source.code(max(start - 200, 0), start).end
+        found = _RECEIVER.search(source.masked, max(end - 80, 0), end)
+        return Code(source, *found.span()) if found else None
+
+    def argument(self, position: int | None, *names: str) -> Code | None:
+        named = next((self.keywords[name] for name in names if name in self.keywords), None)
+        if named or position is None or position >= len(self.positional):
+            return named
+        return self.positional[position]
+
+    def chain(self) -> list["Call"]:
+        """This call, and those that are made on its result."""
+        calls, source = [self], self.code.source
+        while len(calls) < 50 and (link := _LINK.match(source.masked, calls[-1].code.end)):
+            calls.append(source.call(link[1], link.start(1), link.end() - 1))
+        return calls

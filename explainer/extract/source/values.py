@@ -1,0 +1,249 @@
+"""The value of an expression, as far as the text alone settles it. None stands for unknown."""
+
+import re
+
+from explainer.extract.source.languages import ANY, CSHARP
+from explainer.extract.source.names import definition_of, imports_of, member_of
+from explainer.extract.source.source import SPREAD, Call, Code, Source, once_per_source
+
+_NOTHING = Code(Source("", ANY), 0, 0)
+_DEEPEST = 12
+_LONGEST = 2000
+_QUOTES = re.compile(r"""[A-Za-z$@]{0,2}?("{3}|'{3}|["'`]|\$\w*\$)(.*)\1""", re.S)
+_NAME = re.compile(r"[$@]?[A-Za-z_]\w*+")
+_MEMBER = re.compile(
+    r"""(.*\S)\s*+(?:(?:\??\.|::|->)\$?(\w++)|\[(?:"([\w.-]++)"|:(\w++))\])""", re.S
+)
+_LATER_ENTRY = re.compile(
+    r"""(?<![\w$.])([\w$]++)(?:(?:\.(\w++)|\["(\w++)"\]|\[:(\w++)\]) ?=(?![=>~])|\.update\()"""
+)
+# What changes nothing of a value: a cast, a frozen copy.
+_DRESSING = re.compile(r"(?:\s++as\s++\w++|\.freeze|\.strip\(\)|\.trim\(\)|\.value|::\w*text|!)\Z")
+_CONVERSION = re.compile(r"str|int|String|Number|parseInt|Object\.freeze|list|set|tuple|Field")
+# Calls that give a setting, or else their default.
+_WITH_DEFAULT = re.compile(
+    r"(?i)(?:get_?)?env\w*|config|getattr|(?:get|fetch|str|int|getvalue|getproperty|getordefault)"
+)
+_NULLS = ("None", "null", "nil", "undefined", "NULL", '""')
+_FALLBACK = r"\?\?|\?:|\bor\b"
+# .NET's `config["Key"]` and `GetValue("Key")`, and Spring's `getProperty("key")`.
+_SETTING = re.compile(
+    r'[\w.]*(?:(?i:config\w*|cfg)\[|\.(?:GetValue(?:<\w+>)?|getProperty)\()"([^"]*+)"(?:,[^()]*+)?[)\]]'
+)
+
+
+def resolved(code: Code | None, depth: int = 0) -> Code:
+    """What the code comes to once names are looked up and a setting's default is taken."""
+    if not code:
+        return _NOTHING
+
+    def follow() -> Code:
+        simpler = _simpler(code, depth + 1) if depth < _DEEPEST else None
+        return resolved(simpler, depth + 1) if simpler else code
+
+    return code if code.is_string else code.source.once((code.start, code.end), follow)
+
+
+def _simpler(code: Code, depth: int) -> Code | None:
+    source, masked = code.source, code.masked
+    if _setting(code):
+        return None
+    if _NAME.fullmatch(masked):
+        return definition_of(masked, code)
+    if dressing := _DRESSING.search(masked):
+        return code.head(dressing.start())
+    if masked.startswith("(") and source.close_of(code.start) == code.end - 1:
+        inner = source.code(code.start + 1, code.end - 1)
+        return inner if len(inner.split(",")) == 1 else None
+    separator = _FALLBACK if source.language.joiner == r"\|\|" else rf"{_FALLBACK}|\|\|"
+    first, *others = code.split(separator)
+    if others and len(branches(code)) == 1:
+        final = resolved(first, depth)
+        is_set = final.is_string or _setting(final)
+        return first if is_set else None if others[-1].masked in _NULLS else others[-1]
+    if call := code.only_call():
+        return _result_of(call)
+    if member := _MEMBER.fullmatch(masked):
+        return _member(code.head(member.end(1)), member[2] or member[3] or member[4], depth)
+    return None
+
+
+def _setting(code: Code) -> str | None:
+    if not (found := _SETTING.fullmatch(code.masked)):
+        return None
+    start, end = (code.start + at for at in found.span(1))
+    return code.source.project.setting(code.source.text[start:end])
+
+
+def _result_of(call: Call) -> Code | None:
+    if _CONVERSION.fullmatch(call.name):
+        return call.argument(0, "default")
+    if not _WITH_DEFAULT.fullmatch(call.method):
+        return None
+    key = call.argument(0)
+    name = _literal(key, _DEEPEST) if key and call.name == "config" else None
+    if name and (value := config_value(call.code.source, name)):
+        return value
+    default = call.argument(1 + (call.name == "getattr"), "default", "default_var", "fallback")
+    # In `parser.get("section", "option")`, the second word is no default.
+    is_name = default and call.method == "get" and re.fullmatch(r'"[a-z_][\w.-]*"', default.masked)
+    return None if is_name or not default or default.masked in _NULLS else default
+
+
+def config_value(source: Source, name: str) -> Code | None:
+    """Laravel's `config('app.timezone')`."""
+    if not re.fullmatch(r"[\w-]++(?:\.[\w-]++)++", name):
+        return None
+    file, *keys = name.split(".")
+    home = next(source.project.near(f"config/{file}.php"), None)
+    value = next(home.values_after(r"^return\b"), None) if home else None
+    for key in keys:
+        value = entries(value, _DEEPEST).get(key)
+    return value
+
+
+def _member(owner: Code, name: str, depth: int) -> Code | None:
+    source, called = owner.source, owner.masked
+    if value := entries(owner, depth).get(name):
+        return value
+    holder = resolved(owner, depth)
+    if (made := holder.only_call()) and made.name != "require":
+        # An instance has its class's defaults.
+        is_plain = not (made.positional or made.keywords)
+        return member_of(made.method, name, holder.source) if is_plain else None
+    if not re.fullmatch(r"[\w$.:]++", called):
+        return None
+    for home, imported in imports_of(source, called):
+        exports = () if imported else home.values_after(r"^(?:module\.exports\s*+=|export default)")
+        if value := entries(next(iter(exports), None), depth).get(name):
+            return value
+    return member_of(re.split(r"\.|::", called)[-1], name, source)
+
+
+def branches(code: Code) -> list[Code]:
+    """Both results of `a if test else b` or `test ? a : b`; otherwise the code alone."""
+    if code.is_string:
+        return [code]
+    if len(parts := code.split(r"\b(?:if|else)\b")) == 3 and parts[0].masked:
+        return [parts[0], parts[2]]
+    parts = code.split(r"(?<=\s)[?:](?=\s)")
+    return parts[1:] if len(parts) == 3 else [code]
+
+
+def entries(code: Code | None, depth: int = 0) -> dict[str, Code]:
+    """A mapping's, an object's or `dict(...)`'s. `SPREAD` is among them if some are unknown."""
+    if not code:
+        return {}
+    use, code = code, resolved(code, depth)
+    source, masked = code.source, code.masked
+    opening = source.opening_around(code.end - 1)
+    lead = source.masked[code.start : min(opening, code.start + 100)].strip()
+    is_mapping = re.fullmatch(r"|dict|array|new\b[\w.\s]*+(?:\(\))?", lead)
+    if opening < code.start or not is_mapping or masked.startswith("("):
+        return {}
+    plain, keyed = source.items(opening)
+    is_object = source.masked[opening] == "{"
+    shorthand = {item.masked: item for item in plain if is_object and _NAME.fullmatch(item.masked)}
+    found = with_spread(shorthand | keyed, depth)
+    for owner, key, value in _later_entries(use.source).get(use.masked, [])[:50]:
+        if resolved(owner, depth) == code:
+            is_known = key != SPREAD and key not in found
+            found = found | {key: value if is_known else Code(use.source, value.end, value.end)}
+    return found
+
+
+@once_per_source
+def _later_entries(source: Source) -> dict[str, list[tuple[Code, str, Code]]]:
+    """For each name, the statements that put something in it: the name there, a key and a value."""
+    found: dict[str, list[tuple[Code, str, Code]]] = {}
+    for each in _LATER_ENTRY.finditer(source.masked):
+        entry = Code(source, *each.span(1)), each[2] or each[3] or each[4] or SPREAD
+        found.setdefault(each[1], []).append((*entry, source.value_at(each.end())))
+    return found
+
+
+def with_spread(keyed: dict[str, Code], depth: int = 0) -> dict[str, Code]:
+    spread = entries(keyed.get(SPREAD), depth + 1) if depth < _DEEPEST else {}
+    return spread | {key: keyed[key] for key in keyed if key != SPREAD} if spread else keyed
+
+
+def entries_around(code: Code) -> dict[str, Code]:
+    """The entries or keywords among which the code stands."""
+    opening = code.source.opening_around(code.start)
+    return code.source.items(opening)[1] if opening >= 0 else {}
+
+
+def string_of(code: Code | None, depth: int = 0) -> str | None:
+    if not code or depth > _DEEPEST:
+        return None
+    final = resolved(code)
+    return final.source.once(("text", final.start, final.end), lambda: _text_of(final, depth + 1))
+
+
+def _text_of(code: Code, depth: int) -> str | None:
+    masked = code.masked
+    if code.is_string:
+        return _literal(code, depth)
+    if masked.isascii() and masked.isdigit():
+        return masked
+    if value := _setting(code):
+        return value
+    # Strings that stand side by side are joined, but in C# an `#if` has parted them.
+    language = code.source.language
+    side_by_side = r'|(?<=")\s++(?=")' * (language is not CSHARP)
+    parts = code.split(language.joiner + side_by_side)
+    if not 1 < len(parts) <= 30 or all(resolved(part).masked.isdigit() for part in parts[:2]):
+        return None  # numbers would be added up
+    texts = [string_of(part, depth) for part in parts]
+    joined = "".join(filter(None, texts))
+    return joined if None not in texts and len(joined) < _LONGEST else None
+
+
+def _literal(code: Code, depth: int) -> str | None:
+    source, language = code.source, code.source.language
+    if not (found := _QUOTES.fullmatch(source.text, code.start, code.end)):
+        return None
+    pieces, at = [], found.start(2)
+    if re.match(language.interpolated, found[0]):
+        for hole in re.compile(language.hole).finditer(source.text, *found.span(2)):
+            if (value := _hole(hole, code, depth)) is None:
+                return None
+            pieces += [source.text[at : hole.start()], value]
+            at = hole.end()
+    value = "".join([*pieces, source.text[at : found.end(2)]])
+    value = value.replace("\\$", "$").replace("\\t", "\t")
+    return value if len(value) <= _LONGEST else None
+
+
+def _hole(hole: re.Match[str], string: Code, depth: int) -> str | None:
+    owner, _, name = hole[hole.lastindex or 0].strip().rpartition(".")
+    if not _NAME.fullmatch(name):
+        return None
+    value = member_of(owner, name, string.source) if owner else definition_of(name, string)
+    return string_of(value, depth)
+
+
+def field_of(code: Code) -> str | None:
+    """A cron field that is given as text, a number, or a list or `range` of them."""
+    code = resolved(code)
+    source, call = code.source, code.only_call()
+    if call and call.name == "range":
+        numbers = [string_of(each) or "" for each in call.positional]
+        is_plain = 0 < len(numbers) < 4 and all(re.fullmatch(r"[0-9]{1,2}", n) for n in numbers)
+        if not is_plain or (len(numbers) == 3 and not int(numbers[2])):
+            return None
+        return ",".join(map(str, range(*map(int, numbers)))) or None
+    if code.masked[:1] in ("[", "(", "{") and source.close_of(code.start) == code.end - 1:
+        items = [string_of(item) for item in source.items(code.start)[0]]
+        return ",".join(filter(None, items)) if items and all(items) else None
+    text = string_of(code)
+    return "".join(text.split()) if text and not re.search(r"[\w*] +[\w*]", text) else None
+
+
+def is_word(code: Code | None, *words: str) -> bool:
+    """Whether the code is one of these lower-case words, in quotes or not, in any case."""
+    return resolved(code).masked.strip('":').lower() in words
+
+
+def is_null(code: Code | None) -> bool:
+    return not code or resolved(code).masked in _NULLS

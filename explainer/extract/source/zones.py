@@ -1,0 +1,117 @@
+"""The time zone that an expression in code stands for."""
+
+import re
+from collections.abc import Callable, Iterable
+
+import pytz
+
+from explainer.extract.source.source import SPREAD, Code, Source
+from explainer.extract.source.values import is_null, resolved, string_of
+from explainer.extract.zones import Zone
+from explainer.inputs.zones import windows_zone
+
+# The calls whose first argument names a zone.
+_MAKERS = re.compile(
+    r"(?i)zoneinfo|\w*time_?zone(?:info|byid|fromid)?|gettz|tz|of|get|parse_timezone|localize"
+)
+_UTC = re.compile(r"(?:[\w.]+\.)?(?:utc|UTC|Utc|tzutc\(\))")
+_MACHINE = re.compile(r"(?:[\w.]+\.)?(?:get_localzone|tzlocal|getDefault|systemDefault)\(\)")
+_NAIVE = re.compile(r"datetime|days_ago|today|now|utcnow|yesterday|parse|strptime|combine|naive")
+_ZONE_FIRST = ("today", "now", "yesterday", "timezone", "in_timezone", "in_tz", "astimezone")
+
+
+UNKNOWN = Zone(None)
+
+
+def zone_of(code: Code | None, depth: int = 0) -> Zone | None:
+    """None where the code leaves the zone to the scheduler."""
+    if not code or is_null(code):
+        return None
+    final = resolved(code)
+    if name := string_of(final):
+        return Zone(name, final.start + 1)
+    if _UTC.fullmatch(final.masked):
+        return Zone("UTC", final.start + 1)
+    if _MACHINE.fullmatch(final.masked):
+        return None
+    call = final.only_call()
+    if call and call.method == "timedelta" and not call.positional:
+        hours = call.keywords["hours"].masked if set(call.keywords) == {"hours"} else ""
+        return offset_zone(hours, 1)
+    if call and depth < 4 and _MAKERS.fullmatch(call.method):
+        inner = call.argument(0, "name", "key", "zone", "offset")
+        # A bare `get("KEY")` reads a setting.
+        is_setting = call.method.lower() == "get" and "z" not in call.name.lower()
+        return (not is_setting and zone_of(inner, depth + 1)) or UNKNOWN
+    return UNKNOWN
+
+
+def zone_of_date(date: Code, depth: int = 0) -> Zone | None:
+    """None for a date that has no zone."""
+    first, *shifts = resolved(date).split(r"\s[-+]\s")
+    if shifts and depth < 4:
+        return zone_of_date(first, depth + 1)
+    calls = first.calls()
+    text = string_of(calls[0].argument(0) if calls else first) or ""
+    if offset := re.search(r"[T ][\d:.]++([-+]\d\d):?(\d\d)$", text):
+        return offset_zone(offset[1], 1) if offset[2] == "00" else UNKNOWN
+    if not calls:
+        return None if text else UNKNOWN
+    for call in reversed(calls):
+        if zone := zone_among(call.keywords, "tz", "tzinfo"):
+            return zone
+        if call.method in _ZONE_FIRST and call.positional:
+            return zone_of(call.positional[0])
+        if call.method in ("localize", "convert", "datetime") and "." in call.name:
+            owner = first.head(call.name.rindex("."))
+            if (zone := zone_of(owner)) and (zone.name or call.method != "datetime"):
+                return zone
+    return None if _NAIVE.fullmatch(calls[0].method) else UNKNOWN
+
+
+def offset_zone(number: str, per_hour: int) -> Zone:
+    """For a fixed offset of whole hours. IANA's names have the opposite sign."""
+    if not re.fullmatch(r"[-+]?[0-9]{1,4}", number) or int(number) % per_hour:
+        return UNKNOWN
+    return Zone(f"Etc/GMT{-int(number) // per_hour:+}" if int(number) else "UTC")
+
+
+def from_windows(zone: Zone | None) -> Zone | None:
+    """.NET takes Windows's names as well as IANA's."""
+    name = zone and zone.name and " " in zone.name and windows_zone(zone.name)
+    return Zone(name, zone.at) if zone and name else zone
+
+
+def zone_ending_in(words: str) -> str | None:
+    """The IANA name for `Tokyo`, `Buenos Aires` or `ASIA_TOKYO`."""
+    ending = "_" + words.upper().replace(" ", "_")
+    names = (*pytz.common_timezones, *pytz.all_timezones)
+    return next(
+        (name for name in names if re.sub("[/-]", "_", f"_{name.upper()}").endswith(ending)), None
+    )
+
+
+def zone_among(options: dict[str, Code], *keys: str) -> Zone | None:
+    """Where some options are unknown, the zone may be one of them."""
+    key = next((key for key in keys if key in options), None)
+    return zone_of(options[key]) if key else UNKNOWN if SPREAD in options else None
+
+
+def zone_matching(pattern: str, sources: Iterable[Source]) -> Zone | None:
+    """The pattern's first group, in the first of the sources that has it."""
+    matches = (re.search(pattern, source.text) for source in sources)
+    return next((Zone(found[1].strip()) for found in matches if found), None)
+
+
+def nearest(
+    circles: Iterable[list[Source]], set_in: Callable[[Source], Iterable[Zone | None]]
+) -> Zone | None:
+    """The zone that the first group of files to set any agrees on."""
+    zones = (agreed(zone for source in circle for zone in set_in(source)) for circle in circles)
+    return next(filter(None, zones), None)
+
+
+def agreed(zones: Iterable[Zone | None]) -> Zone | None:
+    """The zone that several places set, or an unknown one if they differ."""
+    named = {zone.name: zone for zone in zones if zone}
+    return UNKNOWN if len(named) > 1 else next(iter(named.values()), None)

@@ -1,1 +1,0 @@
-"""The schedules in whole files."""

@@ -1,1 +1,0 @@
-"""Program source, and the settings that it refers to."""

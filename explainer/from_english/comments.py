@@ -1,0 +1,157 @@
+"""The schedule that a comment plainly states among its other words. In doubt, there is none."""
+
+import re
+from itertools import groupby
+
+from msgspec import Struct
+
+from explainer.engine.timing import Timing
+from explainer.errors import ScheduleError
+from explainer.from_english.facts import DAILY, DAY_KINDS, TIME_KINDS, WINDOW_KINDS, Fact
+from explainer.from_english.grammar import facts_of
+from explainer.from_english.meaning import wish_of
+from explainer.from_english.tokens import tokens_of
+from explainer.from_english.vocabulary import MONTHS, STANDARD, WEEKDAYS
+from explainer.from_english.zones import without_zone
+
+_LONGEST = 160
+_MOST_OTHER_WORDS = 10
+_CUE = re.compile(
+    r"\b(?:every|each|once|daily|hourly|nightly|weekly|monthly|quarterly|yearly|noon|midnight"
+    r"|month|week(?:day|end)s?|(?:mon|tues|wednes|thurs|fri|satur|sun)days?)\b"
+    r"|\d ?[ap]\.?m\b|\d:\d\d",
+    re.IGNORECASE,
+)
+# The comment is about another time, another job or an example, or it hedges.
+_DOUBT = re.compile(
+    r"[?*~=<>/#@$]|n't\b|\be\.?g\b|\bi\.?e\b|\b(?:not|no|never|was|were|used|previously|formerly"
+    r"|originally|old|instead|rather|example|examples|default|defaults|like|such|try|use|set|could"
+    r"|would|should|can|may|might|todo|fixme|if|unless|when|while|once (?!a|an|per|every|each)|or"
+    r"|about|around|roughly|approx\w*|almost|nearly|ish|least|most|max\w*|min(?:imum)|than|within"
+    r"|so|because|since|as|but|before|after|until|ahead|avoid\w*|skip\w*|expire\w*|is|are|has|have"
+    r"|that|which|who|where|keep\w*|retain\w*|disabled|change\w*|switch\w*|random\w*|then|also"
+    r"|plus|following|previous|prior|next|early|late|too|enough|more|less|testing|temporar\w*)\b",
+    re.IGNORECASE,
+)
+# Words that may stand at the edge of a phrase without being part of it.
+_GLUE_WORDS = (
+    "a the and at on in of for from to by it this my i all up run cron schedule please only "
+    "system work start end last other time , ; - ( )"
+)
+_GLUE = frozenset(_GLUE_WORDS.split())
+_NAMES = (*WEEKDAYS, *MONTHS, "weekday", "weekend", "weeknight", "noon", "midnight")
+
+
+class Statement(Struct, frozen=True):
+    """What was left unsaid is filled in as `compose` would: compare only what was said."""
+
+    timing: Timing
+    timezone: str | None
+    words: str  # the part of the comment that states it
+    has_times: bool  # false for "every Monday", whose midnight is only assumed
+    has_phase: bool  # false for "every 6 hours" too, which may start at any time
+    has_days: bool  # false for "at 3am" and "hourly", which may hold on some days only
+    has_dates: bool  # false for "weekly" too, whose Sunday is only assumed
+
+
+def stated_in(comment: str) -> Statement | None:
+    comment = comment.strip().lstrip("#/;-* \t").rstrip("*/ \t")
+    if len(comment) > _LONGEST or not _CUE.search(comment):
+        return None
+    try:
+        text, zone = _without_any_zone(comment)
+        if _DOUBT.search(text) or not (phrase := _only_phrase(text)):
+            return None
+        facts = facts_of(tokens_of(phrase))
+        wish = wish_of(phrase)
+    except ScheduleError:
+        return None
+    is_assumed = any(name != "24-hour-clock" for name, *_ in wish.assumptions)
+    if is_assumed or not all(map(_is_plain, facts)):
+        return None
+    kinds = {fact.kind for fact in facts}
+    for fact in facts:
+        if fact.kind == "count":
+            kinds.add("rhythm" if fact.value.unit in ("second", "minute", "hour") else "period")
+    return Statement(
+        wish.timing,
+        zone,
+        " ".join(phrase.split()),
+        has_times=not kinds.isdisjoint(TIME_KINDS),
+        has_phase=not kinds.isdisjoint(("clock", "minutes")),
+        has_days=not kinds.isdisjoint(DAY_KINDS),
+        has_dates="days" in kinds or any(fact.value == DAILY for fact in facts),
+    )
+
+
+def _without_any_zone(comment: str) -> tuple[str, str | None]:
+    """A name with several meanings, such as IST, leaves the zone unknown."""
+    try:
+        return without_zone(comment)
+    except ScheduleError as error:
+        if not (error.span and error.values.get("choices")):
+            raise
+        return f"{comment[: error.span[0]]}{comment[error.span[1] :]}", None
+
+
+def _is_plain(fact: Fact) -> bool:
+    """A window's ends and the spacing of "twice a day" are meant loosely, and "at 3" is vague."""
+    if fact.kind == "clock":
+        return not any(reading.is_bare for reading in fact.value)
+    if fact.kind == "count":
+        return bool(fact.value.number == 1)
+    return fact.kind not in (*WINDOW_KINDS, "reboot", "years")
+
+
+def _only_phrase(text: str) -> str | None:
+    """The one stretch of known words that is about time."""
+    words = re.findall(r"[(),;]|[^\s(),;]+", text.lower())
+    words = [word.rstrip(".:!") or ";" for word in words]
+    runs = [(is_known, list(run)) for is_known, run in groupby(words, _is_known)]
+    others = [word for is_known, run in runs if not is_known for word in run]
+    if len(others) > _MOST_OTHER_WORDS or any(re.search(r"(?<![a-z])\d", w) for w in others):
+        return None
+    phrases = []
+    for at, (is_known, run) in enumerate(runs):
+        if not is_known:
+            continue
+        # "Weekly report", "every second request": the last word belongs to the noun after it.
+        has_noun = at + 1 < len(runs) and run[-1] not in "(),;-"
+        while run and _standard(run[-1]) in _GLUE:
+            has_noun = has_noun and _standard(run[-1]) in ("cron", "run")
+            run.pop()
+        if has_noun and run and _is_adjective(run[-1]):
+            if run[-1] in ("hourly", "second") or not _is_glue(run[:-1]):
+                return None
+            continue
+        while run and _standard(run[0]) in _GLUE - {"at", "on", "last", "start", "end", "work"}:
+            run.pop(0)
+        if not _is_glue(run):
+            phrases.append(" ".join(run))
+    if len(phrases) != 1:
+        return None
+    if "last" in phrases[0] and " of " not in phrases[0]:  # "a report on the last day"
+        return None
+    # "Monday" or "midnight" alone is as likely to be part of a name.
+    return phrases[0] if " " in phrases[0] or phrases[0].endswith("ly") else None
+
+
+def _is_known(word: str) -> bool:
+    if word in STANDARD or word == "-":
+        return True
+    try:
+        return bool(re.search(r"^\W*\d|^\D*\W\D*$", word) and tokens_of(word))  # not "S3"
+    except ScheduleError:
+        return False
+
+
+def _standard(word: str) -> str:
+    return STANDARD.get(word, word)
+
+
+def _is_glue(words: list[str]) -> bool:
+    return all(_standard(word) in _GLUE for word in words)
+
+
+def _is_adjective(word: str) -> bool:
+    return word.endswith("ly") or word in ("second", "annual") or _standard(word) in _NAMES

@@ -1,0 +1,115 @@
+"""From a phrase to the engine's own values."""
+
+from msgspec import Struct
+
+from explainer.conversion.splitting import MAX_LINES, too_many_lines
+from explainer.engine.sets.times import grids_of
+from explainer.engine.timing import DAY, Calendar, Interval, Reboot, Timing, timing_of
+from explainer.errors import ScheduleError, Span
+from explainer.from_english.clauses import clauses_of
+from explainer.from_english.clock import is_guess
+from explainer.from_english.dates import dates_of
+from explainer.from_english.day_groups import is_by_weekday
+from explainer.from_english.facts import Clause, Fact, ambiguous, misfit, uneven
+from explainer.from_english.grammar import facts_of
+from explainer.from_english.time_rules import UNITS, WEEK
+from explainer.from_english.times_of_day import TimesOfDay, earliest
+from explainer.from_english.tokens import tokens_of
+from explainer.from_english.zones import without_zone
+
+# The name of a note on how words were taken, with the day's first and last run that came of it.
+Assumption = tuple[str, int, int]
+
+
+class Wish(Struct, frozen=True):
+    """What a phrase asks for, before it is in any dialect."""
+
+    timing: Timing
+    timezone: str | None = None
+    # Where the phrase is nothing but a rhythm, an interval does it too.
+    interval: Interval | None = None
+    rhythm_span: Span | None = None
+    assumptions: tuple[Assumption, ...] = ()
+    counts_from_year: int | None = None
+
+
+def wish_of(text: str) -> Wish:
+    """Raises ScheduleError, with the span of the words at fault."""
+    text, zone = without_zone(text)
+    clauses = clauses_of(facts_of(tokens_of(text)))
+    if not clauses:
+        raise ScheduleError("empty", example="every weekday at 9:30am")
+    interval = span = None
+    if len(clauses) == 1 and not clauses[0].exceptions:
+        first, *others = facts = clauses[0].facts
+        if first.kind == "reboot" and not others:
+            return Wish(Reboot(), zone)
+        if (seconds := _seconds_of(first)) and [f.kind for f in others] in ([], ["from-start"]):
+            interval, span = Interval(seconds), first.span
+            if others or _is_uneven(seconds):
+                return Wish(interval, zone, interval, span)
+        _refuse_anchored_interval(facts)
+
+    readings = [_calendars(clause) for clause in clauses]
+    calendars = tuple(dict.fromkeys(each for found, _ in readings for each in found))
+    if len(calendars) > MAX_LINES:
+        raise too_many_lines()
+    has_years = any(clause.all("years") for clause in clauses)
+    first_year = min((each.years[0] for each in calendars if each.years), default=None)
+    assumptions = tuple(each for _, assumed in readings for each in assumed)
+    timing = timing_of(calendars)
+    return Wish(timing, zone, interval, span, assumptions, None if has_years else first_year)
+
+
+def _seconds_of(fact: Fact) -> int:
+    """The length of a rhythm or a period, or 0 if it has no fixed one."""
+    if fact.kind == "period":
+        return int(UNITS.get(fact.value.unit, 0) * fact.value.number)
+    return fact.value if fact.kind == "rhythm" else 0
+
+
+def _is_uneven(seconds: int) -> bool:
+    return seconds not in (0, WEEK) and DAY % seconds > 0
+
+
+def _refuse_anchored_interval(facts: list[Fact]) -> None:
+    """ "Every other Monday at 9" is an interval that must start on the right day, at 9."""
+    for rhythm in facts:
+        if _is_uneven(seconds := _seconds_of(rhythm)):
+            anchors = {fact.kind for fact in facts if _is_anchor(fact, seconds)}
+            if len(anchors) == len(facts) - 1:  # all the other facts, and one of each kind
+                raise uneven(rhythm, seconds)
+
+
+def _is_anchor(fact: Fact, seconds: int) -> bool:
+    if fact.kind == "clock":
+        return len(fact.value) == 1 and seconds % DAY == 0
+    if fact.kind == "days" and seconds % WEEK == 0:
+        days, *others = fact.value.parts
+        return not others and is_by_weekday(days) and days.weekdays.bit_count() == 1
+    return fact.kind == "start"
+
+
+def _calendars(clause: Clause) -> tuple[list[Calendar], list[Assumption]]:
+    clause.forbid("reboot", "from-start")
+    if not clause.facts:
+        raise misfit(*clause.exceptions)
+    if all(fact.kind in ("months", "years", "needs", "daypart") for fact in clause.facts):
+        raise ambiguous(*clause.facts)
+    lines = dates_of(clause)
+    day = TimesOfDay(clause, is_daily=lines == [Calendar()])
+    times = day.times()
+    grids = grids_of(times)
+    if len(grids) * len(lines) > MAX_LINES:
+        raise too_many_lines()
+    calendars = [
+        Calendar(*grid, line.days, line.months, line.years) for line in lines for grid in grids
+    ]
+    if not all(calendar.has_dates() for calendar in calendars):
+        raise ScheduleError("never-runs")
+    names = [*(fact.value for fact in clause.all("assumed")), *day.assumed]
+    timed = [f for f in clause.facts + clause.exceptions if f.kind in ("clock", "window", "start")]
+    is_guessed = not clause.all("daypart") and any(is_guess(fact.value) for fact in timed)
+    if is_guessed and "first-and-last" not in names:
+        names.append("24-hour-clock")
+    return calendars, [(name, earliest(times), times.bit_length() - 1) for name in names]

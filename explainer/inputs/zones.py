@@ -1,0 +1,116 @@
+"""Reads a time zone from a name, an offset, a place or a tzinfo."""
+
+import re
+from contextlib import suppress
+from datetime import UTC, datetime, timedelta, tzinfo
+from functools import cache, lru_cache
+from zoneinfo import ZoneInfo
+
+import pytz
+from babel.core import get_global
+
+from explainer.engine.zone_guesses import zones_meant_by
+from explainer.engine.zones import Zone, fixed_zone, offset_at, zone_named
+from explainer.errors import ScheduleError, unknown_name, wrong_type
+
+TimeZone = str | tzinfo
+
+# In a query string an unescaped `+` arrives as a space, so `UTC 2` and `05:30` are ahead of UTC.
+_OFFSET = r"(?i)(?:(?:UTC|GMT) ?(?=[-+\d])|(?=[-+]|\d\d:))([-+]?) ?(\d\d?)(?::?([0-5]\d))?"
+_MINUTE = timedelta(minutes=1)
+_FARTHEST_HOUR = 18  # as in Java; no clock has been further from UTC
+
+
+def zone_from(given: TimeZone, field: str = "timezone") -> ZoneInfo:
+    """An IANA or Windows name, an offset, a city, a country, an abbreviation or a tzinfo.
+
+    Raises ScheduleError for `field`, not yet in words; an ambiguous name's has the `choices`.
+    """
+    try:
+        if isinstance(given, str):
+            return _zone_typed(given)
+        if isinstance(given, Zone):
+            return given
+        if not isinstance(given, tzinfo):
+            raise wrong_type(field, given, "a zone's name or a tzinfo")
+        return _zone_of_object(given)
+    except ScheduleError as error:
+        error.field = field
+        raise
+
+
+def zone_of_moment(moment: object) -> str | None:
+    """The name of a datetime's zone. A bare offset, which says nothing of next month, has none."""
+    return _name_of(getattr(moment, "tzinfo", None))
+
+
+def windows_zone(name: str) -> str | None:
+    """The IANA name for one such as `W. Europe Standard Time`."""
+    found = _windows_zones().get(name.casefold())
+    return current_name(found) if found else None
+
+
+def current_name(zone: str) -> str:
+    """CLDR and Chrome keep old spellings, such as `Asia/Calcutta`. Blank for an unknown zone."""
+    renamed: str = get_global("zone_aliases").get(zone, zone)
+    if zone not in countries_by_zone() and renamed in countries_by_zone():
+        return renamed
+    return zone if zone in pytz.all_timezones_set else ""
+
+
+@cache
+def countries_by_zone() -> dict[str, str]:
+    """Each zone that some country uses, with that country's code."""
+    pairs = ((zone, code) for code, zones in pytz.country_timezones.items() for zone in zones)
+    return {"UTC": "", **dict(sorted(pairs))}
+
+
+@cache
+def _windows_zones() -> dict[str, str]:
+    return {name.casefold(): zone for name, zone in get_global("windows_zone_mapping").items()}
+
+
+def _name_of(zone: tzinfo | None) -> str | None:
+    """A tzinfo's zone name, which zoneinfo, pytz and dateutil each keep in another attribute."""
+    if name := getattr(zone, "key", None) or getattr(zone, "zone", None):
+        return str(name)
+    path: str = getattr(zone, "_filename", "").rpartition("zoneinfo/")[2]
+    return path if path and path in pytz.all_timezones_set else None
+
+
+def _zone_of_object(zone: tzinfo) -> ZoneInfo:
+    if name := _name_of(zone):
+        return _zone_typed(name)
+    offset = zone.utcoffset(None)
+    if offset is None or offset % _MINUTE:
+        raise unknown_name("timezone", repr(zone), ())
+    return fixed_zone(offset // _MINUTE)
+
+
+@lru_cache(maxsize=1024)
+def _zone_typed(typed: str) -> ZoneInfo:
+    name = " ".join(typed[:100].replace("−", "-").replace("–", "-").split()).strip("\"'“”‘’")
+    if name.upper() in ("UTC", "Z"):
+        return fixed_zone(0)
+    if (offset := re.fullmatch(_OFFSET, name, re.ASCII)) and int(offset[2]) <= _FARTHEST_HOUR:
+        minutes = int(offset[2]) * 60 + int(offset[3] or 0)
+        return fixed_zone(-minutes if offset[1] == "-" else minutes)
+    with suppress(pytz.UnknownTimeZoneError):
+        return zone_named(str(pytz.timezone(name.replace(" ", "_"))))
+    if windows := windows_zone(name):
+        return zone_named(windows)
+    place = re.sub(r"(?i)( standard| daylight| summer)? time$", "", name)
+    choices = _one_for_each_clock(zones_meant_by(place))
+    if len(choices) > 1:
+        raise unknown_name("timezone", name, (), *choices)
+    return zone_named(choices[0] if choices else place)
+
+
+def _one_for_each_clock(names: tuple[str, ...]) -> list[str]:
+    """Argentina has a dozen zones for its past, whose clocks now agree."""
+    year = datetime.now(UTC).year
+    seasons = [datetime(year, month, 1, tzinfo=UTC) for month in (1, 7)]
+    by_offsets: dict[object, str] = {}
+    for name in names:
+        by_offsets.setdefault(tuple(offset_at(zone_named(name), day) for day in seasons), name)
+    return list(by_offsets.values())

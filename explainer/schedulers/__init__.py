@@ -1,6 +1,0 @@
-"""One module for each scheduler, with all that is known of it."""
-
-from explainer.schedulers.detection import detect, dialect_named, other_readings
-from explainer.schedulers.registry import DETECTED, DIALECTS
-
-__all__ = ["DETECTED", "DIALECTS", "detect", "dialect_named", "other_readings"]

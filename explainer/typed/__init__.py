@@ -1,6 +1,0 @@
-"""Zones and moments as people type them, and as programs pass them."""
-
-from explainer.typed.moments import Moment, moment_as_given, moment_from
-from explainer.typed.zones import TimeZone, zone_from, zone_of_moment
-
-__all__ = ["Moment", "TimeZone", "moment_as_given", "moment_from", "zone_from", "zone_of_moment"]

@@ -1,0 +1,48 @@
+"""A kind of file is one module."""
+
+import pytest
+
+from explainer import check_text
+from explainer.extract import kinds
+from explainer.extract.registry import known_kinds
+from explainer.usecases.check import Checker
+from explainer.usecases.check_paths import check_paths
+from explainer.usecases.findings import Options
+
+MADE_UP = """
+from explainer.extract.job import Found, Kind
+
+def read(file):
+    zone = next((other.text.strip() for other in file.nearest("zone.txt")), None)
+    for number, line in enumerate(file.lines, 1):
+        word, _, text = line.partition(" ")
+        if word in ("ring", "snooze"):
+            yield Found(number, text, "quartz", zone, disabled=word == "snooze")
+
+KIND = Kind(("*.bell",), ("ring", "snooze"), read)
+"""
+
+
+@pytest.fixture
+def made_up_kind(tmp_path, monkeypatch):
+    (tmp_path / "bells.py").write_text(MADE_UP)
+    monkeypatch.setattr(kinds, "__path__", [*kinds.__path__, str(tmp_path)])
+    known_kinds.cache_clear()
+    yield
+    known_kinds.cache_clear()
+
+
+def test_a_made_up_kind_works_in_a_walk_in_a_text_and_in_the_hook(made_up_kind, tmp_path):
+    text = "ring 0 0 9 ? * 2\nsnooze 0 0 9 ? * 3\n"
+    (tmp_path / "tower").mkdir()
+    (tmp_path / "tower/big.bell").write_text(text)
+    (tmp_path / "zone.txt").write_text("Asia/Seoul")
+    checker = Checker(Options(after="2027-01-01T00:00:00Z"))
+    list(check_paths(checker, [str(tmp_path)]))
+    assert [(f.dialect, f.disabled, str(f.next_run)) for f in checker.findings] == [
+        ("quartz", False, "2027-01-04 09:00:00+09:00"),
+        ("quartz", True, "None"),
+    ]
+    # A text's name opens no file.
+    assert check_text(text, str(tmp_path / "tower/big.bell")).schedules[0].timezone == "UTC"
+    assert "bell" in known_kinds().path_pattern()

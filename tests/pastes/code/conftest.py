@@ -1,1 +1,0 @@
-from tests.files.conftest import checked, found_in, states_in  # noqa: F401 (fixtures)
