@@ -14,7 +14,7 @@ from pathlib import Path
 
 from explainer.usecases.check import Checker
 from explainer.usecases.check_paths import check_paths
-from explainer.usecases.findings import Options
+from explainer.usecases.findings import CheckOptions
 
 SIZES = (1_000, 10_000)
 ZONE = "Europe/Amsterdam"
@@ -61,7 +61,7 @@ def cpu_seconds(work: Callable[[], object]) -> float:
 def measure(file: Path, size: int) -> str:
     text = text_of(file.name, size)
     file.write_text(text)
-    checker = Checker(Options(timezone=ZONE, after=AFTER))
+    checker = Checker(CheckOptions(timezone=ZONE, after=AFTER))
     check = cpu_seconds(lambda: list(check_paths(checker, [str(file)])))
     if [finding.status for finding in checker.findings] != ["ok"] * size:
         sys.exit(f"{file.name}: not every schedule was found and accepted")

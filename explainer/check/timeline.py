@@ -25,14 +25,14 @@ _MINUTE, _SECOND = timedelta(minutes=1), timedelta(seconds=1)
 _END_OF_TIME = datetime(LAST_YEAR, 12, 20, tzinfo=UTC)
 
 
-class Job(Struct, frozen=True):
+class TimelineJob(Struct, frozen=True):
     schedule: int
     timing: Timing
     zone: ZoneInfo
     is_example: bool
 
 
-def timeline_of(jobs: list[Job], after: datetime, view: ZoneInfo) -> Timeline:
+def timeline_of(jobs: list[TimelineJob], after: datetime, view: ZoneInfo) -> Timeline:
     after = min(after, _END_OF_TIME).replace(microsecond=0)
     clock = after.astimezone(view)
     start = after - timedelta(minutes=clock.minute, seconds=after.second)
@@ -71,7 +71,7 @@ def _interval_counts(interval: Interval, start: datetime, after: datetime) -> li
     return [later - earlier for earlier, later in pairwise(so_far)]
 
 
-def _calendar_counts(job: Job, start: datetime, after: datetime) -> tuple[int, list[int]]:
+def _calendar_counts(job: TimelineJob, start: datetime, after: datetime) -> tuple[int, list[int]]:
     """The minutes with a start that is still to come, and the runs in each hour."""
     calendars = calendars_of(job.timing)
     minutes = union(_minutes_of(each, zone_of(each, job.zone), start) for each in calendars)

@@ -26,7 +26,7 @@ from explainer.engine.timing import ALL_MONTHS
 from explainer.syntax import Dialect
 from explainer.syntax.writer import form_name, writes_form
 
-Pool = list[tuple[Days, int]]  # each item with its cells
+DayPool = list[tuple[Days, int]]  # each item with its cells
 _MONDAY_THE_FIRST = Days(1 << 1, 1 << 0)  # tells whether a line can ask for both day fields
 
 
@@ -80,7 +80,7 @@ def cells_of(days: Days, months: tuple[int, ...] = ALL_MONTHS) -> int:
 
 
 @lru_cache(maxsize=64)
-def _pools_of(to: Dialect, hints: tuple[DayForm, ...]) -> dict[str, Pool]:
+def _pools_of(to: Dialect, hints: tuple[DayForm, ...]) -> dict[str, DayPool]:
     """`hints` are the source's own date forms, which say which rare items are worth a try."""
     before, nearest = set(range(7)), []
     for form in hints:
@@ -110,25 +110,25 @@ def day_lines(
 ) -> list[Dates] | None:
     """For all months at once if that can be done, else for each month apart."""
     pools = _pools_of(to, hints)
-    if found := Search(to, pools, cells_of(Days(), months)).fewest(wanted):
+    if found := CoverSearch(to, pools, cells_of(Days(), months)).fewest(wanted):
         return [(days, months) for days in found]
     months_of: dict[Days, tuple[int, ...]] = {}
     for month in months:
         scope = cells_of(Days(), (month,))
-        if (found := Search(to, pools, scope).fewest(wanted & scope)) is None:
+        if (found := CoverSearch(to, pools, scope).fewest(wanted & scope)) is None:
             return None
         for days in found:
             months_of[days] = (*months_of.get(days, ()), month)
     return list(months_of.items())
 
 
-class Search(Struct, frozen=True):
+class CoverSearch(Struct, frozen=True):
     to: Dialect
-    pools: dict[str, Pool]
+    pools: dict[str, DayPool]
     scope: int  # the cells that matter: a line may say anything about the others
     dates_only: bool = False
     known: dict[int, list[Days] | None] = {}
-    by_weekday: dict[int, "Search"] = {}
+    by_weekday: dict[int, "CoverSearch"] = {}
 
     def fewest(self, wanted: int) -> list[Days] | None:
         if not wanted:
@@ -180,7 +180,7 @@ class Search(Struct, frozen=True):
         weekdays_of: dict[Days, int] = {}
         for item, cells in self.pools["weekdays"]:
             if item.weekdays not in self.by_weekday:
-                search = Search(self.to, self.pools, self.scope & cells, dates_only=True)
+                search = CoverSearch(self.to, self.pools, self.scope & cells, dates_only=True)
                 self.by_weekday[item.weekdays] = search
             if (found := self.by_weekday[item.weekdays].fewest(wanted & cells)) is None:
                 return None

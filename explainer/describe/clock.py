@@ -10,7 +10,7 @@ from babel.dates import format_time
 
 from explainer.describe.messages import Messages, message, plain_spaces
 
-Role = Literal["at", "from", "to", "hour"]
+TimeRole = Literal["at", "from", "to", "hour"]
 
 _ROLES = {
     # Translators: any time, then midnight and noon, which may be left out. A choice can go by
@@ -31,7 +31,7 @@ def with_slots(pattern: str, slots: dict[str, str]) -> str:
     return re.sub(r"'[^']*'|(\w)\1*", lambda part: slots.get(part[0], part[0]), pattern)
 
 
-class Clock:
+class TimeFormatter:
     """Babel takes long to format a time, so each hour's wording is kept as a template."""
 
     def __init__(self, messages: Messages, locale: Locale, forced: str | None) -> None:
@@ -42,7 +42,7 @@ class Clock:
         text = self._labels(hour, second is not None).replace(_MINUTE, _TWO_DIGITS[minute])
         return text if second is None else text.replace(_SECOND, _TWO_DIGITS[second])
 
-    def phrase(self, role: Role, seconds: int, with_seconds: bool = False) -> str:
+    def phrase(self, role: TimeRole, seconds: int, with_seconds: bool = False) -> str:
         """A time, given in seconds since midnight, as it stands in a description."""
         minute, second = seconds // 60 % 60, seconds % 60
         text = self._phrases(role, seconds // 3600, _LAST_SPOKEN[second or minute], with_seconds)
@@ -52,7 +52,7 @@ class Clock:
     def _label_template(self, hour: int, with_seconds: bool) -> str:
         return self._template(hour, self._pattern(with_seconds))
 
-    def _phrase_template(self, role: Role, hour: int, spoken: int, with_seconds: bool) -> str:
+    def _phrase_template(self, role: TimeRole, hour: int, spoken: int, with_seconds: bool) -> str:
         pattern = self._pattern(with_seconds)
         is_twelve = "H" not in pattern
         # Translators: CLDR patterns with ":mm" for the 12 and the 24-hour clock, such as

@@ -9,7 +9,7 @@ from babel import Locale
 from babel.dates import format_date
 from babel.lists import format_list
 
-from explainer.describe.clock import Clock, with_slots
+from explainer.describe.clock import TimeFormatter, with_slots
 from explainer.describe.messages import Messages, Translations, message, plain_spaces
 from explainer.describe.names import Names
 
@@ -38,7 +38,7 @@ class Words(Messages):
         self.catalog = catalog
         self.tag = str(locale).replace("_", "-")
         self.direction: str = locale.text_direction
-        self.times = Clock(self, locale, clock)
+        self.times = TimeFormatter(self, locale, clock)
         self.time = self.times.label
         self.duration = lru_cache(256)(self._duration)
         self._joints = cache(self._joints_of)

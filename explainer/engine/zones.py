@@ -25,14 +25,14 @@ _EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
 _EPOCH_DAY = _EPOCH.toordinal()
 
 
-class Zone(ZoneInfo):
+class NamedZone(ZoneInfo):
     """A ZoneInfo that is pickled and copied by name, which one read from a file cannot be."""
 
     def __reduce__(self) -> tuple[object, tuple[str]]:
         return zone_with_key, (self.key,)
 
     def __repr__(self) -> str:
-        return f"Zone({self.key!r})"
+        return f"NamedZone({self.key!r})"
 
 
 @lru_cache(maxsize=1024)
@@ -63,7 +63,7 @@ def iana_name(zone: ZoneInfo) -> str | None:
 @cache
 def zone_with_key(key: str) -> ZoneInfo:
     """The shared zone object for an IANA name or a fixed offset's key. Pickles call this."""
-    return Zone.from_file(BytesIO(_file(key)), key=key)
+    return NamedZone.from_file(BytesIO(_file(key)), key=key)
 
 
 def _fixed_offset(key: str) -> int | None:

@@ -23,7 +23,7 @@ _FULL_NAME = re.compile(r"(?i)\b([a-z]{3})[a-z]++")
 @cache
 def borrowed(name: str, title: str, **differences: Any) -> Dialect:
     """The record of a product that takes a scheduler's grammar."""
-    return replace(DIALECTS[name], title=title, **differences)
+    return DIALECTS[name].variant(title=title, **differences)
 
 
 def schedule_at(

@@ -14,7 +14,7 @@ from explainer.from_english.facts import (
     WINDOW_KINDS,
     Clause,
     Fact,
-    Kind,
+    FactKind,
     ambiguous,
     misfit,
 )
@@ -24,7 +24,7 @@ _LINKS = (",", "and", "only", "except", ";")
 _EXCEPTABLE = ("days", "months", "clock", "window", "hours", "minutes")
 _LIMITS = ("days", "period", *WINDOW_KINDS)
 # "But not before 9am" is "after 9am".
-_NEGATED: dict[str, Kind] = {"before": "after", "until": "after", "after": "until"}
+_NEGATED: dict[str, FactKind] = {"before": "after", "until": "after", "after": "until"}
 
 
 def clauses_of(facts: list[Fact]) -> list[Clause]:

@@ -25,7 +25,7 @@ _TIME = re.compile(
 )
 
 
-class Reading(Struct, frozen=True):
+class TimeReading(Struct, frozen=True):
     """The seconds since midnight that some words can mean, the 24-hour clock's reading first."""
 
     choices: tuple[int, ...]
@@ -35,11 +35,11 @@ class Reading(Struct, frozen=True):
     is_end_of_day: bool = False  # 24:00, which is the next day's 0:00
 
 
-def readings_of(text: str) -> tuple[Reading, ...]:
+def readings_of(text: str) -> tuple[TimeReading, ...]:
     return tuple(_reading(part) for part in re.split(r" (?:, and|,|and)(?: at)? ", text))
 
 
-def _reading(text: str) -> Reading:
+def _reading(text: str) -> TimeReading:
     found = _TIME.fullmatch(text)
     if not found:
         raise ScheduleError("does-not-fit")
@@ -51,7 +51,7 @@ def _reading(text: str) -> Reading:
     choices = tuple((hour * HOUR + minute * MINUTE + second) % DAY for hour in hours)
     has_half = bool(found["named"] or found["half"])
     is_bare = text.isdigit() and len(text) < 3
-    reading = Reading(choices, has_half, found["second"] is not None, is_bare, hours == (24,))
+    reading = TimeReading(choices, has_half, found["second"] is not None, is_bare, hours == (24,))
     reading = _in_daypart(reading, found["part"]) if found["part"] else reading
     if not (is_valid and reading.choices):
         raise ScheduleError("does-not-fit")
@@ -72,12 +72,12 @@ def _hours(found: re.Match[str]) -> tuple[int, ...]:
     return hour, (hour + 12) % 24
 
 
-def _in_daypart(reading: Reading, part: str) -> Reading:
+def _in_daypart(reading: TimeReading, part: str) -> TimeReading:
     choices = tuple(time for time in reading.choices if time // HOUR in _DAYPART_HOURS[part])
-    return Reading(choices, True, reading.has_seconds)
+    return TimeReading(choices, True, reading.has_seconds)
 
 
-def is_guess(readings: Sequence[Reading]) -> bool:
+def is_guess(readings: Sequence[TimeReading]) -> bool:
     """Whether nothing says that these are on the 24-hour clock, though they are read that way."""
     return all(len(reading.choices) > 1 for reading in readings)
 

@@ -15,14 +15,14 @@ from explainer.engine.days import (
     mask_of,
 )
 from explainer.errors import ScheduleError
-from explainer.from_english.facts import DAILY, Amount, Meaning, Rule
+from explainer.from_english.facts import DAILY, Amount, FactsByKind, Rule
 from explainer.from_english.numbers import items_in, listed, number, numbers_in
 from explainer.from_english.vocabulary import WEEKDAYS
 
 _DATES, _MONTHS = range(1, 32), range(1, 13)
 YEARS = range(1970, 2200)
 _MOST_WORKING_DAYS = 20  # that every month has
-_NEEDS_MONTH: Meaning = {"needs": ("scope", "months", "monthly")}
+_NEEDS_MONTH: FactsByKind = {"needs": ("scope", "months", "monthly")}
 
 
 class DayChoice(Struct, frozen=True):
@@ -46,7 +46,7 @@ MACROS = {
 }
 
 
-def _days(*parts: Days, months: frozenset[int] | None = None) -> Meaning:
+def _days(*parts: Days, months: frozenset[int] | None = None) -> FactsByKind:
     return {"days": DayChoice(parts, months)}
 
 
@@ -59,22 +59,22 @@ def _weekdays_in(text: str) -> frozenset[int]:
     return days
 
 
-def _weekdays(text: str) -> Meaning:
+def _weekdays(text: str) -> FactsByKind:
     return _days(Days(weekdays=mask_of(_weekdays_in(text))))
 
 
-def _dates(text: str, month: str = "") -> Meaning:
+def _dates(text: str, month: str = "") -> FactsByKind:
     return _days(Days(mask_of(listed(text, _DATES))), months=listed(month, _MONTHS) or None)
 
 
-def _from_end(text: str, what: str) -> Meaning | None:
+def _from_end(text: str, what: str) -> FactsByKind | None:
     """Further back than a week, "the 25th to last day" is as likely to be a range."""
     if not 2 <= number(text) <= 7:
         raise ScheduleError("ambiguous-words")
     return _counted([-number(text)], what)
 
 
-def _counted(places: Iterable[int], what: str) -> Meaning | None:
+def _counted(places: Iterable[int], what: str) -> FactsByKind | None:
     """The days at these places among a month's days, its working days or its Mondays.
 
     1 is the first, and -1 the last.
@@ -115,7 +115,7 @@ def _working_day(place: int) -> list[Days]:
     ]
 
 
-def _nth(every: str, text: str, what: str) -> Meaning | None:
+def _nth(every: str, text: str, what: str) -> FactsByKind | None:
     """With no month in sight, "every second Tuesday" may be every other Tuesday."""
     places = numbers_in(text)
     may_be_rhythm = every and len(places) == 1 and places[0] > 1
@@ -126,24 +126,24 @@ def _nth(every: str, text: str, what: str) -> Meaning | None:
     return meaning | _NEEDS_MONTH if meaning and is_vague else meaning
 
 
-def _first_or_last(edge: str, count: str) -> Meaning | None:
+def _first_or_last(edge: str, count: str) -> FactsByKind | None:
     if int(count) not in range(1, 29):
         return None
     return _counted((number(edge) * place for place in _DATES[: int(count)]), "day")
 
 
-def _nearest(date: str) -> Meaning | None:
+def _nearest(date: str) -> FactsByKind | None:
     form = NearestWeekday(number(date))
     return _days(Days(0, date_forms=(form,))) if form.day in _DATES else None
 
 
-def _before_last(count: str, nearest: bool = False) -> Meaning | None:
+def _before_last(count: str, nearest: bool = False) -> FactsByKind | None:
     day = LastDay(int(count or 1))
     form = NearestWeekday(day) if nearest else day
     return _days(Days(0, date_forms=(form,))) if day.before < 31 else None
 
 
-def _years(text: str, step: str = "1") -> Meaning:
+def _years(text: str, step: str = "1") -> FactsByKind:
     years = sorted(listed(text, YEARS))
     may_be_times = {years[0] % 100, years[-1] % 100} <= {0, 15, 30, 45}  # "2030 to 2145"
     if " to " in text and step == "1" and may_be_times:
@@ -153,13 +153,13 @@ def _years(text: str, step: str = "1") -> Meaning:
     return {"years": tuple(years[:: int(step)])}
 
 
-def _parity(parity: str, unit: str) -> Meaning:
+def _parity(parity: str, unit: str) -> FactsByKind:
     if unit == "month":
         return {"months": frozenset(_MONTHS[parity == "even" :: 2])}
     return _days(Days(mask_of(_DATES[parity == "even" :: 2])))
 
 
-def _months(text: str) -> Meaning:
+def _months(text: str) -> FactsByKind:
     return {"months": listed(text, _MONTHS)}
 
 

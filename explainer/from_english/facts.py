@@ -7,7 +7,7 @@ from msgspec import Struct
 
 from explainer.errors import ScheduleError, Span
 
-Kind = Literal[
+FactKind = Literal[
     "link",  # the word that joins two facts: `,`, `and`, `;`, `only` or `except`
     "clock",  # times of day, as Readings
     "rhythm",  # a step of less than a day, in seconds
@@ -15,9 +15,9 @@ Kind = Literal[
     "minutes",
     "hours",
     "window",  # two Readings
-    "start",  # one Reading: "starting at 8am", which may only place the rhythm
-    "after",  # one Reading, with no runs before it
-    "until",  # one Reading, with no runs after it
+    "start",  # one TimeReading: "starting at 8am", which may only place the rhythm
+    "after",  # one TimeReading, with no runs before it
+    "until",  # one TimeReading, with no runs after it
     "before",  # the same, but it has no run itself
     "offset",  # a start within the hour, in seconds
     "daypart",  # `morning` and its like
@@ -39,10 +39,10 @@ WINDOW_KINDS = ("window", *OPENING, *CLOSING)
 TIME_KINDS = ("clock", "rhythm", "seconds", "minutes", "hours", "offset", *WINDOW_KINDS)
 DAY_KINDS = ("period", "days", "scope", "months", "first-month", "years")
 
-Meaning = dict[Kind, Any]
+FactsByKind = dict[FactKind, Any]
 # A pattern with its meaning, or with a function from its captures to that. If the function gives
 # None, the rule does not apply after all.
-Rule = tuple[str, Meaning | Callable[..., Meaning | None]]
+Rule = tuple[str, FactsByKind | Callable[..., FactsByKind | None]]
 
 
 class Amount(Struct, frozen=True):
@@ -54,7 +54,7 @@ DAILY = Amount(1, "day")
 
 
 class Fact(Struct, frozen=True):
-    kind: Kind
+    kind: FactKind
     value: Any
     span: Span
     link: str = ""  # how it is joined to the fact before it
@@ -87,7 +87,7 @@ class Clause:
     def all(self, *kinds: str) -> list[Fact]:
         return [fact for fact in self.facts if fact.kind in kinds]
 
-    def one(self, kind: Kind) -> Fact | None:
+    def one(self, kind: FactKind) -> Fact | None:
         found = self.all(kind)
         if any(fact.value != found[0].value for fact in found):
             raise misfit(found[-1])

@@ -8,13 +8,13 @@ from msgspec.structs import replace
 from explainer.engine.timing import DAY, HOUR, MINUTE
 from explainer.errors import ScheduleError
 from explainer.from_english.clock import is_guess, readings_of
-from explainer.from_english.facts import DAILY, Amount, Kind, Meaning, Rule
+from explainer.from_english.facts import DAILY, Amount, FactKind, FactsByKind, Rule
 from explainer.from_english.numbers import listed, number, numbers_in
 
 WEEK = 7 * DAY
 UNITS = {"second": 1, "minute": MINUTE, "hour": HOUR, "day": DAY, "week": WEEK}
 UNITS["fortnight"] = 2 * WEEK
-_FIELDS: dict[str, tuple[Kind, range]] = {
+_FIELDS: dict[str, tuple[FactKind, range]] = {
     "second": ("seconds", range(60)),
     "minute": ("minutes", range(60)),
     "hour": ("hours", range(24)),
@@ -44,14 +44,14 @@ MACROS = {
 }
 
 
-def _every(amount: str, unit: str) -> Meaning | None:
+def _every(amount: str, unit: str) -> FactsByKind | None:
     count = Fraction(2 if amount == "other" else amount or 1)
     if unit in UNITS:
         return _every_seconds(count * UNITS[unit])
     return {"period": Amount(int(count), unit)} if count and count.denominator == 1 else None
 
 
-def _every_nth(ordinal: str, unit: str, following: str) -> Meaning | None:
+def _every_nth(ordinal: str, unit: str, following: str) -> FactsByKind | None:
     """ "Every 45th minute" and "every 2nd day of the month" may also name just one."""
     nth = number(ordinal)
     if unit == "day" and (nth < 2 or (following and nth >= 15)):
@@ -61,7 +61,7 @@ def _every_nth(ordinal: str, unit: str, following: str) -> Meaning | None:
     return _every(str(nth), unit)
 
 
-def _every_seconds(seconds: Fraction | int) -> Meaning | None:
+def _every_seconds(seconds: Fraction | int) -> FactsByKind | None:
     if not seconds or seconds != int(seconds):
         return None
     for unit in ("week", "day"):
@@ -70,7 +70,7 @@ def _every_seconds(seconds: Fraction | int) -> Meaning | None:
     return {"rhythm": int(seconds)}
 
 
-def _sum(amount: str, unit: str, rest: str) -> Meaning | None:
+def _sum(amount: str, unit: str, rest: str) -> FactsByKind | None:
     """ "1 hour and 30 minutes", with each unit smaller than the one before."""
     terms = re.findall(r"(\d+) (\w+)", f"{amount or 1} {unit} {rest}")
     sizes = [UNITS[unit] for _, unit in terms]
@@ -79,7 +79,7 @@ def _sum(amount: str, unit: str, rest: str) -> Meaning | None:
     return _every_seconds(sum(int(n) * UNITS[unit] for n, unit in terms))
 
 
-def _clock(at: str, text: str) -> Meaning | None:
+def _clock(at: str, text: str) -> FactsByKind | None:
     """Without "at", a number alone could be anything."""
     if not at and re.fullmatch(r"(?:[\d., ]|and|at)*", text):
         return None
@@ -88,7 +88,7 @@ def _clock(at: str, text: str) -> Meaning | None:
     return None if is_vague else {"clock": readings}
 
 
-def _military(digits: str) -> Meaning | None:
+def _military(digits: str) -> FactsByKind | None:
     """ "At 1800 hrs" and "at 18h", but not "at 6 hours"."""
     readings = readings_of(digits)
     if readings[0].is_bare and is_guess(readings):
@@ -96,15 +96,15 @@ def _military(digits: str) -> Meaning | None:
     return {"clock": (replace(readings[0], choices=readings[0].choices[:1]),)}
 
 
-def _window(first: str, last: str) -> Meaning:
+def _window(first: str, last: str) -> FactsByKind:
     return {"window": readings_of(first) + readings_of(last)}
 
 
-def _two_meanings() -> Meaning:
+def _two_meanings() -> FactsByKind:
     raise ScheduleError("ambiguous-words")
 
 
-def _field(unit: str, text: str) -> Meaning:
+def _field(unit: str, text: str) -> FactsByKind:
     """Hours may also be given as "noon" or "2 pm"."""
     kind, allowed = _FIELDS[unit]
     numbers = re.sub(
@@ -115,27 +115,27 @@ def _field(unit: str, text: str) -> Meaning:
     return {kind: listed(numbers, allowed)}
 
 
-def _stepped(step: str, unit: str, same_unit: str, first: str, last: str) -> Meaning | None:
+def _stepped(step: str, unit: str, same_unit: str, first: str, last: str) -> FactsByKind | None:
     ((kind, values),) = _field(unit, f"{first} to {last}").items()
     stride = number(step or "1")
     return {kind: frozenset(sorted(values)[::stride])} if unit == same_unit and stride else None
 
 
-def _parity(parity: str, unit: str) -> Meaning:
+def _parity(parity: str, unit: str) -> FactsByKind:
     kind, allowed = _FIELDS[unit]
     return {kind: frozenset(allowed[parity == "odd" :: 2])}
 
 
-def _within_minute(step: str) -> Meaning | None:
+def _within_minute(step: str) -> FactsByKind | None:
     stride = int(step or 1)
     return {"seconds": frozenset(range(0, 60, stride))} if stride and 60 % stride == 0 else None
 
 
-def _offset(text: str) -> Meaning:
+def _offset(text: str) -> FactsByKind:
     return {"offset": min(listed(text, range(60))) * MINUTE}
 
 
-def _past(text: str) -> Meaning:
+def _past(text: str) -> FactsByKind:
     return _field("minute", text)
 
 

@@ -11,7 +11,7 @@ from explainer.from_english.facts import (
     WINDOW_KINDS,
     Clause,
     Fact,
-    Kind,
+    FactKind,
     ambiguous,
     misfit,
     uneven,
@@ -22,7 +22,7 @@ from explainer.from_english.windows import Window, are_plain_hours, closed_windo
 _DAWN = 6 * HOUR
 # Each unit of up to a day, with the kind of fact that places runs within it.
 _FINER = {"day": "hours", "hour": "minutes", "minute": "seconds", "second": ""}
-_FIELD_KINDS: tuple[Kind, ...] = ("seconds", "minutes", "hours")
+_FIELD_KINDS: tuple[FactKind, ...] = ("seconds", "minutes", "hours")
 
 
 class TimesOfDay:

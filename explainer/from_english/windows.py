@@ -3,7 +3,7 @@
 from msgspec import Struct
 
 from explainer.engine.timing import DAY, HOUR, MINUTE
-from explainer.from_english.clock import Reading, is_guess, times_of
+from explainer.from_english.clock import TimeReading, is_guess, times_of
 from explainer.from_english.facts import CLOSING, OPENING, Clause, Fact, ambiguous, misfit
 
 _WEEKS = ((1, 7), (8, 14), (15, 21))  # the dates of a month's first three weeks
@@ -67,13 +67,13 @@ def _may_be_minutes(window: Fact, clause: Clause) -> bool:
     return all(r.is_bare for r in window.value) and any(s <= (last - first) * MINUTE for s in steps)
 
 
-def _is_office_day(readings: tuple[Reading, Reading]) -> bool:
+def _is_office_day(readings: tuple[TimeReading, TimeReading]) -> bool:
     """ "From 9 to 5". A later start, as in "from 10 to 6", is as likely to be a night."""
     first, last = (reading.choices[0] // HOUR for reading in readings)
     return is_guess(readings) and 7 <= first <= 9 and last <= 6
 
 
-def _whole_minute(last: int, reading: Reading, clause: Clause) -> int:
+def _whole_minute(last: int, reading: TimeReading, clause: Clause) -> int:
     """ "To 16:59" takes in all of that minute."""
     is_whole = last % HOUR == HOUR - MINUTE or clause.all("seconds")
     return last + MINUTE - 1 if is_whole and not reading.has_seconds else last

@@ -10,7 +10,7 @@ import pytz
 from babel.core import get_global
 
 from explainer.engine.zone_guesses import zones_meant_by
-from explainer.engine.zones import Zone, fixed_zone, offset_at, zone_named
+from explainer.engine.zones import NamedZone, fixed_zone, offset_at, zone_named
 from explainer.errors import ScheduleError, unknown_name, wrong_type
 
 TimeZone = str | tzinfo
@@ -29,7 +29,7 @@ def zone_from(given: TimeZone, field: str = "timezone") -> ZoneInfo:
     try:
         if isinstance(given, str):
             return _zone_typed(given)
-        if isinstance(given, Zone):
+        if isinstance(given, NamedZone):
             return given
         if not isinstance(given, tzinfo):
             raise wrong_type(field, given, "a zone's name or a tzinfo")

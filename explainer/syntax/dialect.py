@@ -2,9 +2,10 @@
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import cached_property
-from typing import Literal, TypeVar
+from typing import Any, Literal, TypeVar
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from explainer.engine.timing import FOLLOW_THE_CLOCK, SEARCH_YEARS, Calendar, ClockRule, Timing
 from explainer.syntax.defects import AnyDefect
@@ -34,7 +35,7 @@ class Parsed(Struct, frozen=True):
 
 
 # Reads text that is not a line of fields. The last argument is a Jenkins job's name.
-Reader = Callable[[str, "Dialect", str | None], Parsed]
+TextParser = Callable[[str, "Dialect", str | None], Parsed]
 
 
 class Clue(Struct, frozen=True):
@@ -62,6 +63,7 @@ class Dialect(Struct, frozen=True, kw_only=True, eq=False, dict=True):
     nicknames: tuple[str, ...] = ()  # suggested in place of an unknown name
     basis: Literal["measured", "documented", "own"]
     engine: str  # what was measured or read
+    is_variant: bool = False  # made by `variant`, so it differs from the scheduler called `name`
 
     # Its grammar.
     fields: tuple[Field, ...]
@@ -72,8 +74,8 @@ class Dialect(Struct, frozen=True, kw_only=True, eq=False, dict=True):
     aliases: Mapping[str, str] = {}
     aliases_any_case: bool = False
     wrapper: str | None = None  # the fields may stand in `wrapper(...)`
-    keywords: Mapping[str, Reader] = {}  # by the text that they start with
-    grammar: Reader | None = None  # takes the whole text, in place of the line parser
+    keywords: Mapping[str, TextParser] = {}  # by the text that they start with
+    grammar: TextParser | None = None  # takes the whole text, in place of the line parser
     takes_seed: bool = False  # the runs can depend on the job's name
     takes_lines: bool = False  # one setting holds several lines, with comments
     code_only: bool = False  # a variant that only program code can express; it gets no fixes
@@ -130,6 +132,14 @@ class Dialect(Struct, frozen=True, kw_only=True, eq=False, dict=True):
         required = {field.name for field in self.fields}.difference(self.optional)
         if missing := [name for name in CRONTAB_ORDER if name not in required]:
             raise ValueError(f"{self.name} must require these fields: {', '.join(missing)}")
+
+    def variant(self, **differences: Any) -> "Dialect":
+        """Return a copy with some fields changed, for a product that borrows this grammar.
+
+        For example, Velero is `kubernetes.variant(title="Velero", zone_setting="CRON_TZ=")`.
+        The copy keeps this dialect's `name`, and is not in the registry.
+        """
+        return replace(self, is_variant=True, **differences)
 
     @property
     def is_unix_cron(self) -> bool:

@@ -10,7 +10,7 @@ from zoneinfo import ZoneInfo
 from msgspec import Struct
 
 from explainer.check.report import Fault, Finding, Report, Skipped
-from explainer.check.timeline import Job, timeline_of
+from explainer.check.timeline import TimelineJob, timeline_of
 from explainer.engine.timing import Timing
 from explainer.errors import ScheduleError
 from explainer.extract.characters import clean
@@ -20,7 +20,7 @@ from explainer.extract.job import Found
 from explainer.extract.one_file import bare, read_file
 from explainer.extract.registry import known_kinds
 from explainer.usecases.arguments import as_sent
-from explainer.usecases.findings import Examiner, Options
+from explainer.usecases.findings import CheckOptions, Examiner
 
 MAX_TEXT = 1_000_000
 MAX_SCHEDULES = 2_000
@@ -49,12 +49,12 @@ def check_text(
         after=after,
         clock=clock,
     )
-    checker = Checker(Options(**options))
+    checker = Checker(CheckOptions(**options))
     checker.check_text(**as_sent(text=text, filename=filename))
     return checker.report()
 
 
-class Entry(Struct, frozen=True, gc=False):
+class CheckedJob(Struct, frozen=True, gc=False):
     finding: Finding
     name: str | None = None
     job: str | None = None  # what tells the job from others; it may be a command
@@ -65,11 +65,11 @@ class Entry(Struct, frozen=True, gc=False):
 class Checker:
     """Collects the findings of any number of files. A bad option raises ScheduleError."""
 
-    def __init__(self, options: Options, wants_names: bool = False) -> None:
+    def __init__(self, options: CheckOptions, wants_names: bool = False) -> None:
         self._wants_names = wants_names
         self._examiner = Examiner(options)
         self.words, self.worded = self._examiner.words, self._examiner.worded
-        self._entries: list[Entry] = []
+        self._entries: list[CheckedJob] = []
         self._accounted_for: set[tuple[str, str]] = set()
         self.skipped: list[Skipped] = []
         self.files_seen = 0
@@ -88,13 +88,13 @@ class Checker:
         return [entry.name for entry in self.entries]
 
     @property
-    def entries(self) -> list[Entry]:
+    def entries(self) -> list[CheckedJob]:
         return [entry for entry in self._entries if entry.spare not in self._accounted_for]
 
     def report(self) -> Report:
         examiner = self._examiner
         jobs = [
-            Job(index, *entry.runs, entry.finding.is_example)
+            TimelineJob(index, *entry.runs, entry.finding.is_example)
             for index, entry in enumerate(self.entries)
             if entry.runs
         ]
@@ -153,7 +153,9 @@ class Checker:
         name, reason = name and _encodable(name), self.worded(error).message
         self.skipped.append(Skipped(name, error.values.get("line", 1), error.code, reason))
         if is_error:
-            self._entries.append(Entry(Finding(name, 1, "error", error=Fault(error.code, reason))))
+            self._entries.append(
+                CheckedJob(Finding(name, 1, "error", error=Fault(error.code, reason)))
+            )
 
     def _add(self, found: Found, file: File, name: str | None) -> None:
         home = found.file or file
@@ -169,7 +171,7 @@ class Checker:
             runs = case.reading.parsed.timing, case.zone
         spare = (file.path, bare(found.text)) if found.is_spare else None
         title = name_of(found, home) if self._wants_names else None
-        self._entries.append(Entry(finding, title, found.name or found.command, runs, spare))
+        self._entries.append(CheckedJob(finding, title, found.name or found.command, runs, spare))
         if file.looked_up and not spare:
             self._accounted_for.update((path, bare(found.text)) for path in file.looked_up)
 

@@ -10,10 +10,10 @@ from explainer.check.report import Change, Finding
 from explainer.check.revisions import files_at
 from explainer.check.walk import repository_of
 from explainer.errors import ScheduleError
-from explainer.usecases.check import Checker, Entry
+from explainer.usecases.check import CheckedJob, Checker
 from explainer.usecases.check_paths import check_paths
 
-_Key = Callable[[Entry], object]
+_Key = Callable[[CheckedJob], object]
 
 
 def check_at(checker: Checker, paths: Sequence[str], revision: str) -> Iterator[None]:
@@ -48,9 +48,11 @@ def _setting(finding: Finding) -> object:
     return finding.expression, finding.dialect, finding.timezone, finding.disabled, finding.status
 
 
-def _take_pairs(old: list[Entry], new: list[Entry], key: _Key) -> list[tuple[Finding, Finding]]:
+def _take_pairs(
+    old: list[CheckedJob], new: list[CheckedJob], key: _Key
+) -> list[tuple[Finding, Finding]]:
     """Pairs entries with equal, non-empty keys, in order, and removes them from both lists."""
-    waiting: dict[object, deque[Entry]] = defaultdict(deque)
+    waiting: dict[object, deque[CheckedJob]] = defaultdict(deque)
     for entry in filter(key, old):
         waiting[key(entry)].append(entry)
     pairs = [(queue.popleft(), entry) for entry in new if (queue := waiting.get(key(entry)))]

@@ -38,7 +38,7 @@ from explainer.usecases.arguments import schedulers_zone
 _PLAIN_WEEKDAYS = re.compile(r"(?:(?:[0-6]|[A-Za-z]{3})(?:[-,]|$))++(?<!-[Ss][Uu][Nn])")
 
 
-class Options(Struct, frozen=True):
+class CheckOptions(Struct, frozen=True):
     """`dialect` and `timezone` are for schedules whose file does not settle them."""
 
     dialect: str | None = None
@@ -53,7 +53,7 @@ class Options(Struct, frozen=True):
 class Examiner:
     """Turns each `Found` into a `Finding`. A bad option raises ScheduleError."""
 
-    def __init__(self, options: Options) -> None:
+    def __init__(self, options: CheckOptions) -> None:
         self.words = words_for()
         try:
             self.words = words_for(options.locale or "en", options.clock or None)
@@ -72,7 +72,7 @@ class Examiner:
         self._ignored = (*options.ignore, "example-runs")
 
     def worded(self, error: ScheduleError, dialect: Dialect | None = None) -> ScheduleError:
-        if dialect and dialect is not DIALECTS[dialect.name]:
+        if dialect and dialect.is_variant:
             # A repair would be one for the scheduler whose grammar this product borrows.
             error.values["scheduler"] = dialect
         elif error.code not in MESSAGES:

@@ -4,9 +4,9 @@ from collections.abc import Iterator
 
 from msgspec import Struct
 
-from explainer.conversion.crontabs.jobs import Job, has_user_column, jobs_in
+from explainer.conversion.crontabs.jobs import CrontabJob, has_user_column, jobs_in
 from explainer.conversion.crontabs.targets import TARGETS
-from explainer.conversion.crontabs.targets.target import Target, TimedJob
+from explainer.conversion.crontabs.targets.target import MoveTarget, TimedJob
 from explainer.conversion.notes import notes_on_zone
 from explainer.describe import Words
 from explainer.describe.errors import put_in_words, shown
@@ -29,15 +29,15 @@ _TWO_BACKSLASHES = message(
 )
 
 
-class Remark(Struct, frozen=True):
+class MoveRemark(Struct, frozen=True):
     lines: list[int]  # none, for the whole file
     message: str
 
 
 class Move(Struct, frozen=True):
     files: dict[str, str]  # texts by name
-    left_behind: list[Remark]  # jobs that are in no file
-    notes: list[Remark]
+    left_behind: list[MoveRemark]  # jobs that are in no file
+    notes: list[MoveRemark]
 
 
 def move_crontab(
@@ -93,11 +93,11 @@ def move_crontab(
             "image or steps that provide them.",
         )
         notes[note] = []
-    remarks = ([Remark(lines, note) for note, lines in each.items()] for each in (left, notes))
+    remarks = ([MoveRemark(lines, note) for note, lines in each.items()] for each in (left, notes))
     return Move(dict(target.write(timed)), *remarks)
 
 
-def _schedule_of(job: Job, source: Dialect, words: Words) -> Reading:
+def _schedule_of(job: CrontabJob, source: Dialect, words: Words) -> Reading:
     # A line that is no job may be the second half of a command, so none of it is shown.
     if not job.command.strip() or not looks_like_schedule(job.schedule):
         error = ScheduleError("unreadable-line")
@@ -109,7 +109,7 @@ def _schedule_of(job: Job, source: Dialect, words: Words) -> Reading:
         raise explain_refusal(error, words) from None
 
 
-def _not_carried(job: Job, to: Dialect, target: Target, words: Words) -> Iterator[str]:
+def _not_carried(job: CrontabJob, to: Dialect, target: MoveTarget, words: Words) -> Iterator[str]:
     lost = [words.literal(name) for name in ("MAILTO", "RANDOM_DELAY") if job.variables.get(name)]
     lost += [shown(name, words) for name in job.environment if not target.takes_variable(name)]
     for name in lost:

@@ -31,7 +31,7 @@ _UPGRADE = re.compile(rb"(?im)^upgrade:")
 # A longer body may be a whole file, whose answer must not keep other requests waiting.
 _SHORT_BODY = 4096
 
-Message = dict[str, Any]
+AsgiMessage = dict[str, Any]
 
 
 def serve(make_app: Callable[[], WSGIApplication], listener: socket.socket, workers: int) -> None:
@@ -123,7 +123,7 @@ class _LimitedProtocol(HttpToolsProtocol):
         self._deadline = self.loop.call_later(seconds, self.transport.abort) if seconds else None
 
 
-async def _answer(app: WSGIApplication, scope: Message, receive: Any, send: Any) -> None:
+async def _answer(app: WSGIApplication, scope: AsgiMessage, receive: Any, send: Any) -> None:
     body, has_more = bytearray(), True
     while has_more and len(body) <= MAX_BODY:  # the app refuses a longer one
         message = await receive()
@@ -137,7 +137,7 @@ async def _answer(app: WSGIApplication, scope: Message, receive: Any, send: Any)
     await send({"type": "http.response.body", "body": content})
 
 
-def _environ(scope: Message, body: bytearray) -> WSGIEnvironment:
+def _environ(scope: AsgiMessage, body: bytearray) -> WSGIEnvironment:
     environ: WSGIEnvironment = {}
     for name, value in scope["headers"]:
         if b"_" not in name:  # X_Forwarded_Host must not pass for the proxy's X-Forwarded-Host
@@ -160,8 +160,8 @@ def _environ(scope: Message, body: bytearray) -> WSGIEnvironment:
     }
 
 
-def _call(app: WSGIApplication, environ: WSGIEnvironment) -> tuple[Message, bytes]:
-    start: Message = {"type": "http.response.start"}
+def _call(app: WSGIApplication, environ: WSGIEnvironment) -> tuple[AsgiMessage, bytes]:
+    start: AsgiMessage = {"type": "http.response.start"}
     chunks: list[bytes] = []
 
     def start_response(status: str, headers: list[tuple[str, str]], *_: object) -> Any:

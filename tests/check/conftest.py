@@ -2,7 +2,7 @@ import pytest
 
 from explainer.usecases.check import Checker
 from explainer.usecases.check_paths import check_paths
-from explainer.usecases.findings import Options
+from explainer.usecases.findings import CheckOptions
 
 
 @pytest.fixture
@@ -13,7 +13,7 @@ def checked(tmp_path):
         for name, text in files.items():
             (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
             (tmp_path / name).write_text(text, newline="")
-        checker = Checker(Options(after="2027-01-04T00:00:00Z", **options), wants_names=True)
+        checker = Checker(CheckOptions(after="2027-01-04T00:00:00Z", **options), wants_names=True)
         list(check_paths(checker, [str(tmp_path)]))
         return checker
 

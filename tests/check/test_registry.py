@@ -7,7 +7,7 @@ from explainer.extract import kinds
 from explainer.extract.registry import known_kinds
 from explainer.usecases.check import Checker
 from explainer.usecases.check_paths import check_paths
-from explainer.usecases.findings import Options
+from explainer.usecases.findings import CheckOptions
 
 MADE_UP = """
 from explainer.extract.job import Found, Kind
@@ -37,7 +37,7 @@ def test_a_made_up_kind_works_in_a_walk_in_a_text_and_in_the_hook(made_up_kind, 
     (tmp_path / "tower").mkdir()
     (tmp_path / "tower/big.bell").write_text(text)
     (tmp_path / "zone.txt").write_text("Asia/Seoul")
-    checker = Checker(Options(after="2027-01-01T00:00:00Z"))
+    checker = Checker(CheckOptions(after="2027-01-01T00:00:00Z"))
     list(check_paths(checker, [str(tmp_path)]))
     assert [(f.dialect, f.disabled, str(f.next_run)) for f in checker.findings] == [
         ("quartz", False, "2027-01-04 09:00:00+09:00"),

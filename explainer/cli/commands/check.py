@@ -15,7 +15,7 @@ from explainer.errors import ScheduleError
 from explainer.extract.file import MAX_FILE
 from explainer.usecases.check import Checker
 from explainer.usecases.check_paths import check_paths
-from explainer.usecases.findings import Options
+from explainer.usecases.findings import CheckOptions
 
 STDIN = "<stdin>"
 _PATH = click.Path(exists=True, readable=False, allow_dash=True)
@@ -67,8 +67,8 @@ def command(
     ):
         raise click.UsageError("Name a file or a folder; . is the current one.")
     try:
-        checker = Checker(Options(**options))
-        earlier = None if since is None else _as_it_was(paths, since, Options(**options))
+        checker = Checker(CheckOptions(**options))
+        earlier = None if since is None else _as_it_was(paths, since, CheckOptions(**options))
     except ScheduleError as error:
         raise click.UsageError(str(error)) from None
     _run(checker, _steps(checker, paths))
@@ -97,7 +97,7 @@ def _steps(checker: Checker, paths: tuple[str, ...]) -> Iterator[None]:
     yield from check_paths(checker, [path for path in paths if path != "-"])
 
 
-def _as_it_was(paths: tuple[str, ...], since: str, options: Options) -> Checker:
+def _as_it_was(paths: tuple[str, ...], since: str, options: CheckOptions) -> Checker:
     earlier = Checker(options)
     from explainer.usecases.check_changes import check_at
 

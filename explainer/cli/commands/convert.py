@@ -13,7 +13,7 @@ from explainer.conversion.crontabs.targets import TARGETS
 from explainer.dialects import DIALECTS
 from explainer.errors import ScheduleError
 from explainer.usecases.convert import convert
-from explainer.usecases.move_crontab import Remark, move_crontab
+from explainer.usecases.move_crontab import MoveRemark, move_crontab
 
 _LONGEST_CRONTAB = 1_000_000
 
@@ -107,7 +107,7 @@ def _write(files: dict[str, str], folder: Path) -> None:
         raise click.ClickException(f"Cannot write to {folder}: {error.strerror}") from None
 
 
-def _tell(mark: str, remarks: list[Remark]) -> None:
+def _tell(mark: str, remarks: list[MoveRemark]) -> None:
     for remark in remarks:
         plural = "s" * (len(remark.lines) > 1)
         where = f" line{plural} {', '.join(map(str, remark.lines))}:" if remark.lines else ""

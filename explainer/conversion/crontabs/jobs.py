@@ -17,7 +17,7 @@ _LAUNCHERS = re.compile(
 )
 
 
-class Job(Struct, frozen=True):
+class CrontabJob(Struct, frozen=True):
     line: int
     name: str  # lower-case letters, digits and dashes, and no other job's
     schedule: str
@@ -52,7 +52,9 @@ def has_user_column(path: str, text: str) -> bool:
     return bool(SYSTEM_PATH.search(path) or users & _SERVICE_USERS)
 
 
-def jobs_in(text: str, has_users: bool, user: str | None, cuts_at_percent: bool) -> Iterator[Job]:
+def jobs_in(
+    text: str, has_users: bool, user: str | None, cuts_at_percent: bool
+) -> Iterator[CrontabJob]:
     """Every line that is no comment or variable. One that is no job has an empty `command`."""
     variables: dict[str, str] = {}
     names: dict[str, int] = {}
@@ -72,7 +74,7 @@ def jobs_in(text: str, has_users: bool, user: str | None, cuts_at_percent: bool)
         if cuts_at_percent:
             command, standard_input = _split_at_percent(command)
         name = _new_name(command, names)
-        yield Job(
+        yield CrontabJob(
             number, name, " ".join(fields), command, standard_input, owner, dict(variables), comment
         )
 

@@ -20,7 +20,7 @@ class Repair(Struct, frozen=True):
     finish: Finish | None = None
 
 
-class Fault(Struct, frozen=True):
+class RefusedLine(Struct, frozen=True):
     """A refused line."""
 
     line: str
@@ -42,7 +42,7 @@ class Part(Struct, frozen=True):
         return Repair(self.before + text + self.after, None, word, finish)
 
 
-class FieldFault(Fault, frozen=True):
+class FieldFault(RefusedLine, frozen=True):
     """A line that is refused for one of its fields."""
 
     spec: Field

@@ -7,7 +7,7 @@ from itertools import islice
 from msgspec.structs import replace
 
 from explainer.diagnose.repairs import items, overflow, spelling, weekdays, whole_line
-from explainer.diagnose.repairs.fault import Fault, FieldFault, Part, Repair
+from explainer.diagnose.repairs.fault import FieldFault, Part, RefusedLine, Repair
 from explainer.diagnose.warnings.misread_text import meant_text
 from explainer.engine.timing import Calendar
 from explainer.errors import ScheduleError
@@ -38,7 +38,7 @@ _FIELD_REPAIRS: dict[str, tuple[Callable[[FieldFault], Iterable[Repair]], ...]] 
     "repeated-value": (items.drop_repeats,),
     "no-question-mark": (weekdays.star_for_question_mark,),
 }
-_LINE_REPAIRS: dict[str, tuple[Callable[[Fault], Iterable[Repair]], ...]] = {
+_LINE_REPAIRS: dict[str, tuple[Callable[[RefusedLine], Iterable[Repair]], ...]] = {
     "question-mark-needed": (weekdays.mark_the_open_day,),
     "two-question-marks": (weekdays.unmark_the_date,),
     "field-count": (
@@ -105,7 +105,9 @@ def _offers(
     layout = dialect.layouts.get(len(words), ()) if dialect.is_cron else ()
     fields: dict[str, str] = {each.name: word for each, word in zip(layout, words, strict=False)}
     if not (spec := error.values.get("spec")):
-        return (mend(Fault(line, dialect, fields)) for mend in _LINE_REPAIRS.get(error.code, ()))
+        return (
+            mend(RefusedLine(line, dialect, fields)) for mend in _LINE_REPAIRS.get(error.code, ())
+        )
     # A zone after the fields throws the count off.
     if layout and layout[len(line[: start + 1].split()) - 1] is not spec:
         fields = {}

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator
 
-from explainer.diagnose.repairs.fault import Fault, FieldFault, Repair
+from explainer.diagnose.repairs.fault import FieldFault, RefusedLine, Repair
 from explainer.syntax.corrections import in_case_of
 from explainer.syntax.fields import MONTH, WEEKDAY_NAMES
 from explainer.syntax.parts import Field
@@ -85,7 +85,7 @@ def as_calendar_part(fault: FieldFault) -> Iterator[Repair]:
     yield fault.item.written(str(month or item))
 
 
-def nearest_alias(fault: Fault) -> list[Repair]:
+def nearest_alias(fault: RefusedLine) -> list[Repair]:
     word = fault.line.lower()
     known = [*fault.dialect.aliases, *fault.dialect.keywords]
     if not re.fullmatch("@?[a-z]+", word):

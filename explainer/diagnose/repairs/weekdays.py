@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from explainer.diagnose.repairs.fault import Fault, FieldFault, Repair
+from explainer.diagnose.repairs.fault import FieldFault, RefusedLine, Repair
 from explainer.diagnose.warnings.field_order import is_unlikely
 from explainer.diagnose.warnings.weekday_numbers import (
     as_day_names,
@@ -62,7 +62,7 @@ def star_for_question_mark(fault: FieldFault) -> Iterator[Repair]:
         yield Repair(fault.with_fields({_DATE: fields[_DATE].replace("?", "*"), _WEEKDAY: text}))
 
 
-def mark_the_open_day(fault: Fault) -> Iterator[Repair]:
+def mark_the_open_day(fault: RefusedLine) -> Iterator[Repair]:
     """A star in place of the question mark is a crontab habit, and so may the numbers be."""
     fields, dialect = fault.fields, fault.dialect
     five = [fields[name] for name in ("minute", "hour", _DATE, "month", _WEEKDAY)]
@@ -82,5 +82,5 @@ def mark_the_open_day(fault: Fault) -> Iterator[Repair]:
             yield Repair(fault.with_fields({_DATE: "?", _WEEKDAY: text}))
 
 
-def unmark_the_date(fault: Fault) -> Iterator[Repair]:
+def unmark_the_date(fault: RefusedLine) -> Iterator[Repair]:
     yield Repair(fault.with_fields({_DATE: "*"}))

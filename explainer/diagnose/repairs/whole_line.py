@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from explainer.describe.words import message
-from explainer.diagnose.repairs.fault import Fault, FieldFault, Repair
+from explainer.diagnose.repairs.fault import FieldFault, RefusedLine, Repair
 from explainer.diagnose.repairs.overflow import end_for_start
 from explainer.diagnose.warnings.field_order import is_unlikely
 from explainer.diagnose.warnings.weekday_numbers import (
@@ -46,13 +46,13 @@ def swap_fields(fault: FieldFault) -> Iterator[Repair]:
             yield from end_for_start(fault)
 
 
-def drop_seconds(fault: Fault) -> Iterator[Repair]:
+def drop_seconds(fault: RefusedLine) -> Iterator[Repair]:
     """`0 0 0 * *` is a line with seconds that has lost its last field."""
     if found := re.fullmatch(r"0 (0|2[5-9]|[3-5]\d) 0 \* \*", fault.line):
         yield Repair(f"{found[1]} 0 * * *", _STARTS_WITH_SECONDS)
 
 
-def mend_spaces(fault: Fault) -> Iterator[Repair]:
+def mend_spaces(fault: RefusedLine) -> Iterator[Repair]:
     """A space too many (`0, 30`, `* /5`) or too few (`*/5* * * *`)."""
     text = re.sub(r" ?([,/]) ?", r"\1", fault.line)
     text = re.sub(r"(?<=[\d*?])(?=[*?])", " ", text)
@@ -60,7 +60,7 @@ def mend_spaces(fault: Fault) -> Iterator[Repair]:
         yield Repair(text)
 
 
-def add_field(fault: Fault) -> Iterator[Repair]:
+def add_field(fault: RefusedLine) -> Iterator[Repair]:
     """Adds a missing field, to a line of four fields or of five with a question mark."""
     words, dialect = fault.line.split(), fault.dialect
     if len(words) == 4 and words[-1] == "*" and 5 in dialect.layouts:
@@ -83,7 +83,7 @@ def _with_sixth_field(words: list[str], has_seconds: bool) -> list[str]:
     return lost_a_star if lost_a_star and is_unlikely(words) else [f"0 {text}", *lost_a_star]
 
 
-def rewrite_interval(fault: Fault) -> Iterator[Repair]:
+def rewrite_interval(fault: RefusedLine) -> Iterator[Repair]:
     """`@every 1d`, `rate(5 mins)`, `rate(1 week)`, and either keyword in the other's scheduler."""
     found = re.fullmatch(r"(?i)(?:@every|rate) ?\(? ?(\d{1,9}) ?([a-z]+) ?\)?", fault.line)
     # A capital M may be months.
@@ -93,7 +93,7 @@ def rewrite_interval(fault: Fault) -> Iterator[Repair]:
             yield Repair(text)
 
 
-def complete_moment(fault: Fault) -> Iterator[Repair]:
+def complete_moment(fault: RefusedLine) -> Iterator[Repair]:
     if found := re.fullmatch(r"at\((\d{4}-\d\d-\d\d)(?: (\d\d:\d\d)(:\d\d)?)?\)", fault.line):
         yield Repair(f"at({found[1]}T{found[2] or '00:00'}{found[3] or ':00'})")
 

@@ -65,7 +65,7 @@ class _Subject(Struct, frozen=True):
         return self.words.say("warning", text, dialect=self.dialect.title, **values)
 
 
-class Line(_Subject, frozen=True):
+class CaseLine(_Subject, frozen=True):
     """One calendar of the schedule, with the fields that gave it."""
 
     calendar: Calendar
@@ -95,12 +95,12 @@ class Line(_Subject, frozen=True):
 
 
 class Whole(_Subject, frozen=True):
-    lines: list[Line]  # an interval has none
+    lines: list[CaseLine]  # an interval has none
 
 
 def whole_of(case: Case, words: Words) -> Whole:
     parsed = case.reading.parsed
     written, lines = lines_of(parsed), []
     for from_end, (calendar, fields) in enumerate(written, -len(written)):
-        lines.append(Line(case, words, parsed, parsed.dialect, calendar, fields, from_end))
+        lines.append(CaseLine(case, words, parsed, parsed.dialect, calendar, fields, from_end))
     return Whole(case, words, parsed, parsed.dialect, lines)

@@ -2,7 +2,7 @@
 
 from datetime import timedelta
 
-from explainer.diagnose.warnings.case import Line, Whole
+from explainer.diagnose.warnings.case import CaseLine, Whole
 from explainer.diagnose.warnings.entries import Advice, warning
 from explainer.engine.effects import Hit
 from explainer.engine.zones import changes_between
@@ -31,7 +31,7 @@ def touched_runs(whole: Whole) -> list[Advice]:
     return list(found.values())
 
 
-def _holds_for_any_job(line: Line, hit: Hit) -> bool:
+def _holds_for_any_job(line: CaseLine, hit: Hit) -> bool:
     """`H 2 * * *` falls in a missing hour whatever its minute; `H H * * *` need not."""
     if line.is_only_example("hour", "day-of-month", "month", "day-of-week"):
         return False
@@ -40,7 +40,7 @@ def _holds_for_any_job(line: Line, hit: Hit) -> bool:
     )
 
 
-def _at_a_safe_hour(line: Line, hit: Hit) -> str | None:
+def _at_a_safe_hour(line: CaseLine, hit: Hit) -> str | None:
     """The same line at the nearest hour of the same day that no change touches, later if it can."""
     field = line.fields.get("hour")
     if not field or any(term.kind != "value" for term in field.terms):

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 
 from explainer.describe import Words
 from explainer.describe.sentence import describe
-from explainer.diagnose.warnings.case import Line
-from explainer.diagnose.warnings.entries import Found, warning
+from explainer.diagnose.warnings.case import CaseLine
+from explainer.diagnose.warnings.entries import RuleResult, warning
 from explainer.engine.days import (
     ALL_DATES,
     ALL_WEEKDAYS,
@@ -25,7 +25,7 @@ _FROM_THE_29TH = 0b111 << 29
 
 
 @warning("line", "either-day", only=lambda dialect: dialect.day_rule != "both")
-def either_day(line: Line) -> Found:
+def either_day(line: CaseLine) -> RuleResult:
     days = line.calendar.days
     if not (days.either and line.mixes_day_fields()):
         return None
@@ -39,7 +39,7 @@ def either_day(line: Line) -> Found:
 
 
 @warning("line", "both-days")
-def both_days(line: Line) -> Found:
+def both_days(line: CaseLine) -> RuleResult:
     if line.calendar.days.either or not line.mixes_day_fields():
         return None
     # With `&`, the author has asked for both.
@@ -59,7 +59,7 @@ def both_days(line: Line) -> Found:
     return _with_other_day_rule(cause, line)
 
 
-def _with_other_day_rule(cause: str, line: Line) -> str:
+def _with_other_day_rule(cause: str, line: CaseLine) -> str:
     either = line.calendar.days.either
     others = [
         other
@@ -85,14 +85,14 @@ def other_reading_sentence(readings: Sequence[Parsed], words: Words) -> str | No
 
 
 @warning("line", "leap-years-only")
-def leap_years_only(line: Line) -> Found:
+def leap_years_only(line: CaseLine) -> RuleResult:
     if not (_may_lack_days(line) and _needs_leap_day(line.calendar)):
         return None
     return line.sentence("This runs only in leap years.")
 
 
 @warning("line", "skips-months")
-def skips_months(line: Line) -> Found:
+def skips_months(line: CaseLine) -> RuleResult:
     if not _may_lack_days(line) or _needs_leap_day(line.calendar):
         return None
     # On its own, a line without dates gets `never-runs`; among others it would go unnoticed.
@@ -101,7 +101,7 @@ def skips_months(line: Line) -> Found:
     return _short_months(line) or _fifth_weekday(line)
 
 
-def _may_lack_days(line: Line) -> bool:
+def _may_lack_days(line: CaseLine) -> bool:
     days = line.calendar.days
     ends_late = days.dates & _FROM_THE_29TH and days.dates != ALL_DATES
     if not (ends_late or days.date_forms or days.weekday_forms):
@@ -114,7 +114,7 @@ def _needs_leap_day(calendar: Calendar) -> bool:
     return calendar.years is None and lengths == {29}
 
 
-def _short_months(line: Line) -> Found:
+def _short_months(line: CaseLine) -> RuleResult:
     field = line.fields["day-of-month"]
     text, days = field.text, Days(field.mask, date_forms=field.forms)
     latest = max(field.terms, key=lambda term: term.last)
@@ -142,7 +142,7 @@ def _short_months(line: Line) -> Found:
     ), last_day_fix(line)
 
 
-def _is_covered(line: Line, month: int) -> bool:
+def _is_covered(line: CaseLine, month: int) -> bool:
     """Whether another line stands in at the end of this month, at the same times."""
     own = line.calendar
     # A stand-in runs on the 28th or later, but not already on the 27th.
@@ -156,7 +156,7 @@ def _is_covered(line: Line, month: int) -> bool:
     )
 
 
-def _fifth_weekday(line: Line) -> Found:
+def _fifth_weekday(line: CaseLine) -> RuleResult:
     days = line.calendar.days
     fifths = [f for f in days.weekday_forms if isinstance(f, NthWeekday) and f.nth >= 5]
     if days.weekdays or not fifths or len(fifths) < len(days.weekday_forms):
@@ -168,7 +168,7 @@ def _fifth_weekday(line: Line) -> Found:
     ), line.fix({field.name: lasts})
 
 
-def last_day_fix(line: Line) -> str | None:
+def last_day_fix(line: CaseLine) -> str | None:
     """The month's last day, in place of a date that no chosen month goes beyond."""
     field, last_day = line.fields.get("day-of-month"), form_text(LastDay(), line.dialect)
     if not field or field.forms or not line.calendar.months or not writes_form("L", line.dialect):

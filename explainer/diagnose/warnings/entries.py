@@ -18,7 +18,7 @@ from msgspec import Struct
 
 from explainer.syntax import Dialect
 
-Scope = Literal["field", "line", "whole"]
+RuleScope = Literal["field", "line", "whole"]
 
 
 class Advice(Struct, frozen=True):
@@ -28,19 +28,19 @@ class Advice(Struct, frozen=True):
 
 
 # A check gives a message, or one with a fix. For a table of codes, it gives a list of `Advice`.
-Found = str | tuple[str, str | None] | None
-_Check = TypeVar("_Check", bound=Callable[..., Found | list[Advice]])
+RuleResult = str | tuple[str, str | None] | None
+_Check = TypeVar("_Check", bound=Callable[..., RuleResult | list[Advice]])
 
 
-class Entry(Struct, frozen=True):
-    scope: Scope
+class WarningRule(Struct, frozen=True):
+    scope: RuleScope
     codes: tuple[str, ...]
-    check: Callable[..., Found | list[Advice]]
+    check: Callable[..., RuleResult | list[Advice]]
     only: Callable[[Dialect], object]
     pitfall: str | None
 
 
-ENTRIES: list[Entry] = []
+ENTRIES: list[WarningRule] = []
 
 
 def wording(text: str) -> str:
@@ -49,10 +49,13 @@ def wording(text: str) -> str:
 
 
 def warning(
-    scope: Scope, *codes: str, only: Callable[[Dialect], object] = bool, pitfall: str | None = None
+    scope: RuleScope,
+    *codes: str,
+    only: Callable[[Dialect], object] = bool,
+    pitfall: str | None = None,
 ) -> Callable[[_Check], _Check]:
     def enter(check: _Check) -> _Check:
-        ENTRIES.append(Entry(scope, codes, check, only, pitfall))
+        ENTRIES.append(WarningRule(scope, codes, check, only, pitfall))
         return check
 
     return enter

@@ -2,8 +2,8 @@
 
 import re
 
-from explainer.diagnose.warnings.case import Line
-from explainer.diagnose.warnings.entries import Found, warning
+from explainer.diagnose.warnings.case import CaseLine
+from explainer.diagnose.warnings.entries import RuleResult, warning
 from explainer.dialects import detect
 from explainer.errors import ScheduleError
 from explainer.syntax.corrections import as_fix
@@ -47,7 +47,7 @@ def _is_valid(five: list[str]) -> bool:
         return False
 
 
-def meanings_with_seconds_first(line: Line) -> list[str]:
+def meanings_with_seconds_first(line: CaseLine) -> list[str]:
     """Where the seconds come last: what a line may mean that seems to start with them."""
     if tuple(line.fields) != (*CRONTAB_ORDER, "second") or not line.dialect.is_cron:
         return []
@@ -60,7 +60,7 @@ def meanings_with_seconds_first(line: Line) -> list[str]:
     "seconds-last",
     only=lambda dialect: dialect.field("second") not in (None, dialect.fields[0]),
 )
-def seconds_last(line: Line) -> Found:
+def seconds_last(line: CaseLine) -> RuleResult:
     if not (readings := meanings_with_seconds_first(line)):
         return None
     is_plain = len(readings) == 1 and not line.parsed.lines
@@ -70,7 +70,7 @@ def seconds_last(line: Line) -> Found:
 
 
 @warning("line", "argument-order", pitfall="positional-days")
-def argument_order(line: Line) -> Found:
+def argument_order(line: CaseLine) -> RuleResult:
     return line.sentence(
         "{dialect} takes these arguments in another order than a crontab: minute, hour, day of "
         "week, day of month, month. Pass them by name."

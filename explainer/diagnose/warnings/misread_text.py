@@ -5,8 +5,8 @@ import re
 from msgspec.structs import replace
 
 from explainer.describe.errors import shown
-from explainer.diagnose.warnings.case import Line
-from explainer.diagnose.warnings.entries import Advice, Found, warning
+from explainer.diagnose.warnings.case import CaseLine
+from explainer.diagnose.warnings.entries import Advice, RuleResult, warning
 from explainer.syntax import Dialect
 from explainer.syntax.corrections import listed, may_be_twelve_hour
 from explainer.syntax.fields import DAY_FIELDS
@@ -24,7 +24,7 @@ _HARMLESS = re.compile(r"[\d/-]*\+[\d+/-]+|\d+/0+|\?(?:/\d+)?")
     "backwards-range",
     only=lambda dialect: dialect.syntax.backwards_range in ("empty", "swap"),
 )
-def backwards_range(line: Line, field: ParsedField) -> Found:
+def backwards_range(line: CaseLine, field: ParsedField) -> RuleResult:
     backwards = [term for term in field.terms if term.first > term.last and term.meant is None]
     if not backwards:
         return None
@@ -39,7 +39,7 @@ def backwards_range(line: Line, field: ParsedField) -> Found:
 
 
 @warning("line", "defect-misread-item", only=lambda dialect: dialect.syntax.misreads)
-def misread_item(line: Line) -> list[Advice]:
+def misread_item(line: CaseLine) -> list[Advice]:
     """A defect that is certain, so the runs shown are the engine's."""
     found = [
         _read_as_values(line, field)
@@ -53,7 +53,7 @@ def misread_item(line: Line) -> list[Advice]:
 
 
 @warning("field", "bare-l-weekday", only=lambda dialect: "weekday-L" in dialect.syntax.forms)
-def bare_l_weekday(line: Line, field: ParsedField) -> Found:
+def bare_l_weekday(line: CaseLine, field: ParsedField) -> RuleResult:
     if field.text not in ("L", "l") or field.name != "day-of-week":
         return None
     return line.sentence(
@@ -63,7 +63,7 @@ def bare_l_weekday(line: Line, field: ParsedField) -> Found:
 
 
 @warning("field", "odd-syntax")
-def odd_syntax(line: Line, field: ParsedField) -> Found:
+def odd_syntax(line: CaseLine, field: ParsedField) -> RuleResult:
     syntax = line.dialect.syntax
     if "/" not in field.text and not (syntax.tolerant or syntax.names_as_digits):
         return None
@@ -80,7 +80,7 @@ def _steps_from_day_zero(term: Term, spec: Field) -> bool:
     return is_stepped_star and term.first == 0 and spec.name == "day-of-month"
 
 
-def _read_as_values(line: Line, field: ParsedField) -> tuple[str, str | None]:
+def _read_as_values(line: CaseLine, field: ParsedField) -> tuple[str, str | None]:
     if field.values:
         return _read_as(line, field, values_text(field.values, line.spec(field.name), line.dialect))
     return line.sentence(
@@ -88,7 +88,7 @@ def _read_as_values(line: Line, field: ParsedField) -> tuple[str, str | None]:
     ), _fix(line, field)
 
 
-def _read_as(line: Line, field: ParsedField, meaning: str) -> tuple[str, str | None]:
+def _read_as(line: CaseLine, field: ParsedField, meaning: str) -> tuple[str, str | None]:
     return line.sentence(
         "{dialect} accepts {value} in the {field} field, but reads it as {meaning}.",
         field,
@@ -96,7 +96,7 @@ def _read_as(line: Line, field: ParsedField, meaning: str) -> tuple[str, str | N
     ), _fix(line, field)
 
 
-def _fix(line: Line, field: ParsedField) -> str | None:
+def _fix(line: CaseLine, field: ParsedField) -> str | None:
     text = meant_text(field, line.dialect)
     return line.fix({field.name: text}) if text else None
 

@@ -2,7 +2,7 @@
 
 from msgspec.structs import replace
 
-from explainer.diagnose.warnings.case import Line, Whole
+from explainer.diagnose.warnings.case import CaseLine, Whole
 from explainer.diagnose.warnings.day_fields import last_day_fix
 from explainer.diagnose.warnings.entries import Advice, warning
 from explainer.engine.search import find_runs
@@ -27,7 +27,7 @@ def no_next_run(whole: Whole) -> list[Advice]:
     return [Advice("never-runs", sentence, fix)]
 
 
-def _too_far(line: Line) -> Advice | None:
+def _too_far(line: CaseLine) -> Advice | None:
     if line.calendar.search_years >= SEARCH_YEARS:
         return None
     patient = replace(line.calendar, search_years=SEARCH_YEARS)
@@ -40,7 +40,7 @@ def _too_far(line: Line) -> Advice | None:
     return Advice("too-far-ahead", sentence)
 
 
-def _ended(line: Line) -> Advice | None:
+def _ended(line: CaseLine) -> Advice | None:
     years = line.calendar.years
     if not years or years[-1] < _EARLIEST_REAL_YEAR:
         return None
@@ -55,7 +55,7 @@ def _ended(line: Line) -> Advice | None:
     return Advice("has-ended", sentence)
 
 
-def _century_fix(line: Line) -> str | None:
+def _century_fix(line: CaseLine) -> str | None:
     """Some schedulers take `27` for the year 27."""
     year = line.text("year") or ""
     is_short = len(year) == 2 and year.isdigit() and line.calendar.years == (int(year),)

@@ -4,7 +4,7 @@ import re
 from itertools import pairwise
 
 from explainer.diagnose.warnings.case import Whole
-from explainer.diagnose.warnings.entries import Found, warning
+from explainer.diagnose.warnings.entries import RuleResult, warning
 from explainer.diagnose.warnings.stray_stars import stray_stars
 from explainer.engine.sets.minutes import runs_closer_than
 from explainer.engine.timing import MINUTE, Interval
@@ -13,7 +13,7 @@ from explainer.syntax.writer import interval_in
 
 
 @warning("whole", "example-runs", only=lambda dialect: dialect.takes_seed)
-def example_runs(whole: Whole) -> Found:
+def example_runs(whole: Whole) -> RuleResult:
     if not whole.parsed.is_example:
         return None
     return whole.sentence(
@@ -23,7 +23,7 @@ def example_runs(whole: Whole) -> Found:
 
 
 @warning("whole", "too-frequent", only=lambda dialect: dialect.shortest_interval > 1)
-def too_frequent(whole: Whole) -> Found:
+def too_frequent(whole: Whole) -> RuleResult:
     timing, dialect, lines = whole.parsed.timing, whole.dialect, whole.lines
     floor, fix = dialect.shortest_interval, None
     if not runs_closer_than(floor, [timing]):
@@ -42,17 +42,17 @@ def too_frequent(whole: Whole) -> Found:
 
 
 @warning("whole", "switched-off", pitfall="switched-off")
-def switched_off(whole: Whole) -> Found:
+def switched_off(whole: Whole) -> RuleResult:
     return whole.sentence("This job is switched off, so none of these runs will happen.")
 
 
 @warning("whole", "conditional-runs", pitfall="conditional-runs")
-def conditional_runs(whole: Whole) -> Found:
+def conditional_runs(whole: Whole) -> RuleResult:
     return whole.sentence("A condition in the code decides whether each of these runs happens.")
 
 
 @warning("whole", "unescaped-percent", pitfall="percent-ends-command")
-def unescaped_percent(whole: Whole) -> Found:
+def unescaped_percent(whole: Whole) -> RuleResult:
     if "%" not in (command := whole.case.reading.command or ""):
         return None
     before, percent, _ = re.sub(r"\\.", "_", command).partition("%")
@@ -68,7 +68,7 @@ def unescaped_percent(whole: Whole) -> Found:
 
 
 @warning("whole", "rate-unit", pitfall="rate-unit")
-def rate_unit(whole: Whole) -> Found:
+def rate_unit(whole: Whole) -> RuleResult:
     if not whole.parsed.expression.startswith("rate("):
         return None
     count, unit = whole.parsed.expression[len("rate(") : -1].split()

@@ -21,7 +21,7 @@ from explainer.diagnose.warnings import (
 )
 from explainer.diagnose.warnings.case import Case, whole_of
 from explainer.diagnose.warnings.defects import defects_of, doubt_label
-from explainer.diagnose.warnings.entries import ENTRIES, Advice, Entry
+from explainer.diagnose.warnings.entries import ENTRIES, Advice, WarningRule
 from explainer.diagnose.warnings.weekday_numbers import weekday_aside
 from explainer.syntax import Dialect
 from explainer.syntax.fields import DAY_FIELDS
@@ -59,14 +59,14 @@ def warnings_for(case: Case, words: Words) -> list[Advice]:
 
 
 @cache
-def _entries_for(dialect: Dialect, shown_by_paste: frozenset[str]) -> list[list[Entry]]:
+def _entries_for(dialect: Dialect, shown_by_paste: frozenset[str]) -> list[list[WarningRule]]:
     pitfalls = {None, *dialect.pitfalls, *shown_by_paste}
     applying = [each for each in _ENTRIES if each.pitfall in pitfalls and each.only(dialect)]
     scopes = ("field", "line", "whole")
     return [[entry for entry in applying if entry.scope == scope] for scope in scopes]
 
 
-def _apply(entries: Sequence[Entry], found: list[Advice], *subject: object) -> None:
+def _apply(entries: Sequence[WarningRule], found: list[Advice], *subject: object) -> None:
     for entry in entries:
         if result := entry.check(*subject):
             result = (result, None) if isinstance(result, str) else result

@@ -5,8 +5,8 @@ from itertools import pairwise
 
 from explainer.describe import Words
 from explainer.describe.errors import shown
-from explainer.diagnose.warnings.case import Line
-from explainer.diagnose.warnings.entries import Found, warning, wording
+from explainer.diagnose.warnings.case import CaseLine
+from explainer.diagnose.warnings.entries import RuleResult, warning, wording
 from explainer.diagnose.warnings.misread_text import drops_step
 from explainer.engine.spacing import step_of
 from explainer.engine.timing import DAY, HOUR, MINUTE, calendars_of
@@ -34,7 +34,7 @@ _MOST_MERGED_RUNS = 15_000
 
 
 @warning("field", "step-restarts")
-def step_restarts(line: Line, field: ParsedField) -> Found:
+def step_restarts(line: CaseLine, field: ParsedField) -> RuleResult:
     if "/" not in field.text:
         return None
     term, words = field.terms[0], line.words
@@ -61,7 +61,7 @@ def step_restarts(line: Line, field: ParsedField) -> Found:
     return words.joined(cause, real, together if fix and steady[1:] else None), fix
 
 
-def _is_evened_out(line: Line) -> bool:
+def _is_evened_out(line: CaseLine) -> bool:
     """Whether the other lines fill the gaps, so that the day's runs are evenly spaced."""
     own = line.calendar
     alike = [each for each in calendars_of(line.parsed.timing) if each.days == own.days]
@@ -72,7 +72,7 @@ def _is_evened_out(line: Line) -> bool:
 
 
 @warning("field", "step-too-wide")
-def step_too_wide(line: Line, field: ParsedField) -> Found:
+def step_too_wide(line: CaseLine, field: ParsedField) -> RuleResult:
     for term in field.terms:
         if not _heeds_step(line, term) or not _is_too_wide(line, field, term):
             continue
@@ -90,11 +90,11 @@ def step_too_wide(line: Line, field: ParsedField) -> Found:
     return None
 
 
-def _heeds_step(line: Line, term: Term) -> bool:
+def _heeds_step(line: CaseLine, term: Term) -> bool:
     return (term.step or 1) > 1 and not drops_step(term, line.dialect)
 
 
-def _restarts(line: Line, field: ParsedField, term: Term) -> bool:
+def _restarts(line: CaseLine, field: ParsedField, term: Term) -> bool:
     """Whether the step is meant to go round and round the field, and does not come out even."""
     step, spec = term.step or 1, line.spec(field.name)
     if step > _LONGEST_STEP or (spec.cycle % step == 0 and field.name != "day-of-month"):
@@ -113,7 +113,7 @@ def _restarts(line: Line, field: ParsedField, term: Term) -> bool:
     return not above or any(later - earlier == 1 for earlier, later in pairwise(above.values))
 
 
-def _is_too_wide(line: Line, field: ParsedField, term: Term) -> bool:
+def _is_too_wide(line: CaseLine, field: ParsedField, term: Term) -> bool:
     step = term.step or 1
     if not 0 <= term.last - term.first < step or field.forms or term.kind == "hash":
         return False
@@ -141,7 +141,7 @@ def _duration(count: int, field: str, words: Words) -> str:
     return format_unit(count, "duration-month", locale=words.locale)
 
 
-def _as_interval(line: Line, field: ParsedField, step: int) -> str | None:
+def _as_interval(line: CaseLine, field: ParsedField, step: int) -> str | None:
     """`@every` or `rate()`, where the step is all that the line says."""
     # An interval counts from when it is set up, so a step of days would lose its time of day.
     if field.name in DAY_FIELDS or line.parsed.timing is not line.calendar:

@@ -1,14 +1,14 @@
 """A star left in a small field, which multiplies the runs."""
 
-from explainer.diagnose.warnings.case import Line
-from explainer.diagnose.warnings.entries import Found, warning
+from explainer.diagnose.warnings.case import CaseLine
+from explainer.diagnose.warnings.entries import RuleResult, warning
 from explainer.diagnose.warnings.field_order import meanings_with_seconds_first
 from explainer.engine.spacing import step_of
 from explainer.engine.timing import calendars_of
 
 
 @warning("line", "every-second", only=lambda dialect: dialect.field("second"))
-def every_second(line: Line) -> Found:
+def every_second(line: CaseLine) -> RuleResult:
     if len(line.calendar.seconds) < 60 or line.text("second") != "*":
         return None
     if line.dialect.runs_overlap:
@@ -25,7 +25,7 @@ def every_second(line: Line) -> Found:
 
 
 @warning("line", "stray-star")
-def stray_star(line: Line) -> Found:
+def stray_star(line: CaseLine) -> RuleResult:
     if len(line.calendar.minutes) < 60 or line.text("second") == "*" or not stray_stars(line):
         return None
     # Beside a line such as `0-30 10 * * *`, every minute is meant.
@@ -39,7 +39,7 @@ def stray_star(line: Line) -> Found:
     return _with_count(line, cause, stray_stars(line))
 
 
-def _with_count(line: Line, cause: str, stray: tuple[str, ...]) -> Found:
+def _with_count(line: CaseLine, cause: str, stray: tuple[str, ...]) -> RuleResult:
     if not (runs := line.calendar.runs_a_day) or meanings_with_seconds_first(line):
         return None
     count = line.words.count(
@@ -49,7 +49,7 @@ def _with_count(line: Line, cause: str, stray: tuple[str, ...]) -> Found:
     return sentence, line.fix(dict.fromkeys(stray, "0")) if stray else None
 
 
-def stray_stars(line: Line) -> tuple[str, ...]:
+def stray_stars(line: CaseLine) -> tuple[str, ...]:
     """Stars in a smaller unit than a restricted field, as in `* 9`. `*/1` is deliberate."""
     if line.text("minute") != "*":
         return ()

@@ -5,7 +5,7 @@ from zoneinfo import ZoneInfo
 
 from explainer.describe.errors import shown
 from explainer.diagnose.warnings.case import Case, Whole
-from explainer.diagnose.warnings.entries import Found, warning, wording
+from explainer.diagnose.warnings.entries import RuleResult, warning, wording
 from explainer.dialects import DETECTED
 from explainer.engine.zones import offsets_in_year, zone_named
 from explainer.syntax import Dialect
@@ -20,7 +20,7 @@ _RULES_ARE_UTC = wording(
 
 
 @warning("whole", "zone-not-set", only=lambda dialect: dialect.utc_by_default)
-def zone_not_set(whole: Whole) -> Found:
+def zone_not_set(whole: Whole) -> RuleResult:
     zone, reading, dialect = whole.case.zone, whole.case.reading, whole.dialect
     if zone.key == "UTC" or all(line.calendar.zone for line in whole.lines):
         return None
@@ -37,7 +37,7 @@ def zone_not_set(whole: Whole) -> Found:
 
 
 @warning("whole", "always-utc", only=lambda dialect: dialect.zone_place == "none")
-def always_utc(whole: Whole) -> Found:
+def always_utc(whole: Whole) -> RuleResult:
     named = whole.case.reading.timezone
     zone = whole.case.asked_zone or (zone_named(named) if named else None)
     if not whole.lines or not zone or _is_like_utc(zone, whole.case):
@@ -53,7 +53,7 @@ def _is_like_utc(zone: ZoneInfo, case: Case) -> bool:
 
 
 @warning("whole", "zone-placeholder")
-def zone_placeholder(whole: Whole) -> Found:
+def zone_placeholder(whole: Whole) -> RuleResult:
     case = whole.case
     if not case.reading.zone_is_unknown or case.asked_zone or case.zone.key != "UTC":
         return None
@@ -63,7 +63,7 @@ def zone_placeholder(whole: Whole) -> Found:
 
 
 @warning("whole", "trigger-ignores-zone", pitfall="trigger-ignores-zone")
-def trigger_ignores_zone(whole: Whole) -> Found:
+def trigger_ignores_zone(whole: Whole) -> RuleResult:
     return whole.sentence(
         "A trigger object does not get its scheduler's time zone, and runs in the machine's. Give "
         "the trigger the time zone too."
@@ -71,7 +71,7 @@ def trigger_ignores_zone(whole: Whole) -> Found:
 
 
 @warning("whole", "alias-ignores-zone", pitfall="alias-ignores-zone")
-def alias_ignores_zone(whole: Whole) -> Found:
+def alias_ignores_zone(whole: Whole) -> RuleResult:
     expression = whole.parsed.expression
     alias = next((line for line in whole.lines if not line.calendar.zone), None)
     if not alias or not expression.startswith("TZ="):
@@ -84,7 +84,7 @@ def alias_ignores_zone(whole: Whole) -> Found:
 
 
 @warning("whole", "zone-prefix")
-def zone_prefix(whole: Whole) -> Found:
+def zone_prefix(whole: Whole) -> RuleResult:
     if not whole.case.reading.zone_prefix_inline:
         return None
     refusing = _first_with("refuses-zone-prefix")
@@ -100,7 +100,7 @@ def zone_prefix(whole: Whole) -> Found:
 
 
 @warning("whole", "zone-variable")
-def zone_variable(whole: Whole) -> Found:
+def zone_variable(whole: Whole) -> RuleResult:
     reading = whole.case.reading
     if not reading.zone_prefix or reading.zone_prefix_inline or whole.dialect.takes_lines:
         return None

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 from explainer.diagnose.warnings.case import Case, Whole
-from explainer.diagnose.warnings.entries import Found, warning
+from explainer.diagnose.warnings.entries import RuleResult, warning
 from explainer.engine.days import LastDay, NearestWeekday
 from explainer.engine.effects import Hit
 from explainer.syntax.fields import DAY_FIELDS
@@ -35,7 +35,7 @@ _HITS: dict[str, Callable[[Hit, Case], object]] = {
 
 
 @warning("whole", "undocumented-rule", only=lambda dialect: dialect.undocumented)
-def undocumented_item(whole: Whole) -> Found:
+def undocumented_item(whole: Whole) -> RuleResult:
     for kind in sorted(whole.dialect.undocumented.intersection(_ITEMS)):
         for line, field in ((one, each) for one in whole.lines for each in one.fields.values()):
             if field.text in ("*", "?") or (field.text.isdigit() and field.name != "day-of-week"):
@@ -51,7 +51,7 @@ def undocumented_item(whole: Whole) -> Found:
 
 
 @warning("whole", "undocumented-rule", only=lambda dialect: "starred-day" in dialect.undocumented)
-def undocumented_day_rule(whole: Whole) -> Found:
+def undocumented_day_rule(whole: Whole) -> RuleResult:
     for line in whole.lines:
         for name in DAY_FIELDS if line.mixes_day_fields() else ():
             if "*" in line.fields[name].text:
@@ -64,7 +64,7 @@ def undocumented_day_rule(whole: Whole) -> Found:
 
 
 @warning("whole", "undocumented-rule", only=lambda dialect: dialect.undocumented)
-def undocumented_clock_rule(whole: Whole) -> Found:
+def undocumented_clock_rule(whole: Whole) -> RuleResult:
     undocumented = whole.dialect.undocumented
     for hit in whole.case.hits:
         is_open = hit.effect in undocumented or any(

@@ -2,9 +2,9 @@
 
 from explainer.describe import Words
 from explainer.describe.fields import describe_field
-from explainer.diagnose.warnings.case import Case, Line
+from explainer.diagnose.warnings.case import Case, CaseLine
 from explainer.diagnose.warnings.day_fields import other_reading_sentence
-from explainer.diagnose.warnings.entries import Found, warning
+from explainer.diagnose.warnings.entries import RuleResult, warning
 from explainer.engine.days import SATURDAY, SUNDAY
 from explainer.errors import ScheduleError
 from explainer.syntax import Dialect, Parsed
@@ -44,7 +44,7 @@ def same_days(one: ParsedField, other: ParsedField) -> bool:
 
 
 @warning("line", "weekday-numbers")
-def weekday_numbers(line: Line) -> Found:
+def weekday_numbers(line: CaseLine) -> RuleResult:
     field = line.fields.get(_WEEKDAY)
     if not field or field.text in ("*", "?"):
         return None
@@ -54,7 +54,7 @@ def weekday_numbers(line: Line) -> Found:
     return _against_other_readings(line, field) or _against_a_crontab(line, field)
 
 
-def _against_other_readings(line: Line, field: ParsedField) -> Found:
+def _against_other_readings(line: CaseLine, field: ParsedField) -> RuleResult:
     others = [(each, _other_days(each, field)) for each in line.case.other_readings]
     if not (
         elsewhere := other_reading_sentence([each for each, days in others if days], line.words)
@@ -71,7 +71,7 @@ def _other_days(other: Parsed, field: ParsedField) -> ParsedField | None:
     return None
 
 
-def _against_a_crontab(line: Line, field: ParsedField) -> Found:
+def _against_a_crontab(line: CaseLine, field: ParsedField) -> RuleResult:
     own, crontab = weekdays_in(field.text, line.spec(_WEEKDAY)), weekdays_in(field.text)
     if not own or not crontab or crontab.forms or same_days(own, crontab):
         return None
@@ -90,7 +90,9 @@ def _against_a_crontab(line: Line, field: ParsedField) -> Found:
     return _advice(line, field, contrast, meant)
 
 
-def _advice(line: Line, field: ParsedField, contrast: str, meant: ParsedField | None) -> Found:
+def _advice(
+    line: CaseLine, field: ParsedField, contrast: str, meant: ParsedField | None
+) -> RuleResult:
     fix = line.fix({field.name: as_day_names(meant, line.dialect)}) if meant else None
     if not line.spec(_WEEKDAY).names:
         return contrast, fix if meant and not same_days(meant, field) else None

@@ -4,10 +4,10 @@ from collections.abc import Iterator, Sequence
 
 from explainer.engine.days import mask_of
 from explainer.engine.sets.day_sets import later
-from explainer.engine.sets.times import Grid
+from explainer.engine.sets.times import TimeGrid
 from explainer.engine.timing import Calendar
 
-Block = tuple[Grid, int]
+Block = tuple[TimeGrid, int]
 _MOST_KEPT = 4000  # sets of days, of up to 20 kB each
 
 

@@ -18,7 +18,7 @@ from explainer.engine.matching import fires_at, runs_from
 from explainer.engine.search import zone_of
 from explainer.engine.sets.blocks import Block, SideBySide
 from explainer.engine.sets.day_sets import SampleYears, kind_of
-from explainer.engine.sets.utc_days import Clock, Line, new_year
+from explainer.engine.sets.utc_days import ZonedCalendar, ZoneOffsets, new_year
 from explainer.engine.timing import DAY, LAST_YEAR, Calendar, Interval, Timing, calendars_of
 from explainer.engine.zones import irregular_years
 from explainer.errors import ScheduleError
@@ -88,8 +88,11 @@ class _Comparison:
         if len(sampled) > MOST_SAMPLES:
             raise ScheduleError("too-many-years", limit=MOST_SAMPLES)
         self.samples = SampleYears(sampled)
-        self.clocks = {zone: Clock(zone, self.samples) for zone in zones}
-        lines = {line: Line(line[0], self.clocks[line[1]], self.samples) for line in ours | theirs}
+        self.clocks = {zone: ZoneOffsets(zone, self.samples) for zone in zones}
+        lines = {
+            line: ZonedCalendar(line[0], self.clocks[line[1]], self.samples)
+            for line in ours | theirs
+        }
         self.sides = [lines[line] for line in ours], [lines[line] for line in theirs]
         self.only_on = cache(self._only_on)
         self.differing = self._differing_days()
@@ -137,7 +140,7 @@ class _Comparison:
                         yield midnight + timedelta(0, passed + second)
 
 
-def _blocks_of(lines: Sequence[Line]) -> list[Block]:
+def _blocks_of(lines: Sequence[ZonedCalendar]) -> list[Block]:
     return [block for line in lines for block in line.blocks if block[1]]
 
 

@@ -6,7 +6,7 @@ from explainer.engine.days import mask_of
 from explainer.engine.timing import HOUR, MINUTE
 
 # Seconds, minutes and hours: the times that one line can hold are their product.
-Grid = tuple[tuple[int, ...], tuple[int, ...], tuple[int, ...]]
+TimeGrid = tuple[tuple[int, ...], tuple[int, ...], tuple[int, ...]]
 
 
 def times_in(seconds: Iterable[int], minutes: Iterable[int], hours: Iterable[int]) -> int:
@@ -24,7 +24,7 @@ def every(step: int, first: int, last: int) -> int:
     return times << first & (2 << last) - 1
 
 
-def grids_of(times: int) -> list[Grid]:
+def grids_of(times: int) -> list[TimeGrid]:
     """A few grids that hold each of the times once, the earliest first."""
     minutes_by_hour: dict[int, dict[int, list[int]]] = {}
     for within_hour, hours in _pieces(times, HOUR).items():

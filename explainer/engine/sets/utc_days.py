@@ -19,7 +19,7 @@ def new_year(year: int) -> datetime:
     return datetime(year, 1, 1, tzinfo=UTC)
 
 
-class Clock:
+class ZoneOffsets:
     """One zone's offsets and changes on each day (in UTC) of the sample years."""
 
     def __init__(self, zone: ZoneInfo, samples: SampleYears) -> None:
@@ -56,10 +56,10 @@ class Clock:
         return self._states.setdefault(state, len(self._states))
 
 
-class Line:
+class ZonedCalendar:
     """One calendar in one zone."""
 
-    def __init__(self, calendar: Calendar, clock: Clock, samples: SampleYears) -> None:
+    def __init__(self, calendar: Calendar, clock: ZoneOffsets, samples: SampleYears) -> None:
         self.calendar, self.clock = calendar, clock
         self.days = samples.days_of(calendar.days, calendar.months) & samples.within(calendar.years)
         self._bytes = self.days.to_bytes(self.days.bit_length() // 8 + 1, "little")

@@ -32,7 +32,7 @@ _HELPER = re.compile(rf"(?:Hangfire\.)?Cron\.({'|'.join(_HELPERS)})\b")
 _MANAGER = re.compile(
     r"IRecurringJobManager\w*+\s++(\w++)|\b(\w++) = [^;]{0,100}RecurringJobManager"
 )
-_LOCAL = replace(DIALECTS["hangfire"], utc_by_default=False)
+_LOCAL = DIALECTS["hangfire"].variant(utc_by_default=False)
 _METHOD = re.compile(r"(?:async\s++)?(?:\([^()]*+\)|\w++)\s*+=>\s*+|Job\.From|new Job\b")
 
 

@@ -3,8 +3,6 @@
 import re
 from collections.abc import Iterator
 
-from msgspec.structs import replace
-
 from explainer.dialects import DIALECTS
 from explainer.extract.products.laravel_methods import METHODS, Event
 from explainer.extract.source.job import Job, Reader, with_seconds
@@ -82,7 +80,7 @@ def _dialect(event: Event, text: str | None) -> Dialect:
     dialect = with_seconds("laravel") if event.seconds else DIALECTS["laravel"]
     if not text or "\n" not in text:
         return dialect
-    return replace(dialect, takes_lines=True, grammar=lambda lines, *_: parse_lines(lines, dialect))
+    return dialect.variant(takes_lines=True, grammar=lambda lines, *_: parse_lines(lines, dialect))
 
 
 def _is_conditional(calls: list[Call], chain: list[Call]) -> bool:

@@ -110,7 +110,7 @@ def options_in(code: Code | None) -> dict[str, Code]:
 @cache  # tables elsewhere are kept for each record, so there must be only one
 def with_seconds(name: str) -> Dialect:
     """A scheduler whose calls can name seconds, though its cron text cannot."""
-    return replace(DIALECTS[name], fields=(SECOND, *DIALECTS[name].fields), code_only=True)
+    return DIALECTS[name].variant(fields=(SECOND, *DIALECTS[name].fields), code_only=True)
 
 
 def keywords_for(line: str, keys: tuple[str, ...], spell: Callable[[str], str]) -> str:

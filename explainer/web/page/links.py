@@ -9,7 +9,7 @@ from werkzeug import Request
 from explainer.dialects import DIALECTS, detect
 from explainer.errors import ScheduleError
 from explainer.usecases.explain import DEFAULT_COUNT, Answer
-from explainer.web.page.outcome import Outcome, as_written_alone
+from explainer.web.page.outcome import PageOutcome, as_written_alone
 from explainer.web.page.state import Habits, State, count_of
 
 
@@ -20,7 +20,7 @@ class Links(Struct, frozen=True):
     curl: str
 
 
-def links_for(request: Request, outcome: Outcome, state: State, habits: Habits) -> Links | None:
+def links_for(request: Request, outcome: PageOutcome, state: State, habits: Habits) -> Links | None:
     answer = outcome.answer
     if not answer or outcome.bad_options or not as_written_alone(answer.case.reading.parsed):
         return None

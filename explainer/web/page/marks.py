@@ -7,7 +7,7 @@ from explainer.dialects import DIALECTS
 from explainer.errors import ScheduleError
 from explainer.usecases.explain import FieldLine
 from explainer.web.page.builder.rows import Labels, labels_of
-from explainer.web.page.outcome import Outcome
+from explainer.web.page.outcome import PageOutcome
 
 _CONTEXT = 40  # characters shown on each side of a mistake
 _LONGEST_MARK = 200
@@ -19,7 +19,7 @@ class FieldTag(NamedTuple):
     span: str  # start and end as JavaScript counts them, or blank
 
 
-def field_tags(outcome: Outcome, text: str, words: Words) -> list[FieldTag]:
+def field_tags(outcome: PageOutcome, text: str, words: Words) -> list[FieldTag]:
     error, parsed = outcome.error, outcome.parsed
     if outcome.answer and parsed:
         if len(parsed.fields) > len(parsed.dialect.fields):

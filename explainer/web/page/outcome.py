@@ -18,13 +18,13 @@ from explainer.syntax import Dialect, Parsed
 from explainer.usecases.check import Checker
 from explainer.usecases.compose import Composition, compose
 from explainer.usecases.explain import Answer, Question, answer
-from explainer.usecases.findings import Options
+from explainer.usecases.findings import CheckOptions
 from explainer.web.page.state import OPTIONS, State, question_of
 
 _BARE = re.compile(r"[\d*?,/ -]*")  # names nothing, so it need not be searched
 
 
-class Outcome(Struct, frozen=True, kw_only=True):
+class PageOutcome(Struct, frozen=True, kw_only=True):
     """All empty for an empty box. A composition comes with the answer or report for its lines."""
 
     question: Question | None = None  # what was answered; for words, their expression
@@ -49,19 +49,19 @@ class Outcome(Struct, frozen=True, kw_only=True):
         return self.answer.case.reading.parsed if self.answer else None
 
 
-def outcome_of(state: State, words: Words) -> Outcome:
+def outcome_of(state: State, words: Words) -> PageOutcome:
     question, errors = question_of(state)
     try:
-        outcome = _look_into(question) if state.expression.strip() else Outcome()
+        outcome = _look_into(question) if state.expression.strip() else PageOutcome()
     except ScheduleError as error:
         is_about_option = error.field in OPTIONS and not error.span
         is_phrase = not is_about_option and looks_like_words(state.expression)
-        outcome = _from_words(question) if is_phrase else Outcome(error=error)
+        outcome = _from_words(question) if is_phrase else PageOutcome(error=error)
     worded = {name: explain_refusal(error, words) for name, error in errors.items()}
     return replace(outcome, bad_options=worded) if worded else outcome
 
 
-def _look_into(question: Question) -> Outcome:
+def _look_into(question: Question) -> PageOutcome:
     text = question.expression
     if holds_several(text, DIALECTS.get(question.dialect or "")):
         return _checked(question)
@@ -70,11 +70,11 @@ def _look_into(question: Question) -> Outcome:
     checked = _checked(question) if named and named.takes_command else None
     if checked and checked.job_names[1:]:
         return checked
-    return Outcome(question=question, answer=answer(question))
+    return PageOutcome(question=question, answer=answer(question))
 
 
-def _checked(question: Question) -> Outcome:
-    options = Options(
+def _checked(question: Question) -> PageOutcome:
+    options = CheckOptions(
         question.dialect or None,
         question.timezone,
         question.view_timezone,
@@ -84,10 +84,10 @@ def _checked(question: Question) -> Outcome:
     )
     checker = Checker(options, wants_names=True)
     checker.check_text(question.expression)
-    return Outcome(report=checker.report(), job_names=checker.names)
+    return PageOutcome(report=checker.report(), job_names=checker.names)
 
 
-def _from_words(question: Question) -> Outcome:
+def _from_words(question: Question) -> PageOutcome:
     try:
         composition = compose(
             question.expression, question.dialect, question.locale, question.clock
@@ -97,7 +97,7 @@ def _from_words(question: Question) -> Outcome:
         composed = replace(question, expression=lines, dialect=composition.dialect, timezone=zone)
         outcome = _look_into(composed)
     except ScheduleError as error:
-        return Outcome(error=error)
+        return PageOutcome(error=error)
     return replace(outcome, composition=composition)
 
 

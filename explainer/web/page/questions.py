@@ -18,12 +18,12 @@ from explainer.syntax import Dialect
 from explainer.usecases.compare import Comparison, compare
 from explainer.usecases.convert import conversion_for
 from explainer.usecases.why import Verdict, why
-from explainer.web.page.outcome import Outcome, reading_of
+from explainer.web.page.outcome import PageOutcome, reading_of
 from explainer.web.page.sources import implies_zone
 from explainer.web.page.state import State
 
 
-def why_asked(outcome: Outcome, state: State) -> Verdict | ScheduleError | None:
+def why_asked(outcome: PageOutcome, state: State) -> Verdict | ScheduleError | None:
     if not (state.at and (asked := outcome.question)):
         return None
     try:
@@ -33,7 +33,7 @@ def why_asked(outcome: Outcome, state: State) -> Verdict | ScheduleError | None:
 
 
 def comparison_asked(
-    outcome: Outcome, state: State, named: Surroundings
+    outcome: PageOutcome, state: State, named: Surroundings
 ) -> Comparison | ScheduleError | None:
     """`named` is the other text's own dialect and zone, which win."""
     asked, answer = outcome.question, outcome.answer
@@ -77,7 +77,7 @@ def _converted(
         return Converted(source, to, None, error)
 
 
-def conversion_asked(state: State, outcome: Outcome) -> Converted | None:
+def conversion_asked(state: State, outcome: PageOutcome) -> Converted | None:
     if outcome.bad_options or not (outcome.answer and (to := DIALECTS.get(state.to))):
         return None
     reading, words = outcome.answer.case.reading, outcome.answer.words

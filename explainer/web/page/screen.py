@@ -19,14 +19,14 @@ from explainer.web.page.builder.editing import shown_in_builder
 from explainer.web.page.builder.posted import Posted
 from explainer.web.page.builder.rows import rows_for
 from explainer.web.page.marks import around_mistake, field_tags
-from explainer.web.page.outcome import Outcome, as_written_alone, good_fields_of, named_by
+from explainer.web.page.outcome import PageOutcome, as_written_alone, good_fields_of, named_by
 from explainer.web.page.pictures.day import strip_for
 from explainer.web.page.pictures.night import announcements
 from explainer.web.page.pictures.timeline import busiest_hours, spans_of
 from explainer.web.page.pictures.year import months_ahead
 from explainer.web.page.questions import comparison_asked, conversion_asked, why_asked
 from explainer.web.page.runs import next_rows, previous_rows
-from explainer.web.page.sources import Source, source_of
+from explainer.web.page.sources import SettingSource, source_of
 from explainer.web.page.state import State, count_of
 
 _MAX_PREVIOUS = 100
@@ -35,7 +35,9 @@ _NO_RUNS = dict.fromkeys(
 )
 
 
-def screen_of(step: Step, outcome: Outcome, posted: Posted | None, words: Words) -> dict[str, Any]:
+def screen_of(
+    step: Step, outcome: PageOutcome, posted: Posted | None, words: Words
+) -> dict[str, Any]:
     state, named, refusals = step.state, step.named, step.refusals
     answer, error = outcome.answer, outcome.error
     dialect = _dialect_in_use(state.dialect or named.dialect, state, outcome, posted)
@@ -83,7 +85,7 @@ def _as_json(state: State) -> str:
 
 
 def _sources(
-    state: State, outcome: Outcome, named: Surroundings, dialect: Dialect
+    state: State, outcome: PageOutcome, named: Surroundings, dialect: Dialect
 ) -> dict[str, object]:
     """What the page says of the dialect and the zone, and whether a zone can be chosen at all."""
     zone, in_use = named.timezone, None
@@ -99,7 +101,7 @@ def _sources(
         "is_utc_only": is_utc_only,
         "is_zone_fixed": is_fixed,
         "dialect_source": source_of(state.dialect, named.dialect),
-        "zone_source": Source("paste") if is_fixed else source_of(state.timezone, zone),
+        "zone_source": SettingSource("paste") if is_fixed else source_of(state.timezone, zone),
         "zone_in_use": "UTC" if is_utc_only else in_use or zone or "UTC",
     }
 
@@ -120,7 +122,7 @@ def _by_fix(warnings: list[Advice]) -> list[list[Advice]]:
 
 
 def _dialect_in_use(
-    known: str | None, state: State, outcome: Outcome, posted: Posted | None
+    known: str | None, state: State, outcome: PageOutcome, posted: Posted | None
 ) -> Dialect:
     if outcome.parsed:
         return DIALECTS[outcome.parsed.dialect.name]

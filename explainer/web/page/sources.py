@@ -18,15 +18,15 @@ from explainer.web.page.state import State
 _SETTINGS = ("dialect", "timezone")
 
 
-class Source(Struct, frozen=True):
+class SettingSource(Struct, frozen=True):
     kind: Literal["paste", "chosen", "assumed"]
     overruled: str | None = None  # what the paste names, where a choice differs from it
 
 
-def source_of(chosen: str, named: str | None) -> Source:
+def source_of(chosen: str, named: str | None) -> SettingSource:
     if chosen:
-        return Source("chosen", named if named != chosen else None)
-    return Source("paste" if named else "assumed")
+        return SettingSource("chosen", named if named != chosen else None)
+    return SettingSource("paste" if named else "assumed")
 
 
 def named_for_sure(state: State, named: Surroundings) -> Surroundings:

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from explainer.conversion.crontabs.targets.target import Files, Target, TimedJob, as_yaml
+from explainer.conversion.crontabs.targets.target import Files, MoveTarget, TimedJob, as_yaml
 
 
 def _unevaluated(text: str) -> str:
@@ -38,4 +38,4 @@ def _workflow_job(timed: TimedJob) -> dict[str, object]:
     }
 
 
-TARGET = Target("github", _workflows)
+TARGET = MoveTarget("github", _workflows)

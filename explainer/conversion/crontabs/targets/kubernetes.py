@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 
-from explainer.conversion.crontabs.targets.target import Files, Target, TimedJob, as_yaml
+from explainer.conversion.crontabs.targets.target import Files, MoveTarget, TimedJob, as_yaml
 
 
 def _unexpanded(text: str) -> str:
@@ -47,4 +47,4 @@ def _cron_job(timed: TimedJob, name: str, line: str) -> dict[str, object]:
     }
 
 
-TARGET = Target("kubernetes", _cron_jobs, takes_user=lambda user: _user_id(user) is not None)
+TARGET = MoveTarget("kubernetes", _cron_jobs, takes_user=lambda user: _user_id(user) is not None)

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 
-from explainer.conversion.crontabs.targets.target import Files, Target, TimedJob
+from explainer.conversion.crontabs.targets.target import Files, MoveTarget, TimedJob
 
 
 def _unit_text(text: str) -> str:
@@ -49,7 +49,7 @@ def _timers(jobs: Sequence[TimedJob]) -> Files:
         yield f"{job.name}.timer", "\n".join([*timer, "[Install]", "WantedBy=timers.target", ""])
 
 
-TARGET = Target(
+TARGET = MoveTarget(
     "systemd",
     _timers,
     runs_at_boot=True,

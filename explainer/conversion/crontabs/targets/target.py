@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator, Sequence
 import yaml
 from msgspec import Struct
 
-from explainer.conversion.crontabs.jobs import Job
+from explainer.conversion.crontabs.jobs import CrontabJob
 
 Files = Iterator[tuple[str, str]]  # names and texts
 
@@ -14,12 +14,12 @@ Files = Iterator[tuple[str, str]]  # names and texts
 class TimedJob(Struct, frozen=True):
     """A job and its schedule in the target's dialect. An `@reboot` job has no lines."""
 
-    job: Job
+    job: CrontabJob
     lines: list[str]
     zone: str | None
 
 
-class Target(Struct, frozen=True):
+class MoveTarget(Struct, frozen=True):
     dialect: str
     write: Callable[[Sequence[TimedJob]], Files]
     runs_at_boot: bool = False

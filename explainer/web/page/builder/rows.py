@@ -65,7 +65,7 @@ class Labels(Struct, frozen=True):
     has_long_names: bool  # too long for a week in one row on a phone
 
 
-class Row(Struct, frozen=True):
+class BuilderRow(Struct, frozen=True):
     builder: FieldBuilder
     labels: Labels
     field: ParsedField
@@ -88,7 +88,7 @@ class Row(Struct, frozen=True):
 
 def rows_for(
     parsed: Parsed, posted: Posted | None, refusals: Mapping[str, str], words: Words
-) -> list[Row]:
+) -> list[BuilderRow]:
     fields = {field.name: field for field in parsed.fields}
     posted_fields = posted.fields if posted and posted.dialect is parsed.dialect else {}
     rows = []
@@ -103,7 +103,7 @@ def rows_for(
             was = builder.write(controls)
         is_as_posted = bool(sent and sent.controls == controls and not sent.is_new_mode)
         labels = _labels(builder, words)
-        rows.append(Row(builder, labels, field, controls, was, is_as_posted, refusal))
+        rows.append(BuilderRow(builder, labels, field, controls, was, is_as_posted, refusal))
     return rows
 
 

@@ -14,7 +14,7 @@ _DRAWN = 2  # the clock changes of one year
 _MINUTE = timedelta(minutes=1)
 
 
-class Lane(Struct, frozen=True):
+class ClockPass(Struct, frozen=True):
     """One pass of the clock. The drawing has three equal parts: before, during and after."""
 
     start: int
@@ -28,7 +28,7 @@ class Night(Struct, frozen=True):
 
     part: int
     is_gap: bool
-    lanes: list[Lane]
+    lanes: list[ClockPass]
     moved_from: int | None
     labels: list[str]  # at the start of each part
 
@@ -51,8 +51,8 @@ def _night(hit: Hit, words: Words) -> Night | None:
     minutes = matching_minutes(hit.calendar, edges[0], 3 * part)
     before, during, after = (minutes & ((1 << part) - 1 << n * part) for n in range(3))
 
-    def lane(start: int, end: int, runs: int, lost: int) -> Lane:
-        return Lane(start * part, end * part, bars(runs), bars(lost))
+    def lane(start: int, end: int, runs: int, lost: int) -> ClockPass:
+        return ClockPass(start * part, end * part, bars(runs), bars(lost))
 
     moved_from = None
     if hit.change.is_gap:

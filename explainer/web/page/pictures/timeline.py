@@ -15,7 +15,7 @@ MAX_ROWS = 60
 _HOURS_A_DAY = 24
 
 
-class Span(Struct, frozen=True):
+class TimelineSpan(Struct, frozen=True):
     """One unit is an hour of the viewer's clock, counted from the last midnight."""
 
     days: int
@@ -27,7 +27,7 @@ class Span(Struct, frozen=True):
     rows_left_out: int
 
 
-def spans_of(report: Report, words: Words) -> list[Span]:
+def spans_of(report: Report, words: Words) -> list[TimelineSpan]:
     """The day, which takes in all of tomorrow, and then the week."""
     starts = [hour.start for hour in report.timeline.hours]
     if not report.timeline.rows or not starts:
@@ -46,7 +46,7 @@ def busiest_hours(report: Report) -> list[int]:
     return [at for at in report.timeline.busiest if report.timeline.hours[at].runs > 1]
 
 
-def _span(report: Report, columns: list[int], labels: list[str]) -> Span:
+def _span(report: Report, columns: list[int], labels: list[str]) -> TimelineSpan:
     """`columns` has each hour's place. A repeated hour's two passes share one."""
     timeline = report.timeline
     runs = [hour.runs for hour in timeline.hours[: len(columns)]]
@@ -61,7 +61,7 @@ def _span(report: Report, columns: list[int], labels: list[str]) -> Span:
         f"M0 0h{columns[0]}v1H0zM{columns[-1] + 1} 0H{days * _HOURS_A_DAY}v1H{columns[-1] + 1}z"
     )
     load = "".join(bars[False]), "".join(bars[True])
-    return Span(days, labels, outside, *load, rows, len(timeline.rows) - len(rows))
+    return TimelineSpan(days, labels, outside, *load, rows, len(timeline.rows) - len(rows))
 
 
 def _cells(columns: list[int], runs: list[int]) -> str:
