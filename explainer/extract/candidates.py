@@ -10,10 +10,10 @@ from msgspec.structs import replace
 
 from explainer.dialects import DIALECTS
 from explainer.extract.clues import SCHEDULE_KEY, SCHEDULE_TOPIC, WRAPPING, Clue, clue_in, naming
+from explainer.extract.job import Job, Zone
 from explainer.extract.line_shapes import WRAPPED, looks_like_schedule, split_line
 from explainer.extract.placeholders import PLACEHOLDER, default_in
 from explainer.extract.settings import ITEM, Scope, Setting
-from explainer.extract.zones import Zone
 from explainer.syntax import Dialect
 
 _REFERENCE = re.compile(r">(?:ref$|fn::.*)")  # CloudFormation's functions
@@ -33,7 +33,7 @@ class Candidate(Struct, frozen=True):
     # that code ends, and what writes the code for another expression.
     code_end: int | None = None
     respell: Callable[[str], str] | None = None
-    pitfalls: frozenset[str] = frozenset()
+    job: Job = Job()
     is_disabled: bool = False
     refusal: str | None = None  # the code of an error that is known without reading the text
 
@@ -44,7 +44,11 @@ class Candidate(Struct, frozen=True):
 
     @property
     def zone_is_unknown(self) -> bool:
-        return bool(self.zone and self.zone.is_unknown)
+        return bool(
+            self.zone
+            and self.zone.variable != "TZ"
+            and (self.zone.name is None or PLACEHOLDER.search(self.zone.name))
+        )
 
 
 def candidates_among(settings: list[Setting], is_paste: bool, text: str = "") -> list[Candidate]:

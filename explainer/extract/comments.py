@@ -3,7 +3,7 @@
 import re
 
 from explainer.extract.file import File
-from explainer.extract.job import Found
+from explainer.extract.job import Job
 
 _WHOLE_LINE = re.compile(r"\s*+(?:#++|//++|--|;++|/\*++|\*(?= [A-Za-z]|/$))(.*)")
 _TRAILING = re.compile(r"\s(?:#++|//++|--\s)([^\"']*+)$")
@@ -34,7 +34,7 @@ def comment_beside(file: File, line: int) -> str | None:
     return " ".join(above).strip() or None if len(above) < 3 else None
 
 
-def name_of(found: Found, file: File) -> str | None:
+def name_of(found: Job, file: File) -> str | None:
     """What its file calls a job, or else its comment, or else its program without arguments."""
     if found.name:
         return found.name[:_LONGEST_NAME]

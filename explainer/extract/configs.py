@@ -11,7 +11,7 @@ from explainer.dialects import DIALECTS
 from explainer.errors import ScheduleError
 from explainer.extract.file import File
 from explainer.extract.formats import ABSENT, UNKNOWN, Node, mappings
-from explainer.extract.job import Found, Remark
+from explainer.extract.job import Job, Remark, Zone
 from explainer.extract.line_shapes import ZONE_PREFIX
 from explainer.extract.placeholders import PLACEHOLDER, default_in
 from explainer.syntax import Dialect
@@ -31,20 +31,22 @@ def schedule_at(
     dialect: str | Dialect | None,
     zone: Node = ABSENT,
     disabled: bool = False,
+    zone_is_exact: bool = False,
     **details: Any,
-) -> Found:
-    """The `Found` for a node, on the line of its value. `details` are passed on to it."""
+) -> Job:
+    """The `Job` for a node, on the line of its value. `details` are passed on to it."""
     place, zone_name = node.place, known_text(zone, is_zone=True)
     if place:
         details |= {"file": place.file, "error": place.error or details.get("error")}
     text = None if _TO_BE_REPLACED.fullmatch(node.text or "") else known_text(node)
     is_empty = not (place or node.value)  # in a template, the value may be given later
-    return Found(
+    return Job(
         (place or node).line,
         text or ("" if is_empty else None),
         dialect,
-        zone_name or None,
-        zone_unknown=zone_name is None and zone.value is not None,
+        Zone(zone_name, is_exact=zone_is_exact)
+        if zone_name != "" and zone.value is not None
+        else None,
         disabled=disabled or bool(place and place.is_off) or _is_not_made(node),
         **details,
     )
@@ -80,16 +82,16 @@ def branches(node: Node) -> list[Node]:
     return [each for each in both if known_text(each)] or [node]
 
 
-def in_own_syntax(found: Found) -> Found:
+def in_own_syntax(found: Job) -> Job:
     """Marks a schedule as unchecked: its service may accept this text, but we cannot read it."""
     return replace(found, text=None, error=ScheduleError("own-syntax"))
 
 
-def with_zone_prefix(found: Found) -> Found:
+def with_zone_prefix(found: Job) -> Job:
     """Moves the zone out of robfig/cron's `CRON_TZ=Europe/Paris 0 9 * * *`."""
     if found.text and (prefix := ZONE_PREFIX.match(found.text)):
         text, is_named = found.text[prefix.end() :], bool(found.dialect)
-        return replace(found, text=text, zone=prefix[2], zone_is_exact=is_named)
+        return replace(found, text=text, zone=Zone(prefix[2], is_exact=is_named))
     return found
 
 

@@ -2,57 +2,53 @@
 
 import re
 from contextlib import suppress
-from zoneinfo import ZoneInfo
 
 from msgspec.structs import replace
 
 from explainer.dialects import DIALECTS
 from explainer.engine.timing import same_wall_times
-from explainer.engine.zones import exact_zone_name, zone_named
 from explainer.errors import ScheduleError
 from explainer.extract import Reading
 from explainer.extract.candidates import Candidate
-from explainer.extract.clues import naming
+from explainer.extract.clues import Clue, naming
 from explainer.extract.interpret import read_candidate
-from explainer.extract.job import Found
+from explainer.extract.job import Job
 from explainer.extract.line_shapes import split_line
 from explainer.extract.placeholders import PLACEHOLDER
-from explainer.extract.zones import java_zone
-from explainer.inputs import zone_from
 from explainer.syntax import Dialect, parse_as
 
 _JAVA_OFFSET = re.compile(r"GMT[-+]\d\d?(?::?\d\d)?")
 
 
-def dialect_of(found: Found) -> Dialect | None:
+def dialect_of(found: Job) -> Dialect | None:
     return DIALECTS[found.dialect] if isinstance(found.dialect, str) else found.dialect
 
 
-def scheduler_of(found: Found, chosen: Dialect | None) -> Dialect | None:
+def scheduler_of(found: Job, chosen: Dialect | None) -> Dialect | None:
     """A chosen scheduler wins over a crontab's daemon, but not over what another file names."""
-    is_crontab_line = (found.is_line or found.command) and not found.clue
+    is_crontab_line = (found.is_line or found.command) and not found.likely_dialect
     return chosen if chosen and is_crontab_line else dialect_of(found) or chosen
 
 
-def reading_of(found: Found, chosen: Dialect | None) -> Reading:
+def reading_of(found: Job, chosen: Dialect | None) -> Reading:
     """`chosen` is for a schedule whose file does not settle its dialect. Raises ScheduleError."""
     text, named = found.text, dialect_of(found)
     if text is None:
         raise found.error or ScheduleError("placeholder")
     if not named:
-        candidate = Candidate(text, 0, is_line=found.is_line, clue=found.clue)
+        candidate = Candidate(text, 0, is_line=found.is_line, clue=_clue(found))
         return _in_any_dialect(candidate) if not chosen else read_candidate(candidate, chosen, None)
-    if (found.is_line or (chosen and found.command)) and not found.clue:
+    if (found.is_line or (chosen and found.command)) and not found.likely_dialect:
         line = text if found.is_line else f"{text} {found.command}"
         return read_candidate(Candidate(line, 0, is_line=True), chosen or named, None)
-    if not found.clue:
+    if not found.likely_dialect:
         try:
             return Reading(parse_as(text, named), command=found.command or None)
         except ScheduleError:
             if named.fields is not DIALECTS[named.name].fields and not PLACEHOLDER.search(text):
                 raise
     # Read it again as a paste, which gives better error messages than the bare parser.
-    clue = found.clue or naming(DIALECTS[named.name])
+    clue = naming(DIALECTS[named.name])
     reading = read_candidate(Candidate(text, 0, is_line=found.is_line, clue=clue), None, None)
     if named is DIALECTS[named.name]:
         return reading
@@ -80,11 +76,5 @@ def _in_any_dialect(candidate: Candidate) -> Reading:
     raise error
 
 
-def zone_set_by(found: Found, dialect: Dialect) -> ZoneInfo | None:
-    """Raises ScheduleError."""
-    if (name := found.zone) is None:
-        return None
-    if dialect.java_zones and _JAVA_OFFSET.fullmatch(name := java_zone(name)):
-        return zone_from(name)
-    is_exact = found.zone_is_exact or (dialect.java_zones and found.dialect is not None)
-    return zone_named(exact_zone_name(name, (0, 0)) if is_exact else name)
+def _clue(found: Job) -> Clue | None:
+    return replace(naming(found.likely_dialect), is_certain=False) if found.likely_dialect else None

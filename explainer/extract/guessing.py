@@ -10,7 +10,7 @@ from explainer.errors import ScheduleError
 from explainer.extract.clues import WRAPPING
 from explainer.extract.configs import known_text, listed_variables, schedule_at, with_zone_prefix
 from explainer.extract.formats import ABSENT, Node
-from explainer.extract.job import Found
+from explainer.extract.job import Job, Zone
 from explainer.extract.line_shapes import WRAPPED, ZONE_PREFIX, is_field, looks_like_schedule
 
 # Each starts with a fixed character, which makes the search many times faster.
@@ -41,7 +41,7 @@ def is_about_scheduling(key: str, outer_keys: list[str], node: Node) -> bool:
     return bool(is_marked) and not _SPOKEN_OF.search(key)
 
 
-def guessed(key: str, node: Node, owner: Node) -> Found | None:
+def guessed(key: str, node: Node, owner: Node) -> Job | None:
     """None unless the whole value is meant as a schedule. `owner` holds the settings beside it."""
     text = known_text(node) or ""
     bare = text[prefix.end() :] if (prefix := ZONE_PREFIX.match(text)) else text
@@ -80,10 +80,10 @@ def _variable_beside(owner: Node) -> Node:
     )
 
 
-def _with_known_zone(found: Found) -> Found:
+def _with_known_zone(found: Job) -> Job:
     """A product that we do not know may have names for zones that we do not know."""
     try:
-        zone_named(found.zone or "UTC")
+        zone_named((found.zone and found.zone.name) or "UTC")
     except ScheduleError:
-        return replace(found, zone_unknown=True)
+        return replace(found, zone=Zone(None))
     return found

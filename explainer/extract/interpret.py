@@ -10,6 +10,7 @@ from explainer.dialects import DETECTED, DIALECTS, detect
 from explainer.errors import ScheduleError, Span
 from explainer.extract.candidates import Candidate
 from explainer.extract.clues import CRONTAB
+from explainer.extract.job import Zone
 from explainer.extract.line_shapes import (
     CRONTAB_FIELDS,
     WRAPPED,
@@ -22,7 +23,7 @@ from explainer.extract.line_shapes import (
 from explainer.extract.mistakes import with_cause
 from explainer.extract.placeholders import PLACEHOLDER
 from explainer.extract.reading import Reading
-from explainer.extract.zones import Zone, zone_after_fields
+from explainer.extract.zones import iana_name, zone_after_fields
 from explainer.syntax import Dialect, Parsed, parse_as, parse_lines
 
 # One stray word after a schedule is a mistake. A path, or several words, is a command.
@@ -51,13 +52,17 @@ def read_candidate(candidate: Candidate, dialect: Dialect | None, seed: str | No
         reading,
         names_dialect=bool(is_named and not dialect),
         span=interpreter.span,
-        pitfalls=candidate.pitfalls | ({"switched-off"} if candidate.is_disabled else set()),
+        job=replace(
+            candidate.job,
+            disabled=candidate.is_disabled,
+            zone=Zone(None) if candidate.zone_is_unknown else None,
+        ),
     )
     if reading.timezone or not (zone := candidate.zone):
         return reading
     if candidate.zone_is_unknown:
-        return replace(reading, zone_is_unknown=True)
-    timezone = zone.iana_name(reading.parsed.dialect)
+        return reading
+    timezone = iana_name(zone, reading.parsed.dialect)
     return replace(reading, timezone=timezone, zone_prefix=zone.variable)
 
 
@@ -118,7 +123,7 @@ class _Interpreter:
             setting, span = parsed.dialect.zone_setting, (prefix.start(), prefix.end(2))
             code = "zone-prefix-setting" if setting else "zone-prefix"
             raise _refusal(code, span, parsed, value=f"{prefix[1]}=", setting=setting)
-        zone = Zone(prefix[2], prefix.start(2)).iana_name()
+        zone = iana_name(Zone(prefix[2], prefix.start(2)))
         return Reading(parsed, zone, prefix[1], True, command)
 
     def _read_lines(self, text: str, dialect: Dialect) -> Parsed:

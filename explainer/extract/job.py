@@ -1,60 +1,108 @@
-"""The records for a kind of file, and for what its reader finds."""
+"""The record of a job that was found in a text, and of a product that finds such jobs."""
 
 from collections.abc import Callable, Iterable
 from datetime import datetime
+from enum import Enum, auto
 
 from msgspec import Struct
 
-from explainer.errors import ScheduleError
-from explainer.extract.clues import Clue
+from explainer.dialects import DIALECTS
+from explainer.errors import ScheduleError, Span
 from explainer.extract.file import File
 from explainer.syntax import Dialect
 
 
-class Remark(Struct, frozen=True):
-    """A warning that only the file around a schedule can give."""
+class Zone(Struct, frozen=True):
+    """A time zone as the text around a schedule writes it."""
 
-    code: str  # a key of `warnings.in_files.MESSAGES`
+    name: str | None  # None if a zone is set, but to a value that is not known
+    at: int | None = None  # the offset of the name in the text
+    variable: str | None = None  # `CRON_TZ` or `TZ`, if a crontab's line sets it
+    is_typed: bool = False  # a person typed it, so an offset or a city will do
+    is_exact: bool = False  # the scheduler refuses a name in the wrong letter case
+
+
+class Remark(Struct, frozen=True):
+    """A warning that only the text around a schedule can give."""
+
+    code: str  # a key of `diagnose.warnings.in_files.MESSAGES`
     values: dict[str, str] = {}  # for its message
     fix: str | None = None
-    is_of_daemon: bool = False  # it does not hold if `--dialect` names another scheduler
+    is_of_daemon: bool = False  # it does not hold if the user names another scheduler
 
 
-class Found(Struct, frozen=True):
-    """One schedule in a file."""
+class Trait(Enum):
+    """Something that a call in code shows, and that its cron fields do not."""
 
-    line: int
-    text: str | None  # as the scheduler gets it; None where the value is not known
-    # A name, or the record of a product that borrows a grammar. None where nothing names one.
+    OMITTED_MINUTE = auto()  # `crontab(hour=3)`, which runs sixty times
+    POSITIONAL_DAYS = auto()  # the day fields are given without their keywords
+    TRIGGER_IGNORES_ZONE = auto()  # the scheduler has a zone, which this trigger does not get
+
+
+class Job(Struct, frozen=True):
+    """One scheduled job, with all that its text says about when it runs."""
+
+    line: int = 1
+    text: str | None = None  # the schedule as its scheduler gets it; None if it is not known
+    # The scheduler that the text names: a dialect's name, or a product's variant of one.
     dialect: str | Dialect | None = None
-    zone: str | None = None  # None leaves it to the scheduler: UTC, or the machine's
-    zone_unknown: bool = False  # a zone is set, to a value that is not known
-    zone_is_exact: bool = False  # letter case is known to matter to the scheduler
-    disabled: bool = False
-    comment: str | None = None  # None takes the comment on its line, or just above
-    name: str | None = None  # what the file calls the job
-    error: ScheduleError | None = None  # what the reader knows to be wrong, or cannot check
-    remarks: tuple[Remark, ...] = ()
-    silenced: tuple[str, ...] = ()  # the codes of warnings that do not hold here
-    is_window: bool = False  # the job may start at any time that matches, and need not
-    days_later: int = 0  # each run is put off by so many days
+    zone: Zone | None = None  # None leaves it to the scheduler: UTC, or the machine's
+    name: str | None = None
+
+    # Where it stands.
+    file: File | None = None  # the file of `line`, if that is not the file being read
+    span: Span | None = None  # the offsets of `text`, or of the code that means it
+    is_verbatim: bool = True  # false if `span` is code that only means `text`: `crontab(hour=3)`
+    # For such code, gives the code that would mean another expression.
+    respell: Callable[[str], str] | None = None
+    is_line: bool = False  # `text` is a whole line, so a command may follow the schedule
+    command: str = ""  # a crontab's command; it may hold a password, so it is never shown
+    comment: str | None = None  # None takes the comment on the job's line, or just above it
+
+    # If no scheduler is named.
+    is_bare: bool = False  # it is only an expression or a crontab line, so detection is no guess
+    likely_dialect: Dialect | None = None  # tried first, since its users write such a key
+
+    # Which of the schedule's runs happen, and when.
+    disabled: bool = False  # suspended, paused or commented out
     starts: datetime | None = None  # there are no runs before this
     ends: datetime | None = None  # nor after this
-    file: File | None = None  # where `line` is, if not in the file being read
-    is_line: bool = False  # as in a crontab, `text` may go on with a command
-    command: str = ""  # never shown, but for its program's name on the page
-    zone_variable: str | None = None  # `CRON_TZ` or `TZ`, where a crontab sets one
-    is_spare: bool = False  # a fallback result, dropped if another file accounts for the value
-    pitfalls: frozenset[str] = frozenset()  # as on a Reading
-    clue: Clue | None = None  # the scheduler to try first, where none is named
+    skips_first_run: bool = False  # the first match from `starts` on only opens an interval
+    days_later: int = 0  # each run is put off by this many days
+    random_delay: int = 0  # each run starts at a random time up to this many seconds later
+    is_window: bool = False  # the job may start at any time that matches, and need not
+    is_conditional: bool = False  # a condition in the code decides on each run
+    assumed: tuple[Remark, ...] = ()  # values taken from defaults that a deployment can override
+
+    # What the product knows beyond the schedule.
+    error: ScheduleError | None = None  # what is wrong, or why the runs cannot be told
+    remarks: tuple[Remark, ...] = ()
+    traits: frozenset[Trait] = frozenset()
+    silenced: tuple[str, ...] = ()  # the codes of warnings that do not hold here
+    adds_up: bool = False  # it is one schedule together with its neighbours, as in a timer
+    is_spare: bool = False  # drop it if another file turns out to use the same value
+
+    @property
+    def scheduler(self) -> Dialect | None:
+        return DIALECTS[self.dialect] if isinstance(self.dialect, str) else self.dialect
+
+    @property
+    def guessed(self) -> bool:
+        """Whether nothing names the scheduler, though there is more than a bare expression."""
+        return not (self.dialect or self.is_bare)
+
+    @property
+    def zone_is_unknown(self) -> bool:
+        """Whether a zone is set to a variable. A crontab's `TZ` moves no job, whatever it is."""
+        return bool(self.zone and self.zone.name is None and self.zone.variable != "TZ")
 
 
-class Kind(Struct, frozen=True, eq=False):
-    """A module of `files.kinds` or `files.code` defines one or more, and they are picked up."""
+class Product(Struct, frozen=True, eq=False):
+    """Finds the jobs of one product. Each module of `extract.products` defines one or more."""
 
     paths: tuple[str, ...]  # globs for the end of a path, in lower case: `*.py`, `cron.d/*`
-    words: tuple[str, ...]  # in lower case; a file with none of them is not read. () reads all.
+    words: tuple[str, ...]  # in lower case; a text with none of them is not read. () reads all.
     # Raises ScheduleError if it cannot read the file, which is then listed as skipped.
-    read: Callable[[File], Iterable[Found]]
+    read: Callable[[File], Iterable[Job]]
     looks_like: Callable[[str], object] | None = None  # recognises it where there is no file name
     is_fallback: bool = False  # counts only for values that no other kind accounts for

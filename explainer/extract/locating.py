@@ -7,6 +7,7 @@ from msgspec.structs import replace
 from explainer.dialects import DETECTED, DIALECTS
 from explainer.extract.candidates import Candidate, candidates_among
 from explainer.extract.clues import naming
+from explainer.extract.job import Zone
 from explainer.extract.line_shapes import (
     WRAPPED,
     first_run_of_fields,
@@ -17,7 +18,7 @@ from explainer.extract.line_shapes import (
     split_line,
 )
 from explainer.extract.scanner import scan
-from explainer.extract.zones import Zone, zone_in_prose
+from explainer.extract.zones import zone_in_prose
 from explainer.syntax import Dialect
 from explainer.syntax.parser import MAX_EXPRESSION
 

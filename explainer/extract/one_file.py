@@ -9,14 +9,12 @@ from explainer.errors import ScheduleError
 from explainer.extract import MAX_PASTE
 from explainer.extract.file import MAX_FILE, File, Project
 from explainer.extract.fragments import as_found
-from explainer.extract.job import Found, Kind
+from explainer.extract.job import Job, Product
 from explainer.extract.locating import find_candidates
 from explainer.extract.registry import known_kinds, mentioned_in
 
 
-def read_file(
-    content: bytes, path: str, project: Project | None
-) -> tuple[File | None, list[Found]]:
+def read_file(content: bytes, path: str, project: Project | None) -> tuple[File | None, list[Job]]:
     """No path stands for a paste or standard input. Raises ScheduleError if it cannot be read."""
     if len(content) > MAX_FILE:
         raise ScheduleError("file-too-large", limit=MAX_FILE)
@@ -35,13 +33,13 @@ def read_file(
     return file, found
 
 
-def schedules_in(file: File, path: str, is_wanted: Callable[[Kind], bool] = bool) -> list[Found]:
+def schedules_in(file: File, path: str, is_wanted: Callable[[Product], bool] = bool) -> list[Job]:
     """The file's schedules, read as if it had this path. Raises ScheduleError if unreadable."""
     kinds = list(filter(is_wanted, known_kinds().of_path(path)))
     return _read_as(file, mentioned_in(file.text.encode(), kinds))
 
 
-def _read_as(file: File, kinds: list[Kind]) -> list[Found]:
+def _read_as(file: File, kinds: list[Product]) -> list[Job]:
     """The schedules that these kinds find in the file, in line order."""
     try:
         found = [each for kind in kinds if not kind.is_fallback for each in kind.read(file)]
@@ -70,11 +68,11 @@ def bare(text: str | None) -> str:
     return " ".join((text or "").removeprefix("cron(").removesuffix(")").split())
 
 
-def _place(file: File, found: Found) -> tuple[str, int]:
+def _place(file: File, found: Job) -> tuple[str, int]:
     return "" if not found.file or found.file.path == file.path else found.file.path, found.line
 
 
-def _schedules_in_unnamed(file: File) -> list[Found]:
+def _schedules_in_unnamed(file: File) -> list[Job]:
     """A paste, standard input, or a file whose name says nothing."""
     found = None
     for kind in known_kinds().all:
@@ -88,5 +86,5 @@ def _schedules_in_unnamed(file: File) -> list[Found]:
     return found if found and _worth(found) >= _worth(pieces) else pieces
 
 
-def _worth(found: list[Found]) -> tuple[bool, int]:
+def _worth(found: list[Job]) -> tuple[bool, int]:
     return any(each.dialect for each in found), len(found)

@@ -1,27 +1,31 @@
-"""What reading a paste gives."""
+"""A job whose schedule and zone have been parsed."""
 
 from msgspec import Struct
 
 from explainer.errors import Span
+from explainer.extract.job import Job
 from explainer.syntax import Parsed
 
 
 class Reading(Struct, frozen=True):
+    """What every use case starts from. All facts beyond the schedule are on `job`."""
+
     parsed: Parsed
-    timezone: str | None = None  # the zone that the surroundings name
+    timezone: str | None = None  # the IANA name of the zone that the text sets
     # `CRON_TZ` or `TZ`, where such a variable is set. A `TZ` line moves no job, so it leaves
     # `timezone` empty.
     zone_prefix: str | None = None
     zone_prefix_inline: bool = False  # the variable stood on the schedule's own line
     # A crontab's command. It may hold a password, so it is never logged or shown.
     command: str | None = None
-    names_dialect: bool = False  # none was chosen, and the surroundings leave no doubt
-    zone_is_unknown: bool = False  # the surroundings set a zone, but to a variable or placeholder
+    names_dialect: bool = False  # none was chosen, and the text leaves no doubt
+    guessed: bool = False  # none was chosen, and nothing around the schedule names one
     span: Span | None = None  # where the expression stands in the text that was read
-    # What the surroundings show and the fields do not: `switched-off`, `conditional-runs`,
-    # `omitted-minute`, `positional-days` (day fields without their keywords), and
-    # `trigger-ignores-zone` (the scheduler has a zone, which a trigger made by hand does not get).
-    pitfalls: frozenset[str] = frozenset()
+    job: Job = Job(is_bare=True)
+
+    @property
+    def zone_is_unknown(self) -> bool:
+        return not self.timezone and self.job.zone_is_unknown
 
     def __repr__(self) -> str:
         return f"Reading({self.parsed.expression!r}, {self.parsed.dialect.name}, {self.timezone})"

@@ -6,9 +6,9 @@ from functools import cache
 from importlib import import_module
 from pkgutil import iter_modules
 
-from explainer.extract.job import Kind
+from explainer.extract.job import Product
 
-_PACKAGES = ("explainer.extract.kinds",)
+_PACKAGES = ("explainer.extract.products",)
 # A template of a kind of file is read as that kind.
 _TEMPLATES = (
     *("j2", "jinja", "jinja2", "erb", "tpl", "tmpl", "tftpl", "gotmpl", "template", "in"),
@@ -18,10 +18,10 @@ _PROSE = r"(?:readme(?:\.txt)?|[^/]*\.(?:md|rst|adoc|html)|\.placeholder|\.gitke
 
 
 class Kinds:
-    def __init__(self, kinds: Iterable[Kind]) -> None:
+    def __init__(self, kinds: Iterable[Product]) -> None:
         self.all = sorted(kinds, key=lambda kind: kind.is_fallback)
-        self._by_extension: dict[str, list[Kind]] = {}
-        self._by_name: list[tuple[re.Pattern[str], Kind]] = []
+        self._by_extension: dict[str, list[Product]] = {}
+        self._by_name: list[tuple[re.Pattern[str], Product]] = []
         for kind in self.all:
             for glob in filter(_is_extension, kind.paths):
                 self._by_extension.setdefault(glob[2:], []).append(kind)
@@ -32,7 +32,7 @@ class Kinds:
         marks = {max(re.split(r"[*/]", glob), key=len) for glob in names}
         self._marks = re.compile("|".join(map(re.escape, marks)) or "(?!)")
 
-    def of_path(self, path: str) -> list[Kind]:
+    def of_path(self, path: str) -> list[Product]:
         path = "/".join(["", *path[-500:].lower().rsplit("/", 3)[-3:]])
         stem, _, extension = path.rpartition(".")
         if extension in _TEMPLATES and (kinds := self.of_path(stem)):
@@ -63,7 +63,7 @@ def known_kinds() -> Kinds:
         for module in iter_modules(import_module(package).__path__, f"{package}.")
     )
     values = (value for module in modules for value in vars(module).values())
-    return Kinds(dict.fromkeys(value for value in values if isinstance(value, Kind)))
+    return Kinds(dict.fromkeys(value for value in values if isinstance(value, Product)))
 
 
 def without_template_ending(path: str) -> str:
@@ -71,7 +71,7 @@ def without_template_ending(path: str) -> str:
     return stem if extension.lower() in _TEMPLATES else path
 
 
-def mentioned_in(content: bytes, kinds: list[Kind]) -> list[Kind]:
+def mentioned_in(content: bytes, kinds: list[Product]) -> list[Product]:
     """The cheap test: most files of a repository have none of their kinds' words."""
     content = content.lower()
     if b"\0" in content[:12]:
@@ -83,7 +83,7 @@ def mentioned_in(content: bytes, kinds: list[Kind]) -> list[Kind]:
 
 
 @cache
-def _stems(*kinds: Kind) -> list[bytes]:
+def _stems(*kinds: Product) -> list[bytes]:
     """The kinds' words, less those that hold another of them."""
     words = {word for kind in kinds for word in kind.words}
     return [word.encode() for word in words if not any(each in word for each in words - {word})]

@@ -83,7 +83,7 @@ def _attempts(paste: Paste, lines: list[str], before: Surroundings) -> Iterator[
                 yield from _with_zone(changed, (spans[0][0], end), dialect, zone)
         yield changed
     else:
-        zone_at = paste.as_sent((first.zone.at,) * 2)[0] if first.zone else None
+        zone_at = paste.as_sent((first.zone.at or 0,) * 2)[0] if first.zone else None
         start, end = _lines_around(text, spans[-1], None if first.is_line else zone_at)
         if first.is_line or _REPEATABLE.match(text, start):
             inner = [(spans[-1][0] - start, spans[-1][1] - start)]

@@ -11,10 +11,11 @@ from explainer.errors import ScheduleError, Span
 from explainer.extract.candidates import Candidate
 from explainer.extract.characters import LINK, clean
 from explainer.extract.interpret import read_candidate, span_of
+from explainer.extract.job import Zone
 from explainer.extract.line_shapes import CRONTAB_FIELDS, WRAPPED, ZONE_PREFIX, split_line
 from explainer.extract.locating import candidates_in_link, find_candidates
 from explainer.extract.reading import Reading, Surroundings
-from explainer.extract.zones import Zone, zone_after_fields
+from explainer.extract.zones import iana_name, zone_after_fields
 from explainer.syntax import Dialect, parse_as
 from explainer.syntax.line import whole_span
 from explainer.syntax.parser import MAX_LINES, parse_lines
@@ -124,7 +125,7 @@ def _read_together(
         for each in dict.fromkeys(each for each in tried if not each.takes_lines):
             with suppress(ScheduleError):
                 parsed = parse_lines("\n".join(texts), each)
-                timezone = zone.iana_name(each) if zone else None
+                timezone = iana_name(zone, each) if zone else None
                 return Reading(parsed, timezone, names_dialect=is_named, span=span)
     return None
 
@@ -151,7 +152,7 @@ def _zone_of_refused(candidate: Candidate) -> str | None:
     with suppress(ScheduleError):
         dialect = candidate.clue.dialect if candidate.clue else None
         prefix = ZONE_PREFIX.match(candidate.text.strip())
-        inline = Zone(prefix[2]).iana_name() if prefix else None
-        beside = candidate.zone.iana_name(dialect) if candidate.zone else None
+        inline = iana_name(Zone(prefix[2])) if prefix else None
+        beside = iana_name(candidate.zone, dialect) if candidate.zone else None
         return beside or inline or zone_after_fields(candidate.text)
     return None

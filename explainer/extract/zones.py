@@ -3,10 +3,9 @@
 import re
 from contextlib import suppress
 
-from msgspec import Struct
-
-from explainer.engine.zones import zone_named
+from explainer.engine.zones import exact_zone_name, zone_named
 from explainer.errors import ScheduleError
+from explainer.extract.job import Zone
 from explainer.extract.line_shapes import split_line
 from explainer.extract.placeholders import PLACEHOLDER
 from explainer.inputs.zones import zone_from
@@ -19,30 +18,22 @@ _IN_PROSE = re.compile(rf"""["'`,]*+[ \t]++(?:in )?{_NAME}(?![\w+-])""")
 _JAVA_OFFSET = re.compile(r"GMT([-+])0?(\d\d?)(?::?00)?")
 
 
-class Zone(Struct, frozen=True):
-    """A zone as the surroundings of a schedule write it."""
+def iana_name(zone: Zone, dialect: Dialect | None = None) -> str | None:
+    """Return the zone's IANA name, accepting only the spellings that its scheduler accepts.
 
-    name: str | None  # None where it is set, but to a value that is not known
-    at: int = 0
-    variable: str | None = None  # `CRON_TZ` or `TZ`, where a crontab's line sets it
-    is_typed: bool = False  # by a person, so that an offset or a city will do
-
-    @property
-    def is_unknown(self) -> bool:
-        return self.variable != "TZ" and (self.name is None or bool(PLACEHOLDER.search(self.name)))
-
-    def iana_name(self, dialect: Dialect | None = None) -> str | None:
-        """None if it is not known, or is a `TZ`, which moves no job. Raises ScheduleError."""
-        if self.name is None or self.is_unknown or self.variable == "TZ":
-            return None
-        is_javas = dialect and dialect.java_zones
-        name = java_zone(self.name) if is_javas else self.name
-        is_lenient = self.is_typed or (is_javas and name.startswith("GMT"))
-        try:
-            return (zone_from(name) if is_lenient else zone_named(name)).key
-        except ScheduleError as error:
-            error.span = self.at, self.at + len(self.name)
-            raise
+    None if the zone is not known, or is a crontab's `TZ`, which moves no job. Raises ScheduleError.
+    """
+    if zone.name is None or zone.variable == "TZ" or PLACEHOLDER.search(zone.name):
+        return None
+    is_javas = bool(dialect and dialect.java_zones)
+    name = java_zone(zone.name) if is_javas else zone.name
+    try:
+        if zone.is_typed or (is_javas and re.match(r"GMT[-+]\d", name)):
+            return zone_from(name).key
+        return exact_zone_name(name, (0, 0)) if zone.is_exact or is_javas else zone_named(name).key
+    except ScheduleError as error:
+        error.span = None if zone.at is None else (zone.at, zone.at + len(zone.name))
+        raise
 
 
 def java_zone(name: str) -> str:

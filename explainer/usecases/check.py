@@ -16,7 +16,7 @@ from explainer.errors import ScheduleError
 from explainer.extract.characters import clean
 from explainer.extract.comments import name_of
 from explainer.extract.file import File, Project
-from explainer.extract.job import Found
+from explainer.extract.job import Job
 from explainer.extract.one_file import bare, read_file
 from explainer.extract.registry import known_kinds
 from explainer.usecases.arguments import as_sent
@@ -140,7 +140,14 @@ class Checker:
         # Two files may lead to one schedule, as a template and its values do, or a link.
         own = os.path.realpath(path) if project else path
         places = [
-            (f.file.path if f.file else own, f.line, f.name, f.text, f.zone, f.zone_unknown)
+            (
+                f.file.path if f.file else own,
+                f.line,
+                f.name,
+                f.text,
+                f.zone and f.zone.name,
+                f.zone_is_unknown,
+            )
             for f in found
         ]
         for each, place in zip(found, places, strict=True):
@@ -157,7 +164,7 @@ class Checker:
                 CheckedJob(Finding(name, 1, "error", error=Fault(error.code, reason)))
             )
 
-    def _add(self, found: Found, file: File, name: str | None) -> None:
+    def _add(self, found: Job, file: File, name: str | None) -> None:
         home = found.file or file
         if name and home.path != file.path:
             way = os.path.relpath(home.path, file.folder)

@@ -28,8 +28,9 @@ from explainer.extract import MESSAGES as PASTE_MESSAGES
 from explainer.extract import Reading
 from explainer.extract.comments import comment_beside, silencers
 from explainer.extract.file import File
-from explainer.extract.found_reading import dialect_of, reading_of, scheduler_of, zone_set_by
-from explainer.extract.job import Found
+from explainer.extract.found_reading import dialect_of, reading_of, scheduler_of
+from explainer.extract.job import Job
+from explainer.extract.zones import iana_name
 from explainer.inputs import moment_from, zone_from
 from explainer.syntax import Dialect, Parsed
 from explainer.usecases.arguments import schedulers_zone
@@ -51,7 +52,7 @@ class CheckOptions(Struct, frozen=True):
 
 
 class Examiner:
-    """Turns each `Found` into a `Finding`. A bad option raises ScheduleError."""
+    """Turns each `Job` into a `Finding`. A bad option raises ScheduleError."""
 
     def __init__(self, options: CheckOptions) -> None:
         self.words = words_for()
@@ -79,7 +80,7 @@ class Examiner:
             return explain_refusal(error, self.words)
         return put_in_words(error, self.words, PASTE_MESSAGES | MESSAGES)
 
-    def examine(self, found: Found, file: File, name: str | None) -> tuple[Finding, Case | None]:
+    def examine(self, found: Job, file: File, name: str | None) -> tuple[Finding, Case | None]:
         """The finding and, if the schedule's runs are known, its case."""
         if found.ends and found.ends < self.after:
             found = replace(found, disabled=True)
@@ -91,7 +92,7 @@ class Examiner:
                 parsed, sentence = reading.parsed, self._sentence(reading, found)
                 named = parsed.dialect if named or reading.names_dialect else None
                 scheduler = named or self._dialect
-                if found.error or found.zone_unknown:
+                if found.error or found.zone_is_unknown:
                     raise found.error or ScheduleError("zone-placeholder")
                 reading, zone = self._in_its_zone(reading, found, named)
                 if not (found.disabled or found.is_window):
@@ -122,27 +123,26 @@ class Examiner:
         )
         return self._refused(error, finding, found, file) if error else finding, case
 
-    def _sentence(self, reading: Reading, found: Found) -> str:
+    def _sentence(self, reading: Reading, found: Job) -> str:
         sentence = describe(reading.parsed, self.words)
         if found.is_window:
             return self.words.say("check", "May run in this window: {times}", times=sentence)
         return sentence
 
     def _in_its_zone(
-        self, reading: Reading, found: Found, named: Dialect | None
+        self, reading: Reading, found: Job, named: Dialect | None
     ) -> tuple[Reading, ZoneInfo]:
-        own = None if reading.timezone else zone_set_by(found, reading.parsed.dialect)
-        if own or found.zone_variable or found.pitfalls:
-            reading = replace(
-                reading,
-                timezone=own.key if own else reading.timezone,
-                zone_prefix=found.zone_variable or reading.zone_prefix,
-                pitfalls=found.pitfalls,
-            )
+        own = reading.timezone or (
+            iana_name(found.zone, reading.parsed.dialect) if found.zone else None
+        )
+        prefix = (
+            found.zone.variable if found.zone and found.dialect else None
+        ) or reading.zone_prefix
+        reading = replace(reading, timezone=own, zone_prefix=prefix, job=found)
         follows_machine = not (own or reading.timezone or (named and named.utc_by_default))
         return reading, schedulers_zone(reading, self.zone if follows_machine else own)
 
-    def _case(self, reading: Reading, zone: ZoneInfo, found: Found) -> Case:
+    def _case(self, reading: Reading, zone: ZoneInfo, found: Job) -> Case:
         """A cheaper case than `explain` makes: one run, and only what warnings need."""
         parsed, after = reading.parsed, self.after
         if found.days_later:
@@ -157,35 +157,35 @@ class Examiner:
     def _changes_in(self, zone: ZoneInfo) -> list[ClockChange]:
         return list(changes_between(zone, self.after - timedelta(days=10), self._in_a_year))
 
-    def _next_run(self, run: datetime, found: Found) -> datetime | None:
+    def _next_run(self, run: datetime, found: Job) -> datetime | None:
         run = run + timedelta(days=found.days_later) if found.days_later else run
         if found.ends and run > found.ends:
             return None
         return run.astimezone(self.view) if self.view else run
 
     def _advice(
-        self, case: Case, found: Found, file: File, scheduler: Dialect | None
+        self, case: Case, found: Job, file: File, scheduler: Dialect | None
     ) -> list[Advice]:
         advice = warnings_for(case, self.words)
         if not scheduler:
             advice = [replace(each, fix=None) for each in advice if not _names_one(each.message)]
         comment = comment_beside(file, found.line) if found.comment is None else found.comment
         if comment and not found.days_later:
-            is_zone_known = bool(found.zone or (scheduler and scheduler.utc_by_default))
+            is_zone_known = bool(case.reading.timezone or (scheduler and scheduler.utc_by_default))
             if said := contradiction_in(comment, case, is_zone_known):
                 times = shown(said, self.words)
                 advice.append(file_warning("comment-disagrees", self.words, times=times))
         return advice
 
-    def _wanted(self, advice: list[Advice], found: Found, file: File) -> list[Advice]:
+    def _wanted(self, advice: list[Advice], found: Job, file: File) -> list[Advice]:
         codes = file.parsed(silencers).get(found.line)
         if codes == []:
             return []  # a comment that names no code silences every warning
         unwanted = (*self._ignored, *found.silenced, *(codes or ()))
         return [each for each in advice if each.code not in unwanted]
 
-    def _refused(self, error: ScheduleError, finding: Finding, found: Found, file: File) -> Finding:
-        if error.span and found.clue and found.text:
+    def _refused(self, error: ScheduleError, finding: Finding, found: Job, file: File) -> Finding:
+        if error.span and found.dialect and found.text:
             finding = replace(finding, line=found.line + found.text.count("\n", 0, error.span[0]))
         expression = finding.expression or _tidy(error.expression or "") or None
         error.dialect = error.dialect or finding.dialect

@@ -3,30 +3,30 @@
 import pytest
 
 from explainer import check_text
-from explainer.extract import kinds
+from explainer.extract import products
 from explainer.extract.registry import known_kinds
 from explainer.usecases.check import Checker
 from explainer.usecases.check_paths import check_paths
 from explainer.usecases.findings import CheckOptions
 
 MADE_UP = """
-from explainer.extract.job import Found, Kind
+from explainer.extract.job import Job, Product, Zone
 
 def read(file):
-    zone = next((other.text.strip() for other in file.nearest("zone.txt")), None)
+    zone = next((Zone(other.text.strip()) for other in file.nearest("zone.txt")), None)
     for number, line in enumerate(file.lines, 1):
         word, _, text = line.partition(" ")
         if word in ("ring", "snooze"):
-            yield Found(number, text, "quartz", zone, disabled=word == "snooze")
+            yield Job(number, text, "quartz", zone, disabled=word == "snooze")
 
-KIND = Kind(("*.bell",), ("ring", "snooze"), read)
+KIND = Product(("*.bell",), ("ring", "snooze"), read)
 """
 
 
 @pytest.fixture
 def made_up_kind(tmp_path, monkeypatch):
     (tmp_path / "bells.py").write_text(MADE_UP)
-    monkeypatch.setattr(kinds, "__path__", [*kinds.__path__, str(tmp_path)])
+    monkeypatch.setattr(products, "__path__", [*products.__path__, str(tmp_path)])
     known_kinds.cache_clear()
     yield
     known_kinds.cache_clear()

@@ -23,6 +23,7 @@ from explainer.diagnose.warnings.case import Case, whole_of
 from explainer.diagnose.warnings.defects import defects_of, doubt_label
 from explainer.diagnose.warnings.entries import ENTRIES, Advice, WarningRule
 from explainer.diagnose.warnings.weekday_numbers import weekday_aside
+from explainer.extract.job import Job
 from explainer.syntax import Dialect
 from explainer.syntax.fields import DAY_FIELDS
 
@@ -41,7 +42,9 @@ _MOST_FAULTY_LINES = 3
 
 def warnings_for(case: Case, words: Words) -> list[Advice]:
     whole = whole_of(case, words)
-    for_fields, for_lines, for_whole = _entries_for(whole.dialect, case.reading.pitfalls)
+    for_fields, for_lines, for_whole = _entries_for(
+        whole.dialect, frozenset(_pitfalls(case.reading.job))
+    )
     found: list[Advice] = []
     faulty_lines = 0
     for line in whole.lines:
@@ -56,6 +59,11 @@ def warnings_for(case: Case, words: Words) -> list[Advice]:
             break
     _apply(for_whole, found, whole)
     return list(dict.fromkeys(found)) if whole.lines[1:] else found
+
+
+def _pitfalls(job: Job) -> list[str]:
+    names = [trait.name.lower().replace("_", "-") for trait in job.traits]
+    return names + ["switched-off"] * job.disabled + ["conditional-runs"] * job.is_conditional
 
 
 @cache

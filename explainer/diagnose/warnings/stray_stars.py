@@ -5,6 +5,7 @@ from explainer.diagnose.warnings.entries import RuleResult, warning
 from explainer.diagnose.warnings.field_order import meanings_with_seconds_first
 from explainer.engine.spacing import step_of
 from explainer.engine.timing import calendars_of
+from explainer.extract.job import Trait
 
 
 @warning("line", "every-second", only=lambda dialect: dialect.field("second"))
@@ -32,7 +33,7 @@ def stray_star(line: CaseLine) -> RuleResult:
     others = (each for each in calendars_of(line.parsed.timing) if len(each.minutes) < 60)
     if any(step_of(each.minutes) == 1 for each in others):
         return None
-    if "omitted-minute" in line.case.reading.pitfalls:
+    if Trait.OMITTED_MINUTE in line.case.reading.job.traits:
         cause = line.sentence("No minute is given, and in {dialect} that means every minute.")
     else:
         cause = line.sentence("The star in the minute field means every minute, not just once.")

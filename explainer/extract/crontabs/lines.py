@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from explainer.errors import ScheduleError
 from explainer.extract.crontabs.daemons import Daemon
 from explainer.extract.crontabs.entries import entries_in
-from explainer.extract.job import Found, Remark
+from explainer.extract.job import Job, Remark, Zone
 from explainer.extract.line_shapes import (
     SYSTEM_PATH,
     ZONE_PREFIX,
@@ -30,10 +30,9 @@ _PROGRAMS = re.compile(
 )
 
 
-def jobs_in(lines: Iterable[tuple[int, str]], daemon: Daemon) -> Iterator[Found]:
+def jobs_in(lines: Iterable[tuple[int, str]], daemon: Daemon) -> Iterator[Job]:
     """Every numbered line that is no comment or variable has to be a job."""
-    is_unknown = bool(daemon.zone and PLACEHOLDER.search(daemon.zone))
-    job = Found(0, None, daemon.dialect, daemon.zone, is_unknown)
+    job = Job(0, None, daemon.dialect, _zone(daemon.zone) if daemon.zone else None)
     has_user = daemon.has_system_crontabs and bool(SYSTEM_PATH.search(daemon.path))
     for number, line, _, variable in entries_in((n, text.strip()) for n, text in lines):
         if variable and not looks_like_schedule(line):
@@ -85,17 +84,18 @@ def _is_plain(schedule: str, command: str) -> bool:
     return bool(is_whole and re.match(r"[A-Za-z/.$~(\[_]", command))
 
 
-def _with_variable(job: Found, daemon: Daemon, name: str, value: str) -> Found:
-    if name not in ("CRON_TZ", "TZ") or (name == "TZ" and job.zone):
+def _with_variable(job: Job, daemon: Daemon, name: str, value: str) -> Job:
+    if name not in ("CRON_TZ", "TZ") or (name == "TZ" and job.zone and job.zone.variable != "TZ"):
         return job
     if daemon.ignores_zone_variables:
         return replace(job, remarks=(Remark("zone-not-read", {"key": name, "setting": "ENV TZ"}),))
     value = re.split("[\"']", value.lstrip("\"'"))[0].strip()  # a comment may follow its quotes
-    job = replace(job, zone_variable=name if value and job.dialect else None)
-    if name == "TZ":
-        return job
-    is_unknown = bool(PLACEHOLDER.search(value))
-    return replace(job, zone=value or None, zone_unknown=is_unknown, zone_is_exact=True)
+    zone = replace(_zone(value), variable=name, is_exact=True) if value else None
+    return replace(job, zone=zone)
+
+
+def _zone(name: str) -> Zone:
+    return Zone(None if PLACEHOLDER.search(name) else name)
 
 
 def _fault_in(command: str, has_user: bool) -> ScheduleError | None:

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from explainer.extract.crontabs.containers import CRON_PATH
 from explainer.extract.crontabs.daemons import Daemon
 from explainer.extract.crontabs.lines import is_job, jobs_in
-from explainer.extract.job import Found
+from explainer.extract.job import Job
 
 # A command, over its continued lines, and the here-document that follows it.
 # The repeat is atomic, since `re` can lose a group within a possessive one.
@@ -23,7 +23,7 @@ _VARIABLE = re.compile(r"\$(?:\{(\w++)(?::?[-=]([^{}]*+))?\}|(\w++))")
 _INSTALLS = re.compile(r"\bcrontab\b|>>? *+\S{0,200}cron")
 
 
-def jobs_written_by(script: str, first_line: int, daemon: Daemon) -> Iterator[Found]:
+def jobs_written_by(script: str, first_line: int, daemon: Daemon) -> Iterator[Job]:
     values: dict[str, str] = {}
     for name, _, value in _ASSIGNED.findall(script):
         values[name] = _expanded(value, values)

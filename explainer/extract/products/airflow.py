@@ -3,8 +3,9 @@
 import re
 from collections.abc import Iterator
 
+from explainer.extract.job import Zone
 from explainer.extract.line_shapes import looks_like_schedule
-from explainer.extract.source.job import Job, Reader, dated, jobs_from, options_in
+from explainer.extract.source.job import CodeJob, Reader, dated, jobs_from, options_in
 from explainer.extract.source.languages import PYTHON
 from explainer.extract.source.source import SPREAD, Call, Code, Source, once_per_source
 from explainer.extract.source.values import (
@@ -16,7 +17,6 @@ from explainer.extract.source.values import (
     with_spread,
 )
 from explainer.extract.source.zones import UNKNOWN, zone_matching, zone_of, zone_of_date
-from explainer.extract.zones import Zone
 
 _TIMETABLES = r"(?:Multiple)?Cron(?:Trigger|DataInterval|Partition)Timetable"
 _SIGNS = (r"schedule(?:_interval)?[\"']?\s*+[=:]", "Timetable", r"DAG\((?:[^,=()]++,){2}\s*+[\"']")
@@ -27,7 +27,7 @@ _DEFAULT_ZONE = (
 )
 
 
-def read(source: Source) -> Iterator[Job]:
+def read(source: Source) -> Iterator[CodeJob]:
     if not (source.may_use("airflow", "schedule_interval", "dag_id") and source.has(*_SIGNS)):
         return
     for call in source.calls(_TIMETABLES):
@@ -44,7 +44,7 @@ def read(source: Source) -> Iterator[Job]:
             yield from _jobs(value, None, None)
 
 
-def _dag(call: Call) -> Iterator[Job]:
+def _dag(call: Call) -> Iterator[CodeJob]:
     options = with_spread(call.keywords)
     third = call.argument(2) if call.name == "DAG" else None  # as Airflow 2 takes it
     if schedule := options.get("schedule") or options.get("schedule_interval") or third:
@@ -64,7 +64,7 @@ def _dates(options: dict[str, Code]) -> tuple[Code | None, Code | None]:
     return settings.get("start_date"), settings.get("end_date")
 
 
-def _jobs(schedule: Code, zone: Zone | None, name: str | None) -> Iterator[Job]:
+def _jobs(schedule: Code, zone: Zone | None, name: str | None) -> Iterator[CodeJob]:
     may_be_cron = not all(_NOT_CRON.match(resolved(b).masked) for b in branches(resolved(schedule)))
     for job in jobs_from(schedule, "airflow", zone, name=name):
         if job.text not in ("@once", "@continuous") and (job.text or may_be_cron):

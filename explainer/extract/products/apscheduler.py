@@ -7,7 +7,15 @@ from itertools import chain
 
 from msgspec.structs import replace
 
-from explainer.extract.source.job import Job, Reader, dated, jobs_from, keywords_for, with_seconds
+from explainer.extract.job import Trait, Zone
+from explainer.extract.source.job import (
+    CodeJob,
+    Reader,
+    dated,
+    jobs_from,
+    keywords_for,
+    with_seconds,
+)
 from explainer.extract.source.languages import PYTHON
 from explainer.extract.source.process_zone import process_zone
 from explainer.extract.source.source import SPREAD, Call, Code, Source, once_per_source
@@ -21,7 +29,6 @@ from explainer.extract.source.values import (
     with_spread,
 )
 from explainer.extract.source.zones import agreed, nearest, zone_among, zone_of, zone_of_date
-from explainer.extract.zones import Zone
 from explainer.syntax import Dialect
 from explainer.syntax.fields import YEAR
 
@@ -50,7 +57,7 @@ _ZONE_SETTING = (
 )
 
 
-def read(source: Source) -> Iterator[Job]:
+def read(source: Source) -> Iterator[CodeJob]:
     for job in _jobs(source):
         fields = (job.text or "").split()
         weekdays = "".join(fields[4:5] if len(fields) == 5 else fields[5:6])
@@ -71,7 +78,7 @@ def _is_version_4(source: Source) -> bool:
     return next(wanted, None) == "4"
 
 
-def _jobs(source: Source) -> Iterator[Job]:
+def _jobs(source: Source) -> Iterator[CodeJob]:
     if not source.has("Trigger", "from_crontab", r"_job\(", r"\.task\(", r"trigger[\"']"):
         return
     if source.may_use("apscheduler", "add_job"):
@@ -79,7 +86,7 @@ def _jobs(source: Source) -> Iterator[Job]:
             # A trigger that is made by hand runs in the machine's zone, and not its scheduler's.
             meant = None if job.zone else _schedulers_zone(source)
             is_misled = meant and not ((own := process_zone(source)) and own.name == meant.name)
-            yield replace(job, pitfalls=frozenset({"trigger-ignores-zone"})) if is_misled else job
+            yield replace(job, traits=frozenset({Trait.TRIGGER_IGNORES_ZONE})) if is_misled else job
     for call in source.calls(r"\.(?:add_job|scheduled_job|reschedule_job|task)"):
         position = 1 if call.method == "add_job" else 0
         triggers = [call.argument(position, "trigger"), call.argument(position + 1)]
@@ -93,7 +100,7 @@ def _jobs(source: Source) -> Iterator[Job]:
             yield _job(trigger, options, zone)
 
 
-def _triggers(source: Source) -> Iterator[Job]:
+def _triggers(source: Source) -> Iterator[CodeJob]:
     for call in source.calls("from_crontab"):
         zone = zone_of(call.argument(1, "timezone"))
         yield from jobs_from(call.argument(0, "expr"), "apscheduler", zone)
@@ -106,12 +113,12 @@ def _triggers(source: Source) -> Iterator[Job]:
             job = _job(call.code, options, zone)
             yield replace(job, respell=_as_call) if set(options) <= set(_AS_IN_CRON) else job
         elif not source.is_paste:
-            yield Job(call.code, None, "apscheduler")
+            yield CodeJob(call.code, None, "apscheduler")
 
 
-def _job(code: Code, options: dict[str, Code], zone: Zone | None) -> Job:
+def _job(code: Code, options: dict[str, Code], zone: Zone | None) -> CodeJob:
     is_paused = "next_run_time" in options and is_null(options["next_run_time"])
-    job = Job(code, None, "apscheduler", zone, is_paused, string_of(options.get("id")))
+    job = CodeJob(code, None, "apscheduler", zone, is_paused, string_of(options.get("id")))
     start, end = (options.get(f"{e}_date") or options.get(f"{e}_time") for e in ("start", "end"))
     job = dated(job, start, end)
     given = {name: field_of(options[name]) for name in _FIELDS if not is_null(options.get(name))}

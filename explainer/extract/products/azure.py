@@ -5,19 +5,19 @@ from collections.abc import Iterator
 
 from msgspec.structs import replace
 
-from explainer.extract.source.job import Job, Reader, jobs_from
+from explainer.extract.job import Zone
+from explainer.extract.source.job import CodeJob, Reader, jobs_from
 from explainer.extract.source.languages import CSHARP, JAVA, JAVASCRIPT, KOTLIN, PYTHON
 from explainer.extract.source.source import Code, Source
 from explainer.extract.source.values import entries, string_of
 from explainer.extract.source.zones import from_windows, zone_matching
-from explainer.extract.zones import Zone
 
 _PASTED_ZONE = r"""WEBSITE_TIME_ZONE["' ]*+[=:]["' ]*+([^"'\n]++)"""
 _FUNCTION_NAME = re.compile(r'Function(?:Name)?\((?:nameof\(|")([\w-]++)[^;{}]*\Z')
 _TIME_SPAN = re.compile(r"(?:\d+\.)?\d+:\d\d(?::\d\d)?")
 
 
-def read(source: Source) -> Iterator[Job]:
+def read(source: Source) -> Iterator[CodeJob]:
     for call in source.calls("TimerTrigger"):
         before = call.code.before(400)
         if re.search(r"[\[@](?:[\w.]+\.)?\Z", before):
@@ -34,7 +34,7 @@ def read(source: Source) -> Iterator[Job]:
             yield from _jobs(options.get("schedule"), string_of(call.argument(0)))
 
 
-def _jobs(schedule: Code | None, name: str | None, is_disabled: bool = False) -> Iterator[Job]:
+def _jobs(schedule: Code | None, name: str | None, is_disabled: bool = False) -> Iterator[CodeJob]:
     if not schedule:
         return
     source, setting = schedule.source, schedule.source.project.setting

@@ -6,8 +6,9 @@ from collections.abc import Iterator
 from msgspec.structs import replace
 
 from explainer.dialects.eventbridge import rate_text
+from explainer.extract.job import Trait, Zone
 from explainer.extract.settings import plain_name
-from explainer.extract.source.job import Job, Reader, dated, jobs_from, options_in
+from explainer.extract.source.job import CodeJob, Reader, dated, jobs_from, options_in
 from explainer.extract.source.languages import CSHARP, JAVA, JAVASCRIPT, KOTLIN, PYTHON
 from explainer.extract.source.source import SPREAD, Call, Code, Source
 from explainer.extract.source.values import (
@@ -19,14 +20,13 @@ from explainer.extract.source.values import (
     with_spread,
 )
 from explainer.extract.source.zones import zone_ending_in, zone_of
-from explainer.extract.zones import Zone
 
 _SECONDS = {"seconds": 1, "minutes": 60, "hours": 3600, "days": 86400}
 _FIELDS = ("minute", "hour", "day", "month", "weekday", "year")
 _SETTING = r'(?<![\w-])(?:[sS]chedule(?:_?[eE]xpression)?|rate)"?\s*+[=:](?![=:])'
 
 
-def read(source: Source) -> Iterator[Job]:
+def read(source: Source) -> Iterator[CodeJob]:
     if source.may_use("aws[-_.]?cdk", r"Amazon\.CDK"):
         for call in source.calls(r"Schedule(?:Expression)?\.(?:[cC]ron|[rR]ate|[eE]xpression)"):
             yield from (_with_neighbours(job, call.code) for job in _jobs(call))
@@ -38,14 +38,14 @@ def read(source: Source) -> Iterator[Job]:
                     yield _with_neighbours(job, value)
 
 
-def _jobs(call: Call) -> Iterator[Job]:
+def _jobs(call: Call) -> Iterator[CodeJob]:
     method, first = call.method.lower(), call.argument(0, "expression", "duration")
     if method == "expression":
         jobs = jobs_from(first, "eventbridge", _zone(call.argument(1, "time_zone")))
         # A canary with a rate of 0 runs once.
         yield from (job for job in jobs if not (job.text or "").startswith("rate(0 "))
     elif method == "rate":
-        yield Job(call.code, _rate(first), "eventbridge")
+        yield CodeJob(call.code, _rate(first), "eventbridge")
     else:
         yield _cron(call, _options(call))
 
@@ -60,12 +60,12 @@ def _options(call: Call) -> dict[str, Code]:
     return {plain_name(key): value for key, value in options.items()}
 
 
-def _cron(call: Call, options: dict[str, Code]) -> Job:
+def _cron(call: Call, options: dict[str, Code]) -> CodeJob:
     given = {name: field_of(options[name]) for name in _FIELDS if name in options}
-    job = Job(call.code, None, "eventbridge", _zone(options.get("timezone")))
+    job = CodeJob(call.code, None, "eventbridge", _zone(options.get("timezone")))
     if SPREAD in options or not all(given.values()):
         return job
-    job = replace(job, pitfalls=frozenset(() if "minute" in given else ["omitted-minute"]))
+    job = replace(job, traits=frozenset(() if "minute" in given else [Trait.OMITTED_MINUTE]))
     if _is_for_instances(call):
         line = " ".join(given.get(name) or "*" for name in _FIELDS[:5])
         return replace(job, text=line, dialect=None)
@@ -97,7 +97,7 @@ def _zone(code: Code | None) -> Zone | None:
     return Zone(zone_ending_in(member[1])) if member else zone_of(code)
 
 
-def _with_neighbours(job: Job, value: Code) -> Job:
+def _with_neighbours(job: CodeJob, value: Code) -> CodeJob:
     beside = {plain_name(key): each for key, each in entries_around(value).items()}
     is_off = is_word(beside.get("enabled"), "false") or is_word(beside.get("state"), "disabled")
     zone = job.zone or _zone(beside.get("timezone") or beside.get("scheduleexpressiontimezone"))

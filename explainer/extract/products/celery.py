@@ -5,7 +5,8 @@ from collections.abc import Iterator
 from functools import partial
 from itertools import chain, islice
 
-from explainer.extract.source.job import Job, Reader, jobs_from, keywords_for
+from explainer.extract.job import Trait, Zone
+from explainer.extract.source.job import CodeJob, Reader, jobs_from, keywords_for
 from explainer.extract.source.languages import PYTHON
 from explainer.extract.source.source import Call, Code, Source, once_per_source
 from explainer.extract.source.values import (
@@ -16,7 +17,6 @@ from explainer.extract.source.values import (
     with_spread,
 )
 from explainer.extract.source.zones import UNKNOWN, nearest, zone_of
-from explainer.extract.zones import Zone
 
 _BY_POSITION = ("minute", "hour", "day_of_week", "day_of_month", "month_of_year")
 _AS_IN_CRON = ("minute", "hour", "day_of_month", "month_of_year", "day_of_week")
@@ -28,7 +28,7 @@ _NEIGHBOURS = r"beat_schedule|broker|enable_utc|result_backend|task_serializer"
 _SETTINGS = ("settings.py", "*/settings.py", "settings/*.py", "*/settings/*.py")
 
 
-def read(source: Source) -> Iterator[Job]:
+def read(source: Source) -> Iterator[CodeJob]:
     is_named = source.has("celery", "Celery", "CELERY", "beat_schedule")
     is_another = source.has("huey", "db_periodic_task", "aiocron", r"def crontab\(")
     is_imported = source.has(r"celery\.schedules import .*crontab")
@@ -43,27 +43,27 @@ def read(source: Source) -> Iterator[Job]:
         yield from jobs_from(call.argument(0), "celery", _app_zone(source))
 
 
-def _job(call: Call) -> Job:
+def _job(call: Call) -> CodeJob:
     keywords, by_position = with_spread(call.keywords), _positional_fields(call)
     fields = dict(zip(_BY_POSITION, by_position, strict=False))
     fields |= {name: field_of(keywords[name]) for name in _BY_POSITION if name in keywords}
     texts = [fields.get(name, "*") for name in _AS_IN_CRON]
     is_known = all(texts) and set(keywords) <= {*_BY_POSITION, "timezone", "nowfun", "app"}
-    pitfalls = {
-        "omitted-minute": bool(fields) and "minute" not in fields,
-        "positional-days": any(text != "*" for text in by_position[2:]),
+    traits = {
+        Trait.OMITTED_MINUTE: bool(fields) and "minute" not in fields,
+        Trait.POSITIONAL_DAYS: any(text != "*" for text in by_position[2:]),
     }
     zone = UNKNOWN if "nowfun" in keywords else zone_of(keywords.get("timezone"))
     beside = entries_around(call.code)
     written_name = call.code.masked.partition("(")[0]
-    return Job(
+    return CodeJob(
         call.code,
         " ".join(filter(None, texts)) if is_known else None,
         "celery",
         zone or _app_zone(call.code.source),
         name=string_of(beside.get("task") or beside.get("name")),
         respell=None if "timezone" in keywords else lambda line: _as_call(written_name, line),
-        pitfalls=frozenset(name for name, holds in pitfalls.items() if holds),
+        traits=frozenset(name for name, holds in traits.items() if holds),
     )
 
 

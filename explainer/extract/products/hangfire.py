@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from msgspec.structs import replace
 
 from explainer.dialects import DIALECTS
-from explainer.extract.source.job import Job, Reader, jobs_from
+from explainer.extract.source.job import CodeJob, Reader, jobs_from
 from explainer.extract.source.languages import CSHARP
 from explainer.extract.source.source import Call, Code, Source
 from explainer.extract.source.values import entries, resolved, string_of
@@ -36,7 +36,7 @@ _LOCAL = DIALECTS["hangfire"].variant(utc_by_default=False)
 _METHOD = re.compile(r"(?:async\s++)?(?:\([^()]*+\)|\w++)\s*+=>\s*+|Job\.From|new Job\b")
 
 
-def read(source: Source) -> Iterator[Job]:
+def read(source: Source) -> Iterator[CodeJob]:
     calls = [call for call in source.calls(r"\.AddOrUpdate") if _is_hangfires(call)]
     for call in calls:
         method = next((n for n, each in enumerate(call.positional) if each.match(_METHOD)), 1)
@@ -63,12 +63,12 @@ def _is_hangfires(call: Call) -> bool:
     return bool(is_named or any(each.match(_HELPER) for each in call.positional))
 
 
-def _jobs(cron: Code) -> Iterator[Job]:
+def _jobs(cron: Code) -> Iterator[CodeJob]:
     lambda_start = cron.match(_METHOD)
     value = cron.source.code(lambda_start.end(), cron.end) if lambda_start else cron
     if helper := _HELPER.match(resolved(value).masked):
         text, is_never = _written_by(helper[1], resolved(value).only_call()), helper[1] == "Never"
-        yield Job(cron, text, "hangfire", None, is_never, respell=lambda line: f'"{line}"')
+        yield CodeJob(cron, text, "hangfire", None, is_never, respell=lambda line: f'"{line}"')
     else:
         yield from jobs_from(value, "hangfire")
 

@@ -4,13 +4,13 @@ import re
 from collections.abc import Iterator
 
 from explainer.dialects import DIALECTS
+from explainer.extract.job import Zone
 from explainer.extract.products.laravel_methods import METHODS, Event
-from explainer.extract.source.job import Job, Reader, with_seconds
+from explainer.extract.source.job import CodeJob, Reader, with_seconds
 from explainer.extract.source.languages import PHP
 from explainer.extract.source.source import Call, Code, Source, once_per_source
 from explainer.extract.source.values import config_value, resolved, string_of
 from explainer.extract.source.zones import zone_matching, zone_of
-from explainer.extract.zones import Zone
 from explainer.syntax import Dialect, parse_lines
 
 _TASKS = ("command", "job", "call", "exec")
@@ -24,7 +24,7 @@ _TIMING = "|".join([*METHODS, "cron"])
 _MOVING = f"{_TIMING}|timezone|between|unlessBetween"
 
 
-def read(source: Source) -> Iterator[Job]:
+def read(source: Source) -> Iterator[CodeJob]:
     if not source.may_use(*_SIGNS):
         return
     typed = re.findall(r"\bSchedule \$(\w+)", source.masked)[:5]
@@ -48,7 +48,7 @@ def read(source: Source) -> Iterator[Job]:
             yield _job(chain, inherited)
 
 
-def _job(chain: list[Call], inherited: list[Call]) -> Job:
+def _job(chain: list[Call], inherited: list[Call]) -> CodeJob:
     source, calls = chain[0].code.source, inherited + chain
     event = Event()
     for call in calls:
@@ -64,7 +64,7 @@ def _job(chain: list[Call], inherited: list[Call]) -> Job:
     is_together = timed and len(timed) == chain.index(timed[-1]) - chain.index(timed[0]) + 1
     arrow = "->" * code.masked.startswith("->")
     can_respell = is_together and not (inherited or event.seconds or event.windows)
-    return Job(
+    return CodeJob(
         code,
         text,
         _dialect(event, text),
@@ -72,7 +72,7 @@ def _job(chain: list[Call], inherited: list[Call]) -> Job:
         name=name or None,
         value=resolved(line) if string_of(line) == text else None,
         respell=(lambda line: f"{arrow}cron('{line}')") if can_respell else None,
-        pitfalls=frozenset(["conditional-runs"] if _is_conditional(calls, chain) else ()),
+        is_conditional=_is_conditional(calls, chain),
     )
 
 

@@ -5,13 +5,13 @@ from collections.abc import Iterator
 
 from msgspec.structs import replace
 
+from explainer.extract.job import Zone
 from explainer.extract.products.nest_presets import preset
-from explainer.extract.source.job import Job, Reader, dated, jobs_from, options_in
+from explainer.extract.source.job import CodeJob, Reader, dated, jobs_from, options_in
 from explainer.extract.source.languages import JAVASCRIPT
 from explainer.extract.source.source import Code, Source
 from explainer.extract.source.values import entries, is_null, is_word, resolved, string_of
 from explainer.extract.source.zones import offset_zone, zone_among
-from explainer.extract.zones import Zone
 
 _IMPORT = re.compile(
     r"(?:\b(?:import|const|let|var)|\),)\s([\w\s,*{}:$]{1,100}?)"
@@ -22,7 +22,7 @@ _ENUM_MEMBER = r'(?:\w+\.)?(\w+)(?:\.|\[")(\w+)(?:"\])?'
 _SQL = r"(?i)\b(?:select|perform)\s++(?:\* from )?cron\.|\$\$"
 
 
-def _read_node_cron(source: Source) -> Iterator[Job]:
+def _read_node_cron(source: Source) -> Iterator[CodeJob]:
     if source.is_paste and source.has(_SQL):
         return
     imported = " ".join(_IMPORT.findall(source.text)[:5])
@@ -46,7 +46,7 @@ def _is_never_started(source: Source, starts: Code | None) -> bool:
     return is_word(starts, "false") and not may_start
 
 
-def _read_cron(source: Source) -> Iterator[Job]:
+def _read_cron(source: Source) -> Iterator[CodeJob]:
     if source.may_use("@nestjs/"):
         for call in source.calls("@Cron"):
             options = options_in(call.argument(1))
@@ -65,7 +65,7 @@ def _read_cron(source: Source) -> Iterator[Job]:
             yield from _jobs(options.get("cronTime"), "nestjs", options, is_off)
 
 
-def _read_bullmq(source: Source) -> Iterator[Job]:
+def _read_bullmq(source: Source) -> Iterator[CodeJob]:
     is_named = source.has("upsertJobScheduler", r"bull(?:mq)?[\"']")
     is_like = source.may_use("ueue")
     if not (is_named or (is_like and source.has(r"repeat[\"']?:[^;]{0,200}\b(?:pattern|cron)\b"))):
@@ -85,7 +85,7 @@ def _read_bullmq(source: Source) -> Iterator[Job]:
 
 def _jobs(
     cron: Code | None, dialect: str, options: dict[str, Code], is_off: bool = False
-) -> Iterator[Job]:
+) -> Iterator[CodeJob]:
     if not cron or re.match(r"new Date\b|DateTime\.|moment\(", resolved(cron).masked):
         return
     setting, name = _ZONE_KEYS[dialect], string_of(options.get("name"))

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from msgspec.structs import replace
 
 from explainer.extract.line_shapes import looks_like_schedule, split_line
-from explainer.extract.source.job import Job, Reader, jobs_from
+from explainer.extract.source.job import CodeJob, Reader, jobs_from
 from explainer.extract.source.languages import JAVASCRIPT, PYTHON, RUBY
 from explainer.extract.source.source import Source
 from explainer.extract.source.values import entries, entries_around
@@ -20,7 +20,7 @@ _ZONE_KEYS = ("tz", "timezone", "timeZone", "execution_timezone")
 _CRON_IN_STRING = (r" \* [\d*?A-Za-z,-]++[\"'` ]", r" \*[\"'`]", r"@[a-z]+ly\b")
 
 
-def read(source: Source) -> Iterator[Job]:
+def read(source: Source) -> Iterator[CodeJob]:
     if source.is_paste or not source.has(*_CRON_IN_STRING):
         return
     for call in source.calls(_CALLS):
@@ -38,7 +38,7 @@ def read(source: Source) -> Iterator[Job]:
         yield from filter(_is_schedule, jobs_from(value.split(r"\bdo\b")[0], None, zone))
 
 
-def _is_schedule(job: Job) -> bool:
+def _is_schedule(job: CodeJob) -> bool:
     text = (job.text or "").strip()
     return bool(text) and looks_like_schedule(text) and not split_line(text).rest
 

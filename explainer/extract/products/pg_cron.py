@@ -5,14 +5,14 @@ from collections.abc import Iterator
 
 from msgspec.structs import replace
 
+from explainer.extract.job import Zone
 from explainer.extract.line_shapes import looks_like_schedule
 from explainer.extract.products.pg_cron_changes import SCHEMA, as_left, sql_in, targets_of
-from explainer.extract.source.job import Job, Reader, jobs_from
+from explainer.extract.source.job import CodeJob, Reader, jobs_from
 from explainer.extract.source.languages import CSHARP, JAVASCRIPT, PHP, PYTHON, RUBY, SQL
 from explainer.extract.source.source import Code, Source, once_per_source
 from explainer.extract.source.values import is_word, string_of
 from explainer.extract.source.zones import zone_matching
-from explainer.extract.zones import Zone
 
 _FUNCTIONS = rf'(?i:{SCHEMA}(?:schedule(?:_in_database)?|alter_job)"?)'
 _ROW = re.compile(r"(?i)\s*+(?:values|,)\s*+\(")
@@ -20,7 +20,7 @@ _NO_COMMENT = r"^[^#\n-]{0,80}"
 _ZONE = r"\bcron\.timezone\"?\s*+(?:=|to\b)\s*+'([^']++)'"
 
 
-def read(source: Source) -> Iterator[Job]:
+def read(source: Source) -> Iterator[CodeJob]:
     for call in source.calls(_FUNCTIONS):
         before = call.code.before(30).lower()
         if re.search(r"\b(?:function|exists)\s++\Z", before):
@@ -41,7 +41,7 @@ def read(source: Source) -> Iterator[Job]:
         columns = [column.masked.lower() for column in table.positional]
         at = table.code.end
         if "schedule" in columns and not _ROW.match(source.masked, at):
-            yield Job(table.code, None, "pg-cron")  # the rows come from a query
+            yield CodeJob(table.code, None, "pg-cron")  # the rows come from a query
         while "schedule" in columns and (row := _ROW.match(source.masked, at)):
             at = source.close_of(row.end() - 1) + 1
             values = dict(zip(columns, source.items(row.end() - 1)[0], strict=False))
@@ -50,7 +50,9 @@ def read(source: Source) -> Iterator[Job]:
             yield from _jobs(values.get("schedule"), is_off, string_of(named), bool(named))
 
 
-def _jobs(schedule: Code | None, is_off: bool, name: str | None, has_name: bool) -> Iterator[Job]:
+def _jobs(
+    schedule: Code | None, is_off: bool, name: str | None, has_name: bool
+) -> Iterator[CodeJob]:
     zone = _zone(schedule.source) if schedule else None
     return (as_left(job, has_name) for job in jobs_from(schedule, "pg-cron", zone, is_off, name))
 
@@ -61,7 +63,7 @@ def _zone(source: Source) -> Zone | None:
     return zone_matching("(?im)" + (_ZONE if source.is_paste else _NO_COMMENT + _ZONE), homes)
 
 
-def _read_in_strings(source: Source) -> Iterator[Job]:
+def _read_in_strings(source: Source) -> Iterator[CodeJob]:
     if source.is_paste or not source.has(r"(?i:select|perform)\s++cron\."):
         return
     for job in read(sql_in(source)):

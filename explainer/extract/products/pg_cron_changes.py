@@ -9,7 +9,7 @@ from enum import Enum, auto
 
 from msgspec.structs import replace
 
-from explainer.extract.source.job import Job
+from explainer.extract.source.job import CodeJob
 from explainer.extract.source.languages import SQL
 from explainer.extract.source.source import Code, Source, once_per_source
 from explainer.extract.source.values import is_null, is_word, resolved, string_of
@@ -67,7 +67,7 @@ def sql_in(source: Source) -> Source:
     return Source("".join(sql), SQL, source.project)
 
 
-def as_left(job: Job, has_name: bool) -> Job:
+def as_left(job: CodeJob, has_name: bool) -> CodeJob:
     """The job after the rest of its file and the later migrations have run."""
     source, start, name = job.code.source, job.code.start, job.name
     if source.is_paste:

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from msgspec.structs import replace
 
 from explainer.extract.products.spring import filled_jobs
-from explainer.extract.source.job import Job, Reader
+from explainer.extract.source.job import CodeJob, Reader
 from explainer.extract.source.languages import CSHARP, JAVA, KOTLIN
 from explainer.extract.source.source import Call, Code, Source
 from explainer.extract.source.values import is_null, resolved, string_of
@@ -33,7 +33,7 @@ _OPEN_BUILDER = re.compile(
 )
 
 
-def read(source: Source) -> Iterator[Job]:
+def read(source: Source) -> Iterator[CodeJob]:
     for job in _jobs(source):
         yield replace(job, zone=from_windows(job.zone), is_supported=not _is_bounded(job.code))
 
@@ -58,7 +58,7 @@ def _is_bounded(code: Code) -> bool:
     return False
 
 
-def _jobs(source: Source) -> Iterator[Job]:
+def _jobs(source: Source) -> Iterator[CodeJob]:
     if source.may_use(r"(?i)quartz|CronScheduleBuilder"):
         for call in source.calls(r"(?:With)?[cC]ronSchedule(?:NonvalidatedExpression)?"):
             yield from filled_jobs(_expression(call), "quartz", _zone_after(call))
@@ -69,7 +69,7 @@ def _jobs(source: Source) -> Iterator[Job]:
             values[2:] = [",".join(filter(None, values[2:]))]
         is_known = all(values) and len(values) == template.count("{")
         text = template.format(*values) if is_known else None
-        yield Job(call.code, text, "quartz", zone_of(_zone_after(call)))
+        yield CodeJob(call.code, text, "quartz", zone_of(_zone_after(call)))
     if source.has(r"CronTrigger(?:FactoryBean|Impl|Bean)"):
         triggers = {found[1] or found[2] for found in _TRIGGER.finditer(source.masked)}
         for call in source.calls(r"\.?setCronExpression"):

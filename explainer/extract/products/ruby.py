@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from msgspec.structs import replace
 
 from explainer.extract.source.fugit_words import cron_for, is_phrase, names_zone
-from explainer.extract.source.job import Job, Reader, jobs_from
+from explainer.extract.source.job import CodeJob, Reader, jobs_from
 from explainer.extract.source.languages import RUBY
 from explainer.extract.source.process_zone import process_zone
 from explainer.extract.source.rails_zones import rails_zone
@@ -27,11 +27,11 @@ _KEY_IN_YAML = re.compile(
 )
 
 
-def read(source: Source) -> Iterator[Job]:
+def read(source: Source) -> Iterator[CodeJob]:
     if source.is_paste and source.has(_CLASS_IN_YAML):
         for found in _KEY_IN_YAML.finditer(source.text):
             value = source.code(*found.span(1))
-            yield _for_fugit(Job(value, found[1].strip(), "fugit", value=value))
+            yield _for_fugit(CodeJob(value, found[1].strip(), "fugit", value=value))
         return
     if not source.has(_LIBRARIES, _CLASS):
         return
@@ -50,11 +50,11 @@ def read(source: Source) -> Iterator[Job]:
             yield from _jobs(value.split(r"\bdo\b")[0], False, None)
 
 
-def _jobs(value: Code, is_off: bool, name: str | None) -> Iterator[Job]:
+def _jobs(value: Code, is_off: bool, name: str | None) -> Iterator[CodeJob]:
     return map(_for_fugit, jobs_from(value, "fugit", None, is_off, name))
 
 
-def _for_fugit(job: Job) -> Job:
+def _for_fugit(job: CodeJob) -> CodeJob:
     if job.text and is_phrase(job.text):
         line = cron_for(job.text)
         job = replace(job, text=line, is_supported=bool(line))

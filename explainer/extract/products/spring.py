@@ -5,23 +5,23 @@ from collections.abc import Iterator
 
 from msgspec.structs import replace
 
-from explainer.extract.source.job import Job, Reader, jobs_from
+from explainer.extract.job import Zone
+from explainer.extract.source.job import CodeJob, Reader, jobs_from
 from explainer.extract.source.languages import JAVA, KOTLIN
 from explainer.extract.source.source import Code, Source
 from explainer.extract.source.zones import zone_of
-from explainer.extract.zones import Zone
 
 _INNERMOST = re.compile(r"\$\{([^${}:]*+)(?::([^${}]*+))?\}")
 _SWITCHED_OFF = ("", "-", "off", "disabled")  # the words are Quarkus's
 
 
-def read(source: Source) -> Iterator[Job]:
+def read(source: Source) -> Iterator[CodeJob]:
     dialect = _dialect_of_annotation(source)
     for call in source.calls(r"(?:@|\.|(?<=[\[ ]))Scheduled"):
         zone = call.argument(None, "zone", "zoneId", "timeZone")
         cron = call.keywords.get("cron")
         if cron and cron.masked.endswith("CRON_DISABLED"):
-            yield Job(cron, None, dialect, is_disabled=True)
+            yield CodeJob(cron, None, dialect, is_disabled=True)
         else:
             yield from filled_jobs(cron, dialect, zone)
     if source.has(r"springframework\.scheduling\.(?:support|config)|new CronTrigger\(\""):
@@ -42,7 +42,9 @@ def _dialect_of_annotation(source: Source) -> str | None:
     return "quartz" if cron_type.upper() == "QUARTZ" else None
 
 
-def filled_jobs(cron: Code | None, dialect: str | None, zone_code: Code | None) -> Iterator[Job]:
+def filled_jobs(
+    cron: Code | None, dialect: str | None, zone_code: Code | None
+) -> Iterator[CodeJob]:
     if not cron:
         return
     source, zone = cron.source, zone_of(zone_code)

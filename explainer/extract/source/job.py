@@ -10,10 +10,10 @@ from msgspec.structs import replace
 
 from explainer.dialects import DIALECTS
 from explainer.errors import ScheduleError
+from explainer.extract.job import Trait, Zone
 from explainer.extract.source.languages import JAVASCRIPT, Language
 from explainer.extract.source.source import SPREAD, Code, Source
 from explainer.extract.source.values import branches, entries, is_null, resolved, string_of
-from explainer.extract.zones import Zone
 from explainer.inputs import zone_from
 from explainer.syntax import Dialect
 from explainer.syntax.fields import SECOND
@@ -22,7 +22,7 @@ _LONG_AGO = datetime(1970, 1, 1, tzinfo=UTC)
 _DATE_PARTS = ("year", "month", "day", "hour", "minute")
 
 
-class Job(Struct, frozen=True):
+class CodeJob(Struct, frozen=True):
     code: Code  # the schedule, where it is used
     text: str | None  # as cron text; None where the value is not known
     dialect: str | Dialect | None  # None where the code does not tell
@@ -32,7 +32,8 @@ class Job(Struct, frozen=True):
     value: Code | None = None  # what `code` comes to, in which `text` may stand as it is
     # Where it does not, this gives the code that says another expression in the place of `code`.
     respell: Callable[[str], str] | None = None
-    pitfalls: frozenset[str] = frozenset()  # as on a Reading
+    traits: frozenset[Trait] = frozenset()
+    is_conditional: bool = False
     unread_zone: dict[str, str] = {}  # a zone's `key` that is ignored, and the right `setting`
     is_supported: bool = True  # false for a form that its scheduler takes and we cannot read
     may_be_changed: bool = False  # by a later statement, which does not say what job it means
@@ -54,9 +55,9 @@ class Job(Struct, frozen=True):
 class Reader(Struct, frozen=True):
     languages: tuple[Language, ...]
     words: tuple[str, ...]  # a text with none of them is not worth reading
-    read: Callable[[Source], Iterator[Job]]
+    read: Callable[[Source], Iterator[CodeJob]]
 
-    def jobs_in(self, source: Source) -> Iterable[Job]:
+    def jobs_in(self, source: Source) -> Iterable[CodeJob]:
         return self.read(source) if any(word in source.text for word in self.words) else ()
 
 
@@ -66,15 +67,15 @@ def jobs_from(
     zone: Zone | None = None,
     is_disabled: bool = False,
     name: str | None = None,
-) -> Iterator[Job]:
+) -> Iterator[CodeJob]:
     """A job whose schedule is a string: one for each branch, where a condition chooses."""
     if code:
         for value in map(resolved, branches(resolved(code))):
             if not is_null(value):
-                yield Job(code, string_of(value), dialect, zone, is_disabled, name, value)
+                yield CodeJob(code, string_of(value), dialect, zone, is_disabled, name, value)
 
 
-def dated(job: Job, start: Code | None, end: Code | None) -> Job:
+def dated(job: CodeJob, start: Code | None, end: Code | None) -> CodeJob:
     """A computed start counts as past. With a computed end, the runs are not known."""
     ends = _moment(end, job.zone)
     is_supported = job.is_supported and bool(ends or is_null(end))

@@ -2,10 +2,10 @@
 
 import re
 
+from explainer.extract.job import Zone
 from explainer.extract.source.languages import JAVA, JAVASCRIPT, KOTLIN
 from explainer.extract.source.source import Source, once_per_source
 from explainer.extract.source.zones import UNKNOWN, agreed, zone_of
-from explainer.extract.zones import Zone
 
 _ON_THE_JVM = ("*Application.java", "*Application.kt")
 _ENTRY_POINTS = {

@@ -1,8 +1,8 @@
 """A Rails application's time zone, which it may give by a name of Rails's own."""
 
+from explainer.extract.job import Zone
 from explainer.extract.source.source import Source, once_per_source
 from explainer.extract.source.zones import zone_ending_in, zone_of
-from explainer.extract.zones import Zone
 
 _SETTING = r"\bconfig\.time_zone\s*+="
 # ActiveSupport's names, but for those that are the last part of an IANA name.

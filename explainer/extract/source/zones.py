@@ -5,9 +5,9 @@ from collections.abc import Callable, Iterable
 
 import pytz
 
+from explainer.extract.job import Zone
 from explainer.extract.source.source import SPREAD, Code, Source
 from explainer.extract.source.values import is_null, resolved, string_of
-from explainer.extract.zones import Zone
 from explainer.inputs.zones import windows_zone
 
 # The calls whose first argument names a zone.

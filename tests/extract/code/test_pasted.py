@@ -4,6 +4,7 @@ import pytest
 
 from explainer import check_text, explain
 from explainer.extract import read_paste, rewrite
+from explainer.extract.job import Trait
 from tests.extract.refusals import refusal
 
 SEOUL = "Asia/Seoul"
@@ -86,23 +87,22 @@ def test_the_surroundings_name_the_scheduler(paste, expression, dialect, zone):
 
 
 @pytest.mark.parametrize(
-    ("paste", "pitfalls"),
+    ("paste", "traits"),
     [
-        ("crontab(hour=9)", {"omitted-minute"}),
+        ("crontab(hour=9)", {Trait.OMITTED_MINUTE}),
         ("crontab(minute='*', hour=9)", set()),
         ("crontab()", set()),
         ("crontab(0, 9)", set()),
-        ("kind: CronJob\nspec:\n  suspend: true\n  schedule: 0 9 * * *", {"switched-off"}),
-        ("crontab(0, 9, 1)", {"positional-days"}),
+        ("crontab(0, 9, 1)", {Trait.POSITIONAL_DAYS}),
         (
             "BlockingScheduler(timezone='UTC').add_job(f, CronTrigger(hour=9))",
-            {"trigger-ignores-zone"},
+            {Trait.TRIGGER_IGNORES_ZONE},
         ),
         ("BlockingScheduler().add_job(f, CronTrigger(hour=9))", set()),
     ],
 )
-def test_traps_in_the_spelling_are_signalled(paste, pitfalls):
-    assert read_paste(paste).pitfalls == pitfalls
+def test_traps_in_the_spelling_are_signalled(paste, traits):
+    assert read_paste(paste).job.traits == traits
 
 
 @pytest.mark.parametrize(

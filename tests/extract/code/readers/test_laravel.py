@@ -27,7 +27,7 @@ TASK = "$schedule->command('a')->daily()"
 def test_a_filter_puts_the_runs_in_doubt(code, is_conditional):
     reading = read_paste(code)
     assert reading.parsed.expression == "0 0 * * *"
-    assert ("conditional-runs" in reading.pitfalls) == is_conditional
+    assert reading.job.is_conditional == is_conditional
 
 
 @pytest.mark.parametrize("later", ["unlessBetween('0:00', '1:00')", "name('a')->weekdays()"])

@@ -14,7 +14,7 @@ from explainer.errors import ScheduleError
 from explainer.extract.configs import borrowed, branches, in_own_syntax, known_text, schedule_at
 from explainer.extract.file import File
 from explainer.extract.formats import ABSENT, JSON, UNKNOWN, YAML, Node, documents, mappings
-from explainer.extract.job import Found, Kind, Remark
+from explainer.extract.job import Job, Product, Remark
 from explainer.extract.line_shapes import WRAPPED
 from explainer.extract.settings import plain_name
 from explainer.syntax import parse_as
@@ -28,7 +28,7 @@ _AUTO_SCALING = borrowed(
 _ZONE_KEYS = ("scheduleexpressiontimezone", "scheduletimezone", "timezone")
 
 
-def read(file: File) -> Iterator[Found]:
+def read(file: File) -> Iterator[Job]:
     for each in mappings(file, "AWS::", '"aws_', '"awscc_'):
         if each["Type"].word.startswith("aws::"):
             body = each["Properties"].filled(lambda node: _meaning(file, node))
@@ -39,7 +39,7 @@ def read(file: File) -> Iterator[Found]:
 
 def aws_schedule(
     node: Node, service: str, owner: Node, name: str, for_zones: str = "EventBridge Scheduler"
-) -> Iterator[Found]:
+) -> Iterator[Job]:
     """`owner` holds its other settings. `for_zones` names the service that takes a zone."""
     for branch in branches(node) if node.value else ():
         enabled, zone = owner.loosely("enabled", "isenabled"), owner.loosely(*_ZONE_KEYS)
@@ -56,7 +56,7 @@ def aws_schedule(
         yield _as_the_service_reads(found, service) if found.text else found
 
 
-def _with_period(found: Found, owner: Node) -> Found:
+def _with_period(found: Job, owner: Node) -> Job:
     starts, ends = (_moment(owner.loosely(f"{e}date", f"{e}time")) for e in ("start", "end"))
     return replace(found, starts=starts, ends=ends)
 
@@ -68,7 +68,7 @@ def _moment(node: Node) -> datetime | None:
     return None
 
 
-def _with_offset(found: Found, offset: Node) -> Found:
+def _with_offset(found: Job, offset: Node) -> Job:
     if offset.value in (None, "0"):
         return found
     if not re.fullmatch("[1-9]", days := offset.word):
@@ -77,7 +77,7 @@ def _with_offset(found: Found, offset: Node) -> Found:
     return replace(found, days_later=int(days), remarks=(remark,))
 
 
-def _as_the_service_reads(found: Found, service: str) -> Found:
+def _as_the_service_reads(found: Job, service: str) -> Job:
     text = found.text or ""
     if "appflow" in service:
         text = re.sub(r"^rate\((\d+)(?=[a-z])", r"rate(\1 ", text)
@@ -95,7 +95,7 @@ def _as_the_service_reads(found: Found, service: str) -> Found:
     return replace(found, text=text)
 
 
-def _in_resource(service: str, body: Node, name: str) -> Iterator[Found]:
+def _in_resource(service: str, body: Node, name: str) -> Iterator[Job]:
     is_off = body.loosely("state").word == "disabled"
     for owner in body.mappings():
         event = owner.outer["Type"].word if owner.key == "Properties" else ""  # SAM's
@@ -144,4 +144,4 @@ def _meaning(file: File, node: Node) -> Node | None:
     return None
 
 
-KIND = Kind((*YAML, *JSON, "*.template", "*.tf"), ("schedul", "recurrence", "cron("), read)
+PRODUCT = Product((*YAML, *JSON, "*.template", "*.tf"), ("schedul", "recurrence", "cron("), read)

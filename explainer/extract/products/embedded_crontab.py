@@ -11,12 +11,12 @@ from explainer.extract.crontabs.lines import is_mostly_jobs, jobs_in
 from explainer.extract.crontabs.scripts import jobs_written_by
 from explainer.extract.file import File
 from explainer.extract.formats import YAML, Node, mappings
-from explainer.extract.job import Found, Kind
+from explainer.extract.job import Job, Product
 
 _JOB = re.compile(r"\*(?<=[\d*] \*)[^\"'\n]{0,60}[ \t](?:[a-z/.$]|[A-Z_]++=)")
 
 
-def read(file: File) -> Iterator[Found]:
+def read(file: File) -> Iterator[Job]:
     if not _JOB.search(file.text):
         return
     for mapping in mappings(file):
@@ -32,7 +32,7 @@ def read(file: File) -> Iterator[Found]:
                         yield replace(job, file=place.file, disabled=place.is_off) if place else job
 
 
-def _jobs(file: File, owner: Node, node: Node, first_line: int) -> Iterator[Found]:
+def _jobs(file: File, owner: Node, node: Node, first_line: int) -> Iterator[Job]:
     text = node.text or ""
     lines = text.split("\n")
     if not is_mostly_jobs(lines):
@@ -74,4 +74,4 @@ def _mounts(file: File) -> dict[str | None, list[tuple[Node, Node]]]:
     return mounts
 
 
-KIND = Kind(YAML, ("cron", "kind: configmap"), read)
+PRODUCT = Product(YAML, ("cron", "kind: configmap"), read)

@@ -14,11 +14,11 @@ from explainer.extract.configs import (
 )
 from explainer.extract.file import File
 from explainer.extract.formats import JSON, YAML, Node
-from explainer.extract.job import Found, Kind, Remark
+from explainer.extract.job import Job, Product, Remark
 from explainer.syntax.fields import SECOND
 
 
-def read_argo(file: File) -> Iterator[Found]:
+def read_argo(file: File) -> Iterator[Job]:
     """Its cron workflows, calendar events and sync windows."""
     for workflow, name in manifests(file, "CronWorkflow"):
         yield from _in_argo(workflow["spec"], "Argo Workflows", "timezone", name)
@@ -30,7 +30,7 @@ def read_argo(file: File) -> Iterator[Found]:
             yield from _in_argo(window, "Argo CD", "timeZone", name)
 
 
-def _in_argo(owner: Node, title: str, zone_key: str, name: str | None) -> Iterator[Found]:
+def _in_argo(owner: Node, title: str, zone_key: str, name: str | None) -> Iterator[Job]:
     dialect = borrowed(
         "kubernetes", title, zone_setting=zone_key, utc_by_default=title == "Argo CD"
     )
@@ -48,7 +48,7 @@ def _in_argo(owner: Node, title: str, zone_key: str, name: str | None) -> Iterat
             yield with_zone_prefix(found)
 
 
-def read_velero(file: File) -> Iterator[Found]:
+def read_velero(file: File) -> Iterator[Job]:
     for schedule, name in manifests(file, "Schedule"):
         spec = schedule["spec"]
         if "velero.io" in schedule["apiVersion"].word and spec["schedule"]:
@@ -62,7 +62,7 @@ def read_velero(file: File) -> Iterator[Found]:
             yield with_zone_prefix(found)
 
 
-def read_cloudnative_pg(file: File) -> Iterator[Found]:
+def read_cloudnative_pg(file: File) -> Iterator[Job]:
     """In robfig/cron 1, seconds come first and the weekday is optional."""
     for backup, name in manifests(file, "ScheduledBackup"):
         spec = backup["spec"]
@@ -79,6 +79,6 @@ def read_cloudnative_pg(file: File) -> Iterator[Found]:
         yield replace(found, dialect=dialect)
 
 
-ARGO = Kind((*YAML, *JSON), ("schedul",), read_argo)
-VELERO = Kind((*YAML, *JSON), ("velero.io",), read_velero)
-CLOUDNATIVE_PG = Kind((*YAML, *JSON), ("scheduledbackup",), read_cloudnative_pg)
+ARGO = Product((*YAML, *JSON), ("schedul",), read_argo)
+VELERO = Product((*YAML, *JSON), ("velero.io",), read_velero)
+CLOUDNATIVE_PG = Product((*YAML, *JSON), ("scheduledbackup",), read_cloudnative_pg)

@@ -8,8 +8,8 @@ from msgspec.structs import replace
 from explainer.extract.configs import borrowed, known_text, schedule_at, unread_zone
 from explainer.extract.file import File
 from explainer.extract.formats import YAML, mappings
-from explainer.extract.job import Found, Kind
-from explainer.extract.kinds.rails import in_fugits_words
+from explainer.extract.job import Job, Product
+from explainer.extract.products.rails import in_fugits_words
 
 _DAYS = {
     "daily": "* * MON-FRI",
@@ -21,7 +21,7 @@ _DAYS = {
 }
 
 
-def read(file: File) -> Iterator[Found]:
+def read(file: File) -> Iterator[Job]:
     for schedule in mappings(file):
         update, interval = schedule.outer, schedule["interval"].word
         if schedule.key != "schedule" or not interval:
@@ -43,4 +43,4 @@ def read(file: File) -> Iterator[Found]:
             yield replace(found, text=f"{int(time[2])} {int(time[1])} {days}", comment="")
 
 
-KIND = Kind(YAML, ("package-ecosystem",), read)
+PRODUCT = Product(YAML, ("package-ecosystem",), read)

@@ -8,15 +8,15 @@ from msgspec.structs import replace
 from explainer.extract.configs import in_own_syntax, schedule_at
 from explainer.extract.file import File
 from explainer.extract.formats import YAML, Node, mappings
-from explainer.extract.job import Found, Kind
-from explainer.extract.kinds.programs import source_of
+from explainer.extract.job import Job, Product, Zone
+from explainer.extract.products.programs import source_of
 from explainer.extract.source.fugit_words import cron_for, names_zone
 from explainer.extract.source.process_zone import process_zone
 from explainer.extract.source.rails_zones import rails_zone
 from explainer.extract.source.source import Source
 
 
-def read(file: File) -> Iterator[Found]:
+def read(file: File) -> Iterator[Job]:
     is_own = re.search(r"sidekiq|resque|config/recurring", file.own_path) or (
         re.search("schedule|recurring", file.name) and next(file.beside("../Gemfile"), None)
     )
@@ -38,7 +38,7 @@ def _is_job(job: Node, node: Node, is_own_file: bool) -> bool:
     return is_own_file and bool(job["command"] or is_named_as_class)
 
 
-def _found(file: File, job: Node, node: Node) -> Found:
+def _found(file: File, job: Node, node: Node) -> Job:
     is_off = job.loosely("status").word == "disabled" or job.loosely("enabled").is_false
     found = schedule_at(node.items[0], "fugit", disabled=is_off, name=job["name"].text or job.key)
     if "every" in node.key:
@@ -52,8 +52,8 @@ def _found(file: File, job: Node, node: Node) -> Found:
     if not (zone := of_container or of_rails):
         return found
     if node.key == "schedule" and zone.name != (of_rails.name if of_rails else "UTC"):
-        return replace(found, zone_unknown=True)
-    return replace(found, zone=zone.name, zone_unknown=not zone.name)
+        return replace(found, zone=Zone(None))
+    return replace(found, zone=Zone(zone.name))
 
 
 def _as_ruby(file: File) -> Source:
@@ -62,11 +62,11 @@ def _as_ruby(file: File) -> Source:
     return source_of(empty)
 
 
-def in_fugits_words(found: Found) -> Found:
+def in_fugits_words(found: Job) -> Job:
     if not re.match(r"[A-Za-z]", found.text or ""):
         return found
     text = cron_for(found.text or "")
     return replace(found, text=text) if text else in_own_syntax(found)
 
 
-KIND = Kind(YAML, ("cron", "schedul", "every:"), read)
+PRODUCT = Product(YAML, ("cron", "schedul", "every:"), read)

@@ -8,10 +8,10 @@ from posixpath import basename, commonpath, dirname, splitext
 from explainer.errors import ScheduleError
 from explainer.extract.deployments import deployed_zone
 from explainer.extract.file import File
-from explainer.extract.job import Found, Kind, Remark
-from explainer.extract.products import jobs_in_file
+from explainer.extract.job import Job, Product, Remark
 from explainer.extract.source import languages
 from explainer.extract.source.configuration import setting
+from explainer.extract.source.readers import jobs_in_file
 from explainer.extract.source.source import Project, Source
 
 _LANGUAGES = {
@@ -87,24 +87,24 @@ def _source(file: File) -> Source:
     return Source(file.text, language, _Around(file))
 
 
-def schedules_in_program(file: File) -> list[Found]:
+def schedules_in_program(file: File) -> list[Job]:
     if file.name.endswith("js") and len(file.text) > _LONGEST_LINES * (file.text.count("\n") + 20):
         return []  # a minified bundle: its sources are elsewhere
     jobs = jobs_in_file(source_of(file))
     if jobs and _TEST.search(file.text):
         return []
     return [
-        Found(
+        Job(
             file.line_at(job.code.start),
             job.text if job.is_supported else None,
             job.dialect,
-            job.zone.name if job.zone else None,
-            zone_unknown=bool(job.zone and not job.zone.name),
+            job.zone,
             disabled=job.is_disabled,
             name=job.name,
             error=ScheduleError(job.refusal) if job.refusal else None,
             remarks=(Remark("zone-not-read", job.unread_zone),) if job.unread_zone else (),
-            pitfalls=job.pitfalls,
+            traits=job.traits,
+            is_conditional=job.is_conditional,
             starts=job.starts,
             ends=job.ends,
         )
@@ -112,8 +112,8 @@ def schedules_in_program(file: File) -> list[Found]:
     ]
 
 
-def _kind(extensions: str, *words: str) -> Kind:
-    return Kind(tuple(f"*.{each}" for each in extensions.split()), words, schedules_in_program)
+def _kind(extensions: str, *words: str) -> Product:
+    return Product(tuple(f"*.{each}" for each in extensions.split()), words, schedules_in_program)
 
 
 CSHARP = _kind("cs csx", "cron", "timertrigger", "recurringjob", "schedule")

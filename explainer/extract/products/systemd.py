@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from explainer.errors import ScheduleError
 from explainer.extract.file import File
-from explainer.extract.job import Found, Kind, Remark
+from explainer.extract.job import Job, Product, Remark
 from explainer.extract.placeholders import PLACEHOLDER, default_in
 
 _LINE = re.compile(
@@ -16,7 +16,7 @@ _LINE = re.compile(
 )
 
 
-def read(file: File) -> list[Found]:
+def read(file: File) -> list[Job]:
     found, resets = file.parsed(_own_schedules)
     is_drop_in = file.folder.endswith(".timer.d")
     unit = file.folder.rpartition("/")[2][:-2] if is_drop_in else file.name
@@ -38,15 +38,15 @@ def read(file: File) -> list[Found]:
     return found
 
 
-def _own_schedules(file: File) -> tuple[list[Found], bool]:
+def _own_schedules(file: File) -> tuple[list[Job], bool]:
     """The file's schedules after its last reset, and whether it resets earlier files' too."""
-    standing: list[Found] = []
-    cleared: list[Found] = []
+    standing: list[Job] = []
+    cleared: list[Job] = []
     faults, resets = [], False
     for line, section, setting in _settings(file):
         value = re.sub(r"\\\n(?:\s*+[#;].*\n)*", " ", setting["value"]).strip()
         is_calendar = setting["key"].lower() == "oncalendar"
-        found = Found(line, _known(value), "systemd", name=file.name)
+        found = Job(line, _known(value), "systemd", name=file.name)
         if is_calendar and (setting["key"] != "OnCalendar" or not setting["equals"]):
             faults.append(replace(found, text=None, error=ScheduleError("unreadable-line")))
         elif section != "Timer":
@@ -75,6 +75,6 @@ def _known(value: str) -> str | None:
     return default[0] if (default := default_in(value)) else None
 
 
-KIND = Kind(
+PRODUCT = Product(
     ("*.timer", "*.timer.d/*.conf"), ("oncalendar",), read, re.compile(r"(?m)^\[Timer\]").search
 )

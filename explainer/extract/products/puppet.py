@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from explainer.extract.configs import crontab_schedule, short_names
 from explainer.extract.file import File
 from explainer.extract.formats import YAML, mappings
-from explainer.extract.job import Found, Kind
+from explainer.extract.job import Job, Product
 
 _STRING = r"""(?:"(?:[^"\\]|\\(?s:.))*+"|'(?:[^'\\]|\\(?s:.))*+')"""
 _COMMENT = re.compile(rf"({_STRING})|#.*|/\*(?s:.*?)(?:\*/|\Z)")
@@ -23,7 +23,7 @@ _KEYS = "special minute hour monthday|date month weekday"
 _DEFAULTS = {"hourly": "0****", "daily": "00***", "weekly": "00**0", "monthly": "001**"}
 
 
-def read(file: File) -> Iterator[Found]:
+def read(file: File) -> Iterator[Job]:
     text = _COMMENT.sub(lambda found: found[1] or re.sub(".", " ", found[0]), file.text)
     assigned = re.findall(r"(\$\w++)\s*+=(?![=>~])\s*+(\[[^\]]*+\]|\S[^\n]*+)", text)
     # A variable that is set twice depends on a condition.
@@ -33,10 +33,10 @@ def read(file: File) -> Iterator[Found]:
         given = {key: _value(value.strip(), names) for key, value in _ATTRIBUTE.findall(body)}
         if given.get("ensure") != "absent":
             line = file.line_at(at)
-            yield Found(line, _schedule(given, defaults), "unix", name=name.strip("\"'"))
+            yield Job(line, _schedule(given, defaults), "unix", name=name.strip("\"'"))
 
 
-def read_hiera(file: File) -> Iterator[Found]:
+def read_hiera(file: File) -> Iterator[Job]:
     for job in mappings(file) if "::" in file.text or "hiera" in file.own_path else ():
         # A job stands under its title, or in a list of `jobs` under one.
         keys = (job.key, job.outer.key, job.outer.outer.key)
@@ -52,7 +52,7 @@ def read_hiera(file: File) -> Iterator[Found]:
             }
             defaults = _DEFAULTS.get(key.rpartition(":")[2])
             if defaults or given.keys() & {"minute", "hour", "special"}:
-                yield Found(job.line, _schedule(given, defaults or "*****"), "unix", name=job.key)
+                yield Job(job.line, _schedule(given, defaults or "*****"), "unix", name=job.key)
 
 
 def _declarations(text: str) -> Iterator[tuple[int, str, str, str]]:
@@ -83,5 +83,7 @@ def _value(written: str, names: dict[str, str]) -> str | None:
     return "absent" if written == "undef" else ",".join(items)
 
 
-HIERA = Kind(YAML, ("cron",), read_hiera)
-KIND = Kind(("*.pp",), ("cron",), read, re.compile(r"(?m)^[ \t]*+cron(?:::\w+)? *\{ *['\"]").search)
+HIERA = Product(YAML, ("cron",), read_hiera)
+PRODUCT = Product(
+    ("*.pp",), ("cron",), read, re.compile(r"(?m)^[ \t]*+cron(?:::\w+)? *\{ *['\"]").search
+)

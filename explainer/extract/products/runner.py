@@ -9,10 +9,10 @@ from explainer.errors import ScheduleError
 from explainer.extract.configs import known_text, schedule_at
 from explainer.extract.file import File
 from explainer.extract.formats import JSON, documents
-from explainer.extract.job import Found, Kind
+from explainer.extract.job import Job, Product
 
 
-def read(file: File) -> Iterator[Found]:
+def read(file: File) -> Iterator[Job]:
     apps = [config["cron"] for config in documents(file, '"jobs"')]
     jobs = [
         (app, job) for app in apps for job in app["jobs"].items if job["config"].text is not None
@@ -32,7 +32,7 @@ def read(file: File) -> Iterator[Found]:
         if jobs and file.path:
             json.loads(file.text)  # the runner takes no comments or trailing commas
     except json.JSONDecodeError as error:
-        yield Found(error.lineno, None, error=ScheduleError("bad-syntax", format="JSON"))
+        yield Job(error.lineno, None, error=ScheduleError("bad-syntax", format="JSON"))
 
 
-KIND = Kind(JSON, ('"cron"',), read)
+PRODUCT = Product(JSON, ('"cron"',), read)

@@ -9,7 +9,7 @@ from explainer.extract.crontabs.daemons import USUAL_CRON, Daemon
 from explainer.extract.crontabs.lines import is_job, is_mostly_jobs, jobs_in
 from explainer.extract.file import File
 from explainer.extract.formats import TAG
-from explainer.extract.job import Found, Kind, Remark
+from explainer.extract.job import Job, Product, Remark
 from explainer.extract.registry import known_kinds, without_template_ending
 
 _STRUCTURED = re.compile(r"(?m)^[ \t]*+(?:[\w.-]++:(?:\s|$)|[{\[<](?![{%])|FROM |RUN )")
@@ -18,7 +18,7 @@ _SHORT_JOB = re.compile(r"(?:[\d*][\d*,/-]*+[ \t]++){2,4}/[a-z]")
 _PASTED_ALONG = re.compile(r"```|(?:\S{0,80}[$#>%] )?(?:sudo )?(?:crontab -|cat )")
 
 
-def read(file: File, daemon: Daemon | None = None) -> list[Found]:
+def read(file: File, daemon: Daemon | None = None) -> list[Job]:
     # The scripts for cron.daily and its like are often named *.cron too.
     if re.match(r"#!(?!.*crontab)", file.text[:200]):
         return []
@@ -43,10 +43,10 @@ def read(file: File, daemon: Daemon | None = None) -> list[Found]:
 
 
 def is_named_as_crontab(file: File) -> bool:
-    return KIND in known_kinds().of_path(file.path)
+    return PRODUCT in known_kinds().of_path(file.path)
 
 
-def _read_if_mostly_jobs(file: File) -> list[Found]:
+def _read_if_mostly_jobs(file: File) -> list[Job]:
     is_read = not file.path or is_named_as_crontab(file)
     return read(file) if not is_read and is_mostly_jobs(file.lines) else []
 
@@ -57,7 +57,7 @@ def _on_one_line(tag: re.Match[str]) -> str:
     return " ".join(tag[0].split()) * is_value + "\n" * tag[0].count("\n")
 
 
-def _remarked(job: Found, code: str, is_of_daemon: bool = False) -> Found:
+def _remarked(job: Job, code: str, is_of_daemon: bool = False) -> Job:
     return replace(job, remarks=(*job.remarks, Remark(code, is_of_daemon=is_of_daemon)))
 
 
@@ -68,7 +68,9 @@ def _looks_like_crontab(text: str) -> bool:
 
 
 _NAMES = ("crontab", "*.crontab", "*-crontab", "*_crontab", "*.cron", "*.cron.d")
-KIND = Kind((*_NAMES, "cron.d/*", "crontabs/*", "spool/cron/*"), (), read, _looks_like_crontab)
+PRODUCT = Product(
+    (*_NAMES, "cron.d/*", "crontabs/*", "spool/cron/*"), (), read, _looks_like_crontab
+)
 # These names only hint at a crontab, as `crontab.prod` and `backup-cron` do.
 _HINTS = ("cron", "cronjob", "cronjobs", "cronfile", "cron*.txt", "cron*.conf", "cron*.tab")
-HINTED = Kind(("crontab*", *(f"*{name}" for name in _HINTS)), ("*", "@"), _read_if_mostly_jobs)
+HINTED = Product(("crontab*", *(f"*{name}" for name in _HINTS)), ("*", "@"), _read_if_mostly_jobs)

@@ -11,7 +11,7 @@ from explainer.extract.file import File
 from explainer.extract.formats import JSON, YAML, Node, documents, mappings, syntax_error
 from explainer.extract.fragments import scanned
 from explainer.extract.guessing import guessed, is_about_scheduling, may_hold_cron
-from explainer.extract.job import Found, Kind
+from explainer.extract.job import Job, Product, Zone
 
 # Under these keys, a schedule is documentation and not a setting.
 _DOCUMENTATION = re.compile(
@@ -23,7 +23,7 @@ _NO_SETTINGS = re.compile(
 )
 
 
-def read(file: File) -> Iterator[Found]:
+def read(file: File) -> Iterator[Job]:
     if not may_hold_cron(file.text) or _NO_SETTINGS.search(file.own_path):
         return
     if error := syntax_error(file):
@@ -39,14 +39,14 @@ def read(file: File) -> Iterator[Found]:
                     )
                     if is_open and (found := _guess(key, node, owner)):
                         is_unsure = has_zone and not found.zone
-                        yield replace(found, zone_unknown=True) if is_unsure else found
+                        yield replace(found, zone=Zone(None)) if is_unsure else found
 
 
 def _is_schema(top: Node) -> bool:
     return bool(top["openapi"] or top["swagger"] or "json-schema.org" in top["$schema"].word)
 
 
-def _guess(key: str, node: Node, owner: Node) -> Found | None:
+def _guess(key: str, node: Node, owner: Node) -> Job | None:
     if not _MAY_BE_SCHEDULE.search(node.text or "", 0, 300):
         return None
     if assignment := re.match(r"([\w.-]++)=(?<!TZ=)(.*)", node.text or ""):
@@ -61,13 +61,13 @@ def _guess(key: str, node: Node, owner: Node) -> Found | None:
     return guessed(key, node, owner)
 
 
-def _in_broken(file: File, error: ScheduleError) -> Iterator[Found]:
+def _in_broken(file: File, error: ScheduleError) -> Iterator[Job]:
     """A file that does not parse is an error if it is a known scheduler's, and else skipped."""
     found, line = scanned(file), error.values.get("line")
     if line and any(each.dialect for each in found):
         line = min(line, len(file.lines))
         is_star = re.search(r"[:-] ++\*", file.lines[line - 1])
-        yield Found(line, None, error=ScheduleError("star-in-yaml") if is_star else error)
+        yield Job(line, None, error=ScheduleError("star-in-yaml") if is_star else error)
         yield from (each for each in found if each.line != line)
     elif found and not line:
         yield from found
@@ -75,7 +75,7 @@ def _in_broken(file: File, error: ScheduleError) -> Iterator[Found]:
         raise error
 
 
-KIND = Kind(
+PRODUCT = Product(
     (*YAML, *JSON, "*.template", "*.tf", "*.tfvars", "*.hcl", "*.nomad", "*.toml"),
     ("cron", "schedul", "recurrence", "rate("),
     read,

@@ -5,10 +5,10 @@ from collections.abc import Iterator
 from explainer.extract.configs import borrowed, known_text, schedule_at
 from explainer.extract.file import File
 from explainer.extract.formats import JSON, YAML, Node, documents, mappings
-from explainer.extract.job import Found, Kind
+from explainer.extract.job import Job, Product
 
 
-def read(file: File) -> Iterator[Found]:
+def read(file: File) -> Iterator[Job]:
     for schedule in mappings(file):
         if schedule["quartz_cron_expression"] and not schedule["quartz_cron_expression"]["type"]:
             filled = schedule.filled(lambda node: file.parsed(_variables).get(node.text or ""))
@@ -30,4 +30,4 @@ def _variables(file: File) -> dict[str, Node]:
     return {f"${{var.{name}}}": each["default"] for name, each in variables}
 
 
-KIND = Kind((*YAML, *JSON, "*.tf"), ("quartz_cron_expression",), read)
+PRODUCT = Product((*YAML, *JSON, "*.tf"), ("quartz_cron_expression",), read)

@@ -9,13 +9,13 @@ from msgspec.structs import replace
 from explainer.errors import ScheduleError
 from explainer.extract.file import File
 from explainer.extract.formats import JSON, YAML, mappings
-from explainer.extract.job import Found, Kind
+from explainer.extract.job import Job, Product
 from explainer.extract.one_file import schedules_in
 
 _NAME = re.compile(r".*\.(?:ya?ml|json|toml|properties|env|ini|timer|timer\.d/.*)")
 
 
-def read(file: File) -> Iterator[Found]:
+def read(file: File) -> Iterator[Job]:
     for owner in mappings(file, ": |", "\\n", "--schedule"):
         for key, node in owner.pairs():
             if key in ("content", "contents"):
@@ -32,8 +32,8 @@ def read(file: File) -> Iterator[Found]:
                         yield replace(found, line=min(line, len(file.lines)), file=None)
 
 
-def _is_told_by_words(kind: Kind) -> bool:
-    return bool(kind.words) and kind != KIND
+def _is_told_by_words(kind: Product) -> bool:
+    return bool(kind.words) and kind != PRODUCT
 
 
-KIND = Kind((*YAML, *JSON), ("cron", "schedul", "oncalendar"), read)
+PRODUCT = Product((*YAML, *JSON), ("cron", "schedul", "oncalendar"), read)

@@ -9,14 +9,14 @@ from explainer.errors import ScheduleError
 from explainer.extract.configs import schedule_at
 from explainer.extract.file import File
 from explainer.extract.formats import Node, documents
-from explainer.extract.job import Found, Kind
+from explainer.extract.job import Job, Product
 from explainer.extract.kustomizations import NAMES, CronJob, cron_jobs, may_patch_jobs, spec_of
 
 _Source = tuple[str, int, str | None]  # the path, line and name of a manifest or a patch
 
 
-def read(file: File) -> Iterator[Found]:
-    distinct: dict[object, Found] = {}  # one patch may give many jobs the same runs
+def read(file: File) -> Iterator[Job]:
+    distinct: dict[object, Job] = {}  # one patch may give many jobs the same runs
     is_component = any(top["kind"].text == "Component" for top in documents(file))
     for job in file.parsed(cron_jobs) if may_patch_jobs(file) else ():
         spec = spec_of(job.layers)
@@ -30,7 +30,7 @@ def read(file: File) -> Iterator[Found]:
                 zone_is_exact=True,
             )
             # A kustomization that uses this component tells more of the same job.
-            found = replace(found, is_spare=is_component and found.zone_unknown)
+            found = replace(found, is_spare=is_component and found.zone_is_unknown)
             distinct.setdefault((schedule, _circumstances(spec)), found)
     yield from distinct.values()
 
@@ -83,4 +83,4 @@ def _source(file: File, top: Node) -> _Source:
     return file.path, top.line, top["metadata"]["name"].text
 
 
-KIND = Kind(NAMES, ("patch", "components"), read)
+PRODUCT = Product(NAMES, ("patch", "components"), read)

@@ -8,12 +8,12 @@ from msgspec.structs import replace
 from explainer.extract.configs import in_own_syntax, known_text, schedule_at
 from explainer.extract.file import File
 from explainer.extract.formats import JSON, documents, mappings
-from explainer.extract.job import Found, Kind
+from explainer.extract.job import Job, Product, Zone
 from explainer.extract.source.configuration import setting
 from explainer.inputs.zones import windows_zone
 
 
-def read_azure_functions(file: File) -> Iterator[Found]:
+def read_azure_functions(file: File) -> Iterator[Job]:
     """The timer triggers in Azure Functions' `function.json`."""
     name = file.folder.rpartition("/")[2]
     for binding in mappings(file):
@@ -27,10 +27,12 @@ def read_azure_functions(file: File) -> Iterator[Found]:
         switch = setting(file, f"AzureWebJobs.{name}.Disabled") or ""
         is_off = binding.outer["disabled"].is_true or switch.lower() in ("true", "1")
         zone = setting(file, "WEBSITE_TIME_ZONE")
-        yield replace(found, disabled=is_off, zone=zone and (windows_zone(zone) or zone))
+        yield replace(
+            found, disabled=is_off, zone=Zone(windows_zone(zone) or zone) if zone else None
+        )
 
 
-def read_cloudflare(file: File) -> Iterator[Found]:
+def read_cloudflare(file: File) -> Iterator[Job]:
     """Cloudflare Workers' cron triggers, in Wrangler's configuration or in Terraform."""
     for each in mappings(file, "triggers", "_cron_trigger"):
         if each.key == "triggers":
@@ -43,7 +45,7 @@ def read_cloudflare(file: File) -> Iterator[Found]:
             yield schedule_at(cron, "cloudflare", name=known_text(each.outer["name"]))
 
 
-def read_vercel(file: File) -> Iterator[Found]:
+def read_vercel(file: File) -> Iterator[Job]:
     for config in documents(file, '"crons"'):
         for job in config["crons"].items:
             if job["schedule"] and job["path"]:
@@ -51,6 +53,6 @@ def read_vercel(file: File) -> Iterator[Found]:
                 yield schedule_at(job["schedule"], "vercel", name=name)
 
 
-AZURE_FUNCTIONS = Kind(JSON, ("timertrigger",), read_azure_functions)
-CLOUDFLARE = Kind(("*.toml", *JSON, "*.tf"), ("crons", "cron_trigger"), read_cloudflare)
-VERCEL = Kind(JSON, ("crons",), read_vercel)
+AZURE_FUNCTIONS = Product(JSON, ("timertrigger",), read_azure_functions)
+CLOUDFLARE = Product(("*.toml", *JSON, "*.tf"), ("crons", "cron_trigger"), read_cloudflare)
+VERCEL = Product(JSON, ("crons",), read_vercel)

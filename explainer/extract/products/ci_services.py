@@ -11,7 +11,7 @@ from explainer.extract.configs import borrowed, known_text, schedule_at, unread_
 from explainer.extract.file import File
 from explainer.extract.formats import YAML, Node, documents
 from explainer.extract.fragments import scanned
-from explainer.extract.job import Found, Kind
+from explainer.extract.job import Job, Product
 
 _AZURE = borrowed(
     "azure-functions",
@@ -24,7 +24,7 @@ _AZURE = borrowed(
 _AZURE_KEYS = ("steps", "jobs", "stages", "pool", "extends", "trigger", "pr")
 
 
-def read_azure_pipelines(file: File) -> Iterator[Found]:
+def read_azure_pipelines(file: File) -> Iterator[Job]:
     """Azure Pipelines, which reads five fields as NCrontab does, in UTC."""
     for pipeline in documents(file, "cron"):
         for item in pipeline["schedules"].items:
@@ -33,7 +33,7 @@ def read_azure_pipelines(file: File) -> Iterator[Found]:
                 yield schedule_at(item["cron"], _AZURE, name=known_text(item["displayName"]))
 
 
-def read_github(file: File) -> Iterator[Found]:
+def read_github(file: File) -> Iterator[Job]:
     for workflow in documents(file) if "cron" in file.text or ".github" in file.own_path else ():
         schedule, name = workflow["on"]["schedule"], known_text(workflow["name"])
         for item in schedule.items:
@@ -51,7 +51,7 @@ def read_github(file: File) -> Iterator[Found]:
                 yield schedule_at(cron, "github", error=error)
 
 
-def _comment(file: File, found: Found, schedule: Node) -> str | None:
+def _comment(file: File, found: Job, schedule: Node) -> str | None:
     """A schedule's comment, which for the only one may stand at the `schedule:` above it."""
     is_lone = len(schedule.items) == 1 and not found.file and found.line > 1
     if is_lone and file.lines[found.line - 2].lstrip().startswith("schedule:"):
@@ -59,7 +59,7 @@ def _comment(file: File, found: Found, schedule: Node) -> str | None:
     return None
 
 
-AZURE_PIPELINES = Kind(YAML, ("schedules",), read_azure_pipelines)
-GITHUB = Kind(YAML, ("schedul",), read_github)
+AZURE_PIPELINES = Product(YAML, ("schedules",), read_azure_pipelines)
+GITHUB = Product(YAML, ("schedul",), read_github)
 # Jenkins's pipelines and Job DSL scripts.
-JENKINS = Kind(("jenkinsfile*", "*.jenkinsfile", "*.groovy"), ("cron", "pollscm"), scanned)
+JENKINS = Product(("jenkinsfile*", "*.jenkinsfile", "*.groovy"), ("cron", "pollscm"), scanned)

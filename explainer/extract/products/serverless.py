@@ -10,13 +10,13 @@ from msgspec.structs import replace
 from explainer.extract.configs import borrowed, schedule_at
 from explainer.extract.file import File
 from explainer.extract.formats import ABSENT, YAML, Node, documents, mappings
-from explainer.extract.job import Found, Kind
-from explainer.extract.kinds.aws import aws_schedule
+from explainer.extract.job import Job, Product
+from explainer.extract.products.aws import aws_schedule
 
 _OWN_SETTING = re.compile(r"""\$\{self:([\w.-]++)(?:, *+["']([^"']*+)["'])?\}""")
 
 
-def read(file: File) -> Iterator[Found]:
+def read(file: File) -> Iterator[Job]:
     for event in mappings(file, "events"):
         if event.key != "events" or not event["schedule"] or event.outer["events"] is event:
             continue
@@ -28,7 +28,7 @@ def read(file: File) -> Iterator[Found]:
             yield from _in_event(event, top, provider or "aws")
 
 
-def _in_event(event: Node, top: Node, provider: str) -> Iterator[Found]:
+def _in_event(event: Node, top: Node, provider: str) -> Iterator[Job]:
     schedule = event["schedule"].filled(lambda node: _setting(top, node))
     name = event.outer.key
     has_zones = schedule["method"].word == "scheduler" or any(
@@ -51,4 +51,4 @@ def _setting(top: Node, node: Node) -> Node | None:
     return value or (Node(found[2], 1) if found[2] else None)
 
 
-KIND = Kind((*YAML, "serverless*.json"), ("schedul",), read)
+PRODUCT = Product((*YAML, "serverless*.json"), ("schedul",), read)

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from explainer.extract.file import File
 from explainer.extract.formats import Node
 from explainer.extract.guessing import guessed, is_about_scheduling, may_hold_cron
-from explainer.extract.job import Found, Kind
+from explainer.extract.job import Job, Product
 
 _SETTING = re.compile(
     r"(?m)^[ \t]*+(?:(?:export|ARG|(ENV)) +)?(\w[\w.\[\]-]*+)(?:[ \t]*+[=:]|(?(1) |(?!)))"
@@ -14,7 +14,7 @@ _SETTING = re.compile(
 )
 
 
-def read(file: File) -> Iterator[Found]:
+def read(file: File) -> Iterator[Job]:
     settings = [
         (found[2], Node(found[3].partition(" #")[0], file.line_at(found.start())))
         for found in (_SETTING.finditer(file.text) if may_hold_cron(file.text) else ())
@@ -25,7 +25,7 @@ def read(file: File) -> Iterator[Found]:
             yield found
 
 
-KIND = Kind(
+PRODUCT = Product(
     ("*.properties", "*.env", ".env.*", "*.ini", "*.cfg", "*.conf", "*.sh", "dockerfile*"),
     ("cron", "schedul"),
     read,

@@ -13,20 +13,20 @@ from explainer.extract.configs import (
 )
 from explainer.extract.file import File
 from explainer.extract.formats import YAML, Node, mappings
-from explainer.extract.job import Found, Kind
+from explainer.extract.job import Job, Product
 
 _OWN_SYNTAX = re.compile(r"every |\w[\w,]*+ \w[\w,]*+ (?:of |\d\d?:\d\d)")
 _MARKS = ("google_cloud_scheduler", "CloudSchedulerJob", "vm_st", "vmSt", "url:")
 
 
-def read(file: File) -> Iterator[Found]:
+def read(file: File) -> Iterator[Job]:
     for owner in mappings(file, *_MARKS):
         for schedule in branches(node) if (node := owner["schedule"]) else ():
             if found := _found(schedule, owner):
                 yield in_own_syntax(found) if _OWN_SYNTAX.match(found.text or "") else found
 
 
-def _found(schedule: Node, owner: Node) -> Found | None:
+def _found(schedule: Node, owner: Node) -> Job | None:
     outer = owner.outer
     if outer.key == "google_cloud_scheduler_job" or outer["kind"].text == "CloudSchedulerJob":
         zone, name = owner.loosely("timezone"), known_text(owner["name"])
@@ -42,4 +42,4 @@ def _found(schedule: Node, owner: Node) -> Found | None:
     return None
 
 
-KIND = Kind((*YAML, "*.tf", "*.tf.json"), ("schedul",), read)
+PRODUCT = Product((*YAML, "*.tf", "*.tf.json"), ("schedul",), read)

@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from explainer.extract.configs import crontab_schedule
 from explainer.extract.file import File
 from explainer.extract.formats import ABSENT, UNKNOWN, YAML, Node, documents, mappings
-from explainer.extract.job import Found, Kind, Remark
+from explainer.extract.job import Job, Product, Remark, Zone
 from explainer.extract.placeholders import PLACEHOLDER
 
 _MODULES = ("cron", "ansible.builtin.cron", "ansible.legacy.cron")
@@ -29,7 +29,7 @@ _VARIABLE_FILES = (
 )
 
 
-def read(file: File) -> Iterator[Found]:
+def read(file: File) -> Iterator[Job]:
     zones: dict[object, str | None] = {}
     left = _MOST_ITEMS
     for task in mappings(file, "cron:", "action: cron"):
@@ -52,16 +52,13 @@ def read(file: File) -> Iterator[Found]:
             if not Node(values.get("env")).is_true:
                 found = _found(values, module["minute"].line or module.line, task)
                 if crontab in zones:
-                    zone = zones[crontab]
-                    found = replace(
-                        found, zone=zone, zone_unknown=not zone, zone_variable="CRON_TZ"
-                    )
+                    found = replace(found, zone=Zone(zones[crontab] or None, variable="CRON_TZ"))
                 yield found
             elif values.get("name") == "CRON_TZ":
                 zones[crontab] = values["job"]
 
 
-def _found(values: dict[str, str | None], line: int, task: Node) -> Found:
+def _found(values: dict[str, str | None], line: int, task: Node) -> Job:
     text = crontab_schedule({key: value for key, value in values.items() if value != ""}, _KEYS)
     if Node(values.get("reboot")).is_true:
         text = "@reboot"
@@ -69,7 +66,7 @@ def _found(values: dict[str, str | None], line: int, task: Node) -> Found:
     name = values.get("name") or task["name"].text
     has_dot = re.search(r"(?:^|cron\.d/)[^/]*\.[^/]*$", values.get("cron_file") or "")
     remarks = (Remark("dot-in-name"),) if has_dot else ()
-    return Found(line, text, "unix", disabled=is_off, name=name, remarks=remarks)
+    return Job(line, text, "unix", disabled=is_off, name=name, remarks=remarks)
 
 
 def _arguments(module: Node) -> dict[str, str]:
@@ -114,4 +111,4 @@ def _filled(text: str, names: dict[str, Node]) -> str | None:
     return None if PLACEHOLDER.search(text) else text.strip()
 
 
-KIND = Kind(YAML, ("cron",), read)
+PRODUCT = Product(YAML, ("cron",), read)

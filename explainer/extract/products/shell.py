@@ -8,12 +8,12 @@ from explainer.extract.crontabs.daemons import daemon_in
 from explainer.extract.crontabs.scripts import jobs_written_by
 from explainer.extract.file import File
 from explainer.extract.fragments import scanned
-from explainer.extract.job import Found, Kind
+from explainer.extract.job import Job, Product
 
 _SCHEDULE = re.compile(r"""OnCalendar=|[^#]*--schedule[\w-]*+[= ]["'](?:@|rate\(|[^"']*[*?])""")
 
 
-def read(file: File) -> Iterator[Found]:
+def read(file: File) -> Iterator[Job]:
     images = (
         each.parsed(daemon_of) for each in file.nearest(*DOCKERFILES) if file.name in each.text
     )
@@ -24,7 +24,7 @@ def read(file: File) -> Iterator[Found]:
             yield found
 
 
-KIND = Kind(
+PRODUCT = Product(
     ("*.sh", "*.bash", "makefile"),
     ("cron", "--schedule", "oncalendar"),
     read,

@@ -8,11 +8,11 @@ from msgspec.structs import replace
 from explainer.extract.crontabs.containers import DOCKERFILES, daemon_of, installed_by
 from explainer.extract.crontabs.scripts import jobs_written_by
 from explainer.extract.file import File
-from explainer.extract.job import Found, Kind
+from explainer.extract.job import Job, Product
 from explainer.extract.kinds import crontab
 
 
-def read(file: File) -> Iterator[Found]:
+def read(file: File) -> Iterator[Job]:
     # A here-document after a bare RUN is a script, and not text that is written somewhere.
     script = re.sub(r"(?m)^RUN <<\S++$", "", file.text)
     yield from jobs_written_by(script, 1, file.parsed(daemon_of))
@@ -23,4 +23,4 @@ def read(file: File) -> Iterator[Found]:
 
 
 _PATHS = tuple({glob.lower() for glob in DOCKERFILES})
-KIND = Kind(_PATHS, ("cron",), read, re.compile(r"(?m)^FROM [a-z$-]").search)
+PRODUCT = Product(_PATHS, ("cron",), read, re.compile(r"(?m)^FROM [a-z$-]").search)

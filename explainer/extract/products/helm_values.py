@@ -3,13 +3,13 @@
 from collections.abc import Iterator
 
 from explainer.extract.file import File
-from explainer.extract.job import Found, Kind
+from explainer.extract.job import Job, Product
 from explainer.extract.one_file import schedules_in
 
 _TEMPLATES = [f"templates/{'*/' * depth}*.y*ml" for depth in range(3)]
 
 
-def read(file: File) -> Iterator[Found]:
+def read(file: File) -> Iterator[Job]:
     if "/templates/" in file.own_path or not (chart := next(file.nearest("Chart.yaml"), None)):
         return
     for template in chart.beside(*_TEMPLATES):
@@ -20,4 +20,4 @@ def read(file: File) -> Iterator[Found]:
                     yield found
 
 
-KIND = Kind(("*values*.yaml", "*values*.yml"), ("cron", "schedul", " *"), read)
+PRODUCT = Product(("*values*.yaml", "*values*.yml"), ("cron", "schedul", " *"), read)

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from explainer.extract.configs import crontab_schedule, short_names
 from explainer.extract.file import File
-from explainer.extract.job import Found, Kind
+from explainer.extract.job import Job, Product
 
 _RESOURCE = re.compile(
     r"(?m)^([ \t]*+)cron(?:_d)?[ (]([^\n]{1,200}?)\)? do *+(?:#.*)?\n((?:(?!\1end\b).*+\n)*+)"
@@ -16,7 +16,7 @@ _LITERAL = re.compile(r"""(?:["']([^"'#]*+)["']|:(\w++)|(\d++))\)?\s*+(?:#.*)?""
 _ATTRIBUTE = re.compile(r"(?m)^[ \t]*+default((?:\[[^\]\n]*+\])++) *+= *+(.*)")
 
 
-def read(file: File) -> Iterator[Found]:
+def read(file: File) -> Iterator[Job]:
     for resource in _RESOURCE.finditer(file.text):
         written = dict(_PROPERTY.findall(resource[3]))
         if "command" not in written or re.match(r":delete\b", written.get("action", "")):
@@ -24,7 +24,7 @@ def read(file: File) -> Iterator[Found]:
         given = {key: _value(file, value) for key, value in written.items() if value}
         text = short_names(crontab_schedule(given, _KEYS))
         text = text and text.replace("@@", "@")  # `predefined_value` has its own
-        yield Found(file.line_at(resource.start()), text, "unix", name=resource[2].strip("\"'"))
+        yield Job(file.line_at(resource.start()), text, "unix", name=resource[2].strip("\"'"))
 
 
 def _value(file: File, written: str) -> str | None:
@@ -44,4 +44,4 @@ def _path(brackets: str) -> str:
     return ".".join(re.findall(r"[\w-]+", brackets))
 
 
-KIND = Kind(("*.rb",), ("cron",), read, re.compile(r"(?m)^cron(?:_d)? ['\"].* do$").search)
+PRODUCT = Product(("*.rb",), ("cron",), read, re.compile(r"(?m)^cron(?:_d)? ['\"].* do$").search)

@@ -8,11 +8,11 @@ from explainer.errors import ScheduleError
 from explainer.extract.configs import known_text, schedule_at, unread_zone
 from explainer.extract.file import File
 from explainer.extract.formats import ABSENT, JSON, UNKNOWN, YAML, Node, documents, mappings
-from explainer.extract.job import Found, Kind
-from explainer.extract.kinds.kustomize import patched_specs
+from explainer.extract.job import Job, Product, Zone
+from explainer.extract.products.kustomize import patched_specs
 
 
-def read(file: File) -> Iterator[Found]:
+def read(file: File) -> Iterator[Job]:
     for job in mappings(file, "CronJob", "kubernetes_cron_job"):
         if not job["spec"]:
             continue
@@ -42,7 +42,7 @@ def read(file: File) -> Iterator[Found]:
                 remarks=remarks,
             )
             is_empty = zone.text == "" and not is_terraform
-            yield replace(found, zone="") if is_empty else found
+            yield replace(found, zone=Zone("")) if is_empty else found
 
 
 def _included_zone(file: File) -> Node:
@@ -58,4 +58,4 @@ def _parameters(file: File) -> Callable[[Node], Node | None]:
     return lambda node: values.get(node.text or "")
 
 
-KIND = Kind((*YAML, *JSON, "*.tf"), ("cronjob", "cron_job"), read)
+PRODUCT = Product((*YAML, *JSON, "*.tf"), ("cronjob", "cron_job"), read)

@@ -10,12 +10,12 @@ from explainer.errors import ScheduleError
 from explainer.extract.configs import borrowed, schedule_at
 from explainer.extract.file import File
 from explainer.extract.formats import JSON, documents, mappings
-from explainer.extract.job import Found, Kind
+from explainer.extract.job import Job, Product
 
 _MARK = re.compile(r'renovate(?:bot|"\s*+:\s*+\{)')
 
 
-def read(file: File) -> Iterator[Found]:
+def read(file: File) -> Iterator[Job]:
     if "renovate" not in file.own_path.lower() and not _MARK.search(file.text):
         return
     # A `spec` is that of the CronJob that starts Renovate.
@@ -36,4 +36,4 @@ def read(file: File) -> Iterator[Found]:
             yield replace(found, error=error)
 
 
-KIND = Kind((*JSON, ".renovaterc"), ("schedul",), read)
+PRODUCT = Product((*JSON, ".renovaterc"), ("schedul",), read)

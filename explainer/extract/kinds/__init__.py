@@ -1,1 +1,0 @@
-"""Kinds of configuration file, one module each."""
