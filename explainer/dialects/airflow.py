@@ -5,10 +5,10 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 
 from msgspec.structs import replace
 
+from explainer.dialects.defects import START_LOSES_MOVED_RUN, ClockDefect
 from explainer.engine.timing import Calendar, ClockRule
 from explainer.errors import ScheduleError
 from explainer.syntax import fields, keywords
-from explainer.syntax.defects import START_LOSES_MOVED_RUN, ClockDefect
 from explainer.syntax.dialect import Dialect, Parsed
 from explainer.syntax.fields import DATES, DAY_FIELDS, WEEKDAYS
 from explainer.syntax.grammar import Refusal, Rewrite, Style, Syntax

@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator, Sequence
 
+from explainer.dialects.defects import START_LOSES_MOVED_RUN, AcceptedMistakes, whole_item
 from explainer.engine.timing import ClockRule
 from explainer.syntax import fields
-from explainer.syntax.defects import START_LOSES_MOVED_RUN, AcceptedMistakes, whole_item
 from explainer.syntax.dialect import Dialect
 from explainer.syntax.fields import DATES
 from explainer.syntax.grammar import Refusal, Rewrite, Style, Syntax

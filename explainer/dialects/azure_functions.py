@@ -3,10 +3,10 @@
 import re
 from collections.abc import Iterator, Sequence
 
+from explainer.dialects.defects import START_LOSES_MOVED_RUN, ClockDefect, Crossing
 from explainer.engine.timing import ClockRule
 from explainer.engine.zones import offset_at
 from explainer.syntax import fields
-from explainer.syntax.defects import START_LOSES_MOVED_RUN, ClockDefect, Crossing
 from explainer.syntax.dialect import Clue, Dialect
 from explainer.syntax.grammar import Rewrite, Style, Syntax
 from explainer.syntax.parts import Field

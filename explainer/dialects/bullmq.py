@@ -2,11 +2,11 @@
 
 from collections.abc import Iterator, Sequence
 
-from explainer.dialects import nestjs
+from explainer.dialects import defects, nestjs
+from explainer.dialects.defects import ClockDefect, Crossing, Defect, Search
 from explainer.engine.days import ALL_DATES, ALL_WEEKDAYS, SUNDAY
 from explainer.engine.timing import ClockRule
-from explainer.syntax import defects, fields
-from explainer.syntax.defects import ClockDefect, Crossing, Defect, Search
+from explainer.syntax import fields
 from explainer.syntax.dialect import Dialect
 from explainer.syntax.fields import WEEKDAYS
 from explainer.syntax.grammar import Refusal, Style, Syntax
@@ -63,6 +63,6 @@ DIALECT = Dialect(
             Defect("day-fields", _has_disputed_day_fields),
         ),
     },
-    pitfalls={"pads-short-line": "BullMQ 6.9.0"},
+    short_line_padded_by="BullMQ 6.9.0",
     snippet=_job_scheduler,
 )

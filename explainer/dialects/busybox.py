@@ -5,8 +5,8 @@ from collections.abc import Iterable
 from msgspec.structs import replace
 
 from explainer.dialects import unix
+from explainer.dialects.defects import AcceptedMistakes
 from explainer.syntax import fields
-from explainer.syntax.defects import AcceptedMistakes
 from explainer.syntax.dialect import Clue, Dialect
 from explainer.syntax.grammar import Rewrite, Syntax
 from explainer.syntax.parts import Field, Term
@@ -72,6 +72,6 @@ DIALECT = Dialect(
         ),
     ),
     defects={"BusyBox 1.37": (_KEEPS_LINE_AFTER_ERROR,)},
-    pitfalls={"ignores-cron-tz": "BusyBox"},
+    cron_tz_ignored_by="BusyBox",
     snippet=lambda lines, zone: ("# /etc/crontabs/root", *unix.DIALECT.snippet(lines, zone)),
 )

@@ -2,14 +2,14 @@
 
 from collections.abc import Iterator, Sequence
 
-from explainer.engine.timing import ClockRule
-from explainer.syntax import fields
-from explainer.syntax.defects import (
+from explainer.dialects.defects import (
     START_IN_SECOND_PASS,
     START_LOSES_MOVED_RUN,
     AcceptedMistakes,
     whole_item,
 )
+from explainer.engine.timing import ClockRule
+from explainer.syntax import fields
 from explainer.syntax.dialect import Dialect
 from explainer.syntax.fields import NAMED_FIELDS
 from explainer.syntax.grammar import Rewrite, Style, Syntax

@@ -90,7 +90,8 @@ DIALECT = Dialect(
         interval=rate_text,
         longest_expression=256,
     ),
-    pitfalls={"rules-are-utc": "EventBridge", "rate-unit": "EventBridge"},
+    rules_are_utc=True,
+    checks_rate_unit=True,
     undocumented=frozenset(
         {
             "frequent-in-overlap",

@@ -5,10 +5,10 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 
 from msgspec.structs import replace
 
+from explainer.dialects.defects import ClockDefect, Crossing
 from explainer.engine.days import Days
 from explainer.engine.timing import Calendar, ClockRule
 from explainer.syntax import fields
-from explainer.syntax.defects import ClockDefect, Crossing
 from explainer.syntax.dialect import Dialect
 from explainer.syntax.fields import DATES, DAY_FIELDS, WEEKDAYS
 from explainer.syntax.grammar import Refusal, Rewrite, Style, Syntax

@@ -141,6 +141,6 @@ DIALECT = Dialect(
             r"|(?:timer|scm)trigger)(?:>\w*spec)?|pipelinetriggers\(.*>\w*spec"
         ),
     ),
-    pitfalls={"alias-ignores-zone": "Jenkins"},
+    alias_ignores_zone=True,
     snippet=_jenkinsfile,
 )

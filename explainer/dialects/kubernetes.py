@@ -4,9 +4,9 @@ import re
 from collections.abc import Callable, Iterator, Sequence
 from datetime import timedelta
 
+from explainer.dialects.defects import ClockDefect, Crossing
 from explainer.engine.timing import HOUR, MINUTE, Interval
 from explainer.syntax import fields
-from explainer.syntax.defects import ClockDefect, Crossing
 from explainer.syntax.dialect import Clue, Dialect, Parsed
 from explainer.syntax.grammar import Style, Syntax
 from explainer.syntax.keywords import refusal
@@ -103,6 +103,6 @@ DIALECT = Dialect(
     ),
     style=Style(interval=every_text),
     defects={"Kubernetes (robfig/cron 3.0.1)": _STEPS_BY_ELAPSED_HOURS},
-    pitfalls={"refuses-zone-prefix": "robfig/cron"},
+    zone_prefix_works_in="robfig/cron",
     snippet=_cron_job,
 )

@@ -3,10 +3,10 @@
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from datetime import timedelta
 
+from explainer.dialects.defects import AcceptedMistakes, ClockDefect, Crossing
 from explainer.engine.timing import Calendar
 from explainer.errors import ScheduleError
 from explainer.syntax import fields
-from explainer.syntax.defects import AcceptedMistakes, ClockDefect, Crossing
 from explainer.syntax.dialect import Dialect
 from explainer.syntax.fields import DATES
 from explainer.syntax.grammar import Rewrite, Style, Syntax

@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator, Sequence
 
+from explainer.dialects.defects import START_IN_SECOND_PASS, ClockDefect, Crossing
 from explainer.engine.timing import ClockRule
 from explainer.syntax import fields
-from explainer.syntax.defects import START_IN_SECOND_PASS, ClockDefect, Crossing
 from explainer.syntax.dialect import Dialect
 from explainer.syntax.writer import named_jobs
 

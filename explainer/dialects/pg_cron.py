@@ -7,9 +7,9 @@ from math import ceil
 from msgspec.structs import replace
 
 from explainer.dialects import unix
+from explainer.dialects.defects import ClockDefect, Crossing
 from explainer.engine.timing import HOUR, Interval, Reboot
 from explainer.syntax import fields, keywords
-from explainer.syntax.defects import ClockDefect, Crossing
 from explainer.syntax.dialect import Dialect, Parsed
 from explainer.syntax.fields import DATES
 from explainer.syntax.grammar import Refusal, Rewrite, Style

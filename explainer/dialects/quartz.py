@@ -2,10 +2,10 @@
 
 from collections.abc import Iterator, Sequence
 
+from explainer.dialects.defects import AcceptedMistakes, Defect, Search, the_first_run, whole_item
 from explainer.engine.days import shape_of
 from explainer.engine.timing import ClockRule
 from explainer.syntax import fields
-from explainer.syntax.defects import AcceptedMistakes, Defect, Search, the_first_run, whole_item
 from explainer.syntax.dialect import Clue, Dialect
 from explainer.syntax.fields import DATES, DAY_FIELDS, NAMED_FIELDS, WEEKDAYS
 from explainer.syntax.grammar import Rewrite, Style, Syntax

@@ -3,9 +3,7 @@
 from collections.abc import Iterator, Sequence
 from datetime import timedelta
 
-from explainer.engine.days import SATURDAY, SUNDAY, LastDay
-from explainer.syntax import fields
-from explainer.syntax.defects import (
+from explainer.dialects.defects import (
     FOREVER,
     AcceptedMistakes,
     ClockDefect,
@@ -14,6 +12,8 @@ from explainer.syntax.defects import (
     Search,
     the_first_run,
 )
+from explainer.engine.days import SATURDAY, SUNDAY, LastDay
+from explainer.syntax import fields
 from explainer.syntax.dialect import Clue, Dialect
 from explainer.syntax.fields import DATES
 from explainer.syntax.grammar import Rewrite, Style, Syntax

@@ -3,9 +3,9 @@
 from collections.abc import Callable, Iterator, Sequence
 from datetime import datetime
 
+from explainer.dialects.defects import FOREVER, ClockDefect, Crossing, Defect, Search
 from explainer.engine.timing import ClockRule
 from explainer.syntax.calendar_events import FIELDS, event_text, read_calendar
-from explainer.syntax.defects import FOREVER, ClockDefect, Crossing, Defect, Search
 from explainer.syntax.dialect import Clue, Dialect
 from explainer.syntax.grammar import Style
 

@@ -3,9 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 
-from explainer.engine.timing import HOUR, ClockRule
-from explainer.syntax import fields, keywords
-from explainer.syntax.defects import (
+from explainer.dialects.defects import (
     FOREVER,
     AcceptedMistakes,
     ClockDefect,
@@ -13,6 +11,8 @@ from explainer.syntax.defects import (
     Search,
     whole_item,
 )
+from explainer.engine.timing import HOUR, ClockRule
+from explainer.syntax import fields, keywords
 from explainer.syntax.dialect import Clue, Dialect
 from explainer.syntax.grammar import Rewrite, Syntax
 from explainer.syntax.parts import Field
@@ -75,12 +75,10 @@ DIALECT = Dialect(
             AcceptedMistakes(tuple(map(_unreached_end, _FIELDS))),
         ),
     },
-    pitfalls={
-        "tilde-is-random": "cronie 1.7.2",
-        "percent-ends-command": "Unix cron",
-        "numbers-differ-in": "APScheduler, Cloudflare Workers",
-        "honours-cron-tz": "cronie",
-        "ignores-cron-tz": "Debian's cron",
-    },
+    percent_ends_command=True,
+    weekday_numbers_differ_in=("APScheduler", "Cloudflare Workers"),
+    cron_tz_honoured_by="cronie",
+    cron_tz_ignored_by="Debian's cron",
+    tilde_randomized_by="cronie 1.7.2",
     snippet=_crontab,
 )

@@ -8,11 +8,35 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from explainer.engine.timing import FOLLOW_THE_CLOCK, SEARCH_YEARS, Calendar, ClockRule, Timing
-from explainer.syntax.defects import AnyDefect
 from explainer.syntax.grammar import Style, Syntax
 from explainer.syntax.parts import CRONTAB_ORDER, Field, FieldName, ParsedField
 
-_Sort = TypeVar("_Sort", bound=AnyDefect)
+
+class EngineFlaw(Struct, frozen=True):
+    """A way in which an engine breaks its own rules. `dialects/defects.py` defines the kinds."""
+
+
+_Sort = TypeVar("_Sort", bound=EngineFlaw)
+# Behaviour that a vendor may leave open. `diagnose/warnings/undocumented.py` detects each.
+UndocumentedRule = Literal[
+    # Items of a field.
+    "before-last-day",
+    "nearest-weekday-at-edge",
+    "form-in-list",
+    "wrap-outside-hours",
+    "weekday-step",
+    "step-after-name",
+    "step-out-of-range",
+    "weekday-7",
+    "starred-day",
+    # Runs at a clock change.
+    "skipped",
+    "once",
+    "twice",
+    "frequent-in-overlap",
+    "start-in-overlap",
+    "single-run-at-change",
+]
 
 
 class Parsed(Struct, frozen=True):
@@ -120,12 +144,22 @@ class Dialect(Struct, frozen=True, kw_only=True, eq=False, dict=True):
     style: Style = Style()
     snippet: Callable[[Sequence[str], str | None], Iterable[str]] = lambda lines, zone: lines
 
-    defects: Mapping[str, tuple[AnyDefect, ...]] = {}  # by the engine, or version, that has them
-    # Other traits that `warnings/` and `repairs/` ask for by name, each with its engine.
-    pitfalls: Mapping[str, str] = {}
-    # What its vendor leaves open (see `warnings/undocumented.py`), and
-    # the scheduler whose rule is applied instead.
-    undocumented: frozenset[str] = frozenset()
+    # Its traps, which `diagnose/` reports.
+    defects: Mapping[str, tuple[EngineFlaw, ...]] = {}  # by the engine, or version, that has them
+    percent_ends_command: bool = False  # the rest of the command becomes its input
+    alias_ignores_zone: bool = False  # a `TZ=` line does not apply to `@daily`
+    rules_are_utc: bool = False  # only the vendor's Scheduler takes a zone, and not its rules
+    checks_rate_unit: bool = False  # it refuses `rate(1 days)` and `rate(2 day)`
+    # The titles of schedulers that number weekdays differently, for a note on a bare expression.
+    weekday_numbers_differ_in: tuple[str, ...] = ()
+    # Each of these names the engine that behaves so, if there is one.
+    cron_tz_honoured_by: str | None = None
+    cron_tz_ignored_by: str | None = None
+    zone_prefix_works_in: str | None = None  # its library, though the scheduler refuses a prefix
+    short_line_padded_by: str | None = None  # it puts stars before three or four fields
+    tilde_randomized_by: str | None = None  # `0~30` is one random value
+    # What its vendor leaves open, and the scheduler whose rule is applied instead.
+    undocumented: frozenset[UndocumentedRule] = frozenset()
     assumed_like: "Dialect | None" = None
 
     def __post_init__(self) -> None:

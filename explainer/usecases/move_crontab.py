@@ -64,7 +64,7 @@ def move_crontab(
     timed = []
     left: dict[str, list[int]] = {}
     notes: dict[str, list[int]] = {}
-    has_escapes = "percent-ends-command" in source.pitfalls
+    has_escapes = source.percent_ends_command
     for job in jobs_in(text, has_users, user, has_escapes):
         try:
             reading = _schedule_of(job, source, words)

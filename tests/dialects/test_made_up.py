@@ -9,8 +9,8 @@ from msgspec.structs import replace
 from explainer import ScheduleError, check_text, compare, convert, explain
 from explainer.cli import main
 from explainer.dialects import DIALECTS
+from explainer.dialects.defects import Defect
 from explainer.syntax import Dialect, fields
-from explainer.syntax.defects import Defect
 from explainer.syntax.grammar import Syntax
 from explainer.syntax.parts import Field
 
@@ -68,8 +68,8 @@ def test_check_reads_a_file_with_it(tmp_path):
     )
 
 
-def borrow_the_traits_of(name):
-    DIALECTS.add(replace(DIALECTS[name], name="metronome", title="Metronome", pitfalls={}))
+def borrow_the_traits_of(name, **differences):
+    DIALECTS.add(replace(DIALECTS[name], name="metronome", title="Metronome", **differences))
 
 
 def test_with_hashed_values_it_is_not_called_jenkins():
@@ -81,7 +81,7 @@ def test_with_hashed_values_it_is_not_called_jenkins():
 
 
 def test_in_a_cloud_it_hears_nothing_of_eventbridges_rules():
-    borrow_the_traits_of("eventbridge")
+    borrow_the_traits_of("eventbridge", rules_are_utc=False, checks_rate_unit=False)
     (warning,) = explain("cron(0 9 * * ? *)", "metronome", "Asia/Tokyo").warnings
     assert warning.message.startswith("Metronome uses UTC unless told otherwise.")
     assert explain("rate(1 minutes)", "metronome").warnings == []

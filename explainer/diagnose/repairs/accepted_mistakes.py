@@ -6,9 +6,9 @@ from contextlib import suppress
 from explainer.describe import Words
 from explainer.describe.errors import shown
 from explainer.describe.sentence import describe
+from explainer.dialects.defects import AcceptedMistakes, whole_item
 from explainer.errors import ScheduleError
 from explainer.syntax import Dialect, Parsed, parse_as
-from explainer.syntax.defects import AcceptedMistakes, whole_item
 from explainer.syntax.grammar import Rewrite
 
 _TILDES = (whole_item(r"(\w+)~(\w+)", r"\1-\2"), whole_item(r"\w*~\w*", "*"))
@@ -31,9 +31,9 @@ def silent_readings(text: str, dialect: Dialect) -> Iterator[tuple[str, Parsed |
         parsed = _read(text, dialect, mistakes.readings)
         if parsed or _read(text, dialect, mistakes.dead_ends):
             yield engine, parsed
-    if "pads-short-line" in dialect.pitfalls and 2 < (count := len(text.split())) < 5:
+    if dialect.short_line_padded_by and 2 < (count := len(text.split())) < 5:
         with suppress(ScheduleError):
-            yield dialect.pitfalls["pads-short-line"], parse_as("* " * (5 - count) + text, dialect)
+            yield dialect.short_line_padded_by, parse_as("* " * (5 - count) + text, dialect)
 
 
 def what_engines_do(text: str, dialect: Dialect, words: Words) -> Iterator[str]:
@@ -53,10 +53,10 @@ def what_engines_do(text: str, dialect: Dialect, words: Words) -> Iterator[str]:
                 meaning=shown(parsed.expression, words),
                 description=describe(parsed, words.inline),
             )
-    if "tilde-is-random" in dialect.pitfalls and _read(text, dialect, _TILDES):
+    if dialect.tilde_randomized_by and _read(text, dialect, _TILDES):
         yield words.say(
             "error",
             "{engine} takes a tilde (~) for one random value, drawn each time it reads the "
             "crontab.",
-            engine=dialect.pitfalls["tilde-is-random"],
+            engine=dialect.tilde_randomized_by,
         )

@@ -10,7 +10,6 @@ from explainer.describe.fields import field_order
 from explainer.describe.words import message
 from explainer.diagnose.repairs.accepted_mistakes import what_engines_do
 from explainer.diagnose.repairs.mending import bare, repairs_of
-from explainer.diagnose.repairs.refusals import FOREIGN_CODES
 from explainer.diagnose.warnings.field_order import as_five_fields
 from explainer.diagnose.warnings.weekday_numbers import is_workweek_or_weekend
 from explainer.dialects import DETECTED, detect
@@ -24,7 +23,10 @@ _LOOKS_FOREIGN = message("error", "This looks like an expression for {dialects}.
 _MOST_NAMED = 2
 
 
-def advise(error: ScheduleError, text: str, dialect: Dialect, words: Words) -> None:
+def advise(
+    error: ScheduleError, text: str, dialect: Dialect, words: Words, may_be_foreign: bool
+) -> None:
+    """Extend the error's message and set its fix. `may_be_foreign`: try other schedulers too."""
     text = bare(text, dialect)
     has_seconds = _starts_with_seconds(text, error, dialect)
     repairs = [] if has_seconds else repairs_of(text, dialect)
@@ -32,7 +34,7 @@ def advise(error: ScheduleError, text: str, dialect: Dialect, words: Words) -> N
     if len(repairs) == 1 and repairs[0].cause:
         fields = field_order(dialect, words)
         sentences.append(words.say(*repairs[0].cause, dialect=dialect.title, fields=fields))
-    if not repairs and (has_seconds or error.code in FOREIGN_CODES):
+    if not repairs and (has_seconds or may_be_foreign):
         origins, fixes = _origins_and_fixes(text, dialect)
         if titles := [origin.title for origin in origins[:_MOST_NAMED]]:
             sentences.append(words.say(*_LOOKS_FOREIGN, dialects=words.one_of(titles)))

@@ -9,7 +9,7 @@ from explainer.syntax.corrections import as_fix
 from explainer.syntax.parser import MAX_EXPRESSION
 
 # Errors that may mean that the text is valid, but for another scheduler.
-FOREIGN_CODES = {
+_FOREIGN_CODES = {
     "field-count",
     "unknown-alias",
     "no-aliases",
@@ -28,13 +28,10 @@ def explain_refusal(error: ScheduleError, words: Words) -> ScheduleError:
     # Whoever raised the error mended just one fault, and the text may have more.
     if error.fix and dialect and not as_fix(error.fix, dialect):
         error.fix = None
-    if (
-        text
-        and dialect
-        and len(text) <= MAX_EXPRESSION
-        and (error.code not in MESSAGES or error.code in FOREIGN_CODES)
-    ):
+    may_be_foreign = error.code in _FOREIGN_CODES
+    wants_advice = may_be_foreign or error.code not in MESSAGES
+    if text and dialect and wants_advice and len(text) <= MAX_EXPRESSION:
         from explainer.diagnose.repairs.advising import advise
 
-        advise(error, text, dialect, words)
+        advise(error, text, dialect, words, may_be_foreign)
     return error

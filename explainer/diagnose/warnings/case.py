@@ -11,13 +11,13 @@ from explainer.describe.clock_changes import hit_message
 from explainer.describe.errors import shown
 from explainer.describe.fields import field_label
 from explainer.diagnose.warnings.defect_risks import risks_of
+from explainer.dialects.defects import Search
 from explainer.engine.days import ALL_DATES, ALL_WEEKDAYS
 from explainer.engine.effects import Hit
 from explainer.engine.timing import Calendar
 from explainer.extract import Reading
 from explainer.syntax import Dialect, Parsed
 from explainer.syntax.corrections import lines_of, rewritten
-from explainer.syntax.defects import Search
 from explainer.syntax.parts import Field, ParsedField
 
 

@@ -7,10 +7,10 @@ from zoneinfo import ZoneInfo
 
 from msgspec import Struct
 
+from explainer.dialects.defects import ChangeKind, ClockDefect, Crossing, Defect, Search
 from explainer.engine.timing import FIRST_YEAR, HOUR, LAST_YEAR, YEAR
 from explainer.engine.zones import SECOND, ClockChange, changes_between
 from explainer.syntax import Dialect
-from explainer.syntax.defects import ChangeKind, ClockDefect, Crossing, Defect, Search
 
 # By law these zones keep standard time in summer, and the system's zone data says so.
 _WINTER_TIME_ZONES = ("Europe/Dublin", "Eire")

@@ -7,10 +7,10 @@ from explainer.describe import Words
 from explainer.diagnose.warnings.case import Case, Whole, whole_of
 from explainer.diagnose.warnings.defect_risks import risks_of
 from explainer.diagnose.warnings.entries import Advice, warning, wording
+from explainer.dialects.defects import Search
 from explainer.engine.search import find_runs
 from explainer.extract import Reading
 from explainer.syntax import Parsed
-from explainer.syntax.defects import Search
 
 MESSAGES = {
     "defect-day-fields": wording(

@@ -7,8 +7,8 @@ what the function is called with:
 - `line`: each line;
 - `whole`: the schedule as a whole.
 
-`only` picks the schedulers that it concerns. With `pitfall`, the scheduler's record or the paste's
-reading must list that name. Texts given to `sentence` or `wording` are extracted for translation.
+`only` picks the schedulers that it concerns. With `pitfall`, the job must have that trait.
+Texts given to `sentence` or `wording` are extracted for translation.
 """
 
 from collections.abc import Callable

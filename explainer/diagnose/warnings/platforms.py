@@ -51,7 +51,7 @@ def conditional_runs(whole: Whole) -> RuleResult:
     return whole.sentence("A condition in the code decides whether each of these runs happens.")
 
 
-@warning("whole", "unescaped-percent", pitfall="percent-ends-command")
+@warning("whole", "unescaped-percent", only=lambda dialect: dialect.percent_ends_command)
 def unescaped_percent(whole: Whole) -> RuleResult:
     if "%" not in (command := whole.case.reading.command or ""):
         return None
@@ -67,7 +67,7 @@ def unescaped_percent(whole: Whole) -> RuleResult:
     )
 
 
-@warning("whole", "rate-unit", pitfall="rate-unit")
+@warning("whole", "rate-unit", only=lambda dialect: dialect.checks_rate_unit)
 def rate_unit(whole: Whole) -> RuleResult:
     if not whole.parsed.expression.startswith("rate("):
         return None

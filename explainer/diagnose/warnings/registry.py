@@ -68,7 +68,7 @@ def _pitfalls(job: Job) -> list[str]:
 
 @cache
 def _entries_for(dialect: Dialect, shown_by_paste: frozenset[str]) -> list[list[WarningRule]]:
-    pitfalls = {None, *dialect.pitfalls, *shown_by_paste}
+    pitfalls = {None, *shown_by_paste}
     applying = [each for each in _ENTRIES if each.pitfall in pitfalls and each.only(dialect)]
     scopes = ("field", "line", "whole")
     return [[entry for entry in applying if entry.scope == scope] for scope in scopes]

@@ -8,7 +8,6 @@ from explainer.diagnose.warnings.case import Case, Whole
 from explainer.diagnose.warnings.entries import RuleResult, warning, wording
 from explainer.dialects import DETECTED
 from explainer.engine.zones import offsets_in_year, zone_named
-from explainer.syntax import Dialect
 
 _GIVE_THE_ZONE = wording(
     "{dialect} uses UTC unless told otherwise. To run in {zone}, give that zone in {setting}."
@@ -31,7 +30,7 @@ def zone_not_set(whole: Whole) -> RuleResult:
     # A hosted service takes a key and a value; a library takes the zone in its own language.
     if dialect.group in ("cloud", "ci"):
         setting = f"{setting}: {zone.key}"
-        advice = _RULES_ARE_UTC if "rules-are-utc" in dialect.pitfalls else _SET_THE_KEY
+        advice = _RULES_ARE_UTC if dialect.rules_are_utc else _SET_THE_KEY
     words = whole.words
     return whole.sentence(advice, zone=words.literal(zone.key), setting=shown(setting, words))
 
@@ -70,7 +69,7 @@ def trigger_ignores_zone(whole: Whole) -> RuleResult:
     )
 
 
-@warning("whole", "alias-ignores-zone", pitfall="alias-ignores-zone")
+@warning("whole", "alias-ignores-zone", only=lambda dialect: dialect.alias_ignores_zone)
 def alias_ignores_zone(whole: Whole) -> RuleResult:
     expression = whole.parsed.expression
     alias = next((line for line in whole.lines if not line.calendar.zone), None)
@@ -87,12 +86,12 @@ def alias_ignores_zone(whole: Whole) -> RuleResult:
 def zone_prefix(whole: Whole) -> RuleResult:
     if not whole.case.reading.zone_prefix_inline:
         return None
-    refusing = _first_with("refuses-zone-prefix")
+    refusing = next(each for each in DETECTED.values() if each.zone_prefix_works_in)
     cause = whole.words.say(
         "warning",
         "A time zone in front of the schedule works in the library {engine}. In a crontab such a "
         "line never runs, and {dialect} refuses it: use {setting} there.",
-        engine=refusing.pitfalls["refuses-zone-prefix"],
+        engine=refusing.zone_prefix_works_in,
         dialect=refusing.title,
         setting=refusing.zone_setting,
     )
@@ -111,20 +110,18 @@ def zone_variable(whole: Whole) -> RuleResult:
     return whole.words.joined(*sentences) if sentences else None
 
 
-def _first_with(pitfall: str) -> Dialect:
-    return next(each for each in DETECTED.values() if pitfall in each.pitfalls)
-
-
 def _who_honours_cron_tz(whole: Whole) -> Iterator[str]:
     """A scheduler that reads crontabs speaks for itself, and the usual cron for the others."""
-    cron = whole.dialect if whole.dialect.takes_command else _first_with("ignores-cron-tz")
-    if engine := cron.pitfalls.get("honours-cron-tz"):
+    cron = whole.dialect
+    if not cron.takes_command:
+        cron = next(each for each in DETECTED.values() if each.cron_tz_ignored_by)
+    if engine := cron.cron_tz_honoured_by:
         yield whole.sentence(
             "{engine} honours CRON_TZ on a line of its own, but then skips or repeats runs at that "
             "zone's clock changes.",
             engine=engine,
         )
-    if engine := cron.pitfalls.get("ignores-cron-tz"):
+    if engine := cron.cron_tz_ignored_by:
         yield whole.sentence(
             "{engine} ignores CRON_TZ and uses the system's time zone.", engine=engine
         )

@@ -6,11 +6,12 @@ from explainer.diagnose.warnings.case import Case, Whole
 from explainer.diagnose.warnings.entries import RuleResult, warning
 from explainer.engine.days import LastDay, NearestWeekday
 from explainer.engine.effects import Hit
+from explainer.syntax.dialect import UndocumentedRule
 from explainer.syntax.fields import DAY_FIELDS
 from explainer.syntax.parts import Field, ParsedField, Term
 
 # The kinds of item that some vendor leaves open. A scheduler's `undocumented` names them.
-_ITEMS: dict[str, Callable[[Term, ParsedField, Field], object]] = {
+_ITEMS: dict[UndocumentedRule, Callable[[Term, ParsedField, Field], object]] = {
     "before-last-day": lambda term, *_: isinstance(term.form, LastDay) and term.form.before,
     "nearest-weekday-at-edge": lambda term, *_: (
         isinstance(term.form, NearestWeekday) and term.form.is_at_edge
@@ -25,7 +26,7 @@ _ITEMS: dict[str, Callable[[Term, ParsedField, Field], object]] = {
     ),
 }
 # The same for clock changes, beside a hit's own effect.
-_HITS: dict[str, Callable[[Hit, Case], object]] = {
+_HITS: dict[UndocumentedRule, Callable[[Hit, Case], object]] = {
     "frequent-in-overlap": lambda hit, _: (
         not hit.change.is_gap and (hit.first != hit.last or len(hit.calendar.hours) == 24)
     ),

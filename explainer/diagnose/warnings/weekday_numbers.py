@@ -107,7 +107,7 @@ def weekday_aside(case: Case, words: Words) -> str | None:
     """A note that other schedulers number weekdays differently, if no dialect was named."""
     parsed = case.reading.parsed
     # The record holds their titles, so that a bare expression loads none of those schedulers.
-    titles = parsed.dialect.pitfalls.get("numbers-differ-in")
+    titles = parsed.dialect.weekday_numbers_differ_in
     if not titles or case.reading.names_dialect or parsed.stands_for:
         return None
     terms = (term for field in parsed.fields if field.name == _WEEKDAY for term in field.terms)
@@ -116,5 +116,5 @@ def weekday_aside(case: Case, words: Words) -> str | None:
     return words.say(
         "warning",
         "In {dialects}, these weekday numbers are other days.",
-        dialects=words.all_of(titles.split(", ")),
+        dialects=words.all_of(titles),
     )

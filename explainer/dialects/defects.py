@@ -10,6 +10,7 @@ from msgspec import Struct
 from explainer.engine.clock_rules import matches_during, rule_for
 from explainer.engine.timing import Calendar
 from explainer.engine.zones import SECOND, ClockChange
+from explainer.syntax.dialect import EngineFlaw
 from explainer.syntax.grammar import Meaning, Rewrite
 from explainer.syntax.parts import FieldName, ParsedField
 
@@ -95,7 +96,7 @@ class Crossing(Search, frozen=True):
         return self.change.begun <= self.after < self.change.at
 
 
-class Defect(Struct, frozen=True):
+class Defect(EngineFlaw, frozen=True):
     """A defect that certain expressions trigger, in any zone."""
 
     code: str  # of its warning, without `defect-`
@@ -104,7 +105,7 @@ class Defect(Struct, frozen=True):
     doubts: Callable[[list[datetime], int], bool] = lambda runs, at: True
 
 
-class ClockDefect(Struct, frozen=True):
+class ClockDefect(EngineFlaw, frozen=True):
     """A defect that shows only at a certain kind of clock change."""
 
     code: str
@@ -115,14 +116,11 @@ class ClockDefect(Struct, frozen=True):
     lead: int = 0
 
 
-class AcceptedMistakes(Struct, frozen=True):
+class AcceptedMistakes(EngineFlaw, frozen=True):
     """Malformed fields that we refuse, but that the engine takes without complaint."""
 
     readings: tuple[Rewrite, ...] = ()  # rewrite such a field to what the engine reads
     dead_ends: tuple[Rewrite, ...] = ()  # match fields that never run; any valid value will do
-
-
-AnyDefect = Defect | ClockDefect | AcceptedMistakes
 
 
 def whole_item(pattern: str, meaning: Meaning, fields: tuple[FieldName, ...] = ()) -> Rewrite:
