@@ -1,9 +1,12 @@
-"""The one exception: a code with values, which becomes words at the edge."""
+"""The one exception: a code with values, which becomes words or JSON at the edge."""
 
 from collections.abc import Iterable
 from typing import Any
 
+from msgspec import Struct
+
 Span = tuple[int, int]
+UNPROCESSABLE = 422
 
 
 class ScheduleError(ValueError):
@@ -80,3 +83,37 @@ def _nearest(typed: str, known: Iterable[str]) -> str | None:
 
     found = [city] if city in cities else started or get_close_matches(city, cities, 1, cutoff)
     return cities[found[0]] if found else None
+
+
+class Problem(Struct, frozen=True, omit_defaults=True):
+    """An error as JSON (RFC 9457), for the API and for `--json` on the command line."""
+
+    type: str
+    title: str
+    status: int
+    code: str
+    detail: str
+    field: str | None = None
+    span: tuple[int, ...] | None = None  # start and end
+    fix: str | None = None
+    dialect: str | None = None
+    suggestion: str | None = None
+    argument: str | None = None  # which of two texts `span` and `fix` are about
+    choices: tuple[str, ...] | None = None  # the zones that an ambiguous name may mean
+
+
+def problem_of(error: ScheduleError) -> Problem:
+    return Problem(
+        "about:blank",
+        "Unprocessable Content",
+        UNPROCESSABLE,
+        error.code,
+        str(error),
+        error.field,
+        error.span,
+        error.fix,
+        error.dialect,
+        error.values.get("suggestion"),
+        error.argument,
+        error.values.get("choices") or None,
+    )

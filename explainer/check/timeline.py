@@ -14,7 +14,7 @@ from msgspec.structs import replace
 from explainer.check.report import Hour, Row, Timeline, Together
 from explainer.engine.days import mask_of, union
 from explainer.engine.search import find_runs, zone_of
-from explainer.engine.sets.minutes import matching_minutes
+from explainer.engine.sets.times import matching_minutes
 from explainer.engine.timing import HOUR, LAST_YEAR, Calendar, Interval, Timing, calendars_of
 from explainer.engine.zones import changes_between, offset_at
 

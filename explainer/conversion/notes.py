@@ -9,7 +9,7 @@ from explainer.conversion.refusals import MESSAGES
 from explainer.describe import Words
 from explainer.describe.words import message
 from explainer.engine.effects import Hit, hits
-from explainer.engine.sets.minutes import runs_closer_than
+from explainer.engine.sets.times import runs_closer_than
 from explainer.engine.timing import YEAR, Timing, Union, calendars_of
 from explainer.engine.zones import zone_named
 from explainer.syntax import Dialect, Parsed

@@ -20,9 +20,8 @@ from explainer.engine.timing import (
 )
 from explainer.errors import ScheduleError
 from explainer.syntax import Dialect, Parsed, parse_as
-from explainer.syntax.calendar_text import calendar_text
 from explainer.syntax.parser import MAX_EXPRESSION
-from explainer.syntax.writer import interval_in
+from explainer.syntax.writer import calendar_text, interval_in
 
 
 def expressions_for(parsed: Parsed, to: Dialect) -> list[str]:

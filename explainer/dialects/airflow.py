@@ -8,11 +8,12 @@ from msgspec.structs import replace
 from explainer.dialects.defects import START_LOSES_MOVED_RUN, ClockDefect
 from explainer.engine.timing import Calendar, ClockRule
 from explainer.errors import ScheduleError
-from explainer.syntax import fields, keywords
+from explainer.syntax import fields
 from explainer.syntax.dialect import Dialect, Parsed
 from explainer.syntax.fields import DATES, DAY_FIELDS, WEEKDAYS
 from explainer.syntax.grammar import Refusal, Rewrite, Style, Syntax
 from explainer.syntax.line import parse_line
+from explainer.syntax.parser import refusal
 from explainer.syntax.parts import Field, ParsedField, Term
 from explainer.syntax.writer import named_jobs
 
@@ -48,7 +49,7 @@ def _combine_days(calendar: Calendar, named: Mapping[str, ParsedField]) -> Calen
 def _read_quarterly(text: str, dialect: Dialect, seed: str | None) -> Parsed:
     """Airflow's own preset, unlike croniter's, is in lower case only."""
     if text.strip() != "@quarterly":
-        raise keywords.refusal("unknown-alias", text)
+        raise refusal("unknown-alias", text)
     return parse_line(text, dialect)
 
 

@@ -11,7 +11,7 @@ from explainer.engine.timing import DAY, FIRST_YEAR, HOUR, LAST_YEAR, MINUTE, Cl
 from explainer.syntax import fields
 from explainer.syntax.dialect import Clue, Dialect, Parsed
 from explainer.syntax.grammar import Style
-from explainer.syntax.keywords import only_at, refusal
+from explainer.syntax.parser import only_at, refusal
 from explainer.syntax.writer import named_jobs
 
 _RATE_UNITS = {"minute": MINUTE, "hour": HOUR, "day": DAY}

@@ -6,12 +6,12 @@ from collections.abc import Iterable, Iterator, Sequence
 from msgspec.structs import replace
 
 from explainer.engine.timing import calendars_of, timing_of
+from explainer.engine.zone_guesses import JAVA_ZONES
 from explainer.engine.zones import exact_zone_name
 from explainer.errors import ScheduleError
 from explainer.syntax import fields
 from explainer.syntax.dialect import Clue, Dialect, Parsed
 from explainer.syntax.grammar import Syntax
-from explainer.syntax.java_zones import JAVA_ZONES
 from explainer.syntax.line import parse_line, whole_span
 from explainer.syntax.parser import MAX_LINES
 from explainer.syntax.parts import Field, Term

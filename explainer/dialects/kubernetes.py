@@ -9,7 +9,7 @@ from explainer.engine.timing import HOUR, MINUTE, Interval
 from explainer.syntax import fields
 from explainer.syntax.dialect import Clue, Dialect, Parsed
 from explainer.syntax.grammar import Style, Syntax
-from explainer.syntax.keywords import refusal
+from explainer.syntax.parser import refusal
 from explainer.syntax.writer import named_jobs
 
 _NANOSECONDS = {"ns": 1, "us": 10**3, "ms": 10**6, "s": 10**9, "m": 60 * 10**9, "h": 3600 * 10**9}

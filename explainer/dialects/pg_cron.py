@@ -9,11 +9,12 @@ from msgspec.structs import replace
 from explainer.dialects import unix
 from explainer.dialects.defects import ClockDefect, Crossing
 from explainer.engine.timing import HOUR, Interval, Reboot
-from explainer.syntax import fields, keywords
+from explainer.syntax import fields
 from explainer.syntax.dialect import Dialect, Parsed
 from explainer.syntax.fields import DATES
 from explainer.syntax.grammar import Refusal, Rewrite, Style
 from explainer.syntax.line import parse_line
+from explainer.syntax.parser import refusal
 from explainer.syntax.writer import named_jobs
 
 
@@ -21,7 +22,7 @@ def _read(text: str, dialect: Dialect, seed: str | None) -> Parsed:
     bare = " ".join(text.split())
     if found := re.fullmatch(r"(\d+) ?seconds?", bare, re.IGNORECASE):
         if not 1 <= int(found[1]) <= 59:
-            error = keywords.refusal("bad-duration", text)
+            error = refusal("bad-duration", text)
             error.values["example"] = "30 seconds"
             raise error
         return Parsed(dialect, bare, Interval(int(found[1])))

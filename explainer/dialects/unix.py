@@ -12,9 +12,10 @@ from explainer.dialects.defects import (
     whole_item,
 )
 from explainer.engine.timing import HOUR, ClockRule
-from explainer.syntax import fields, keywords
+from explainer.syntax import fields
 from explainer.syntax.dialect import Clue, Dialect
 from explainer.syntax.grammar import Rewrite, Syntax
+from explainer.syntax.parser import read_reboot
 from explainer.syntax.parts import Field
 
 
@@ -59,7 +60,7 @@ DIALECT = Dialect(
     fields=_FIELDS,
     syntax=Syntax(backwards_range="empty", step_from_value=False),
     aliases=fields.USUAL_ALIASES,
-    keywords={"@reboot": keywords.read_reboot},
+    keywords={"@reboot": read_reboot},
     day_rule="leading-star",
     clock_rule=ClockRule("move", "first", correction=3 * HOUR),
     follows_clock="leading-star",

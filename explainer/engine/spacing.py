@@ -17,6 +17,17 @@ def stretches(values: Sequence[int]) -> list[Stretch]:
     return [*found, (first, last)]
 
 
+def bit_stretches(mask: int) -> list[Stretch]:
+    """The first and last bit of each unbroken run of set bits, ascending."""
+    found = []
+    while mask:
+        lowest = mask & -mask
+        past = mask + lowest & ~mask
+        found.append((lowest.bit_length() - 1, past.bit_length() - 2))
+        mask -= past - lowest
+    return found
+
+
 def step_of(values: tuple[int, ...]) -> int | None:
     """The distance between evenly spaced values, if there are several."""
     if len(values) < 2:

@@ -3,6 +3,7 @@
 import re
 from contextlib import suppress
 
+from explainer.engine.zone_guesses import JAVA_ZONES
 from explainer.engine.zones import exact_zone_name, zone_named
 from explainer.errors import ScheduleError
 from explainer.extract.job import Zone
@@ -10,7 +11,6 @@ from explainer.extract.line_shapes import split_line
 from explainer.extract.placeholders import PLACEHOLDER
 from explainer.inputs.zones import zone_from
 from explainer.syntax import Dialect
-from explainer.syntax.java_zones import JAVA_ZONES
 
 _NAME = r"\(?(UTC|[A-Z][a-z]++/[A-Z][\w/+-]*+)\)?"
 _ALONE = re.compile(rf"{_NAME}\Z")

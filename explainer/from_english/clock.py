@@ -8,7 +8,7 @@ from msgspec import Struct
 from explainer.engine.timing import DAY, HOUR, MINUTE
 from explainer.errors import ScheduleError
 from explainer.from_english.facts import Fact, ambiguous, misfit
-from explainer.from_english.numbers import number
+from explainer.from_english.vocabulary import number
 
 _DAYPART_HOURS = {
     "morning": range(12),

@@ -16,8 +16,7 @@ from explainer.engine.days import (
 )
 from explainer.errors import ScheduleError
 from explainer.from_english.facts import DAILY, Amount, FactsByKind, Rule
-from explainer.from_english.numbers import items_in, listed, number, numbers_in
-from explainer.from_english.vocabulary import WEEKDAYS
+from explainer.from_english.vocabulary import WEEKDAYS, items_in, listed, number, numbers_in
 
 _DATES, _MONTHS = range(1, 32), range(1, 13)
 YEARS = range(1970, 2200)

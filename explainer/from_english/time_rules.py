@@ -9,7 +9,7 @@ from explainer.engine.timing import DAY, HOUR, MINUTE
 from explainer.errors import ScheduleError
 from explainer.from_english.clock import is_guess, readings_of
 from explainer.from_english.facts import DAILY, Amount, FactKind, FactsByKind, Rule
-from explainer.from_english.numbers import listed, number, numbers_in
+from explainer.from_english.vocabulary import listed, number, numbers_in
 
 WEEK = 7 * DAY
 UNITS = {"second": 1, "minute": MINUTE, "hour": HOUR, "day": DAY, "week": WEEK}

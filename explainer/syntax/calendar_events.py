@@ -13,8 +13,8 @@ from explainer.engine.zones import exact_zone_name
 from explainer.errors import ScheduleError
 from explainer.syntax import fields
 from explainer.syntax.dialect import Dialect, Parsed
-from explainer.syntax.keywords import only_at
 from explainer.syntax.line import whole_span, word_spans
+from explainer.syntax.parser import only_at
 from explainer.syntax.parts import Field, ParsedField, Term
 from explainer.syntax.terms import fault
 from explainer.syntax.writer import list_text

@@ -9,16 +9,15 @@ import msgspec
 from werkzeug import Request
 from werkzeug.exceptions import HTTPException, InternalServerError, MethodNotAllowed, NotFound
 
-from explainer.errors import ScheduleError
-from explainer.problems import Problem, problem_of
-from explainer.web import openapi
+from explainer.errors import Problem, ScheduleError, problem_of
 from explainer.web.arguments import read_arguments
 from explainer.web.endpoints import ENDPOINTS, Endpoint
+from explainer.web.openapi import document
 from explainer.web.problems import PROBLEM_JSON, LimitedRequest, problem_of_status
 
 _log = logging.getLogger(__name__)
 
-DOCUMENT = Endpoint("/api/openapi.json", "Describe the API", openapi.document)
+DOCUMENT = Endpoint("/api/openapi.json", "Describe the API", document)
 ROUTES = {endpoint.path: endpoint for endpoint in (*ENDPOINTS, DOCUMENT)}
 # The API keeps no state and takes no credentials, so any site's page may call it.
 _HEADERS = (
@@ -68,5 +67,5 @@ def _result(endpoint: Endpoint | None, request: Request, headers: list[tuple[str
         headers += _PREFLIGHT_HEADERS
         return {}
     if endpoint is DOCUMENT:
-        return openapi.document() | {"servers": [{"url": request.script_root or "/"}]}
+        return document() | {"servers": [{"url": request.script_root or "/"}]}
     return endpoint.function(**read_arguments(endpoint, request))

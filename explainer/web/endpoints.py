@@ -4,14 +4,18 @@ An endpoint takes those parameters of its function that `ARGUMENTS` lists.
 """
 
 from collections.abc import Callable, Mapping
-from functools import cached_property
+from functools import cache, cached_property
 from inspect import signature
+from typing import Literal
 
+import msgspec
+from babel import Locale
 from msgspec import Struct
 
 import explainer
+from explainer.describe import available_tags, is_full
+from explainer.dialects import DIALECTS
 from explainer.usecases.explain import MAX_COUNT
-from explainer.web import listings
 
 
 class Argument(Struct, frozen=True):
@@ -98,6 +102,50 @@ class Endpoint(Struct, frozen=True, dict=True):
         return {name: self.arguments[name].example for name in self.required}
 
 
+class FieldInfo(Struct, frozen=True):
+    name: str
+    low: int
+    high: int
+
+
+class DialectInfo(Struct, frozen=True):
+    name: str
+    title: str
+    group: str
+    basis: Literal["measured", "documented", "own"]
+    engine: str
+    fields: list[FieldInfo]
+    aliases: dict[str, str]
+
+
+class LocaleInfo(Struct, frozen=True):
+    tag: str
+    name: str
+    direction: str
+    full: bool  # otherwise only what describes a schedule is translated
+
+
+class Health(Struct, frozen=True):
+    status: Literal["ok"]
+
+
+def health() -> Health:
+    return Health("ok")
+
+
+def dialects() -> list[DialectInfo]:
+    return msgspec.convert(list(DIALECTS.values()), list[DialectInfo], from_attributes=True)
+
+
+@cache
+def locales() -> list[LocaleInfo]:
+    found = {tag: Locale.parse(tag) for tag in available_tags()}
+    return [
+        LocaleInfo(tag, locale.display_name or tag, locale.text_direction, is_full(tag))
+        for tag, locale in found.items()
+    ]
+
+
 _BOTH = ("GET", "POST")
 ENDPOINTS = (
     Endpoint("/api/explain", "Explain a schedule", explainer.explain, _BOTH),
@@ -112,7 +160,7 @@ ENDPOINTS = (
         ("POST",),
         {"text": Argument("The file's text.", "0 2 * * * /opt/backup\n0 25 * * * /opt/report\n")},
     ),
-    Endpoint("/api/dialects", "List the dialects", listings.dialects),
-    Endpoint("/api/locales", "List the languages", listings.locales),
-    Endpoint("/healthz", "Check that the server answers", listings.health),
+    Endpoint("/api/dialects", "List the dialects", dialects),
+    Endpoint("/api/locales", "List the languages", locales),
+    Endpoint("/healthz", "Check that the server answers", health),
 )

@@ -8,7 +8,7 @@ import msgspec
 import explainer
 from explainer.diagnose.warnings.registry import CODES, Advice
 from explainer.dialects import DIALECTS
-from explainer.problems import Problem
+from explainer.errors import Problem
 from explainer.web.endpoints import ENDPOINTS, Endpoint
 from explainer.web.problems import PROBLEM_JSON
 

@@ -8,8 +8,7 @@ from werkzeug.exceptions import HTTPException
 from explainer.describe import negotiate, words_for
 from explainer.describe.errors import put_in_words
 from explainer.describe.words import message
-from explainer.errors import ScheduleError
-from explainer.problems import Problem
+from explainer.errors import Problem, ScheduleError
 
 MAX_BODY = 1 << 20
 PROBLEM_JSON = "application/problem+json"

@@ -10,7 +10,7 @@ from msgspec.structs import asdict
 
 from explainer.check.report import Change, Finding
 from explainer.cli import check_ci, check_text
-from explainer.cli.output import print_json
+from explainer.cli.streams import print_json
 from explainer.errors import ScheduleError
 from explainer.extract.file import MAX_FILE
 from explainer.usecases.check import Checker

@@ -2,8 +2,7 @@
 
 import click
 
-from explainer.cli.output import answered
-from explainer.cli.pasted import pasted
+from explainer.cli.streams import answered, pasted
 from explainer.dialects import DIALECTS
 from explainer.usecases.compose import compose
 

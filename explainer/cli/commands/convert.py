@@ -7,8 +7,7 @@ from typing import Any, NoReturn, TextIO
 
 import click
 
-from explainer.cli.output import answered, print_json, refuse
-from explainer.cli.pasted import pasted
+from explainer.cli.streams import answered, pasted, print_json, refuse
 from explainer.conversion.crontabs.targets import TARGETS
 from explainer.dialects import DIALECTS
 from explainer.errors import ScheduleError

@@ -6,8 +6,7 @@ from typing import Any
 
 import click
 
-from explainer.cli.output import print_json, refuse
-from explainer.cli.pasted import pasted
+from explainer.cli.streams import pasted, print_json, refuse
 from explainer.describe import Words
 from explainer.describe.clock_changes import mark_label
 from explainer.describe.fields import field_label

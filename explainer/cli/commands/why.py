@@ -5,8 +5,7 @@ from typing import Any
 import click
 
 from explainer.cli.commands.explain import reading_options, run_text, wording_options
-from explainer.cli.output import answered
-from explainer.cli.pasted import pasted
+from explainer.cli.streams import answered, pasted
 from explainer.usecases.arguments import words_asked
 from explainer.usecases.why import why
 

@@ -6,7 +6,7 @@ from itertools import pairwise
 from explainer.diagnose.warnings.case import Whole
 from explainer.diagnose.warnings.entries import RuleResult, warning
 from explainer.diagnose.warnings.stray_stars import stray_stars
-from explainer.engine.sets.minutes import runs_closer_than
+from explainer.engine.sets.times import runs_closer_than
 from explainer.engine.timing import MINUTE, Interval
 from explainer.syntax.corrections import as_fix
 from explainer.syntax.writer import interval_in

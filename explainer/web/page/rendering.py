@@ -13,7 +13,7 @@ from explainer.diagnose.warnings.registry import doubt_label
 from explainer.dialects import DIALECTS
 from explainer.errors import ScheduleError
 from explainer.resources import TEMPLATES
-from explainer.web.listings import locales
+from explainer.web.endpoints import locales
 from explainer.web.page.builder.rows import labels_of
 from explainer.web.page.cities import places_by_zone
 from explainer.web.page.formats import week_of

@@ -9,11 +9,11 @@ from msgspec import Struct
 
 from explainer.diagnose.warnings.registry import Case
 from explainer.engine.days import mask_of
+from explainer.engine.spacing import bit_stretches
 from explainer.engine.timing import DAY, MINUTE, Calendar, Interval, Timing, calendars_of
 from explainer.engine.zones import changes_between, offset_at
 from explainer.usecases.explain import Answer
 from explainer.web.page.formats import number
-from explainer.web.page.pictures.masks import bars
 
 _LABELLED_HOURS = (0, 6, 12, 18)
 _WHOLE_HOUR = (1 << 60) - 1
@@ -88,3 +88,8 @@ def _runs_a_day(timing: Timing) -> int | None:
     if isinstance(timing, Interval) and DAY % timing.seconds == 0:
         return DAY // timing.seconds
     return timing.runs_a_day if isinstance(timing, Calendar) else None
+
+
+def bars(minutes: int) -> str:
+    """A path with a bar for each stretch. It is stroked too, so a single minute still shows."""
+    return "".join([f"M{first} 0v1H{last + 1}V0z" for first, last in bit_stretches(minutes)])

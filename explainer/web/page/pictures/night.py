@@ -6,9 +6,9 @@ from msgspec import Struct
 
 from explainer.describe import Words
 from explainer.engine.effects import Hit
-from explainer.engine.sets.minutes import matching_minutes
+from explainer.engine.sets.times import matching_minutes
 from explainer.usecases.explain import Answer
-from explainer.web.page.pictures.masks import bars
+from explainer.web.page.pictures.day import bars
 
 _DRAWN = 2  # the clock changes of one year
 _MINUTE = timedelta(minutes=1)

@@ -8,7 +8,7 @@ from msgspec import Struct
 from explainer.check.report import Report
 from explainer.describe import Words
 from explainer.engine.days import mask_of
-from explainer.web.page.pictures.masks import stretches
+from explainer.engine.spacing import bit_stretches
 
 # More rows than this cannot be taken in; the totals still count every schedule.
 MAX_ROWS = 60
@@ -66,4 +66,4 @@ def _span(report: Report, columns: list[int], labels: list[str]) -> TimelineSpan
 
 def _cells(columns: list[int], runs: list[int]) -> str:
     mask = mask_of(column for column, count in zip(columns, runs, strict=False) if count)
-    return "".join(f"M{first} 0v1H{last}.9V0z" for first, last in stretches(mask))
+    return "".join(f"M{first} 0v1H{last}.9V0z" for first, last in bit_stretches(mask))

@@ -10,10 +10,10 @@ from explainer.describe import Words
 from explainer.diagnose.warnings.registry import Case
 from explainer.engine.days import shape_of
 from explainer.engine.search import find_runs
+from explainer.engine.spacing import bit_stretches
 from explainer.engine.timing import DAY, HOUR, LAST_YEAR, Calendar, Interval, calendars_of
 from explainer.engine.zones import SECOND, changes_in_month
 from explainer.web.page.formats import week_of
-from explainer.web.page.pictures.masks import stretches
 
 CELL = 20  # a month is seven cells wide: a row of weekdays, and six weeks
 _SHORTEST_DAY = 22 * HOUR
@@ -36,7 +36,7 @@ def months_ahead(case: Case, words: Words) -> list[Month]:
     masks = run_days(case, span)
     rtl = words.direction == "rtl"
     dates = {
-        mask: ", ".join([f"{a}–{b}" if a < b else str(a) for a, b in stretches(mask)])
+        mask: ", ".join([f"{a}–{b}" if a < b else str(a) for a, b in bit_stretches(mask)])
         for mask in {masks[month] for month in span}
     }
     months = []
@@ -109,7 +109,7 @@ def _week_path(days: int, week: int, rtl: bool) -> str:
     y = row_centre(week + 1)
     return "".join(
         f"M{column_centre(last if rtl else first, rtl)} {y}h{(last - first) * CELL}"
-        for first, last in stretches(days)
+        for first, last in bit_stretches(days)
     )
 
 

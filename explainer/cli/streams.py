@@ -1,5 +1,7 @@
-"""How the commands print JSON and refusals."""
+"""How the commands take a paste, and print JSON and refusals."""
 
+import codecs
+import os
 import sys
 from collections.abc import Callable
 from typing import NoReturn, TypeVar
@@ -7,10 +9,11 @@ from typing import NoReturn, TypeVar
 import click
 import msgspec
 
-from explainer.errors import ScheduleError
-from explainer.problems import problem_of
+from explainer.errors import ScheduleError, problem_of
+from explainer.extract.paste import MAX_PASTE
 
 T = TypeVar("T")
+_LONGEST_CHARACTER = 4  # bytes
 
 
 def answered(ask: Callable[[], T], as_json: bool) -> T:
@@ -42,3 +45,12 @@ def refuse(error: ScheduleError, as_json: bool) -> NoReturn:
     if error.fix:
         click.echo("\n→ " + error.fix.replace("\n", "\n  "), err=True)
     sys.exit(1)
+
+
+def pasted(argument: str) -> str:
+    """`-` stands for standard input, of which only enough is read to be over the limit."""
+    if argument != "-":
+        return os.fsencode(argument).decode(errors="replace")
+    data = sys.stdin.buffer.read(_LONGEST_CHARACTER * (MAX_PASTE + 2))
+    is_utf16 = data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))  # as PowerShell saves
+    return data.decode("utf-16" if is_utf16 else "utf-8", errors="replace")
