@@ -9,7 +9,7 @@ from explainer.extract.crontabs.containers import DOCKERFILES, daemon_of, instal
 from explainer.extract.crontabs.scripts import jobs_written_by
 from explainer.extract.file import File
 from explainer.extract.job import Job, Product
-from explainer.extract.kinds import crontab
+from explainer.extract.products import crontab
 
 
 def read(file: File) -> Iterator[Job]:
