@@ -88,7 +88,7 @@ def test_in_a_cloud_it_hears_nothing_of_eventbridges_rules():
 
 
 def test_in_a_crontab_it_is_not_taken_for_debians_cron():
-    borrow_the_traits_of("busybox")
+    borrow_the_traits_of("busybox", cron_tz_ignored_by=None)
     assert explain("CRON_TZ=Asia/Tokyo\n0 9 * * * backup", "metronome").warnings == []
     (warning,) = explain("TZ=Asia/Tokyo\n0 9 * * * backup", "metronome").warnings
     assert warning.message.endswith("not the schedules'.")
