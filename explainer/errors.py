@@ -13,7 +13,7 @@ class ScheduleError(ValueError):
     """Input that cannot be read.
 
     `span` holds the offsets of the text at fault, and `fix` a whole corrected expression.
-    `message` is empty until `language.errors.put_in_words` has filled it.
+    `message` is empty until `describe.errors.put_in_words` has filled it.
     """
 
     def __init__(

@@ -2,7 +2,7 @@
 
 A pool is one kind of item: the weekdays, the dates, the days counted from the month's end, and so
 on. The search takes from a pool every item that is wanted whole, and goes on with what is left.
-A cell is one day of the sample years in `schedule.sets.day_sets`, and a set of cells is an integer.
+A cell is one day of the sample years in `engine.sets.day_sets`, and a set of cells is an integer.
 """
 
 from collections.abc import Iterator
