@@ -3,21 +3,25 @@
 import re
 from collections.abc import Iterator
 
-from explainer.extract.job import Zone
+from explainer.extract.job import Job, Zone
 from explainer.extract.line_shapes import looks_like_schedule
-from explainer.extract.source.job import CodeJob, Reader, dated, jobs_from, options_in
+from explainer.extract.source.dates import with_dates
+from explainer.extract.source.files import sources_near
+from explainer.extract.source.jobs import code_product, jobs_from
 from explainer.extract.source.languages import PYTHON
 from explainer.extract.source.source import SPREAD, Call, Code, Source, once_per_source
 from explainer.extract.source.values import (
     branches,
     entries,
     entries_around,
+    options_in,
     resolved,
     string_of,
     with_spread,
 )
 from explainer.extract.source.zones import UNKNOWN, zone_matching, zone_of, zone_of_date
 
+_DATES = ("start_date", "end_date")
 _TIMETABLES = r"(?:Multiple)?Cron(?:Trigger|DataInterval|Partition)Timetable"
 _SIGNS = (r"schedule(?:_interval)?[\"']?\s*+[=:]", "Timetable", r"DAG\((?:[^,=()]++,){2}\s*+[\"']")
 # An interval, a list of assets or another timetable.
@@ -27,24 +31,30 @@ _DEFAULT_ZONE = (
 )
 
 
-def read(source: Source) -> Iterator[CodeJob]:
+def read(source: Source) -> Iterator[Job]:
     if not (source.may_use("airflow", "schedule_interval", "dag_id") and source.has(*_SIGNS)):
         return
     for call in source.calls(_TIMETABLES):
         is_several = call.name.startswith("Multiple")
         zone = zone_of(call.argument(None if is_several else 1, "timezone"))
+        dag = entries_around(call.code)
         for cron in call.positional if is_several else [call.argument(0, "cron")]:
-            for job in jobs_from(cron, "airflow", zone):
-                yield dated(job, *_dates(entries_around(call.code)))
+            name, is_late = string_of(dag.get("dag_id")), "DataInterval" in call.name
+            for job in jobs_from(cron, "airflow", zone, name=name, skips_first_run=is_late):
+                yield with_dates(job, *_dates(dag), _default_zone(source))
     dags = list(source.calls(r"\b(?:\w*DAG|\w*Dag|(?:\w+_)?dag)"))
     for call in dags:
         yield from _dag(call)
-    if source.is_paste and not dags:
+    if source.is_fragment and not dags:
+        # A few lines from the middle of a call.
+        start, end = (next(source.values_after(rf"\b{key}\b\"?\s*+[=:]"), None) for key in _DATES)
+        zone = zone_of_date(start) if start else None
         for value in source.values_after(r"\bschedule_interval\s*+="):
-            yield from _jobs(value, None, None)
+            for job in _jobs(value, zone, None, is_version_2=True):
+                yield with_dates(job, start, end, None)
 
 
-def _dag(call: Call) -> Iterator[CodeJob]:
+def _dag(call: Call) -> Iterator[Job]:
     options = with_spread(call.keywords)
     third = call.argument(2) if call.name == "DAG" else None  # as Airflow 2 takes it
     if schedule := options.get("schedule") or options.get("schedule_interval") or third:
@@ -54,9 +64,10 @@ def _dag(call: Call) -> Iterator[CodeJob]:
         is_hidden = is_factory or SPREAD in options | options_in(options.get("default_args"))
         zone = zone_of_date(start) if start else UNKNOWN if is_hidden else None
         name = string_of(call.argument(0, "dag_id"))
-        for job in _jobs(schedule, zone or _default_zone(call.code.source), name):
+        default_zone = _default_zone(call.code.source)
+        for job in _jobs(schedule, zone or default_zone, name, "schedule" not in options):
             if call.name in ("DAG", "dag") or looks_like_schedule(job.text or ""):
-                yield dated(job, start, end)
+                yield with_dates(job, start, end, default_zone)
 
 
 def _dates(options: dict[str, Code]) -> tuple[Code | None, Code | None]:
@@ -64,18 +75,21 @@ def _dates(options: dict[str, Code]) -> tuple[Code | None, Code | None]:
     return settings.get("start_date"), settings.get("end_date")
 
 
-def _jobs(schedule: Code, zone: Zone | None, name: str | None) -> Iterator[CodeJob]:
+def _jobs(schedule: Code, zone: Zone | None, name: str | None, is_version_2: bool) -> Iterator[Job]:
+    """Yield the cron schedules. Airflow 2 starts a run only when its interval has ended."""
     may_be_cron = not all(_NOT_CRON.match(resolved(b).masked) for b in branches(resolved(schedule)))
-    for job in jobs_from(schedule, "airflow", zone, name=name):
+    for job in jobs_from(schedule, "airflow", zone, name=name, skips_first_run=is_version_2):
         if job.text not in ("@once", "@continuous") and (job.text or may_be_cron):
             yield job
 
 
 @once_per_source
 def _default_zone(source: Source) -> Zone | None:
-    files = source.project.near("airflow.cfg", "config/airflow.cfg", "*compose*.y*ml")
+    """Return `default_timezone`, which is also the zone of every naive date."""
+    files = sources_near(source, "airflow.cfg", "config/airflow.cfg", "*compose*.y*ml")
     zone = zone_matching(_DEFAULT_ZONE, files)
     return None if zone and zone.name in ("utc", "system") else zone
 
 
-READERS = [Reader((PYTHON,), ("airflow", "schedule_interval", "DAG(", "@dag(", "Timetable"), read)]
+_NAMES = ("airflow", "schedule_interval", "DAG(", "@dag(", "Timetable")
+PRODUCT = code_product(read, (PYTHON,), ("cron", "schedul"), _NAMES)

@@ -7,13 +7,15 @@ from itertools import chain
 
 from msgspec.structs import replace
 
-from explainer.extract.job import Trait, Zone
-from explainer.extract.source.job import (
-    CodeJob,
-    Reader,
-    dated,
+from explainer.extract.job import Job, Trait, Zone
+from explainer.extract.source.dates import with_dates
+from explainer.extract.source.files import sources_mentioning, sources_near
+from explainer.extract.source.jobs import (
+    code_product,
+    format_keywords,
+    job_at,
     jobs_from,
-    keywords_for,
+    unsupported,
     with_seconds,
 )
 from explainer.extract.source.languages import PYTHON
@@ -24,6 +26,7 @@ from explainer.extract.source.values import (
     field_of,
     is_null,
     is_word,
+    number_of,
     resolved,
     string_of,
     with_spread,
@@ -57,28 +60,24 @@ _ZONE_SETTING = (
 )
 
 
-def read(source: Source) -> Iterator[CodeJob]:
+def read(source: Source) -> Iterator[Job]:
     for job in _jobs(source):
         fields = (job.text or "").split()
         weekdays = "".join(fields[4:5] if len(fields) == 5 else fields[5:6])
         is_doubtful = _DIFFERS_IN_4.search(weekdays) and _is_version_4(source)
-        # One of several triggers that must all match says little of the runs.
-        opening = max(source.opening_around(job.code.start), 0)
-        around = source.masked[max(opening - 40, 0) : opening]
-        is_part = around.removesuffix("triggers=").rstrip().endswith("AndTrigger(")
-        yield replace(job, is_supported=False) if is_doubtful or is_part else job
+        yield unsupported(job) if is_doubtful else job
 
 
 @once_per_source
 def _is_version_4(source: Source) -> bool:
     if source.has(r"\.add_schedule\(", r"from apscheduler import .*Scheduler"):
         return True
-    lists = source.project.near("requirements*.txt", "pyproject.toml", "Pipfile", "setup.*")
+    lists = sources_near(source, "requirements*.txt", "pyproject.toml", "Pipfile", "setup.*")
     wanted = (found[1] for each in lists if (found := re.search(_REQUIREMENT, each.text)))
     return next(wanted, None) == "4"
 
 
-def _jobs(source: Source) -> Iterator[CodeJob]:
+def _jobs(source: Source) -> Iterator[Job]:
     if not source.has("Trigger", "from_crontab", r"_job\(", r"\.task\(", r"trigger[\"']"):
         return
     if source.may_use("apscheduler", "add_job"):
@@ -100,31 +99,51 @@ def _jobs(source: Source) -> Iterator[CodeJob]:
             yield _job(trigger, options, zone)
 
 
-def _triggers(source: Source) -> Iterator[CodeJob]:
-    for call in source.calls("from_crontab"):
+def _triggers(source: Source) -> Iterator[Job]:
+    for call in source.calls("from_crontab|CronTrigger"):
+        # One of several triggers that must all match says little about the runs.
+        opening = max(source.opening_around(call.code.start), 0)
+        around = source.masked[max(opening - 40, 0) : opening]
+        is_part = around.removesuffix("triggers=").rstrip().endswith("AndTrigger(")
+        beside = entries_around(call.code)
+        for job in _trigger(call):
+            job = replace(job, name=string_of(beside.get("id")), disabled=_is_paused(beside))
+            yield unsupported(job) if is_part else job
+
+
+def _trigger(call: Call) -> Iterator[Job]:
+    if call.name == "from_crontab":
         zone = zone_of(call.argument(1, "timezone"))
         yield from jobs_from(call.argument(0, "expr"), "apscheduler", zone)
-    for call in source.calls("CronTrigger"):
-        if not call.positional:
-            options = with_spread(call.keywords)
-            zone = zone_among(options, "timezone")
-            if not zone and (start := options.get("start_date")) and not is_null(start):
-                zone = zone_of_date(start)
-            job = _job(call.code, options, zone)
-            yield replace(job, respell=_as_call) if set(options) <= set(_AS_IN_CRON) else job
-        elif not source.is_paste:
-            yield CodeJob(call.code, None, "apscheduler")
+    elif not call.positional:
+        options = with_spread(call.keywords)
+        zone = zone_among(options, "timezone")
+        if not zone and (start := options.get("start_date")) and not is_null(start):
+            zone = zone_of_date(start)
+        job = _job(call.code, options, zone)
+        yield replace(job, respell=_as_call) if set(options) <= set(_AS_IN_CRON) else job
+    elif call.code.source.language is PYTHON:  # Spring has a `CronTrigger("...")` too
+        yield job_at(call.code, None, "apscheduler")
 
 
-def _job(code: Code, options: dict[str, Code], zone: Zone | None) -> CodeJob:
-    is_paused = "next_run_time" in options and is_null(options["next_run_time"])
-    job = CodeJob(code, None, "apscheduler", zone, is_paused, string_of(options.get("id")))
+def _is_paused(options: dict[str, Code]) -> bool:
+    return "next_run_time" in options and is_null(options["next_run_time"])
+
+
+def _job(code: Code, options: dict[str, Code], zone: Zone | None) -> Job:
+    name, jitter = string_of(options.get("id")), number_of(options.get("jitter")) or 0
+    job = job_at(code, None, "apscheduler", zone, name=name, random_delay=jitter)
+    job = _with_fields(replace(job, disabled=_is_paused(options)), options)
     start, end = (options.get(f"{e}_date") or options.get(f"{e}_time") for e in ("start", "end"))
-    job = dated(job, start, end)
+    return with_dates(job, start, end, zone or process_zone(code.source))
+
+
+def _with_fields(job: Job, options: dict[str, Code]) -> Job:
+    """Write the keyword fields as the job's cron text."""
     given = {name: field_of(options[name]) for name in _FIELDS if not is_null(options.get(name))}
     nth = _NTH_WEEKDAY.fullmatch(string_of(options.get("day")) or "")
     if given.get("week", "*") != "*" or (nth and "day_of_week" in given):
-        return replace(job, is_supported=False)
+        return unsupported(job)
     if nth:
         given |= {"day": "*", "day_of_week": f"{nth[2]}#{nth[1]}" if nth[1] else f"{nth[2]}L"}
     if SPREAD in options or not all(given.values()):
@@ -150,7 +169,7 @@ def _with_every_keyword() -> Dialect:
 
 
 def _as_call(line: str) -> str:
-    return "CronTrigger(" + keywords_for(line, _AS_IN_CRON, lambda text: f'"{text}"') + ")"
+    return "CronTrigger(" + format_keywords(line, _AS_IN_CRON, lambda text: f'"{text}"') + ")"
 
 
 def _zone_for(call: Call) -> Zone | None:
@@ -165,7 +184,7 @@ def _zone_for(call: Call) -> Zone | None:
 def _schedulers_zone(source: Source) -> Zone | None:
     circles: Iterable[list[Source]] = [[source]]
     if not source.has(rf"{_SCHEDULERS}\("):
-        circles = chain(circles, source.project.mentioning("scheduler", "timezone|TIMEZONE"))
+        circles = chain(circles, sources_mentioning(source, "scheduler", "timezone|TIMEZONE"))
     return nearest(circles, lambda home: _zones_set_in(home, rf"{_SCHEDULERS}|configure"))
 
 
@@ -175,4 +194,5 @@ def _zones_set_in(source: Source, calls: str) -> list[Zone | None]:
     return [zone_of(value) for value in (*values, *source.values_after(_ZONE_SETTING))]
 
 
-READERS = [Reader((PYTHON,), ("CronTrigger", "from_crontab", '"cron"', "'cron'"), read)]
+_SIGNS = ("CronTrigger", "from_crontab", '"cron"', "'cron'")
+PRODUCT = code_product(read, (PYTHON,), ("cron",), _SIGNS)

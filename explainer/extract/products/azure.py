@@ -3,21 +3,22 @@
 import re
 from collections.abc import Iterator
 
-from msgspec.structs import replace
-
-from explainer.extract.job import Zone
-from explainer.extract.source.job import CodeJob, Reader, jobs_from
+from explainer.extract.job import Job, Zone
+from explainer.extract.source.configuration import setting
+from explainer.extract.source.jobs import code_product, jobs_from, unsupported
 from explainer.extract.source.languages import CSHARP, JAVA, JAVASCRIPT, KOTLIN, PYTHON
-from explainer.extract.source.source import Code, Source
+from explainer.extract.source.source import Code, Source, once_per_source
 from explainer.extract.source.values import entries, string_of
 from explainer.extract.source.zones import from_windows, zone_matching
 
-_PASTED_ZONE = r"""WEBSITE_TIME_ZONE["' ]*+[=:]["' ]*+([^"'\n]++)"""
+_ZONE_SETTING = (
+    r"""WEBSITE_TIME_ZONE["' ]*+[=:]["' ]*+([A-Z][\w. ]{1,40} Time|[A-Z]\w++/[\w/+-]++|UTC\b)"""
+)
 _FUNCTION_NAME = re.compile(r'Function(?:Name)?\((?:nameof\(|")([\w-]++)[^;{}]*\Z')
 _TIME_SPAN = re.compile(r"(?:\d+\.)?\d+:\d\d(?::\d\d)?")
 
 
-def read(source: Source) -> Iterator[CodeJob]:
+def _read_attributes(source: Source) -> Iterator[Job]:
     for call in source.calls("TimerTrigger"):
         before = call.code.before(400)
         if re.search(r"[\[@](?:[\w.]+\.)?\Z", before):
@@ -25,6 +26,9 @@ def read(source: Source) -> Iterator[CodeJob]:
             schedule = call.argument(0, "schedule", "scheduleExpression")
             named = _FUNCTION_NAME.search(before)
             yield from _jobs(schedule, named[1] if named else None, is_disabled)
+
+
+def _read_registrations(source: Source) -> Iterator[Job]:
     for call in source.calls(r"\.(?:timer_trigger|schedule)"):
         if call.method == "timer_trigger" or "arg_name" in call.keywords:
             yield from _jobs(call.argument(1, "schedule"), None)
@@ -34,19 +38,35 @@ def read(source: Source) -> Iterator[CodeJob]:
             yield from _jobs(options.get("schedule"), string_of(call.argument(0)))
 
 
-def _jobs(schedule: Code | None, name: str | None, is_disabled: bool = False) -> Iterator[CodeJob]:
+def _jobs(schedule: Code | None, name: str | None, is_disabled: bool = False) -> Iterator[Job]:
     if not schedule:
         return
-    source, setting = schedule.source, schedule.source.project.setting
-    zone = zone_matching(_PASTED_ZONE, [source]) if source.is_paste else None
-    if configured := setting("WEBSITE_TIME_ZONE"):
-        zone = Zone(configured)
-    is_disabled |= (setting(f"AzureWebJobs.{name}.Disabled") or "").lower() in ("true", "1")
-    for job in jobs_from(schedule, "azure-functions", from_windows(zone), is_disabled, name):
-        if job.text and (named := re.fullmatch(r"%(.+)%", job.text)):
-            job = replace(job, text=setting(named[1]))
-        yield replace(job, is_supported=not _TIME_SPAN.fullmatch(job.text or ""))
+    source, file = schedule.source, schedule.source.file
+    configured = setting(file, "WEBSITE_TIME_ZONE")
+    zone = from_windows(Zone(configured) if configured else _zone_in_text(source))
+    is_disabled |= (setting(file, f"AzureWebJobs.{name}.Disabled") or "").lower() in ("true", "1")
+    for job in jobs_from(schedule, "azure-functions", zone, _text, name=name, disabled=is_disabled):
+        yield unsupported(job) if _TIME_SPAN.fullmatch(job.text or "") else job
 
 
-_WORDS = ("TimerTrigger", "timer_trigger", "arg_name=", ".timer(")
-READERS = [Reader((CSHARP, PYTHON, JAVASCRIPT, JAVA, KOTLIN), _WORDS, read)]
+@once_per_source
+def _zone_in_text(source: Source) -> Zone | None:
+    return zone_matching(_ZONE_SETTING, [source])
+
+
+def _text(value: Code) -> str | None:
+    """Return the string, or for `%Name%` the value of that setting."""
+    text = string_of(value)
+    named = re.fullmatch(r"%(.+)%", text or "")
+    return setting(value.source.file, named[1]) if named else text
+
+
+ATTRIBUTES = code_product(
+    _read_attributes, (CSHARP, JAVA, KOTLIN), ("timertrigger",), ("TimerTrigger",)
+)
+REGISTRATIONS = code_product(
+    _read_registrations,
+    (PYTHON, JAVASCRIPT),
+    ("schedul",),
+    ("timer_trigger", "arg_name=", ".timer("),
+)

@@ -6,15 +6,19 @@ from collections.abc import Iterator
 from msgspec.structs import replace
 
 from explainer.dialects.eventbridge import rate_text
-from explainer.extract.job import Trait, Zone
+from explainer.extract.job import Job, Trait, Zone
 from explainer.extract.settings import plain_name
-from explainer.extract.source.job import CodeJob, Reader, dated, jobs_from, options_in
-from explainer.extract.source.languages import CSHARP, JAVA, JAVASCRIPT, KOTLIN, PYTHON
+from explainer.extract.source.dates import with_dates
+from explainer.extract.source.jobs import code_product, job_at, jobs_from
+from explainer.extract.source.languages import ANY, CSHARP, JAVA, JAVASCRIPT, KOTLIN, PYTHON
 from explainer.extract.source.source import SPREAD, Call, Code, Source
 from explainer.extract.source.values import (
+    entries,
     entries_around,
     field_of,
     is_word,
+    number_of,
+    options_in,
     resolved,
     string_of,
     with_spread,
@@ -26,26 +30,26 @@ _FIELDS = ("minute", "hour", "day", "month", "weekday", "year")
 _SETTING = r'(?<![\w-])(?:[sS]chedule(?:_?[eE]xpression)?|rate)"?\s*+[=:](?![=:])'
 
 
-def read(source: Source) -> Iterator[CodeJob]:
+def read(source: Source) -> Iterator[Job]:
     if source.may_use("aws[-_.]?cdk", r"Amazon\.CDK"):
         for call in source.calls(r"Schedule(?:Expression)?\.(?:[cC]ron|[rR]ate|[eE]xpression)"):
             yield from (_with_neighbours(job, call.code) for job in _jobs(call))
-    # In a paste, such a setting may be in any format, and is left to the scanner.
-    if not source.is_paste and source.has(r"cron\([\d*{$]", r"rate\([\d{$]", r"at\(\d{4}"):
+    # In text of no known language, such a setting may as well be YAML or HCL.
+    if source.language is not ANY and source.has(r"cron\([\d*{$]", r"rate\([\d{$]", r"at\(\d{4}"):
         for value in source.values_after(_SETTING):
             for job in jobs_from(value, "eventbridge"):
                 if re.match(r"cron\(\S+ |rate\([1-9]|at\(\d", job.text or ""):
                     yield _with_neighbours(job, value)
 
 
-def _jobs(call: Call) -> Iterator[CodeJob]:
+def _jobs(call: Call) -> Iterator[Job]:
     method, first = call.method.lower(), call.argument(0, "expression", "duration")
     if method == "expression":
         jobs = jobs_from(first, "eventbridge", _zone(call.argument(1, "time_zone")))
         # A canary with a rate of 0 runs once.
         yield from (job for job in jobs if not (job.text or "").startswith("rate(0 "))
     elif method == "rate":
-        yield CodeJob(call.code, _rate(first), "eventbridge")
+        yield job_at(call.code, _rate(first), "eventbridge")
     else:
         yield _cron(call, _options(call))
 
@@ -60,9 +64,9 @@ def _options(call: Call) -> dict[str, Code]:
     return {plain_name(key): value for key, value in options.items()}
 
 
-def _cron(call: Call, options: dict[str, Code]) -> CodeJob:
+def _cron(call: Call, options: dict[str, Code]) -> Job:
     given = {name: field_of(options[name]) for name in _FIELDS if name in options}
-    job = CodeJob(call.code, None, "eventbridge", _zone(options.get("timezone")))
+    job = job_at(call.code, None, "eventbridge", _zone(options.get("timezone")))
     if SPREAD in options or not all(given.values()):
         return job
     job = replace(job, traits=frozenset(() if "minute" in given else [Trait.OMITTED_MINUTE]))
@@ -86,10 +90,27 @@ def _is_for_instances(call: Call) -> bool:
 
 
 def _rate(duration: Code | None) -> str | None:
+    seconds = _seconds(duration)
+    return None if seconds is None else rate_text(seconds)
+
+
+def _seconds(duration: Code | None) -> int | None:
+    """Return the length of a `Duration.hours(2)`."""
     call = resolved(duration).only_call()
-    count = string_of(call.argument(0, "amount")) if call else None
+    count = number_of(call.argument(0, "amount")) if call else None
     unit = _SECONDS.get(call.method.lower()) if call else None
-    return rate_text(int(count) * unit) if unit and count and count.isdecimal() else None
+    return count * unit if unit and count is not None else None
+
+
+def _flexible_window(window: Code | None) -> int:
+    """Return the seconds of a `TimeWindow.flexible(...)`, or of a `FlexibleTimeWindow`."""
+    call = resolved(window).only_call()
+    if call and call.method.lower() == "flexible":
+        return _seconds(call.argument(0, "max_window")) or 0
+    given = entries(window) or (call.keywords if call else {})
+    options = {plain_name(key): value for key, value in given.items()}
+    minutes = number_of(options.get("maximumwindowinminutes")) or 0
+    return 0 if is_word(options.get("mode"), "off") else minutes * 60
 
 
 def _zone(code: Code | None) -> Zone | None:
@@ -97,14 +118,19 @@ def _zone(code: Code | None) -> Zone | None:
     return Zone(zone_ending_in(member[1])) if member else zone_of(code)
 
 
-def _with_neighbours(job: CodeJob, value: Code) -> CodeJob:
+def _with_neighbours(job: Job, value: Code) -> Job:
+    """Add the facts that the properties beside the schedule give."""
     beside = {plain_name(key): each for key, each in entries_around(value).items()}
     is_off = is_word(beside.get("enabled"), "false") or is_word(beside.get("state"), "disabled")
     zone = job.zone or _zone(beside.get("timezone") or beside.get("scheduleexpressiontimezone"))
     start, end = (beside.get(key) or beside.get(f"{key}date") for key in ("start", "end"))
-    return dated(replace(job, zone=zone, is_disabled=is_off), start, end)
+    name = string_of(beside.get("schedulename") or beside.get("rulename") or beside.get("name"))
+    delay = _flexible_window(beside.get("timewindow") or beside.get("flexibletimewindow"))
+    job = replace(job, zone=zone, name=name, disabled=is_off, random_delay=delay)
+    return with_dates(job, start, end, None)  # AWS takes both dates in UTC
 
 
-_WORDS = ("Schedule.", "Schedule as ", "ScheduleExpression", "cron(")
+_CALLS = ("Schedule.", "Schedule as ", "ScheduleExpression", "cron(")
 _QUOTED = ('"rate(', "'rate(", '"at(', "'at(")
-READERS = [Reader((JAVASCRIPT, PYTHON, JAVA, KOTLIN, CSHARP), _WORDS + _QUOTED, read)]
+_LANGUAGES = (JAVASCRIPT, PYTHON, JAVA, KOTLIN, CSHARP)
+PRODUCT = code_product(read, _LANGUAGES, ("cron", "schedul"), _CALLS + _QUOTED)

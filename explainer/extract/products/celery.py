@@ -5,8 +5,9 @@ from collections.abc import Iterator
 from functools import partial
 from itertools import chain, islice
 
-from explainer.extract.job import Trait, Zone
-from explainer.extract.source.job import CodeJob, Reader, jobs_from, keywords_for
+from explainer.extract.job import Job, Trait, Zone
+from explainer.extract.source.files import sources_mentioning, sources_near
+from explainer.extract.source.jobs import code_product, format_keywords, job_at, jobs_from
 from explainer.extract.source.languages import PYTHON
 from explainer.extract.source.source import Call, Code, Source, once_per_source
 from explainer.extract.source.values import (
@@ -28,11 +29,11 @@ _NEIGHBOURS = r"beat_schedule|broker|enable_utc|result_backend|task_serializer"
 _SETTINGS = ("settings.py", "*/settings.py", "settings/*.py", "*/settings/*.py")
 
 
-def read(source: Source) -> Iterator[CodeJob]:
+def read(source: Source) -> Iterator[Job]:
     is_named = source.has("celery", "Celery", "CELERY", "beat_schedule")
     is_another = source.has("huey", "db_periodic_task", "aiocron", r"def crontab\(")
     is_imported = source.has(r"celery\.schedules import .*crontab")
-    if (is_another and not is_imported) or not (is_named or source.is_paste):
+    if (is_another and not is_imported) or not (is_named or source.is_fragment):
         return
     names = r"(?<![.\w])(?:(?:\w++\.)?schedules\.)?crontab"
     for call in source.calls(rf"{names}|CrontabSchedule(?:\.objects\.(?:get_or_)?create)?"):
@@ -43,7 +44,7 @@ def read(source: Source) -> Iterator[CodeJob]:
         yield from jobs_from(call.argument(0), "celery", _app_zone(source))
 
 
-def _job(call: Call) -> CodeJob:
+def _job(call: Call) -> Job:
     keywords, by_position = with_spread(call.keywords), _positional_fields(call)
     fields = dict(zip(_BY_POSITION, by_position, strict=False))
     fields |= {name: field_of(keywords[name]) for name in _BY_POSITION if name in keywords}
@@ -56,7 +57,7 @@ def _job(call: Call) -> CodeJob:
     zone = UNKNOWN if "nowfun" in keywords else zone_of(keywords.get("timezone"))
     beside = entries_around(call.code)
     written_name = call.code.masked.partition("(")[0]
-    return CodeJob(
+    return job_at(
         call.code,
         " ".join(filter(None, texts)) if is_known else None,
         "celery",
@@ -76,19 +77,20 @@ def _positional_fields(call: Call) -> list[str | None]:
 
 
 def _as_call(name: str, line: str) -> str:
-    keywords = keywords_for(line, _AS_IN_CRON, lambda t: str(int(t)) if t.isdigit() else f'"{t}"')
+    keywords = format_keywords(
+        line, _AS_IN_CRON, lambda t: str(int(t)) if t.isdigit() else f'"{t}"'
+    )
     return f"{name}({keywords})"
 
 
 @once_per_source
 def _app_zone(source: Source) -> Zone | None:
     """Celery's own setting, here or elsewhere, and else Django's."""
-    project = source.project
-    settings = list(project.near(*_SETTINGS))
-    others = project.mentioning("celery", r"timezone|TIMEZONE")
+    settings = list(sources_near(source, *_SETTINGS))
+    others = sources_mentioning(source, "celery", r"timezone|TIMEZONE")
     return (
         nearest(chain([[source], settings], others), _zones_set_in)
-        or nearest([list(project.near("celery*config.py"))], partial(_assigned, "timezone"))
+        or nearest([list(sources_near(source, "celery*config.py"))], partial(_assigned, "timezone"))
         or nearest([[source], settings], partial(_assigned, "TIME_ZONE"))
     )
 
@@ -111,4 +113,4 @@ def _is_celerys(zone: Code) -> bool:
     return any(re.match(_NEIGHBOURS, key) for key in islice(entries_around(zone), 50))
 
 
-READERS = [Reader((PYTHON,), ("rontab",), read)]
+PRODUCT = code_product(read, (PYTHON,), ("cron",), ("rontab",))

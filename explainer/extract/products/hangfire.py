@@ -6,7 +6,8 @@ from collections.abc import Iterator
 from msgspec.structs import replace
 
 from explainer.dialects import DIALECTS
-from explainer.extract.source.job import CodeJob, Reader, jobs_from
+from explainer.extract.job import Job
+from explainer.extract.source.jobs import code_product, job_at, jobs_from
 from explainer.extract.source.languages import CSHARP
 from explainer.extract.source.source import Call, Code, Source
 from explainer.extract.source.values import entries, resolved, string_of
@@ -36,7 +37,7 @@ _LOCAL = DIALECTS["hangfire"].variant(utc_by_default=False)
 _METHOD = re.compile(r"(?:async\s++)?(?:\([^()]*+\)|\w++)\s*+=>\s*+|Job\.From|new Job\b")
 
 
-def read(source: Source) -> Iterator[CodeJob]:
+def read(source: Source) -> Iterator[Job]:
     calls = [call for call in source.calls(r"\.AddOrUpdate") if _is_hangfires(call)]
     for call in calls:
         method = next((n for n, each in enumerate(call.positional) if each.match(_METHOD)), 1)
@@ -49,7 +50,7 @@ def read(source: Source) -> Iterator[CodeJob]:
                 yield replace(
                     job, dialect=_LOCAL if is_local else job.dialect, zone=zone, name=name
                 )
-    if source.is_paste and not calls:
+    if source.is_fragment and not calls:
         for helper in _HELPER.finditer(source.masked):
             yield from _jobs(source.value_at(helper.start()))
 
@@ -63,12 +64,12 @@ def _is_hangfires(call: Call) -> bool:
     return bool(is_named or any(each.match(_HELPER) for each in call.positional))
 
 
-def _jobs(cron: Code) -> Iterator[CodeJob]:
+def _jobs(cron: Code) -> Iterator[Job]:
     lambda_start = cron.match(_METHOD)
     value = cron.source.code(lambda_start.end(), cron.end) if lambda_start else cron
     if helper := _HELPER.match(resolved(value).masked):
         text, is_never = _written_by(helper[1], resolved(value).only_call()), helper[1] == "Never"
-        yield CodeJob(cron, text, "hangfire", None, is_never, respell=lambda line: f'"{line}"')
+        yield job_at(cron, text, "hangfire", disabled=is_never, respell=lambda line: f'"{line}"')
     else:
         yield from jobs_from(value, "hangfire")
 
@@ -91,4 +92,6 @@ def _zone_in(code: Code | None) -> Code | None:
     return entries(code).get("TimeZone") if is_options else code
 
 
-READERS = [Reader((CSHARP,), (".AddOrUpdate", "Cron."), read)]
+PRODUCT = code_product(
+    read, (CSHARP,), ("cron", "recurringjob", "schedul"), (".AddOrUpdate", "Cron.")
+)

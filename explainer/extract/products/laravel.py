@@ -4,9 +4,10 @@ import re
 from collections.abc import Iterator
 
 from explainer.dialects import DIALECTS
-from explainer.extract.job import Zone
+from explainer.extract.job import Job, Zone
 from explainer.extract.products.laravel_methods import METHODS, Event
-from explainer.extract.source.job import CodeJob, Reader, with_seconds
+from explainer.extract.source.files import sources_near
+from explainer.extract.source.jobs import code_product, job_at, with_seconds
 from explainer.extract.source.languages import PHP
 from explainer.extract.source.source import Call, Code, Source, once_per_source
 from explainer.extract.source.values import config_value, resolved, string_of
@@ -24,14 +25,27 @@ _TIMING = "|".join([*METHODS, "cron"])
 _MOVING = f"{_TIMING}|timezone|between|unlessBetween"
 
 
-def read(source: Source) -> Iterator[CodeJob]:
+def read(source: Source) -> Iterator[Job]:
+    return _jobs(source, _chain_heads(source))
+
+
+def _read_bare_chain(source: Source) -> Iterator[Job]:
+    """Read a fragment such as `->weekdays()->at('5:00')`, which does not show its task."""
+    if source.is_fragment and not _chain_heads(source):
+        yield from _jobs(source, list(source.calls(rf"->(?:{_TIMING}|timezone)"))[:1])
+
+
+@once_per_source
+def _chain_heads(source: Source) -> list[Call]:
+    """Return the calls that are made on the scheduler."""
     if not source.may_use(*_SIGNS):
-        return
+        return []
     typed = re.findall(r"\bSchedule \$(\w+)", source.masked)[:5]
     owners = _OWNERS.format("".join(f"|{name}" for name in typed))
-    heads = list(source.calls(rf"(?:{owners})\s*+\w++"))
-    if source.is_paste and not heads:
-        heads = list(source.calls(rf"->(?:{_TIMING}|timezone)"))[:1]
+    return list(source.calls(rf"(?:{owners})\s*+\w++"))
+
+
+def _jobs(source: Source, heads: list[Call]) -> Iterator[Job]:
     groups: list[tuple[Code, list[Call]]] = []
     for head in heads:
         chain = head.chain()
@@ -44,11 +58,11 @@ def read(source: Source) -> Iterator[CodeJob]:
             groups.append((chain[-1].code, (inherited + chain)[-50:]))
         elif head.name.startswith("Artisan") and not is_timed:
             continue
-        elif set(names) & set(_TASKS) or (source.is_paste and is_timed):
+        elif set(names) & set(_TASKS) or (source.is_fragment and is_timed):
             yield _job(chain, inherited)
 
 
-def _job(chain: list[Call], inherited: list[Call]) -> CodeJob:
+def _job(chain: list[Call], inherited: list[Call]) -> Job:
     source, calls = chain[0].code.source, inherited + chain
     event = Event()
     for call in calls:
@@ -64,7 +78,7 @@ def _job(chain: list[Call], inherited: list[Call]) -> CodeJob:
     is_together = timed and len(timed) == chain.index(timed[-1]) - chain.index(timed[0]) + 1
     arrow = "->" * code.masked.startswith("->")
     can_respell = is_together and not (inherited or event.seconds or event.windows)
-    return CodeJob(
+    return job_at(
         code,
         text,
         _dialect(event, text),
@@ -129,8 +143,9 @@ def _app_zone(source: Source) -> Zone | None:
         or config_value(source, "app.timezone")
     )
     if value and value.masked.startswith('env("APP_TIMEZONE"'):
-        return zone_matching(_EXAMPLE_ZONE, source.project.near(".env.example")) or zone_of(value)
+        return zone_matching(_EXAMPLE_ZONE, sources_near(source, ".env.example")) or zone_of(value)
     return zone_of(value)
 
 
-READERS = [Reader((PHP,), ("->", "Schedule::"), read)]
+PRODUCT = code_product(read, (PHP,), ("schedule", "artisan::"), ("->", "Schedule::"))
+BARE_CHAIN = code_product(_read_bare_chain, (), ("->",), ("->",))

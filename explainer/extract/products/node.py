@@ -5,12 +5,21 @@ from collections.abc import Iterator
 
 from msgspec.structs import replace
 
-from explainer.extract.job import Zone
+from explainer.extract.job import Job, Remark, Zone
 from explainer.extract.products.nest_presets import preset
-from explainer.extract.source.job import CodeJob, Reader, dated, jobs_from, options_in
+from explainer.extract.source.dates import with_dates
+from explainer.extract.source.jobs import code_product, jobs_from, unsupported
 from explainer.extract.source.languages import JAVASCRIPT
+from explainer.extract.source.process_zone import process_zone
 from explainer.extract.source.source import Code, Source
-from explainer.extract.source.values import entries, is_null, is_word, resolved, string_of
+from explainer.extract.source.values import (
+    entries,
+    is_null,
+    is_word,
+    options_in,
+    resolved,
+    string_of,
+)
 from explainer.extract.source.zones import offset_zone, zone_among
 
 _IMPORT = re.compile(
@@ -19,22 +28,23 @@ _IMPORT = re.compile(
 )
 _ZONE_KEYS = {"node-cron": "timezone", "nestjs": "timeZone", "bullmq": "tz"}
 _ENUM_MEMBER = r'(?:\w+\.)?(\w+)(?:\.|\[")(\w+)(?:"\])?'
+_REPEAT = r'\brepeat(?:(?:: \w++)? =|"?\s*+:)'
 _SQL = r"(?i)\b(?:select|perform)\s++(?:\* from )?cron\.|\$\$"
 
 
-def _read_node_cron(source: Source) -> Iterator[CodeJob]:
-    if source.is_paste and source.has(_SQL):
+def _read_node_cron(source: Source) -> Iterator[Job]:
+    if source.is_fragment and source.has(_SQL):
         return
     imported = " ".join(_IMPORT.findall(source.text)[:5])
     names = set(re.findall(r"[\w$]+", imported)) - {"as", "type", "default"}
-    if source.is_paste:
+    if source.is_fragment:
         names |= {"cron", "nodeCron"}
     methods = [rf"{re.escape(name)}(?:\.default)?\s*+\.(?:schedule|createTask)" for name in names]
     alone = re.findall(r"\b(?:schedule|createTask)(?:\s*+(?:as|:)\s*+(\w+))?(?=[^{]*\})", imported)
     methods += [rf"(?<!\.)(?:{alias or 'schedule|createTask'})" for alias in alone]
     methods += [r'require\("node-cron"\)\.schedule']
     for call in source.calls("|".join(methods)):
-        if string_of(call.argument(1)) and source.is_paste:
+        if string_of(call.argument(1)) and source.is_fragment:
             continue  # pg_cron's, which takes a second string
         options = options_in(call.argument(2))
         is_off = _is_never_started(source, options.get("scheduled"))
@@ -46,13 +56,13 @@ def _is_never_started(source: Source, starts: Code | None) -> bool:
     return is_word(starts, "false") and not may_start
 
 
-def _read_cron(source: Source) -> Iterator[CodeJob]:
+def _read_cron(source: Source) -> Iterator[Job]:
     if source.may_use("@nestjs/"):
         for call in source.calls("@Cron"):
             options = options_in(call.argument(1))
             is_off = is_word(options.get("disabled"), "true")
             yield from _jobs(call.argument(0), "nestjs", options, is_off)
-    if source.is_paste and not source.has(r"@Cron|CronJob"):
+    if source.is_fragment and not source.has(r"@Cron|CronJob"):
         for member in source.values_after(r"(?=\bCronExpression\.[A-Z_]{5})"):
             yield from _jobs(member, "nestjs", {})
     if source.may_use(r"""cron["'](?<=["':]cron.)""", "@nestjs/schedule"):
@@ -65,27 +75,35 @@ def _read_cron(source: Source) -> Iterator[CodeJob]:
             yield from _jobs(options.get("cronTime"), "nestjs", options, is_off)
 
 
-def _read_bullmq(source: Source) -> Iterator[CodeJob]:
+def _read_bullmq(source: Source) -> Iterator[Job]:
     is_named = source.has("upsertJobScheduler", r"bull(?:mq)?[\"']")
     is_like = source.may_use("ueue")
     if not (is_named or (is_like and source.has(r"repeat[\"']?:[^;]{0,200}\b(?:pattern|cron)\b"))):
         return
-    repeats = [call.argument(1) for call in source.calls(r"\.upsertJobScheduler")]
-    repeats += source.values_after(r'\brepeat(?:(?:: \w++)? =|"?\s*+:)')
-    for repeat in repeats:
+    repeats = [
+        (call.argument(1), string_of(call.argument(0)))
+        for call in source.calls(r"\.upsertJobScheduler")
+    ]
+    repeats += [(each, None) for each in source.values_after(_REPEAT)]
+    for repeat, name in repeats:
         options = entries(repeat)
         cron = options.get("pattern") or options.get("cron")
-        if cron and cron.masked != "string":  # which would be a type's field
-            for job in _jobs(cron, "bullmq", options):
-                job = dated(job, options.get("startDate"), options.get("endDate"))
-                if is_word(options.get("utc"), "true"):
-                    job = replace(job, zone=job.zone or Zone("UTC"))
-                yield job if cron.source is source or not repeat else replace(job, code=repeat)
+        if cron and cron.masked != "string":  # `pattern: string` declares a type
+            start, end = options.get("startDate"), options.get("endDate")
+            for job in _jobs(cron, "bullmq", options, at=repeat):
+                in_utc = Zone("UTC") if is_word(options.get("utc"), "true") else None
+                job = replace(job, zone=job.zone or in_utc, name=name or job.name)
+                # JavaScript's dates follow the process, and not the job's `tz`.
+                yield with_dates(job, start, end, process_zone(source))
 
 
 def _jobs(
-    cron: Code | None, dialect: str, options: dict[str, Code], is_off: bool = False
-) -> Iterator[CodeJob]:
+    cron: Code | None,
+    dialect: str,
+    options: dict[str, Code],
+    is_off: bool = False,
+    at: Code | None = None,
+) -> Iterator[Job]:
     if not cron or re.match(r"new Date\b|DateTime\.|moment\(", resolved(cron).masked):
         return
     setting, name = _ZONE_KEYS[dialect], string_of(options.get("name"))
@@ -94,22 +112,40 @@ def _jobs(
         zone = offset_zone(resolved(options["utcOffset"]).masked, 60)
     # Each library has its own spelling of the zone's key, and ignores the others.
     unread = next((key for key in _ZONE_KEYS.values() if key != setting and key in options), None)
-    misspelled = {"key": unread, "setting": setting} if unread and not zone else {}
+    remarks: tuple[Remark, ...] = ()
+    if unread and not zone:
+        remarks = (Remark("zone-not-read", {"key": unread, "setting": setting}),)
     # No file says how many of a limited number of runs are left.
     is_endless = is_null(options.get("limit") or options.get("maxExecutions"))
-    for job in jobs_from(cron, dialect, zone, is_off, name):
-        value = job.value or cron
-        member = re.fullmatch(_ENUM_MEMBER, value.masked)
-        enum = member and value.source.aliases.get(member[1], member[1])
-        if member and enum == "CronExpression" and not job.text:
-            job = replace(job, text=preset(member[2]), respell=lambda line: f"'{line}'")
-        yield replace(job, unread_zone=misspelled, is_supported=is_endless)
+    respell = (lambda line: f"'{line}'") if _preset_in(resolved(cron)) else None
+    for job in jobs_from(cron, dialect, zone, _text, at, name=name, respell=respell):
+        job = replace(job, disabled=is_off, remarks=remarks)
+        yield job if is_endless else unsupported(job)
 
 
-READERS = [
-    Reader((JAVASCRIPT,), ("node-cron", "ron.schedule", "ron.createTask"), _read_node_cron),
-    Reader(
-        (JAVASCRIPT,), ("@Cron", "Cron as ", "CronJob", "cron.job", "CronExpression."), _read_cron
-    ),
-    Reader((JAVASCRIPT,), ("upsertJobScheduler", "repeat:", 'repeat"', "repeat ="), _read_bullmq),
-]
+def _text(value: Code) -> str | None:
+    return _preset_in(value) or string_of(value)
+
+
+def _preset_in(value: Code) -> str | None:
+    """Return the cron line for a member of NestJS's `CronExpression`."""
+    member = re.fullmatch(_ENUM_MEMBER, value.masked)
+    enum = member and value.source.aliases.get(member[1], member[1])
+    return preset(member[2]) if member and enum == "CronExpression" else None
+
+
+NODE_CRON = code_product(
+    _read_node_cron, (JAVASCRIPT,), ("cron",), ("node-cron", "ron.schedule", "ron.createTask")
+)
+CRON = code_product(
+    _read_cron,
+    (JAVASCRIPT,),
+    ("cron",),
+    ("@Cron", "Cron as ", "CronJob", "cron.job", "CronExpression."),
+)
+BULLMQ = code_product(
+    _read_bullmq,
+    (JAVASCRIPT,),
+    ("cron", "schedul", "repeat"),
+    ("upsertJobScheduler", "repeat:", 'repeat"', "repeat ="),
+)

@@ -2,28 +2,33 @@
 
 from collections.abc import Iterator
 
-from msgspec.structs import replace
-
+from explainer.extract.job import Job
 from explainer.extract.line_shapes import looks_like_schedule, split_line
-from explainer.extract.source.job import CodeJob, Reader, jobs_from
+from explainer.extract.source.jobs import code_product, jobs_from
 from explainer.extract.source.languages import JAVASCRIPT, PYTHON, RUBY
 from explainer.extract.source.source import Source
 from explainer.extract.source.values import entries, entries_around
 from explainer.extract.source.zones import zone_of
 
 _CALLS = (
-    r"scheduleJob|new Cron|@Cron|Deno\.cron|agenda\.every|onSchedule|(?:pubsub|cron)\.schedule"
-    r"|aiocron\.crontab|scheduler\.cron|modal\.Cron|CronSchedule"
+    r"scheduleJob|new Cron|Deno\.cron|agenda\.every|onSchedule|pubsub\.schedule"
+    r"|aiocron\.crontab|modal\.Cron|CronSchedule"
 )
-_SETTINGS = r"\bcron_schedule\s*+=|^[ \t]*+every\b"  # Dagster's, and the gem whenever's
+# Calls that belong to a measured library in a text that names that library.
+_SHARED_CALLS = {
+    "@Cron": "@nestjs/",
+    r"cron\.schedule": "node-cron",
+    r"scheduler\.cron": "[Rr]ufus",
+}
 _ZONE_KEYS = ("tz", "timezone", "timeZone", "execution_timezone")
 _CRON_IN_STRING = (r" \* [\d*?A-Za-z,-]++[\"'` ]", r" \*[\"'`]", r"@[a-z]+ly\b")
 
 
-def read(source: Source) -> Iterator[CodeJob]:
-    if source.is_paste or not source.has(*_CRON_IN_STRING):
+def read(source: Source) -> Iterator[Job]:
+    if not source.has(*_CRON_IN_STRING):
         return
-    for call in source.calls(_CALLS):
+    shared = [call for call, library in _SHARED_CALLS.items() if not source.has(library)]
+    for call in source.calls("|".join([_CALLS, *shared])):
         options = dict(call.keywords)
         options |= {link.name: link.positional[0] for link in call.chain()[1:] if link.positional}
         for argument in call.positional[:3]:
@@ -31,20 +36,26 @@ def read(source: Source) -> Iterator[CodeJob]:
         keyed = [options[key] for key in ("rule", "schedule", "cron") if key in options]
         zone = zone_of(next((options[key] for key in _ZONE_KEYS if key in options), None))
         for value in (*call.positional[:2], *keyed):
-            for job in filter(_is_schedule, jobs_from(value, None, zone)):
-                yield job if value.source is source else replace(job, code=call.code)
-    for value in source.values_after(_SETTINGS):
+            yield from filter(_is_schedule, jobs_from(value, None, zone, at=call.code))
+    for value in source.values_after(r"\bcron_schedule\s*+="):  # Dagster
         zone = zone_of(entries_around(value).get("execution_timezone"))
-        yield from filter(_is_schedule, jobs_from(value.split(r"\bdo\b")[0], None, zone))
+        yield from filter(_is_schedule, jobs_from(value, None, zone))
 
 
-def _is_schedule(job: CodeJob) -> bool:
+def _read_whenever(source: Source) -> Iterator[Job]:
+    if source.has(*_CRON_IN_STRING):
+        for value in source.values_after(r"^[ \t]*+every\b"):
+            yield from filter(_is_schedule, jobs_from(value.split(r"\bdo\b")[0], None))
+
+
+def _is_schedule(job: Job) -> bool:
     text = (job.text or "").strip()
     return bool(text) and looks_like_schedule(text) and not split_line(text).rest
 
 
-_WORDS = (
+_SIGNS = (
     *("scheduleJob(", "Cron(", "cron(", "ub.schedule(", "ron.schedule(", "agenda.every"),
-    *("onSchedule(", "aiocron", "CronSchedule(", "cron_schedule", "every '", 'every "'),
+    *("onSchedule(", "aiocron", "CronSchedule(", "cron_schedule"),
 )
-READERS = [Reader((JAVASCRIPT, PYTHON, RUBY), _WORDS, read)]
+PRODUCT = code_product(read, (JAVASCRIPT, PYTHON, RUBY), ("cron", "schedul"), _SIGNS)
+WHENEVER = code_product(_read_whenever, (RUBY,), ("every ",), ("every '", 'every "'))

@@ -5,28 +5,44 @@ from collections.abc import Iterator
 
 from msgspec.structs import replace
 
-from explainer.extract.job import Zone
+from explainer.extract.job import Job, Zone
 from explainer.extract.line_shapes import looks_like_schedule
-from explainer.extract.products.pg_cron_changes import SCHEMA, as_left, sql_in, targets_of
-from explainer.extract.source.job import CodeJob, Reader, jobs_from
-from explainer.extract.source.languages import CSHARP, JAVASCRIPT, PHP, PYTHON, RUBY, SQL
+from explainer.extract.products.pg_cron_changes import (
+    SCHEMA,
+    apply_later_changes,
+    sql_in,
+    targets_of,
+)
+from explainer.extract.source.files import sources_near
+from explainer.extract.source.jobs import code_product, job_at, jobs_from
+from explainer.extract.source.languages import ANY, CSHARP, JAVASCRIPT, PHP, PYTHON, RUBY, SQL
 from explainer.extract.source.source import Code, Source, once_per_source
 from explainer.extract.source.values import is_word, string_of
 from explainer.extract.source.zones import zone_matching
 
 _FUNCTIONS = rf'(?i:{SCHEMA}(?:schedule(?:_in_database)?|alter_job)"?)'
 _ROW = re.compile(r"(?i)\s*+(?:values|,)\s*+\(")
-_NO_COMMENT = r"^[^#\n-]{0,80}"
-_ZONE = r"\bcron\.timezone\"?\s*+(?:=|to\b)\s*+'([^']++)'"
+_ZONE = r"(?im)^[^#\n-]{0,80}\bcron\.timezone\"?\s*+(?:=|to\b)\s*+'([^']++)'"
 
 
-def read(source: Source) -> Iterator[CodeJob]:
+def read(source: Source) -> Iterator[Job]:
+    if source.language is SQL:
+        yield from _read_sql(source)
+    elif source.language is ANY:
+        yield from _read_sql(Source(source.file, SQL, is_fragment=True))
+    elif source.has(r"(?i:select|perform)\s++cron\."):
+        for job in _read_sql(sql_in(source)):
+            is_interpolated = re.search(r"[{%]|\$\w", job.text or "")
+            yield replace(job, text=None, is_verbatim=False) if is_interpolated else job
+
+
+def _read_sql(source: Source) -> Iterator[Job]:
     for call in source.calls(_FUNCTIONS):
         before = call.code.before(30).lower()
         if re.search(r"\b(?:function|exists)\s++\Z", before):
             continue
         is_sql = re.search(r"\b(?:select|perform|from)\s++\Z", before)
-        if source.is_paste and not (is_sql or string_of(call.argument(1, "command"))):
+        if source.is_fragment and not (is_sql or string_of(call.argument(1, "command"))):
             continue  # node-cron's, which takes a function
         count = len(call.positional) + len(call.keywords)
         is_cut_short = looks_like_schedule(string_of(call.argument(1)) or "")
@@ -41,7 +57,7 @@ def read(source: Source) -> Iterator[CodeJob]:
         columns = [column.masked.lower() for column in table.positional]
         at = table.code.end
         if "schedule" in columns and not _ROW.match(source.masked, at):
-            yield CodeJob(table.code, None, "pg-cron")  # the rows come from a query
+            yield job_at(table.code, None, "pg-cron")  # the rows come from a query
         while "schedule" in columns and (row := _ROW.match(source.masked, at)):
             at = source.close_of(row.end() - 1) + 1
             values = dict(zip(columns, source.items(row.end() - 1)[0], strict=False))
@@ -50,28 +66,18 @@ def read(source: Source) -> Iterator[CodeJob]:
             yield from _jobs(values.get("schedule"), is_off, string_of(named), bool(named))
 
 
-def _jobs(
-    schedule: Code | None, is_off: bool, name: str | None, has_name: bool
-) -> Iterator[CodeJob]:
-    zone = _zone(schedule.source) if schedule else None
-    return (as_left(job, has_name) for job in jobs_from(schedule, "pg-cron", zone, is_off, name))
+def _jobs(schedule: Code | None, is_off: bool, name: str | None, has_name: bool) -> Iterator[Job]:
+    if schedule:
+        zone = _zone(schedule.source)
+        for job in jobs_from(schedule, "pg-cron", zone, disabled=is_off, name=name):
+            yield apply_later_changes(job, schedule, has_name)
 
 
 @once_per_source
 def _zone(source: Source) -> Zone | None:
-    homes = (source, *source.project.near("postgresql.conf", "*/postgresql.conf"))
-    return zone_matching("(?im)" + (_ZONE if source.is_paste else _NO_COMMENT + _ZONE), homes)
+    homes = (source, *sources_near(source, "postgresql.conf", "*/postgresql.conf"))
+    return zone_matching(_ZONE, homes)
 
 
-def _read_in_strings(source: Source) -> Iterator[CodeJob]:
-    if source.is_paste or not source.has(r"(?i:select|perform)\s++cron\."):
-        return
-    for job in read(sql_in(source)):
-        is_filled_in = re.search(r"[{%]|\$\w", job.text or "")
-        yield replace(job, text=None) if is_filled_in else job
-
-
-READERS = [
-    Reader((SQL,), ("cron", "CRON"), read),
-    Reader((PYTHON, JAVASCRIPT, RUBY, PHP, CSHARP), ("cron.schedule",), _read_in_strings),
-]
+_LANGUAGES = (SQL, PYTHON, JAVASCRIPT, RUBY, PHP, CSHARP)
+PRODUCT = code_product(read, _LANGUAGES, ("cron",), ("cron", "CRON"))

@@ -6,10 +6,14 @@ The server numbers its jobs, so an id tells which job is meant only if it is loo
 import re
 from collections.abc import Iterator
 from enum import Enum, auto
+from posixpath import basename, dirname, splitext
 
 from msgspec.structs import replace
 
-from explainer.extract.source.job import CodeJob
+from explainer.errors import ScheduleError
+from explainer.extract.file import File
+from explainer.extract.job import Job
+from explainer.extract.source.files import source_of
 from explainer.extract.source.languages import SQL
 from explainer.extract.source.source import Code, Source, once_per_source
 from explainer.extract.source.values import is_null, is_word, resolved, string_of
@@ -47,6 +51,7 @@ _EXECUTED = re.compile(
 )
 _WAY_BACK = re.compile(r"(?i)\b(?:def|function|async|void|exports\.) ?down(?:grade)?\b")
 _LONGEST_QUERY = 2000
+_MOST_MIGRATIONS = 50
 
 
 @once_per_source
@@ -64,14 +69,12 @@ def sql_in(source: Source) -> Source:
         start = end - len(inside)
         sql += [" " * (start - at), inside.rstrip("\"'`").ljust(end - start)]
         at = end
-    return Source("".join(sql), SQL, source.project)
+    return Source(source.file, SQL, text="".join(sql))
 
 
-def as_left(job: CodeJob, has_name: bool) -> CodeJob:
-    """The job after the rest of its file and the later migrations have run."""
-    source, start, name = job.code.source, job.code.start, job.name
-    if source.is_paste:
-        return job
+def apply_later_changes(job: Job, schedule: Code, has_name: bool) -> Job:
+    """Return the job as it is after the rest of its file and the later migrations have run."""
+    source, start, name = schedule.source, schedule.start, job.name
     last = _last_changes(source)
 
     def when(effect: Effect, *targets: str | Target) -> int:
@@ -82,13 +85,15 @@ def as_left(job: CodeJob, has_name: bool) -> CodeJob:
     if has_name and not name:
         unsure = [Target.ANY]
     if when(Effect.REMOVES, *own) > start or when(Effect.REPLACES, *own) > len(source.text):
-        return replace(job, is_disabled=True)
+        return replace(job, disabled=True)
     paused, resumed = when(Effect.PAUSES, *own), when(Effect.RESUMES, *own)
-    is_off = job.is_disabled if paused == resumed else paused > resumed
+    is_off = job.disabled if paused == resumed else paused > resumed
     may_flip = when(Effect.RESUMES if is_off else Effect.PAUSES, *unsure) > max(paused, resumed)
     may_differ = max(when(Effect.REMOVES, *unsure), when(Effect.UNKNOWN, *own, *unsure)) > start
     is_unknown = may_flip or (may_differ and not is_off)
-    return replace(job, is_disabled=is_off and not is_unknown, may_be_changed=is_unknown)
+    if is_unknown:
+        return replace(job, disabled=False, error=ScheduleError("may-be-changed"))
+    return replace(job, disabled=is_off)
 
 
 @once_per_source
@@ -96,15 +101,33 @@ def _last_changes(source: Source) -> Changes:
     """As if the later migrations stood at the end of this file."""
     last: Changes = {}
     offset = 0
-    for each in (source, *map(sql_in, source.project.later("cron"))):
+    for each in (source, *map(sql_in, _later_migrations(source.file))):
         last |= {change: offset + at for change, at in _changes_in(each).items()}
         offset += len(each.text) + 1
     return last
 
 
+def _later_migrations(file: File) -> list[Source]:
+    """Return the migrations in the file's folder that run after it and mention `cron`."""
+    own = _version(file.name)
+    if not (own and file.project):
+        return []
+    paths = file.project.holding((splitext(file.name)[1],), ("cron",), file.folder)
+    names = [basename(path) for path in paths if dirname(path) == file.folder]
+    later = [name for name in sorted(names, key=_version) if _version(name) > own]
+    return [source_of(each) for each in file.beside(*later[-_MOST_MIGRATIONS:])]
+
+
+def _version(name: str) -> list[int]:
+    """Return a migration's version, for sorting. It is empty for a rollback."""
+    found = re.match(r"V?(\d[\d._-]{0,30})(?!.*(?i:down|rollback|revert|undo)\.)", name)
+    return [int(number) for number in re.findall(r"\d+", found[1])] if found else []
+
+
 @once_per_source
 def _changes_in(source: Source) -> Changes:
-    run = Source(_NOT_RUN.sub(lambda found: " " * len(found[0]), source.text), SQL)
+    executed = _NOT_RUN.sub(lambda found: " " * len(found[0]), source.text)
+    run = source if executed == source.text else Source(source.file, SQL, text=executed)
     changes = sorted(_statements(run), key=lambda change: change[0])
     return {
         (effect, each): at for at, effect, targets in changes for each in (*targets, Target.ANY)

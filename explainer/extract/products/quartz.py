@@ -1,13 +1,16 @@
 """Quartz's cron triggers, in Java, Kotlin and .NET."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from msgspec.structs import replace
 
+from explainer.extract.job import Job
 from explainer.extract.products.spring import filled_jobs
-from explainer.extract.source.job import CodeJob, Reader
+from explainer.extract.source.dates import with_dates
+from explainer.extract.source.jobs import code_product, job_at, unsupported
 from explainer.extract.source.languages import CSHARP, JAVA, KOTLIN
+from explainer.extract.source.process_zone import process_zone
 from explainer.extract.source.source import Call, Code, Source
 from explainer.extract.source.values import is_null, resolved, string_of
 from explainer.extract.source.zones import from_windows, zone_of
@@ -23,26 +26,26 @@ _WEEKDAY = re.compile(r"(?i)(?:\w+\.)*(sun|mon|tue|wed|thu|fri|sat)[a-z]*day")
 _TRIGGER = re.compile(r"CronTrigger\w*+ (\w++)|\b(\w++) = (?:new )?CronTrigger")
 _LOOKS_AHEAD = 2000
 _BOUND = re.compile(
-    r"\.(?:(?P<start>[sS]tartAt|setStartTime)|[eE]ndAt|setEndTime|[mM]odifiedByCalendar"
-    r"|setCalendarName)\("
+    r"\.(?:(?P<start>[sS]tartAt|setStartTime)|(?P<end>[eE]ndAt|setEndTime)"
+    r"|[mM]odifiedByCalendar|setCalendarName)\("
 )
-_NOW = re.compile(r"new Date\(\)|Date\.from\(Instant\.now\(\)\)|DateTime\w*+\.(?:Utc)?Now")
 _BUILT = re.compile(r"\.[bB]uild\(\)|AddTrigger\(")
 _OPEN_BUILDER = re.compile(
     rf"(?:newTrigger|TriggerBuilder\.Create|AddTrigger)\((?:(?!{_BUILT.pattern})[^;])*+\Z"
 )
 
 
-def read(source: Source) -> Iterator[CodeJob]:
-    for job in _jobs(source):
-        yield replace(job, zone=from_windows(job.zone), is_supported=not _is_bounded(job.code))
+def read(source: Source) -> Iterator[Job]:
+    for call, jobs in _jobs_by_call(source):
+        for job in jobs:
+            yield _with_bounds(replace(job, zone=from_windows(job.zone)), call.code)
 
 
-def _is_bounded(code: Code) -> bool:
-    """Whether its trigger may have an end, a later start, or a calendar of days to leave out."""
+def _with_bounds(job: Job, code: Code) -> Job:
+    """Add the trigger's start and end. With a calendar of days to leave out, it is unsupported."""
     source, at = code.source, code.start
     if not source.has(_BOUND.pattern):
-        return False
+        return job
     start = max(at - _LOOKS_AHEAD, 0)
     before = source.masked[start:at]
     # A builder that is still open holds all of the trigger. Otherwise any statement may add to it.
@@ -50,18 +53,23 @@ def _is_bounded(code: Code) -> bool:
         start += opened.start()
     closed = opened and _BUILT.search(source.masked, at, at + _LOOKS_AHEAD)
     end = closed.end() if closed else at + _LOOKS_AHEAD
-    for bound in _BOUND.finditer(source.masked, start, end):
-        value = source.value_at(bound.end())
-        is_past = bound["start"] and (source.is_paste or _NOW.fullmatch(resolved(value).masked))
-        if not (is_past or is_null(value)):
-            return True
-    return False
+    bounds = {
+        bound.lastgroup or "calendar": value
+        for bound in _BOUND.finditer(source.masked, start, end)
+        if not is_null(value := source.value_at(bound.end()))
+    }
+    job = with_dates(job, bounds.get("start"), bounds.get("end"), process_zone(source))
+    # Outside a builder, a date may belong to another trigger.
+    is_doubtful = not opened and (job.starts or job.ends)
+    if is_doubtful or "calendar" in bounds:
+        return unsupported(replace(job, starts=None, ends=None))
+    return job
 
 
-def _jobs(source: Source) -> Iterator[CodeJob]:
+def _jobs_by_call(source: Source) -> Iterator[tuple[Call, Iterable[Job]]]:
     if source.may_use(r"(?i)quartz|CronScheduleBuilder"):
         for call in source.calls(r"(?:With)?[cC]ronSchedule(?:NonvalidatedExpression)?"):
-            yield from filled_jobs(_expression(call), "quartz", _zone_after(call))
+            yield call, filled_jobs(_expression(call), "quartz", _zone_after(call))
     for call in source.calls(f"(?i:{'|'.join(_SHORTCUTS)})"):
         template = _SHORTCUTS[call.name.lower()]
         values = [_number(each) for each in call.positional]
@@ -69,13 +77,13 @@ def _jobs(source: Source) -> Iterator[CodeJob]:
             values[2:] = [",".join(filter(None, values[2:]))]
         is_known = all(values) and len(values) == template.count("{")
         text = template.format(*values) if is_known else None
-        yield CodeJob(call.code, text, "quartz", zone_of(_zone_after(call)))
+        yield call, [job_at(call.code, text, "quartz", zone_of(_zone_after(call)))]
     if source.has(r"CronTrigger(?:FactoryBean|Impl|Bean)"):
         triggers = {found[1] or found[2] for found in _TRIGGER.finditer(source.masked)}
         for call in source.calls(r"\.?setCronExpression"):
             owner = receiver.masked if (receiver := call.receiver) and call.name[0] == "." else ""
             if not owner or owner in triggers:
-                yield from filled_jobs(_expression(call), "quartz", _zone_set_on(owner, call))
+                yield call, filled_jobs(_expression(call), "quartz", _zone_set_on(owner, call))
 
 
 def _expression(call: Call) -> Code | None:
@@ -112,6 +120,5 @@ def _zone_set_on(owner: str, call: Call) -> Code | None:
     return source.value_at(found.end()) if found else None
 
 
-READERS = [
-    Reader((JAVA, KOTLIN, CSHARP), ("ronSchedule", "HourAndMinute", "setCronExpression"), read)
-]
+_SIGNS = ("ronSchedule", "HourAndMinute", "setCronExpression")
+PRODUCT = code_product(read, (JAVA, KOTLIN, CSHARP), ("cron", "schedul", "hourandminute"), _SIGNS)

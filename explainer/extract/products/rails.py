@@ -9,10 +9,10 @@ from explainer.extract.configs import in_own_syntax, schedule_at
 from explainer.extract.file import File
 from explainer.extract.formats import YAML, Node, mappings
 from explainer.extract.job import Job, Product, Zone
-from explainer.extract.products.programs import source_of
-from explainer.extract.source.fugit_words import cron_for, names_zone
+from explainer.extract.products.fugit_words import cron_for, names_zone
+from explainer.extract.products.rails_zones import rails_zone
+from explainer.extract.source.files import source_of
 from explainer.extract.source.process_zone import process_zone
-from explainer.extract.source.rails_zones import rails_zone
 from explainer.extract.source.source import Source
 
 

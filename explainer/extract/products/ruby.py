@@ -5,11 +5,12 @@ from collections.abc import Iterator
 
 from msgspec.structs import replace
 
-from explainer.extract.source.fugit_words import cron_for, is_phrase, names_zone
-from explainer.extract.source.job import CodeJob, Reader, jobs_from
+from explainer.extract.job import Job
+from explainer.extract.products.fugit_words import cron_for, is_phrase, names_zone
+from explainer.extract.products.rails_zones import rails_zone
+from explainer.extract.source.jobs import code_product, jobs_from, unsupported
 from explainer.extract.source.languages import RUBY
 from explainer.extract.source.process_zone import process_zone
-from explainer.extract.source.rails_zones import rails_zone
 from explainer.extract.source.source import Code, Source
 from explainer.extract.source.values import entries, entries_around, is_word, string_of
 
@@ -20,26 +21,17 @@ _KEY = (
 _CALL = r"(?:\b(?:scheduler|s)\.(?:schedule_)?cron|Fugit(?:::Cron)?\.(?:do_)?parse(?:_cron)?)\b[ (]"
 _OFF = {"status": "disabled", "enabled": "false", "enabled_by_default": "false"}
 _CLASS = r"""\b(?:class|klass)["']?\s*+(?::|=>)\s*+["']?[A-Z]"""
-# Their YAML files are pasted too. Whole ones have a kind of file.
-_CLASS_IN_YAML = r"""(?m)^[ \t]*+class: ++["']?[A-Z][\w:]*+["']?[ \t\r]*+$"""
-_KEY_IN_YAML = re.compile(
-    r"""(?m)^[ \t]*+(?:cron|schedule): ++["']?((?:[^"'#\r\n]|(?<! )#)++)(?!["'],)"""
-)
+_YAML_KEY = re.compile(r"(?m)^[ \t]*+cron: *+\Z")
 
 
-def read(source: Source) -> Iterator[CodeJob]:
-    if source.is_paste and source.has(_CLASS_IN_YAML):
-        for found in _KEY_IN_YAML.finditer(source.text):
-            value = source.code(*found.span(1))
-            yield _for_fugit(CodeJob(value, found[1].strip(), "fugit", value=value))
-        return
+def read(source: Source) -> Iterator[Job]:
     if not source.has(_LIBRARIES, _CLASS):
         return
     is_stopped = source.has(r"(?m)^[^#\n]{0,80}enable_cron = false")
     for value in source.values_after(_KEY):
         beside = entries_around(value)
         # `cron:` may also hold the whole table of jobs, or be a flag.
-        if entries(value) or is_word(value, "true", "false", "{}"):
+        if entries(value) or is_word(value, "true", "false", "{}") or _is_yaml(value):
             continue
         is_job = "class" in beside or "klass" in beside or string_of(value)
         is_off = any(is_word(beside.get(key), word) for key, word in _OFF.items())
@@ -50,18 +42,22 @@ def read(source: Source) -> Iterator[CodeJob]:
             yield from _jobs(value.split(r"\bdo\b")[0], False, None)
 
 
-def _jobs(value: Code, is_off: bool, name: str | None) -> Iterator[CodeJob]:
-    return map(_for_fugit, jobs_from(value, "fugit", None, is_off, name))
+def _is_yaml(value: Code) -> bool:
+    """Whether a fragment's `cron:` starts its line, outside brackets and with no comma after it."""
+    source = value.source
+    is_listed = source.opening_around(value.start) >= 0 or source.masked.startswith(",", value.end)
+    return source.is_fragment and not is_listed and bool(_YAML_KEY.search(value.before(80)))
 
 
-def _for_fugit(job: CodeJob) -> CodeJob:
-    if job.text and is_phrase(job.text):
-        line = cron_for(job.text)
-        job = replace(job, text=line, is_supported=bool(line))
-    if names_zone(job.text):
-        return job
-    # fugit asks for `TZ` before it asks Rails.
-    return replace(job, zone=process_zone(job.code.source) or rails_zone(job.code.source))
+def _jobs(value: Code, is_off: bool, name: str | None) -> Iterator[Job]:
+    for job in jobs_from(value, "fugit", disabled=is_off, name=name):
+        if job.text and is_phrase(job.text):
+            line = cron_for(job.text)
+            job = replace(job, text=line, is_verbatim=False) if line else unsupported(job)
+        if not names_zone(job.text):
+            # fugit asks for `TZ` before it asks Rails.
+            job = replace(job, zone=process_zone(value.source) or rails_zone(value.source))
+        yield job
 
 
-READERS = [Reader((RUBY,), ("cron", "class: ", "Fugit"), read)]
+PRODUCT = code_product(read, (RUBY,), ("cron", "fugit"), ("cron", "Fugit"))

@@ -5,23 +5,25 @@ from collections.abc import Iterator
 
 from msgspec.structs import replace
 
-from explainer.extract.job import Zone
-from explainer.extract.source.job import CodeJob, Reader, jobs_from
+from explainer.extract.job import Job, Zone
+from explainer.extract.source.configuration import setting
+from explainer.extract.source.jobs import code_product, job_at, jobs_from
 from explainer.extract.source.languages import JAVA, KOTLIN
 from explainer.extract.source.source import Code, Source
+from explainer.extract.source.values import string_of
 from explainer.extract.source.zones import zone_of
 
 _INNERMOST = re.compile(r"\$\{([^${}:]*+)(?::([^${}]*+))?\}")
 _SWITCHED_OFF = ("", "-", "off", "disabled")  # the words are Quarkus's
 
 
-def read(source: Source) -> Iterator[CodeJob]:
+def read(source: Source) -> Iterator[Job]:
     dialect = _dialect_of_annotation(source)
     for call in source.calls(r"(?:@|\.|(?<=[\[ ]))Scheduled"):
         zone = call.argument(None, "zone", "zoneId", "timeZone")
         cron = call.keywords.get("cron")
         if cron and cron.masked.endswith("CRON_DISABLED"):
-            yield CodeJob(cron, None, dialect, is_disabled=True)
+            yield job_at(cron, None, dialect, disabled=True)
         else:
             yield from filled_jobs(cron, dialect, zone)
     if source.has(r"springframework\.scheduling\.(?:support|config)|new CronTrigger\(\""):
@@ -38,22 +40,24 @@ def _dialect_of_annotation(source: Source) -> str | None:
         return None
     if not source.has(r"import io\.quarkus\."):
         return "spring"
-    cron_type = source.project.setting("quarkus.scheduler.cron-type") or "QUARTZ"
+    cron_type = setting(source.file, "quarkus.scheduler.cron-type") or "QUARTZ"
     return "quartz" if cron_type.upper() == "QUARTZ" else None
 
 
-def filled_jobs(
-    cron: Code | None, dialect: str | None, zone_code: Code | None
-) -> Iterator[CodeJob]:
+def filled_jobs(cron: Code | None, dialect: str | None, zone_code: Code | None) -> Iterator[Job]:
     if not cron:
         return
     source, zone = cron.source, zone_of(zone_code)
     if zone and zone.name and (name := _filled(zone.name, source)) != zone.name:
         zone = None if name == "" else Zone(name)
-    for job in jobs_from(cron, dialect, zone):
-        text = _filled(job.text, source) if job.text else None
-        is_off = text in _SWITCHED_OFF
-        yield replace(job, text=None if is_off else text, is_disabled=is_off)
+    for job in jobs_from(cron, dialect, zone, _text):
+        is_off = job.text in _SWITCHED_OFF
+        yield replace(job, text=None, is_verbatim=False, disabled=True) if is_off else job
+
+
+def _text(value: Code) -> str | None:
+    text = string_of(value)
+    return _filled(text, value.source) if text else None
 
 
 def _filled(text: str, source: Source) -> str | None:
@@ -63,11 +67,12 @@ def _filled(text: str, source: Source) -> str | None:
     for _ in range(10):
         if not (found := _INNERMOST.search(text)):
             return None if "{" in text else text
-        value = source.project.setting(found[1])
+        value = setting(source.file, found[1])
         if (value is None and (value := found[2]) is None) or len(text) > 1000:
             break
         text = text[: found.start()] + value + text[found.end() :]
     return None
 
 
-READERS = [Reader((JAVA, KOTLIN), ("Scheduled", "CronTrigger", "addCronTask"), read)]
+_SIGNS = ("Scheduled", "CronTrigger", "addCronTask")
+PRODUCT = code_product(read, (JAVA, KOTLIN), ("cron",), _SIGNS)

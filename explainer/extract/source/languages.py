@@ -96,9 +96,31 @@ SQL = Language(
     joiner=r"\|\|",
     line_ends_statement=False,
 )
-# A paste does not say its language, and may have Markdown's backticks around it.
+# For a fragment whose language is not known. It may have Markdown's backticks around it.
 ANY = Language(
     r"(?<![^\s;,{)])(?://|\#(?![\[{]))[^\n]*+|(?<!\S)/\*(?=[\s*])(?s:.*?)(?:\*/|\Z)|```\w*+",
     rf"{_PREFIXED}|[$@]?(?:{_LONG}|{_SHORT})|`(?=[\d*@$])[^`\n(]*+`",
     interpolated=r"[fF$`]",
 )
+
+BY_EXTENSION = {
+    "py": PYTHON,
+    **dict.fromkeys(("js", "mjs", "cjs", "jsx", "ts", "tsx", "mts", "cts"), JAVASCRIPT),
+    "php": PHP,
+    **dict.fromkeys(("rb", "rake"), RUBY),
+    **dict.fromkeys(("cs", "csx"), CSHARP),
+    "java": JAVA,
+    **dict.fromkeys(("kt", "kts"), KOTLIN),
+    "sql": SQL,
+}
+# Lines that show a text to be a whole file in one language. The first language to match wins.
+FILE_HEADERS = {
+    PHP: r"^<\?php\b",
+    CSHARP: r"^using (?:static )?[\w.]++;",
+    JAVA: r"^(?:import (?:static )?|package )[\w.*]++;",
+    KOTLIN: r"^(?:package \w++|import (?:org|com|io|javax?|kotlinx?))\.[\w.*]++$",
+    JAVASCRIPT: r"""^(?:import |(?:import .*|\} )from |(?:const|let|var) .*= ?require\()["']""",
+    PYTHON: r"^(?:from [\w.]++ import |import [\w.]++(?: as \w++|(?:, [\w.]++)*+)$)",
+    RUBY: r"""^(?:require(?:_relative)? ["']|# frozen_string_literal:)""",
+    SQL: r"(?i)^[ \t]*+(?:select(?: \* from)?|perform|insert into)\s++cron\.",
+}

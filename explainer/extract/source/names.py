@@ -8,6 +8,7 @@ from bisect import bisect_right
 from collections.abc import Iterator
 
 from explainer.errors import Span
+from explainer.extract.source.files import sources_near
 from explainer.extract.source.languages import CSHARP, JAVA, JAVASCRIPT, KOTLIN, PHP, PYTHON
 from explainer.extract.source.source import IMPORTS_END, Code, Source, once_per_source
 
@@ -68,9 +69,9 @@ def member_of(owner: str, name: str, source: Source) -> Code | None:
 @once_per_source
 def imports_of(source: Source, name: str) -> list[tuple[Source, str]]:
     """The files that a name may come from, with its name there: "" for the module itself."""
-    homes = () if source.is_paste else _homes(name, source)
+    homes = _homes(name, source) if source.file.project else ()
     return [
-        (home, called) for called, globs in homes for home in [*source.project.near(*globs)][:3]
+        (home, called) for called, globs in homes for home in [*sources_near(source, *globs)][:3]
     ]
 
 

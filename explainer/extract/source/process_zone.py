@@ -2,7 +2,9 @@
 
 import re
 
+from explainer.extract.deployments import deployed_zone
 from explainer.extract.job import Zone
+from explainer.extract.source.files import sources_near
 from explainer.extract.source.languages import JAVA, JAVASCRIPT, KOTLIN
 from explainer.extract.source.source import Source, once_per_source
 from explainer.extract.source.zones import UNKNOWN, agreed, zone_of
@@ -21,7 +23,7 @@ _IN_IMAGE = re.compile(r"""(?m)^(?:FROM |ENV (?:[^\n\\]|\\\n){0,1000}?\bTZ[= ]["
 
 @once_per_source
 def process_zone(source: Source) -> Zone | None:
-    homes = (source, *source.project.near(*_ENTRY_POINTS.get(source.language, ())))
+    homes = (source, *sources_near(source, *_ENTRY_POINTS.get(source.language, ())))
     return next(filter(None, map(_zone_set_in, homes)), None) or _zone_of_container(source)
 
 
@@ -33,8 +35,8 @@ def _zone_set_in(source: Source) -> Zone | None:
 
 def _zone_of_container(source: Source) -> Zone | None:
     """Only an image's last stage runs. A variable there leaves the zone to the machine."""
-    if deployed := source.project.deployed_zone():
+    if deployed := deployed_zone(source.file):
         return UNKNOWN if deployed.startswith("$") else Zone(deployed)
-    dockerfile = next(source.project.near("Dockerfile"), None)
+    dockerfile = next(sources_near(source, "Dockerfile"), None)
     name = ["", *_IN_IMAGE.findall(dockerfile.text)][-1] if dockerfile else ""
     return Zone(name) if re.fullmatch(r"[A-Z]\w++/[\w/+-]++|UTC", name) else None

@@ -12,6 +12,7 @@ from typing import Any, TypeVar, TypeVarTuple
 
 from msgspec import Struct
 
+from explainer.extract.file import File
 from explainer.extract.source.languages import SQL, Language
 
 T = TypeVar("T")
@@ -47,35 +48,16 @@ def once_per_source(work: Callable[["Source", *Ts], T]) -> Callable[["Source", *
     return remembered
 
 
-class Project:
-    """The files around a source. A paste has none."""
-
-    def near(self, *globs: str) -> Iterator["Source"]:
-        """The files that match from the source's own folder, and then from each above it."""
-        return iter(())
-
-    def mentioning(self, word: str, pattern: str) -> Iterator[list["Source"]]:
-        """The program's files that have a lower-case word and a pattern, in ever wider circles."""
-        return iter(())
-
-    def later(self, word: str) -> list["Source"]:
-        """The migrations that run after this one and have a lower-case word."""
-        return []
-
-    def deployed_zone(self) -> str | None:
-        """The `TZ` of the program's container. It starts with `$` if it is not known."""
-        return None
-
-    def setting(self, name: str) -> str | None:
-        """A value in the program's configuration."""
-        return None
-
-
 class Source:
-    def __init__(self, text: str, language: Language, project: Project | None = None) -> None:
-        self.text, self.language = text, language
-        self.is_paste = project is None
-        self.project = project or Project()
+    """A file's text in one language, with everything that has been worked out about it."""
+
+    def __init__(
+        self, file: File, language: Language, is_fragment: bool = False, text: str | None = None
+    ) -> None:
+        """`text` stands in for the file's, with the same offsets: the SQL in its strings, say."""
+        self.file, self.language = file, language
+        self.text = file.text if text is None else text
+        self.is_fragment = is_fragment  # a piece of a file, without its imports
         self._results: dict[Hashable, Any] = {}
 
     def once(self, key: Hashable, work: Callable[[], T]) -> T:
@@ -122,8 +104,8 @@ class Source:
         return self.once(patterns, lambda: any(re.search(each, self.text) for each in patterns))
 
     def may_use(self, *signs: str) -> bool:
-        """Whether it has a sign of some library. A paste need not, as it lacks its imports."""
-        return self.is_paste or self.has(*signs)
+        """Whether it may use a library: it matches one of `signs`, or its imports are missing."""
+        return self.is_fragment or self.has(*signs)
 
     def code(self, start: int, end: int) -> "Code":
         masked = self.masked

@@ -1,12 +1,16 @@
 """The value of an expression, as far as the text alone settles it. None stands for unknown."""
 
 import re
+from math import prod
 
+from explainer.extract.file import File
+from explainer.extract.source.configuration import setting
+from explainer.extract.source.files import sources_near
 from explainer.extract.source.languages import ANY, CSHARP
 from explainer.extract.source.names import definition_of, imports_of, member_of
 from explainer.extract.source.source import SPREAD, Call, Code, Source, once_per_source
 
-_NOTHING = Code(Source("", ANY), 0, 0)
+_NOTHING = Code(Source(File("", ""), ANY), 0, 0)
 _DEEPEST = 12
 _LONGEST = 2000
 _QUOTES = re.compile(r"""[A-Za-z$@]{0,2}?("{3}|'{3}|["'`]|\$\w*\$)(.*)\1""", re.S)
@@ -72,7 +76,7 @@ def _setting(code: Code) -> str | None:
     if not (found := _SETTING.fullmatch(code.masked)):
         return None
     start, end = (code.start + at for at in found.span(1))
-    return code.source.project.setting(code.source.text[start:end])
+    return setting(code.source.file, code.source.text[start:end])
 
 
 def _result_of(call: Call) -> Code | None:
@@ -95,7 +99,7 @@ def config_value(source: Source, name: str) -> Code | None:
     if not re.fullmatch(r"[\w-]++(?:\.[\w-]++)++", name):
         return None
     file, *keys = name.split(".")
-    home = next(source.project.near(f"config/{file}.php"), None)
+    home = next(sources_near(source, f"config/{file}.php"), None)
     value = next(home.values_after(r"^return\b"), None) if home else None
     for key in keys:
         value = entries(value, _DEEPEST).get(key)
@@ -165,6 +169,13 @@ def _later_entries(source: Source) -> dict[str, list[tuple[Code, str, Code]]]:
 def with_spread(keyed: dict[str, Code], depth: int = 0) -> dict[str, Code]:
     spread = entries(keyed.get(SPREAD), depth + 1) if depth < _DEEPEST else {}
     return spread | {key: keyed[key] for key in keyed if key != SPREAD} if spread else keyed
+
+
+def options_in(code: Code | None) -> dict[str, Code]:
+    """Return an options object's entries. If it cannot be seen, it may hold anything: `SPREAD`."""
+    if not code or is_null(code):
+        return {}
+    return entries(code) or ({} if resolved(code).masked == "{}" else {SPREAD: code})
 
 
 def entries_around(code: Code) -> dict[str, Code]:
@@ -238,6 +249,13 @@ def field_of(code: Code) -> str | None:
         return ",".join(filter(None, items)) if items and all(items) else None
     text = string_of(code)
     return "".join(text.split()) if text and not re.search(r"[\w*] +[\w*]", text) else None
+
+
+def number_of(code: Code | None) -> int | None:
+    """Return a whole number, which may be written as a product: `5 * 60`."""
+    factors = [string_of(part) or "" for part in resolved(code).split(r"\*")]
+    is_plain = len(factors) < 5 and all(re.fullmatch(r"[0-9]{1,6}", each) for each in factors)
+    return prod(map(int, factors)) if is_plain else None
 
 
 def is_word(code: Code | None, *words: str) -> bool:

@@ -66,6 +66,8 @@ def zone_of_date(date: Code, depth: int = 0) -> Zone | None:
             owner = first.head(call.name.rindex("."))
             if (zone := zone_of(owner)) and (zone.name or call.method != "datetime"):
                 return zone
+    if calls[0].name in ("pendulum.datetime", "pendulum.parse"):
+        return Zone("UTC")  # their default for `tz`
     return None if _NAIVE.fullmatch(calls[0].method) else UNKNOWN
 
 

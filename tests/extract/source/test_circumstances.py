@@ -4,7 +4,6 @@
 import pytest
 
 from explainer import check_text
-from tests.extract.refusals import refusal
 
 APS = "from apscheduler.triggers.cron import CronTrigger\n"
 NODE = "const cron = require('node-cron');\ncron.schedule('0 1 * * *', f);\n"
@@ -66,10 +65,6 @@ def test_other_libraries_jobs_end_too(states_in):
         "c.ts": "import 'aws-cdk-lib';\nnew S({ schedule: ScheduleExpression.cron({ minute: '0' }), end: new Date('2023-05-30') })",
     }
     assert states_in(files) == ["off"] * 3
-
-
-def test_a_paste_lists_no_runs_after_its_end():
-    assert refusal("CronTrigger(hour=1, end_date='2023-05-30')").code == "own-syntax"
 
 
 @pytest.mark.parametrize(
@@ -185,7 +180,7 @@ CRON = 'withSchedule(cronSchedule("0 0 1 * * ?"))'
     ("name", "code", "wanted"),
     [
         ("A.java", f"newTrigger().{CRON}.endAt(end).build(); newTrigger().{CRON}.build();", ["own-syntax", "UTC"]),
-        ("A.kt", f"newTrigger().{CRON}.build()\nnewTrigger().startAt(day).{CRON}.build()", ["UTC", "own-syntax"]),
+        ("A.kt", f"newTrigger().{CRON}.build()\nnewTrigger().startAt(day).{CRON}.build()", ["UTC", "UTC"]),
         ("A.java", f"newTrigger().startAt(new Date()).{CRON}.endAt(null).build();", ["UTC"]),
         ("A.java", 'var s = cronSchedule("0 0 1 * * ?"); newTrigger().withSchedule(s).modifiedByCalendar("a");', ["own-syntax"]),
         ("A.cs", 'q.AddTrigger(t => t.WithCronSchedule("0 0 1 * * ?")); q.AddTrigger(t => t.EndAt(e).WithCronSchedule("0 0 2 * * ?"));', ["UTC", "own-syntax"]),

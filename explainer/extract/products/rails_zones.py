@@ -1,6 +1,7 @@
 """A Rails application's time zone, which it may give by a name of Rails's own."""
 
 from explainer.extract.job import Zone
+from explainer.extract.source.files import sources_near
 from explainer.extract.source.source import Source, once_per_source
 from explainer.extract.source.zones import zone_ending_in, zone_of
 
@@ -59,7 +60,7 @@ _NAMES = {
 
 @once_per_source
 def rails_zone(source: Source) -> Zone | None:
-    homes = source.project.near("config/environments/production.rb", "config/application.rb")
+    homes = sources_near(source, "config/environments/production.rb", "config/application.rb")
     values = (value for home in (source, *homes) for value in home.values_after(_SETTING))
     zone = zone_of(next(values, None))
     if not zone or not zone.name or "/" in zone.name:

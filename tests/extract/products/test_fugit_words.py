@@ -2,7 +2,7 @@
 
 import pytest
 
-from explainer.extract.source.fugit_words import cron_for
+from explainer.extract.products.fugit_words import cron_for
 
 
 @pytest.mark.parametrize(

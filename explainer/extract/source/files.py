@@ -1,0 +1,63 @@
+"""Opens a file as program source, and finds the other source files of its project."""
+
+import re
+from collections.abc import Iterator
+from itertools import groupby
+from posixpath import commonpath
+
+from explainer.extract.file import File
+from explainer.extract.source.languages import ANY, BY_EXTENSION, FILE_HEADERS, PYTHON
+from explainer.extract.source.source import IMPORTS_END, Source
+
+_TEST = re.compile(
+    r"(?m)^(?:(?:import|from) (?:pytest|unittest)\b|(?:RSpec\.)?(?:describe|test|it)[( ][\"'`A-Z]"
+    r"|[ \t]*+(?:@Test|\[(?:Fact|Theory|Test|TestMethod)\b)|class \w++ extends \w*TestCase)"
+)
+_PYTHON_FUNCTION = re.compile(r"(?m)^[ \t]*+(?:async )?def \w++\(.*:$")
+_PROGRAM_ROOT = ("manage.py", "pyproject.toml", "setup.py", "requirements.txt", "Pipfile")
+
+
+def source_of(file: File) -> Source:
+    """Return the file as source. All products share the result, so it is masked only once."""
+    return file.parsed(_open)
+
+
+def _open(file: File) -> Source:
+    """Take the language from the file's extension, or else from its imports."""
+    for extension in reversed(file.name.lower().split(".")[1:]):
+        if extension in BY_EXTENSION:
+            return Source(file, BY_EXTENSION[extension])
+    if "```" in file.text:  # Markdown: there is prose around the code
+        return Source(file, ANY, is_fragment=True)
+    for language, header in FILE_HEADERS.items():
+        if re.search(header, file.text[:IMPORTS_END], re.M):
+            return Source(file, language)
+    return Source(file, PYTHON if _PYTHON_FUNCTION.search(file.text) else ANY, is_fragment=True)
+
+
+def is_test(file: File) -> bool:
+    return bool(_TEST.search(file.text))
+
+
+def sources_near(source: Source, *globs: str) -> Iterator[Source]:
+    """Yield the files that match in the source's own folder, and then in each folder above it."""
+    return map(source_of, source.file.nearest(*globs))
+
+
+def sources_mentioning(source: Source, word: str, pattern: str) -> Iterator[list[Source]]:
+    """Yield the Python files that contain `word` (in lower case) and match `pattern`.
+
+    They come in groups, nearest directory first. A repository may hold several programs, each
+    with its own settings, so only the source's own program is searched.
+    """
+    file = source.file
+    root = next(file.nearest(*_PROGRAM_ROOT), None)
+    others = (
+        other
+        for other in file.anywhere((".py",), word, root.folder if root else None)
+        if "/site-packages/" not in other.path
+        and re.search(pattern, other.text)
+        and not is_test(other)
+    )
+    for _, group in groupby(others, lambda other: commonpath([other.path, file.path])):
+        yield [source_of(other) for other in group]

@@ -1,0 +1,129 @@
+"""What every product in program source needs: its `Product` record, and a `Job` for some code."""
+
+import re
+from collections.abc import Callable, Iterable, Iterator
+from functools import cache
+from typing import Any
+
+from msgspec.structs import replace
+
+from explainer.dialects import DIALECTS
+from explainer.errors import ScheduleError
+from explainer.extract.file import File
+from explainer.extract.job import Job, Product, Zone
+from explainer.extract.source.files import is_test, source_of
+from explainer.extract.source.languages import ANY, BY_EXTENSION, Language
+from explainer.extract.source.process_zone import process_zone
+from explainer.extract.source.source import Code, Source
+from explainer.extract.source.values import branches, is_null, resolved, string_of
+from explainer.syntax import Dialect
+from explainer.syntax.fields import SECOND
+
+# A manifest or a workflow may mention any code, but only its own schedule counts.
+_MANIFEST = re.compile(r"(?m)^(?:apiVersion|kind|on):|^[ \t]*+- cron:")
+_MINIFIED_LINE = 500  # the average length of a line, from which a file counts as minified
+
+
+def code_product(
+    read: Callable[[Source], Iterable[Job]],
+    languages: tuple[Language, ...],
+    words: tuple[str, ...],
+    signs: tuple[str, ...],
+) -> Product:
+    """Make the product that calls `read` for these languages, and for any fragment of code.
+
+    `words` become `Product.words`. Every file of a repository is searched for them, so keep to
+    a few that other products use too. The text must also hold one of `signs`, in exact case.
+    """
+
+    def read_file(file: File) -> list[Job]:
+        if not file.has(*signs) or _is_minified(file):
+            return []
+        source = source_of(file)
+        is_other_language = source.language not in (*languages, ANY)
+        if is_other_language or (source.is_fragment and _MANIFEST.search(file.text)):
+            return []
+        jobs = {(job.line, job.span, job.text): job for job in read(source)}
+        # A test's schedules never run, and some are wrong on purpose. A pasted test is read.
+        if jobs and file.path and is_test(file):
+            return []
+        return [_finish(job, source) for job in jobs.values()]
+
+    extensions = (name for name, language in BY_EXTENSION.items() if language in languages)
+    return Product(tuple(f"*.{name}" for name in extensions), words, read_file)
+
+
+def _is_minified(file: File) -> bool:
+    text = file.text
+    return file.name.endswith("js") and len(text) > _MINIFIED_LINE * (text.count("\n") + 20)
+
+
+def _finish(job: Job, source: Source) -> Job:
+    """Give a job without a zone that of its process, and drop what points into other files."""
+    file, zone = source.file, job.zone
+    if not zone and (scheduler := job.scheduler) and not scheduler.utc_by_default:
+        zone = process_zone(source)
+    if zone and zone.at and file.project and not file.text.startswith(zone.name or "", zone.at):
+        zone = replace(zone, at=None)
+    is_elsewhere = job.file and job.file.path != file.path
+    return replace(job, zone=zone, file=job.file if is_elsewhere else None)
+
+
+def job_at(
+    code: Code,
+    text: str | None,
+    dialect: str | Dialect | None,
+    zone: Zone | None = None,
+    value: Code | None = None,
+    **facts: Any,
+) -> Job:
+    """Make the job that `code` schedules. `facts` are further fields of `Job`.
+
+    `value` is the string that the code resolves to. If `text` stands in it as it is, in the same
+    file, the job's span is that text. Otherwise the span is the code.
+    """
+    file, span, is_verbatim = code.source.file, (code.start, code.end), False
+    if value and text is not None and value.source.file is file:
+        at = file.text.find(text, value.start + value.is_string, value.end)
+        if is_verbatim := at >= 0:
+            span = at, at + len(text)
+    line = file.line_at(code.start)
+    return Job(line, text, dialect, zone, file=file, span=span, is_verbatim=is_verbatim, **facts)
+
+
+def jobs_from(
+    code: Code | None,
+    dialect: str | None,
+    zone: Zone | None = None,
+    read_text: Callable[[Code], str | None] = string_of,
+    at: Code | None = None,
+    **facts: Any,
+) -> Iterator[Job]:
+    """Yield the job whose schedule is the string `code`, or one for each branch of `a ? b : c`.
+
+    `at` is the place to report if `code` was imported from another file.
+    """
+    if code:
+        place = at if at and at.source is not code.source else code
+        for value in map(resolved, branches(resolved(code))):
+            if not is_null(value):
+                yield job_at(place, read_text(value), dialect, zone, value, **facts)
+
+
+def unsupported(job: Job) -> Job:
+    """Mark a job whose scheduler accepts it, but whose runs we cannot work out."""
+    return replace(job, text=None, is_verbatim=False, error=ScheduleError("own-syntax"))
+
+
+@cache  # other modules cache by dialect, so each call must return the same object
+def with_seconds(name: str) -> Dialect:
+    """Return a scheduler's variant for calls that can set seconds, as its cron text cannot."""
+    return DIALECTS[name].variant(fields=(SECOND, *DIALECTS[name].fields), code_only=True)
+
+
+def format_keywords(line: str, keys: tuple[str, ...], spell: Callable[[str], str]) -> str:
+    """Write a cron line as keyword arguments. `minute` is given even if it is `*`."""
+    fields = zip(keys, line.split(), strict=False)
+    return ", ".join(
+        f"{key}={spell(text)}" for key, text in fields if text != "*" or key == "minute"
+    )
