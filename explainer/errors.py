@@ -36,6 +36,7 @@ class ScheduleError(ValueError):
         self.expression: str | None = None
         self.expression_span: Span | None = None
         self.argument: str | None = None  # `first` or `second`, in a comparison
+        self.guessed = False  # nothing names the scheduler, so no fix or blame may assume one
         self.message = ""
 
     def __str__(self) -> str:

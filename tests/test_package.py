@@ -14,7 +14,6 @@ PACKAGE = Path(explainer.__file__).parent
 CLASS_NAME = re.compile(r"[A-Z]\w*[a-z]\w*")  # not a constant, and not a type variable such as T
 # These still have two meanings each. Remove a name when one of its classes is renamed.
 NOT_YET_RENAMED = {
-    *("Clue", "Project", "Scope"),  # in extract/
     *("Entry", "Health", "Job", "Reader", "Row", "Skipped", "Source", "Span"),  # in runner/
 }
 

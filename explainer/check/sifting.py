@@ -9,7 +9,7 @@ from itertools import chain, islice
 
 from explainer.check.project import DiskProject
 from explainer.errors import ScheduleError
-from explainer.extract.one_file import read_file
+from explainer.extract.reader import read_file
 
 _MANY, _BATCH, _MOST_CORES = 2_000, 200, 8
 

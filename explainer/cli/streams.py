@@ -10,7 +10,7 @@ import click
 import msgspec
 
 from explainer.errors import ScheduleError, problem_of
-from explainer.extract.paste import MAX_PASTE
+from explainer.extract.file import MAX_PASTE
 
 T = TypeVar("T")
 _LONGEST_CHARACTER = 4  # bytes

@@ -7,7 +7,7 @@ from explainer.dialects.defects import START_LOSES_MOVED_RUN, ClockDefect, Cross
 from explainer.engine.timing import ClockRule
 from explainer.engine.zones import offset_at
 from explainer.syntax import fields
-from explainer.syntax.dialect import Clue, Dialect
+from explainer.syntax.dialect import Dialect
 from explainer.syntax.grammar import Rewrite, Style, Syntax
 from explainer.syntax.parts import Field
 from explainer.syntax.writer import named_jobs
@@ -73,7 +73,6 @@ DIALECT = Dialect(
     runs_overlap=False,
     zone_setting="WEBSITE_TIME_ZONE",
     utc_by_default=True,
-    clues=(Clue(r"kind=timertrigger>schedule"),),
     style=Style(always_seconds=True),
     defects={
         "Azure Functions": (

@@ -7,7 +7,7 @@ from msgspec.structs import replace
 from explainer.dialects import unix
 from explainer.dialects.defects import AcceptedMistakes
 from explainer.syntax import fields
-from explainer.syntax.dialect import Clue, Dialect
+from explainer.syntax.dialect import Dialect
 from explainer.syntax.grammar import Rewrite, Syntax
 from explainer.syntax.parts import Field, Term
 
@@ -63,14 +63,6 @@ DIALECT = Dialect(
     runs_overlap=False,
     zone_place="machine",
     takes_command=True,
-    clues=(
-        Clue(
-            "",
-            is_certain=False,
-            value=r"(?:@\w+|(?:\S+\s+){4}\S+)\s+\S",
-            context=r"/etc/(?:crontabs|periodic)/|\bcrond +-\w*f|(?im:^FROM \S*(?:alpine|busybox))",
-        ),
-    ),
     defects={"BusyBox 1.37": (_KEEPS_LINE_AFTER_ERROR,)},
     cron_tz_ignored_by="BusyBox",
     snippet=lambda lines, zone: ("# /etc/crontabs/root", *unix.DIALECT.snippet(lines, zone)),

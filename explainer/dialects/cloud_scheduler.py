@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from explainer.dialects import unix
-from explainer.syntax.dialect import Clue, Dialect
+from explainer.syntax.dialect import Dialect
 from explainer.syntax.grammar import Syntax
 from explainer.syntax.writer import named_jobs
 
@@ -30,13 +30,7 @@ DIALECT = Dialect(
     zone_setting="--time-zone",
     utc_by_default=True,
     zone_key="timeZone",
-    clues=(
-        Clue(
-            r"(?:googlecloudschedulerjob|gcloud\w*scheduler)[^>]*>schedule",
-            own_syntax=r"every |\w+[\w,]* \w+[\w,]* of ",
-        ),
-        Clue(r"(?:^|>)schedule", is_certain=False, context=r"\btime_zone *=|--time-zone"),
-    ),
+    usual_keys=r">schedule time[_-]zone$",
     undocumented=frozenset({"skipped", "twice", "starred-day"}),
     assumed_like=unix.DIALECT,
     snippet=_gcloud,

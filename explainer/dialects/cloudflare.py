@@ -4,7 +4,7 @@ import json
 from collections.abc import Iterable, Iterator, Sequence
 
 from explainer.syntax import fields
-from explainer.syntax.dialect import Clue, Dialect
+from explainer.syntax.dialect import Dialect
 from explainer.syntax.fields import DATES
 from explainer.syntax.grammar import Refusal, Style, Syntax
 from explainer.syntax.parts import Field, Term
@@ -54,7 +54,6 @@ DIALECT = Dialect(
     day_rule="lone-star",
     zone_place="none",
     utc_by_default=True,
-    clues=(Clue(r"(?:^|triggers>)crons(?:>\[\])?"),),
     style=Style(forms_listed_with="nothing"),
     snippet=_wrangler_toml,
 )

@@ -9,7 +9,7 @@ from msgspec.structs import replace
 from explainer.dialects import quartz
 from explainer.engine.timing import DAY, FIRST_YEAR, HOUR, LAST_YEAR, MINUTE, ClockRule, Interval
 from explainer.syntax import fields
-from explainer.syntax.dialect import Clue, Dialect, Parsed
+from explainer.syntax.dialect import Dialect, Parsed
 from explainer.syntax.grammar import Style
 from explainer.syntax.parser import only_at, refusal
 from explainer.syntax.writer import named_jobs
@@ -72,16 +72,7 @@ DIALECT = Dialect(
     clock_rule=ClockRule("skip", "first"),
     zone_setting="ScheduleExpressionTimezone",
     utc_by_default=True,
-    clues=(
-        # Systems Manager's expressions may have seconds.
-        Clue(r"aws(?:::)?ssm.*>schedule(?:expression)?", own_syntax=r"cron\((\S+ ){6}"),
-        Clue(
-            r"(?:resource\"aws|kind=aws::|\baws(?:events|scheduler)).*>scheduleexpression"
-            r"|events>\[\]>schedule(?:>rate(?:>\[\])?)?|kind=schedule(?:v2)?>properties>schedule",
-            needs_wrapper=True,
-        ),
-        Clue(r"scheduleexpression|(?:resource\"aws|kind=aws::).*>schedule", is_certain=False),
-    ),
+    usual_keys=r"schedule[_-]?expression",
     style=Style(
         # AWS documents none of `LW`, `L-n`, `FRIL`, or L and W in a list.
         forms={"L-n": None, "LW": None, "L-nW": None, "dL": "{number}L"},

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from explainer.dialects import unix
 from explainer.engine.timing import MINUTE
-from explainer.syntax.dialect import Clue, Dialect
+from explainer.syntax.dialect import Dialect
 from explainer.syntax.grammar import Style
 
 
@@ -29,10 +29,6 @@ DIALECT = Dialect(
     shortest_interval=5 * MINUTE,
     zone_setting="timezone",
     utc_by_default=True,
-    clues=(
-        Clue(r"(?:^|schedule>)\[\]>cron"),
-        Clue(r"^(?:file>)?on>schedule(?:>cron|>\[\])?", proper_form="- cron: '…'"),
-    ),
     style=Style(steps="star-and-start", range_steps=False),
     undocumented=frozenset(
         {"skipped", "once", "twice", "weekday-7", "step-out-of-range", "starred-day"}

@@ -45,7 +45,6 @@ DIALECT = Dialect(
     frequent_rule=ClockRule("move", "both"),
     zone_setting="TimeZone",
     utc_by_default=True,
-    switched_off="0 0 31 2 *",
     style=Style(forms_listed_with="nothing"),
     snippet=_recurring_job,
 )

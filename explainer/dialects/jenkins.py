@@ -10,7 +10,7 @@ from explainer.engine.zone_guesses import JAVA_ZONES
 from explainer.engine.zones import exact_zone_name
 from explainer.errors import ScheduleError
 from explainer.syntax import fields
-from explainer.syntax.dialect import Clue, Dialect, Parsed
+from explainer.syntax.dialect import Dialect, Parsed
 from explainer.syntax.grammar import Syntax
 from explainer.syntax.line import parse_line, whole_span
 from explainer.syntax.parser import MAX_LINES
@@ -132,15 +132,8 @@ DIALECT = Dialect(
     grammar=read_trigger,
     signature=r"(^|[ ,])H\b",
     zone_place="first-line",
-    switched_off="",
     takes_seed=True,
     takes_lines=True,
-    clues=(
-        Clue(
-            r"(?:(?:^|>)(?:cron|parameterizedcron|pollscm)\(|triggers>(?:parameterized)?cron|pollscm"
-            r"|(?:timer|scm)trigger)(?:>\w*spec)?|pipelinetriggers\(.*>\w*spec"
-        ),
-    ),
     alias_ignores_zone=True,
     snippet=_jenkinsfile,
 )

@@ -7,7 +7,7 @@ from datetime import timedelta
 from explainer.dialects.defects import ClockDefect, Crossing
 from explainer.engine.timing import HOUR, MINUTE, Interval
 from explainer.syntax import fields
-from explainer.syntax.dialect import Clue, Dialect, Parsed
+from explainer.syntax.dialect import Dialect, Parsed
 from explainer.syntax.grammar import Style, Syntax
 from explainer.syntax.parser import refusal
 from explainer.syntax.writer import named_jobs
@@ -97,10 +97,7 @@ DIALECT = Dialect(
     search_years=5,
     shortest_interval=MINUTE,
     zone_setting="spec.timeZone",
-    clues=(
-        Clue(r"(?:(?:kind=cronjob|kubernetescronjob[^>]*)>spec|kubectl[^>]*(?:>spec)?)>schedule"),
-        Clue(r"(?:^|>)schedule", is_certain=False, is_weak=True),
-    ),
+    usual_keys=r">schedule\b",
     style=Style(interval=every_text),
     defects={"Kubernetes (robfig/cron 3.0.1)": _STEPS_BY_ELAPSED_HOURS},
     zone_prefix_works_in="robfig/cron",

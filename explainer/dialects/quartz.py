@@ -6,7 +6,7 @@ from explainer.dialects.defects import AcceptedMistakes, Defect, Search, the_fir
 from explainer.engine.days import shape_of
 from explainer.engine.timing import ClockRule
 from explainer.syntax import fields
-from explainer.syntax.dialect import Clue, Dialect
+from explainer.syntax.dialect import Dialect
 from explainer.syntax.fields import DATES, DAY_FIELDS, NAMED_FIELDS, WEEKDAYS
 from explainer.syntax.grammar import Rewrite, Style, Syntax
 from explainer.syntax.parts import Field
@@ -93,10 +93,7 @@ DIALECT = Dialect(
     clock_rule=ClockRule("skip", "second", from_wall_clock=True),
     search_years=100,
     java_zones=True,
-    clues=(
-        Clue(r"quartzcronexpression"),
-        Clue(r"quartz.*|cronexpression\(?|crontrigger.*", is_certain=False, is_weak=True),
-    ),
+    usual_keys=r"quartz[^ ]*|cron[_-]?expression|cron[_-]?trigger",
     style=Style(steps="start"),
     defects={
         "Quartz 2.5.2": (

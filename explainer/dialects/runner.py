@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from explainer.dialects import quartz
 from explainer.engine.timing import ClockRule
-from explainer.syntax.dialect import Clue, Dialect
+from explainer.syntax.dialect import Dialect
 from explainer.syntax.grammar import Style
 from explainer.syntax.writer import named_jobs
 
@@ -34,10 +34,7 @@ DIALECT = Dialect(
     follows_clock="every-hour",
     zone_setting="timezone",
     runs_overlap=False,
-    clues=(
-        Clue(r"cron>jobs(?:>\[\])?>config", value=r"(?:\S+\s+){5,6}\S+$", inherits=True),
-        Clue(r"config", is_certain=False, is_weak=True),
-    ),
+    usual_keys=r">config ",
     style=Style(steps="start"),
     snippet=_runner_config,
 )

@@ -14,7 +14,7 @@ from explainer.dialects.defects import (
 )
 from explainer.engine.days import SATURDAY, SUNDAY, LastDay
 from explainer.syntax import fields
-from explainer.syntax.dialect import Clue, Dialect
+from explainer.syntax.dialect import Dialect
 from explainer.syntax.fields import DATES
 from explainer.syntax.grammar import Rewrite, Style, Syntax
 
@@ -78,11 +78,7 @@ DIALECT = Dialect(
     signature=r"^([^ ?]+ ){5}[^ ?]+$",
     zone_setting="zone",
     java_zones=True,
-    switched_off="-",
-    clues=(
-        Clue(r"task:scheduled>cron"),
-        Clue(r"[.>]cron", is_certain=False, is_weak=True),
-    ),
+    usual_keys=r"(?:\w>|\.)cron ",
     style=Style(most_days_before_last=27),  # further back, it miscounts
     runs_overlap=False,
     defects={

@@ -6,7 +6,7 @@ from datetime import datetime
 from explainer.dialects.defects import FOREVER, ClockDefect, Crossing, Defect, Search
 from explainer.engine.timing import ClockRule
 from explainer.syntax.calendar_events import FIELDS, event_text, read_calendar
-from explainer.syntax.dialect import Clue, Dialect
+from explainer.syntax.dialect import Dialect
 from explainer.syntax.grammar import Style
 
 _HOURS = "-".join([r"(?:[01]?\d|2[0-4])(?::\d\d)?"] * 2)
@@ -80,8 +80,6 @@ DIALECT = Dialect(
     r"(?: +[a-z][\w/+-]*)?",
     clock_rule=ClockRule("skip", "first", from_wall_clock=True),
     zone_place="last-word",
-    switched_off="",
-    clues=(Clue(r"oncalendar|systemdanalyze.*calendar|^calendar", adds_up=True),),
     style=Style(
         forms={"L": "~01", "L-n": "~{from_end:02}"},
         forms_listed_with="each other",

@@ -13,7 +13,7 @@ from explainer.dialects.defects import (
 )
 from explainer.engine.timing import HOUR, ClockRule
 from explainer.syntax import fields
-from explainer.syntax.dialect import Clue, Dialect
+from explainer.syntax.dialect import Dialect
 from explainer.syntax.grammar import Rewrite, Syntax
 from explainer.syntax.parser import read_reboot
 from explainer.syntax.parts import Field
@@ -66,8 +66,6 @@ DIALECT = Dialect(
     follows_clock="leading-star",
     zone_place="machine",
     takes_command=True,
-    # Our own runner reads a job's five fields as Unix cron.
-    clues=(Clue(r"cron>jobs(?:>\[\])?>config", value=r"(?!(?:\S+\s+){5,6}\S+$)", inherits=True),),
     defects={
         "Debian cron 3.0pl1 / cronie 1.7.2": (Defect("range-end", _has_range_ending_in_zero),),
         "Debian cron 3.0pl1": (IGNORES_REST_OF_FIELD,),

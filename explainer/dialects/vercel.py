@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 
 from explainer.dialects import unix
 from explainer.syntax import fields
-from explainer.syntax.dialect import Clue, Dialect
+from explainer.syntax.dialect import Dialect
 from explainer.syntax.grammar import Style
 from explainer.syntax.parts import Field
 
@@ -29,7 +29,6 @@ DIALECT = Dialect(
     day_rule="one-field",
     zone_place="none",
     utc_by_default=True,
-    clues=(Clue(r"crons>\[\]>schedule"),),
     style=Style(longest_expression=256),
     snippet=_vercel_json,
     undocumented=frozenset({"step-out-of-range"}),

@@ -1,7 +1,8 @@
-"""From whatever was pasted to an expression, its dialect and its zone."""
+"""From a text, with or without a project around it, to its jobs. `reader.py` is the way in."""
 
+from explainer.extract.file import MAX_PASTE
 from explainer.extract.messages import MESSAGES
-from explainer.extract.paste import MAX_PASTE, holds_several, read_paste, rewrite, surroundings_of
+from explainer.extract.paste import holds_several, read_paste, rewrite, surroundings_of
 from explainer.extract.reading import Reading, Surroundings
 
 __all__ = [

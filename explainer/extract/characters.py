@@ -23,7 +23,7 @@ _LOOK_ALIKES = {
 _FULL_WIDTH = {code: chr(code - 0xFEE0) for code in range(0xFF01, 0xFF5F)}
 _PLAIN = _FULL_WIDTH | {ord(odd): plain for plain, odds in _LOOK_ALIKES.items() for odd in odds}
 _INVISIBLE = "\xad\u061c\u200b-\u200f\u202a-\u202e\u2060-\u2069\ufe0e\ufe0f\ufeff"
-_NOISE = re.compile(rf"""[{_INVISIBLE}]+|\\(?=[*?/"])|&(?:quot|apos|nbsp|#\d{{2,3}});|\r(?!\n)""")
+_NOISE = re.compile(rf"""[{_INVISIBLE}]+|\\(?=[*?/"])|&(?:quot|apos|nbsp|#\d{{2,3}});|\r\n?""")
 LINK = re.compile(
     r"\s*+(?:curl ++')?https?://[^\s?#]*+(?P<query>\?[^\s#']*+)?(?P<fragment>#[^\s']*+)?'?\s*+"
 )
@@ -78,4 +78,4 @@ def _meaning_of(noise: str) -> str:
         return unescape(noise).translate(_PLAIN)
     if noise[0] == "%":
         return unquote(noise)
-    return "\n" if noise == "\r" else ""
+    return "\n" if noise[0] == "\r" else ""

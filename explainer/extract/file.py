@@ -7,8 +7,10 @@ from functools import cached_property
 from itertools import accumulate
 from typing import Any, Protocol, TypeVar
 
+from explainer.errors import Span
+
 T = TypeVar("T")
-MAX_FILE = 20_000_000
+MAX_FILE, MAX_PASTE = 20_000_000, 10_000
 
 
 class File:
@@ -27,8 +29,9 @@ class File:
         self.text = text.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
         self.project = project  # None for text that came from no disk: it can look up nothing
         self.filled_by = filled_by  # for a template, the file of values that go into it
+        self.is_fragment = False  # it is read by the tolerant parser, whatever its format
         self.looked_up: set[str] = set()  # the paths of the other files that readers asked for
-        self.taken: set[int] = set()  # the lines on which a kind has found a schedule
+        self.taken: set[int] = set()  # the lines on which a product has found a schedule
         self._parsed: dict[object, Any] = {}
 
     @property
@@ -50,6 +53,21 @@ class File:
 
     def line_at(self, offset: int) -> int:
         return bisect_right(self._line_ends, offset) + 1
+
+    def find(self, text: str, line: int) -> Span | None:
+        """Locate a value that a parser gave for this line, or else where it is defined."""
+        start = self._line_ends[line - 2] if 1 < line <= len(self.lines) else 0
+        at = self.text.find(text, start) if text else -1
+        if at < 0 or self.line_at(at) > line + 1:
+            quoted = self.text.find(f'"{text}"')
+            at = quoted + 1 if quoted >= 0 else self.text.find(text)
+        return (at, at + len(text)) if text and at >= 0 else None
+
+    def as_fragment(self) -> "File":
+        """Return the same text, to be read by the tolerant parser."""
+        fragment = File(self.path, self.text, self.project)
+        fragment.is_fragment = True
+        return fragment
 
     def parsed(self, parse: Callable[["File"], T]) -> T:
         """`parse(self)`, done once however many readers ask."""

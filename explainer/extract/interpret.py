@@ -1,4 +1,4 @@
-"""From a candidate to its reading. Only the schedule reaches the parser, never the command."""
+"""Parse a job's schedule and zone. Only the schedule reaches the parser, never the command."""
 
 import re
 from contextlib import suppress
@@ -7,11 +7,11 @@ from typing import Any
 from msgspec.structs import replace
 
 from explainer.dialects import DETECTED, DIALECTS, detect
+from explainer.engine.timing import same_wall_times
 from explainer.errors import ScheduleError, Span
-from explainer.extract.candidates import Candidate
-from explainer.extract.clues import CRONTAB
-from explainer.extract.job import Zone
+from explainer.extract.job import Job, Zone
 from explainer.extract.line_shapes import (
+    CRONTAB,
     CRONTAB_FIELDS,
     WRAPPED,
     ZONE_PREFIX,
@@ -39,92 +39,113 @@ _REMARK = re.compile(
 )
 
 
-def read_candidate(candidate: Candidate, dialect: Dialect | None, seed: str | None) -> Reading:
-    """A `dialect` overrides the candidate's clue. Spans count in the candidate's source."""
-    interpreter = _Interpreter(candidate, dialect, seed)
+def read_job(job: Job, chosen: Dialect | None, seed: str | None = None) -> Reading:
+    """Parse a job as strictly as its scheduler would. `chosen` overrides what the text names.
+
+    Raises ScheduleError, whose span counts as the job's does.
+    """
+    interpreter = _Interpreter(job, chosen, seed)
     try:
         reading = interpreter.read()
     except ScheduleError as error:
-        error.span = interpreter.span if candidate.code_end else error.shifted(candidate.at).span
+        if error.span and job.text:
+            error.values["line"] = job.line + job.text.count("\n", 0, error.span[0])
+        error.span = error.shifted(interpreter.offset).span if job.is_verbatim else job.span
+        error.guessed = job.guessed and not chosen
         raise
-    is_named = reading.command or reading.names_dialect or candidate.dialect
-    reading = replace(
+    names_dialect = bool(not chosen and (job.dialect or reading.command or reading.names_dialect))
+    timezone, prefix = reading.timezone, reading.zone_prefix
+    if job.zone and not timezone:
+        try:
+            timezone = iana_name(job.zone, chosen or job.scheduler)
+        except ScheduleError as error:
+            error.expression = reading.parsed.expression
+            raise
+        prefix = job.zone.variable if job.dialect or job.is_bare else None
+    return replace(
         reading,
-        names_dialect=bool(is_named and not dialect),
+        timezone=timezone,
+        zone_prefix=prefix,
+        names_dialect=names_dialect,
+        guessed=job.guessed and not (chosen or names_dialect),
         span=interpreter.span,
-        job=replace(
-            candidate.job,
-            disabled=candidate.is_disabled,
-            zone=Zone(None) if candidate.zone_is_unknown else None,
-        ),
+        job=job,
     )
-    if reading.timezone or not (zone := candidate.zone):
-        return reading
-    if candidate.zone_is_unknown:
-        return reading
-    timezone = iana_name(zone, reading.parsed.dialect)
-    return replace(reading, timezone=timezone, zone_prefix=zone.variable)
 
 
-def span_of(candidate: Candidate, dialect: Dialect | None) -> Span:
-    """The text that a fix replaces: the schedule, and what its scheduler refuses beside it."""
-    interpreter = _Interpreter(candidate, dialect, None)
+def span_to_replace(job: Job, chosen: Dialect | None) -> Span | None:
+    """Return the text that a fix replaces: the schedule, and what its scheduler refuses by it."""
+    interpreter = _Interpreter(job, chosen, None)
     try:
         interpreter.read()
     except ScheduleError as error:
-        is_beside = error.code.startswith(("trailing-text", "zone-prefix"))
-        if is_beside and not candidate.code_end and (span := error.shifted(candidate.at).span):
-            return min(span[0], interpreter.span[0]), max(span[1], interpreter.span[1])
+        is_beside = error.code.startswith(("trailing-text", "zone-prefix")) and not job.command
+        blamed, own = error.shifted(interpreter.offset).span, interpreter.span
+        if is_beside and job.is_verbatim and blamed and own:
+            return min(blamed[0], own[0]), max(blamed[1], own[1])
     return interpreter.span
 
 
 class _Interpreter:
-    def __init__(self, candidate: Candidate, dialect: Dialect | None, seed: str | None) -> None:
-        self.candidate = candidate
-        self.is_chosen = dialect is not None
-        self.dialect = dialect or candidate.dialect
+    def __init__(self, job: Job, chosen: Dialect | None, seed: str | None) -> None:
+        self.job, self.seed, self.is_chosen = job, seed, chosen is not None
+        self.dialect = chosen or job.scheduler
+        self.is_own_dialect = bool(job.dialect) and self.dialect is job.scheduler
+        self.is_line = job.is_line or bool(job.command)
         # The scheduler gets this very text, so that nothing may follow the schedule.
-        self.is_setting = bool(self.dialect and self.dialect is candidate.dialect) and not (
-            candidate.is_line and WRAPPED.match(candidate.text)
-        )
-        self.seed = seed
-        self.start = len(candidate.text) - len(candidate.text.lstrip())
-        self.length = len(candidate.text.strip())
+        self.is_setting = self.is_own_dialect and not self.is_line
+        self.offset = job.span[0] if job.span else 0
+        text = job.text or ""
+        self.start, self.length = len(text) - len(text.lstrip()), len(text.strip())
 
     @property
-    def span(self) -> Span:
-        if self.candidate.code_end:
-            return self.candidate.at, self.candidate.code_end
-        at = self.candidate.at + self.start
-        return at, at + self.length
+    def span(self) -> Span | None:
+        """Where the schedule itself stands, without a zone before it or a command after it."""
+        if not (self.job.span and self.job.is_verbatim and self.job.text):
+            return self.job.span
+        return self.offset + self.start, self.offset + self.start + self.length
 
     def read(self) -> Reading:
-        whole = self.candidate.text
-        if self.candidate.refusal or not self.candidate.is_literal:
-            raise ScheduleError(self.candidate.refusal or "placeholder", span=(0, len(whole)))
-        if self.candidate.code_end and self.dialect:
-            return Reading(parse_lines(whole, self.dialect, self.seed))
-        if self.dialect and self.dialect.takes_lines and "\n" in whole:
-            return Reading(self._read_lines(whole, self.dialect))
+        job, dialect = self.job, self.dialect
+        if job.text is None:
+            raise job.error or ScheduleError("placeholder")
+        if dialect and not job.is_verbatim:
+            return Reading(parse_lines(job.text, dialect, self.seed))
+        if dialect and dialect.takes_lines and "\n" in job.text:
+            return Reading(self._read_lines(job.text, dialect))
+        if dialect and self.is_own_dialect and not job.is_line:
+            with suppress(ScheduleError):  # the usual case; the longer way only finds the cause
+                return Reading(parse_as(job.text, dialect, self.seed), command=job.command or None)
+        try:
+            return self._read_text(f"{job.text} {job.command}".rstrip())
+        except ScheduleError:
+            if dialect or not job.guessed or not (agreed := _agreed_reading(job.text)):
+                raise
+        return Reading(agreed)
+
+    def _read_text(self, whole: str) -> Reading:
+        """Read a schedule that may have a zone before it, and a zone or a command after it."""
         if prefix := ZONE_PREFIX.match(whole, self.start):
             self.start = prefix.end()
-        text = whole[self.start :].rstrip()
-        is_free = not self.dialect or self.dialect.takes_command
-        zone = zone_after_fields(text) if is_free and not prefix else None
+        text = whole[self.start :]
+        is_free = not self.dialect or self.dialect.takes_command or WRAPPED.match(text)
+        may_end_in_zone = is_free and not prefix and (self.job.is_bare or self.job.guessed)
+        schedule, zone = (may_end_in_zone and zone_after_fields(text)) or (text, None)
         if zone and not self.dialect and (own := _with_own_zone(text)):
-            return Reading(own, names_dialect=True)
+            return Reading(own, names_dialect=self.job.is_bare)
         try:
-            parsed, command = self._read_line(split_line(text).schedule if zone else text)
+            parsed, command = self._read_line(schedule)
+            if not prefix:
+                return Reading(parsed, iana_name(zone) if zone else None, command=command)
         except ScheduleError as error:
             raise error.shifted(self.start) from None
-        if not prefix:
-            return Reading(parsed, zone, command=command)
         if self.dialect:
             setting, span = parsed.dialect.zone_setting, (prefix.start(), prefix.end(2))
             code = "zone-prefix-setting" if setting else "zone-prefix"
             raise _refusal(code, span, parsed, value=f"{prefix[1]}=", setting=setting)
-        zone = iana_name(Zone(prefix[2], prefix.start(2)))
-        return Reading(parsed, zone, prefix[1], True, command)
+        return Reading(
+            parsed, iana_name(Zone(prefix[2], prefix.start(2))), prefix[1], True, command
+        )
 
     def _read_lines(self, text: str, dialect: Dialect) -> Parsed:
         # Comments are blanked, since one may be a crontab line with a password in its command.
@@ -142,14 +163,14 @@ class _Interpreter:
         return parse_as(text, dialect, self.seed)
 
     def _read_line(self, text: str) -> tuple[Parsed, str | None]:
-        dialect, clue, is_setting = self.dialect, self.candidate.clue, self.is_setting
+        dialect, is_setting = self.dialect, self.is_setting
         needed = dialect.fewest_fields if dialect and dialect.is_cron else CRONTAB_FIELDS
         line = split_line(text, needed)
         if dialect and dialect.zone_place == "last-word" and _ZONE_WORD.fullmatch(line.rest):
             line = Line(text, line.fields, "")
         if (not line.schedule or 0 < line.fields < needed) and self._is_one_value(line):
             line = Line(text, len(text.split()), "")
-        if "\n" not in self.candidate.text.strip():
+        if "\n" not in (self.job.text or "").strip():
             self.length = len(line.schedule or text)
         self._refuse_placeholder(text, line)
         if not line.schedule and line.rest:
@@ -157,15 +178,11 @@ class _Interpreter:
 
         is_job = line.command and (line.fields or re.match("@(?!every)", text))
         if is_job and not dialect and (line.fields < 6 or not _REMARK.match(line.rest)):
-            dialect = clue.dialect if clue and clue.dialect.takes_command else CRONTAB
+            dialect = CRONTAB
         parsed = self._parse(line, dialect)
         if line.rest and (is_setting or not self._may_follow(line, parsed.dialect)):
             start = len(text) - len(line.rest)
             raise _refusal("trailing-text", (start, len(text)), parsed)
-        if is_setting and clue and clue.needs_wrapper and not WRAPPED.match(text):
-            error = _refusal("wrapper-needed", (0, len(text)), parsed, wrapper="cron(…)")
-            error.fix = f"cron({parsed.expression})"
-            raise error
         return parsed, line.command if parsed.dialect.takes_command else None
 
     def _is_one_value(self, line: Line) -> bool:
@@ -174,7 +191,7 @@ class _Interpreter:
             return True
         is_short = len(line.rest.split(None, 1)) <= 1 or (self.is_setting and line.fields < 2)
         is_plain = all(map(is_nearly_field, line.rest.split(None, 20)))
-        return is_short and is_plain and not self.candidate.is_line
+        return is_short and is_plain and not self.is_line
 
     def _refuse_placeholder(self, text: str, line: Line) -> None:
         is_complete = line.fields >= CRONTAB_FIELDS or (line.schedule and not line.fields)
@@ -189,7 +206,7 @@ class _Interpreter:
             return False  # as in `@daily 9:30`
         if not self.is_chosen or dialect.takes_command:
             return True
-        if not dialect.is_cron:
+        if not dialect.is_cron or zone_after_fields(f"{line.schedule} {line.rest}"):
             return False
         if line.command:
             return bool(_PLAIN_COMMAND.match(line.rest))
@@ -200,7 +217,7 @@ class _Interpreter:
         def parse(text: str) -> Parsed:
             if dialect:
                 return parse_as(text, dialect, self.seed)
-            first = [clue.dialect] if (clue := self.candidate.clue) else []
+            first = [likely] if (likely := self.job.likely_dialect) else []
             return detect(text, self.seed, dict.fromkeys([*first, *DETECTED.values()]))
 
         try:
@@ -212,6 +229,27 @@ class _Interpreter:
             code, found = "extra-field" if dialect.is_unix_cron else "field-count", line.fields + 1
             raise _refusal(code, (at, at + 1), parsed, value=line.rest[0], found=found)
         return parsed
+
+
+def _agreed_reading(text: str) -> Parsed | None:
+    """Read a guessed value by any scheduler, since only what all of them refuse is an error.
+
+    The reading counts if most of the dialects that accept the text, and at least two, agree on
+    its times. If they do not, this raises `own-syntax`.
+    """
+    readings = []
+    for dialect in DIALECTS.values() if not split_line(text.strip()).command else ():
+        with suppress(ScheduleError):
+            readings.append(parse_as(text, dialect))
+    for reading in readings:
+        agreeing = sum(same_wall_times(reading.timing, other.timing) for other in readings)
+        if agreeing > max(len(readings) / 2, 1):
+            return reading
+    if not readings:
+        return None
+    error = ScheduleError("own-syntax")
+    error.expression = readings[0].expression
+    raise error
 
 
 def _with_own_zone(text: str) -> Parsed | None:

@@ -104,5 +104,5 @@ class Product(Struct, frozen=True, eq=False):
     words: tuple[str, ...]  # in lower case; a text with none of them is not read. () reads all.
     # Raises ScheduleError if it cannot read the file, which is then listed as skipped.
     read: Callable[[File], Iterable[Job]]
-    looks_like: Callable[[str], object] | None = None  # recognises it where there is no file name
-    is_fallback: bool = False  # counts only for values that no other kind accounts for
+    # Text without a name is offered to every product, unless it fails this test.
+    looks_like: Callable[[str], object] | None = None

@@ -4,9 +4,21 @@ import re
 
 from msgspec import Struct
 
-from explainer.extract.clues import CRONTAB
+from explainer.dialects import DETECTED
 from explainer.syntax.fields import FULL_NAMES
 
+# The scheduler of a line with a command, and that of `cron(...)` and `rate(...)`.
+CRONTAB = next(each for each in DETECTED.values() if each.takes_command)
+WRAPPING = next(each for each in DETECTED.values() if each.wrapper)
+# The end of a key whose value is a schedule, whatever it looks like.
+SCHEDULE_KEY = re.compile(
+    r"(?:cron(?:tab|job|time|spec|string|expr)?|schedule|(?:cron|schedule)expression|recurrence"
+    r"|oncalendar|pollscm|^spec|^rate|^config|^calendar)\(?$"
+)
+# Indentation, the mark of a diff, a quotation or a prompt, and the dashes of list items.
+LINE_MARKS = (
+    r"(?P<indent>[ \t]*+(?:[+>$•][ \t]++|\+(?=[\d*@].*\s/[a-z]))?)(?P<dashes>(?:-[ \t]++){0,9})"
+)
 # The crontabs whose lines name a user before the command.
 SYSTEM_PATH = re.compile(r"(?i)(?:^|/)(?:etc/crontab(?:\.\w+)?$|cron\.d(?:/[^/]*)?$)|\.cron\.d$")
 CRONTAB_FIELDS = 5
@@ -153,8 +165,8 @@ def looks_like_schedule(text: str) -> bool:
     return fields >= (3 if has_star else 4) or (fields >= 2 and line.rest.startswith("/"))
 
 
-def first_run_of_fields(text: str) -> tuple[str, int] | None:
-    """Five or more fields in a row within prose, and their offset."""
+def first_run_of_fields(text: str) -> tuple[int, int] | None:
+    """Return the span of five or more fields in a row within prose."""
     run: list[re.Match[str]] = []
     for word in _WORD.finditer(re.sub(r"[\"'`|=\[\]<>]|[.;,):](?=\s|$)|(?<!H)\(", " ", text)):
         adjoins = not run or not text[run[-1].end() : word.start()].strip(" \t,")
@@ -168,4 +180,4 @@ def first_run_of_fields(text: str) -> tuple[str, int] | None:
             run = [] if word[0][0].isalpha() and word[0][0] != "H" else [word]
     if len(run) < CRONTAB_FIELDS:
         return None
-    return text[run[0].start() : run[-1].end()], run[0].start()
+    return run[0].start(), run[-1].end()

@@ -6,12 +6,11 @@ take time to compile.
 
 from explainer.dialects import detect
 from explainer.errors import ScheduleError
+from explainer.extract.file import MAX_PASTE
 from explainer.extract.reading import Reading, Surroundings
 from explainer.syntax import Dialect, parse_as
 from explainer.syntax.fields import WEEKDAY_NAMES
 from explainer.syntax.line import whole_span
-
-MAX_PASTE = 10_000
 
 
 def read_paste(text: str, dialect: Dialect | None = None, seed: str | None = None) -> Reading:

@@ -1,4 +1,4 @@
-"""Every kind of file, and which of them a path and its bytes call for."""
+"""Every product, and which of them a path and its bytes call for."""
 
 import re
 from collections.abc import Iterable
@@ -8,7 +8,6 @@ from pkgutil import iter_modules
 
 from explainer.extract.job import Product
 
-_PACKAGES = ("explainer.extract.products",)
 # A template of a kind of file is read as that kind.
 _TEMPLATES = (
     *("j2", "jinja", "jinja2", "erb", "tpl", "tmpl", "tftpl", "gotmpl", "template", "in"),
@@ -17,35 +16,35 @@ _TEMPLATES = (
 _PROSE = r"(?:readme(?:\.txt)?|[^/]*\.(?:md|rst|adoc|html)|\.placeholder|\.gitkeep|\.gitignore)$"
 
 
-class Kinds:
-    def __init__(self, kinds: Iterable[Product]) -> None:
-        self.all = sorted(kinds, key=lambda kind: kind.is_fallback)
+class Products:
+    def __init__(self, products: Iterable[Product]) -> None:
+        self.all = list(products)
         self._by_extension: dict[str, list[Product]] = {}
         self._by_name: list[tuple[re.Pattern[str], Product]] = []
-        for kind in self.all:
-            for glob in filter(_is_extension, kind.paths):
-                self._by_extension.setdefault(glob[2:], []).append(kind)
-            if names := [glob for glob in kind.paths if not _is_extension(glob)]:
-                self._by_name.append((re.compile(f"/(?:{_any_of(names)})$"), kind))
-        # A quick filter: most paths have no part of any kind's name, and skip the patterns.
-        names = [glob for kind in self.all for glob in kind.paths if not _is_extension(glob)]
+        for product in self.all:
+            for glob in filter(_is_extension, product.paths):
+                self._by_extension.setdefault(glob[2:], []).append(product)
+            if names := [glob for glob in product.paths if not _is_extension(glob)]:
+                self._by_name.append((re.compile(f"/(?:{_any_of(names)})$"), product))
+        # A quick filter: most paths have no part of any product's name, and skip the patterns.
+        names = [glob for product in self.all for glob in product.paths if not _is_extension(glob)]
         marks = {max(re.split(r"[*/]", glob), key=len) for glob in names}
         self._marks = re.compile("|".join(map(re.escape, marks)) or "(?!)")
 
     def of_path(self, path: str) -> list[Product]:
         path = "/".join(["", *path[-500:].lower().rsplit("/", 3)[-3:]])
         stem, _, extension = path.rpartition(".")
-        if extension in _TEMPLATES and (kinds := self.of_path(stem)):
-            return kinds
-        kinds = self._by_extension.get(extension, [])
+        if extension in _TEMPLATES and (products := self.of_path(stem)):
+            return products
+        products = self._by_extension.get(extension, [])
         if self._marks.search(path) and not re.search(f"/{_PROSE}", path):
-            named = [kind for pattern, kind in self._by_name if pattern.search(path)]
-            return [kind for kind in self.all if kind in named or kind in kinds]
-        return kinds
+            named = [product for pattern, product in self._by_name if pattern.search(path)]
+            return [product for product in self.all if product in named or product in products]
+        return products
 
     def path_pattern(self) -> str:
-        """One regex for all the paths that some kind reads, for the pre-commit hook."""
-        globs = sorted({glob for kind in self.all for glob in kind.paths})
+        """One regex for all the paths that some product reads, for the pre-commit hook."""
+        globs = sorted({glob for product in self.all for glob in product.paths})
         extensions = "|".join(glob[2:] for glob in globs if _is_extension(glob))
         names = _any_of(glob for glob in globs if not _is_extension(glob))
         pattern = (
@@ -56,14 +55,12 @@ class Kinds:
 
 
 @cache
-def known_kinds() -> Kinds:
-    modules = (
-        import_module(module.name)
-        for package in _PACKAGES
-        for module in iter_modules(import_module(package).__path__, f"{package}.")
-    )
+def known_products() -> Products:
+    package = import_module(f"{__package__}.products")
+    names = [module.name for module in iter_modules(package.__path__, f"{package.__name__}.")]
+    modules = map(import_module, [*names, f"{__package__}.fallback"])
     values = (value for module in modules for value in vars(module).values())
-    return Kinds(dict.fromkeys(value for value in values if isinstance(value, Product)))
+    return Products(dict.fromkeys(value for value in values if isinstance(value, Product)))
 
 
 def without_template_ending(path: str) -> str:
@@ -71,21 +68,23 @@ def without_template_ending(path: str) -> str:
     return stem if extension.lower() in _TEMPLATES else path
 
 
-def mentioned_in(content: bytes, kinds: list[Product]) -> list[Product]:
-    """The cheap test: most files of a repository have none of their kinds' words."""
+def mentioned_in(content: bytes, products: list[Product]) -> list[Product]:
+    """The cheap test: most files of a repository have none of their products' words."""
     content = content.lower()
     if b"\0" in content[:12]:
         content = content.replace(b"\0", b"")  # UTF-16 is refused, but not passed over
-    if not any(word in content for word in _stems(*kinds)):
-        return [kind for kind in kinds if not kind.words]
+    if not any(word in content for word in _stems(*products)):
+        return [product for product in products if not product.words]
     present = cache(lambda word: word.encode() in content)
-    return [kind for kind in kinds if not kind.words or any(map(present, kind.words))]
+    return [
+        product for product in products if not product.words or any(map(present, product.words))
+    ]
 
 
 @cache
-def _stems(*kinds: Product) -> list[bytes]:
-    """The kinds' words, less those that hold another of them."""
-    words = {word for kind in kinds for word in kind.words}
+def _stems(*products: Product) -> list[bytes]:
+    """The products' words, less those that hold another of them."""
+    words = {word for product in products for word in product.words}
     return [word.encode() for word in words if not any(each in word for each in words - {word})]
 
 

@@ -41,7 +41,7 @@ def _pastes_with(lines: list[str], paste: Paste, before: Surroundings) -> Iterat
 def _reads_as(paste: Paste, expression: str, before: Surroundings) -> bool:
     """A fault that lies in the expression itself, or in a zone's name, is not the paste's."""
     # Blanks around a bare expression are not worth keeping, and some schedulers refuse them.
-    if not paste.candidates or paste.sent != expression == paste.sent.strip(" "):
+    if not paste.jobs or paste.sent != expression == paste.sent.strip(" "):
         return False
     try:
         wanted = Paste(expression, paste.dialect or DIALECTS.get(before.dialect or "")).read()
@@ -61,14 +61,14 @@ def _attempts(paste: Paste, lines: list[str], before: Surroundings) -> Iterator[
     text, spans, zone = paste.sent, paste.spans(), before.timezone
     if not spans or not lines or LINK.fullmatch(text):
         return
-    first = paste.candidates[0]
+    first = paste.jobs[0]
     is_bare = len(spans) == len(text.strip().splitlines()) and (
         text[spans[0][0] : spans[-1][1]] == text.strip()
     )
     dialect = paste.dialect or DIALECTS.get(before.dialect or "")
-    if not first.is_literal:
+    if first.text is None or not first.span:
         return
-    if first.code_end:
+    if not first.is_verbatim:
         if first.respell and len(lines) == 1:
             yield text[: spans[0][0]] + first.respell(lines[0]) + text[spans[0][1] :]
     elif dialect and dialect.takes_lines:
@@ -83,9 +83,10 @@ def _attempts(paste: Paste, lines: list[str], before: Surroundings) -> Iterator[
                 yield from _with_zone(changed, (spans[0][0], end), dialect, zone)
         yield changed
     else:
+        is_line = first.is_line or first.command
         zone_at = paste.as_sent((first.zone.at or 0,) * 2)[0] if first.zone else None
-        start, end = _lines_around(text, spans[-1], None if first.is_line else zone_at)
-        if first.is_line or _REPEATABLE.match(text, start):
+        start, end = _lines_around(text, spans[-1], None if is_line else zone_at)
+        if is_line or _REPEATABLE.match(text, start):
             inner = [(spans[-1][0] - start, spans[-1][1] - start)]
             added = [
                 _replaced(text[start:end], inner, [line], dialect) for line in lines[len(spans) :]
@@ -136,7 +137,7 @@ def _line_end(text: str) -> str:
 
 def _in_one_value(text: str, span: Span, paste: Paste, lines: list[str], dialect: Dialect) -> str:
     """For a value of several lines. Its comments stay where the number of lines does."""
-    at, value = paste.candidates[0].at, paste.candidates[0].text
+    (at, _), value = paste.jobs[0].span or span, paste.jobs[0].text or ""
     found = [line for line in LINE.finditer(value) if not line[0].startswith("#")]
     if len(found) == len(lines):
         spans = [paste.as_sent((at + line.start(), at + line.end())) for line in found]

@@ -1,4 +1,4 @@
-"""A paste that is more than a bare expression."""
+"""The one schedule of a paste, with offsets that count in the text as it was sent."""
 
 import re
 from contextlib import suppress
@@ -8,12 +8,19 @@ from msgspec.structs import replace
 from explainer.dialects import detect
 from explainer.engine.timing import calendars_of
 from explainer.errors import ScheduleError, Span
-from explainer.extract.candidates import Candidate
 from explainer.extract.characters import LINK, clean
-from explainer.extract.interpret import read_candidate, span_of
-from explainer.extract.job import Zone
-from explainer.extract.line_shapes import CRONTAB_FIELDS, WRAPPED, ZONE_PREFIX, split_line
-from explainer.extract.locating import candidates_in_link, find_candidates
+from explainer.extract.file import File
+from explainer.extract.interpret import read_job, span_to_replace
+from explainer.extract.job import Job, Zone
+from explainer.extract.line_shapes import (
+    CRONTAB_FIELDS,
+    WRAPPED,
+    ZONE_PREFIX,
+    looks_like_schedule,
+    split_line,
+)
+from explainer.extract.loose_text import bare_job
+from explainer.extract.reader import jobs_in_paste
 from explainer.extract.reading import Reading, Surroundings
 from explainer.extract.zones import iana_name, zone_after_fields
 from explainer.syntax import Dialect, parse_as
@@ -22,7 +29,7 @@ from explainer.syntax.parser import MAX_LINES, parse_lines
 
 LINE = re.compile(r"\S(?:[^\n]*\S)?")
 _FENCE = re.compile(r"```\w*")
-# Too far gone to look like a schedule, but beside a crontab's job it is meant as another one.
+# Matches a malformed crontab line, such as `*/5 /opt/sync`, so that it is not ignored.
 _MISTYPED_JOB = re.compile(
     r"""(?mx)^[ \t]*+(
       \*/\d | \d\d?\b[\d*,/-]*+[ \t]++[\d*][\d*,/-]*+[ \t]
@@ -32,22 +39,32 @@ _MISTYPED_JOB = re.compile(
 )
 _SECTION = re.compile(r"(?m)^[ \t]*+\[")
 
+_VALUE_ON_LINE = re.compile(r"""(?:[^:=\n]*+[:=]|[^(\n]*+\()?[ \t"']*+(.*[^\s"'),;])?""")
+
 
 class Paste:
     def __init__(self, text: str, dialect: Dialect | None, seed: str | None = None) -> None:
         self.sent, self.dialect, self.seed = text, dialect, seed
         self.cleaned = clean(text)
-        shared = candidates_in_link(self.cleaned.text) if LINK.fullmatch(text) else []
-        self.candidates = shared or find_candidates(self.cleaned.text, dialect)
-        lines = shared if shared[1:] else _lines_to_join(self.cleaned.text, self.candidates)
+        self.file = File("", self.cleaned.text)
+        jobs = jobs_in_paste(self.file, dialect, is_link=bool(LINK.fullmatch(text)))
+        # Cron would refuse a line of prose, so `check` lists it, but it is no second schedule.
+        self.jobs = [job for job in jobs if not self._is_prose(job)] or jobs
+        lines = _lines_to_join(self.file, self.jobs)
         # Lines that are one schedule together, as fixes and conversions hand them out.
         self.joined = _read_together(lines, dialect, seed) if lines else None
         if self.joined:
-            self.candidates = lines
+            self.jobs = lines
+
+    def _is_prose(self, job: Job) -> bool:
+        if job.text is None:
+            return bool(job.error and job.error.code == "unreadable-line")
+        is_line = job.is_line or job.command
+        return bool(is_line) and not looks_like_schedule(f"{job.text} {job.command}")
 
     @property
     def holds_several(self) -> bool:
-        return len(self.candidates) > 1 and not self.joined
+        return len(self.jobs) > 1 and not self.joined
 
     def as_sent(self, span: Span) -> Span:
         start, end = self.cleaned.as_sent(span)
@@ -62,97 +79,117 @@ class Paste:
         return replace(reading, span=reading.span and self.as_sent(reading.span))
 
     def read_each(self) -> list[Reading]:
-        return [read_candidate(each, self.dialect, self.seed) for each in self.candidates]
+        return [read_job(job, self.dialect, self.seed) for job in self.jobs]
 
     def _read_one(self) -> Reading:
-        text, dialect, seed = self.cleaned.text, self.dialect, self.seed
-        if len(self.candidates) == 1:
-            (only,) = self.candidates
-            reading = read_candidate(only, dialect, seed)
-            for job in _MISTYPED_JOB.finditer(text) if only.is_line and reading.command else ():
-                if not job.start() <= only.at < job.end():
-                    raise ScheduleError("several-schedules", span=(job.start(1), job.end()))
-            return reading
+        text, dialect, seed = self.file.text, self.dialect, self.seed
+        if len(self.jobs) == 1:
+            return self._read_only_job(self.jobs[0])
         # What `parse` accepts, a paste may be too, such as fields over several lines.
         with suppress(ScheduleError):
             parsed = parse_as(text, dialect, seed) if dialect else detect(text, seed)
             return Reading(parsed, span=whole_span(text))
-        if self.candidates:
-            second = self.candidates[1]
-            raise ScheduleError("several-schedules", span=(second.at, second.at + len(second.text)))
+        if self.jobs:
+            raise ScheduleError("several-schedules", span=self._place_of(self.jobs[1]))
         raise ScheduleError("no-schedule" if self.sent.strip() else "empty")
+
+    def _read_only_job(self, job: Job) -> Reading:
+        if job.disabled and job.text is None and not job.error:
+            raise ScheduleError("no-schedule", span=self._place_of(job))
+        try:
+            reading = read_job(job, self.dialect, self.seed)
+            # What a product refuses does not hold for another scheduler that the user has chosen.
+            if job.error and reading.parsed.dialect is job.scheduler:
+                job.error.dialect, job.error.span = reading.parsed.dialect.name, reading.span
+                raise job.error
+        except ScheduleError as error:
+            is_placed = job.span or error.code == "unknown-timezone"
+            error.span = error.span if error.span and is_placed else self._place_of(job)
+            raise
+        for line in _MISTYPED_JOB.finditer(self.file.text) if reading.command else ():
+            if self.file.line_at(line.start()) != job.line:
+                raise ScheduleError("several-schedules", span=(line.start(1), line.end()))
+        return reading
+
+    def _place_of(self, job: Job) -> Span:
+        """Return the job's span or, if its schedule is not written out, the value on its line."""
+        if job.span:
+            return job.span[0], job.span[1] + (len(job.command) + 1 if job.command else 0)
+        start = sum(len(line) + 1 for line in self.file.lines[: job.line - 1])
+        value = _VALUE_ON_LINE.match(self.file.text, start)
+        return value.span(1) if value and value[1] else (start, start)
 
     def spans(self) -> list[Span]:
         """Where each line of the one schedule stands in the paste as sent."""
         if self.holds_several:
             return []
-        return [self.as_sent(span_of(each, self.dialect)) for each in self.candidates]
+        spans = (span_to_replace(job, self.dialect) or self._place_of(job) for job in self.jobs)
+        return [self.as_sent(span) for span in spans]
 
     def surroundings(self) -> Surroundings:
         """Of several schedules, only what they all have in common."""
-        named = [_named_by(each) for each in self.candidates]
+        named = [_named_by(job) for job in self.jobs]
         dialects, zones = {dialect for dialect, _ in named}, {zone for _, zone in named}
         spans = self.spans()
         return Surroundings(
             dialects.pop() if len(dialects) == 1 else None,
             zones.pop() if len(zones) == 1 else None,
-            any(each.zone_is_unknown for each in self.candidates),
+            any(job.zone_is_unknown for job in self.jobs),
             (spans[0][0], spans[-1][1]) if spans else None,
         )
 
 
-def _lines_to_join(text: str, found: list[Candidate]) -> list[Candidate]:
-    """The values of one timer, or else the text's own lines, in case all are bare."""
-    if found and all(each.clue and each.clue.adds_up for each in found):
-        lines = [] if _SECTION.search(text, found[0].at, found[-1].at) else found
+def _lines_to_join(paste: File, jobs: list[Job]) -> list[Job]:
+    """Return the values of one timer or link, or else the lines of the text, which may be bare."""
+    if jobs and all(job.adds_up for job in jobs):
+        is_one_timer = not any(map(_SECTION.match, paste.lines[jobs[0].line : jobs[-1].line - 1]))
+        lines = jobs if is_one_timer else []
     else:
-        written = (line for line in LINE.finditer(text) if not _FENCE.fullmatch(line[0]))
-        lines = [Candidate(line[0], line.start(), is_line=True) for line in written]
+        written = (line for line in LINE.finditer(paste.text) if not _FENCE.fullmatch(line[0]))
+        lines = [bare_job(paste, *line.span(), is_line=True) for line in written]
     return lines if 1 < len(lines) <= MAX_LINES else []
 
 
-def _read_together(
-    lines: list[Candidate], dialect: Dialect | None, seed: str | None
-) -> Reading | None:
+def _read_together(lines: list[Job], dialect: Dialect | None, seed: str | None) -> Reading | None:
     """None unless one scheduler takes every line, and each has its place on a calendar."""
-    clue, zone, texts = lines[0].clue, lines[0].zone, [line.text for line in lines]
-    span = lines[0].at, lines[-1].at + len(texts[-1])
-    known = dialect or (clue.dialect if clue else None)
-    is_named = not dialect and bool(clue or WRAPPED.match(texts[0]))
+    first, last, texts = lines[0], lines[-1], [line.text or "?" for line in lines]
+    span = (first.span[0], last.span[1]) if first.span and last.span else None
+    known = dialect or first.scheduler
+    is_named = not dialect and bool(known or WRAPPED.match(texts[0]))
+    if any(line.error or line.disabled != first.disabled for line in lines):
+        return None
     with suppress(ScheduleError):
         # A later line may be the one that only some dialects take.
         tried = [known] if known else [detect(text, seed).dialect for text in texts]
         for each in dict.fromkeys(each for each in tried if not each.takes_lines):
             with suppress(ScheduleError):
                 parsed = parse_lines("\n".join(texts), each)
-                timezone = iana_name(zone, each) if zone else None
-                return Reading(parsed, timezone, names_dialect=is_named, span=span)
+                timezone = iana_name(first.zone, each) if first.zone else None
+                return Reading(parsed, timezone, names_dialect=is_named, span=span, job=first)
     return None
 
 
-def _named_by(candidate: Candidate) -> tuple[str | None, str | None]:
-    """Its dialect and zone, whether its schedule is valid or not."""
-    text = candidate.text.strip()
+def _named_by(job: Job) -> tuple[str | None, str | None]:
+    """Return the job's dialect and zone, whether its schedule is valid or not."""
+    text = (job.text or "").strip()
     try:
-        reading = read_candidate(candidate, None, None)
+        reading = read_job(job, None)
     except ScheduleError as error:
         line = split_line(text)
         is_named = line.command and line.fields == CRONTAB_FIELDS and not zone_after_fields(text)
-        dialect, zone = error.dialect, _zone_of_refused(candidate)
+        dialect, zone = error.dialect, _zone_of_refused(job, text)
     else:
         own = (calendar.zone for calendar in calendars_of(reading.parsed.timing))
         is_named = reading.names_dialect
         dialect, zone = reading.parsed.dialect.name, next(own, None) or reading.timezone
-    if candidate.dialect:
-        return candidate.dialect.name, zone
+    if job.scheduler:
+        return job.scheduler.name, zone
     return dialect if is_named or WRAPPED.match(text) else None, zone
 
 
-def _zone_of_refused(candidate: Candidate) -> str | None:
+def _zone_of_refused(job: Job, text: str) -> str | None:
+    prefix, after = ZONE_PREFIX.match(text), zone_after_fields(text)
     with suppress(ScheduleError):
-        dialect = candidate.clue.dialect if candidate.clue else None
-        prefix = ZONE_PREFIX.match(candidate.text.strip())
-        inline = iana_name(Zone(prefix[2])) if prefix else None
-        beside = iana_name(candidate.zone, dialect) if candidate.zone else None
-        return beside or inline or zone_after_fields(candidate.text)
+        zones = job.zone, prefix and Zone(prefix[2]), after and after[1]
+        return next(filter(None, (iana_name(zone, job.scheduler) for zone in zones if zone)), None)
     return None

@@ -1,19 +1,18 @@
 """The time zones that a paste names, by their IANA names."""
 
 import re
-from contextlib import suppress
 
 from explainer.engine.zone_guesses import JAVA_ZONES
 from explainer.engine.zones import exact_zone_name, zone_named
 from explainer.errors import ScheduleError
 from explainer.extract.job import Zone
-from explainer.extract.line_shapes import split_line
+from explainer.extract.line_shapes import CRONTAB_FIELDS, split_line
 from explainer.extract.placeholders import PLACEHOLDER
 from explainer.inputs.zones import zone_from
 from explainer.syntax import Dialect
 
-_NAME = r"\(?(UTC|[A-Z][a-z]++/[A-Z][\w/+-]*+)\)?"
-_ALONE = re.compile(rf"{_NAME}\Z")
+_NAME = r"\(?((?:UTC|GMT) ?[-+][\d:]++|[-+]\d\d:\d\d|[A-Z][a-z]++/[A-Z][\w/+-]*+|[A-Z]{2,4}+)\)?"
+_AT_END = re.compile(rf"(?<=\S)[ \t]++{_NAME}\Z")
 _IN_PROSE = re.compile(rf"""["'`,]*+[ \t]++(?:in )?{_NAME}(?![\w+-])""")
 _JAVA_OFFSET = re.compile(r"GMT([-+])0?(\d\d?)(?::?00)?")
 
@@ -43,19 +42,35 @@ def java_zone(name: str) -> str:
     return JAVA_ZONES.get(name, name)
 
 
-def zone_after_fields(text: str) -> str | None:
-    """A zone written after the fields, as in `0 9 * * * (UTC)`."""
-    zone = _if_known(_ALONE.match(split_line(text).rest))
-    return zone.name if zone else None
+def variable_zone(variable: str, value: str, earlier: Zone | None) -> Zone | None:
+    """Return the zone of the crontab lines below `CRON_TZ=value` or `TZ=value`."""
+    if variable == "TZ" and earlier and earlier.variable != "TZ":
+        return earlier
+    name = None if PLACEHOLDER.search(value) else value
+    return Zone(name, variable=variable, is_exact=True) if value else None
+
+
+def zone_after_fields(text: str) -> tuple[str, Zone] | None:
+    """Split `0 9 * * 1-5 UTC+2`, `... EST` or `... (Europe/Oslo)` into its schedule and zone."""
+    if not (found := _AT_END.search(text, max(len(text) - 60, 0))):
+        return None
+    line, zone = split_line(text[: found.start()]), _if_known(found)
+    is_complete = line.fields >= CRONTAB_FIELDS or line.schedule.startswith(("@", "cron"))
+    return (line.schedule, zone) if zone and is_complete and not line.rest else None
 
 
 def zone_in_prose(text: str, fields_end: int) -> Zone | None:
-    """A zone named in a sentence, as in `it runs at 0 9 * * * Europe/Oslo`."""
+    """Find the zone named in a sentence, as in `it runs at 0 9 * * * Europe/Oslo`."""
     return _if_known(_IN_PROSE.match(text, fields_end))
 
 
 def _if_known(found: re.Match[str] | None) -> Zone | None:
-    """The zone, or None and no error: an unknown name may be a command."""
-    with suppress(ScheduleError):
-        return Zone(zone_named(found[1]).key, found.start(1)) if found else None
-    return None
+    """An unknown name may be a command, so it is no error. An ambiguous one, `IST`, will be."""
+    if not found:
+        return None
+    try:
+        zone_from(found[1])
+    except ScheduleError as error:
+        if not error.values.get("choices"):
+            return None
+    return Zone(found[1], found.start(1), is_typed=True)

@@ -62,22 +62,6 @@ class Parsed(Struct, frozen=True):
 TextParser = Callable[[str, "Dialect", str | None], Parsed]
 
 
-class Clue(Struct, frozen=True):
-    """Surroundings that mark a value as meant for a scheduler."""
-
-    trail: str  # a pattern for the end of the setting's path, such as `spec>schedule`
-    # If false, other schedulers use such a key too, so this one is only tried first.
-    is_certain: bool = True
-    is_weak: bool = False  # counts only where no other scheduler's clue matches
-    value: str = ""  # a pattern that the start of the value matches as well
-    context: str = ""  # a pattern that stands somewhere in the same text
-    inherits: bool = False  # the zone and dialect may be set in a block further out
-    adds_up: bool = False  # several such values in one block are one schedule
-    needs_wrapper: bool = False  # the service itself gets the value, so `cron(...)` must be there
-    own_syntax: str | None = None  # a pattern for text that it may take and we cannot read
-    proper_form: str | None = None  # set where the scheduler does not look for a schedule here
-
-
 class Dialect(Struct, frozen=True, kw_only=True, eq=False, dict=True):
     """All that is known of one scheduler."""
 
@@ -135,9 +119,10 @@ class Dialect(Struct, frozen=True, kw_only=True, eq=False, dict=True):
     # A pattern that marks text as meant for this scheduler, even where it has a mistake.
     signature: str | None = None
     mistakable: str | None = None  # text not detected as its own, since people mean hours by it
-    clues: tuple[Clue, ...] = ()
+    # Where nothing names a scheduler, this one is tried first if the pattern matches the keys
+    # around the value, written in lower case as `outer>key zone_key`.
+    usual_keys: str | None = None
     takes_command: bool = False  # a command follows the fields, as in a crontab
-    switched_off: str | None = None  # the value that stands for no schedule
 
     # Writing for it. A snippet gets the lines, which may be intervals, and a zone for it to set.
     # A zone whose place is the `last-word` is in the lines already.

@@ -17,8 +17,8 @@ from explainer.extract.characters import clean
 from explainer.extract.comments import name_of
 from explainer.extract.file import File, Project
 from explainer.extract.job import Job
-from explainer.extract.one_file import bare, read_file
-from explainer.extract.registry import known_kinds
+from explainer.extract.reader import bare, read_file
+from explainer.extract.registry import known_products
 from explainer.usecases.arguments import as_sent
 from explainer.usecases.findings import CheckOptions, Examiner
 
@@ -128,7 +128,7 @@ class Checker:
         try:
             file, found = read_file(content, path, project)
         except ScheduleError as error:
-            is_meant = was_named or any(not kind.words for kind in known_kinds().of_path(path))
+            is_meant = was_named or any(not kind.words for kind in known_products().of_path(path))
             is_binary = error.code == "not-text" and content[:2] not in (BOM_LE, BOM_BE)
             if is_meant or not is_binary:
                 self.skip(error, name, is_meant and error.code in ("not-text", "file-too-large"))

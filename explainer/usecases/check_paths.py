@@ -8,7 +8,7 @@ from explainer.check.project import DiskProject, Earlier
 from explainer.check.sifting import sifted
 from explainer.check.walk import repository_of
 from explainer.errors import ScheduleError
-from explainer.extract.registry import known_kinds
+from explainer.extract.registry import known_products
 from explainer.usecases.check import Checker
 
 
@@ -32,7 +32,7 @@ def check_paths(
 def _check_folder(
     checker: Checker, project: DiskProject, folder: str, given: str
 ) -> Iterator[None]:
-    paths = project.paths_under(folder, known_kinds().of_path)
+    paths = project.paths_under(folder, known_products().of_path)
     for path, may_matter in sifted(paths, project):
         if may_matter:
             name = os.path.normpath(os.path.join(given, path[len(folder.rstrip("/")) + 1 :]))

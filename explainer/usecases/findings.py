@@ -28,9 +28,8 @@ from explainer.extract import MESSAGES as PASTE_MESSAGES
 from explainer.extract import Reading
 from explainer.extract.comments import comment_beside, silencers
 from explainer.extract.file import File
-from explainer.extract.found_reading import dialect_of, reading_of, scheduler_of
+from explainer.extract.interpret import read_job
 from explainer.extract.job import Job
-from explainer.extract.zones import iana_name
 from explainer.inputs import moment_from, zone_from
 from explainer.syntax import Dialect, Parsed
 from explainer.usecases.arguments import schedulers_zone
@@ -84,11 +83,12 @@ class Examiner:
         """The finding and, if the schedule's runs are known, its case."""
         if found.ends and found.ends < self.after:
             found = replace(found, disabled=True)
-        named, scheduler = dialect_of(found), scheduler_of(found, self._dialect)
+        chosen = self._dialect if not found.dialect or found.is_line or found.command else None
+        named, scheduler = found.scheduler, chosen or found.scheduler
         parsed = sentence = zone = case = error = None
         try:
             if found.text is not None or not found.disabled:
-                reading = reading_of(found, self._dialect)
+                reading = read_job(found, chosen)
                 parsed, sentence = reading.parsed, self._sentence(reading, found)
                 named = parsed.dialect if named or reading.names_dialect else None
                 scheduler = named or self._dialect
@@ -101,7 +101,7 @@ class Examiner:
             error = refusal
         advice = self._advice(case, found, file, scheduler) if case else []
         for remark in found.remarks:
-            if remark.is_of_daemon and scheduler is not dialect_of(found):
+            if remark.is_of_daemon and scheduler is not found.scheduler:
                 continue
             values = {key: shown(value, self.words) for key, value in remark.values.items()}
             advice.append(file_warning(remark.code, self.words, remark.fix, **values))
@@ -132,13 +132,7 @@ class Examiner:
     def _in_its_zone(
         self, reading: Reading, found: Job, named: Dialect | None
     ) -> tuple[Reading, ZoneInfo]:
-        own = reading.timezone or (
-            iana_name(found.zone, reading.parsed.dialect) if found.zone else None
-        )
-        prefix = (
-            found.zone.variable if found.zone and found.dialect else None
-        ) or reading.zone_prefix
-        reading = replace(reading, timezone=own, zone_prefix=prefix, job=found)
+        own = reading.timezone
         follows_machine = not (own or reading.timezone or (named and named.utc_by_default))
         return reading, schedulers_zone(reading, self.zone if follows_machine else own)
 
@@ -185,11 +179,10 @@ class Examiner:
         return [each for each in advice if each.code not in unwanted]
 
     def _refused(self, error: ScheduleError, finding: Finding, found: Job, file: File) -> Finding:
-        if error.span and found.dialect and found.text:
-            finding = replace(finding, line=found.line + found.text.count("\n", 0, error.span[0]))
+        finding = replace(finding, line=error.values.get("line", finding.line))
         expression = finding.expression or _tidy(error.expression or "") or None
         error.dialect = error.dialect or finding.dialect
-        error = self.worded(error, dialect_of(found))
+        error = self.worded(error, found.scheduler)
         if finding.guessed:
             if _names_one(error.message):
                 error = self.worded(ScheduleError("unknown-syntax"))

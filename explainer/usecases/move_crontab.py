@@ -16,8 +16,7 @@ from explainer.dialects import dialect_named
 from explainer.engine.timing import Reboot
 from explainer.errors import ScheduleError
 from explainer.extract import Reading
-from explainer.extract.clues import CRONTAB
-from explainer.extract.line_shapes import looks_like_schedule
+from explainer.extract.line_shapes import CRONTAB, looks_like_schedule
 from explainer.inputs import zone_from
 from explainer.syntax import Dialect, parse_as
 from explainer.usecases.arguments import words_asked

@@ -5,6 +5,7 @@ import pytest
 from explainer import explain
 from explainer.dialects import DIALECTS
 from explainer.extract import MAX_PASTE, holds_several, read_paste
+from tests.extract.refusals import refusal
 
 # paste, expression, dialect, zone
 CRONTAB_LINES = [
@@ -193,3 +194,26 @@ def test_a_zone_after_the_fields_counts_in_prose(paste, zone, dialect):
 @pytest.mark.parametrize("dialect", [None, "unix"])
 def test_a_zone_after_the_fields_is_no_command(dialect):
     assert explain("0 9 * * 1 Europe/Oslo", dialect).timezone == "Europe/Oslo"
+
+
+@pytest.mark.parametrize("dialect", [None, "unix"])
+@pytest.mark.parametrize(
+    ("written", "first_run"),
+    [
+        ("UTC+2", "07:00"),
+        ("(GMT-3)", "12:00"),
+        ("EST", "14:00"),
+        ("(CET)", "08:00"),
+        ("+05:30", "03:30"),
+    ],
+)
+def test_an_offset_or_abbreviation_after_the_fields_is_a_zone(written, first_run, dialect):
+    found = explain(f"0 9 * * 1-5 {written}", dialect, after="2027-01-04T00:00Z")
+    assert f"{found.runs[0].utc:%d %H:%M}" == f"04 {first_run}"
+
+
+def test_an_ambiguous_zone_after_the_fields_is_refused():
+    error = refusal(paste := "0 9 * * * IST")
+    assert (error.code, paste[slice(*error.span)]) == ("unknown-timezone", "IST")
+    assert "Asia/Kolkata" in error.message
+    assert refusal("0 9 * * * (CET)", "kubernetes").code == "trailing-text"

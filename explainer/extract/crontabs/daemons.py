@@ -35,6 +35,13 @@ _BUSYBOX = Daemon("busybox", ignores_zone_variables=True)
 USUAL_CRON = replace(_CRONIE, is_assumed=True)
 
 
+def daemon_of_paste(text: str) -> Daemon:
+    """Text without a name has no Dockerfile to go by, but may show BusyBox's own folders."""
+    return (
+        _BUSYBOX if re.search(r"/etc/(?:crontabs|periodic)/|\bcrond +-\w*f", text) else USUAL_CRON
+    )
+
+
 def daemon_in(image: str, setup: str, environment: str = "") -> Daemon:
     """`setup` is the text that builds or starts the container."""
     daemon = USUAL_CRON

@@ -17,6 +17,7 @@ from explainer.extract.line_shapes import (
     split_line,
 )
 from explainer.extract.placeholders import PLACEHOLDER
+from explainer.extract.zones import variable_zone, zone_after_fields
 
 _TEMPLATE_LOGIC = re.compile(r"(?:\{[%#]|<%(?!=)|\{\{-? *(?:if|else|end|range|with)\b).*[}>]$")
 _PLAIN_JOB = re.compile(
@@ -32,7 +33,8 @@ _PROGRAMS = re.compile(
 
 def jobs_in(lines: Iterable[tuple[int, str]], daemon: Daemon) -> Iterator[Job]:
     """Every numbered line that is no comment or variable has to be a job."""
-    job = Job(0, None, daemon.dialect, _zone(daemon.zone) if daemon.zone else None)
+    zone = daemon.zone and Zone(None if PLACEHOLDER.search(daemon.zone) else daemon.zone)
+    job = Job(0, None, daemon.dialect, zone or None)
     has_user = daemon.has_system_crontabs and bool(SYSTEM_PATH.search(daemon.path))
     for number, line, _, variable in entries_in((n, text.strip()) for n, text in lines):
         if variable and not looks_like_schedule(line):
@@ -67,7 +69,8 @@ def is_job(line: str) -> bool:
     if not re.match(r"[\d*@]", line) or not looks_like_schedule(line):
         return False
     shape = split_line(line)
-    return bool(shape.command) and (shape.fields == 5 or line[0] == "@")
+    is_whole = shape.fields == 5 or line[0] == "@"
+    return bool(shape.command) and is_whole and not zone_after_fields(line)
 
 
 def is_mostly_jobs(lines: list[str]) -> bool:
@@ -85,17 +88,12 @@ def _is_plain(schedule: str, command: str) -> bool:
 
 
 def _with_variable(job: Job, daemon: Daemon, name: str, value: str) -> Job:
-    if name not in ("CRON_TZ", "TZ") or (name == "TZ" and job.zone and job.zone.variable != "TZ"):
+    if name not in ("CRON_TZ", "TZ"):
         return job
     if daemon.ignores_zone_variables:
         return replace(job, remarks=(Remark("zone-not-read", {"key": name, "setting": "ENV TZ"}),))
     value = re.split("[\"']", value.lstrip("\"'"))[0].strip()  # a comment may follow its quotes
-    zone = replace(_zone(value), variable=name, is_exact=True) if value else None
-    return replace(job, zone=zone)
-
-
-def _zone(name: str) -> Zone:
-    return Zone(None if PLACEHOLDER.search(name) else name)
+    return replace(job, zone=variable_zone(name, value, job.zone))
 
 
 def _fault_in(command: str, has_user: bool) -> ScheduleError | None:

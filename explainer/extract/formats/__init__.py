@@ -1,9 +1,11 @@
 """Configuration files as trees, whatever their format, with their templates filled in."""
 
 import re
+from collections.abc import Iterator
 
 from explainer.errors import ScheduleError
 from explainer.extract.file import File
+from explainer.extract.formats.fragments import fragment_trees
 from explainer.extract.formats.go_templates import rendered
 from explainer.extract.formats.go_values import NOT_KNOWN
 from explainer.extract.formats.hcl_trees import hcl_trees
@@ -13,9 +15,15 @@ from explainer.extract.formats.toml_trees import toml_trees
 from explainer.extract.formats.yaml_trees import json_trees, placed_trees, yaml_trees
 from explainer.extract.placeholders import default_in
 
-__all__ = ["ABSENT", "JSON", "UNKNOWN", "YAML", "Node", "documents", "mappings", "syntax_error"]
+__all__ = ["ABSENT", "UNKNOWN", "Node"]
 
 YAML, JSON = ("*.yml", "*.yaml"), ("*.json", "*.jsonc", "*.json5")
+SCRIPTS = ("*.sh", "*.bash", "makefile")
+_FLAT_NAME = re.compile(
+    r"(?i)(?:\.(?:properties|env|ini|cfg|conf|sh|bash|groovy|xml)\b|(?:jenkins|docker|make)file)"
+    r"(?!.*\.(?:ya?ml|json|toml))"
+)
+_TERRAFORM = re.compile(r"""(?m)^[ \t]*+(?:(?:resource|variable|module) ++".*"|locals) *+\{""")
 _BARE_TAG = re.compile(r"(?m)(?:^|[:-] )[ \t]*+(?:\{[{%]|<%)")
 _HELM_TAG = re.compile(r"\{\{-|\{\{[^{}]*?\.(?:Values|Release|Chart)\b")
 TAG = re.compile(r"(?<!\$)\{(?:\{.*?(?:\}\}|\Z)|[%#].*?(?:[%#]\}|\Z))|<%.*?(?:%>|\Z)", re.S)
@@ -29,6 +37,29 @@ def documents(file: File, *marks: str) -> list[Node]:
 
 def mappings(file: File, *marks: str) -> list[Node]:
     return file.parsed(_mappings) if not marks or file.has(*marks) else []
+
+
+def scalars(file: File) -> Iterator[Node]:
+    """Yield every value that is text, in the file's order."""
+    return (node for top in documents(file) for node in top.descendants() if node.text is not None)
+
+
+def commands(file: File, pattern: str) -> Iterator[Node]:
+    """Yield the options of each shell command whose words before the first option match."""
+    return (each for each in mappings(file, " -") if is_flat(file) and re.search(pattern, each.key))
+
+
+def is_flat(file: File) -> bool:
+    """Whether the file is read by the tolerant parser, as it has no strict one or failed it."""
+    return file.is_fragment or bool(_FLAT_NAME.search(file.name))
+
+
+def is_whole_document(paste: File) -> bool:
+    """Whether a strict parser takes the text, other than YAML taking code or prose as a value."""
+    tops = documents(paste)
+    keys = (key for top in tops for key, _ in top.pairs())
+    has_odd_key = any(re.search(r"""[=("']| -""", key) for key in keys)
+    return bool(tops) and all(top.text is None for top in tops) and not has_odd_key
 
 
 def syntax_error(file: File) -> ScheduleError | None:
@@ -53,7 +84,12 @@ def _trees_or_error(file: File) -> list[Node] | ScheduleError:
 
 
 def _trees(file: File) -> list[Node]:
+    if is_flat(file):
+        # Docker's older `ENV NAME value` is the same as `ENV NAME=value`.
+        return fragment_trees(file if "ENV " not in file.text else _with_equals(file))
     text, endings = file.text, file.name.lower().split(".")[1:]
+    if not file.path and _TERRAFORM.search(text):
+        return terraform_trees(file)
     if {"tf", "tfvars", "hcl", "nomad"}.intersection(endings) and "json" not in endings:
         return terraform_trees(file) if "tf" in endings else hcl_trees(file)
     if "toml" in endings:
@@ -63,7 +99,8 @@ def _trees(file: File) -> list[Node]:
     is_json = re.match(r"\s*+(?:\{(?![{%#])|\[|/[/*])", text)
     parse = json_trees if is_json else yaml_trees
     if "{{" in text and not is_json and _HELM_TAG.search(text) and "{%" not in text:
-        return yaml_trees(*rendered(file, _chart_values(file)))
+        values = _chart_values(file)
+        return yaml_trees(*rendered(_with_defaults(file) if values is NOT_KNOWN else file, values))
     try:
         trees = parse(text)
         if not (file.has("{{", "<%") and re.search(r"[:-] [ \t]*+(?:\{\{|<%)", text)):
@@ -72,6 +109,23 @@ def _trees(file: File) -> list[Node]:
         if not TAG.search(text):
             raise
     return parse(TAG.sub(lambda tag: _stand_in(file, tag), text))
+
+
+def _with_equals(file: File) -> File:
+    return File(file.path, re.sub(r"(?m)^(ENV ++\w++) (?!=)", r"\1=", file.text))
+
+
+def _with_defaults(template: File) -> File:
+    """Without the chart's values, `{{ .Values.when | default "@daily" }}` is its default."""
+
+    def default(tag: re.Match[str]) -> str:
+        is_value = "default" in tag[0] and not re.match(r"\{\{-? *+(?:if|with|\$\w+ :=)", tag[0])
+        found = is_value and (default_in(tag[0]) or default_in(tag[0], is_zone=True))
+        is_quoted = template.text.endswith(('"', "'"), 0, tag.start())
+        return tag[0] if not found else found[0] if is_quoted else f'"{found[0]}"'
+
+    text = re.sub(r"\{\{[^{}\n]{0,1000}+\}\}", default, template.text)
+    return template if text == template.text else File(template.path, text, template.project)
 
 
 def _stand_in(file: File, tag: re.Match[str]) -> str:

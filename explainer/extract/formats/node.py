@@ -12,6 +12,11 @@ UNKNOWN = "$unknown"
 MAX_DEPTH = 200
 
 
+def plain_name(key: str) -> str:
+    """Return one spelling for `time_zone`, `timeZone`, `time-zone` and Ruby's `:time_zone`."""
+    return key[-120:].lower().replace("_", "").replace("-", "").lstrip(":")
+
+
 class Place(Struct, frozen=True):
     """Where a line of a rendered template came from."""
 
@@ -41,10 +46,7 @@ class Node(Struct, eq=False):
     def loosely(self, *names: str) -> "Node":
         """The value of a key in any spelling: `timezone` finds `timeZone` and `:time_zone`."""
         if self._loose is None:
-            self._loose = {
-                key.lower().replace("_", "").replace("-", "").lstrip(":"): node
-                for key, node in self.pairs()
-            }
+            self._loose = {plain_name(key): node for key, node in self.pairs()}
         for name in names:
             if name in self._loose:
                 return self._loose[name]
@@ -85,16 +87,18 @@ class Node(Struct, eq=False):
     def pairs(self) -> "Iterator[tuple[str, Node]]":
         return iter(self.value.items() if isinstance(self.value, dict) else ())
 
-    def mappings(self) -> "Iterator[Node]":
-        """Every mapping at or under this node, in the file's order."""
+    def descendants(self) -> "Iterator[Node]":
+        """This node and all that are under it, in the file's order."""
         stack = [self]
         while stack:
-            node = stack.pop()
+            yield (node := stack.pop())
             if isinstance(node.value, dict):
-                yield node
                 stack += reversed(node.value.values())
             elif isinstance(node.value, list):
                 stack += reversed(node.value)
+
+    def mappings(self) -> "Iterator[Node]":
+        return (node for node in self.descendants() if isinstance(node.value, dict))
 
     def add(self, key: str, child: "Node") -> "Node":
         """Puts a value into this mapping or list."""

@@ -28,7 +28,9 @@ def json_trees(text: str) -> list[Node]:
 def yaml_trees(text: str, places: Sequence[Place] = ()) -> list[Node]:
     """One for each document. Raises ScheduleError, whose `line` is where the parser stopped."""
     if not text.isascii():
-        text = re.sub("[\x7f-\x9f\u2028\u2029]", " ", text)  # line breaks to YAML, or refused
+        text = re.sub(
+            "[\x7f-\x9f\u2028\u2029\ud800-\udfff]", " ", text
+        )  # line breaks to YAML, or refused
     try:
         return _built(_LOADER(text), places)
     except yaml.YAMLError as error:

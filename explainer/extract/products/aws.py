@@ -1,4 +1,4 @@
-"""AWS's resources, in CloudFormation, SAM or Terraform."""
+"""AWS's resources, in CloudFormation, SAM, Terraform or an `aws` command."""
 
 import re
 from collections.abc import Iterator
@@ -13,10 +13,20 @@ from explainer.dialects import DIALECTS
 from explainer.errors import ScheduleError
 from explainer.extract.configs import borrowed, branches, in_own_syntax, known_text, schedule_at
 from explainer.extract.file import File
-from explainer.extract.formats import ABSENT, JSON, UNKNOWN, YAML, Node, documents, mappings
+from explainer.extract.formats import (
+    ABSENT,
+    JSON,
+    SCRIPTS,
+    UNKNOWN,
+    YAML,
+    Node,
+    commands,
+    documents,
+    mappings,
+)
+from explainer.extract.formats.node import plain_name
 from explainer.extract.job import Job, Product, Remark
 from explainer.extract.line_shapes import WRAPPED
-from explainer.extract.settings import plain_name
 from explainer.syntax import parse_as
 
 _RULES = re.compile(r"events::rule|event_?rule")
@@ -25,6 +35,7 @@ _STRICT = re.compile(r"event|scheduler|serverless|backup|glue|dlm")
 _AUTO_SCALING = borrowed(
     "unix", "EC2 Auto Scaling", utc_by_default=True, zone_place="setting", zone_setting="TimeZone"
 )
+_WINDOW_KEY = "maximumwindowinminutes"
 _ZONE_KEYS = ("scheduleexpressiontimezone", "scheduletimezone", "timezone")
 
 
@@ -35,18 +46,42 @@ def read(file: File) -> Iterator[Job]:
             yield from _in_resource(each["Type"].word, body, each.key)
         elif each.outer.key.startswith("aws") and each.outer.outer.key == "resource":
             yield from _in_resource(each.outer.key, each, each.key)
+    for command in commands(file, r"\baws\b"):
+        yield from _in_resource(command.key.replace("put-rule", "events::rule"), command, None)
+
+
+def with_aws_settings(job: Job, owner: Node) -> Job:
+    """Add the state, dates and flexible window that stand beside a schedule in `owner`."""
+    starts, ends = (_moment(owner.loosely(f"{e}date", f"{e}time")) for e in ("start", "end"))
+    is_off = (
+        owner.loosely("enabled", "isenabled").is_false or owner.loosely("state").word == "disabled"
+    )
+    # On the command line, `Mode=FLEXIBLE,MaximumWindowInMinutes=15` is read as two options.
+    window = owner.loosely("flexibletimewindow")
+    minutes = (window.loosely(_WINDOW_KEY) or owner.loosely(_WINDOW_KEY)).word
+    is_flexible = re.fullmatch("[0-9]{1,4}", minutes) and window.loosely("mode").word != "off"
+    return replace(
+        job,
+        disabled=job.disabled or is_off,
+        starts=starts,
+        ends=ends,
+        random_delay=int(minutes) * 60 if is_flexible else 0,
+    )
 
 
 def aws_schedule(
-    node: Node, service: str, owner: Node, name: str, for_zones: str = "EventBridge Scheduler"
+    node: Node,
+    service: str,
+    owner: Node,
+    name: str | None,
+    for_zones: str = "EventBridge Scheduler",
 ) -> Iterator[Job]:
     """`owner` holds its other settings. `for_zones` names the service that takes a zone."""
     for branch in branches(node) if node.value else ():
-        enabled, zone = owner.loosely("enabled", "isenabled"), owner.loosely(*_ZONE_KEYS)
-        is_off = enabled.is_false or owner.loosely("state").word == "disabled"
-        found = schedule_at(branch, "eventbridge", zone, disabled=is_off, name=name)
+        zone = owner.loosely(*_ZONE_KEYS)
+        found = with_aws_settings(schedule_at(branch, "eventbridge", zone, name=name), owner)
         if not _RULES.search(service):
-            found = _with_period(replace(found, silenced=("rate-unit",)), owner)
+            found = replace(found, silenced=("rate-unit",))
         elif (found.text or "").startswith("at("):
             found = replace(found, error=ScheduleError("at-in-rule"))
         elif zone.value:
@@ -56,15 +91,11 @@ def aws_schedule(
         yield _as_the_service_reads(found, service) if found.text else found
 
 
-def _with_period(found: Job, owner: Node) -> Job:
-    starts, ends = (_moment(owner.loosely(f"{e}date", f"{e}time")) for e in ("start", "end"))
-    return replace(found, starts=starts, ends=ends)
-
-
 def _moment(node: Node) -> datetime | None:
     with suppress(ValueError):
-        if (moment := datetime.fromisoformat(node.text or "")).tzinfo and 1970 < moment.year < 2200:
-            return moment.astimezone(UTC)
+        moment = datetime.fromisoformat(node.text or "")
+        if 1970 < moment.year < 2200:
+            return moment.replace(tzinfo=moment.tzinfo or UTC).astimezone(UTC)
     return None
 
 
@@ -95,7 +126,7 @@ def _as_the_service_reads(found: Job, service: str) -> Job:
     return replace(found, text=text)
 
 
-def _in_resource(service: str, body: Node, name: str) -> Iterator[Job]:
+def _in_resource(service: str, body: Node, name: str | None) -> Iterator[Job]:
     is_off = body.loosely("state").word == "disabled"
     for owner in body.mappings():
         event = owner.outer["Type"].word if owner.key == "Properties" else ""  # SAM's
@@ -103,7 +134,7 @@ def _in_resource(service: str, body: Node, name: str) -> Iterator[Job]:
             plain = plain_name(key)
             if plain == "recurrence" and value.value and "autoscaling" in service:
                 found = schedule_at(value, _AUTO_SCALING, owner.loosely("timezone"), name=name)
-                yield _with_period(found, owner)
+                yield with_aws_settings(found, owner)
             elif _is_schedule(plain, value, is_event=event.startswith("schedule")):
                 its_service = "events::rule" if event == "schedule" else service
                 for found in aws_schedule(value, its_service, owner, name):
@@ -144,4 +175,6 @@ def _meaning(file: File, node: Node) -> Node | None:
     return None
 
 
-PRODUCT = Product((*YAML, *JSON, "*.template", "*.tf"), ("schedul", "recurrence", "cron("), read)
+PRODUCT = Product(
+    (*YAML, *JSON, *SCRIPTS, "*.template", "*.tf"), ("schedul", "recurrence", "cron("), read
+)

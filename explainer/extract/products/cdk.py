@@ -6,8 +6,8 @@ from collections.abc import Iterator
 from msgspec.structs import replace
 
 from explainer.dialects.eventbridge import rate_text
+from explainer.extract.formats.node import plain_name
 from explainer.extract.job import Job, Trait, Zone
-from explainer.extract.settings import plain_name
 from explainer.extract.source.dates import with_dates
 from explainer.extract.source.jobs import code_product, job_at, jobs_from
 from explainer.extract.source.languages import ANY, CSHARP, JAVA, JAVASCRIPT, KOTLIN, PYTHON

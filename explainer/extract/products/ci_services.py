@@ -1,5 +1,6 @@
-"""The triggers of CI services: Azure Pipelines, GitHub Actions and Jenkins."""
+"""The triggers of CI services: Azure Pipelines and GitHub Actions."""
 
+import re
 from collections.abc import Iterator
 
 from msgspec.structs import replace
@@ -9,8 +10,7 @@ from explainer.errors import ScheduleError
 from explainer.extract.comments import comment_beside
 from explainer.extract.configs import borrowed, known_text, schedule_at, unread_zone
 from explainer.extract.file import File
-from explainer.extract.formats import YAML, Node, documents
-from explainer.extract.fragments import scanned
+from explainer.extract.formats import ABSENT, YAML, Node, documents
 from explainer.extract.job import Job, Product
 
 _AZURE = borrowed(
@@ -21,21 +21,24 @@ _AZURE = borrowed(
     zone_place="none",
     utc_by_default=True,
 )
+_FOREIGN_KEYS = ("class", "klass", "command", "job", "displayname", "branches")
 _AZURE_KEYS = ("steps", "jobs", "stages", "pool", "extends", "trigger", "pr")
 
 
 def read_azure_pipelines(file: File) -> Iterator[Job]:
     """Azure Pipelines, which reads five fields as NCrontab does, in UTC."""
     for pipeline in documents(file, "cron"):
-        for item in pipeline["schedules"].items:
+        for item in (pipeline["schedules"] or (ABSENT if file.path else pipeline)).items:
             is_pipeline = item.loosely("branches", "displayname") or pipeline.loosely(*_AZURE_KEYS)
-            if item["cron"] and (is_pipeline or "pipeline" in file.name):
+            if item["cron"].text is not None and (is_pipeline or "pipeline" in file.name):
                 yield schedule_at(item["cron"], _AZURE, name=known_text(item["displayName"]))
 
 
 def read_github(file: File) -> Iterator[Job]:
     for workflow in documents(file) if "cron" in file.text or ".github" in file.own_path else ():
         schedule, name = workflow["on"]["schedule"], known_text(workflow["name"])
+        if not (schedule or file.path or workflow["jobs"]):
+            schedule = _in_fragment(workflow)
         for item in schedule.items:
             if item["cron"] and item is not schedule:
                 remarks = unread_zone("timezone", item, workflow["on"])
@@ -51,6 +54,19 @@ def read_github(file: File) -> Iterator[Job]:
                 yield schedule_at(cron, "github", error=error)
 
 
+def _in_fragment(top: Node) -> Node:
+    """Return the `- cron:` items of a paste that has lost the `on:` above them."""
+    lists = (each for each in (top, top[""], top["schedule"]) if isinstance(each.value, list))
+    items = (item for each in lists for item in each.items if item["cron"].text)
+    # Ansible writes `- cron: name=tidy minute=5`, and other products have other keys beside it.
+    own = [
+        item
+        for item in items
+        if not re.match(r"[a-z_]+=", item["cron"].text or "") and not item.loosely(*_FOREIGN_KEYS)
+    ]
+    return Node(own, 1)
+
+
 def _comment(file: File, found: Job, schedule: Node) -> str | None:
     """A schedule's comment, which for the only one may stand at the `schedule:` above it."""
     is_lone = len(schedule.items) == 1 and not found.file and found.line > 1
@@ -59,7 +75,5 @@ def _comment(file: File, found: Job, schedule: Node) -> str | None:
     return None
 
 
-AZURE_PIPELINES = Product(YAML, ("schedules",), read_azure_pipelines)
-GITHUB = Product(YAML, ("schedul",), read_github)
-# Jenkins's pipelines and Job DSL scripts.
-JENKINS = Product(("jenkinsfile*", "*.jenkinsfile", "*.groovy"), ("cron", "pollscm"), scanned)
+AZURE_PIPELINES = Product(YAML, ("schedules", "displayname"), read_azure_pipelines)
+GITHUB = Product(YAML, ("schedul", "- cron"), read_github)

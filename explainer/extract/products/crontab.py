@@ -5,14 +5,16 @@ import re
 from msgspec.structs import replace
 
 from explainer.extract.crontabs.containers import daemon_for
-from explainer.extract.crontabs.daemons import USUAL_CRON, Daemon
+from explainer.extract.crontabs.daemons import USUAL_CRON, Daemon, daemon_of_paste
 from explainer.extract.crontabs.lines import is_job, is_mostly_jobs, jobs_in
 from explainer.extract.file import File
 from explainer.extract.formats import TAG
 from explainer.extract.job import Job, Product, Remark
-from explainer.extract.registry import known_kinds, without_template_ending
+from explainer.extract.registry import known_products, without_template_ending
 
-_STRUCTURED = re.compile(r"(?m)^[ \t]*+(?:[\w.-]++:(?:\s|$)|[{\[<](?![{%])|FROM |RUN )")
+_STRUCTURED = re.compile(
+    r"(?m)^[ \t]*+(?:[\w.-]++:(?:\s|$)|[{\[<](?![{%])|FROM |RUN |[\w.]++(?:\(| \{))"
+)
 _SHORT_JOB = re.compile(r"(?:[\d*][\d*,/-]*+[ \t]++){2,4}/[a-z]")
 # What is copied along with a crontab: a prompt, a code block's fence, a heading.
 _PASTED_ALONG = re.compile(r"```|(?:\S{0,80}[$#>%] )?(?:sudo )?(?:crontab -|cat )")
@@ -23,7 +25,8 @@ def read(file: File, daemon: Daemon | None = None) -> list[Job]:
     if re.match(r"#!(?!.*crontab)", file.text[:200]):
         return []
     own_path = without_template_ending(file.path)
-    daemon = daemon or daemon_for(file) or USUAL_CRON.for_path(own_path)
+    usual = USUAL_CRON.for_path(own_path) if file.path else daemon_of_paste(file.text)
+    daemon = daemon or daemon_for(file) or usual
     is_template = own_path != file.path or "ansible_managed" in file.text
     text = TAG.sub(_on_one_line, file.text) if is_template else file.text
     lines = list(enumerate(text.split("\n"), 1))
@@ -43,7 +46,7 @@ def read(file: File, daemon: Daemon | None = None) -> list[Job]:
 
 
 def is_named_as_crontab(file: File) -> bool:
-    return PRODUCT in known_kinds().of_path(file.path)
+    return PRODUCT in known_products().of_path(file.path)
 
 
 def _read_if_mostly_jobs(file: File) -> list[Job]:

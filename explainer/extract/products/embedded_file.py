@@ -10,7 +10,7 @@ from explainer.errors import ScheduleError
 from explainer.extract.file import File
 from explainer.extract.formats import JSON, YAML, mappings
 from explainer.extract.job import Job, Product
-from explainer.extract.one_file import schedules_in
+from explainer.extract.reader import jobs_as_if_at
 
 _NAME = re.compile(r".*\.(?:ya?ml|json|toml|properties|env|ini|timer|timer\.d/.*)")
 
@@ -27,13 +27,13 @@ def read(file: File) -> Iterator[Job]:
                 continue
             if node.text and not node.place:
                 with suppress(ScheduleError):
-                    for found in schedules_in(File(name, node.text), name, _is_told_by_words):
+                    for found in jobs_as_if_at(File(name, node.text), name, _is_told_by_words):
                         line = node.line + (found.line - 1) * node.keeps_lines
                         yield replace(found, line=min(line, len(file.lines)), file=None)
 
 
-def _is_told_by_words(kind: Product) -> bool:
-    return bool(kind.words) and kind != PRODUCT
+def _is_told_by_words(product: Product) -> bool:
+    return bool(product.words) and product is not PRODUCT
 
 
 PRODUCT = Product((*YAML, *JSON), ("cron", "schedul", "oncalendar"), read)

@@ -12,11 +12,11 @@ from explainer.extract.configs import (
     unread_zone,
 )
 from explainer.extract.file import File
-from explainer.extract.formats import YAML, Node, mappings
+from explainer.extract.formats import SCRIPTS, YAML, Node, mappings
 from explainer.extract.job import Job, Product
 
 _OWN_SYNTAX = re.compile(r"every |\w[\w,]*+ \w[\w,]*+ (?:of |\d\d?:\d\d)")
-_MARKS = ("google_cloud_scheduler", "CloudSchedulerJob", "vm_st", "vmSt", "url:")
+_MARKS = ("google_cloud_scheduler", "CloudSchedulerJob", "vm_st", "vmSt", "url:", "gcloud")
 
 
 def read(file: File) -> Iterator[Job]:
@@ -28,7 +28,12 @@ def read(file: File) -> Iterator[Job]:
 
 def _found(schedule: Node, owner: Node) -> Job | None:
     outer = owner.outer
-    if outer.key == "google_cloud_scheduler_job" or outer["kind"].text == "CloudSchedulerJob":
+    is_command = re.search(r"\bgcloud\b.*\bscheduler\b", owner.key)
+    if (
+        is_command
+        or outer.key == "google_cloud_scheduler_job"
+        or outer["kind"].text == "CloudSchedulerJob"
+    ):
         zone, name = owner.loosely("timezone"), known_text(owner["name"])
         is_off = owner["paused"].is_true
         return schedule_at(schedule, "cloud-scheduler", zone, disabled=is_off, name=name)
@@ -42,4 +47,4 @@ def _found(schedule: Node, owner: Node) -> Job | None:
     return None
 
 
-PRODUCT = Product((*YAML, "*.tf", "*.tf.json"), ("schedul",), read)
+PRODUCT = Product((*YAML, *SCRIPTS, "*.tf", "*.tf.json"), ("schedul",), read)

@@ -2,9 +2,10 @@
 
 from collections.abc import Iterator
 
+from explainer.extract import fallback
 from explainer.extract.file import File
 from explainer.extract.job import Job, Product
-from explainer.extract.one_file import schedules_in
+from explainer.extract.reader import jobs_as_if_at
 
 _TEMPLATES = [f"templates/{'*/' * depth}*.y*ml" for depth in range(3)]
 
@@ -15,7 +16,9 @@ def read(file: File) -> Iterator[Job]:
     for template in chart.beside(*_TEMPLATES):
         if "schedule" in template.text:
             filled = File(template.path, template.text, file.project, filled_by=file)
-            for found in schedules_in(filled, filled.path, lambda kind: not kind.is_fallback):
+            for found in jobs_as_if_at(
+                filled, filled.path, lambda each: each is not fallback.FALLBACK
+            ):
                 if found.file and found.file.path == file.path:
                     yield found
 

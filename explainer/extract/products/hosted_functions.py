@@ -15,7 +15,7 @@ from explainer.inputs.zones import windows_zone
 
 def read_azure_functions(file: File) -> Iterator[Job]:
     """The timer triggers in Azure Functions' `function.json`."""
-    name = file.folder.rpartition("/")[2]
+    name = file.folder.rpartition("/")[2] or None
     for binding in mappings(file):
         if binding["type"].word != "timertrigger" or not binding["schedule"].text:
             continue
@@ -34,9 +34,9 @@ def read_azure_functions(file: File) -> Iterator[Job]:
 
 def read_cloudflare(file: File) -> Iterator[Job]:
     """Cloudflare Workers' cron triggers, in Wrangler's configuration or in Terraform."""
-    for each in mappings(file, "triggers", "_cron_trigger"):
-        if each.key == "triggers":
-            crons = each["crons"].items
+    for each in mappings(file, "crons", "_cron_trigger"):
+        if each.key == "triggers" or (each["crons"] and not file.path):
+            crons = [item for item in each["crons"].items if not isinstance(item.value, dict)]
         elif each.outer.key.startswith("cloudflare_worker"):
             crons = [item["cron"] or item for item in each["schedules"].items]
         else:
@@ -48,8 +48,8 @@ def read_cloudflare(file: File) -> Iterator[Job]:
 def read_vercel(file: File) -> Iterator[Job]:
     for config in documents(file, '"crons"'):
         for job in config["crons"].items:
-            if job["schedule"] and job["path"]:
-                name = (job["path"].text or "").partition("?")[0]
+            if job["schedule"] and (job["path"] or not file.path):
+                name = (job["path"].text or "").partition("?")[0] or None
                 yield schedule_at(job["schedule"], "vercel", name=name)
 
 

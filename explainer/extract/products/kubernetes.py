@@ -1,5 +1,6 @@
-"""Kubernetes' CronJob, in a manifest, a Helm template or Terraform."""
+"""Kubernetes' CronJob, in a manifest, a Helm template, Terraform or a `kubectl` command."""
 
+import re
 from collections.abc import Callable, Iterator
 
 from msgspec.structs import replace
@@ -7,19 +8,37 @@ from msgspec.structs import replace
 from explainer.errors import ScheduleError
 from explainer.extract.configs import known_text, schedule_at, unread_zone
 from explainer.extract.file import File
-from explainer.extract.formats import ABSENT, JSON, UNKNOWN, YAML, Node, documents, mappings
+from explainer.extract.formats import (
+    ABSENT,
+    JSON,
+    SCRIPTS,
+    UNKNOWN,
+    YAML,
+    Node,
+    commands,
+    documents,
+    mappings,
+)
 from explainer.extract.job import Job, Product, Zone
 from explainer.extract.products.kustomize import patched_specs
 
+# A row of `kubectl get cronjob`. Older versions have no column for the zone.
+_ROW = re.compile(
+    r"(?m)^[ \t]*+(?:(?P<name>[a-z\d][\w./-]*+)[ \t]++){1,2}?"
+    r"(?P<schedule>[\d*?@CT]\S*+(?: \S++){0,5}?)[ \t]++"
+    r"(?:(?:<none>|(?P<zone>UTC|GMT|[A-Z]\w++/[\w/+-]++))[ \t]++)??(?P<suspend>True|False)[ \t]++\d"
+)
+
 
 def read(file: File) -> Iterator[Job]:
-    for job in mappings(file, "CronJob", "kubernetes_cron_job"):
-        if not job["spec"]:
-            continue
+    for job in mappings(file, "CronJob", "kubernetes_cron_job", "jobTemplate"):
         is_terraform = job.outer.key.startswith("kubernetes_cron_job")
-        if not (is_terraform or job["kind"].text == "CronJob"):
+        # A paste may have lost the lines above its spec, but only a CronJob has a job template.
+        is_spec = not (file.path or job.outer["kind"] or job["kind"]) and job["jobTemplate"]
+        spec = job if is_spec and job["schedule"] else job["spec"]
+        if not (spec and (is_terraform or job["kind"].text == "CronJob" or spec is job)):
             continue
-        spec, setting = job["spec"], "timezone" if is_terraform else "timeZone"
+        setting = "timezone" if is_terraform else "timeZone"
         if job.key == "objects":
             spec = spec.filled(file.parsed(_parameters))
         inner = spec["jobTemplate"]["spec"]
@@ -45,6 +64,27 @@ def read(file: File) -> Iterator[Job]:
             yield replace(found, zone=Zone("")) if is_empty else found
 
 
+def read_commands(file: File) -> Iterator[Job]:
+    for command in commands(file, r"\b(?:kubectl|oc)\b"):
+        name = re.search(r"\b(?:cronjob|cj)[ /]([\w.-]+)", command.key)
+        for spec in (each for each in command.mappings() if each["schedule"]):
+            yield schedule_at(
+                spec["schedule"],
+                "kubernetes",
+                spec["timeZone"],
+                disabled=spec["suspend"].is_true,
+                zone_is_exact=True,
+                name=name and name[1],
+            )
+
+
+def read_listing(file: File) -> Iterator[Job]:
+    for row in _ROW.finditer(file.text):
+        line, zone = file.line_at(row.start()), Zone(row["zone"]) if row["zone"] else None
+        is_off = row["suspend"] == "True"
+        yield Job(line, row["schedule"], "kubernetes", zone, row["name"], disabled=is_off)
+
+
 def _included_zone(file: File) -> Node:
     """A chart's helpers are not followed, and one of them may write the zone."""
     helpers = file.beside("*.tpl") if "include" in file.text else ()
@@ -58,4 +98,6 @@ def _parameters(file: File) -> Callable[[Node], Node | None]:
     return lambda node: values.get(node.text or "")
 
 
-PRODUCT = Product((*YAML, *JSON, "*.tf"), ("cronjob", "cron_job"), read)
+PRODUCT = Product((*YAML, *JSON, "*.tf"), ("cronjob", "cron_job", "jobtemplate"), read)
+KUBECTL = Product(SCRIPTS, ("schedule",), read_commands)
+LISTING = Product((), ("true", "false"), read_listing)

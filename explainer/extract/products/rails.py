@@ -26,14 +26,18 @@ def read(file: File) -> Iterator[Job]:
     for job in mappings(file):
         node = job.loosely("cron", "every") or job["schedule"]
         text = node.items[0].text if node.items else None
-        if text and (node.line, job.key, text) not in seen and _is_job(job, node, bool(is_own)):
+        if (
+            text
+            and (node.line, job.key, text) not in seen
+            and _is_job(job, node, bool(is_own), not file.path)
+        ):
             seen.add((node.line, job.key, text))
             yield _found(file, job, node)
 
 
-def _is_job(job: Node, node: Node, is_own_file: bool) -> bool:
+def _is_job(job: Node, node: Node, is_own_file: bool, is_paste: bool) -> bool:
     if re.fullmatch(r"[A-Z]\w*+(?:::\w++)*+", job.loosely("class", "klass").text or ""):
-        return is_own_file or "cron" in node.key
+        return is_own_file or is_paste or "cron" in node.key
     is_named_as_class = "cron" in node.key or "every" in node.key
     return is_own_file and bool(job["command"] or is_named_as_class)
 

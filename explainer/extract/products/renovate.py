@@ -12,7 +12,10 @@ from explainer.extract.file import File
 from explainer.extract.formats import JSON, documents, mappings
 from explainer.extract.job import Job, Product
 
-_MARK = re.compile(r'renovate(?:bot|"\s*+:\s*+\{)')
+_MARK = re.compile(
+    r"""renovate(?:bot|"\s*+:\s*+\{)|["']config:(?:recommended|base|best-practices)["']"""
+    r"|\b(?:packageRules|automergeSchedule|lockFileMaintenance)\b"
+)
 
 
 def read(file: File) -> Iterator[Job]:

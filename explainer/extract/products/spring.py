@@ -5,7 +5,10 @@ from collections.abc import Iterator
 
 from msgspec.structs import replace
 
-from explainer.extract.job import Job, Zone
+from explainer.extract.configs import schedule_at
+from explainer.extract.file import File
+from explainer.extract.formats import mappings
+from explainer.extract.job import Job, Product, Zone
 from explainer.extract.source.configuration import setting
 from explainer.extract.source.jobs import code_product, job_at, jobs_from
 from explainer.extract.source.languages import JAVA, KOTLIN
@@ -76,3 +79,12 @@ def _filled(text: str, source: Source) -> str | None:
 
 _SIGNS = ("Scheduled", "CronTrigger", "addCronTask")
 PRODUCT = code_product(read, (JAVA, KOTLIN), ("cron",), _SIGNS)
+
+
+def read_xml(file: File) -> Iterator[Job]:
+    for task in mappings(file, "task:scheduled"):
+        if task.key == "task:scheduled" and task["cron"]:
+            yield schedule_at(task["cron"], "spring", name=task["method"].text)
+
+
+XML = Product(("*.xml",), ("task:scheduled",), read_xml)

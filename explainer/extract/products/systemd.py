@@ -2,24 +2,68 @@
 
 import re
 from collections.abc import Iterator
+from math import ceil
 
 from msgspec.structs import replace
 
 from explainer.errors import ScheduleError
 from explainer.extract.file import File
+from explainer.extract.formats import SCRIPTS, is_flat, scalars
+from explainer.extract.formats.node import plain_name
 from explainer.extract.job import Job, Product, Remark
 from explainer.extract.placeholders import PLACEHOLDER, default_in
 
 _LINE = re.compile(
-    r"(?m)^[ \t]*+(?:\[(?P<section>[\w-]++)\]|(?P<key>(?i:OnCalendar)|On\w+Sec)"
+    r"(?m)^[ \t]*+(?:\[(?P<section>[\w-]++)\]|(?P<key>(?i:OnCalendar)|On\w+Sec|RandomizedDelaySec)"
     r"[ \t]*+(?P<equals>=?)[ \t]*+(?P<value>(?:[^\n\\]|\\(?:\n(?:[ \t]*+[#;].*+\n)*+)?)*+))"
 )
+_SECONDS_BY_UNITS = {
+    "us usec": 1e-6,
+    "ms msec": 1e-3,
+    "s sec second seconds": 1,
+    "m min minute minutes": 60,
+    "h hr hour hours": 3600,
+    "d day days": 86_400,
+    "w week weeks": 604_800,
+    "M month months": 2_629_800,
+    "y year years": 31_557_600,
+}
+_SECONDS = {unit: size for units, size in _SECONDS_BY_UNITS.items() for unit in units.split()}
+_SPAN_PART = r"([0-9]{1,9}+(?:\.[0-9]{1,9}+)?) *+([A-Za-z]*+) *+"
 
 
 def read(file: File) -> list[Job]:
-    found, resets = file.parsed(_own_schedules)
+    """Read a timer or one of its drop-ins, with the random delay that the last of them sets."""
     is_drop_in = file.folder.endswith(".timer.d")
     unit = file.folder.rpartition("/")[2][:-2] if is_drop_in else file.name
+    parts = (
+        file.beside(f"../{unit}", "*.conf") if is_drop_in else file.beside(unit, f"{unit}.d/*.conf")
+    )
+    delays = [
+        _seconds(setting["value"])
+        for part in [*parts] or [file]
+        for _, section, setting in _settings(part)
+        if (section, setting["key"]) == ("Timer", "RandomizedDelaySec")
+    ]
+    delay = (delays[-1] or 0) if delays else 0
+    return [replace(job, random_delay=delay) for job in _with_drop_ins(file, unit, is_drop_in)]
+
+
+def read_scripts(file: File) -> list[Job]:
+    """Read the timer that a script writes, or else `--on-calendar` and its like."""
+    if file.path and file.has("[Timer]"):
+        return [replace(job, name=None) for job in read(file) if not job.error]
+    keys = r"oncalendar$|^calendar $" if file.has("systemd-analyze") else "oncalendar$"
+    values = scalars(file) if is_flat(file) and not any(_settings(file)) else ()
+    return [
+        Job(node.line, _known(node.text), "systemd", adds_up=True)
+        for node in values
+        if node.text and re.search(keys, plain_name(node.key))
+    ]
+
+
+def _with_drop_ins(file: File, unit: str, is_drop_in: bool) -> list[Job]:
+    found, resets = file.parsed(_own_schedules)
     later = file.beside("*.conf" if is_drop_in else f"{unit}.d/*.conf")
     if any(
         each.parsed(_own_schedules)[1] for each in later if not is_drop_in or each.name > file.name
@@ -32,7 +76,7 @@ def read(file: File) -> list[Job]:
         # A timer that is not here is the system's, and nearly all of those have a schedule.
         has_schedule = timer is None
         for its_own, its_resets in parts:
-            has_schedule = bool(its_own) or (has_schedule and not its_resets)
+            has_schedule = any(job.text for job in its_own) or (has_schedule and not its_resets)
         if has_schedule:
             return [replace(found[0], remarks=(Remark("drop-in-adds"),)), *found[1:]]
     return found
@@ -43,10 +87,13 @@ def _own_schedules(file: File) -> tuple[list[Job], bool]:
     standing: list[Job] = []
     cleared: list[Job] = []
     faults, resets = [], False
+    relative: list[tuple[int, str, int | None]] = []
     for line, section, setting in _settings(file):
         value = re.sub(r"\\\n(?:\s*+[#;].*\n)*", " ", setting["value"]).strip()
         is_calendar = setting["key"].lower() == "oncalendar"
-        found = Job(line, _known(value), "systemd", name=file.name)
+        found = Job(line, _known(value), "systemd", name=file.name or None, adds_up=True)
+        if setting["key"] == "RandomizedDelaySec":
+            continue
         if is_calendar and (setting["key"] != "OnCalendar" or not setting["equals"]):
             faults.append(replace(found, text=None, error=ScheduleError("unreadable-line")))
         elif section != "Timer":
@@ -54,9 +101,14 @@ def _own_schedules(file: File) -> tuple[list[Job], bool]:
             faults += [replace(found, error=error)] * bool(is_calendar and value)
         elif not value:
             # An empty value for any of a timer's settings clears them all.
-            cleared, standing, resets = cleared + standing, [], True
+            cleared, standing, relative, resets = cleared + standing, [], [], True
         elif is_calendar:
             standing.append(found)
+        else:
+            relative.append((line, setting["key"], _seconds(value)))
+    if relative and not standing:
+        error = ScheduleError("relative-timer", triggers=tuple(each[1:] for each in relative[:9]))
+        faults.append(Job(relative[0][0], None, "systemd", name=file.name or None, error=error))
     lost = (replace(each, disabled=True, remarks=(Remark("timer-reset"),)) for each in cleared)
     return faults + (standing or list(lost)), resets
 
@@ -65,8 +117,19 @@ def _settings(file: File) -> Iterator[tuple[int, str | None, re.Match[str]]]:
     section = None if file.path else "Timer"  # a paste may leave out the heading
     for found in _LINE.finditer(file.text):
         section = found["section"] or section
-        if found["key"]:
+        # In a paste, `OnCalendar: daily` and `OnCalendar = "daily";` are other tools' settings.
+        is_own = file.path or (found["equals"] and not found["value"].startswith('"'))
+        if found["key"] and is_own:
             yield file.line_at(found.start("key")), section, found
+
+
+def _seconds(span: str) -> int | None:
+    """Parse a time span such as `1h 30min`. A number without a unit counts seconds."""
+    if not re.fullmatch(f"(?:{_SPAN_PART})++", span := span.strip()[:200]):
+        return None
+    parts = [(float(number), unit or "s") for number, unit in re.findall(_SPAN_PART, span)]
+    is_known = all(unit in _SECONDS for _, unit in parts)
+    return ceil(sum(number * _SECONDS[unit] for number, unit in parts)) if is_known else None
 
 
 def _known(value: str) -> str | None:
@@ -75,6 +138,6 @@ def _known(value: str) -> str | None:
     return default[0] if (default := default_in(value)) else None
 
 
-PRODUCT = Product(
-    ("*.timer", "*.timer.d/*.conf"), ("oncalendar",), read, re.compile(r"(?m)^\[Timer\]").search
-)
+_WORDS = ("oncalendar", "bootsec", "startupsec", "activesec")
+TIMER = Product(("*.timer", "*.timer.d/*.conf"), _WORDS, read)
+SCRIPT = Product(SCRIPTS, ("calendar",), read_scripts)

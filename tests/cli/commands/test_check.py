@@ -14,7 +14,7 @@ import yaml
 from click.testing import CliRunner
 
 from explainer.cli import main
-from explainer.extract.registry import known_kinds
+from explainer.extract.registry import known_products
 
 GOOD, WARNED, BAD = "12 3 * * * /opt/tidy\n", "*/45 * * * * /opt/tidy\n", "0 99 * * * /opt/tidy\n"
 
@@ -203,7 +203,7 @@ def test_since_lists_what_a_change_did_and_fails_only_on_that(check):
 
 def test_the_pre_commit_hook_takes_the_files_that_check_reads(check):
     (hook,) = yaml.safe_load((Path(__file__).parents[3] / ".pre-commit-hooks.yaml").read_text())
-    kinds = known_kinds()
+    kinds = known_products()
     assert hook["files"].strip() == kinds.path_pattern(), "put this pattern in the hook"
     for glob in (glob for kind in kinds.all for glob in kind.paths):
         for path in (glob.replace("*", "a"), f"b/{glob.replace('*', 'a').title()}.j2"):

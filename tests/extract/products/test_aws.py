@@ -1,4 +1,4 @@
-from tests.check.manifests import RULE, stack
+from tests.extract.manifests import RULE, stack
 
 
 def test_cloudformations_maps_joins_and_stored_parameters(listed):

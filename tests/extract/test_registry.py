@@ -1,10 +1,10 @@
-"""A kind of file is one module."""
+"""A product is one module, which serves a file and a paste."""
 
 import pytest
 
-from explainer import check_text
+from explainer import check_text, explain
 from explainer.extract import products
-from explainer.extract.registry import known_kinds
+from explainer.extract.registry import known_products
 from explainer.usecases.check import Checker
 from explainer.usecases.check_paths import check_paths
 from explainer.usecases.findings import CheckOptions
@@ -24,15 +24,15 @@ KIND = Product(("*.bell",), ("ring", "snooze"), read)
 
 
 @pytest.fixture
-def made_up_kind(tmp_path, monkeypatch):
+def made_up_product(tmp_path, monkeypatch):
     (tmp_path / "bells.py").write_text(MADE_UP)
     monkeypatch.setattr(products, "__path__", [*products.__path__, str(tmp_path)])
-    known_kinds.cache_clear()
+    known_products.cache_clear()
     yield
-    known_kinds.cache_clear()
+    known_products.cache_clear()
 
 
-def test_a_made_up_kind_works_in_a_walk_in_a_text_and_in_the_hook(made_up_kind, tmp_path):
+def test_a_made_up_product_works_in_a_walk_in_a_paste_and_in_the_hook(made_up_product, tmp_path):
     text = "ring 0 0 9 ? * 2\nsnooze 0 0 9 ? * 3\n"
     (tmp_path / "tower").mkdir()
     (tmp_path / "tower/big.bell").write_text(text)
@@ -45,4 +45,6 @@ def test_a_made_up_kind_works_in_a_walk_in_a_text_and_in_the_hook(made_up_kind, 
     ]
     # A text's name opens no file.
     assert check_text(text, str(tmp_path / "tower/big.bell")).schedules[0].timezone == "UTC"
-    assert "bell" in known_kinds().path_pattern()
+    pasted = explain("ring 0 0 9 ? * 2", after="2027-01-01T00:00:00Z")
+    assert (pasted.dialect, str(pasted.runs[0].utc)) == ("quartz", "2027-01-04 09:00:00+00:00")
+    assert "bell" in known_products().path_pattern()

@@ -1,4 +1,4 @@
-from tests.check.manifests import CHART, cron_job
+from tests.extract.manifests import CHART, cron_job
 
 
 def test_a_helm_charts_loops_conditions_and_overrides(listed):

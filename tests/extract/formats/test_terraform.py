@@ -1,4 +1,4 @@
-from tests.check.manifests import RULE
+from tests.extract.manifests import RULE
 
 
 def test_terraforms_variables(listed):

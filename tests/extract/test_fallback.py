@@ -53,3 +53,25 @@ def test_a_guess_names_no_scheduler_and_gives_no_fix(checked):
     assert len(notes) >= 3
     assert all(each.guessed and not each.scheduler for each in findings)
     assert not any(note.fix or "Unix" in note.message or "Quartz" in note.message for note in notes)
+
+
+def test_a_property_that_spring_uses_is_listed_once(listed):
+    files = {
+        "src/A.java": '@Scheduled(cron = "${a.cron}", zone = "GMT+05:30") void a() {}',
+        "src/main/resources/application.properties": "a.cron=0 1 1 * * *\nb.cron=0 2 1 * * *\n",
+    }
+    assert listed(files) == ["Spring | 0 1 1 * * * | UTC+05:30", "? | 0 2 1 * * *"]
+
+
+def test_files_that_may_hold_schedules_and_were_not_read_are_named(checked):
+    files = {
+        "a.go": 'c.AddFunc("0 1 * * *", f) // cron',
+        "b.go": "// cron",
+        "c.toml": 'cron = "0 1 * * *',
+    }
+    checker = checked(files)
+    assert checker.findings == []
+    assert [(each.file[-4:], each.code) for each in checker.skipped] == [
+        ("a.go", "no-reader"),
+        ("toml", "bad-syntax"),
+    ]

@@ -19,5 +19,6 @@ def test_timers(listed):
         "systemd | 3:00 | off",
         "systemd | 4:00",
         "systemd | 5:00 | drop-in-adds",
+        "systemd | relative-timer",
         "systemd | 6:00",
     ]

@@ -330,3 +330,8 @@ def test_a_file_gets_the_warnings_and_the_run_that_explain_gives(zone):
             assert (found.warnings, found.next_run) == (explained.warnings, explained.runs[0].local)
             codes |= {warning.code for warning in found.warnings}
     assert len(codes) > 3
+
+
+def test_a_zones_letter_case_where_it_is_not_known_to_matter(listed):
+    files = {"a.yml": "on:\n  schedule:\n  - {cron: 1 1 * * *, timezone: asia/seoul}\n"}
+    assert listed(files) == ["GitHub Actions | 1 1 * * * | Asia/Seoul"]

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pytest
 
-from tests.check.manifests import named_job
+from tests.extract.manifests import named_job
 
 SEOUL = "timeZone: Asia/Seoul"
 

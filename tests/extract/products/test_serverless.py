@@ -1,4 +1,4 @@
-from tests.check.manifests import FUNCTION
+from tests.extract.manifests import FUNCTION
 
 
 def test_the_serverless_framework(listed):

@@ -1,4 +1,4 @@
-from tests.check.manifests import CHART
+from tests.extract.manifests import CHART
 
 
 def test_a_crontab_that_a_templates_loop_writes(listed):

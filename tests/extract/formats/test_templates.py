@@ -1,4 +1,4 @@
-from tests.check.manifests import cron_job
+from tests.extract.manifests import cron_job
 
 
 def test_a_jinja_template(listed):

@@ -1,0 +1,198 @@
+"""The one reader: it finds the jobs in a text, whether that is a file or a paste.
+
+Each product claims its own jobs, and the fallback guesses at the values that are left. A file's
+name narrows down which products are asked. Text without a name is offered to all of them, and is
+searched more leniently if they find nothing, since a person pasted it for its schedule.
+"""
+
+import re
+from collections.abc import Callable
+
+from msgspec.structs import replace
+
+from explainer.errors import ScheduleError
+from explainer.extract import fallback, loose_text
+from explainer.extract.comments import comment_beside, silencers
+from explainer.extract.file import MAX_FILE, MAX_PASTE, File, Project
+from explainer.extract.formats import is_whole_document, syntax_error
+from explainer.extract.job import Job, Product
+from explainer.extract.line_shapes import WRAPPED, WRAPPING
+from explainer.extract.registry import known_products, mentioned_in
+from explainer.extract.zones import zone_in_prose
+from explainer.syntax import Dialect
+
+_WHOLE_YAML_FILE = re.compile(r"(?m)^(?:apiVersion|kind|on):")
+_ZONE_WORD = re.compile(r"(?:CRON_)?TZ=|[A-Z][a-z]++/[A-Z]|UTC$")
+_BARE_STAR = re.compile(r"[:-] ++\*")
+
+
+def read_file(content: bytes, path: str, project: Project | None) -> tuple[File | None, list[Job]]:
+    """Find the jobs in a file, or in standard input if `path` is empty. Raises ScheduleError."""
+    if len(content) > MAX_FILE:
+        raise ScheduleError("file-too-large", limit=MAX_FILE)
+    products = known_products().of_path(path)
+    if products and not (products := mentioned_in(content, products)):
+        return None, []
+    file = File(path, content.decode(errors="replace"), project)
+    if "\0" in file.text[:8000]:  # as git tells a binary file
+        raise ScheduleError("not-text")
+    if not products:
+        jobs = jobs_in_paste(File("", file.text) if path else file)
+        if path and not jobs:
+            raise ScheduleError("no-reader")
+        return file, jobs
+    try:
+        return file, [_with_comments(job, file) for job in _jobs_in_file(file, products)]
+    finally:
+        file.forget()
+
+
+def jobs_as_if_at(file: File, path: str, is_wanted: Callable[[Product], bool]) -> list[Job]:
+    """Read a text as if it had this path, as for a file within a ConfigMap."""
+    products = list(filter(is_wanted, known_products().of_path(path)))
+    return _jobs_in_file(file, mentioned_in(file.text.encode(), products))
+
+
+def jobs_in_paste(paste: File, chosen: Dialect | None = None, is_link: bool = False) -> list[Job]:
+    """Find the jobs in text without a name. Comments and prose count only if nothing else does.
+
+    `chosen` is the user's scheduler, which only tells what a few bare words may be.
+    """
+    if not chosen:
+        paste = _without_punctuation(paste)
+    jobs = (
+        (loose_text.jobs_in_link(paste) if is_link else [])
+        or loose_text.whole_text(paste, chosen)
+        or _jobs_in_unnamed(paste)
+        or loose_text.lone_value(paste, chosen)
+        or _commented_out(paste)
+        or loose_text.in_prose(paste, chosen)
+    )
+    return [_located(_with_comments(job, paste), paste, is_alone=len(jobs) == 1) for job in jobs]
+
+
+def _jobs_in_file(file: File, products: list[Product]) -> list[Job]:
+    """A file that does not parse is an error if it is a known scheduler's, and else is skipped."""
+    is_settings = fallback.FALLBACK in products and fallback.may_hold_settings(file)
+    if not (is_settings and (error := syntax_error(file))):
+        return _claimed(file, products)
+    jobs, line = _claimed(file.as_fragment(), products), error.values.get("line")
+    if line and any(job.dialect for job in jobs):
+        return _with_syntax_error(jobs, file, error)
+    if jobs and not line:  # the error may be our own, in filling in a template
+        return jobs
+    raise error
+
+
+def _with_syntax_error(jobs: list[Job], file: File, error: ScheduleError) -> list[Job]:
+    line = min(error.values["line"], len(file.lines))
+    if _BARE_STAR.search(file.lines[line - 1]):
+        error = ScheduleError("star-in-yaml")
+    others = (job for job in jobs if job.line != line)
+    return sorted([Job(line, error=error), *others], key=lambda job: job.line)
+
+
+def _jobs_in_unnamed(paste: File) -> list[Job]:
+    """Read the text as a whole file and, unless that names a scheduler, as a fragment."""
+    candidates = mentioned_in(paste.text.encode(errors="replace"), known_products().all)
+    products = [each for each in candidates if not each.looks_like or each.looks_like(paste.text)]
+    whole = _claimed(paste, products) if is_whole_document(paste) else []
+    if any(job.dialect for job in whole) or (whole and len(paste.text) > MAX_PASTE):
+        return whole
+    fragment = paste.as_fragment()
+    pieces = _claimed(fragment, products)
+    if any(job.dialect for job in pieces):
+        error = syntax_error(paste) if _WHOLE_YAML_FILE.search(paste.text) else None
+        is_whole = error and "line" in error.values
+        with_error = _with_syntax_error(pieces, paste, error) if error and is_whole else []
+        # Other errors may come of the pasting, but a star without quotes is in the file too.
+        has_star = any(job.error and job.error.code == "star-in-yaml" for job in with_error)
+        return with_error if has_star else pieces
+    jobs = whole or pieces
+    texts = {bare(job.text) for job in jobs}
+    jobs += [line for line in loose_text.loose_lines(paste) if bare(line.text) not in texts]
+    is_code = not jobs or (not whole and "(" in paste.text)
+    jobs = jobs or fallback.read_leniently(fragment)
+    if len(jobs) == 1 and is_code and not (jobs[0].is_line or (jobs[0].zone and jobs[0].zone.name)):
+        return [replace(jobs[0], zone=fallback.only_zone(fragment) or jobs[0].zone)]
+    return sorted(jobs, key=lambda job: job.line)
+
+
+def _commented_out(paste: File) -> list[Job]:
+    comments = File("", loose_text.comments_alone(paste.text))
+    jobs = _jobs_in_unnamed(comments) if comments.text.strip() else []
+    return [replace(job, disabled=True, comment="") for job in jobs]
+
+
+def _claimed(file: File, products: list[Product]) -> list[Job]:
+    """Collect the products' jobs, then the fallback's, in line order."""
+
+    def place(job: Job) -> tuple[str, int]:
+        return "" if not job.file or job.file.path == file.path else job.file.path, job.line
+
+    def claim(job: Job) -> object:
+        return (place(job), bare(job.text)) if file.path else place(job)
+
+    # All of a JSON file may be on one line, and there only the text tells values apart.
+    is_one_line = file.text.startswith(("{", "[")) and "\n" not in file.text.rstrip()
+    try:
+        found = [(job, p) for p in products if p is not fallback.FALLBACK for job in p.read(file)]
+        # Where several products claim a value, the first that names its scheduler has it.
+        owners: dict[object, Product] = {}
+        for job, product in sorted(found, key=lambda pair: not pair[0].dialect):
+            owners.setdefault(claim(job), product)
+        jobs = [job for job, product in found if owners[claim(job)] is product]
+        places = {place(job) for job in jobs if not is_one_line or job.error}
+        file.taken = {line for path, line in places if not path}
+        guesses = list(fallback.read(file)) if fallback.FALLBACK in products else []
+    except RecursionError:
+        raise ScheduleError("too-deep") from None
+    texts = {bare(job.text) for job in jobs} if guesses else set()
+    jobs += [
+        replace(job, is_spare=True, dialect=_wrapping(job))
+        for job in guesses
+        if place(job) not in places and bare(job.text or "?") not in texts
+    ]
+    return sorted(jobs, key=place)
+
+
+def bare(text: str | None) -> str:
+    """Return the text without `cron(...)`, a zone or extra spaces, to match a value to its job."""
+    words = (text or "").removeprefix("cron(").removesuffix(")").split()
+    return " ".join(word for word in words if not _ZONE_WORD.match(word))
+
+
+def _wrapping(job: Job) -> str | Dialect | None:
+    """`cron(...)` and `rate(...)` name their scheduler wherever they stand."""
+    return job.dialect or (WRAPPING if WRAPPED.match(job.text or "") else None)
+
+
+def _without_punctuation(paste: File) -> File:
+    """Drop the full stop after a sentence's last star, and Markdown's bold marks."""
+    text = paste.text.rstrip()
+    if text.endswith(("*.", "*;", "?.", "?;")):
+        return File("", text[:-1])
+    bold = re.fullmatch(r"\*\*(\S++ .*)\*\*", text)
+    return File("", f"  {bold[1]}") if bold else paste
+
+
+def _with_comments(job: Job, file: File) -> Job:
+    """Add the comment beside the job, and the codes that `cron-explainer: ignore` silences."""
+    home = job.file or file
+    comment = comment_beside(home, job.line) or "" if job.comment is None else job.comment
+    codes = home.parsed(silencers).get(job.line)
+    silenced = job.silenced if codes is None else (*job.silenced, *(codes or ["*"]))
+    return replace(job, comment=comment, silenced=silenced)
+
+
+def _located(job: Job, paste: File, is_alone: bool) -> Job:
+    """Add the offsets of the schedule and its zone, which errors and fixes need in a paste."""
+    span, zone = job.span or paste.find(job.text or "", job.line), job.zone
+    if zone and zone.at is None and (found := paste.find(zone.name or "", job.line)):
+        zone = replace(zone, at=found[0])
+    is_bare = job.is_bare
+    if span and is_alone and job.guessed:
+        zone = zone or zone_in_prose(paste.text, span[1])
+        around = paste.text[: span[0]] + paste.text[span[1] :]
+        is_bare = not re.search(r"\w", re.sub(r"```\w*", "", around))  # only quotes or a bullet
+    return replace(job, span=span, zone=zone, is_bare=is_bare, dialect=_wrapping(job))
