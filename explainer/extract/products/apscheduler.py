@@ -31,11 +31,18 @@ from explainer.extract.source.values import (
     string_of,
     with_spread,
 )
-from explainer.extract.source.zones import agreed, nearest, zone_among, zone_of, zone_of_date
+from explainer.extract.source.zones import (
+    agreed_zone,
+    nearest_zone,
+    zone_among,
+    zone_of,
+    zone_of_date,
+)
 from explainer.syntax import Dialect
 from explainer.syntax.fields import YEAR
 
-# From the largest down, each with its value if only larger fields are given.
+# The keyword fields, largest first. An omitted field that is smaller than every given one takes
+# this default, and any other is `*`: `month=6` runs at 00:00 on 1 June.
 _FIELDS = {
     "year": "*",
     "month": "1",
@@ -48,7 +55,7 @@ _FIELDS = {
 }
 _AS_IN_CRON = ("minute", "hour", "day", "month", "day_of_week")
 _NTH_WEEKDAY = re.compile(r"(?i)(?:([1-5])(?:st|nd|rd|th)|last) +(mon|tue|wed|thu|fri|sat|sun)")
-# Version 4 counts weekdays from Sunday, and takes a range through the weekend.
+# Version 4 counts weekdays from Sunday, and accepts a range such as `sat-mon`.
 _DIFFERS_IN_4 = re.compile(r"(?i)(?<![/#])\d|(?:fri|sat|sun)-")
 _REQUIREMENT = (
     r"""(?im)^[^#\n]{0,200}?(?<![\w-])apscheduler(?:\[[^\]]*+\])?(?:[ =>~^"'{]|version)++(\d)"""
@@ -82,7 +89,7 @@ def _jobs(source: Source) -> Iterator[Job]:
         return
     if source.may_use("apscheduler", "add_job"):
         for job in _triggers(source):
-            # A trigger that is made by hand runs in the machine's zone, and not its scheduler's.
+            # A `CronTrigger` object without a zone runs in the machine's, not the scheduler's.
             meant = None if job.zone else _schedulers_zone(source)
             is_misled = meant and not ((own := process_zone(source)) and own.name == meant.name)
             yield replace(job, traits=frozenset({Trait.TRIGGER_IGNORES_ZONE})) if is_misled else job
@@ -91,7 +98,9 @@ def _jobs(source: Source) -> Iterator[Job]:
         triggers = [call.argument(position, "trigger"), call.argument(position + 1)]
         if any(is_word(trigger, "cron") for trigger in triggers):
             options = with_spread(call.keywords)
-            yield _job(call.code, options, zone_of(options.get("timezone")) or _zone_for(call))
+            yield _job(
+                call.code, options, zone_of(options.get("timezone")) or _receivers_zone(call)
+            )
     for trigger in source.values_after(r'"trigger"\s*+:'):  # Flask-APScheduler's list of jobs
         options = entries_around(trigger)
         if is_word(trigger, "cron") and "func" in options:
@@ -118,8 +127,8 @@ def _trigger(call: Call) -> Iterator[Job]:
     elif not call.positional:
         options = with_spread(call.keywords)
         zone = zone_among(options, "timezone")
-        if not zone and (start := options.get("start_date")) and not is_null(start):
-            zone = zone_of_date(start)
+        for date in (options.get("start_date"), options.get("end_date")):
+            zone = zone or (zone_of_date(date) if date and not is_null(date) else None)
         job = _job(call.code, options, zone)
         yield replace(job, respell=_as_call) if set(options) <= set(_AS_IN_CRON) else job
     elif call.code.source.language is PYTHON:  # Spring has a `CronTrigger("...")` too
@@ -162,7 +171,7 @@ def _with_fields(job: Job, options: dict[str, Code]) -> Job:
 
 @cache
 def _with_every_keyword() -> Dialect:
-    """The keywords can say more than `from_crontab` takes, and Quartz's notation can show it."""
+    """Return the variant that shows `second`, `year` and `2nd fri` in Quartz's notation."""
     dialect = with_seconds("apscheduler")
     syntax = replace(dialect.syntax, forms=dialect.syntax.forms | {"dL", "d#k"})
     return replace(dialect, fields=(*dialect.fields, YEAR), optional=("year",), syntax=syntax)
@@ -172,20 +181,20 @@ def _as_call(line: str) -> str:
     return "CronTrigger(" + format_keywords(line, _AS_IN_CRON, lambda text: f'"{text}"') + ")"
 
 
-def _zone_for(call: Call) -> Zone | None:
+def _receivers_zone(call: Call) -> Zone | None:
     made = resolved(call.receiver).only_call()
     if not made or not re.fullmatch(_SCHEDULERS, made.method):
         return _schedulers_zone(call.code.source)
     own = zone_among(with_spread(made.keywords), "timezone")
-    return own or agreed(_zones_set_in(made.code.source, "configure"))
+    return own or agreed_zone(_zones_set_in(made.code.source, "configure"))
 
 
 @once_per_source
 def _schedulers_zone(source: Source) -> Zone | None:
-    circles: Iterable[list[Source]] = [[source]]
+    groups: Iterable[list[Source]] = [[source]]
     if not source.has(rf"{_SCHEDULERS}\("):
-        circles = chain(circles, sources_mentioning(source, "scheduler", "timezone|TIMEZONE"))
-    return nearest(circles, lambda home: _zones_set_in(home, rf"{_SCHEDULERS}|configure"))
+        groups = chain(groups, sources_mentioning(source, "scheduler", "timezone|TIMEZONE"))
+    return nearest_zone(groups, lambda home: _zones_set_in(home, rf"{_SCHEDULERS}|configure"))
 
 
 @once_per_source

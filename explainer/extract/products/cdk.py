@@ -79,7 +79,7 @@ def _cron(call: Call, options: dict[str, Code]) -> Job:
 
 
 def _is_for_instances(call: Call) -> bool:
-    """EC2 Auto Scaling has a `Schedule` too, which writes five fields with Sunday as 0."""
+    """Whether it is EC2 Auto Scaling's `Schedule`, which writes five fields with Sunday as 0."""
     if (before := call.code.before(40)).endswith("."):
         return bool(re.search(r"(?<![a-z])(?<!app_)(?:autoscaling|asg)\.\Z", before))
     written = re.escape(call.code.masked.partition(".")[0])

@@ -17,7 +17,7 @@ from explainer.extract.source.values import (
     string_of,
     with_spread,
 )
-from explainer.extract.source.zones import UNKNOWN, nearest, zone_of
+from explainer.extract.source.zones import UNKNOWN, nearest_zone, zone_of
 
 _BY_POSITION = ("minute", "hour", "day_of_week", "day_of_month", "month_of_year")
 _AS_IN_CRON = ("minute", "hour", "day_of_month", "month_of_year", "day_of_week")
@@ -37,7 +37,7 @@ def read(source: Source) -> Iterator[Job]:
         return
     names = r"(?<![.\w])(?:(?:\w++\.)?schedules\.)?crontab"
     for call in source.calls(rf"{names}|CrontabSchedule(?:\.objects\.(?:get_or_)?create)?"):
-        # In prose, this is a page of the manual.
+        # In prose, `crontab(5)` is a man page.
         if is_named or not re.fullmatch(r"crontab ?\([158]\)|crontab .*", call.code.masked):
             yield _job(call)
     for call in source.calls(r"crontab\.from_string"):
@@ -85,13 +85,15 @@ def _as_call(name: str, line: str) -> str:
 
 @once_per_source
 def _app_zone(source: Source) -> Zone | None:
-    """Celery's own setting, here or elsewhere, and else Django's."""
+    """Return Celery's `timezone` from this file or its project, or else Django's `TIME_ZONE`."""
     settings = list(sources_near(source, *_SETTINGS))
     others = sources_mentioning(source, "celery", r"timezone|TIMEZONE")
     return (
-        nearest(chain([[source], settings], others), _zones_set_in)
-        or nearest([list(sources_near(source, "celery*config.py"))], partial(_assigned, "timezone"))
-        or nearest([[source], settings], partial(_assigned, "TIME_ZONE"))
+        nearest_zone(chain([[source], settings], others), _zones_set_in)
+        or nearest_zone(
+            [list(sources_near(source, "celery*config.py"))], partial(_assigned, "timezone")
+        )
+        or nearest_zone([[source], settings], partial(_assigned, "TIME_ZONE"))
     )
 
 
@@ -107,7 +109,7 @@ def _zones_set_in(source: Source) -> Iterator[Zone | None]:
 
 
 def _is_celerys(zone: Code) -> bool:
-    """Only Celery's other settings beside a plain `timezone` tell whose it is."""
+    """Whether a plain `timezone` is Celery's, judging by the settings beside it."""
     if zone.source.opening_around(zone.start) < 0:
         return zone.source.may_use(rf"(?m)^[ \t]{{0,4}}(?:{_NEIGHBOURS})\w* ?[=:]")
     return any(re.match(_NEIGHBOURS, key) for key in islice(entries_around(zone), 50))

@@ -56,7 +56,7 @@ def read(source: Source) -> Iterator[Job]:
 
 
 def _is_hangfires(call: Call) -> bool:
-    """A dictionary has a method of that name too."""
+    """Whether this `AddOrUpdate` is Hangfire's, and not a `ConcurrentDictionary`'s."""
     source, before = call.code.source, call.code.before(60).rpartition(";")[2]
     name = receiver.masked if (receiver := call.receiver) else before
     managers = source.once(_MANAGER, lambda: set(map("".join, _MANAGER.findall(source.masked))))

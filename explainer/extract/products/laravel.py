@@ -98,7 +98,7 @@ def _dialect(event: Event, text: str | None) -> Dialect:
 
 
 def _is_conditional(calls: list[Call], chain: list[Call]) -> bool:
-    """The application is taken to be in production."""
+    """Whether a filter decides on each run. The environment is assumed to be production."""
     calls = calls + _later_calls(chain)
     places = [call.code.masked for call in calls if call.method == "environments"]
     is_elsewhere = bool(places) and '"production"' not in places[-1]
@@ -106,7 +106,7 @@ def _is_conditional(calls: list[Call], chain: list[Call]) -> bool:
 
 
 def _is_settled(chain: list[Call], is_timed: bool) -> bool:
-    """Whether nothing else can give the event its times: a later statement, a macro, a variable."""
+    """Whether the chain alone sets the times, with no later statement, macro or variable."""
     source = chain[0].code.source
     before = chain[0].code.before(200).rstrip()
     after = source.masked[chain[-1].code.end : chain[-1].code.end + 200].lstrip()
@@ -119,14 +119,14 @@ def _is_settled(chain: list[Call], is_timed: bool) -> bool:
 
 
 def _later_calls(chain: list[Call]) -> list[Call]:
-    """What other statements do to an event that is kept in a variable."""
+    """Return the calls that other statements make on the variable that holds the event."""
     kept = re.search(r"(\$\w++) ?=\s*+\Z", chain[0].code.before(200))
     return _calls_by_variable(chain[0].code.source).get(kept[1], []) if kept else []
 
 
 @once_per_source
 def _calls_by_variable(source: Source) -> dict[str, list[Call]]:
-    """The last call of each method on each variable."""
+    """Map each variable to the last call of each of its methods."""
     found: dict[str, dict[str, Call]] = {}
     for head in source.calls(r"\$\w++\s*+->\s*+\w++"):
         variable = head.name.partition("->")[0].strip()

@@ -77,7 +77,7 @@ class Event:
 
     @property
     def text(self) -> str | None:
-        """Several lines, where a window cuts through an hour."""
+        """The cron text. It has several lines if a `between` starts or ends within an hour."""
         lead = f"{self.seconds} " if self.seconds else ""
         return "\n".join(lead + line for line in self._lines(self.fields) if line) or None
 
@@ -133,7 +133,7 @@ def _changes(call: Call) -> list[str] | None:
 
 
 def _field(code: Code) -> str | None:
-    """With `Schedule::MONDAY` and its like as numbers."""
+    """Return the cron field, with constants such as `Schedule::MONDAY` as numbers."""
     names = re.sub(r"[\w\\]+::|[\[\]\s]", "", resolved(code).masked).lower().strip(",").split(",")
     if all(name in _DAYS for name in names) and "::" in resolved(code).masked:
         return ",".join(str(_DAYS.index(name)) for name in names)

@@ -94,7 +94,7 @@ def _read_bullmq(source: Source) -> Iterator[Job]:
                 in_utc = Zone("UTC") if is_word(options.get("utc"), "true") else None
                 job = replace(job, zone=job.zone or in_utc, name=name or job.name)
                 # JavaScript's dates follow the process, and not the job's `tz`.
-                yield with_dates(job, start, end, process_zone(source))
+                yield with_dates(job, start, end, process_zone(source), days_in_utc=True)
 
 
 def _jobs(
@@ -115,7 +115,7 @@ def _jobs(
     remarks: tuple[Remark, ...] = ()
     if unread and not zone:
         remarks = (Remark("zone-not-read", {"key": unread, "setting": setting}),)
-    # No file says how many of a limited number of runs are left.
+    # If the number of runs is limited, the code cannot show how many are left.
     is_endless = is_null(options.get("limit") or options.get("maxExecutions"))
     respell = (lambda line: f"'{line}'") if _preset_in(resolved(cron)) else None
     for job in jobs_from(cron, dialect, zone, _text, at, name=name, respell=respell):

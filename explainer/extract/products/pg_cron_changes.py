@@ -31,7 +31,7 @@ class Target(Enum):
     EVERY = auto()
     SOME = auto()
     NUMBERED = auto()  # some job, but not one that is known to have another id
-    ANY = auto()  # stands beside each of the others, for a job whose name is computed
+    ANY = auto()  # recorded for every change, since any may hit a job whose name is computed
 
 
 Targets = list[str | Target]  # a string is a name or an id
@@ -42,24 +42,24 @@ _FUNCTIONS = rf'(?i:{SCHEMA}(?:unschedule|alter_job|schedule(?:_in_database)?)"?
 _EDIT = re.compile(rf"(?i)\b(?:delete\s++from|(update))\s++{_TABLE}")
 _COLUMN = re.compile(r"(?i)(?:\(\s*+select\s++)?(?:\w++\.)?job(?:id|name)\b")
 _TEST = re.compile(r"(?i)(?:\w++\.)?job(?:id|name)\s*+(?:=|in\b)")
-# A function's body, and the part of a migration that takes it back.
+# SQL that the migration does not run: a function's body, and the rollback section.
 _NOT_RUN = re.compile(
     r"(?ims)\bas\s*+(\$\w*+\$).*?(?:\1|\Z)|^--[ /@+]*+(?:\w++[: ])?(?:down|undo)[ \w]{0,12}+$.*"
 )
 _EXECUTED = re.compile(
     r'(?i:execute|query|sql|statement|unprepared|raw|text)(?:\(\s*+(?:sql=)?| )?("[^"]*+")'
 )
-_WAY_BACK = re.compile(r"(?i)\b(?:def|function|async|void|exports\.) ?down(?:grade)?\b")
+_ROLLBACK = re.compile(r"(?i)\b(?:def|function|async|void|exports\.) ?down(?:grade)?\b")
 _LONGEST_QUERY = 2000
 _MOST_MIGRATIONS = 50
 
 
 @once_per_source
 def sql_in(source: Source) -> Source:
-    """For a migration in another language, the SQL that it runs up to the part that undoes it."""
+    """Return the SQL that a migration in another language runs, without its rollback."""
     if source.language is SQL:
         return source
-    forward = _WAY_BACK.split(source.masked, maxsplit=1)[0]
+    forward = _ROLLBACK.split(source.masked, maxsplit=1)[0]
     sql, at = [], 0
     for string in _EXECUTED.finditer(forward):
         start, end = string.span(1)
@@ -98,7 +98,7 @@ def apply_later_changes(job: Job, schedule: Code, has_name: bool) -> Job:
 
 @once_per_source
 def _last_changes(source: Source) -> Changes:
-    """As if the later migrations stood at the end of this file."""
+    """Return the changes, with offsets as if the later migrations followed in this file."""
     last: Changes = {}
     offset = 0
     for each in (source, *map(sql_in, _later_migrations(source.file))):
@@ -167,7 +167,7 @@ def _switch(active: Code | None) -> Effect:
 
 
 def targets_of(job: Code | None) -> Targets:
-    """A name or an id as it stands, a column of a query, or a variable that a query has filled."""
+    """Return the jobs that an argument means: a literal, a query's column, or a variable."""
     if not job:
         return []
     if string_of(job):
@@ -189,7 +189,7 @@ def _rest_of_query(source: Source, at: int) -> Code:
 
 
 def _rows(rest: Code) -> Targets:
-    """The jobs that a query of `cron.job` takes, by what follows the table's name."""
+    """Return the jobs that a query of `cron.job` selects. `rest` follows the table's name."""
     head, *conditions = rest.split(r"(?i:\bwhere\b)")
     if not conditions:
         return [Target.SOME if re.search(r"(?i)\b(?:limit|join)\b", head.masked) else Target.EVERY]

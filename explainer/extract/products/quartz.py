@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 from msgspec.structs import replace
 
 from explainer.extract.job import Job
-from explainer.extract.products.spring import filled_jobs
+from explainer.extract.products.spring import jobs_with_settings
 from explainer.extract.source.dates import with_dates
 from explainer.extract.source.jobs import code_product, job_at, unsupported
 from explainer.extract.source.languages import CSHARP, JAVA, KOTLIN
@@ -48,7 +48,7 @@ def _with_bounds(job: Job, code: Code) -> Job:
         return job
     start = max(at - _LOOKS_AHEAD, 0)
     before = source.masked[start:at]
-    # A builder that is still open holds all of the trigger. Otherwise any statement may add to it.
+    # Inside a builder chain, only that chain counts. Otherwise any statement nearby may.
     if opened := _OPEN_BUILDER.search(before):
         start += opened.start()
     closed = opened and _BUILT.search(source.masked, at, at + _LOOKS_AHEAD)
@@ -69,7 +69,7 @@ def _with_bounds(job: Job, code: Code) -> Job:
 def _jobs_by_call(source: Source) -> Iterator[tuple[Call, Iterable[Job]]]:
     if source.may_use(r"(?i)quartz|CronScheduleBuilder"):
         for call in source.calls(r"(?:With)?[cC]ronSchedule(?:NonvalidatedExpression)?"):
-            yield call, filled_jobs(_expression(call), "quartz", _zone_after(call))
+            yield call, jobs_with_settings(_expression(call), "quartz", _zone_after(call))
     for call in source.calls(f"(?i:{'|'.join(_SHORTCUTS)})"):
         template = _SHORTCUTS[call.name.lower()]
         values = [_number(each) for each in call.positional]
@@ -83,7 +83,10 @@ def _jobs_by_call(source: Source) -> Iterator[tuple[Call, Iterable[Job]]]:
         for call in source.calls(r"\.?setCronExpression"):
             owner = receiver.masked if (receiver := call.receiver) and call.name[0] == "." else ""
             if not owner or owner in triggers:
-                yield call, filled_jobs(_expression(call), "quartz", _zone_set_on(owner, call))
+                yield (
+                    call,
+                    jobs_with_settings(_expression(call), "quartz", _zone_set_on(owner, call)),
+                )
 
 
 def _expression(call: Call) -> Code | None:
@@ -110,7 +113,7 @@ def _zone_after(call: Call) -> Code | None:
 
 
 def _zone_set_on(owner: str, call: Call) -> Code | None:
-    """By another statement of the same block."""
+    """Return the zone that another statement in the same block sets on `owner`."""
     source, at = call.code.source, call.code.start
     opening = source.opening_around(at)
     start = max(opening, at - _LOOKS_AHEAD, 0)

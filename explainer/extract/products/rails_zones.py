@@ -6,7 +6,7 @@ from explainer.extract.source.source import Source, once_per_source
 from explainer.extract.source.zones import zone_ending_in, zone_of
 
 _SETTING = r"\bconfig\.time_zone\s*+="
-# ActiveSupport's names, but for those that are the last part of an IANA name.
+# ActiveSupport's names, except those that are just the city of an IANA name.
 _NAMES = {
     "International Date Line West": "Etc/GMT+12",
     "Midway Island": "Pacific/Midway",

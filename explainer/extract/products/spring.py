@@ -28,17 +28,17 @@ def read(source: Source) -> Iterator[Job]:
         if cron and cron.masked.endswith("CRON_DISABLED"):
             yield job_at(cron, None, dialect, disabled=True)
         else:
-            yield from filled_jobs(cron, dialect, zone)
+            yield from jobs_with_settings(cron, dialect, zone)
     if source.has(r"springframework\.scheduling\.(?:support|config)|new CronTrigger\(\""):
         for call in source.calls("CronTrigger"):
             if 0 < len(call.positional) < 3 and not source.has(r"org\.quartz"):
-                yield from filled_jobs(call.argument(0), "spring", call.argument(1))
+                yield from jobs_with_settings(call.argument(0), "spring", call.argument(1))
         for call in source.calls("addCronTask"):
-            yield from filled_jobs(call.argument(1), "spring", None)
+            yield from jobs_with_settings(call.argument(1), "spring", None)
 
 
 def _dialect_of_annotation(source: Source) -> str | None:
-    """Quarkus and Micronaut each have a `@Scheduled` too."""
+    """Return the dialect of `@Scheduled`, which Quarkus and Micronaut have as well as Spring."""
     if source.has(r"import io\.micronaut\."):
         return None
     if not source.has(r"import io\.quarkus\."):
@@ -47,7 +47,9 @@ def _dialect_of_annotation(source: Source) -> str | None:
     return "quartz" if cron_type.upper() == "QUARTZ" else None
 
 
-def filled_jobs(cron: Code | None, dialect: str | None, zone_code: Code | None) -> Iterator[Job]:
+def jobs_with_settings(
+    cron: Code | None, dialect: str | None, zone_code: Code | None
+) -> Iterator[Job]:
     if not cron:
         return
     source, zone = cron.source, zone_of(zone_code)

@@ -39,7 +39,7 @@ def _settings_for(file: File) -> dict[str, str]:
 
 
 def _spring_settings(file: File) -> dict[str, str]:
-    """Those of the default profile, overlaid by the profiles that it makes active."""
+    """Return the default profile's settings, overridden by those of the active profiles."""
     documents = _spring_documents(file, "")
     settings = _merged(
         [each for each in documents if not any(key in each for key in _PROFILE_KEYS)]

@@ -1,4 +1,4 @@
-"""What a comment and a string look like in each language, which is all the readers need of it."""
+"""The programming languages: their comments and strings, and how to recognise their files."""
 
 import re
 
@@ -9,16 +9,16 @@ _WORD_IN_QUOTES = re.compile(r"""(["'])[\w.-]*+\1""")
 
 class Language(Struct, frozen=True, eq=False):
     comment: str
-    string: str  # with its prefix and quotes. One that is not closed ends with its line or text.
-    # Matched against a whole string: where it fits, `hole` finds the values that are put in.
+    string: str  # includes prefix and quotes; an unclosed string ends with its line or the text
+    # Matches the start of a string that interpolates values. `hole` then finds each `{value}`.
     interpolated: str = r"(?!)"
     hole: str = r"\$?\{([^{}]*+)\}"
-    joiner: str = r"\+"  # between strings
+    joiner: str = r"\+"  # the operator that concatenates strings
     line_ends_statement: bool = True
     indents_blocks: bool = False
 
     def mask(self, text: str) -> str:
-        """As long as the text. Comments are spaces, and each string is in double quotes."""
+        """Blank out comments and the insides of strings, keeping offsets. Quotes become double."""
         token = re.compile(f"(?P<comment>{self.comment})|{self.string}", re.M)
 
         def blank(found: re.Match[str]) -> str:
@@ -74,7 +74,7 @@ RUBY = Language(
     indents_blocks=True,
 )
 CSHARP = Language(
-    # Directives say nothing here, and the comma in `Run<A, B>()` parts no arguments.
+    # Directives are blanked too, and so is `<A, B>`, whose comma separates no arguments.
     rf"{_SLASHES}|^[ \t]*+\#[^\n]*+|<\w++,[\w, ]{{1,80}}+>(?=\()",
     rf'(?:\$?@|@\$)"(?:[^"]++|"")*+"?|\$?(?:{_LONG}|{_SHORT})',
     interpolated=r"@?\$",

@@ -1,6 +1,6 @@
-"""What a name stands for: a constant in the same file, or in one that it imports.
+"""Finds the definition of a name, in the same file or in one that it imports.
 
-A parameter has no known value, and neither has a name that is given several.
+A parameter has no known value, and neither has a name that is assigned different values.
 """
 
 import re
@@ -33,7 +33,7 @@ _MOST_DEFINITIONS = 50
 
 
 def definition_of(name: str, use: Code) -> Code | None:
-    """The value of a plain name, as seen from where it is used."""
+    """Return the value of a plain name, in the scope where it is used."""
     source = use.source
     defined = _definitions(source).get(name, [])
     if len(defined) > _MOST_DEFINITIONS:
@@ -44,23 +44,23 @@ def definition_of(name: str, use: Code) -> Code | None:
         own = [at for at in within if _block_of(source, at) == (start, end)]
         if own:
             # Where no keyword declares a name, an inner block may be giving it a new value.
-            return _only(source, own if _declares(source, within, name) else within)
+            return _single_value(source, own if _declares(source, within, name) else within)
         if word.search(header):
             return None
     return next(filter(None, (_top_level(*each) for each in imports_of(source, name))), None)
 
 
 def member_of(owner: str, name: str, source: Source) -> Code | None:
-    """`Owner.name`, where the owner is a class, an enum, a module or the object itself."""
+    """Return the value of `Owner.name`, for a class, an enum, a module, `self` or `this`."""
     if owner in ("this", "$this", "self", "cls", "static"):
         defined, bodies = _definitions(source), set(_bodies(source).values())
         named = (defined.get(name) or defined.get(f"${name}", []))[:_MOST_DEFINITIONS]
         fields = [at for at in named if _block_of(source, at) in bodies]
-        return _only(source, defined.get(f".{name}", []) + fields)
+        return _single_value(source, defined.get(f".{name}", []) + fields)
     for home, called in ((source, owner), *imports_of(source, owner)):
         if body := _bodies(home).get(called):
             defined_in = _definitions(home).get(name, [])
-            return _only(home, [at for at in defined_in if body[0] <= at < body[1]])
+            return _single_value(home, [at for at in defined_in if body[0] <= at < body[1]])
         if not called and (value := _top_level(home, name)):
             return value
     return None
@@ -68,14 +68,14 @@ def member_of(owner: str, name: str, source: Source) -> Code | None:
 
 @once_per_source
 def imports_of(source: Source, name: str) -> list[tuple[Source, str]]:
-    """The files that a name may come from, with its name there: "" for the module itself."""
-    homes = _homes(name, source) if source.file.project else ()
+    """List the files that a name may come from, each with its name there ("" for a module)."""
+    homes = _import_globs(name, source) if source.file.project else ()
     return [
         (home, called) for called, globs in homes for home in [*sources_near(source, *globs)][:3]
     ]
 
 
-def _homes(name: str, source: Source) -> Iterator[tuple[str, list[str]]]:
+def _import_globs(name: str, source: Source) -> Iterator[tuple[str, list[str]]]:
     text, language, word = source.text[:IMPORTS_END], source.language, re.escape(name)
     listed = rf"(?:(\w++)\s*+(?:as|:)\s*+)?\b{word}\b"
     if language is PYTHON:
@@ -110,10 +110,10 @@ def _top_level(source: Source, name: str) -> Code | None:
     defined = _definitions(source).get(name, [])
     if source.language.indents_blocks or source.language is JAVASCRIPT:
         defined = [at for at in defined if _block_of(source, at)[0] < 0]
-    return _only(source, defined)
+    return _single_value(source, defined)
 
 
-def _only(source: Source, offsets: list[int]) -> Code | None:
+def _single_value(source: Source, offsets: list[int]) -> Code | None:
     values = [source.value_at(at) for at in offsets[:_MOST_DEFINITIONS]]
     texts = {source.text[value.start : min(value.end, value.start + 500)] for value in values}
     return values[0] if len(texts) == 1 else None
@@ -126,7 +126,7 @@ def _declares(source: Source, offsets: list[int], name: str) -> bool:
 
 @once_per_source
 def _definitions(source: Source) -> dict[str, list[int]]:
-    """Where each name's values start. An attribute's name starts with a dot."""
+    """Map each name to the offsets of its values. An attribute's name starts with a dot."""
     masked = source.masked
     found: dict[str, list[int]] = {}
     for each in _INJECTED.finditer(masked):
@@ -154,7 +154,7 @@ def _block_of(source: Source, at: int) -> Span:
 
 
 def _blocks_around(source: Source, at: int) -> Iterator[tuple[str, Span]]:
-    """From the inside out, each with the text that may name its parameters."""
+    """Yield the blocks around an offset, innermost first, each with its parameter list."""
     masked = source.masked
     if source.language.indents_blocks:
         starts, blocks = _indented_blocks(source)
@@ -170,7 +170,7 @@ def _blocks_around(source: Source, at: int) -> Iterator[tuple[str, Span]]:
         for _ in range(50):
             if (at := source.opening_around(at)) < 0:
                 break
-            # What Kotlin's companion holds, its class can use by the plain name.
+            # A Kotlin class sees its companion object's members, so that is no scope.
             if masked[at] == "{" and not masked.endswith("companion object ", 0, at):
                 yield _parameters_before(source, at), (at, source.close_of(at))
     yield "", (-1, len(masked))
@@ -185,7 +185,7 @@ def _parameters_before(source: Source, brace: int) -> str:
 
 @once_per_source
 def _indented_blocks(source: Source) -> tuple[list[int], list[tuple[int, int]]]:
-    """The start of each function and class, and for each its end and its parent's index."""
+    """Return the start of each function and class, and for each its end and parent's index."""
     starts: list[int] = []
     blocks: list[tuple[int, int]] = []
     opened: list[tuple[int, int]] = []
@@ -204,7 +204,7 @@ def _indented_blocks(source: Source) -> tuple[list[int], list[tuple[int, int]]]:
 
 @once_per_source
 def _bodies(source: Source) -> dict[str, Span]:
-    """The body of each class, enum or module."""
+    """Map the name of each class, enum or module to the span of its body."""
 
     def body_after(at: int) -> Span:
         brace = -1 if source.language.indents_blocks else source.masked.find("{", at, at + 300)

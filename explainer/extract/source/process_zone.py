@@ -7,7 +7,7 @@ from explainer.extract.job import Zone
 from explainer.extract.source.files import sources_near
 from explainer.extract.source.languages import JAVA, JAVASCRIPT, KOTLIN
 from explainer.extract.source.source import Source, once_per_source
-from explainer.extract.source.zones import UNKNOWN, agreed, zone_of
+from explainer.extract.source.zones import UNKNOWN, agreed_zone, zone_of
 
 _ON_THE_JVM = ("*Application.java", "*Application.kt")
 _ENTRY_POINTS = {
@@ -16,7 +16,7 @@ _ENTRY_POINTS = {
     JAVASCRIPT: ("main.ts", "main.js", "server.ts", "server.js", "app.js", "index.ts", "index.js"),
 }
 _SETTER = r"\bprocess\.env\.TZ\s*+(?:\|\||\?\?)?=(?!=)|\bTimeZone\.setDefault\("
-# Under a condition, or once the jobs have been scheduled.
+# A setter may have no effect if it is inside an `if`, or comes after the application starts.
 _MAY_NOT_COUNT = re.compile(r"\bif\s*+\([^{};]*+(?:\{[^}]*+)?\Z|(?:\.run\(|runApplication)[^}]*+\Z")
 _IN_IMAGE = re.compile(r"""(?m)^(?:FROM |ENV (?:[^\n\\]|\\\n){0,1000}?\bTZ[= ]["']?([^\s"']++))""")
 
@@ -30,11 +30,13 @@ def process_zone(source: Source) -> Zone | None:
 @once_per_source
 def _zone_set_in(source: Source) -> Zone | None:
     values = source.values_after(_SETTER) if source.has(r"env\.TZ", "setDefault") else ()
-    return agreed(UNKNOWN if _MAY_NOT_COUNT.search(v.before(300)) else zone_of(v) for v in values)
+    return agreed_zone(
+        UNKNOWN if _MAY_NOT_COUNT.search(v.before(300)) else zone_of(v) for v in values
+    )
 
 
 def _zone_of_container(source: Source) -> Zone | None:
-    """Only an image's last stage runs. A variable there leaves the zone to the machine."""
+    """Return the deployment's `TZ`, or else a literal `ENV TZ` in the Dockerfile's last stage."""
     if deployed := deployed_zone(source.file):
         return UNKNOWN if deployed.startswith("$") else Zone(deployed)
     dockerfile = next(sources_near(source, "Dockerfile"), None)

@@ -1,4 +1,4 @@
-"""Program text, and the pieces of it that readers take apart: calls, arguments and mappings.
+"""Program text, and the parts of it that products look at: calls, arguments and mappings.
 
 A paste is seldom a whole program, so nothing here needs valid syntax. Comments and the insides
 of strings are blanked out once, and what is left is searched by pattern and split at brackets.
@@ -26,7 +26,7 @@ _KEY = re.compile(
 )
 _LINK = re.compile(r"\s*+(?:\??->|[?!]{0,2}\.|::)\s*+(\w++)\s*+\(")
 _CALLEE = re.compile(r"(?:new\s++)?([\w$.:\\>-]*+)(?:<[^()]{0,200}>)?\s*+\(")
-# A line goes on where it ends with an operator, or the next starts with one.
+# A newline ends a statement, unless an operator comes just before or after it.
 _LINE_END = r"(?<![=+|&?:.\\])(?<![=+|&?:.] )\n(?!\s*+(?:[+|&?:]|\.\w|->))"
 _ALIAS = re.compile(
     r"\b(\w++)(?: as |: (?=[\w\s,:]{1,200}+\} ?= ?require))(\w++)(?=\s*+[,;)}]|[ \t\r]*+$)", re.M
@@ -61,7 +61,7 @@ class Source:
         self._results: dict[Hashable, Any] = {}
 
     def once(self, key: Hashable, work: Callable[[], T]) -> T:
-        """Remember a result, since many schedules in one file ask the same."""
+        """Return `work()`, computed only once for this source and key."""
         if key not in self._results:
             self._results[key] = work()
         result: T = self._results[key]
@@ -73,7 +73,7 @@ class Source:
 
     @cached_property
     def _brackets(self) -> tuple[dict[int, int], list[int], list[int]]:
-        """Each opening bracket's close; all brackets' offsets; and which is open after each."""
+        """Return where each bracket closes, all brackets' offsets, and the one open after each."""
         closes, offsets, inside = {}, [], []
         opened = [-1]
         for bracket in _BRACKET.finditer(self.masked):
@@ -87,20 +87,20 @@ class Source:
 
     @cached_property
     def aliases(self) -> dict[str, str]:
-        """For each name that an import gives, the library's own."""
+        """Maps each alias to the imported name: `DAG as Flow` gives `{"Flow": "DAG"}`."""
         return {alias: name for name, alias in _ALIAS.findall(self.masked, 0, IMPORTS_END)[:100]}
 
     def close_of(self, opening: int) -> int:
         return self._brackets[0].get(opening, len(self.text))
 
     def opening_around(self, at: int) -> int:
-        """The offset of the innermost bracket that is open at `at`, or -1."""
+        """Return the offset of the innermost bracket that is open at `at`, or -1."""
         _, offsets, inside = self._brackets
         index = bisect_left(offsets, at)
         return inside[index - 1] if index else -1
 
     def has(self, *patterns: str) -> bool:
-        """Whether the text has any of them. One that starts with plain letters is much faster."""
+        """Whether any pattern matches. Patterns that start with plain letters are much faster."""
         return self.once(patterns, lambda: any(re.search(each, self.text) for each in patterns))
 
     def may_use(self, *signs: str) -> bool:
@@ -116,7 +116,7 @@ class Source:
         return Code(self, start, end)
 
     def value_at(self, at: int) -> "Code":
-        """The expression that starts at an offset. One that runs on and on is cut short."""
+        """Return the expression that starts at an offset. A very long one is truncated."""
         start = end = self.code(at, min(at + 2000, len(self.text))).start
         line_end = f"|{_LINE_END}" * self.language.line_ends_statement
         search = _or_bracket(rf"[;,)\]}}]{line_end}").search
@@ -133,7 +133,7 @@ class Source:
             yield self.value_at(found.end())
 
     def calls(self, name: str) -> Iterator["Call"]:
-        """The calls of what a pattern matches, but not the definitions."""
+        """Yield the calls whose name matches a pattern. Definitions are left out."""
         for found in re.finditer(rf"(?:{name})(?P<types>\s*+<[^()]{{0,200}}>)?\s*+\(", self.masked):
             start = found.start()
             before = self.masked[max(start - 9, 0) : start]
@@ -158,7 +158,7 @@ class Source:
 
     @once_per_source
     def items(self, opening: int) -> tuple[list["Code"], dict[str, "Code"]]:
-        """What stands in a pair of brackets: the items without a key, and those with one."""
+        """Return the positional items and the keyed items in a pair of brackets."""
         plain, keyed = [], {}
         for item in Code(self, opening + 1, self.close_of(opening)).split(","):
             key = item.match(_KEY)
@@ -166,7 +166,7 @@ class Source:
             is_lambda = key and key["bare"] and key[0].endswith("=>") and key[0][0] != ":"
             if key and not (is_lambda and self.language is not SQL):
                 name = key["bare"] or (self.text[slice(*key.span("quoted"))] or SPREAD)
-                # Only one spread can be followed, so several are an unknown one.
+                # Only one spread is resolved. With several, its value is unknown.
                 is_lost = name == SPREAD and name in keyed
                 keyed[name] = self.code(item.end if is_lost else key.end(), item.end)
             elif item.start < item.end:
@@ -175,7 +175,7 @@ class Source:
 
 
 class Code(Struct, frozen=True):
-    """A stretch of a source, without outer spaces."""
+    """A range of a source's text, without leading or trailing whitespace."""
 
     source: Source
     start: int
@@ -183,7 +183,7 @@ class Code(Struct, frozen=True):
 
     @property
     def masked(self) -> str:
-        """Cut short, since only short code is ever compared."""
+        """The first 2,000 characters, with comments and the insides of strings blanked."""
         return self.source.masked[self.start : min(self.end, self.start + 2000)]
 
     @property
@@ -200,7 +200,7 @@ class Code(Struct, frozen=True):
         return self.source.code(self.start, self.start + length)
 
     def split(self, separator: str) -> list["Code"]:
-        """At each separator that stands in no bracket."""
+        """Split at each match of `separator` that is outside all brackets."""
         source, search = self.source, _or_bracket(separator).search
         parts, start, at = [], self.start, self.start
         while found := search(source.masked, at, self.end):
@@ -211,7 +211,7 @@ class Code(Struct, frozen=True):
         return [*parts, source.code(start, self.end)]
 
     def calls(self) -> list["Call"]:
-        """The call that this starts with, and those chained to it."""
+        """Return the call that the code starts with, and the calls chained to it."""
         if not (found := self.match(_CALLEE)) or not found[1]:
             return []
         return self.source.call(found[1], self.start, found.end() - 1).chain()
@@ -222,7 +222,7 @@ class Code(Struct, frozen=True):
 
 
 class Call(Struct, frozen=True):
-    name: str  # as the pattern matched it, or with all that leads up to it
+    name: str  # the text before the bracket: `crontab`, `.add_job` or `pendulum.datetime`
     code: Code
     positional: list[Code]
     keywords: dict[str, Code]
@@ -233,7 +233,7 @@ class Call(Struct, frozen=True):
 
     @property
     def receiver(self) -> Code | None:
-        """The dotted name before a name that starts with its dot."""
+        """The object that the method is called on: `app.jobs` in `app.jobs.add_job()`."""
         source, start = self.code.source, self.code.start
         end = source.code(max(start - 200, 0), start).end
         found = _RECEIVER.search(source.masked, max(end - 80, 0), end)
@@ -246,7 +246,7 @@ class Call(Struct, frozen=True):
         return self.positional[position]
 
     def chain(self) -> list["Call"]:
-        """This call, and those that are made on its result."""
+        """Return this call and the calls chained to it: `a().b().c()`."""
         calls, source = [self], self.code.source
         while len(calls) < 50 and (link := _LINK.match(source.masked, calls[-1].code.end)):
             calls.append(source.call(link[1], link.start(1), link.end() - 1))

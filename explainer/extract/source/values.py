@@ -1,4 +1,4 @@
-"""The value of an expression, as far as the text alone settles it. None stands for unknown."""
+"""Evaluates expressions without running them. A result of None means that it is not known."""
 
 import re
 from math import prod
@@ -21,10 +21,12 @@ _MEMBER = re.compile(
 _LATER_ENTRY = re.compile(
     r"""(?<![\w$.])([\w$]++)(?:(?:\.(\w++)|\["(\w++)"\]|\[:(\w++)\]) ?=(?![=>~])|\.update\()"""
 )
-# What changes nothing of a value: a cast, a frozen copy.
-_DRESSING = re.compile(r"(?:\s++as\s++\w++|\.freeze|\.strip\(\)|\.trim\(\)|\.value|::\w*text|!)\Z")
+# Suffixes to ignore: `as const`, `.freeze`, `.trim()`.
+_NO_OP_SUFFIX = re.compile(
+    r"(?:\s++as\s++\w++|\.freeze|\.strip\(\)|\.trim\(\)|\.value|::\w*text|!)\Z"
+)
 _CONVERSION = re.compile(r"str|int|String|Number|parseInt|Object\.freeze|list|set|tuple|Field")
-# Calls that give a setting, or else their default.
+# Calls that look up a setting and take a default: `os.getenv("HOUR", "3")`.
 _WITH_DEFAULT = re.compile(
     r"(?i)(?:get_?)?env\w*|config|getattr|(?:get|fetch|str|int|getvalue|getproperty|getordefault)"
 )
@@ -37,7 +39,7 @@ _SETTING = re.compile(
 
 
 def resolved(code: Code | None, depth: int = 0) -> Code:
-    """What the code comes to once names are looked up and a setting's default is taken."""
+    """Follow names to their definitions and settings to their defaults, as far as possible."""
     if not code:
         return _NOTHING
 
@@ -54,8 +56,8 @@ def _simpler(code: Code, depth: int) -> Code | None:
         return None
     if _NAME.fullmatch(masked):
         return definition_of(masked, code)
-    if dressing := _DRESSING.search(masked):
-        return code.head(dressing.start())
+    if suffix := _NO_OP_SUFFIX.search(masked):
+        return code.head(suffix.start())
     if masked.startswith("(") and source.close_of(code.start) == code.end - 1:
         inner = source.code(code.start + 1, code.end - 1)
         return inner if len(inner.split(",")) == 1 else None
@@ -95,7 +97,7 @@ def _result_of(call: Call) -> Code | None:
 
 
 def config_value(source: Source, name: str) -> Code | None:
-    """Laravel's `config('app.timezone')`."""
+    """Look up the value of Laravel's `config('app.timezone')` in `config/app.php`."""
     if not re.fullmatch(r"[\w-]++(?:\.[\w-]++)++", name):
         return None
     file, *keys = name.split(".")
@@ -125,7 +127,7 @@ def _member(owner: Code, name: str, depth: int) -> Code | None:
 
 
 def branches(code: Code) -> list[Code]:
-    """Both results of `a if test else b` or `test ? a : b`; otherwise the code alone."""
+    """Return both results of `a if test else b` or `test ? a : b`, or else just the code."""
     if code.is_string:
         return [code]
     if len(parts := code.split(r"\b(?:if|else)\b")) == 3 and parts[0].masked:
@@ -135,7 +137,7 @@ def branches(code: Code) -> list[Code]:
 
 
 def entries(code: Code | None, depth: int = 0) -> dict[str, Code]:
-    """A mapping's, an object's or `dict(...)`'s. `SPREAD` is among them if some are unknown."""
+    """Return the entries of a mapping, object or `dict(...)`, with `SPREAD` if some are hidden."""
     if not code:
         return {}
     use, code = code, resolved(code, depth)
@@ -158,7 +160,7 @@ def entries(code: Code | None, depth: int = 0) -> dict[str, Code]:
 
 @once_per_source
 def _later_entries(source: Source) -> dict[str, list[tuple[Code, str, Code]]]:
-    """For each name, the statements that put something in it: the name there, a key and a value."""
+    """Map each name to its assignments such as `name[key] = value`, as (name, key, value)."""
     found: dict[str, list[tuple[Code, str, Code]]] = {}
     for each in _LATER_ENTRY.finditer(source.masked):
         entry = Code(source, *each.span(1)), each[2] or each[3] or each[4] or SPREAD
@@ -179,7 +181,7 @@ def options_in(code: Code | None) -> dict[str, Code]:
 
 
 def entries_around(code: Code) -> dict[str, Code]:
-    """The entries or keywords among which the code stands."""
+    """Return the entries or keyword arguments of the innermost brackets around the code."""
     opening = code.source.opening_around(code.start)
     return code.source.items(opening)[1] if opening >= 0 else {}
 
@@ -199,7 +201,7 @@ def _text_of(code: Code, depth: int) -> str | None:
         return masked
     if value := _setting(code):
         return value
-    # Strings that stand side by side are joined, but in C# an `#if` has parted them.
+    # Adjacent strings are concatenated, except in C#, where they are the branches of an `#if`.
     language = code.source.language
     side_by_side = r'|(?<=")\s++(?=")' * (language is not CSHARP)
     parts = code.split(language.joiner + side_by_side)
@@ -235,7 +237,7 @@ def _hole(hole: re.Match[str], string: Code, depth: int) -> str | None:
 
 
 def field_of(code: Code) -> str | None:
-    """A cron field that is given as text, a number, or a list or `range` of them."""
+    """Return the cron field for a string, a number, a list of them or a `range`."""
     code = resolved(code)
     source, call = code.source, code.only_call()
     if call and call.name == "range":

@@ -24,7 +24,7 @@ UNKNOWN = Zone(None)
 
 
 def zone_of(code: Code | None, depth: int = 0) -> Zone | None:
-    """None where the code leaves the zone to the scheduler."""
+    """Return the zone that the code names, `UNKNOWN`, or None if it sets no zone."""
     if not code or is_null(code):
         return None
     final = resolved(code)
@@ -47,7 +47,7 @@ def zone_of(code: Code | None, depth: int = 0) -> Zone | None:
 
 
 def zone_of_date(date: Code, depth: int = 0) -> Zone | None:
-    """None for a date that has no zone."""
+    """Return the zone of a datetime, `UNKNOWN`, or None if it is naive."""
     first, *shifts = resolved(date).split(r"\s[-+]\s")
     if shifts and depth < 4:
         return zone_of_date(first, depth + 1)
@@ -72,20 +72,20 @@ def zone_of_date(date: Code, depth: int = 0) -> Zone | None:
 
 
 def offset_zone(number: str, per_hour: int) -> Zone:
-    """For a fixed offset of whole hours. IANA's names have the opposite sign."""
+    """Return the zone for an offset of whole hours. IANA reverses the sign: +9 is `Etc/GMT-9`."""
     if not re.fullmatch(r"[-+]?[0-9]{1,4}", number) or int(number) % per_hour:
         return UNKNOWN
     return Zone(f"Etc/GMT{-int(number) // per_hour:+}" if int(number) else "UTC")
 
 
 def from_windows(zone: Zone | None) -> Zone | None:
-    """.NET takes Windows's names as well as IANA's."""
+    """Turn a Windows zone name, which .NET accepts, into its IANA name."""
     name = zone and zone.name and " " in zone.name and windows_zone(zone.name)
     return Zone(name, zone.at) if zone and name else zone
 
 
 def zone_ending_in(words: str) -> str | None:
-    """The IANA name for `Tokyo`, `Buenos Aires` or `ASIA_TOKYO`."""
+    """Return the IANA name for `Tokyo`, `Buenos Aires` or `ASIA_TOKYO`."""
     ending = "_" + words.upper().replace(" ", "_")
     names = (*pytz.common_timezones, *pytz.all_timezones)
     return next(
@@ -94,26 +94,26 @@ def zone_ending_in(words: str) -> str | None:
 
 
 def zone_among(options: dict[str, Code], *keys: str) -> Zone | None:
-    """Where some options are unknown, the zone may be one of them."""
+    """Return the zone under one of `keys`. It is `UNKNOWN` if a spread may hide it."""
     key = next((key for key in keys if key in options), None)
     return zone_of(options[key]) if key else UNKNOWN if SPREAD in options else None
 
 
 def zone_matching(pattern: str, sources: Iterable[Source]) -> Zone | None:
-    """The pattern's first group, in the first of the sources that has it."""
+    """Return the zone in the pattern's first group, from the first source that matches."""
     matches = (re.search(pattern, source.text) for source in sources)
     return next((Zone(found[1].strip()) for found in matches if found), None)
 
 
-def nearest(
-    circles: Iterable[list[Source]], set_in: Callable[[Source], Iterable[Zone | None]]
+def nearest_zone(
+    groups: Iterable[list[Source]], set_in: Callable[[Source], Iterable[Zone | None]]
 ) -> Zone | None:
-    """The zone that the first group of files to set any agrees on."""
-    zones = (agreed(zone for source in circle for zone in set_in(source)) for circle in circles)
+    """Return the zone of the first group of files that sets one, or `UNKNOWN` if they differ."""
+    zones = (agreed_zone(zone for source in group for zone in set_in(source)) for group in groups)
     return next(filter(None, zones), None)
 
 
-def agreed(zones: Iterable[Zone | None]) -> Zone | None:
-    """The zone that several places set, or an unknown one if they differ."""
+def agreed_zone(zones: Iterable[Zone | None]) -> Zone | None:
+    """Return the zone that all the places set, or `UNKNOWN` if they differ."""
     named = {zone.name: zone for zone in zones if zone}
     return UNKNOWN if len(named) > 1 else next(iter(named.values()), None)
