@@ -52,6 +52,8 @@ _SPOKEN_OF = re.compile(
 _NO_SETTINGS = re.compile(
     r"(?i)/(?:locales?|i18n|lang|translations?|(?:__)?fixtures(?:__)?|testdata)/|\.schema\.json$"
 )
+# A key that tells one job from another, unlike `spec`, `schedule` or a function that is called.
+_NAME = re.compile(r"(?i)(?!(?:spec|properties|(?:cron|schedule)s?[_-]?(?:expression)?)$)[\w.:/-]+")
 _SECRET = re.compile(r"(?:secret|password|token|apikey)$")
 _ZONE_KEYS = (
     *("timezone", "tz", "crontimezone", "scheduletimezone", "scheduleexpressiontimezone"),
@@ -173,8 +175,9 @@ def _job(key: str, node: Node, file: File) -> Job:
         )
     )
     zone = _zone_beside(owner, key)
-    name = known_text(owner["name"]) or owner.key or key
-    job = schedule_at(node, None, zone, disabled=is_off, name=name.strip("( ") or None)
+    names = (each for each in (owner.key, key) if _NAME.fullmatch(each))
+    name = known_text(owner["name"]) or next(names, None)
+    job = schedule_at(node, None, zone, disabled=is_off, name=name)
     if WRAPPED.match(job.text or ""):
         return with_aws_settings(replace(job, silenced=("rate-unit",) if file.path else ()), owner)
     return replace(job, likely_dialect=_likely_dialect(f"{owner.key}>{key}", zone.key))

@@ -15,7 +15,13 @@ from msgspec import Struct
 
 from explainer.extract.file import File
 from explainer.extract.formats.node import MAX_DEPTH, UNKNOWN, Node, plain_name
-from explainer.extract.line_shapes import LINE_MARKS, SCHEDULE_KEY, WRAPPED, looks_like_schedule
+from explainer.extract.line_shapes import (
+    LINE_MARKS,
+    SCHEDULE_KEY,
+    WRAPPED,
+    is_calendar,
+    looks_like_schedule,
+)
 
 _TOKEN = re.compile(
     r"""(?=[^ \t\r])(?:
@@ -267,7 +273,7 @@ class _FragmentParser:
         return token.end()
 
     def _may_hold_settings(self, value: str) -> bool:
-        is_value = self._awaits_schedule() or looks_like_schedule(value)
+        is_value = self._awaits_schedule() or looks_like_schedule(value) or is_calendar(value)
         return bool(_HOLDS_SETTINGS.match(value)) and not is_value
 
     def _read_within(self, start: int, stop: int, depth: int) -> None:

@@ -56,9 +56,12 @@ def with_aws_settings(job: Job, owner: Node) -> Job:
     is_off = (
         owner.loosely("enabled", "isenabled").is_false or owner.loosely("state").word == "disabled"
     )
-    # On the command line, `Mode=FLEXIBLE,MaximumWindowInMinutes=15` is read as two options.
+    # A command gives the window as JSON, or as `Mode=FLEXIBLE,MaximumWindowInMinutes=15`.
     window = owner.loosely("flexibletimewindow")
-    minutes = (window.loosely(_WINDOW_KEY) or owner.loosely(_WINDOW_KEY)).word
+    in_json = re.search(rf"{_WINDOW_KEY}\W++([0-9]++)", window.word)
+    minutes = (
+        in_json[1] if in_json else (window.loosely(_WINDOW_KEY) or owner.loosely(_WINDOW_KEY)).word
+    )
     is_flexible = re.fullmatch("[0-9]{1,4}", minutes) and window.loosely("mode").word != "off"
     return replace(
         job,

@@ -19,7 +19,9 @@ _MARK = re.compile(
 
 
 def read(file: File) -> Iterator[Job]:
-    if "renovate" not in file.own_path.lower() and not _MARK.search(file.text):
+    # Among pasted JSON, only Renovate's has both a list to extend and a list of schedules.
+    is_own = "renovate" in file.own_path.lower() if file.path else file.has('"extends": [')
+    if not (is_own or _MARK.search(file.text)):
         return
     # A `spec` is that of the CronJob that starts Renovate.
     for owner in (each for each in mappings(file) if each.key != "spec"):
