@@ -32,7 +32,8 @@ _DEFAULT_ZONE = (
 
 
 def read(source: Source) -> Iterator[Job]:
-    if not (source.may_use("airflow", "schedule_interval", "dag_id") and source.has(*_SIGNS)):
+    is_airflow = source.may_use("airflow", "schedule_interval", "dag_id", r"with DAG\(", r"@dag\(")
+    if not (is_airflow and source.has(*_SIGNS)):
         return
     for call in source.calls(_TIMETABLES):
         is_several = call.name.startswith("Multiple")

@@ -9,6 +9,7 @@ from explainer.extract.configs import in_own_syntax, schedule_at
 from explainer.extract.file import File
 from explainer.extract.formats import YAML, Node, mappings
 from explainer.extract.job import Job, Product, Zone
+from explainer.extract.products import ruby
 from explainer.extract.products.fugit_words import cron_for, names_zone
 from explainer.extract.products.rails_zones import rails_zone
 from explainer.extract.source.files import source_of
@@ -22,6 +23,8 @@ def read(file: File) -> Iterator[Job]:
     )
     if not is_own and not file.has("class:", "klass:"):
         return
+    if not file.path and ruby.PRODUCT.read(file):
+        return  # a Ruby hash can pass for YAML
     seen = set()  # environments share their jobs through aliases
     for job in mappings(file):
         node = job.loosely("cron", "every") or job["schedule"]

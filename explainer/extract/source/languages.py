@@ -92,7 +92,9 @@ SQL = Language(
     # The body of a function or a `DO` block stands in dollar quotes too, but is code.
     r"(?i:\b(?:do|as|plpgsql))\s*+(?P<fence>\$\w*+\$)(?P<body>(?s:.*?))(?:(?P=fence)|\Z)"
     r"|\b[eE]'(?:[^'\\]++|\\.|'')*+'?"
-    r"|'(?:[^']++|'')*+'?|(?P<tag>\$(?:[A-Za-z_]\w*+)?\$)(?s:.*?)(?:(?P=tag)|\Z)",
+    # An apostrophe, as in "doesn't" in the prose around a paste, opens no string.
+    r"|'(?!(?<=[a-zI]')(?:[stdm]|re|ve|ll)\s)(?:[^']++|'')*+'?"
+    r"|(?P<tag>\$(?:[A-Za-z_]\w*+)?\$)(?s:.*?)(?:(?P=tag)|\Z)",
     joiner=r"\|\|",
     line_ends_statement=False,
 )

@@ -31,6 +31,12 @@ SEOUL = "Asia/Seoul"
         ("SELECT cron.schedule('a', '0 5 * * *', 'VACUUM');", "0 5 * * *", "pg-cron", "UTC"),
         ("cron.schedule('0 5 * * *', $$VACUUM$$)", "0 5 * * *", "pg-cron", "UTC"),
         ("select cron.schedule('a', '0 5 * * *',", "0 5 * * *", "pg-cron", "UTC"),
+        ("It won't run:\nselect cron.schedule('0 5 * * *', 'a')", "0 5 * * *", "pg-cron", "UTC"),
+        ("import pendulum\nwith DAG('a', schedule='@daily'):", "@daily", "airflow", "UTC"),
+        (
+            "config.time_zone = 'Seoul'\njobs = { a: { cron: '0 5 * * *', class: 'A' } }",
+            *("0 5 * * *", "fugit", SEOUL),
+        ),
         ("->cron('0 5 * * *')", "0 5 * * *", "laravel", "UTC"),
         ("->timezone('Asia/Seoul')->weekdays()->at('5:00');", "0 5 * * 1-5", "laravel", SEOUL),
         ('[TimerTrigger("0 0 5 * * *")]', "0 0 5 * * *", "azure-functions", "UTC"),
