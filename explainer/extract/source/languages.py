@@ -100,7 +100,8 @@ SQL = Language(
 )
 # For a fragment whose language is not known. It may have Markdown's backticks around it.
 ANY = Language(
-    r"(?<![^\s;,{)])(?://|\#(?![\[{]))[^\n]*+|(?<!\S)/\*(?=[\s*])(?s:.*?)(?:\*/|\Z)|```\w*+",
+    r"(?:(?<![^\s;,{)])(?://|\#(?![\[{]))|^--\ )[^\n]*+"
+    r"|(?<!\S)/\*(?=[\s*])(?s:.*?)(?:\*/|\Z)|```\w*+",
     rf"{_PREFIXED}|[$@]?(?:{_LONG}|{_SHORT})|`(?=[\d*@$])[^`\n(]*+`",
     interpolated=r"[fF$`]",
 )

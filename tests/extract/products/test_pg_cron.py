@@ -3,6 +3,8 @@
 
 import pytest
 
+from explainer import check_text
+
 TIDY = "select cron.schedule('tidy', '0 1 * * *', 'VACUUM');\n"
 UNTIDY = "select cron.unschedule('tidy');\n"
 
@@ -110,3 +112,8 @@ def test_a_later_migration_in_another_language(states_in, suffix, migration):
     files = {f"0001_a.{suffix}": migration.format(adds, removes)}
     assert states_in(files) == ["UTC"]
     assert states_in(files | {f"0002_b.{suffix}": migration.format(removes, adds)}) == ["off"]
+
+
+def test_a_pasted_comment_is_a_job_that_is_switched_off():
+    (found,) = check_text(f"-- {TIDY}").schedules
+    assert (found.dialect, found.disabled) == ("pg-cron", True)
