@@ -5,7 +5,19 @@ from typing import Literal
 
 from msgspec import Struct
 
+from explainer.diagnose.warnings.job_facts import SWITCHED_OFF
 from explainer.diagnose.warnings.registry import Advice
+
+# Errors that make a schedule `unchecked`: it may be fine, but its runs cannot be worked out.
+UNCHECKED = {
+    "may-be-changed",
+    "placeholder",
+    "zone-placeholder",
+    "own-syntax",
+    "not-supported",
+    "random-value",
+    "relative-timer",
+}
 
 
 class Fault(Struct, frozen=True):
@@ -33,6 +45,13 @@ class Finding(Struct, frozen=True, gc=False):
     guessed: bool = False  # nothing names the scheduler, so `dialect` is only one that accepts it
     disabled: bool = False  # the job is switched off, and has no next run
     scheduler: str | None = None  # its name for people: a product may borrow another's `dialect`
+    assumed: list[str] = []  # a sentence for each default that a deployment can override
+    name: str | None = None  # the job's
+
+    @property
+    def concerns(self) -> list[Advice]:
+        """The warnings that ask for a change. Switching a job off is deliberate."""
+        return [each for each in self.warnings if each.code != SWITCHED_OFF]
 
 
 class Skipped(Struct, frozen=True):

@@ -12,10 +12,12 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from explainer.check.report import Hour, Row, Timeline, Together
+from explainer.diagnose.job_runs import JobRuns
 from explainer.engine.days import mask_of, union
 from explainer.engine.search import find_runs, zone_of
 from explainer.engine.sets.times import matching_minutes
-from explainer.engine.timing import HOUR, LAST_YEAR, Calendar, Interval, Timing, calendars_of
+from explainer.engine.timing import HOUR, LAST_YEAR, Calendar, Interval, calendars_of
+from explainer.engine.wall_times import BACKWARD
 from explainer.engine.zones import changes_between, offset_at
 
 HOURS = 7 * 24
@@ -27,8 +29,7 @@ _END_OF_TIME = datetime(LAST_YEAR, 12, 20, tzinfo=UTC)
 
 class TimelineJob(Struct, frozen=True):
     schedule: int
-    timing: Timing
-    zone: ZoneInfo
+    runs: JobRuns
     is_example: bool
 
 
@@ -39,11 +40,11 @@ def timeline_of(jobs: list[TimelineJob], after: datetime, view: ZoneInfo) -> Tim
     rows = []
     starts: dict[int, int] = {}
     for job in jobs:
-        if isinstance(job.timing, Interval):
+        if isinstance(timing := job.runs.timing, Interval):
             # An interval's phase depends on when it was set up, so it joins no group.
-            rows.append(Row(job.schedule, _interval_counts(job.timing, start, after)))
+            rows.append(Row(job.schedule, _interval_counts(timing.seconds, job.runs, start, after)))
             continue
-        minutes, counts = _calendar_counts(job, start, after)
+        minutes, counts = _calendar_counts(job.runs, start, after)
         rows.append(Row(job.schedule, counts))
         if not job.is_example:
             starts[job.schedule] = minutes
@@ -65,16 +66,25 @@ def timeline_of(jobs: list[TimelineJob], after: datetime, view: ZoneInfo) -> Tim
     return Timeline(view.key, hours, rows, busiest, together)
 
 
-def _interval_counts(interval: Interval, start: datetime, after: datetime) -> list[int]:
-    lead = int((after - start).total_seconds())
-    so_far = [max(hour * HOUR - lead - 1, 0) // interval.seconds for hour in range(HOURS + 1)]
+def _interval_counts(step: int, runs: JobRuns, start: datetime, after: datetime) -> list[int]:
+    # In seconds from `start`: a run, the moment after which runs count, and the last that does.
+    beat, since = (((runs.first or after) - start) // _SECOND), runs.search_start(after) - start
+    low, high = since // _SECOND, (runs.last - start) // _SECOND if runs.last else HOURS * HOUR
+    so_far = [(max(min(hour * HOUR - 1, high), low) - beat) // step for hour in range(HOURS + 1)]
     return [later - earlier for earlier, later in pairwise(so_far)]
 
 
-def _calendar_counts(job: TimelineJob, start: datetime, after: datetime) -> tuple[int, list[int]]:
+def _calendar_counts(runs: JobRuns, start: datetime, after: datetime) -> tuple[int, list[int]]:
     """The minutes with a start that is still to come, and the runs in each hour."""
-    calendars = calendars_of(job.timing)
-    minutes = union(_minutes_of(each, zone_of(each, job.zone), start) for each in calendars)
+    calendars = calendars_of(runs.timing)
+    minutes = union(
+        _minutes_of(each, zone_of(each, runs.zone), start, runs.days_later) for each in calendars
+    )
+    if runs.first or runs.last:
+        end = start + _MINUTES * _MINUTE
+        ends = [*runs.find(after, 1), *runs.find(end, 1, BACKWARD)]
+        indexes = [(run - start) // _MINUTE for run in ends]
+        minutes &= _between(indexes[0], indexes[1] + 1) if indexes[1:] else 0
     # Only Jenkins has several calendars, and it has no seconds.
     seconds = calendars[0].seconds if calendars else (0,)
     now = (after - start) // _MINUTE
@@ -91,7 +101,7 @@ def _between(first: int, end: int) -> int:
     return (1 << end) - (1 << first) if first < end else 0
 
 
-def _minutes_of(calendar: Calendar, zone: ZoneInfo, start: datetime) -> int:
+def _minutes_of(calendar: Calendar, zone: ZoneInfo, start: datetime, days_later: int) -> int:
     """The minutes with a run. Only around clock changes is the full search needed."""
     if not calendar.seconds:
         return 0
@@ -104,10 +114,11 @@ def _minutes_of(calendar: Calendar, zone: ZoneInfo, start: datetime) -> int:
     edges = [start, *(max(change.at, start) for change in changes), end]
     minutes = 0
     for first, last in pairwise(edges):
-        on_the_wall = matching_minutes(calendar, start + offset_at(zone, first), _MINUTES)
+        wall = start + offset_at(zone, first) - timedelta(days_later)
+        on_the_wall = matching_minutes(calendar, wall, _MINUTES)
         minutes |= on_the_wall & _between(index(first), index(last))
     once_a_minute = replace(calendar, seconds=(0,), search_years=1)
-    for change in changes:
+    for change in () if days_later else changes:
         first_minute, end_minute = index(change.begun), index(change.settled) + 1
         runs = find_runs(once_a_minute, zone, change.begun - _SECOND, end_minute - first_minute)
         found = (index(run.astimezone(UTC)) for run in runs)

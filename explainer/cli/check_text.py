@@ -16,7 +16,7 @@ def notes_of(finding: Finding) -> Iterator[tuple[str, str, str, str | None]]:
     """Level, code, message and fix."""
     if error := finding.error:
         yield finding.status, error.code, error.message, error.fix
-    for warning in finding.warnings:
+    for warning in finding.concerns:
         yield "warning", warning.code, warning.message, warning.fix
 
 
@@ -78,7 +78,7 @@ def summary_text(findings: list[Finding], words: Words) -> str:
         "Schedules: {schedules}. Errors: {errors}. Warnings: {warnings}. Unchecked: {unchecked}.",
         schedules=len(findings),
         errors=statuses["error"],
-        warnings=sum(len(finding.warnings) for finding in findings),
+        warnings=sum(len(finding.concerns) for finding in findings),
         unchecked=statuses["unchecked"],
     )
 
@@ -97,8 +97,10 @@ def _heading(finding: Finding, words: Words) -> str:
     if finding.expression:
         heading += " " + _expression(finding)
     if finding.guessed and finding.expression:
-        return f"{heading}  ({words.say('check', 'scheduler unknown')})"
-    return f"{heading}  ({finding.scheduler})" if finding.scheduler else heading
+        heading += f"  ({words.say('check', 'scheduler unknown')})"
+    elif finding.scheduler:
+        heading += f"  ({finding.scheduler})"
+    return f"{heading}  {finding.name}" if finding.name else heading
 
 
 def _details(finding: Finding, words: Words) -> Iterator[str]:
@@ -109,6 +111,7 @@ def _details(finding: Finding, words: Words) -> Iterator[str]:
             if finding.is_example
             else words.say("check", "Next run: {moment} ({zone})", **values)
         )
+    yield from finding.assumed
     for level, code, message, fix in notes_of(finding):
         yield f"{click.style(f'{level} [{code}]', fg=_COLOURS[level])} {message}"
         if fix:

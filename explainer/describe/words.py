@@ -134,7 +134,7 @@ class Words(Messages):
     def _duration(self, seconds: int) -> str:
         """Exactly, in the largest unit that divides it: `90 minutes`, `2 hours`."""
         units = (("day", 86400), ("hour", 3600), ("minute", 60), ("second", 1))
-        unit, size = next((unit, size) for unit, size in units if seconds % size == 0)
+        unit, size = next((unit, size) for unit, size in units if (seconds or 1) % size == 0)
         from babel.units import format_unit
 
         text = plain_spaces(format_unit(seconds // size, f"duration-{unit}", locale=self.locale))

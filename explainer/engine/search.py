@@ -8,9 +8,9 @@ from zoneinfo import ZoneInfo
 
 from explainer.engine.clock_rules import reach_of, runs_during, touches
 from explainer.engine.timing import (
-    FIRST_YEAR,
     LAST_YEAR,
     SEARCH_YEARS,
+    START_OF_TIME,
     Calendar,
     Interval,
     Timing,
@@ -20,7 +20,6 @@ from explainer.engine.wall_times import FORWARD, wall_times
 from explainer.engine.zones import SECOND, ClockChange, changes_in_month, zone_with_key
 
 _MONTH_OF = attrgetter("year", "month")
-_EARLIEST = datetime(FIRST_YEAR, 1, 1, tzinfo=UTC)
 _LATEST = datetime(LAST_YEAR, 12, 31, 23, 59, 59, tzinfo=UTC)
 
 
@@ -48,7 +47,7 @@ def zone_of(calendar: Calendar, schedulers: ZoneInfo) -> ZoneInfo:
 
 def _interval_runs(interval: Interval, start: datetime, count: int, way: int) -> list[datetime]:
     start = start.replace(microsecond=0)
-    room = _LATEST - start if way == FORWARD else start - _EARLIEST
+    room = _LATEST - start if way == FORWARD else start - START_OF_TIME
     count = min(count, int(room.total_seconds()) // interval.seconds)
     return [start + timedelta(0, interval.seconds * way * n) for n in range(1, count + 1)]
 

@@ -15,6 +15,7 @@ FIRST_YEAR, LAST_YEAR = 3, 9997
 # Longer than any scheduler's range of years, and than the 40 between leap days on one weekday.
 SEARCH_YEARS = 250
 YEAR = timedelta(days=366)
+START_OF_TIME = datetime(FIRST_YEAR, 1, 1, tzinfo=UTC)
 END_OF_TIME = datetime(LAST_YEAR, 12, 30, tzinfo=UTC)
 
 FieldName = Literal["second", "minute", "hour", "day-of-month", "month", "day-of-week", "year"]

@@ -52,6 +52,8 @@ def read_job(job: Job, chosen: Dialect | None, seed: str | None = None) -> Readi
             error.values["line"] = job.line + job.text.count("\n", 0, error.span[0])
         error.span = error.shifted(interpreter.offset).span if job.is_verbatim else job.span
         error.guessed = job.guessed and not chosen
+        if interpreter.dialect and interpreter.dialect.is_variant:
+            error.values["scheduler"] = interpreter.dialect
         raise
     names_dialect = bool(not chosen and (job.dialect or reading.command or reading.names_dialect))
     timezone, prefix = reading.timezone, reading.zone_prefix

@@ -25,7 +25,7 @@ class Zone(Struct, frozen=True):
 class Remark(Struct, frozen=True):
     """A warning that only the text around a schedule can give."""
 
-    code: str  # a key of `diagnose.warnings.in_files.MESSAGES`
+    code: str  # a key of `diagnose.warnings.job_facts.MESSAGES`
     values: dict[str, str] = {}  # for its message
     fix: str | None = None
     is_of_daemon: bool = False  # it does not hold if the user names another scheduler

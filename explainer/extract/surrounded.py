@@ -101,6 +101,7 @@ class Paste:
             # What a product refuses does not hold for another scheduler that the user has chosen.
             if job.error and reading.parsed.dialect is job.scheduler:
                 job.error.dialect, job.error.span = reading.parsed.dialect.name, reading.span
+                job.error.values["scheduler"] = job.scheduler
                 raise job.error
         except ScheduleError as error:
             is_placed = job.span or error.code == "unknown-timezone"

@@ -5,13 +5,13 @@ import re
 from codecs import BOM_BE, BOM_LE
 from collections.abc import Iterator
 from datetime import datetime
-from zoneinfo import ZoneInfo
 
 from msgspec import Struct
 
 from explainer.check.report import Fault, Finding, Report, Skipped
 from explainer.check.timeline import TimelineJob, timeline_of
-from explainer.engine.timing import Timing
+from explainer.diagnose.job_runs import JobRuns
+from explainer.diagnose.warnings.job_facts import list_facts
 from explainer.errors import ScheduleError
 from explainer.extract.characters import clean
 from explainer.extract.comments import name_of
@@ -56,9 +56,10 @@ def check_text(
 
 class CheckedJob(Struct, frozen=True, gc=False):
     finding: Finding
-    name: str | None = None
+    name: str | None = None  # it may be a comment, which may be private, so no report holds it
     job: str | None = None  # what tells the job from others; it may be a command
-    runs: tuple[Timing, ZoneInfo] | None = None
+    runs: JobRuns | None = None  # None if they are not known
+    is_plain: bool = False  # its expression, dialect and zone say all about it
     spare: tuple[str, str] | None = None  # the path and text of a value that another file may use
 
 
@@ -83,20 +84,15 @@ class Checker:
         return [entry.finding for entry in self.entries]
 
     @property
-    def names(self) -> list[str | None]:
-        """One for each finding. A comment or a program may be private, so no report holds them."""
-        return [entry.name for entry in self.entries]
-
-    @property
     def entries(self) -> list[CheckedJob]:
         return [entry for entry in self._entries if entry.spare not in self._accounted_for]
 
     def report(self) -> Report:
         examiner = self._examiner
         jobs = [
-            TimelineJob(index, *entry.runs, entry.finding.is_example)
+            TimelineJob(index, entry.runs, entry.finding.is_example)
             for index, entry in enumerate(self.entries)
-            if entry.runs
+            if entry.runs and not (entry.finding.disabled or entry.runs.is_window)
         ]
         timeline = timeline_of(jobs, examiner.after, examiner.view or examiner.zone)
         return Report(self.findings, timeline, self.skipped)
@@ -170,15 +166,12 @@ class Checker:
             way = os.path.relpath(home.path, file.folder)
             name = os.path.normpath(os.path.join(os.path.dirname(name), way))
         finding, case = self._examiner.examine(found, home, name and _encodable(name))
-        # The timeline has no way to move a job's runs, or to bound them.
-        runs = None
-        if case and not (
-            found.days_later or found.ends or (found.starts or case.after) > case.after
-        ):
-            runs = case.reading.parsed.timing, case.zone
+        runs = case.job_runs if case else None
+        is_plain = bool(self._wants_names and case and not list_facts(case, self.words))
         spare = (file.path, bare(found.text)) if found.is_spare else None
         title = name_of(found, home) if self._wants_names else None
-        self._entries.append(CheckedJob(finding, title, found.name or found.command, runs, spare))
+        identity = found.name or found.command
+        self._entries.append(CheckedJob(finding, title, identity, runs, is_plain, spare))
         if file.looked_up and not spare:
             self._accounted_for.update((path, bare(found.text)) for path in file.looked_up)
 

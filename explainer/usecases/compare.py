@@ -1,26 +1,32 @@
 """`compare`: whether two schedules are the same for all time, and if not, how they differ."""
 
-from datetime import datetime
+from datetime import UTC, datetime
 from typing import Any
 from zoneinfo import ZoneInfo
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from explainer.describe import Words
 from explainer.describe.errors import put_in_words
 from explainer.describe.sentence import describe
 from explainer.describe.words import message
+from explainer.diagnose.job_runs import JobRuns
 from explainer.diagnose.repairs.refusals import explain_refusal
+from explainer.diagnose.warnings.case import Case, case_for
+from explainer.diagnose.warnings.job_facts import describe_job, list_facts
 from explainer.engine.sets.comparing import differences
 from explainer.engine.timing import LAST_YEAR, Interval, Reboot, calendars_of
 from explainer.errors import ScheduleError
+from explainer.extract import Reading
 from explainer.inputs import Moment, TimeZone, moment_from, zone_from
 from explainer.syntax import Parsed
 from explainer.usecases.arguments import as_sent, read, schedulers_zone, words_asked
 from explainer.usecases.difference import IN_SIDE, ONLY_IN, Excess, difference
 from explainer.usecases.explain import DEFAULT_COUNT, checked_count
-from explainer.usecases.why import caveats
+from explainer.usecases.why import CAVEATS, caveats
 
+_MORE_RUNS_TRIED = 200
 MESSAGES = {
     "too-many-years": message(
         "error",
@@ -37,6 +43,9 @@ class Side(Struct, frozen=True):
     dialect: str
     timezone: str
     description: str
+    guessed: bool = False
+    disabled: bool = False
+    scheduler: str | None = None  # its name for people, unless it is `guessed`
 
 
 class Comparison(Struct, frozen=True):
@@ -72,17 +81,28 @@ def compare(
 
 def _comparison(sent: dict[str, Any]) -> Comparison:
     words = words_asked(sent["locale"], sent["clock"])
-    first, first_zone, first_notes = _read("first", sent, words)
-    second, second_zone, second_notes = _read("second", sent, words)
-    placed = (first.timing, first_zone), (second.timing, second_zone)
+    sides = [_read(side, sent, words) for side in ("first", "second")]
+    (first, first_zone), (second, _) = ((each.parsed, zone) for each, zone, _ in sides)
     try:
         after, count = moment_from(sent["after"], first_zone), checked_count(sent["count"])
-        only = differences(*placed, after, count, max(_last_year(first, second), after.year + 1))
+        cases = [case_for(reading, zone, after, 1, asked) for reading, zone, asked in sides]
+        # Two jobs that are both switched off are compared as they would run.
+        are_both_off = all(case.disabled for case in cases)
+        ours, theirs = (_to_compare(case, are_both_off) for case in cases)
+        only = _differences(
+            ours, theirs, after, count, max(_last_year(first, second), after.year + 1)
+        )
     except ScheduleError as error:
         raise put_in_words(error, words, MESSAGES) from None
 
-    is_unfixed = any(isinstance(timing, Interval | Reboot) for timing, _ in placed)
-    same = first.timing == second.timing if is_unfixed else not any(only)
+    are_plain = ours.is_plain and theirs.is_plain
+    is_unfixed = any(_is_unfixed(each) for each in (ours, theirs))
+    if is_unfixed or _is_sampled(ours, theirs):
+        has_same_times = first.timing == second.timing and ours.days_later == theirs.days_later
+        has_same_times = has_same_times and not any(only)
+    else:
+        has_same_times = not any(only)
+    same = has_same_times and _manner(cases[0]) == _manner(cases[1])
     if same and is_unfixed:
         sentences = [words.say("question", "They are the same, if they are started together.")]
     elif same:
@@ -92,35 +112,107 @@ def _comparison(sent: dict[str, Any]) -> Comparison:
         ]
     else:
         sentences = [words.say("question", "They are not the same.")]
-        if is_unfixed:
+        if is_unfixed and first.timing != second.timing:
             quoted = (words.quoted_words(describe(side, words.inline)) for side in (first, second))
             sentences += [
-                words.say(*text, runs=runs) for text, runs in zip(ONLY_IN, quoted, strict=True)
+                words.say(*text, runs=runs)
+                for text, runs, side in zip(ONLY_IN, quoted, (ours, theirs), strict=True)
+                if not side.is_off
             ]
-        else:
-            sides = [Excess(*side, runs) for side, runs in zip(placed, only, strict=True)]
-            sentences += difference(sides, after, words)
+        elif any(only):
+            excess = [
+                Excess(r.timing, r.zone, o) for r, o in zip((ours, theirs), only, strict=True)
+            ]
+            sentences += difference(excess, after, words, are_plain)
+    for case, text in zip(cases, IN_SIDE, strict=True):
+        facts = [fact for code, fact in list_facts(case, words).items() if code not in CAVEATS]
+        sentences += [words.say(*text, sentence=words.joined(*facts))] if facts else []
+    only_first, only_second = (
+        [run.astimezone(case.zone) for run in runs if case.runs or case.job_runs.is_plain]
+        for case, runs in zip(cases, only, strict=True)
+    )
     return Comparison(
         same,
-        words.joined(*sentences, *dict.fromkeys(first_notes + second_notes)),
-        [run.astimezone(first_zone) for run in only[0]],
-        [run.astimezone(second_zone) for run in only[1]],
-        Side(first.expression, first.dialect.name, first_zone.key, describe(first, words)),
-        Side(second.expression, second.dialect.name, second_zone.key, describe(second, words)),
+        words.joined(*sentences, *dict.fromkeys(s for case in cases for s in caveats(case, words))),
+        only_first,
+        only_second,
+        _side(cases[0], words),
+        _side(cases[1], words),
         str(words.own.locale),
         first.is_example or second.is_example,
     )
 
 
-def _read(side: str, sent: dict[str, Any], words: Words) -> tuple[Parsed, ZoneInfo, list[str]]:
-    """Reads one side: its schedule, its zone, and sentences on what was assumed."""
+def _to_compare(case: Case, are_both_off: bool) -> JobRuns:
+    """Return the job's runs, with a window's times as runs, and without a start that is past."""
+    runs = replace(case.job_runs, is_window=False, is_off=case.disabled and not are_both_off)
+    has_started = runs.first and runs.first <= case.after and not isinstance(runs.timing, Interval)
+    return replace(
+        runs, first=None if has_started else runs.first, last=None if case.disabled else runs.last
+    )
+
+
+def _manner(case: Case) -> object:
+    """Return what must be equal, besides the times, for two jobs to be the same."""
+    job = case.reading.job
+    return case.disabled, job.is_window, job.is_conditional, job.random_delay
+
+
+def _is_unfixed(runs: JobRuns) -> bool:
+    return isinstance(runs.timing, Reboot) or (isinstance(runs.timing, Interval) and not runs.first)
+
+
+def _is_sampled(*sides: JobRuns) -> bool:
+    """Whether the engine cannot compare these for all time, so only their next runs are tried."""
+    return any(s.days_later or (s.first and isinstance(s.timing, Interval)) for s in sides)
+
+
+def _differences(
+    ours: JobRuns, theirs: JobRuns, after: datetime, count: int, last_year: int
+) -> list[list[datetime]]:
+    """Return the nearest runs, in UTC, that only the first job has, and only the second."""
+    placed = (ours.timing, ours.zone), (theirs.timing, theirs.zone)
+    if ours.is_plain and theirs.is_plain:
+        return list(differences(*placed, after, count, last_year))
+    # An interval with no start is taken to start when the other job does, or else now.
+    start = max(ours.search_start(after), theirs.search_start(after))
+    beat = next((each.first for each in (ours, theirs) if each.first), after)
+    ours, theirs = (replace(s, first=beat) if _is_unfixed(s) else s for s in (ours, theirs))
+    in_common = differences(*placed, start, count, last_year)
+    only = []
+    for one, other, differing in zip((ours, theirs), (theirs, ours), in_common, strict=True):
+        # A difference lies among its next runs, where both jobs run, or after the other's end.
+        late = one.find(max(after, other.last), count) if other.last else []
+        tried = [*one.find(after, count + _MORE_RUNS_TRIED), *differing, *late]
+        instants = sorted({run.astimezone(UTC) for run in tried})
+        only.append([r for r in instants if one.includes(r) and not other.includes(r)][:count])
+    return only
+
+
+def _side(case: Case, words: Words) -> Side:
+    reading, dialect = case.reading, case.reading.parsed.dialect
+    return Side(
+        reading.parsed.expression,
+        dialect.name,
+        case.zone.key,
+        describe_job(reading, words),
+        reading.guessed,
+        case.disabled,
+        None if reading.guessed else dialect.title,
+    )
+
+
+def _read(
+    side: str, sent: dict[str, Any], words: Words
+) -> tuple[Reading, ZoneInfo, ZoneInfo | None]:
+    """Read one side. Also return its scheduler's zone, and the zone that was asked for."""
     try:
         reading = read(sent[side], sent[f"{side}_dialect"], sent["seed"])
         asked = sent["timezone"]
         if side == "second":
             own = sent["second_timezone"]
             asked = zone_from(own, "second_timezone").key if own else reading.timezone or asked
-        return reading.parsed, schedulers_zone(reading, asked), list(caveats(reading, asked, words))
+        return reading, schedulers_zone(reading, asked), zone_from(asked) if asked else None
     except ScheduleError as error:
         error.argument = side
         if error.field == "dialect":

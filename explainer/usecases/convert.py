@@ -8,13 +8,15 @@ from explainer.conversion import Conversion, conversion_of
 from explainer.describe import Words
 from explainer.describe.sentence import describe
 from explainer.diagnose.repairs.refusals import explain_refusal
+from explainer.diagnose.warnings.case import case_for
+from explainer.diagnose.warnings.job_facts import SWITCHED_OFF, list_facts
 from explainer.diagnose.warnings.registry import defects_of
 from explainer.dialects import dialect_named, other_readings
 from explainer.errors import ScheduleError
 from explainer.extract import Reading
 from explainer.inputs import TimeZone, zone_from
 from explainer.syntax import Dialect, parse_as
-from explainer.usecases.arguments import as_sent, read, words_asked
+from explainer.usecases.arguments import as_sent, read, schedulers_zone, words_asked
 
 
 def convert(
@@ -66,7 +68,7 @@ def conversion_for(
     to_timezone: TimeZone | None,
     words: Words,
 ) -> Conversion:
-    """Convert what has been read, and add the target's known defects to the notes."""
+    """Convert what has been read, with notes on what is not carried and on the target's defects."""
     conversion = conversion_of(reading.parsed, to, timezone or reading.timezone, words, to_timezone)
     zone, now = zone_from(conversion.timezone or "UTC"), datetime.now(UTC)
     defects = [
@@ -74,4 +76,23 @@ def conversion_for(
         for line in conversion.expressions
         for advice in defects_of(parse_as(line, to), zone, now, words)
     ]
-    return replace(conversion, notes=list(dict.fromkeys(conversion.notes + defects)))
+    notes = _notes_on_facts(reading, timezone, now, words) + conversion.notes + defects
+    return replace(conversion, notes=list(dict.fromkeys(notes)))
+
+
+def _notes_on_facts(
+    reading: Reading, timezone: TimeZone | None, now: datetime, words: Words
+) -> list[str]:
+    asked = zone_from(timezone) if timezone else None
+    case = case_for(reading, schedulers_zone(reading, asked), now, 1, asked)
+    notes = []
+    for code, fact in list_facts(case, words).items():
+        if code == SWITCHED_OFF:
+            fact = words.joined(
+                fact,
+                words.say("conversion", "The converted job will run unless you switch it off."),
+            )
+        elif code not in ("assumed", "guessed"):
+            fact = words.say("conversion", "The conversion leaves this out: {fact}", fact=fact)
+        notes.append(fact)
+    return notes

@@ -40,11 +40,16 @@ class Excess(Struct, frozen=True):
     runs: list[datetime]
 
 
-def difference(sides: Sequence[Excess], after: datetime, words: Words) -> Iterator[str]:
-    """The runs that only one side has: described as a schedule, or else by the first of them."""
+def difference(
+    sides: Sequence[Excess], after: datetime, words: Words, are_plain: bool = True
+) -> Iterator[str]:
+    """The runs that only one side has: described as a schedule, or else by the first of them.
+
+    Only jobs whose runs are just their schedules' matches (`are_plain`) get a description.
+    """
     first, second = sides
     rests: list[list[Calendar] | None] = [None, None]
-    if all(
+    if are_plain and all(
         {zone_of(c, side.zone) for c in calendars_of(side.timing)} <= {side.zone} for side in sides
     ):
         periods = seasons(second.zone, first.zone, after)

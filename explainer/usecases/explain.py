@@ -1,6 +1,6 @@
 """`explain`: the one use case behind the page, the API and the command line."""
 
-from datetime import UTC, datetime, timedelta
+from datetime import UTC, datetime
 from typing import Literal
 from zoneinfo import ZoneInfo
 
@@ -11,19 +11,17 @@ from explainer.describe.clock_changes import drift_message
 from explainer.describe.fields import describe_field
 from explainer.describe.sentence import describe
 from explainer.diagnose.repairs.refusals import explain_refusal
-from explainer.diagnose.warnings.registry import Advice, Case, warnings_for, weekday_aside
-from explainer.dialects import other_readings
-from explainer.engine.effects import Hit, Mark, drifts, hits, mark_of
-from explainer.engine.search import find_runs
-from explainer.engine.timing import END_OF_TIME, YEAR, Calendar
+from explainer.diagnose.warnings.case import DEFAULT_COUNT as DEFAULT_COUNT
+from explainer.diagnose.warnings.case import Case, case_for
+from explainer.diagnose.warnings.job_facts import describe_job, job_name, list_assumed, list_facts
+from explainer.diagnose.warnings.registry import Advice, warnings_for, weekday_aside
+from explainer.engine.effects import Hit, Mark, drifts, mark_of
+from explainer.engine.timing import Calendar
 from explainer.errors import ScheduleError
-from explainer.extract import Reading
 from explainer.inputs import Moment, TimeZone, moment_from, zone_from
 from explainer.usecases.arguments import as_sent, read, schedulers_zone, words_asked
 
-DEFAULT_COUNT, MAX_COUNT = 10, 1000
-# A thousand yearly runs span a thousand years, whose clock changes nobody can foretell.
-_MAX_LOOKAHEAD = 40 * YEAR
+MAX_COUNT = 1000
 
 
 class FieldLine(Struct, frozen=True):
@@ -69,6 +67,11 @@ class Explanation(Struct, frozen=True):
     warnings: list[Advice]
     other_readings: list[OtherReading]
     aside: str | None = None  # a note, if some frameworks number these weekdays differently
+    guessed: bool = False  # nothing names the scheduler, so `dialect` is only one that accepts it
+    disabled: bool = False  # the job is switched off or past its end, and has no runs
+    assumed: list[str] = []  # a sentence for each default that a deployment can override
+    name: str | None = None  # the job's
+    scheduler: str | None = None  # its name for people: a product may borrow another's `dialect`
 
 
 class Question(Struct, frozen=True):
@@ -93,6 +96,12 @@ class Answer(Struct, frozen=True):
     view_zone: ZoneInfo
     words: Words
 
+    @property
+    def notes(self) -> list[str]:
+        """Sentences about the job that neither its description nor a warning gives."""
+        facts = list_facts(self.case, self.words)
+        return [facts[code] for code in ("guessed", "assumed", "starts", "ends") if code in facts]
+
 
 def explain(
     expression: str,
@@ -112,23 +121,15 @@ def explain(
 def answer(question: Question) -> Answer:
     words = words_asked(question.locale, question.clock)
     try:
-        case = case_for(read(question.expression, question.dialect, question.seed), question)
+        reading = read(question.expression, question.dialect, question.seed)
+        asked = zone_from(question.timezone) if question.timezone else None
+        zone = schedulers_zone(reading, asked)
+        after, count = moment_from(question.after, zone), checked_count(question.count)
+        case = case_for(reading, zone, after, count, asked, question.seed)
         view_zone = zone_from(question.view_timezone or case.zone, "view_timezone")
     except ScheduleError as error:
         raise explain_refusal(error, words) from None
     return Answer(_explanation(case, view_zone, words), case, view_zone, words)
-
-
-def case_for(reading: Reading, question: Question) -> Case:
-    """Finds a schedule's runs and clock changes. Raises ScheduleError, not yet in words."""
-    timing = reading.parsed.timing
-    asked = zone_from(question.timezone) if question.timezone else None
-    zone = schedulers_zone(reading, asked)
-    after = moment_from(question.after, zone)
-    runs = find_runs(timing, zone, after, checked_count(question.count))
-    touching = hits(timing, zone, after, _horizon(after, runs))
-    readings = other_readings(reading.parsed, question.seed)
-    return Case(reading, zone, after, runs, touching, readings, asked)
 
 
 def checked_count(count: int) -> int:
@@ -137,20 +138,15 @@ def checked_count(count: int) -> int:
     return count
 
 
-def _horizon(after: datetime, runs: list[datetime]) -> datetime:
-    listed = runs[-1] - after if runs else timedelta()
-    return after + min(max(listed, YEAR), _MAX_LOOKAHEAD, END_OF_TIME - after)
-
-
 def _explanation(case: Case, view_zone: ZoneInfo, words: Words) -> Explanation:
-    parsed = case.reading.parsed
+    reading, parsed = case.reading, case.reading.parsed
     return Explanation(
         parsed.expression,
         parsed.dialect.name,
         str(words.own.locale),
         case.zone.key,
         view_zone.key,
-        describe(parsed, words),
+        describe_job(reading, words),
         parsed.stands_for,
         parsed.is_example,
         [
@@ -162,6 +158,11 @@ def _explanation(case: Case, view_zone: ZoneInfo, words: Words) -> Explanation:
         warnings_for(case, words),
         [OtherReading(other.dialect.name, describe(other, words)) for other in case.other_readings],
         weekday_aside(case, words),
+        reading.guessed,
+        case.disabled,
+        list_assumed(reading.job, words),
+        job_name(reading.job),
+        None if reading.guessed else parsed.dialect.title,
     )
 
 
@@ -186,10 +187,10 @@ def _clock_changes(case: Case, view_zone: ZoneInfo, words: Words) -> list[ClockC
         for hit in case.hits
     ]
     timing = case.reading.parsed.timing
-    if view_zone is case.zone and isinstance(timing, Calendar):
+    if not case.runs or (view_zone is case.zone and isinstance(timing, Calendar)):
         return notes  # nothing drifts, and one calendar's notes are in order
     touched = {note.utc for note in notes}
-    for drift in drifts(timing, case.zone, view_zone, case.after, _horizon(case.after, case.runs)):
+    for drift in drifts(timing, case.zone, view_zone, case.start, case.horizon):
         if drift.change.at not in touched:
             touched.add(drift.change.at)
             message = drift_message(drift, view_zone.key, words)

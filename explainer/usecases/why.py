@@ -1,27 +1,30 @@
 """`why`: whether a schedule runs at a moment, what rules it out, and the runs on either side."""
 
 from collections.abc import Iterator
-from datetime import datetime, timedelta
+from datetime import UTC, datetime, timedelta
 from zoneinfo import ZoneInfo
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from explainer.describe import Words
 from explainer.describe.clock_changes import hit_message
 from explainer.describe.errors import put_in_words
 from explainer.describe.fields import describe_field, field_label
 from explainer.describe.sentence import describe_timing
+from explainer.diagnose.job_runs import JobRuns, job_runs
 from explainer.diagnose.repairs.refusals import explain_refusal
-from explainer.diagnose.warnings.registry import Case, defects_of
+from explainer.diagnose.warnings.case import Case, case_for
+from explainer.diagnose.warnings.job_facts import SWITCHED_OFF, list_facts
+from explainer.diagnose.warnings.registry import defects_of
 from explainer.engine.days import members
 from explainer.engine.effects import hits
 from explainer.engine.matching import fields_against, fires_at, passes_of
-from explainer.engine.search import find_runs, zone_of
-from explainer.engine.timing import Calendar, Interval, Reboot, Timing, calendars_of
+from explainer.engine.search import zone_of
+from explainer.engine.timing import Calendar, Interval, Reboot, calendars_of
 from explainer.engine.wall_times import BACKWARD, FORWARD
-from explainer.engine.zones import change_around
+from explainer.engine.zones import SECOND, change_around
 from explainer.errors import ScheduleError
-from explainer.extract import Reading
 from explainer.inputs import Moment, TimeZone, moment_as_given, moment_from, zone_from
 from explainer.syntax.parts import FieldName, ParsedField
 from explainer.usecases.arguments import as_sent, read, schedulers_zone, words_asked
@@ -29,10 +32,13 @@ from explainer.usecases.explain import DEFAULT_COUNT
 from explainer.usecases.parse import MESSAGES
 
 _NEARBY = timedelta(days=1)
+# Facts about a job that say what had to be assumed, and those that qualify a yes or a no.
+CAVEATS = ("zone-placeholder", "assumed", "guessed")
+_QUALIFIERS = ("schedule-offset", "window", "conditional-runs", "random-delay")
 
 
 class Reason(Struct, frozen=True):
-    code: str  # a field's name, or `clock-change`
+    code: str  # a field's name, `clock-change`, `switched-off`, `not-started` or the like
     message: str
 
 
@@ -47,6 +53,7 @@ class Verdict(Struct, frozen=True):
     previous_run: datetime | None  # in the viewer's zone if one was given, else in `timezone`
     next_run: datetime | None
     is_example: bool  # the answer uses a made-up Jenkins job name, as none was given
+    guessed: bool = False  # nothing names the scheduler, so `dialect` is only one that accepts it
 
 
 def why(
@@ -76,15 +83,30 @@ def why(
         given = moment_as_given(sent["at"], zone, "at").replace(microsecond=0)
     except ScheduleError as error:
         raise explain_refusal(error, words) from None
-    parsed, timing = reading.parsed, reading.parsed.timing
-    if isinstance(timing, Interval | Reboot):
+    parsed, runs = reading.parsed, job_runs(reading, zone)
+    is_unfixed = isinstance(runs.timing, Reboot | Interval) and not (
+        runs.first and isinstance(runs.timing, Interval)
+    )
+    due = _run_due(runs, given, reading.job.random_delay)
+    passes = passes_of(given, zone)
+    instant = due if due and due in passes else moment_from(given, zone)
+    if is_unfixed and not runs.is_disabled(instant):
         raise put_in_words(ScheduleError("no-fixed-times"), words, MESSAGES)
 
-    runs = [instant for instant in passes_of(given, zone) if fires_at(timing, zone, instant)]
-    instant = runs[0] if runs else moment_from(given, zone)
-    wall = given if given.tzinfo is None else instant.astimezone(zone).replace(tzinfo=None)
+    case = case_for(reading, zone, instant, 1, zone if sent["timezone"] else None, seed)
+    facts = list_facts(case, words)
+    if case.disabled:
+        reasons = [Reason(SWITCHED_OFF, facts[SWITCHED_OFF])]
+    elif runs.first and instant < runs.first:
+        reasons = [Reason("not-started", facts["starts"])]
+    else:
+        reasons = _reasons(runs, given, instant, due, words)
+        if isinstance(runs.timing, Interval) and not due:
+            reasons.append(Reason("interval", facts["starts"]))
+        reasons += [Reason(code, facts[code]) for code in _QUALIFIERS if code in facts]
+    is_certain = not (runs.is_window or reading.job.is_conditional or reading.job.random_delay)
     previous, following = (
-        next((run.astimezone(view) for run in find_runs(timing, zone, instant, 1, way)), None)
+        next((run.astimezone(view) for run in runs.find(instant, 1, way)), None)
         for way in (BACKWARD, FORWARD)
     )
     return Verdict(
@@ -92,40 +114,69 @@ def why(
         parsed.dialect.name,
         str(words.own.locale),
         zone.key,
-        bool(runs),
+        bool(due),
         words.joined(
-            _answer(bool(runs), given, zone, words),
-            *caveats(reading, sent["timezone"], words),
-            *_defects(reading, zone, instant, words),
+            _answer(bool(due), is_certain, given, zone, words),
+            *caveats(case, words),
+            None if dialect else _dissent(case, given, bool(due), words),
+            *_defects(case, words),
         ),
-        _reasons(timing, zone, instant, wall, bool(runs), words),
+        reasons,
         previous,
         following,
         parsed.is_example,
+        reading.guessed,
     )
 
 
-def caveats(reading: Reading, asked_zone: str | None, words: Words) -> Iterator[str]:
-    """Sentences on what had to be assumed about this paste."""
-    if reading.parsed.is_example:
+def _run_due(runs: JobRuns, moment: datetime, delay: int) -> datetime | None:
+    """Return the run that can start at the moment: its own, or one up to `delay` seconds before."""
+    for instant in passes_of(moment, runs.zone):
+        if runs.includes(instant.replace(second=0) if runs.is_window else instant):
+            return instant
+        for run in runs.find(instant, 1, BACKWARD) if delay else ():
+            if (instant - run).total_seconds() <= delay and not runs.is_disabled(instant):
+                return run.astimezone(UTC)
+    return None
+
+
+def caveats(case: Case, words: Words) -> Iterator[str]:
+    """Yield sentences on what had to be assumed about this paste."""
+    if case.reading.parsed.is_example:
         yield words.say(
             "question", "This is only an example: the real times depend on the job's name."
         )
-    if reading.zone_is_unknown and not asked_zone:
-        yield words.say(
-            "warning",
-            "The time zone here is a variable or a template placeholder. The runs shown assume "
-            "UTC.",
+    facts = list_facts(case, words)
+    yield from (facts[code] for code in CAVEATS if code in facts)
+
+
+def _dissent(case: Case, moment: datetime, fires: bool, words: Words) -> str | None:
+    """Name the schedulers whose reading gives the other answer, if the text names none."""
+    reading = case.reading
+    titles = [
+        other.dialect.title
+        for other in ([] if reading.names_dialect else case.other_readings)
+        if not other.is_example
+        and fires
+        != bool(
+            _run_due(replace(case.job_runs, timing=other.timing), moment, reading.job.random_delay)
         )
+    ]
+    if not titles:
+        return None
+    return words.say(
+        "question",
+        "In {dialects}, the same text means other times, and the answer is the opposite.",
+        dialects=words.all_of(titles),
+    )
 
 
-def _defects(reading: Reading, zone: ZoneInfo, instant: datetime, words: Words) -> list[str]:
+def _defects(case: Case, words: Words) -> list[str]:
     """The scheduler's known defects, if they put the run at or after the moment in doubt."""
-    after = instant - timedelta(seconds=1)
-    runs = find_runs(reading.parsed.timing, zone, after, 1)
-    if not any(Case(reading, zone, after, runs).doubtful_runs()):
+    after = case.after - SECOND
+    if not any(case_for(case.reading, case.zone, after, 1).doubtful_runs()):
         return []
-    return [advice.message for advice in defects_of(reading.parsed, zone, after, words)]
+    return [advice.message for advice in defects_of(case.reading.parsed, case.zone, after, words)]
 
 
 def moment_text(moment: datetime, zone: ZoneInfo, words: Words) -> str:
@@ -136,17 +187,28 @@ def moment_text(moment: datetime, zone: ZoneInfo, words: Words) -> str:
     return words.moment(reading)
 
 
-def _answer(fires: bool, moment: datetime, zone: ZoneInfo, words: Words) -> str:
+def _answer(fires: bool, is_certain: bool, moment: datetime, zone: ZoneInfo, words: Words) -> str:
     values = {"moment": moment_text(moment, zone, words), "zone": words.literal(zone.key)}
+    if fires and not is_certain:
+        return words.say("question", "Yes, a run can start on {moment} ({zone}).", **values)
     if fires:
         return words.say("question", "Yes, there is a run on {moment} ({zone}).", **values)
     return words.say("question", "No, there is no run on {moment} ({zone}).", **values)
 
 
 def _reasons(
-    timing: Timing, zone: ZoneInfo, instant: datetime, wall: datetime, fires: bool, words: Words
+    runs: JobRuns, given: datetime, instant: datetime, due: datetime | None, words: Words
 ) -> list[Reason]:
-    """For several lines, the reasons of the one that comes nearest."""
+    """Say which fields or clock change decide the answer, for the line that comes nearest."""
+    timing, zone, fires = runs.timing, runs.zone, bool(due)
+    if due and due != instant:
+        return []
+    wall = given if given.tzinfo is None else instant.astimezone(zone).replace(tzinfo=None)
+    if runs.is_window:
+        wall = wall.replace(second=0)
+    elif runs.days_later:
+        instant = runs.match_for(instant)
+        wall = instant.astimezone(zone).replace(tzinfo=None)
     lines = []
     for calendar in calendars_of(timing):
         own_zone = zone_of(calendar, zone)

@@ -21,7 +21,7 @@ def checked(tmp_path):
 
 
 def _line_of(finding):
-    codes = [each.code for each in (finding.error, *finding.warnings) if each]
+    codes = [each.code for each in (finding.error, *finding.concerns) if each]
     zone = finding.timezone if finding.timezone != "UTC" else None
     parts = finding.expression, zone, finding.disabled and "off", *codes
     return " | ".join([finding.scheduler or "?", *filter(None, parts)])

@@ -5,5 +5,5 @@ def test_a_jobs_name_is_never_its_arguments_and_stays_out_of_the_report(checked)
         "3 1 * * * curl https://a:hush@b\n"
     )
     checker = checked({"crontab": text})
-    assert checker.names == ["Nightly dump", "tidy.py", "curl"]
+    assert [job.name for job in checker.entries] == ["Nightly dump", "tidy.py", "curl"]
     assert not any(word in repr(checker.report()) for word in ("hush", "Nightly", "tidy", "curl"))

@@ -87,7 +87,7 @@ def command(
             print_json(check_ci.sarif(notes))
         else:
             click.echo("".join(map(check_ci.annotation, notes)), nl=False)
-    sys.exit(int(any(f.status == "error" or (strict and f.warnings) for f in findings)))
+    sys.exit(int(any(f.status == "error" or (strict and f.concerns) for f in findings)))
 
 
 def _steps(checker: Checker, paths: tuple[str, ...]) -> Iterator[None]:
@@ -129,7 +129,7 @@ def _texts(
 ) -> Iterator[str]:
     words = checker.words
     if changes is None or is_quiet:
-        listed = (f for f in findings if not is_quiet or f.status == "error" or f.warnings)
+        listed = (f for f in findings if not is_quiet or f.status == "error" or f.concerns)
         yield from (check_text.finding_text(finding, words) for finding in listed)
     else:
         yield from (check_text.change_text(change, words) for change in changes)

@@ -64,8 +64,9 @@ def _paragraphs(result: Answer) -> Iterator[str]:
     written = explanation.expression
     if explanation.stands_for:
         written += f" = {explanation.stands_for}"
-    title = DIALECTS[explanation.dialect].title
-    yield f"{click.style(explanation.description, bold=True)}\n{written}  ({title})"
+    title = explanation.scheduler or words.say("check", "scheduler unknown")
+    heading = f"{written}  ({title})  {explanation.name or ''}".rstrip()
+    yield "\n".join([click.style(explanation.description, bold=True), heading, *result.notes])
     yield _table(
         [(field_label(f.name, words.own), f.text, f.description) for f in explanation.fields]
     )

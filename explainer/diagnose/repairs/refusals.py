@@ -1,10 +1,11 @@
 """What helps most when text is refused: the cause in words, and a correction."""
 
 from explainer.describe import Words
+from explainer.describe.errors import MESSAGES as SYNTAX_MESSAGES
 from explainer.describe.errors import put_in_words
 from explainer.dialects import DIALECTS
 from explainer.errors import ScheduleError
-from explainer.extract import MESSAGES
+from explainer.extract.messages import MESSAGES, TIMER_TRIGGERS
 from explainer.syntax.corrections import as_fix
 from explainer.syntax.parser import MAX_EXPRESSION
 
@@ -23,15 +24,38 @@ _FOREIGN_CODES = {
 
 def explain_refusal(error: ScheduleError, words: Words) -> ScheduleError:
     """Word an error of the reading layer or below, and set its `fix` where one is plain."""
+    if error.code == "relative-timer":
+        error.values["times"] = _describe_triggers(error.values["triggers"], words)
+    if error.guessed:
+        # Neither a fix nor one scheduler's rule can be given for a scheduler that is not known.
+        _, template = MESSAGES.get(error.code) or SYNTAX_MESSAGES[error.code]
+        if "{dialect}" in template:
+            error.code = "unknown-syntax"
+            error.args = (error.code,)
+        error.fix = error.dialect = None
     put_in_words(error, words, MESSAGES)
-    text, dialect = error.expression, DIALECTS.get(error.dialect or "")
+    # A product that borrows a grammar has the original's name, so only its record tells them apart.
+    scheduler = error.values.get("scheduler")
+    variant = scheduler if scheduler and scheduler.is_variant and not error.guessed else None
+    text, dialect = error.expression, variant or DIALECTS.get(error.dialect or "")
     # Whoever raised the error mended just one fault, and the text may have more.
     if error.fix and dialect and not as_fix(error.fix, dialect):
         error.fix = None
     may_be_foreign = error.code in _FOREIGN_CODES
     wants_advice = may_be_foreign or error.code not in MESSAGES
-    if text and dialect and wants_advice and len(text) <= MAX_EXPRESSION:
+    # The advice would be for the scheduler whose grammar a variant borrows.
+    if text and dialect and not variant and wants_advice and len(text) <= MAX_EXPRESSION:
         from explainer.diagnose.repairs.advising import advise
 
         advise(error, text, dialect, words, may_be_foreign)
     return error
+
+
+def _describe_triggers(triggers: tuple[tuple[str, int | None], ...], words: Words) -> str:
+    # Translators: stands for {duration} in "{duration} after boot", where that is not known.
+    unknown = words.say("timer", "some time")
+    phrases = [
+        words.say(*TIMER_TRIGGERS[key], duration=unknown if span is None else words.duration(span))
+        for key, span in triggers
+    ]
+    return words.all_of(phrases)

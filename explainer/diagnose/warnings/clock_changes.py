@@ -12,7 +12,7 @@ _CODES = {"skipped": "run-skipped", "moved": "run-moved", "twice": "run-twice", 
 _HALF_YEAR = timedelta(days=200)
 
 
-@warning("whole", *_CODES.values())
+@warning("whole", *_CODES.values(), for_any_scheduler=True)
 def touched_runs(whole: Whole) -> list[Advice]:
     """One warning for each kind of effect, about the first change that has it."""
     found: dict[str, Advice] = {}

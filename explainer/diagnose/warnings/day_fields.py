@@ -84,14 +84,14 @@ def other_reading_sentence(readings: Sequence[Parsed], words: Words) -> str | No
     )
 
 
-@warning("line", "leap-years-only")
+@warning("line", "leap-years-only", for_any_scheduler=True)
 def leap_years_only(line: CaseLine) -> RuleResult:
     if not (_may_lack_days(line) and _needs_leap_day(line.calendar)):
         return None
     return line.sentence("This runs only in leap years.")
 
 
-@warning("line", "skips-months")
+@warning("line", "skips-months", for_any_scheduler=True)
 def skips_months(line: CaseLine) -> RuleResult:
     if not _may_lack_days(line) or _needs_leap_day(line.calendar):
         return None

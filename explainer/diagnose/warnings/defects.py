@@ -4,11 +4,10 @@ from datetime import datetime
 from zoneinfo import ZoneInfo
 
 from explainer.describe import Words
-from explainer.diagnose.warnings.case import Case, Whole, whole_of
+from explainer.diagnose.warnings.case import Whole, case_for, whole_of
 from explainer.diagnose.warnings.defect_risks import risks_of
 from explainer.diagnose.warnings.entries import Advice, warning, wording
 from explainer.dialects.defects import Search
-from explainer.engine.search import find_runs
 from explainer.extract import Reading
 from explainer.syntax import Parsed
 
@@ -73,7 +72,7 @@ def known_defects(whole: Whole) -> list[Advice]:
     """A warning for each defect that can hit the schedule, at most one for each code."""
     case, words, found = whole.case, whole.words, {}
     for line in whole.lines:
-        search = Search(line.calendar, line.fields, case.zone, case.after, case.runs)
+        search = Search(line.calendar, line.fields, case.zone, case.start, case.runs)
         for risk in risks_of(whole.dialect, search):
             if (code := f"defect-{risk.code}") not in found:
                 date = words.date(risk.change.at + risk.change.after) if risk.change else ""
@@ -85,8 +84,7 @@ def known_defects(whole: Whole) -> list[Advice]:
 
 def defects_of(parsed: Parsed, zone: ZoneInfo, after: datetime, words: Words) -> list[Advice]:
     """The known defects of a line's scheduler that can hit it, as `explain` would give them."""
-    case = Case(Reading(parsed), zone, after, find_runs(parsed.timing, zone, after, 10))
-    return known_defects(whole_of(case, words))
+    return known_defects(whole_of(case_for(Reading(parsed), zone, after), words))
 
 
 def doubt_label(words: Words) -> str:

@@ -7,7 +7,9 @@ what the function is called with:
 - `line`: each line;
 - `whole`: the schedule as a whole.
 
-`only` picks the schedulers that it concerns. With `pitfall`, the job must have that trait.
+`only` picks the schedulers that it concerns. With `trait`, the job must have that trait.
+`for_any_scheduler` marks a warning that holds whatever runs the job. Only those are given where
+the scheduler is unknown.
 Texts given to `sentence` or `wording` are extracted for translation.
 """
 
@@ -16,6 +18,7 @@ from typing import Literal, TypeVar
 
 from msgspec import Struct
 
+from explainer.extract.job import Trait
 from explainer.syntax import Dialect
 
 RuleScope = Literal["field", "line", "whole"]
@@ -37,7 +40,8 @@ class WarningRule(Struct, frozen=True):
     codes: tuple[str, ...]
     check: Callable[..., RuleResult | list[Advice]]
     only: Callable[[Dialect], object]
-    pitfall: str | None
+    trait: Trait | None
+    for_any_scheduler: bool
 
 
 ENTRIES: list[WarningRule] = []
@@ -52,10 +56,11 @@ def warning(
     scope: RuleScope,
     *codes: str,
     only: Callable[[Dialect], object] = bool,
-    pitfall: str | None = None,
+    trait: Trait | None = None,
+    for_any_scheduler: bool = False,
 ) -> Callable[[_Check], _Check]:
     def enter(check: _Check) -> _Check:
-        ENTRIES.append(WarningRule(scope, codes, check, only, pitfall))
+        ENTRIES.append(WarningRule(scope, codes, check, only, trait, for_any_scheduler))
         return check
 
     return enter

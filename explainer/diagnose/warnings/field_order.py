@@ -6,6 +6,7 @@ from explainer.diagnose.warnings.case import CaseLine
 from explainer.diagnose.warnings.entries import RuleResult, warning
 from explainer.dialects import detect
 from explainer.errors import ScheduleError
+from explainer.extract.job import Trait
 from explainer.syntax.corrections import as_fix
 from explainer.syntax.parts import CRONTAB_ORDER
 
@@ -69,7 +70,7 @@ def seconds_last(line: CaseLine) -> RuleResult:
     ), as_fix(readings[0], line.dialect) if is_plain else None
 
 
-@warning("line", "argument-order", pitfall="positional-days")
+@warning("line", "argument-order", trait=Trait.POSITIONAL_DAYS)
 def argument_order(line: CaseLine) -> RuleResult:
     return line.sentence(
         "{dialect} takes these arguments in another order than a crontab: minute, hour, day of "

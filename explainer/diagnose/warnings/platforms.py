@@ -41,16 +41,6 @@ def too_frequent(whole: Whole) -> RuleResult:
     ), fix
 
 
-@warning("whole", "switched-off", pitfall="switched-off")
-def switched_off(whole: Whole) -> RuleResult:
-    return whole.sentence("This job is switched off, so none of these runs will happen.")
-
-
-@warning("whole", "conditional-runs", pitfall="conditional-runs")
-def conditional_runs(whole: Whole) -> RuleResult:
-    return whole.sentence("A condition in the code decides whether each of these runs happens.")
-
-
 @warning("whole", "unescaped-percent", only=lambda dialect: dialect.percent_ends_command)
 def unescaped_percent(whole: Whole) -> RuleResult:
     if "%" not in (command := whole.case.reading.command or ""):

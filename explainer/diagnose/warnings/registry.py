@@ -9,7 +9,7 @@ from explainer.diagnose.warnings import (
     day_fields,
     defects,
     field_order,
-    in_files,
+    job_facts,
     misread_text,
     no_next_run,
     platforms,
@@ -23,7 +23,7 @@ from explainer.diagnose.warnings.case import Case, whole_of
 from explainer.diagnose.warnings.defects import defects_of, doubt_label
 from explainer.diagnose.warnings.entries import ENTRIES, Advice, WarningRule
 from explainer.diagnose.warnings.weekday_numbers import weekday_aside
-from explainer.extract.job import Job
+from explainer.extract.job import Trait
 from explainer.syntax import Dialect
 from explainer.syntax.fields import DAY_FIELDS
 
@@ -35,15 +35,35 @@ _MODULES = (
     *(no_next_run, clock_changes, platforms, time_zones, undocumented, defects),
 )
 _ENTRIES = [each for at in _MODULES for each in ENTRIES if each.check.__module__ == at.__name__]
-CODES = (*dict.fromkeys(code for entry in _ENTRIES for code in entry.codes), *in_files.MESSAGES)
+CODES = (
+    *dict.fromkeys(code for entry in _ENTRIES for code in entry.codes),
+    *job_facts.FACT_WARNINGS,
+    *job_facts.MESSAGES,
+)
 # Each fix repeats the whole expression, so many lines are corrected a few at a time.
 _MOST_FAULTY_LINES = 3
 
 
 def warnings_for(case: Case, words: Words) -> list[Advice]:
-    whole = whole_of(case, words)
+    """Return every warning about a job. One that has no runs gets none about its runs."""
+    reading, job = case.reading, case.reading.job
+    facts = job_facts.list_facts(case, words)
+    if case.disabled:
+        found = [Advice(job_facts.SWITCHED_OFF, facts[job_facts.SWITCHED_OFF])]
+    else:
+        found = [] if job.is_window else _schedule_warnings(case, words)
+        found += [Advice(code, facts[code]) for code in facts if code in job_facts.FACT_WARNINGS]
+        found += job_facts.comment_warnings(case, words)
+    found += job_facts.remark_warnings(job, reading.parsed.dialect, words)
+    if reading.guessed:
+        found = [Advice(each.code, each.message) for each in found]
+    return job_facts.unsilenced(found, job)
+
+
+def _schedule_warnings(case: Case, words: Words) -> list[Advice]:
+    whole, reading = whole_of(case, words), case.reading
     for_fields, for_lines, for_whole = _entries_for(
-        whole.dialect, frozenset(_pitfalls(case.reading.job))
+        whole.dialect, reading.job.traits, reading.guessed
     )
     found: list[Advice] = []
     faulty_lines = 0
@@ -61,15 +81,17 @@ def warnings_for(case: Case, words: Words) -> list[Advice]:
     return list(dict.fromkeys(found)) if whole.lines[1:] else found
 
 
-def _pitfalls(job: Job) -> list[str]:
-    names = [trait.name.lower().replace("_", "-") for trait in job.traits]
-    return names + ["switched-off"] * job.disabled + ["conditional-runs"] * job.is_conditional
-
-
 @cache
-def _entries_for(dialect: Dialect, shown_by_paste: frozenset[str]) -> list[list[WarningRule]]:
-    pitfalls = {None, *shown_by_paste}
-    applying = [each for each in _ENTRIES if each.pitfall in pitfalls and each.only(dialect)]
+def _entries_for(
+    dialect: Dialect, traits: frozenset[Trait], guessed: bool
+) -> list[list[WarningRule]]:
+    applying = [
+        each
+        for each in _ENTRIES
+        if each.trait in (None, *traits)
+        and each.only(dialect)
+        and (each.for_any_scheduler or not guessed)
+    ]
     scopes = ("field", "line", "whole")
     return [[entry for entry in applying if entry.scope == scope] for scope in scopes]
 

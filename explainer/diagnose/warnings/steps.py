@@ -33,7 +33,7 @@ _LONGEST_STEP = 1_000_000
 _MOST_MERGED_RUNS = 15_000
 
 
-@warning("field", "step-restarts")
+@warning("field", "step-restarts", for_any_scheduler=True)
 def step_restarts(line: CaseLine, field: ParsedField) -> RuleResult:
     if "/" not in field.text:
         return None
@@ -71,7 +71,7 @@ def _is_evened_out(line: CaseLine) -> bool:
     return len(times) > own.runs_a_day and step_of(times) is not None
 
 
-@warning("field", "step-too-wide")
+@warning("field", "step-too-wide", for_any_scheduler=True)
 def step_too_wide(line: CaseLine, field: ParsedField) -> RuleResult:
     for term in field.terms:
         if not _heeds_step(line, term) or not _is_too_wide(line, field, term):

@@ -8,11 +8,13 @@ from explainer.engine.timing import calendars_of
 from explainer.extract.job import Trait
 
 
-@warning("line", "every-second", only=lambda dialect: dialect.field("second"))
+@warning(
+    "line", "every-second", only=lambda dialect: dialect.field("second"), for_any_scheduler=True
+)
 def every_second(line: CaseLine) -> RuleResult:
     if len(line.calendar.seconds) < 60 or line.text("second") != "*":
         return None
-    if line.dialect.runs_overlap:
+    if line.dialect.runs_overlap and not line.case.reading.guessed:
         cause = line.sentence(
             "A star for the seconds fires every second, so runs that take any longer can pile up."
         )
@@ -25,7 +27,7 @@ def every_second(line: CaseLine) -> RuleResult:
     )
 
 
-@warning("line", "stray-star")
+@warning("line", "stray-star", for_any_scheduler=True)
 def stray_star(line: CaseLine) -> RuleResult:
     if len(line.calendar.minutes) < 60 or line.text("second") == "*" or not stray_stars(line):
         return None

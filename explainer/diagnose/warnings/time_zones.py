@@ -8,6 +8,7 @@ from explainer.diagnose.warnings.case import Case, Whole
 from explainer.diagnose.warnings.entries import RuleResult, warning, wording
 from explainer.dialects import DETECTED
 from explainer.engine.zones import offsets_in_year, zone_named
+from explainer.extract.job import Trait
 
 _GIVE_THE_ZONE = wording(
     "{dialect} uses UTC unless told otherwise. To run in {zone}, give that zone in {setting}."
@@ -51,17 +52,7 @@ def _is_like_utc(zone: ZoneInfo, case: Case) -> bool:
     return not any(offsets_in_year(zone, case.after))
 
 
-@warning("whole", "zone-placeholder")
-def zone_placeholder(whole: Whole) -> RuleResult:
-    case = whole.case
-    if not case.reading.zone_is_unknown or case.asked_zone or case.zone.key != "UTC":
-        return None
-    return whole.sentence(
-        "The time zone here is a variable or a template placeholder. The runs shown assume UTC."
-    )
-
-
-@warning("whole", "trigger-ignores-zone", pitfall="trigger-ignores-zone")
+@warning("whole", "trigger-ignores-zone", trait=Trait.TRIGGER_IGNORES_ZONE)
 def trigger_ignores_zone(whole: Whole) -> RuleResult:
     return whole.sentence(
         "A trigger object does not get its scheduler's time zone, and runs in the machine's. Give "

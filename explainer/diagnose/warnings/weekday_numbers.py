@@ -49,7 +49,7 @@ def weekday_numbers(line: CaseLine) -> RuleResult:
     if not field or field.text in ("*", "?"):
         return None
     counts_as_crontab = line.spec(_WEEKDAY).weekday(1) == WEEKDAY_0_TO_7.weekday(1)
-    if (counts_as_crontab and not line.case.other_readings) or all(t.named for t in field.terms):
+    if all(t.named for t in field.terms) or (counts_as_crontab and not line.case.other_readings):
         return None
     return _against_other_readings(line, field) or _against_a_crontab(line, field)
 

@@ -4,15 +4,17 @@ from datetime import UTC, datetime, timedelta
 from hashlib import sha256
 from itertools import pairwise
 
-from explainer.usecases.explain import Explanation
+from explainer.diagnose.warnings.job_facts import list_facts
+from explainer.usecases.explain import Answer
 
 # Long enough for a calendar to draw. How long the job takes is not known.
 _DURATION = timedelta(minutes=15)
 
 
-def calendar_file(explanation: Explanation) -> bytes:
-    from icalendar import Calendar
+def calendar_file(answer: Answer) -> bytes:
+    from icalendar import Calendar, Event, Timezone
 
+    explanation, facts = answer.explanation, list_facts(answer.case, answer.words).values()
     calendar = Calendar({"version": "2.0", "prodid": "-//Cron Explainer//EN"})
     identity = f"{explanation.dialect} {explanation.timezone} {explanation.expression}"
     schedule_id = sha256(identity.encode()).hexdigest()[:16]
@@ -21,8 +23,6 @@ def calendar_file(explanation: Explanation) -> bytes:
     duration = min([_DURATION, *gaps])
     now = datetime.now(UTC)
     for start in starts:
-        from icalendar import Event
-
         event = Event()
         event.add("uid", f"{start:%Y%m%dT%H%M%SZ}-{schedule_id}@cron-explainer")
         event.add("dtstamp", now)
@@ -30,12 +30,10 @@ def calendar_file(explanation: Explanation) -> bytes:
         event.add("duration", duration)
         event.add("transp", "TRANSPARENT")  # a job's run does not make its owner busy
         event.add("summary", explanation.description)
-        event.add("description", f"{explanation.expression}\n{explanation.timezone}")
+        event.add("description", "\n".join([explanation.expression, explanation.timezone, *facts]))
         calendar.add_component(event)
     if not starts:
         # RFC 5545 wants at least one component, and a zone adds nothing to anyone's calendar.
-        from icalendar import Timezone
-
         calendar.add_component(Timezone.from_tzid("UTC"))
     file: bytes = calendar.to_ical()
     return file

@@ -1,12 +1,15 @@
 """The addresses that hold the state. None holds the paste, which may have a password in it."""
 
 import shlex
+from datetime import datetime, timedelta
 from urllib.parse import quote_plus
 
 from msgspec import Struct
 from werkzeug import Request
 
+from explainer.diagnose.warnings.job_facts import list_facts
 from explainer.dialects import DIALECTS, detect
+from explainer.engine.timing import START_OF_TIME, Interval
 from explainer.errors import ScheduleError
 from explainer.usecases.explain import DEFAULT_COUNT, Answer
 from explainer.web.page.outcome import PageOutcome, as_written_alone
@@ -16,8 +19,10 @@ from explainer.web.page.state import Habits, State, count_of
 class Links(Struct, frozen=True):
     page: str
     share: str
-    calendar: str
+    calendar: str | None  # None if there are no runs, or no bare expression gives them
     curl: str
+    left_out: list[str]  # a sentence for each fact about the job that the page's link lacks
+    left_out_of_calendar: list[str]
 
 
 def links_for(request: Request, outcome: PageOutcome, state: State, habits: Habits) -> Links | None:
@@ -29,12 +34,9 @@ def links_for(request: Request, outcome: PageOutcome, state: State, habits: Habi
         expression=explanation.expression,
         dialect=explanation.dialect if _needs_dialect(answer, state) else "",
         timezone=outcome.zone_given(state),
-        count="" if count_of(state) == DEFAULT_COUNT else str(count_of(state)),
-        seed=state.seed,
-        clock=state.clock,
     )
-    moment = answer.case.after.isoformat().replace("+00:00", "Z")
-    after = query(after=moment if state.after else "")
+    options = query(count=_count(count_of(state)), seed=state.seed, clock=state.clock)
+    after = query(after=_moment(answer.case.after) if state.after else "")
     viewer = {
         "view_timezone": explanation.view_timezone if state.view_timezone else "",
         "locale": state.locale,
@@ -51,11 +53,42 @@ def links_for(request: Request, outcome: PageOutcome, state: State, habits: Habi
         **chosen, previous=previous, to=to, to_timezone=to and state.to_timezone, at=state.at
     )
     root = request.script_root
-    page = _address(f"{root}/", schedule, after, on_page)
-    api = _address(f"{root}/api/explain", schedule, after, query(**viewer))
-    file = _address(f"{root}/runs.ics", schedule, query(after=moment, locale=state.locale))
+    page = _address(f"{root}/", schedule, options, after, on_page)
+    api = _address(f"{root}/api/explain", schedule, options, after, query(**viewer))
+    listed = _listed_runs(answer, state)
+    file = _address(f"{root}/runs.ics", schedule, listed) if listed else None
     origin = f"{request.scheme}://{request.host}"
-    return Links(page, origin + page, file, f"curl {shlex.quote(origin + api)}")
+    facts = list_facts(answer.case, answer.words)
+    return Links(
+        page,
+        origin + page,
+        file,
+        f"curl {shlex.quote(origin + api)}",
+        list(facts.values()),
+        [fact for code, fact in facts.items() if code not in ("starts", "ends")],
+    )
+
+
+def _listed_runs(answer: Answer, state: State) -> str | None:
+    """Return the query by which the bare expression gives just the runs that are listed."""
+    case, runs = answer.case, answer.case.job_runs
+    if not case.runs or runs.days_later:
+        return None
+    start = case.start
+    if runs.first and isinstance(runs.timing, Interval):
+        step = timedelta(seconds=runs.timing.seconds)
+        start = answer.explanation.runs[0].utc - min(step, runs.first - START_OF_TIME)
+    count = _count(len(case.runs) if runs.last else count_of(state))
+    options = query(count=count, seed=state.seed, clock=state.clock)
+    return "&".join(filter(None, [options, query(after=_moment(start), locale=state.locale)]))
+
+
+def _count(count: int) -> str:
+    return "" if count == DEFAULT_COUNT else str(count)
+
+
+def _moment(instant: datetime) -> str:
+    return instant.isoformat().replace("+00:00", "Z")
 
 
 def _needs_dialect(answer: Answer, state: State) -> bool:

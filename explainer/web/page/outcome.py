@@ -15,7 +15,7 @@ from explainer.extract import Reading, Surroundings, holds_several, read_paste, 
 from explainer.from_english.meaning import wish_of
 from explainer.from_english.tokens import looks_like_words
 from explainer.syntax import Dialect, Parsed
-from explainer.usecases.check import Checker
+from explainer.usecases.check import CheckedJob, Checker
 from explainer.usecases.compose import Composition, compose
 from explainer.usecases.explain import Answer, Question, answer
 from explainer.usecases.findings import CheckOptions
@@ -30,7 +30,7 @@ class PageOutcome(Struct, frozen=True, kw_only=True):
     question: Question | None = None  # what was answered; for words, their expression
     answer: Answer | None = None
     report: Report | None = None
-    job_names: list[str | None] = []  # one for each schedule of the report; never for a URL
+    jobs: list[CheckedJob] = []  # one for each schedule of the report
     composition: Composition | None = None
     error: ScheduleError | None = None
     # The answer was found without these, so its sentence holds but its runs do not.
@@ -68,7 +68,7 @@ def _look_into(question: Question) -> PageOutcome:
     # Beside a crontab's one job may stand a line that cron would refuse.
     named = DIALECTS.get(named_by(text).dialect or "") if "\n" in text.strip() else None
     checked = _checked(question) if named and named.takes_command else None
-    if checked and checked.job_names[1:]:
+    if checked and checked.jobs[1:]:
         return checked
     return PageOutcome(question=question, answer=answer(question))
 
@@ -84,7 +84,7 @@ def _checked(question: Question) -> PageOutcome:
     )
     checker = Checker(options, wants_names=True)
     checker.check_text(question.expression)
-    return PageOutcome(report=checker.report(), job_names=checker.names)
+    return PageOutcome(report=checker.report(), jobs=checker.entries)
 
 
 def _from_words(question: Question) -> PageOutcome:

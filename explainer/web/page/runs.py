@@ -9,8 +9,7 @@ from msgspec.structs import replace
 
 from explainer.describe import Words
 from explainer.describe.clock_changes import mark_label
-from explainer.engine.effects import Hit, hits
-from explainer.engine.search import find_runs
+from explainer.engine.effects import Hit
 from explainer.engine.wall_times import BACKWARD
 from explainer.usecases.explain import Answer, Run, shown_runs
 from explainer.web.page.formats import distance
@@ -44,12 +43,11 @@ def next_rows(answer: Answer, count: int) -> list[RunRow]:
 def previous_rows(answer: Answer, count: int) -> list[RunRow]:
     """The rows of earlier runs, oldest first, so that time runs down the table."""
     case = answer.case
-    timing = case.reading.parsed.timing
-    earlier = find_runs(timing, case.zone, case.after, count, BACKWARD)[::-1] if count else []
+    earlier = case.job_runs.find(case.after, count, BACKWARD)[::-1] if count else []
     if not earlier:
         return []
     reach = min(case.after - earlier[0] + timedelta(seconds=1), _MAX_LOOKBACK)
-    touching = hits(timing, case.zone, case.after - reach, case.after)
+    touching = case.job_runs.hits(case.after - reach, case.after)
     doubts = replace(case, after=case.after - reach, runs=earlier).doubtful_runs()
     return _rows(shown_runs(earlier, touching, answer.view_zone, doubts), touching, answer)
 

@@ -10,7 +10,8 @@ from explainer.describe.sentence import describe
 from explainer.diagnose.warnings.registry import Advice
 from explainer.dialects import DETECTED, DIALECTS
 from explainer.engine.search import zone_of
-from explainer.engine.timing import Reboot, calendars_of
+from explainer.engine.timing import calendars_of
+from explainer.engine.wall_times import BACKWARD
 from explainer.extract import Surroundings
 from explainer.syntax import Dialect, Parsed
 from explainer.usecases.explain import DEFAULT_COUNT, MAX_COUNT, Answer
@@ -96,11 +97,15 @@ def _sources(
         zone, in_use = zone or answer.case.reading.timezone, answer.explanation.timezone
         calendars = calendars_of(answer.case.reading.parsed.timing)
         is_pastes_own = bool(calendars) and all(calendar.zone for calendar in calendars)
+    is_guessed = (
+        answer.explanation.guessed if answer else bool(outcome.error and outcome.error.guessed)
+    )
     is_fixed = is_utc_only or is_pastes_own
     return {
         "is_utc_only": is_utc_only,
         "is_zone_fixed": is_fixed,
-        "dialect_source": source_of(state.dialect, named.dialect),
+        "dialect_source": source_of(state.dialect, None if is_guessed else named.dialect),
+        "is_guessed": is_guessed,
         "zone_source": SettingSource("paste") if is_fixed else source_of(state.timezone, zone),
         "zone_in_use": "UTC" if is_utc_only else in_use or zone or "UTC",
     }
@@ -144,7 +149,7 @@ def _runs(answer: Answer, state: State) -> dict[str, object]:
     is_drawn = bool(case.runs) and all(zone_of(c, case.zone) is case.zone for c in calendars)
     has_more = len(case.runs) == count < MAX_COUNT
     earlier = previous_rows(answer, previous)
-    is_timed = not isinstance(case.reading.parsed.timing, Reboot)
+    is_timed = bool(case.job_runs.find(case.after, 1, BACKWARD))
     has_earlier = is_timed and previous <= len(earlier) and previous < _MAX_PREVIOUS
     return {
         "next_rows": next_rows(answer, count),

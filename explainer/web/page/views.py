@@ -110,7 +110,7 @@ def calendar(request: Request = flask.request) -> Response:
         "Content-Disposition": 'attachment; filename="runs.ics"',
         "X-Content-Type-Options": "nosniff",
     }
-    return Response(calendar_file(outcome.answer.explanation), 200, headers, "text/calendar")
+    return Response(calendar_file(outcome.answer), 200, headers, "text/calendar")
 
 
 @blueprint.get("/docs")

@@ -71,7 +71,7 @@ def test_the_next_run_lies_between_a_start_and_an_end(checked):
         "2027-03-01 01:00:00+00:00",
         "None",
     ]
-    assert not report.timeline.rows
+    assert [sum(row.runs) for row in report.timeline.rows] == [0, 0]
 
 
 def test_an_offset_puts_off_the_next_run(checked):

@@ -7,7 +7,7 @@ from functools import cache, lru_cache
 from typing import NamedTuple
 
 from explainer.describe import Words
-from explainer.diagnose.warnings.registry import Case
+from explainer.diagnose.warnings.case import Case
 from explainer.engine.days import shape_of
 from explainer.engine.search import find_runs
 from explainer.engine.spacing import bit_stretches
@@ -59,6 +59,13 @@ def run_days(case: Case, span: list[YearMonth]) -> dict[YearMonth, int]:
         return masks
     timing = case.reading.parsed.timing
     first = case.runs[0]
+    if not case.job_runs.is_plain:
+        runs = case.runs[:1]
+        while runs and ((run := runs[0]).year, run.month) <= span[-1]:
+            masks[run.year, run.month] |= 1 << run.day
+            day_end = run.replace(hour=23, minute=59, second=59, fold=1).astimezone(UTC)
+            runs = case.job_runs.find(max(day_end, run.astimezone(UTC)), 1)
+        return masks
     if isinstance(timing, Interval) and timing.seconds > _SHORTEST_DAY:
         for run in find_runs(timing, case.zone, case.after, 367 * DAY // timing.seconds + 1):
             masks[run.year, run.month] |= 1 << run.day

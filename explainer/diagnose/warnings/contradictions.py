@@ -8,7 +8,7 @@ from zoneinfo import ZoneInfo
 
 from msgspec.structs import replace
 
-from explainer.diagnose.warnings.registry import Case
+from explainer.diagnose.warnings.case import Case
 from explainer.engine.search import find_runs
 from explainer.engine.timing import Calendar, calendars_of
 from explainer.engine.zones import offsets_in_year, zone_named
@@ -22,7 +22,7 @@ _OFFSETS |= {570, 630, 765, 825}
 _ONCE = re.compile(r"\b(?:once|daily|nightly|weekly|monthly|yearly)\b")
 
 
-def contradiction_in(comment: str, case: Case, is_zone_known: bool) -> str | None:
+def contradiction_in(comment: str, case: Case) -> str | None:
     """The part of the comment that contradicts the schedule, if any."""
     said = stated_in(comment)
     meant, actual = (
@@ -32,6 +32,10 @@ def contradiction_in(comment: str, case: Case, is_zone_known: bool) -> str | Non
     if not (said and case.runs and len(meant) == len(actual) == 1):
         return None
     stated_offsets = _offsets(zone_from(said.timezone), case) if said.timezone else _OFFSETS
+    reading = case.reading
+    is_zone_known = reading.timezone or (
+        reading.parsed.dialect.utc_by_default and not reading.guessed
+    )
     own_offsets = _offsets(case.zone, case) if is_zone_known else _OFFSETS
     shifts = {own - stated for own in own_offsets for stated in stated_offsets}
     day_shifts = _day_shifts(said, meant[0], actual[0], shifts)

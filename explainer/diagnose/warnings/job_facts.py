@@ -1,0 +1,176 @@
+"""What the text around a schedule says about its job, as sentences and as warnings."""
+
+from datetime import datetime
+
+from explainer.describe import Words
+from explainer.describe.errors import shown
+from explainer.describe.sentence import describe
+from explainer.diagnose.warnings.case import Case
+from explainer.diagnose.warnings.entries import Advice, wording
+from explainer.engine.timing import Interval
+from explainer.extract import Reading
+from explainer.extract.job import Job, Remark
+from explainer.syntax import Dialect
+
+SWITCHED_OFF = "switched-off"
+# The keys of `list_facts` that are also warnings.
+FACT_WARNINGS = (SWITCHED_OFF, "conditional-runs", "random-delay", "zone-placeholder")
+_LONGEST_NAME = 253  # a Kubernetes name's limit
+# By the code of a remark in `Job.assumed`.
+_ASSUMED = {
+    "default-value": wording(
+        "This assumes the default of {name}, which is {value}. A deployment can override it."
+    ),
+}
+# By the code of a remark in `Job.remarks`.
+MESSAGES = {
+    "windows-line-ends": wording(
+        "This crontab has Windows line ends. Cron takes the carriage return as part of each "
+        "command, so jobs can fail. Save the file with Unix line ends (LF)."
+    ),
+    "no-final-newline": wording(
+        "This crontab does not end with a line break, so Debian's cron ignores the whole file. "
+        "Add one."
+    ),
+    "dot-in-name": wording(
+        "Debian's cron ignores a file in cron.d whose name has a dot. Rename it."
+    ),
+    # Translators: {key} and {setting} are names of settings, such as `timeZone`.
+    "zone-not-read": wording(
+        "{key} does not set the schedule's time zone here. Use {setting} instead."
+    ),
+    "timer-reset": wording(
+        "A later empty value clears this timer's schedules, so this one never runs."
+    ),
+    "drop-in-adds": wording(
+        "A drop-in adds to the timer's schedules. To replace them, put an empty OnCalendar= first."
+    ),
+    "seconds-come-first": wording(
+        "The first field is the second here, even when there are only five fields."
+    ),
+    "schedule-offset": wording(
+        "Each run is later than the expression says. The offset in days is {days}."
+    ),
+    # Translators: {times} is the part of an English comment that states a schedule.
+    "comment-disagrees": wording(
+        "The comment says {times}, but that is not when this schedule runs."
+    ),
+}
+
+
+def describe_job(reading: Reading, words: Words) -> str:
+    """Describe the schedule, as a window if it is one."""
+    sentence = describe(reading.parsed, words)
+    if reading.job.is_window:
+        return words.say("check", "May run in this window: {times}", times=sentence)
+    return sentence
+
+
+def job_name(job: Job) -> str | None:
+    """Return the job's name, with nothing that a terminal would obey or JSON would refuse."""
+    name = (job.name or "")[:_LONGEST_NAME]
+    return (name if name.isprintable() else "".join(filter(str.isprintable, name))) or None
+
+
+def list_assumed(job: Job, words: Words) -> list[str]:
+    return [_word(remark, _ASSUMED, words) for remark in job.assumed]
+
+
+def list_facts(case: Case, words: Words) -> dict[str, str]:
+    """Return a sentence, by its code, for each fact that the bare expression does not hold."""
+    reading, job, runs, facts = case.reading, case.reading.job, case.job_runs, {}
+
+    def moment(instant: datetime) -> str:
+        return words.moment(instant.astimezone(case.zone))
+
+    if runs.is_off:
+        facts[SWITCHED_OFF] = switched_off(words).message
+    elif runs.last and case.disabled:
+        facts[SWITCHED_OFF] = words.say(
+            "warning", "This job ended on {moment}.", moment=moment(runs.last)
+        )
+    elif runs.last:
+        facts["ends"] = words.say(
+            "warning", "This job has no runs after {moment}.", moment=moment(runs.last)
+        )
+    if runs.first and isinstance(runs.timing, Interval):
+        facts["starts"] = words.say(
+            "warning",
+            "The interval counts from a first run on {moment}.",
+            moment=moment(runs.first),
+        )
+    elif runs.first and runs.first > case.after:
+        facts["starts"] = words.say(
+            "warning", "This job has no runs before {moment}.", moment=moment(runs.first)
+        )
+    if job.days_later:
+        offset = Remark("schedule-offset", {"days": str(job.days_later)})
+        facts[offset.code] = _word(offset, MESSAGES, words)
+    if job.is_window:
+        facts["window"] = words.say(
+            "warning", "These times are a window in which the job may run, not a list of runs."
+        )
+    if job.is_conditional:
+        facts["conditional-runs"] = words.say(
+            "warning", "A condition in the code decides whether each of these runs happens."
+        )
+    if job.random_delay:
+        facts["random-delay"] = words.say(
+            "warning",
+            "Each run starts at a random time, up to {duration} after its scheduled time.",
+            duration=words.duration(job.random_delay),
+        )
+    if reading.zone_is_unknown and not case.asked_zone and case.zone.key == "UTC":
+        facts["zone-placeholder"] = words.say(
+            "warning",
+            "The time zone here is a variable or a template placeholder. The runs shown assume "
+            "UTC.",
+        )
+    if job.assumed:
+        facts["assumed"] = words.joined(*list_assumed(job, words))
+    if reading.guessed:
+        facts["guessed"] = words.say(
+            "warning", "Scheduler unknown: nothing here names one, so this reading is a guess."
+        )
+    return facts
+
+
+def switched_off(words: Words) -> Advice:
+    return Advice(SWITCHED_OFF, words.say("check", "This job is switched off."))
+
+
+def remark_warnings(job: Job, dialect: Dialect | None, words: Words) -> list[Advice]:
+    """Word the job's remarks. `dialect` is the one in use, which the user may have chosen."""
+    return [
+        Advice(remark.code, _word(remark, MESSAGES, words), remark.fix)
+        for remark in job.remarks
+        if not remark.is_of_daemon or dialect is job.scheduler
+    ]
+
+
+def comment_warnings(case: Case, words: Words) -> list[Advice]:
+    job = case.reading.job
+    if not job.comment or job.days_later:
+        return []
+    from explainer.diagnose.warnings.contradictions import contradiction_in
+
+    if not (said := contradiction_in(job.comment, case)):
+        return []
+    remark = Remark("comment-disagrees", {"times": said})
+    return [Advice(remark.code, _word(remark, MESSAGES, words))]
+
+
+def unsilenced(warnings: list[Advice], job: Job) -> list[Advice]:
+    """Drop the warnings that do not hold for this job, or that a comment asks to ignore."""
+    if not job.silenced:
+        return warnings
+    return [
+        each
+        for each in warnings
+        if each.code == SWITCHED_OFF or not (each.code in job.silenced or "*" in job.silenced)
+    ]
+
+
+def _word(remark: Remark, messages: dict[str, str], words: Words) -> str:
+    values = {key: shown(value, words) for key, value in remark.values.items()}
+    return words.say("warning", messages[remark.code], **values)
