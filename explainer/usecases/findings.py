@@ -1,6 +1,6 @@
 """What `check` says of one found schedule."""
 
-from datetime import datetime
+from datetime import UTC, datetime
 from zoneinfo import ZoneInfo
 
 from msgspec import Struct
@@ -76,7 +76,8 @@ class Examiner:
         if case:
             disabled, warnings = case.disabled, warnings_for(case, words)
         else:
-            disabled = found.disabled or bool(found.ends and found.ends < self.after)
+            ends = found.ends and found.ends.replace(tzinfo=found.ends.tzinfo or UTC)
+            disabled = found.disabled or bool(ends and ends < self.after)
             warnings = [job_facts.switched_off(words)] if disabled else []
             warnings += job_facts.remark_warnings(found, grammar, words)
             warnings = job_facts.unsilenced(warnings, found)

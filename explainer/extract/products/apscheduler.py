@@ -144,7 +144,7 @@ def _job(code: Code, options: dict[str, Code], zone: Zone | None) -> Job:
     job = job_at(code, None, "apscheduler", zone, name=name, random_delay=jitter)
     job = _with_fields(replace(job, disabled=_is_paused(options)), options)
     start, end = (options.get(f"{e}_date") or options.get(f"{e}_time") for e in ("start", "end"))
-    return with_dates(job, start, end, zone or process_zone(code.source))
+    return with_dates(job, start, end, zone)
 
 
 def _with_fields(job: Job, options: dict[str, Code]) -> Job:

@@ -127,7 +127,7 @@ def _with_neighbours(job: Job, value: Code) -> Job:
     name = string_of(beside.get("schedulename") or beside.get("rulename") or beside.get("name"))
     delay = _flexible_window(beside.get("timewindow") or beside.get("flexibletimewindow"))
     job = replace(job, zone=zone, name=name, disabled=is_off, random_delay=delay)
-    return with_dates(job, start, end, None)  # AWS takes both dates in UTC
+    return with_dates(job, start, end, Zone("UTC"))
 
 
 _CALLS = ("Schedule.", "Schedule as ", "ScheduleExpression", "cron(")

@@ -2,7 +2,7 @@
 
 import re
 from contextlib import suppress
-from datetime import UTC, datetime
+from datetime import datetime
 
 from msgspec.structs import replace
 
@@ -14,7 +14,6 @@ from explainer.extract.source.values import is_null, resolved, string_of
 from explainer.extract.source.zones import zone_of_date
 from explainer.inputs import zone_from
 
-_EARLIEST = datetime(1970, 1, 1, tzinfo=UTC)
 _PARTS = ("year", "month", "day", "hour", "minute", "second")
 _WRAPPERS = ("from", "localize", "make_aware")  # they take a date, as Java's `Date.from` does
 _ARITHMETIC = re.compile(r"(?i)add|subtract|plus|minus|set|start_?of|end_?of")
@@ -23,8 +22,9 @@ _ARITHMETIC = re.compile(r"(?i)add|subtract|plus|minus|set|start_?of|end_?of")
 def with_dates(
     job: Job, start: Code | None, end: Code | None, zone: Zone | None, days_in_utc: bool = False
 ) -> Job:
-    """Set the job's start and end. A date that names no zone is in `zone`, or else in UTC.
+    """Set the job's start and end. A date that names no zone is in `zone`.
 
+    Without `zone` it is in the machine's: naive if the job is in that zone too, or else UTC.
     A computed start is taken to be in the past. With a computed end, the runs are not known.
     `days_in_utc` is JavaScript's rule: "2030-01-01" is in UTC, but "2030-01-01T00:00" is local.
     """
@@ -33,10 +33,9 @@ def with_dates(
         with suppress(ValueError, OverflowError, ScheduleError):
             text = _iso_text(resolved(code))
             moment = datetime.fromisoformat(text + "T00:00Z" * (days_in_utc and ":" not in text))
-            if code and not moment.tzinfo:
-                names = (each.name for each in (zone_of_date(code), zone) if each and each.name)
-                moment = moment.replace(tzinfo=zone_from(next(names, "UTC")))
-            return max(moment, _EARLIEST).astimezone(UTC)
+            zones = (code and zone_of_date(code), zone, job.zone and Zone("UTC"))
+            name = next((each.name for each in zones if each and each.name), None)
+            return moment.replace(tzinfo=zone_from(name)) if name and not moment.tzinfo else moment
         return None
 
     job = replace(job, starts=parse(start), ends=parse(end))

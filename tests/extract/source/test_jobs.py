@@ -1,8 +1,11 @@
 """Code gives the same jobs with a file name and without, each with its place and its facts."""
 # ruff: noqa: E501
 
+from datetime import UTC
+
 import pytest
 
+from explainer import check_text, explain
 from explainer.extract.file import File
 from explainer.extract.job import Product
 from explainer.extract.products import airflow, apscheduler, cdk, celery, node, others, quartz, ruby
@@ -87,7 +90,16 @@ TRIGGER = 'newTrigger().withSchedule(cronSchedule("0 0 1 * * ?"))'
 )  # fmt: skip
 def test_a_date_is_in_the_zone_that_its_library_gives_it(code, ends):
     (job,) = jobs_in(code.replace("DATE", "datetime(2030, 1, 2)"))
-    assert (f"{job.ends:%Y-%m-%d %H:%M}", job.error) == (ends, None)
+    in_utc = job.ends.astimezone(UTC) if job.ends.tzinfo else job.ends
+    assert (f"{in_utc:%Y-%m-%d %H:%M}", job.error) == (ends, None)
+
+
+def test_a_naive_date_follows_the_machines_zone_as_the_job_does():
+    code = "CronTrigger(hour=1, start_date='2090-03-04', end_date='2090-03-05')"
+    runs = explain(code, timezone="Asia/Seoul").runs
+    assert [run.utc.isoformat() for run in runs] == ["2090-03-03T16:00:00+00:00"]
+    (invalid,) = check_text("CronTrigger(hour=99, end_date='2020-03-05')").schedules
+    assert invalid.disabled
 
 
 @pytest.mark.parametrize(
