@@ -97,22 +97,21 @@ def cpu_seconds(processes):
     return total
 
 
+def start_rig(nodes, *arguments):
+    """Starts the receiver or APScheduler in a process of its own."""
+    return nodes.start(*arguments, command=SELF, env={"PYTHONPATH": sys.path[0]})
+
+
 class Race:
     """Ours and APScheduler take turns, `turn` seconds each, so that both meet the same noise."""
 
     def __init__(self, nodes, count, turn, baseline_threads=3, reply_seconds=0):
         self.count, self.turn = count, turn
-        self.url = self._start(nodes, "receive", reply_seconds).logged(r"http\S+")[0]
+        self.url = start_rig(nodes, "receive", reply_seconds).logged(r"http\S+")[0]
         seconds = f"{turn}/{2 * turn}"
-        self.baseline = self._start(
-            nodes, "apscheduler", self.url, count, seconds, baseline_threads
-        )
+        self.baseline = start_rig(nodes, "apscheduler", self.url, count, seconds, baseline_threads)
         jobs = [job(f"j{n}", self.url, f"0/{2 * turn} * * * * ?") for n in range(count)]
         self.app = write_app(nodes.folder / "shop", jobs, secret="s")
-
-    @staticmethod
-    def _start(nodes, *arguments):
-        return nodes.start(*arguments, command=SELF, env={"PYTHONPATH": sys.path[0]})
 
     def run(self, our_processes, bursts=5):
         """The median burst of ours and of the baseline. `our_processes` lists those to charge."""

@@ -31,3 +31,11 @@ class Background(threading.Thread, ABC):
     @abstractmethod
     def health(self) -> dict[str, bool]:
         """Its entries in `/healthz`."""
+
+
+class Executor(Background):
+    """A thread that gets the ready runs sent, by itself or through workers."""
+
+    @abstractmethod
+    def why_runs_wait(self) -> str:
+        """Return the cause, and any remedy, to log when a ready run has waited for seconds."""

@@ -111,7 +111,7 @@ class Cron:
                     raise DisabledJobError(messages.DISABLED)
             lately = ledger.now() - DOUBLE_CLICK_SECONDS
             if not (unless_just_triggered and runs.was_triggered(ledger, stored.id, lately)):
-                runs.record_trigger(ledger, stored.id, stored.job)
+                runs.record_trigger(ledger, stored.id, stored.job, by_hand=True)
         return True
 
     def schedules(

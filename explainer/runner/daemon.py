@@ -11,7 +11,7 @@ from queue import Empty, SimpleQueue
 from msgspec import Struct
 
 from explainer.runner.alerts.sender import AT_ONCE, Sender
-from explainer.runner.background import Background
+from explainer.runner.background import Background, Executor
 from explainer.runner.config.folders import AppFolder, app_folders
 from explainer.runner.config.rollout import suspend_absent_apps
 from explainer.runner.config.watcher import ConfigWatcher
@@ -20,7 +20,16 @@ from explainer.runner.crashes import crash_report
 from explainer.runner.delivery.courier import Courier
 from explainer.runner.delivery.pool import Pool
 from explainer.runner.errors import RunnerError, needing_extra
-from explainer.runner.ledger import history, jobs, notices, open_ledger, runs, settings, sqlite_file
+from explainer.runner.ledger import (
+    history,
+    jobs,
+    notices,
+    open_ledger,
+    queue,
+    runs,
+    settings,
+    sqlite_file,
+)
 from explainer.runner.ledger.database import Database
 from explainer.runner.ledger.nodes import Heartbeat
 from explainer.runner.ledger.sqlite import sole_use_of
@@ -66,7 +75,7 @@ def run(options: RunOptions) -> None:
         stack.callback(database.close)
         # The alerts that it has not sent by the end stay in the ledger.
         notifier = Pool(Sender(database), AT_ONCE, stop_timeout=1)
-        executor, advice = _executor(database, options, address, notifier)
+        executor = _executor(database, options, address, notifier)
         token = _agree_on_token(database, options.data / "token")
         if not database.shared:
             _take_over(database, list(folders))
@@ -75,7 +84,7 @@ def run(options: RunOptions) -> None:
             _run_init(folder, database, options.reveal)
         _trigger_reboot_jobs(database, list(folders))
 
-        planner = Planner(database, executor, notifier, advice)
+        planner = Planner(database, executor, notifier)
         site = Site(
             database=database,
             folders=folders,
@@ -122,16 +131,14 @@ class _StopSignal:
 
 def _executor(
     database: Database, options: RunOptions, address: str, notifier: Background
-) -> tuple[Background, str]:
-    """The dispatcher or local pool that sends runs, and the advice to log if runs queue up."""
+) -> Executor:
+    """Return what sends the runs: a dispatcher if there is a broker, or else a local pool."""
     if options.broker:
         with needing_extra("A broker"):
             from explainer.runner.delivery.cluster import Dispatcher
 
-        advice = "the workers are starved or down; start more, or raise their --threads"
-        return Dispatcher(database, options.broker), advice
-    pool = Pool(Courier(database, address, notifier.wake), options.threads)
-    return pool, f"all {options.threads} thread(s) may be busy; raise --threads"
+        return Dispatcher(database, options.broker)
+    return Pool(Courier(database, address, notifier.wake), options.threads)
 
 
 def _agree_on_token(database: Database, file: Path) -> str:
@@ -162,7 +169,7 @@ def _take_over(database: Database, apps: list[str]) -> None:
     with database.write() as ledger:
         settings.overwrite(ledger, "default_zone", settings.machine_zone())
         notices.make_all_due(ledger)
-        if interrupted := runs.reclaim(ledger, float("inf")):
+        if interrupted := queue.reclaim(ledger, float("inf")):
             log.warning("Repeating %d run(s) that the last runner left unfinished", interrupted)
     suspend_absent_apps(database, apps)
 
@@ -183,7 +190,7 @@ def _trigger_reboot_jobs(database: Database, apps: list[str]) -> None:
         for stored in jobs.lock_without_next_instant(ledger):
             ours = stored.job.app in apps or not database.shared
             if ours and timetable_if_readable(stored.job).runs_at_start:
-                runs.record_trigger(ledger, stored.id, stored.job)
+                runs.record_trigger(ledger, stored.id, stored.job, by_hand=False)
 
 
 def _run_chores(

@@ -141,7 +141,7 @@ def _disabled_by(details: Details, app: App) -> DisabledBy:
 
 def _shown_settings(job: Job, app: App, show: Show) -> dict[str, Any]:
     shown = asdict(job) | {"alert_url": job.alert_url or None, "ping_url": job.ping_url or None}
-    del shown["secret"], shown["enabled"]
+    del shown["secret"], shown["enabled"], shown["has_generated_secret"], shown["has_relative_url"]
     if show == "all":
         return shown
     secrets = secret_values(job.secret, app.secret)
@@ -177,7 +177,7 @@ def run_view(run: dict[str, Any]) -> RunView:
         failure=_failure(run["cause"], run["cause_value"]),
         next_attempt_at=_moment(run["due_at"] if awaits_retry else None),
         lateness=_rounded(run["lateness"]),
-        triggered=run["nonce"] != 0,
+        triggered=run["nonce"] > 0,
         started_at=_moment(run["started_at"]),
         finished_at=_moment(run["finished_at"]),
         until=_moment(run["until_at"]),

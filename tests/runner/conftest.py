@@ -12,7 +12,7 @@ from explainer.runner.config.folders import AppFolder
 from explainer.runner.config.rollout import Rollout
 from explainer.runner.delivery.client import Client
 from explainer.runner.delivery.courier import Courier
-from explainer.runner.ledger import open_ledger, runs
+from explainer.runner.ledger import open_ledger, queue
 from explainer.runner.ledger.move import TABLES
 from explainer.runner.planning.planner import plan
 from tests.runner.processes import Nodes, write_app
@@ -88,13 +88,19 @@ class Bench:
     def drain(self, work=None):
         """Sends all that is ready, one at a time."""
         work = work or self.courier
+        self.release_retries()
         while ready := work.ready():
             for task in work.exchange([], [ready[0][0]]).values():
                 work.exchange([(task, self._wait(work.attempt(task, self._client)))], [])
 
+    def release_retries(self):
+        with self.database.write(durable=False) as ledger:
+            queue.release_due_retries(ledger)
+
     def claim(self, leased=False):
+        self.release_retries()
         with self.database.write() as ledger:
-            return runs.claim(ledger, [run_id for run_id, _ in runs.ready(ledger)], leased=leased)
+            return queue.claim(ledger, [run_id for run_id, _ in queue.ready(ledger)], leased=leased)
 
     def configure(self, *jobs, node=None, **settings):
         write_app(self.folder, jobs, **{"timezone": "UTC", **settings})

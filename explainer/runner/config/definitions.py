@@ -97,6 +97,9 @@ class Job(Struct, frozen=True, kw_only=True, omit_defaults=True):
     headers: dict[str, str] = {}
     alert_url: str = ""
     ping_url: str = ""
+    has_generated_secret: bool = False
+    has_relative_url: bool = False
+    """The URL was written as a relative one; `url` has any `base_url` in front."""
 
     @property
     def timing(self) -> tuple[str, str, str]:
@@ -123,6 +126,7 @@ def inherit(own: Definition, app: App) -> Job:
         return next(value for value in given if value is not None)
 
     headers = [*(shared.headers or {}).items(), *(own.headers or {}).items()]
+    secret = own.secret or (app.secret if gets_shared_secret(own.url) else None)
     return Job(
         app=app.name,
         name=own.name,
@@ -131,7 +135,7 @@ def inherit(own: Definition, app: App) -> Job:
         timezone=own.timezone or shared.timezone or app.default_zone,
         url=(shared.base_url or "") + own.url if is_relative(own.url) else own.url,
         params=own.params or {},
-        secret=own.secret or (app.secret if gets_shared_secret(own.url) else None),
+        secret=secret,
         enabled=own.enabled is not False and shared.enabled is not False and not shared.absent,
         priority=setting("priority", 5),
         overlap=setting("overlap", "skip"),
@@ -143,4 +147,6 @@ def inherit(own: Definition, app: App) -> Job:
         headers=dict({name.lower(): (name, value) for name, value in headers}.values()),
         alert_url=setting("alert_url", ""),
         ping_url=setting("ping_url", ""),
+        has_generated_secret=secret == app.generated_secret,
+        has_relative_url=is_relative(own.url),
     )

@@ -88,6 +88,8 @@ def _read(written: dict[str, Any], kind: type[_Read], known: set[str]) -> _Read:
     fields["secret"] = _secret_as_meant(fields.get("secret"), fields.get("secret_env"))
     if isinstance(method := fields.get("method"), str):
         fields["method"] = method.strip().upper()
+    if isinstance(dialect := fields.get("dialect"), str):
+        fields["dialect"] = dialect.strip().lower()
     if isinstance(headers := fields.get("headers"), dict):
         fields["headers"] = {name: _header(name, value) for name, value in headers.items()}
     for name in ("alert_url", "ping_url"):

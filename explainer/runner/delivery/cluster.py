@@ -15,7 +15,7 @@ from urllib.parse import parse_qsl, urlencode
 from celery import Celery, signals
 from kombu.common import Broadcast
 
-from explainer.runner.background import Background
+from explainer.runner.background import Executor
 from explainer.runner.delivery.courier import Courier
 from explainer.runner.delivery.pool import Pool
 from explainer.runner.errors import LedgerError, RunnerError
@@ -79,7 +79,7 @@ def _celery(broker: str, database: Database) -> Celery:
     return app
 
 
-class Dispatcher(Background):
+class Dispatcher(Executor):
     """The planner's side. It has its own thread, so a dead broker does not hold up planning."""
 
     def __init__(self, database: Database, broker: str) -> None:
@@ -92,6 +92,11 @@ class Dispatcher(Background):
     def health(self) -> dict[str, bool]:
         recently = time.monotonic() - SILENT_SECONDS
         return {"broker": self._answered_at > recently, "workers": self._worker_seen_at > recently}
+
+    def why_runs_wait(self) -> str:
+        if not self.health()["workers"]:
+            return "no worker is up, or the broker does not reach it"
+        return "the workers are busy with a backlog; start more if their servers can take more"
 
     def run(self) -> None:
         timeouts = self._app.conf.broker_transport_options | {"socket_timeout": 3, "max_retries": 0}

@@ -10,7 +10,7 @@ from explainer.runner.config.credentials import secret_values
 from explainer.runner.delivery.attempt import deliver
 from explainer.runner.delivery.client import Client
 from explainer.runner.failures import Failure
-from explainer.runner.ledger import Database, Transaction, jobs, runs
+from explainer.runner.ledger import Database, Transaction, jobs, queue, runs
 from explainer.runner.ledger.runs import Claim, Outcome
 from explainer.runner.logs import log
 from explainer.runner.planning.instants import rfc3339
@@ -31,15 +31,17 @@ class Courier:
         self._on_notice = on_notice
 
     def ready(self) -> list[tuple[int, str]]:
-        return runs.ready(self._database)
+        return queue.ready(self._database)
 
     def exchange(self, done: list[tuple[Claim, Outcome]], ids: list[int]) -> dict[int, Claim]:
         with self._database.write(durable=False) as ledger:
             recorded = [
                 each for each in _with_short_replies(ledger, done) if runs.finish(ledger, *each)
             ]
-            note_results(ledger, [each for each in recorded if each[1].retry_in is None])
-            claims = runs.claim(ledger, ids, leased=self._database.shared)
+            finished = [each for each in recorded if each[1].retry_in is None]
+            note_results(ledger, finished)
+            queue.release_next_runs(ledger, [claim for claim, _ in finished])
+            claims = queue.claim(ledger, ids, leased=self._database.shared)
         if any(claim.job.alert_url or claim.job.ping_url for claim, _ in done):
             self._on_notice()
         return {claim.id: claim for claim in claims}

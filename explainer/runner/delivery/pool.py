@@ -12,13 +12,15 @@ from heapq import merge
 from itertools import islice
 from typing import Generic, Protocol, TypeVar
 
-from explainer.runner.background import Background
+from explainer.runner.background import Executor
 from explainer.runner.delivery.client import Client
 from explainer.runner.delivery.lane import STEP_SECONDS, Lane
 
 Task = TypeVar("Task")
 Result = TypeVar("Result")
 LEDGER_RETRY_SECONDS = 0.5
+REFILL_SECONDS = 0.25
+"""The ledger lists only the front of a long queue, so an emptied lane asks again this often."""
 
 
 class Work(Protocol[Task, Result]):
@@ -32,7 +34,7 @@ class Work(Protocol[Task, Result]):
         """It must not raise."""
 
 
-class Pool(Background, Generic[Task, Result]):
+class Pool(Executor, Generic[Task, Result]):
     def __init__(self, work: Work[Task, Result], cap: int, stop_timeout: float | None = None):
         super().__init__("requests", stop_timeout)
         self._work, self._cap = work, cap
@@ -44,7 +46,9 @@ class Pool(Background, Generic[Task, Result]):
         self._lanes: dict[str, Lane] = {}
         self._sending: set[asyncio.Task[None]] = set()
         self._done: list[tuple[Task, Result]] = []
-        self._should_look = False
+        self._should_look = self._has_emptied_lane = False
+        self._looked_at = self._short_of_room_at = float("-inf")
+        self._last_idle = time.monotonic(), time.process_time()
 
     def wake(self) -> None:
         self._should_look = True
@@ -53,6 +57,13 @@ class Pool(Background, Generic[Task, Result]):
 
     def health(self) -> dict[str, bool]:
         return {"threads": self.is_alive()}
+
+    def why_runs_wait(self) -> str:
+        now, (idle_at, cpu_when_idle) = time.monotonic(), self._last_idle
+        has_spare_cpu = time.process_time() - cpu_when_idle < (now - idle_at) / 2
+        if now - self._short_of_room_at < 2 and has_spare_cpu:
+            return f"all {self._cap} thread(s) are waiting for replies; raise --threads"
+        return "there is a backlog, which goes out as fast as the runner and its servers can go"
 
     def run(self) -> None:
         with closing(self._loop), self._ledger_thread:
@@ -74,7 +85,10 @@ class Pool(Background, Generic[Task, Result]):
 
     async def _rest(self) -> None:
         """Waits for a wake, a finished request, or the time when a full lane may have room."""
-        if self._has_waiting() and len(self._sending) < self._cap:
+        if not self._has_waiting():
+            await self._changed.wait()
+            self._last_idle = time.monotonic(), time.process_time()
+        elif len(self._sending) < self._cap:
             timer = self._loop.call_later(STEP_SECONDS, self._changed.set)
             await self._changed.wait()
             timer.cancel()
@@ -84,8 +98,10 @@ class Pool(Background, Generic[Task, Result]):
     async def _step(self, client: Client) -> bool:
         """Records results and starts ready tasks; returns whether there was anything to do."""
         in_thread, work = self._loop.run_in_executor, self._work
+        if self._has_emptied_lane and time.monotonic() - self._looked_at > REFILL_SECONDS:
+            self._should_look = True
         if self._should_look and not self._stopping:
-            self._should_look = False
+            self._should_look = self._has_emptied_lane = False
             self._line_up(await in_thread(self._ledger_thread, work.ready))
         picked, done = {} if self._stopping else self._pick(), self._done[:]
         if not (picked or done):
@@ -107,6 +123,7 @@ class Pool(Background, Generic[Task, Result]):
 
     def _line_up(self, ready: list[tuple[int, str]]) -> None:
         now, old = time.monotonic(), self._lanes
+        self._looked_at = now
         for lane in old.values():
             lane.waiting.clear()
         self._lanes = {server: lane for server, lane in old.items() if lane.under_way}
@@ -126,6 +143,9 @@ class Pool(Background, Generic[Task, Result]):
         picked = {task_id: lane for _, task_id, lane in islice(merge(*offers), free)}
         for lane in picked.values():
             lane.waiting.popleft()
+            self._has_emptied_lane |= not lane.waiting
+        if len(picked) == free:
+            self._short_of_room_at = now
         return picked
 
     async def _send(self, task: Task, client: Client, lane: Lane, ticket: object) -> None:

@@ -9,7 +9,7 @@ import msgspec
 
 from explainer.runner.errors import LedgerError, RunnerError
 
-SCHEMA_VERSION = "0002"
+SCHEMA_VERSION = "0003"
 """The newest migration. Knowing it here spares every command the import of Alembic."""
 
 Row = tuple[Any, ...]
@@ -38,9 +38,12 @@ class Transaction(Reader):
         """Returns the number of rows changed."""
         return int(self._cursor.execute(self._sql(sql), values).rowcount)
 
-    def run_many(self, sql: str, rows: Sequence[Sequence[object]]) -> None:
-        if rows:
-            self._cursor.executemany(self._sql(sql), rows)
+    def run_many(self, sql: str, rows: Sequence[Sequence[object]]) -> int:
+        """Run a statement once for each row of values, and return the number of rows changed."""
+        if not rows:
+            return 0
+        self._cursor.executemany(self._sql(sql), rows)
+        return int(self._cursor.rowcount)
 
     def rows(self, sql: str, *values: object) -> list[Row]:
         return list(self._cursor.execute(self._sql(sql), values).fetchall())

@@ -68,11 +68,13 @@ def apps_with_jobs(ledger: Reader) -> list[str]:
     return [app for (app,) in ledger.rows("SELECT DISTINCT app FROM jobs WHERE removed = 0")]
 
 
-def lock_due(ledger: Transaction, limit: int) -> list[tuple[int, str, Job, int]]:
-    """The id, key, job and next instant of due jobs that no other planner holds."""
+def lock_due(
+    ledger: Transaction, limit: int, latest_first: bool
+) -> list[tuple[int, str, Job, int]]:
+    """Lock due jobs that no other planner holds. Return each one's id, key, job and due instant."""
     rows = ledger.rows(
-        """SELECT id, key, resolved, next_at FROM jobs WHERE active = 1 AND next_at <= ?
-        ORDER BY next_at LIMIT ? FOR UPDATE SKIP LOCKED""",
+        f"""SELECT id, key, resolved, next_at FROM jobs WHERE active = 1 AND next_at <= ?
+        ORDER BY next_at {"DESC" if latest_first else "ASC"} LIMIT ? FOR UPDATE SKIP LOCKED""",
         *(int(ledger.now()), limit),
     )
     return [(job_id, key, runs.decode_job(job), at) for job_id, key, job, at in rows]

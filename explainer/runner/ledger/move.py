@@ -5,11 +5,21 @@ from pathlib import Path
 
 from explainer.runner.config.urls import is_relative
 from explainer.runner.errors import RunnerError
-from explainer.runner.ledger import Transaction, jobs, open_ledger, runs, sqlite_file
+from explainer.runner.ledger import Transaction, jobs, open_ledger, queue, sqlite_file
 from explainer.runner.ledger.database import placeholders
 from explainer.runner.ledger.sqlite import sole_use_of
 
-TABLES = ("settings", "apps", "configs", "jobs", "runs", "totals", "standings", "notices")
+TABLES = (
+    "settings",
+    "apps",
+    "configs",
+    "jobs",
+    "runs",
+    "totals",
+    "standings",
+    "notices",
+    "alert_failures",
+)
 
 
 def move(data: Path | str, database_url: str, *, relative_urls: bool = False) -> dict[str, int]:
@@ -36,7 +46,7 @@ def move(data: Path | str, database_url: str, *, relative_urls: bool = False) ->
         for table in TABLES[1:]:
             new.run(f"DELETE FROM {table}")
         copied = {table: _copy(table, old, new) for table in TABLES}
-        runs.reclaim(new, float("inf"))
+        queue.reclaim(new, float("inf"))
     return copied
 
 

@@ -1,19 +1,23 @@
 """Turns the instants that have come due into runs. Any number of planners can share a ledger."""
 
 import time
+from collections.abc import Callable
+from itertools import cycle
 
 from explainer import ScheduleError
 from explainer.runner.alerts.rules import Skipped, note_skips
-from explainer.runner.background import Background
+from explainer.runner.background import Background, Executor
 from explainer.runner.config.definitions import Job
 from explainer.runner.errors import LedgerError
-from explainer.runner.ledger import Database, Transaction, jobs, runs
+from explainer.runner.ledger import Database, Transaction, jobs, queue, runs
 from explainer.runner.ledger.runs import Send, Skip, Unfinished
 from explainer.runner.logs import Nag, log
 from explainer.runner.planning.instants import rfc3339, timetable_of
 from explainer.runner.planning.policies import LISTED, decide
 
 BATCH = 500
+MAX_BATCH_RUNS = 2000
+"""A batch ends early at this many runs, so that a catch-up never locks the ledger for long."""
 CLOCK_CORRECTION = 3 * 3600
 """A clock that goes back this far was wrong before, as Unix cron assumes too."""
 STARVED_AFTER = 3.0
@@ -24,13 +28,11 @@ _NONE_UNFINISHED = Unfinished()
 class Planner(Background):
     """Instants are whole seconds, so it looks at the ledger on each second."""
 
-    def __init__(
-        self, database: Database, executor: Background, notifier: Background, advice: str
-    ) -> None:
-        """`executor` sends runs and `notifier` alerts. `advice` is logged when runs must wait."""
+    def __init__(self, database: Database, executor: Executor, notifier: Background) -> None:
+        """`executor` sends the runs, and `notifier` the alerts and pings."""
         super().__init__("planner")
         self._database, self._executor, self._notifier = database, executor, notifier
-        self._advice, self._nag_starved = advice, Nag()
+        self._nag_starved = Nag()
         self._last_now = float("inf")
         self._progress_at = time.monotonic()
         self._trouble: Exception | None = None
@@ -61,16 +63,20 @@ class Planner(Background):
     def _tick(self, running_since: float) -> None:
         database = self._database
         database.check_still_there()
-        outlook, now = runs.outlook(database), database.now()
+        outlook, now = queue.outlook(database), database.now()
         if now < self._last_now - CLOCK_CORRECTION:
             return_from_the_future(database)
         self._last_now = now
         ready = outlook.ready_since is not None
         if outlook.next_instant is not None and outlook.next_instant <= now:
-            ready |= plan(database, running_since) > 0
+            plan(database, running_since, self._after_batch)
+        if outlook.first_retry_due is not None and outlook.first_retry_due <= now:
+            with database.write(durable=False) as ledger:
+                queue.release_due_retries(ledger)
+            ready = True
         if outlook.first_lease_end is not None and outlook.first_lease_end < now:
             with database.write(durable=False) as ledger:
-                if lost := runs.reclaim(ledger, now):
+                if lost := queue.reclaim(ledger, now):
                     log.warning("Handing out again %d run(s) whose worker is gone", lost)
             ready = True
         if ready:
@@ -78,29 +84,41 @@ class Planner(Background):
         if outlook.first_notice_due is not None and outlook.first_notice_due <= now:
             self._notifier.wake()
         if (waited := now - max(outlook.ready_since or now, running_since)) > STARVED_AFTER:
-            self._nag_starved("A run has been waiting for %d s: %s", waited, self._advice)
+            cause = self._executor.why_runs_wait()
+            self._nag_starved("A run has been waiting for %d s: %s", waited, cause)
+
+    def _after_batch(self) -> None:
+        self._progress_at = time.monotonic()
+        self._executor.wake()
 
 
-def plan(database: Database, running_since: float) -> int:
-    """Plans every job that is due and that no other planner holds; returns how many."""
-    total = 0
-    while True:
+def plan(
+    database: Database, running_since: float, after_batch: Callable[[], None] = lambda: None
+) -> None:
+    """Plan every job that is due and that no other planner holds.
+
+    Batches come from each end of the due jobs in turn, so that a job which has just come due does
+    not wait while thousands catch up.
+    """
+    for latest_first in cycle((False, True)):
         with database.write(durable=False) as ledger:
-            planned, skips = _plan_batch(ledger, running_since)
+            has_more, skips = _plan_batch(ledger, running_since, latest_first)
+        after_batch()
         for each in skips:
             skip = each.skip
             when = rfc3339(skip.at) + (f" to {rfc3339(skip.until)}" if skip.until else "")
             log.info("%s/%s for %s: skipped (%s)", each.job.app, each.key, when, skip.reason)
-        total += planned
-        if planned < BATCH:
-            return total
+        if not has_more:
+            return
 
 
-def _plan_batch(ledger: Transaction, running_since: float) -> tuple[int, list[Skipped]]:
-    rows, now = jobs.lock_due(ledger, BATCH), ledger.now()
-    if not rows:
-        return 0, []
-    unfinished = runs.unfinished(ledger, [row[0] for row in rows])
+def _plan_batch(
+    ledger: Transaction, running_since: float, latest_first: bool
+) -> tuple[bool, list[Skipped]]:
+    """Plan some due jobs. Return whether more may be due, and the instants that were skipped."""
+    rows, now = jobs.lock_due(ledger, BATCH, latest_first), ledger.now()
+    exclusive = [job_id for job_id, _, job, _ in rows if job.overlap != "allow"]
+    unfinished = runs.unfinished(ledger, exclusive)
     sends: list[tuple[int, Job, Send]] = []
     skips: list[Skipped] = []
     steps: list[tuple[int, int | None, int | None]] = []
@@ -118,11 +136,13 @@ def _plan_batch(ledger: Transaction, running_since: float) -> tuple[int, list[Sk
             else:
                 skips.append(Skipped(job_id, key, job, decision, earlier))
         steps.append((job_id, previous, following))
+        if len(sends) >= MAX_BATCH_RUNS:
+            break
     runs.record_sends(ledger, sends)
     runs.record_skips(ledger, [(each.job_id, each.skip) for each in skips])
     note_skips(ledger, skips)
     jobs.advance(ledger, steps)
-    return len(rows), skips
+    return len(rows) == BATCH or len(steps) < len(rows), skips
 
 
 def return_from_the_future(database: Database) -> None:

@@ -21,7 +21,9 @@ def decide(
         # Runs left over from an earlier catch-up count, so that restarts cannot pile them up.
         room = CATCH_UP_CAP if job.overlap == "allow" else max(CATCH_UP_CAP - unfinished, 0)
         kept = instants[max(len(instants) - room, 0) :]
-        decisions: list[Send | Skip] = [Send(at, job.overlap != "allow") for at in kept]
+        decisions: list[Send | Skip] = [
+            Send(at, job.overlap != "allow", catching_up=at <= now - GRACE) for at in kept
+        ]
     elif job.misfire == "once" and after_downtime:
         # A run that a crash left unfinished must not cost the job its one run after downtime.
         kept = instants[-1:]

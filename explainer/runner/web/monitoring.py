@@ -11,7 +11,7 @@ from prometheus_client.core import CounterMetricFamily, GaugeMetricFamily, Histo
 from prometheus_client.registry import Collector
 
 from explainer.runner.errors import LedgerError
-from explainer.runner.ledger import Reader, history, overview, runs
+from explainer.runner.ledger import Reader, history, overview, queue
 from explainer.runner.web.replies import json_reply
 from explainer.runner.web.site import Site
 
@@ -54,7 +54,7 @@ def _gauge(name: str, meaning: str, label: str, values: Mapping[str, float]) -> 
 
 def _from_ledger(ledger: Reader) -> Iterator[Metric]:
     """Metrics read from the ledger, so that they cover the whole cluster and outlast restarts."""
-    tally, outlook, now = history.tally(ledger), runs.outlook(ledger), ledger.now()
+    tally, outlook, now = history.tally(ledger), queue.outlook(ledger), ledger.now()
     figures = overview.figures(ledger)
     for column, (name, meaning) in enumerate(_JOB_METRICS.items()):
         # Prometheus keeps the label `job` for the target that it scrapes.

@@ -19,12 +19,16 @@ def stored(tmp_path):
 
 @pytest.fixture
 def released(location):
-    """A ledger as the first release left it, on each database in turn."""
-    if file := sqlite_file(location):
-        file.parent.mkdir()
-        with closing(sqlite3.connect(file)) as connection:
-            connection.executescript((FIXTURES / "released-sqlite.sql").read_text("utf-8"))
-    else:
-        with pytest.importorskip("psycopg").connect(location) as connection:
-            connection.execute((FIXTURES / "released-postgres.sql").read_text("utf-8"))
-    return location
+    """Loads the ledger that a release left, on each database in turn."""
+
+    def load(release):
+        if file := sqlite_file(location):
+            file.parent.mkdir()
+            with closing(sqlite3.connect(file)) as connection:
+                connection.executescript((FIXTURES / f"{release}-sqlite.sql").read_text("utf-8"))
+        else:
+            with pytest.importorskip("psycopg").connect(location) as connection:
+                connection.execute((FIXTURES / f"{release}-postgres.sql").read_text("utf-8"))
+        return location
+
+    return load

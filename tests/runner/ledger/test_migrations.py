@@ -5,9 +5,10 @@ from alembic.script import ScriptDirectory
 
 from explainer.runner import Cron, RunnerError
 from explainer.runner.failures import Failure
-from explainer.runner.ledger import open_ledger
+from explainer.runner.ledger import jobs, open_ledger, queue
 from explainer.runner.ledger.database import SCHEMA_VERSION
 from explainer.runner.ledger.migrations import alembic_config
+from explainer.runner.ledger.runs import Outcome
 
 
 def test_the_first_schemas_ledger_opens_whole(stored):
@@ -30,7 +31,7 @@ def test_the_first_schemas_ledger_opens_whole(stored):
 
 
 def test_the_first_releases_ledger_is_upgraded_whole(released, bench_at):
-    bench = bench_at(released)
+    bench = bench_at(released("0.1.0"))
     listed = {
         job.key: (job.state, job.health, job.failures_in_a_row, job.last_failure)
         for job in bench.cron.schedules()
@@ -52,6 +53,36 @@ def test_the_first_releases_ledger_is_upgraded_whole(released, bench_at):
     assert bench.cron.history("hung")[0].reason == "timeout: no complete answer in 0.3 s"
     assert [(claim.key, claim.attempt) for claim in bench.claim()] == [("retry", 2)]
     assert bench.cron.trigger("good")
+
+
+def test_the_second_releases_ledger_is_upgraded_whole(released, bench_at):
+    bench = bench_at(released("0.2.0"))
+    bench.time = bench.cron.history("good")[0].finished_at.timestamp() + 10
+    assert {job.key: (job.state, job.health, job.dialect) for job in bench.cron.schedules()} == {
+        "good": ("scheduled", "ok", "runner"),
+        "bad": ("scheduled", "failing", "runner"),
+        "retry": ("scheduled", "retrying", "runner"),
+        "behind": ("scheduled", "late", "runner"),
+        "keyed": ("scheduled", "new", "runner"),
+        "weekdays": ("paused", "new", "spring"),
+    }
+    assert bench.cron.job("weekdays").params == {"név": "✓", "big": 2**70}
+    assert (len(bench.cron.history()), len(bench.sender.ready())) == (6, 1)
+    stored = jobs.of_app(bench.database, "shop")
+    assert [each.key for each in stored if each.job.has_generated_secret] == ["good"]
+    assert {each.definition.dialect for each in stored} == {None, "spring"}
+
+    with bench.database.write() as ledger:
+        assert queue.reclaim(ledger, float("inf")) == 1
+    sent = []
+    for _ in range(3):
+        (claim,) = bench.claim()
+        sent.append((claim.key, claim.scheduled_at))
+        bench.courier.exchange([(claim, Outcome(200))], [])
+    assert sent == [("behind", sent[0][1] + 3600 * hours) for hours in range(3)]
+    assert bench.claim() == []
+    bench.time += 3000
+    assert [(claim.key, claim.attempt) for claim in bench.claim()] == [("retry", 2)]
 
 
 def test_the_code_knows_the_newest_migration():

@@ -38,7 +38,7 @@ def test_migrate_moves_every_row_once(stored, postgres):
         tuple("pending" if value == "running" else value for value in row) for row in before["runs"]
     }
     assert after == before
-    assert all(before[table] for table in TABLES if table != "notices")
+    assert all(before[table] for table in TABLES if table not in ("notices", "alert_failures"))
     assert "already holds jobs" in migrate().output
     with Cron(url) as cron:
         cron.schedule("new", "@daily", "http://127.0.0.1:9/")

@@ -5,7 +5,7 @@ import pytest
 from explainer import convert, explain
 from explainer.dialects import DIALECTS
 from explainer.runner.failures import Failure
-from explainer.runner.ledger import runs
+from explainer.runner.ledger import queue, runs
 from explainer.runner.planning.planner import return_from_the_future
 from tests.runner.processes import EVERY_SECOND, job
 
@@ -119,8 +119,8 @@ def test_a_late_result_does_not_overwrite_the_attempt_that_took_over(bench, rece
     bench.cron.trigger("a")
     (stale,) = bench.claim(leased=True)
     with bench.database.write() as ledger:
-        assert runs.reclaim(ledger, bench.time + 14) == 0
-        assert runs.reclaim(ledger, bench.time + 16) == 1
+        assert queue.reclaim(ledger, bench.time + 14) == 0
+        assert queue.reclaim(ledger, bench.time + 16) == 1
     bench.drain()
     bench.courier.exchange([(stale, runs.Outcome(500, Failure("status", "500")))], [])
     assert bench.cron.job("a").health == "ok"
