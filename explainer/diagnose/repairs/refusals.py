@@ -29,7 +29,7 @@ def explain_refusal(error: ScheduleError, words: Words) -> ScheduleError:
     if error.guessed:
         # Neither a fix nor one scheduler's rule can be given for a scheduler that is not known.
         _, template = MESSAGES.get(error.code) or SYNTAX_MESSAGES[error.code]
-        if "{dialect}" in template:
+        if "{dialect}" in template or error.code == "extra-field":
             error.code = "unknown-syntax"
             error.args = (error.code,)
         error.fix = error.dialect = None

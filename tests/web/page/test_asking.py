@@ -117,7 +117,7 @@ def test_a_report_marks_what_is_guessed_and_what_is_switched_off(screen):
     user.paste(f"{job.format(1, 'true')}---\n{job.format(2, 'false')}")
     expect(user.page.locator("#check td:last-child")).to_contain_text(["switched off", "2:00 AM"])
     user.paste("backup:\n  schedule: '0 1 * * *'\nreport:\n  schedule: '0 2 * * *'\n")
-    expect(user.page.locator("#check tbody tr")).to_contain_text(["scheduler not known"] * 2)
+    expect(user.page.locator("#check tbody tr")).to_contain_text(["scheduler unknown"] * 2)
 
 
 def test_a_doubtful_run_is_marked_in_the_list(screen):
