@@ -1,5 +1,7 @@
 """Weekday numbers that are other days in another scheduler."""
 
+import re
+
 from explainer.describe import Words
 from explainer.describe.fields import describe_field
 from explainer.diagnose.warnings.case import Case, CaseLine
@@ -15,6 +17,8 @@ from explainer.syntax.writer import form_text, values_text
 
 _WEEKDAY = "day-of-week"
 _LENIENT = Syntax(backwards_range="wrap", forms=frozenset({"dL", "d#k"}))
+# Numbers that only a scheduler which needs a `?` takes for other days than a crontab does.
+_PLAIN_NUMBERS = re.compile(r"[0-6](?:[-,][0-6])*")
 _WORKING_WEEK, _WEEKEND = (0, 1, 2, 3, 4), (SATURDAY, SUNDAY)
 
 
@@ -49,6 +53,12 @@ def weekday_numbers(line: CaseLine) -> RuleResult:
     if not field or field.text in ("*", "?"):
         return None
     counts_as_crontab = line.spec(_WEEKDAY).weekday(1) == WEEKDAY_0_TO_7.weekday(1)
+    if (
+        counts_as_crontab
+        and "?" not in line.parsed.expression
+        and _PLAIN_NUMBERS.fullmatch(field.text)
+    ):
+        return None  # this spares the search for other readings
     if all(t.named for t in field.terms) or (counts_as_crontab and not line.case.other_readings):
         return None
     return _against_other_readings(line, field) or _against_a_crontab(line, field)

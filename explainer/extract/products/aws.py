@@ -53,6 +53,8 @@ def read(file: File) -> Iterator[Job]:
 def with_aws_settings(job: Job, owner: Node) -> Job:
     """Add the state, dates and flexible window that stand beside a schedule in `owner`."""
     starts, ends = (_moment(owner.loosely(f"{e}date", f"{e}time")) for e in ("start", "end"))
+    if (job.text or "").startswith("at("):
+        starts = ends = None  # EventBridge Scheduler ignores them for a single run
     is_off = (
         owner.loosely("enabled", "isenabled").is_false or owner.loosely("state").word == "disabled"
     )
