@@ -120,10 +120,10 @@ class _Interpreter:
                 return Reading(parse_as(job.text, dialect, self.seed), command=job.command or None)
         try:
             return self._read_text(f"{job.text} {job.command}".rstrip())
-        except ScheduleError:
-            if dialect or not job.guessed or not (agreed := _agreed_reading(job.text)):
+        except ScheduleError as error:
+            if dialect or not job.guessed:
                 raise
-        return Reading(agreed)
+            return Reading(_agreed_reading(job.text, error))
 
     def _read_text(self, whole: str) -> Reading:
         """Read a schedule that may have a zone before it, and a zone or a command after it."""
@@ -233,11 +233,11 @@ class _Interpreter:
         return parsed
 
 
-def _agreed_reading(text: str) -> Parsed | None:
+def _agreed_reading(text: str, error: ScheduleError) -> Parsed:
     """Read a guessed value by any scheduler, since only what all of them refuse is an error.
 
     The reading counts if most of the dialects that accept the text, and at least two, agree on
-    its times. If they do not, this raises `own-syntax`.
+    its times. If they do not, the text may still be valid, as `0 24 * * *` is for fugit alone.
     """
     readings = []
     for dialect in DIALECTS.values() if not split_line(text.strip()).command else ():
@@ -247,11 +247,11 @@ def _agreed_reading(text: str) -> Parsed | None:
         agreeing = sum(same_wall_times(reading.timing, other.timing) for other in readings)
         if agreeing > max(len(readings) / 2, 1):
             return reading
-    if not readings:
-        return None
-    error = ScheduleError("own-syntax")
-    error.expression = readings[0].expression
-    raise error
+    if readings and error.code != "out-of-range":  # whose message helps whatever the scheduler
+        error = ScheduleError("own-syntax")
+        error.expression = readings[0].expression
+    error.values["may_be_valid"] = bool(readings)
+    raise error from None
 
 
 def _with_own_zone(text: str) -> Parsed | None:

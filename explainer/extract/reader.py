@@ -18,6 +18,7 @@ from explainer.extract.formats import is_whole_document, syntax_error
 from explainer.extract.job import Job, Product
 from explainer.extract.line_shapes import WRAPPED, WRAPPING
 from explainer.extract.registry import known_products, mentioned_in
+from explainer.extract.source.files import source_of
 from explainer.extract.zones import zone_in_prose
 from explainer.syntax import Dialect
 
@@ -96,8 +97,9 @@ def _jobs_in_unnamed(paste: File) -> list[Job]:
     """Read the text as a whole file and, unless that names a scheduler, as a fragment."""
     candidates = mentioned_in(paste.text.encode(errors="replace"), known_products().all)
     products = [each for each in candidates if not each.looks_like or each.looks_like(paste.text)]
-    whole = _claimed(paste, products) if is_whole_document(paste) else []
-    if any(job.dialect for job in whole) or (whole and len(paste.text) > MAX_PASTE):
+    is_program = not source_of(paste).is_fragment
+    whole = _claimed(paste, products) if is_program or is_whole_document(paste) else []
+    if any(job.dialect for job in whole) or (whole and (is_program or len(paste.text) > MAX_PASTE)):
         return whole
     fragment = paste.as_fragment()
     pieces = _claimed(fragment, products)

@@ -118,9 +118,10 @@ class Examiner:
             error.values["scheduler"] = grammar
         self.worded(error)
         is_silenced = error.code in file.parsed(silencers).get(finding.line, ())
+        is_unchecked = error.code in UNCHECKED or error.values.get("may_be_valid")
         return replace(
             finding,
-            status="unchecked" if error.code in UNCHECKED or is_silenced else "error",
+            status="unchecked" if is_unchecked or is_silenced else "error",
             expression=expression,
             error=Fault(error.code, error.message, error.fix),
         )

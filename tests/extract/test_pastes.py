@@ -2,7 +2,7 @@
 
 import pytest
 
-from explainer import explain
+from explainer import check_text, explain
 from explainer.dialects import DIALECTS
 from explainer.extract import MAX_PASTE, holds_several, read_paste
 from tests.extract.refusals import refusal
@@ -217,3 +217,14 @@ def test_an_ambiguous_zone_after_the_fields_is_refused():
     assert (error.code, paste[slice(*error.span)]) == ("unknown-timezone", "IST")
     assert "Asia/Kolkata" in error.message
     assert refusal("0 9 * * * (CET)", "kubernetes").code == "trailing-text"
+
+
+def test_a_pasted_program_may_have_lost_some_of_its_imports():
+    found = explain("from shop import tasks\nwhen = crontab(minute=0, hour=1)")
+    assert (found.expression, found.dialect) == ("0 1 * * *", "celery")
+
+
+def test_a_guessed_value_that_few_schedulers_take_is_explained_but_fails_no_check():
+    error = refusal(paste := 'schedule: "0 24 * * *"')
+    assert (error.code, error.fix) == ("out-of-range", None)
+    assert check_text(paste, "a.yml").schedules[0].status == "unchecked"

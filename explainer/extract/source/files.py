@@ -31,7 +31,7 @@ def _open(file: File) -> Source:
         return Source(file, ANY, is_fragment=True)
     for language, header in FILE_HEADERS.items():
         if re.search(header, file.text[:IMPORTS_END], re.M):
-            return Source(file, language)
+            return Source(file, language, is_fragment=file.is_fragment)
     return Source(file, PYTHON if _PYTHON_FUNCTION.search(file.text) else ANY, is_fragment=True)
 
 

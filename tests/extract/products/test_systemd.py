@@ -17,8 +17,8 @@ def test_timers(listed):
         "systemd | 1:00 | misplaced-setting",
         "systemd | 2:00 | off | timer-reset",
         "systemd | 3:00 | off",
+        "systemd | relative-timer",
         "systemd | 4:00",
         "systemd | 5:00 | drop-in-adds",
-        "systemd | relative-timer",
         "systemd | 6:00",
     ]
