@@ -22,7 +22,9 @@ from explainer.extract.source.zones import zone_matching
 
 _FUNCTIONS = rf'(?i:{SCHEMA}(?:schedule(?:_in_database)?|alter_job)"?)'
 _ROW = re.compile(r"(?i)\s*+(?:values|,)\s*+\(")
-_ZONE = r"(?im)^[^#\n-]{0,80}\bcron\.timezone\"?\s*+(?:=|to\b)\s*+'([^']++)'"
+# A setting in a comment is not in force, but our own snippet says in one what the server needs.
+_ZONE = r"(?im)^(?:-- In postgresql\.conf: |[^#\n-]{0,80})"
+_ZONE += r"\bcron\.timezone\"?\s*+(?:=|to\b)\s*+'([^']++)'"
 
 
 def read(source: Source) -> Iterator[Job]:
