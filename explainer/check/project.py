@@ -6,8 +6,9 @@ from collections.abc import Callable, Iterator
 from contextlib import suppress
 from fnmatch import fnmatchcase
 from functools import lru_cache
+from stat import S_ISREG
 
-from explainer.check.walk import files_under, read_bytes
+from explainer.check.walk import list_files, read_bytes
 from explainer.errors import ScheduleError
 from explainer.extract.file import File
 
@@ -21,19 +22,42 @@ class DiskProject:
     def __init__(self, root: str, earlier: Earlier | None = None) -> None:
         self.root = root.rstrip("/")
         self.earlier = earlier or {}
+        self._listings: dict[str, list[str]] = {}
         # Readers of neighbouring files ask for the same few.
         self.file = lru_cache(64)(self._file)
         self.holding = lru_cache(64)(self._holding)
         self.names_in = lru_cache(64)(self._list)
 
     def paths_under(self, folder: str, is_wanted: Callable[[str], object]) -> Iterator[str]:
-        """The wanted files that git does not ignore, and any folder that cannot be opened."""
-        for path in files_under(folder, is_wanted):
-            if self.earlier.get(path, True):
-                yield path
+        """Yield the wanted files that git does not ignore, and any folder that cannot be opened.
+
+        Links come last, so that a job is reported in the file that really holds it.
+        """
+        links = []
+        for path in self._listing(folder):
+            if path.endswith("/"):
+                yield path[:-1]
+            elif is_wanted(path) and self.earlier.get(path, True):
+                with suppress(OSError):  # a tracked file may have been deleted
+                    if S_ISREG(os.lstat(path).st_mode):
+                        yield path
+                    elif os.path.isfile(path):
+                        links.append(path)
+        yield from links
         for path in filter(is_wanted, self.earlier):
             if path.startswith(f"{folder}/") and not os.path.exists(path):
                 yield path
+
+    def _listing(self, folder: str) -> list[str]:
+        """Ask git, unless a folder above this one has been listed already."""
+        prefix = f"{folder.rstrip('/')}/"
+        for listed, paths in self._listings.items():
+            if prefix.startswith(listed) and (inside := [p for p in paths if p.startswith(prefix)]):
+                return inside
+        paths = list_files(folder)
+        # A new dict, since a pool's thread may be walking the old one.
+        self._listings = {**self._listings, prefix: paths}
+        return paths
 
     def content(self, path: str) -> bytes:
         """Raises ScheduleError."""

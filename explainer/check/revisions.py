@@ -1,43 +1,45 @@
 """The files of a git repository as they were at an earlier commit."""
 
 import subprocess
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from functools import partial
 
+from explainer.check.git import GIT, git_environment, run_git
 from explainer.check.project import Earlier
 from explainer.errors import ScheduleError
 from explainer.extract.file import MAX_FILE
 
-_GIT = ("git", "-c", "core.fsmonitor=false", "-C")
-
 
 @contextmanager
 def files_at(root: str, revision: str) -> Iterator[Earlier]:
-    """The files that have changed since. For a branch, since the merge base with it."""
-    commit = _git(root, "rev-parse", "--verify", "--end-of-options", f"{revision}^{{commit}}")
+    """Give the files that may have changed since a commit, or since the merge base with it."""
+
+    def git(*arguments: str, blanked: Iterable[str] = ()) -> str:
+        return run_git(root, f"--work-tree={root}", *arguments, blanked=blanked)[0]
+
+    commit = git("rev-parse", "--verify", "--end-of-options", f"{revision}^{{commit}}").strip()
     if not commit:
         raise ScheduleError("unknown-revision", value=revision)
-    base = (_git(root, "merge-base", commit.strip(), "HEAD") or commit).strip()
-    changed = _git(root, "diff", "--raw", "-z", "--no-abbrev", "--no-renames", base).split("\0")
-    new = _git(root, "ls-files", "-z", "--others", "--exclude-standard").split("\0")
-    command = (*_GIT, root, "cat-file", "--batch")
-    with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE) as git:
+    base = git("merge-base", commit, "HEAD").strip() or commit
+    # To compare a file, git would pass it through the filter programs that the config names.
+    filters = git("config", "-z", "--name-only", "--get-regexp", r"^filter\.").split("\0")[:-1]
+    comparison = ("diff-index", "--raw", "-z", "--no-renames", "--ignore-submodules", base, "--")
+    changed = git(*comparison, blanked=filters).split("\0")
+    new = git("ls-files", "-z", "--others", "--exclude-standard").split("\0")
+    # `?HASH` is an object that a partial clone has not fetched.
+    objects = git("rev-list", "--objects", "--no-object-names", "--missing=print", "-1", base, "--")
+    present = set(objects.split())
+    command, pipe = (*GIT, root, "cat-file", "--batch"), subprocess.PIPE
+    with subprocess.Popen(command, stdin=pipe, stdout=pipe, env=git_environment()) as blobs:
         earlier: Earlier = {f"{root}/{path}": None for path in new if path}
         for details, path in zip(changed[::2], changed[1::2], strict=False):
             mode, _, blob, *_ = details.split()
             was_file = mode.startswith(":100")
-            earlier[f"{root}/{path}"] = partial(_content, git, blob) if was_file else None
+            if was_file and blob not in present:
+                raise ScheduleError("not-fetched", value=revision)
+            earlier[f"{root}/{path}"] = partial(_content, blobs, blob) if was_file else None
         yield earlier
-
-
-def _git(root: str, *arguments: str) -> str:
-    """What git prints, or nothing if it fails."""
-    try:
-        done = subprocess.run((*_GIT, root, *arguments), capture_output=True, check=True)
-    except (OSError, subprocess.CalledProcessError):
-        return ""
-    return done.stdout.decode(errors="surrogateescape")
 
 
 def _content(git: "subprocess.Popen[bytes]", blob: str) -> bytes:

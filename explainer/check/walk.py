@@ -2,15 +2,17 @@
 
 import os
 import posixpath
-from collections.abc import Callable, Iterator
+import re
 from contextlib import suppress
-from operator import attrgetter
+from tempfile import TemporaryDirectory
 
-from explainer.check.ignores import IgnoreFile
+from explainer.check.git import run_git
 from explainer.errors import ScheduleError
 from explainer.extract.file import MAX_FILE
 
 _USUAL_FILE = 1 << 16
+_SUBMODULE = "160000 "  # its mode in git's index
+_UNOPENED = re.compile(r"(?m)^warning: could not open directory '(.*/)': ")
 
 
 def read_bytes(path: str) -> bytes:
@@ -37,55 +39,53 @@ def repository_of(folder: str) -> str | None:
     return folder
 
 
-def files_under(top: str, is_wanted: Callable[[str], object]) -> Iterator[str]:
-    """The wanted files that git does not ignore, and any folder that cannot be opened."""
-    stack = [(top.rstrip("/"), _ignore_files_above(top))]
-    while stack:
-        folder, ignores = stack.pop()
-        try:
-            with os.scandir(f"{folder}/") as listing:
-                entries = sorted(listing, key=attrgetter("name"))
-        except OSError:
-            yield folder
-            continue
-        if any(entry.name in (".git", ".gitignore") for entry in entries):
-            ignores = _ignore_files_in(folder) + ignores
-        folders = []
-        for entry in entries:
-            path = entry.path
-            # A link to a folder is not followed, as in git, so the walk cannot go round.
-            if entry.is_dir(follow_symlinks=False):
-                if entry.name != ".git" and not _is_ignored(path, True, ignores):
-                    folders.append((path, ignores))
-            elif is_wanted(path) and _is_file(entry) and not _is_ignored(path, False, ignores):
-                yield path
-        stack += reversed(folders)
+def list_files(folder: str) -> list[str]:
+    """List the files under a folder that git tracks or does not ignore, folder by folder.
+
+    A folder that cannot be opened is listed too, with a final slash, so that it is reported.
+    A tracked file is listed even if it has been deleted.
+    """
+    root = repository_of(folder)
+    paths = _ask_git(folder, f"--work-tree={root}") if root else []
+    if not paths:
+        # There is no repository, git distrusts its owner, or it ignores this whole folder. An
+        # empty repository elsewhere lets git apply the `.gitignore` files within the folder.
+        with suppress(OSError), TemporaryDirectory() as empty:
+            run_git(empty, "init", "--bare", "--template=")
+            excludes = f"core.excludesFile={folder}/.git/info/exclude"
+            paths = _ask_git(folder, "-c", excludes, f"--git-dir={empty}", "--work-tree=.")
+    return sorted(paths or _walk(folder), key=_folder_by_folder)
 
 
-def _is_file(entry: os.DirEntry[str]) -> bool:
-    return os.path.isfile(entry) if entry.is_symlink() else entry.is_file()
+def _ask_git(folder: str, *options: str) -> list[str]:
+    listing = ("ls-files", "-z", "-t", "--stage", "--others", "--exclude-standard")
+    output, warnings = run_git(folder, *options, *listing)
+    top = folder.rstrip("/")
+    paths = [f"{top}/{name}" for name in _UNOPENED.findall(warnings)]
+    # An untracked file is `? PATH`, and a tracked one `H MODE HASH STAGE<tab>PATH`.
+    for entry in output.split("\0")[:-1]:
+        name = entry[2:] if entry[0] == "?" else entry.partition("\t")[2]
+        if not (entry.endswith("/") or entry.startswith(_SUBMODULE, 2)):
+            paths.append(f"{top}/{name}")
+        elif (inner := posixpath.normpath(f"{top}/{name}")) != top and _is_folder(inner):
+            paths += list_files(inner)  # git does not look into another repository
+    return list(dict.fromkeys(paths))  # a file with a merge conflict is listed for each side
 
 
-def _is_ignored(path: str, is_folder: bool, ignores: list[IgnoreFile]) -> bool:
-    for ignore in ignores:
-        if (verdict := ignore.verdict(path, is_folder)) is not None:
-            return verdict
-    return False
+def _is_folder(path: str) -> bool:
+    return os.path.isdir(path) and not os.path.islink(path)
 
 
-def _ignore_files_above(folder: str) -> list[IgnoreFile]:
-    ignores = []
-    root = repository_of(folder) or folder
-    while folder != root:
-        folder = posixpath.dirname(folder)
-        ignores += _ignore_files_in(folder.rstrip("/"))
-    return ignores
+def _walk(folder: str) -> list[str]:
+    """List every file, for a machine without git."""
+    paths: list[str] = []
+    for parent, folders, names in os.walk(folder, onerror=lambda e: paths.append(f"{e.filename}/")):
+        folders[:] = [name for name in folders if name != ".git"]
+        paths.extend(os.path.join(parent, name) for name in names)
+    return [path.replace(os.sep, "/") for path in paths]
 
 
-def _ignore_files_in(folder: str) -> list[IgnoreFile]:
-    """A folder's ignore files, highest precedence first."""
-    ignores = []
-    for path in filter(os.path.isfile, (f"{folder}/.gitignore", f"{folder}/.git/info/exclude")):
-        with suppress(ScheduleError):
-            ignores.append(IgnoreFile(folder, read_bytes(path).decode("utf-8-sig", "replace")))
-    return ignores
+def _folder_by_folder(path: str) -> str:
+    """Sort a folder's own files before its subfolders."""
+    folder, _, name = path.rpartition("/")
+    return folder.replace("/", "\1") + "\0" + name

@@ -85,6 +85,9 @@ MESSAGES = {
     ),
     "no-reader": message("error", "Schedules in this kind of file are not read."),
     "unknown-revision": message("error", "Git knows no commit {value} here."),
+    "not-fetched": message(
+        "error", "This partial clone lacks files of {value}. Fetch them, or use a full clone."
+    ),
     "unknown-code": message("error", "There is no warning with the code {value}."),
     "too-deep": message("error", "This file is nested too deeply to be read."),
     "unknown-syntax": message("error", "No known scheduler accepts this expression."),

@@ -137,7 +137,7 @@ class Checker:
         own = os.path.realpath(path) if project else path
         places = [
             (
-                f.file.path if f.file else own,
+                os.path.realpath(f.file.path) if f.file and project else own,
                 f.line,
                 f.name,
                 f.text,

@@ -11,8 +11,11 @@ from explainer.extract.source.source import IMPORTS_END, Source
 
 _TEST = re.compile(
     r"(?m)^(?:(?:import|from) (?:pytest|unittest)\b|(?:RSpec\.)?(?:describe|test|it)[( ][\"'`A-Z]"
-    r"|[ \t]*+(?:@Test|\[(?:Fact|Theory|Test|TestMethod)\b)|class \w++ extends \w*TestCase)"
+    r"|[ \t]*+(?:@Test|\[(?:Fact|Theory|Test|TestMethod)\b)|class \w++ extends \w*TestCase"
+    r"|class \w++\([\w.]*TestCase\):)"
 )
+_PYTEST_NAME = re.compile(r"(?:tests?|test_.*|.*_tests?)\.py")
+_PYTEST_CASE = re.compile(r"(?m)^[ \t]*+(?:assert |self\.assert[A-Z_])")
 _PYTHON_FUNCTION = re.compile(r"(?m)^[ \t]*+(?:async )?def \w++\(.*:$")
 _PROGRAM_ROOT = ("manage.py", "pyproject.toml", "setup.py", "requirements.txt", "Pipfile")
 
@@ -36,7 +39,9 @@ def _open(file: File) -> Source:
 
 
 def is_test(file: File) -> bool:
-    return bool(_TEST.search(file.text))
+    """Whether the file is a test. pytest needs no import, so there the file's name counts too."""
+    is_pytest = _PYTEST_NAME.fullmatch(file.name) and _PYTEST_CASE.search(file.text)
+    return bool(is_pytest or _TEST.search(file.text))
 
 
 def sources_near(source: Source, *globs: str) -> Iterator[Source]:
