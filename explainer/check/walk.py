@@ -49,11 +49,13 @@ def list_files(folder: str) -> list[str]:
     paths = _ask_git(folder, f"--work-tree={root}") if root else []
     if not paths:
         # There is no repository, git distrusts its owner, or it ignores this whole folder. An
-        # empty repository elsewhere lets git apply the `.gitignore` files within the folder.
+        # empty repository elsewhere lets git apply the ignore files all the same.
         with suppress(OSError), TemporaryDirectory() as empty:
             run_git(empty, "init", "--bare", "--template=")
-            excludes = f"core.excludesFile={folder}/.git/info/exclude"
-            paths = _ask_git(folder, "-c", excludes, f"--git-dir={empty}", "--work-tree=.")
+            for top in dict.fromkeys((root or folder, folder)):
+                excludes = f"core.excludesFile={top}/.git/info/exclude"
+                options = ("-c", excludes, f"--git-dir={empty}", f"--work-tree={top}")
+                paths = paths or _ask_git(folder, *options)
     return sorted(paths or _walk(folder), key=_folder_by_folder)
 
 
