@@ -25,7 +25,8 @@ _PIECE = re.compile(rf"{_ESCAPE.pattern}|[^\W_]+")
 
 
 def whole(text: str, private: Collection[str]) -> Iterator[Span]:
-    """Where a private value stands whole in the text, plain or in a usual escape."""
+    """Where a private value stands whole in the text, plain or in a usual escape, in any case."""
+    text = _lower(text)
     for value in private:
         if not _TRIVIAL.fullmatch(value):
             for form in _spellings(value):
@@ -37,7 +38,13 @@ def _spellings(value: str) -> set[str]:
     as_json, raw = json.dumps(value)[1:-1], value.encode(errors="replace")
     escaped = {json.dumps(value, ensure_ascii=False)[1:-1], as_json, as_json.replace("/", r"\/")}
     in_urls = {quote(raw), quote(raw, safe=""), quote_plus(raw)}
-    return {value, repr(value)[1:-1], html.escape(value), *escaped, *in_urls} - {""}
+    plain = {value, value.upper(), repr(value)[1:-1], html.escape(value)}
+    return set(map(_lower, plain | escaped | in_urls)) - {""}
+
+
+def _lower(text: str) -> str:
+    """Lower the case without changing the length, so that positions in the text still hold."""
+    return text.replace("İ", "i").lower().replace("ς", "σ")
 
 
 def _spans(text: str, value: str) -> Iterator[tuple[int, int]]:
@@ -67,7 +74,7 @@ def altered(text: str, private: Collection[str]) -> Iterator[Span]:
 
 
 def _letters(text: str) -> str:
-    return "".join(filter(str.isalnum, _ESCAPE.sub(_unescaped, text)))
+    return "".join(filter(str.isalnum, _ESCAPE.sub(_unescaped, text).casefold()))
 
 
 def _unescaped(escape: re.Match[str]) -> str:

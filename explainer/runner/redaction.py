@@ -4,8 +4,9 @@ No list of names finds them all, so values are hidden unless they are plainly ha
 """
 
 import re
-from base64 import b64encode
+from base64 import b64decode, b64encode
 from collections.abc import Collection, Iterable
+from contextlib import suppress
 from typing import Any
 from urllib.parse import unquote, unquote_plus, unquote_to_bytes
 
@@ -22,6 +23,7 @@ _URL = re.compile(
 _URL_IN_TEXT = re.compile(r"\b[a-zA-Z][\w+.-]{0,30}://[^\s\"'<>]+")
 _LOGIN_IN_TEXT = re.compile(r"(?<=://)[^\s\"'<>@]{1,500}(?=@)")
 _LABELLED = re.compile(r"\b((?:Bearer|Basic) +|\w{1,40}=)([^\s\"'&;,<>)]+)")
+_LABELLED_IN_ANY_CASE = re.compile(_LABELLED.pattern, re.IGNORECASE)
 _QUERY_PAIR = re.compile(r"(?<=[?&])([^=&#?]*)=([^&#]*)")
 _WORD = re.compile(r"[A-ZÀ-Þ]?[^\W\dA-Z_]{1,15}\d{0,2}|[A-Z]{1,4}|\d{1,4}")
 _HUMP = re.compile(r"(?<=[a-z]{2})(?=[A-Z][a-z]{2})")
@@ -110,8 +112,21 @@ def _hidden(text: str, spans: Iterable[echoes.Span]) -> str:
 
 
 def labelled_values(text: str) -> set[str]:
-    """What follows `Bearer` or `name=`, which a server may repeat without the label."""
-    return {match[2] for match in _LABELLED.finditer(text)}
+    """Return what follows `Bearer`, `Basic` or `name=`, which a server may repeat on its own."""
+    found = set()
+    for label, value in _LABELLED_IN_ANY_CASE.findall(text):
+        found.add(value)
+        if label.strip().lower() == "basic":
+            found |= _decode_basic_login(value)
+    return found
+
+
+def _decode_basic_login(encoded: str) -> set[str]:
+    """Return the user and the password. Servers read them as UTF-8 or as Latin-1."""
+    with suppress(ValueError):
+        parts = b64decode(f"{encoded}==").split(b":", 1)
+        return {part.decode(code, "replace") for part in parts for code in ("utf-8", "latin-1")}
+    return set()
 
 
 def credentials_in(url: str) -> set[str]:

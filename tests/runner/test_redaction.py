@@ -46,12 +46,14 @@ def test_params_keep_their_names_and_shape():
         ("got a%2Fb+c", "a/b c", "got ***"),
         ("<p>a&amp;b</p>", "a&b", "<p>***</p>"),
         ("pin of a spindle", "pin", "*** of a spindle"),
+        ("İ: PIN, STRASSE", "pin", "İ: ***, STRASSE"),
+        ("no MASS here", "maß", "no *** here"),
         ("error 500", "500", "error 500"),
         ("x" * 25 + " long-secret", "long-secret", "x" * 25 + " ***"),
         ("got " + "s" * 20_000, "s" * 20_000, "got ***"),
         ("at db://u:p/w@db now", "other", "at db://***@db now"),
     ],
-    ids=range(9),
+    ids=range(11),
 )
 def test_text_loses_its_secrets_before_it_is_cut(text, private, shown):
     assert concealed_text(text, [private], 30) == shown
@@ -65,6 +67,9 @@ ECHOES = {
     "go": lambda value: json.dumps(value).replace("&", r"\u0026").replace("<", r"\u003c"),
     "url twice": lambda value: quote(quote(value)),
     "one line": lambda value: value.replace("\n", " "),
+    "upper case": str.upper,
+    "lower case": str.lower,
+    "upper case in a url": lambda value: quote(value.upper()).lower(),
     "cut short": lambda value: value[:18],
 }
 
@@ -85,6 +90,7 @@ def test_a_value_is_hidden_however_a_server_repeats_it(echo, value):
         {"accessKey": [739146]},
         {"pin_2": 739146},
         {"a": "Bearer 739146"},
+        {"a": "basic bWU6NzM5MTQ2"},
         {"a": "Server=db;Password=739146;"},
     ],
 )

@@ -10,6 +10,7 @@ from explainer.runner.config import messages
 from explainer.runner.config.definitions import Job, Options, Secret
 from explainer.runner.errors import ConfigError
 from explainer.runner.redaction import credentials_in, is_private, labelled_values
+from explainer.runner.signatures import KEY_PREFIX
 
 VARIABLE = re.compile(r"\$\{(\w+)\}")
 
@@ -51,6 +52,7 @@ def secret_values(*secrets: Secret | None) -> set[str]:
 def private_texts(job: Job) -> set[str]:
     """What to take out of a reply or an exception before people read it."""
     found = secret_values(job.secret) | credentials_in(job.url) | texts_in(job.params)
+    found |= {text.removeprefix(KEY_PREFIX) for text in found}
     for template in (*job.headers.values(), job.alert_url, job.ping_url):
         with suppress(ConfigError):
             value = filled_in(template)

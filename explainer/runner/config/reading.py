@@ -25,7 +25,7 @@ _UNSTORABLE = re.compile("[\0\ud800-\udfff]")
 _HEADER_NAME = re.compile(r"[\w!#$%&'*+.^`|~-]+", re.ASCII)
 _OUR_HEADERS = re.compile(
     "content-length|transfer-encoding|connection|upgrade|expect"
-    "|webhook-(id|timestamp|signature)|cron-(attempt|scheduled-for|secret)",
+    "|webhook-(id|timestamp|signature)|cron-(attempt|scheduled-for|secret|signature)",
     re.IGNORECASE,
 )
 _Read = TypeVar("_Read", bound=Options)

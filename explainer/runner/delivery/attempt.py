@@ -1,20 +1,17 @@
 """One attempt at one run: the request, its signature, and what the answer means."""
 
-import base64
-import binascii
-import hmac
 import time
 from contextlib import suppress
 from datetime import UTC
 from email.utils import parsedate_to_datetime
 from math import ceil
 from typing import Any
-from urllib.parse import quote, urlencode
+from urllib.parse import quote, urlencode, urlsplit
 
 import msgspec
 
 from explainer.runner.config.credentials import filled_in, private_texts, secret_value
-from explainer.runner.config.urls import gets_shared_secret, is_relative
+from explainer.runner.config.urls import SERVICES, gets_shared_secret, is_relative
 from explainer.runner.delivery.client import Client, Reply, Request
 from explainer.runner.echoes import MAX_SEARCHED
 from explainer.runner.errors import ConfigError
@@ -22,21 +19,10 @@ from explainer.runner.failures import AttemptError, Failure
 from explainer.runner.ledger.runs import Claim, Outcome
 from explainer.runner.planning.instants import rfc3339
 from explainer.runner.redaction import concealed_text
+from explainer.runner.signatures import is_signing_key, service_call_content, sign
 
 MAX_BACKOFF = 3600
 JSON = "application/json; charset=utf-8"
-
-
-def signature(secret: str, run_id: str, timestamp: str, body: bytes) -> str:
-    """As in Standard Webhooks. A `whsec_` secret holds its key in base64; any other is the key."""
-    key = secret.encode(errors="surrogateescape")
-    if secret.startswith("whsec_"):
-        try:
-            key = base64.b64decode(key[6:] + b"==")
-        except binascii.Error:
-            raise AttemptError("bad-setting", "secret") from None
-    digest = hmac.new(key, f"{run_id}.{timestamp}.".encode() + body, "sha256").digest()
-    return "v1," + base64.b64encode(digest).decode()
 
 
 def request_for(claim: Claim, own_address: str | None) -> Request:
@@ -48,14 +34,19 @@ def request_for(claim: Claim, own_address: str | None) -> Request:
     except ConfigError as error:
         raise AttemptError("unset-variable", str(error.values["name"])) from None
     fields = {"job": job.name, **job.params, "app": job.app}
+    # Whoever saw a signing key could forge requests. A generated secret is no such key: a
+    # receiver can learn it only from the request.
+    is_withheld = bool(secret and is_signing_key(secret) and not job.has_generated_secret)
+    sent_secret = None if is_withheld else secret
     if job.method not in ("GET", "HEAD"):
-        body = msgspec.json.encode(fields | {"secret": secret} if secret else fields)
+        body = msgspec.json.encode(fields | {"secret": sent_secret} if sent_secret else fields)
         if not any(name.lower() == "content-type" for name in headers):
             headers["Content-Type"] = JSON
-    elif gets_shared_secret(job.url):
+    elif job.has_relative_url or gets_shared_secret(job.url):
         # Servers log their URLs, so the secret stays out of the query.
         url = _with_query(url, fields)
-        headers |= {"Cron-Secret": quote(secret, errors="surrogateescape")} if secret else {}
+        if sent_secret:
+            headers["Cron-Secret"] = quote(sent_secret, errors="surrogateescape")
     else:
         url = _with_query(url, job.params)
     if not all(map(str.isprintable, headers.values())):
@@ -68,7 +59,10 @@ def request_for(claim: Claim, own_address: str | None) -> Request:
         "Cron-Attempt": str(claim.attempt),
     }
     if secret:
-        headers["webhook-signature"] = signature(secret, claim.webhook_id, timestamp, body or b"")
+        headers["webhook-signature"] = sign(secret, claim.webhook_id, timestamp, body or b"")
+        if is_withheld and SERVICES in (parts := urlsplit(url)).path:
+            content = service_call_content(job.method, parts.path, parts.query, body or b"")
+            headers["Cron-Signature"] = sign(secret, claim.webhook_id, timestamp, content)
     return Request(job.method, url, headers, body)
 
 
@@ -100,7 +94,10 @@ async def deliver(claim: Claim, client: Client, own_address: str | None) -> Outc
     else:
         status, retry_after = reply.status, reply.retry_after
         if not 200 <= status < 300:
-            failure, kept = _refusal(claim, status), _start_of(reply, claim, request)
+            failure, kept = (
+                _refusal(claim, status),
+                redact_reply(reply, request, private_texts(claim.job)),
+            )
     duration = time.monotonic() - claim.claimed_monotonic
     if failure and claim.failures < claim.job.retries:
         retry_in = backoff(claim.failures, retry_after, claim.started_at + duration)
@@ -113,14 +110,15 @@ def _refusal(claim: Claim, status: int) -> Failure:
     return Failure("redirect" if 300 <= status < 400 else "status", str(status))
 
 
-def _start_of(reply: Reply, claim: Claim, request: Request) -> str | None:
+def redact_reply(reply: Reply, request: Request, private: set[str]) -> str | None:
+    """Return the start of a reply as text, without the `private` values or the signatures."""
     try:
         text = reply.body.decode(reply.charset or "utf-8", "replace")
     except (LookupError, ValueError):
         text = reply.body.decode(errors="replace")
-    private = private_texts(claim.job) | {request.headers.get("webhook-signature", "")}
+    signatures = {request.headers.get(name, "") for name in ("webhook-signature", "Cron-Signature")}
     # Neither database stores a NUL or half a surrogate pair.
-    kept = concealed_text(text.replace("\0", ""), private, MAX_SEARCHED)
+    kept = concealed_text(text.replace("\0", ""), private | signatures, MAX_SEARCHED)
     return kept.encode(errors="replace").decode() or None
 
 

@@ -1,4 +1,4 @@
-"""`/healthz` and `/metrics`. They need no token, and give nothing of a job's request."""
+"""`/healthz` and `/metrics`. Only the metrics that name jobs need the token."""
 
 from collections import Counter
 from collections.abc import Iterator, Mapping
@@ -12,6 +12,7 @@ from prometheus_client.registry import Collector
 
 from explainer.runner.errors import LedgerError
 from explainer.runner.ledger import Reader, history, overview, queue
+from explainer.runner.web.access import has_bearer_token
 from explainer.runner.web.replies import json_reply
 from explainer.runner.web.site import Site
 
@@ -36,7 +37,9 @@ def monitoring(site: Site) -> Blueprint:
         def collect(self) -> Iterator[Metric]:
             yield _gauge("cron_up", "1 while this part of this node works.", "part", site.health())
             with suppress(LedgerError):
-                yield from _from_ledger(site.database)
+                yield from _run_metrics(site.database)
+                if has_bearer_token(site.token):
+                    yield from _job_metrics(site.database)
 
     @routes.get("/metrics")
     def metrics() -> Response:
@@ -52,9 +55,7 @@ def _gauge(name: str, meaning: str, label: str, values: Mapping[str, float]) -> 
     return family
 
 
-def _from_ledger(ledger: Reader) -> Iterator[Metric]:
-    """Metrics read from the ledger, so that they cover the whole cluster and outlast restarts."""
-    tally, outlook, now = history.tally(ledger), queue.outlook(ledger), ledger.now()
+def _job_metrics(ledger: Reader) -> Iterator[Metric]:
     figures = overview.figures(ledger)
     for column, (name, meaning) in enumerate(_JOB_METRICS.items()):
         # Prometheus keeps the label `job` for the target that it scrapes.
@@ -64,6 +65,10 @@ def _from_ledger(ledger: Reader) -> Iterator[Metric]:
                 family.add_metric([app, key], value)
         yield family
 
+
+def _run_metrics(ledger: Reader) -> Iterator[Metric]:
+    """Yield totals from the ledger, so that they cover the whole cluster and outlast restarts."""
+    tally, outlook, now = history.tally(ledger), queue.outlook(ledger), ledger.now()
     by_state: Counter[str] = Counter()
     by_bound: Counter[float] = Counter()
     for state, bound, count, _ in tally:

@@ -2,10 +2,10 @@
 
 import threading
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import get_args
-from urllib.parse import unquote, urlsplit
+from urllib.parse import quote, unquote, urlsplit
 
 from flask import Blueprint, Response, abort, request
 
@@ -13,8 +13,10 @@ from explainer.runner.config.credentials import secret_values
 from explainer.runner.config.definitions import Method
 from explainer.runner.config.urls import NETUNO_SUFFIX, is_relative, service_at
 from explainer.runner.crashes import crash_report
+from explainer.runner.failures import AttemptError
 from explainer.runner.ledger import jobs
 from explainer.runner.logs import log
+from explainer.runner.signatures import MAX_SIGNATURE_AGE, service_call_content, sign
 from explainer.runner.web.access import is_from_this_machine, matches
 from explainer.runner.web.replies import json_body, json_reply, problem
 from explainer.runner.web.site import Site
@@ -90,9 +92,22 @@ class _Calls:
 def _admits(site: Site, app: str, service: str, offered: object) -> bool:
     if site.development and is_from_this_machine():
         return True
-    if not offered:
-        return False
-    return any(matches(offered, secret) for secret in _secrets_for(site, app, service))
+    secrets = _secrets_for(site, app, service)
+    if "Cron-Signature" in request.headers:
+        return any(_is_signed_with(secret, site) for secret in secrets)
+    return bool(offered) and any(matches(offered, secret) for secret in secrets)
+
+
+def _is_signed_with(secret: str, site: Site) -> bool:
+    """True if the request has a recent `Cron-Signature` that was made with this secret."""
+    run_id, timestamp = (request.headers.get(f"webhook-{name}", "") for name in ("id", "timestamp"))
+    query = request.query_string.decode(errors="replace")
+    content = service_call_content(request.method, quote(request.path), query, request.get_data())
+    with suppress(ValueError, AttemptError):
+        is_recent = abs(site.database.now() - float(timestamp)) <= MAX_SIGNATURE_AGE
+        expected = sign(secret, run_id, timestamp, content)
+        return is_recent and matches(request.headers["Cron-Signature"], expected)
+    return False
 
 
 def _secrets_for(site: Site, app: str, service: str) -> Iterator[str]:

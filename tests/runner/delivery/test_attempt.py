@@ -241,3 +241,37 @@ def test_a_failed_run_keeps_the_start_of_the_reply_without_credentials(send, rec
 )
 def test_backoff_heeds_retry_after_up_to_an_hour(failures, retry_after, seconds):
     assert backoff(failures, retry_after, now=100) == seconds
+
+
+KEY = "whsec_" + base64.b64encode(b"a signing key of 24 bytes").decode()
+
+
+@pytest.mark.parametrize("method", ["POST", "GET"])
+@pytest.mark.parametrize("given", ["app", "job", "params", "environment"])
+def test_a_signing_key_is_never_sent(send, receiver, monkeypatch, method, given):
+    monkeypatch.setenv("SIGNING_KEY", KEY)
+    own = {"job": {"secret": KEY}, "params": {"params": {"secret": KEY}}}.get(given, {})
+    app = {"secret": "${SIGNING_KEY}" if given == "environment" else KEY}
+    send(f"{receiver.url}/services/jobs/a", app, method=method, **own)
+    (request,) = receiver.requests
+    assert "whsec" not in f"{request.path} {request.headers} {request.raw}"
+    Webhook(KEY).verify(request.raw, dict(request.headers), json_parse=False)
+
+
+def test_a_generated_secret_is_sent(send, receiver):
+    send(f"{receiver.url}/services/jobs/a")
+    (request,) = receiver.requests
+    Webhook(request.body["secret"]).verify(request.raw, dict(request.headers))
+
+
+def test_a_get_to_a_relative_url_has_the_secret_under_any_base_url(send, receiver):
+    send("/services/jobs/a", {"secret": "s", "base_url": f"{receiver.url}/apps/shop"}, method="GET")
+    assert receiver.requests[0].headers["Cron-Secret"] == "s"
+
+
+def test_a_reply_does_not_show_the_decoded_login_of_a_basic_header(send, receiver, monkeypatch):
+    monkeypatch.setenv("LOGIN", base64.b64encode("Sync:pä:ss word".encode()).decode())
+    headers = {"Authorization": "Basic ${LOGIN}"}
+    # The receiver echoes the body, which here holds the user and the password as names.
+    run = send(f"{receiver.url}/?status=401", params={"PÄ:SS WORD": 1}, headers=headers)
+    assert run.reply == '{"job":"***","***":1,"app":"shop"}'

@@ -1,6 +1,7 @@
 from prometheus_client.parser import text_string_to_metric_families
 
 from tests.runner.processes import job
+from tests.runner.web.conftest import BEARER
 
 
 def test_metrics_give_outcomes_lateness_and_backlog(serve, bench, receiver):
@@ -11,7 +12,7 @@ def test_metrics_give_outcomes_lateness_and_backlog(serve, bench, receiver):
     bench.plan_at(180)
     samples = {
         (sample.name, *sample.labels.values()): sample.value
-        for family in text_string_to_metric_families(serve().get("/metrics").text)
+        for family in text_string_to_metric_families(serve().get("/metrics", headers=BEARER).text)
         for sample in family.samples
     }
     assert samples["cron_job_consecutive_failures", "shop", "bad"] == 1
@@ -27,3 +28,10 @@ def test_metrics_give_outcomes_lateness_and_backlog(serve, bench, receiver):
         2,
         60,
     )
+
+
+def test_only_the_token_gets_the_names_of_apps_and_jobs(serve):
+    for headers in ({}, {"Authorization": "Bearer wrong"}, BEARER):
+        text = serve().get("/metrics", headers=headers).text
+        assert "cron_runs_total" in text
+        assert ("shop" in text) == ("mine" in text) == (headers is BEARER)

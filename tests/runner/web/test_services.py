@@ -1,5 +1,7 @@
 import pytest
 
+from explainer.runner.delivery.attempt import request_for
+from tests.runner.processes import job
 from tests.runner.web.conftest import TOKEN
 
 
@@ -84,3 +86,22 @@ def test_a_failing_service_is_logged_without_its_secret(serve, caplog):
     assert "{'secret': '***', 'note': '***'}, 'cannot reach db://***@db'" in caplog.text
     assert "(at other.py:2)" in caplog.text
     assert "hush" not in caplog.text + reply.text
+
+
+@pytest.mark.parametrize("method", ["POST", "GET"])
+def test_a_signed_call_opens_only_what_was_signed(serve, bench, method):
+    client, url = serve(), "/services/jobs/test.netuno?note=é b"
+    signed = job("a", url, params={"say": "hi ✓"}, method=method)
+    bench.configure(signed, secret="whsec_a2V5", base_url="http://localhost/apps/shop")
+    bench.cron.trigger("a")
+    sent = request_for(bench.claim()[0], None)
+
+    def call(url=sent.url, body=sent.body):
+        return client.open(url, method=method, data=body, headers=sent.headers)
+
+    assert call().text == "hi ✓"
+    assert call(url=sent.url.replace("/test", "/other")).status_code == 403
+    assert call(url=f"{sent.url}&more=1").status_code == 403
+    assert call(body=b'{"say": "forged"}').status_code == 403
+    bench.time += 301
+    assert call().status_code == 403
