@@ -51,6 +51,16 @@ def test_a_removed_job_sends_nothing_more_and_keeps_its_history(bench, receiver)
     assert not any(act("a") for act in (bench.cron.remove, bench.cron.pause, bench.cron.trigger))
 
 
+def test_a_job_that_is_removed_and_added_again_starts_as_new(bench, receiver):
+    url = f"{receiver.url}/?status=500"
+    bench.cron.schedule("a", EVERY_SECOND, url)
+    bench.run_at(1)
+    assert bench.cron.job("a").health == "failing"
+    bench.cron.remove("a")
+    again = bench.cron.schedule("a", EVERY_SECOND, url)
+    assert (again.health, again.last_failure, bench.rows("a")) == ("new", None, [(1, "HTTP 500")])
+
+
 def test_a_bad_redefinition_leaves_the_old_job(bench):
     before = bench.cron.schedule("a", FAR_OFF, URL)
     with pytest.raises(ConfigError, match=r"job 'a'.*61"):
@@ -68,7 +78,7 @@ def test_a_bad_redefinition_leaves_the_old_job(bench):
         ("/services/jobs/absent", False, URL, None),
         ("/services/jobs/absent", True, URL, None),
         ("/services/jobs/there", False, None, "no `base_url` and no service .*/there.py"),
-        ("shop.example/hook", False, None, "no `base_url` and no service"),
+        ("shop.example/hook", False, URL, "a server or a path"),
         ("/services/jobs/here", True, None, "in a cluster, a relative URL needs"),
     ],
 )

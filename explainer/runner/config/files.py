@@ -3,6 +3,7 @@
 import errno
 import hashlib
 import json
+from collections import Counter
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
@@ -28,6 +29,7 @@ class AppConfig(Struct, frozen=True):
     jobs: list[Definition]
     digest: str
     """Names this content of the `cron` section, whatever its layout."""
+    has_jobs_list: bool
 
 
 def read_config(
@@ -54,8 +56,9 @@ def read_config(
             _warn_of_unknown(file, definition)
             jobs.append(definition)
         digest = hashlib.sha256(json.dumps(section, sort_keys=True).encode()).hexdigest()
+    has_jobs_list = section.get("jobs") is not None
     shown_file = str(file).encode(errors="replace").decode()
-    return AppConfig(folder.name, replace(settings, file=shown_file), jobs, digest)
+    return AppConfig(folder.name, replace(settings, file=shown_file), jobs, digest, has_jobs_list)
 
 
 def _cron_section(file: Path) -> dict[str, Any]:
@@ -75,14 +78,16 @@ def _cron_section(file: Path) -> dict[str, Any]:
         raise ConfigError(messages.WRONG_SHAPE, example='{"cron": {"jobs": [...]}}')
     if not isinstance(section.get("jobs"), list | None):
         raise ConfigError(messages.NOT_A_LIST, setting="jobs")
-    if "jobs" not in section:
-        _refuse_stray_jobs(document if "cron" not in document else section)
+    if section.get("jobs") is None:
+        _refuse_stray_jobs(document, "")
     return section
 
 
 def read_json(content: bytes | str) -> Any:
     try:
-        return json.loads(content)
+        return json.loads(content, object_pairs_hook=_refuse_repeated_keys)
+    except ConfigError:
+        raise
     except UnicodeError:
         raise ConfigError(messages.NOT_UNICODE) from None
     except json.JSONDecodeError as error:
@@ -91,14 +96,27 @@ def read_json(content: bytes | str) -> Any:
         raise ConfigError(messages.NOT_AN_OBJECT, setting="cron") from None
 
 
-def _refuse_stray_jobs(written: dict[str, Any]) -> None:
-    """A misspelt `cron` or `jobs` would otherwise read as an app without jobs, and remove them."""
-    for name, value in written.items():
-        listed = value.get("jobs") if isinstance(value, dict) else value
-        if isinstance(listed, list) and any(
-            isinstance(job, dict) and {"config", "url"} <= job.keys() for job in listed
-        ):
-            raise ConfigError(messages.STRAY_JOBS, name=repr(name[:200]))
+def _refuse_repeated_keys(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+    """JSON keeps the last of a repeated key, so a missing `}, {` would silently drop a job."""
+    found = dict(pairs)
+    if len(found) < len(pairs):
+        counts = Counter(name for name, _ in pairs)
+        for name in ("cron", "jobs", "config"):
+            if counts[name] > 1:
+                raise ConfigError(messages.REPEATED_KEY, setting=name)
+    return found
+
+
+def _refuse_stray_jobs(value: Any, path: str) -> None:
+    """Raise if there are jobs anywhere in `value`, as after a misspelt key or a misplaced brace."""
+    if isinstance(value, dict):
+        for name, inner in value.items():
+            _refuse_stray_jobs(inner, f"{path}.{name}")
+    elif isinstance(value, list) and any(
+        isinstance(job, dict) and {"name", "config", "url"} <= job.keys() for job in value
+    ):
+        place = path.removeprefix(".cron.").lstrip(".").removesuffix(".jobs")
+        raise ConfigError(messages.STRAY_JOBS, name=repr(place[:200]))
 
 
 def _warn_of_unknown(file: Path, options: Options) -> None:

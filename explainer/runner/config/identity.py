@@ -125,12 +125,19 @@ def _places(definitions: list[Definition]) -> list[tuple[str, int]]:
 
 
 def _assign_keys(matches: list[Match], stored: list[Stored], names: set[str]) -> None:
-    """`sync`, `sync-2`, ... A job keeps its key, unless it is renamed or that becomes a name."""
+    """Give each job its name as its key, numbered if that is taken: `sync`, `sync-2`.
+
+    A job keeps its key unless it is renamed, or another job is given that key as its name. A job
+    that was made in code always keeps its key.
+    """
     for match in matches:
         old, name = match.old, match.definition.name
         if old and (old.key == name or (old.key not in names and _is_numbered(old.key, name))):
             match.key = old.key
+    matched = {match.old.id for match in matches if match.old}
+    made_in_code = (row for row in stored if row.source == "code" and not row.removed)
     taken = {match.key for match in matches}
+    taken |= {row.key for row in made_in_code if row.id not in matched}
     reserved = names | {row.key for row in stored}
     numbers: defaultdict[str, Iterator[int]] = defaultdict(partial(count, 2))
     for match in matches:

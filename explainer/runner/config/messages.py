@@ -9,6 +9,12 @@ NOT_UNICODE = message("config error", "the text is not Unicode; save the file as
 NOT_JSON = message("config error", "not valid JSON at line {line}, column {column}")
 WRONG_SHAPE = message("config error", "expected an object like {example}")
 STRAY_JOBS = message("config error", "the jobs under {name} belong under `cron` and then `jobs`")
+NO_JOBS = message(
+    "config error",
+    "there is no `jobs` under `cron`, which would remove every job; "
+    "if you mean that, write {example}",
+)
+REPEATED_KEY = message("config error", "`{setting}` appears twice in one object; check the braces")
 
 MISSING = message("config error", "`{setting}` is missing")
 NOT_A_LIST = message("config error", "`{setting}` must be a list")
@@ -24,6 +30,11 @@ BAD_CHARACTER = message(
 )
 BAD_URL = message(
     "config error", "`{setting}` must start with http:// or https:// and a valid host and port"
+)
+HOST_OR_PATH = message(
+    "config error",
+    "is `url` a server or a path? Start it with http:// or https:// for a server, "
+    "or with one / for a path in the app",
 )
 HAS_QUERY = message("config error", "`{setting}` must have no query")
 BAD_HEADER = message("config error", "a job cannot set the header {name}")

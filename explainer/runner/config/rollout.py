@@ -7,9 +7,11 @@ planner still has it on disk.
 
 from msgspec.structs import replace
 
+from explainer.runner.config import messages
 from explainer.runner.config.definitions import App, inherit
 from explainer.runner.config.files import AppConfig
 from explainer.runner.config.identity import Match, identify
+from explainer.runner.errors import ConfigError, blaming
 from explainer.runner.ledger import Database, Transaction, configs, jobs
 from explainer.runner.ledger.jobs import Stored
 from explainer.runner.logs import log
@@ -31,6 +33,7 @@ class Rollout:
         """This node has started with `config`, or its file has changed to that."""
         with self._database.write() as ledger:
             app = jobs.lock_app(ledger, config.app)
+            _refuse_accidental_removal(ledger, config)
             in_force = configs.in_force(ledger, app.name)
             # A node that held the config in force, and now holds another, was changed on purpose.
             up_to_date = in_force in (config.digest, self._held and self._held.digest)
@@ -72,6 +75,16 @@ class Rollout:
         self._renewed_at = now
 
 
+def _refuse_accidental_removal(ledger: Transaction, config: AppConfig) -> None:
+    """Raise if the config would remove all of the app's jobs without saying `"jobs": []`."""
+    if not config.has_jobs_list and any(
+        stored.source == "config" and not stored.removed
+        for stored in jobs.of_app(ledger, config.app)
+    ):
+        with blaming(file=config.settings.file):
+            raise ConfigError(messages.NO_JOBS, example='"jobs": []')
+
+
 def _apply(ledger: Transaction, app: App, config: AppConfig, alone: bool) -> None:
     app = replace(app, settings=config.settings)
     jobs.save_app(ledger, app)
@@ -84,23 +97,32 @@ def _apply(ledger: Transaction, app: App, config: AppConfig, alone: bool) -> Non
             if new_keys[old.id] != old.key:
                 jobs.free_key(ledger, old)
         elif old.key in wanted:
-            if old.source == "code" and not old.removed:
-                log.warning("%s/%s: the config replaces the job made in code", app.name, old.key)
             jobs.retire(ledger, old)
         elif alone and old.source == "config":
             _remove(ledger, old)
         elif not old.removed:
             _inherit_afresh(ledger, app, old)
+    made_in_code = {
+        old.key
+        for old in stored
+        if old.source == "code" and not old.removed and old.id not in new_keys
+    }
     for match in matches:
-        _log_identity(app.name, match)
+        _log_identity(app.name, match, made_in_code)
         jobs.put(ledger, app, match.key, match.definition, "config", match.old, match.starts_paused)
     configs.put_in_force(ledger, app.name, config.digest, keys, forget_others=alone)
     log.info("%s: config in force, with %d job(s)", app.name, len(keys))
 
 
-def _log_identity(app: str, match: Match) -> None:
+def _log_identity(app: str, match: Match, made_in_code: set[str]) -> None:
     name = match.definition.name
-    if match.key != name:
+    if name in made_in_code:
+        log.warning(
+            "%s: a job made in code or on the dashboard is also named %r. Both run, and the "
+            "config's job has the key %r",
+            *(app, name, match.key),
+        )
+    elif match.key != name:
         log.info("%s: the name %r is repeated, so this job's key is %r", app, name, match.key)
     if match.old and not match.old.removed and match.old.key != match.key:
         log.info(

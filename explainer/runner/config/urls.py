@@ -12,6 +12,12 @@ NETUNO_SUFFIX = ".netuno"
 MAX_URL = 8000
 _SCHEME = re.compile(r"[A-Za-z][A-Za-z0-9+.-]*://")
 _SERVER = re.compile(r"[^/]*//(?:[^/?#]*@)?([^/?#]*)")
+_HOST = re.compile(
+    r"""[^:@]*[:@].*  # a port, a login, an IPv6 address, or a mistyped `http:/`
+    | localhost | https? | \$\{.* | \d+(\.\d+){3}
+    | [\w.-]+\.(?!(netuno|php|aspx?|ashx|jsp|html?|cgi|py|js|json|xml|do)$)[a-z]{2,}""",
+    re.VERBOSE | re.IGNORECASE,
+)
 _CONTROL = re.compile(r"[\x00-\x1f\x7f]")
 _SERVICE = re.compile(r"(?:/apps/([^/]+))?/services/jobs/(.+)")
 
@@ -36,6 +42,8 @@ def checked_url(written: str, setting: str = "url") -> str:
     if _CONTROL.search(url):
         raise ConfigError(messages.BAD_CHARACTER, setting=setting)
     if not _SCHEME.match(url):
+        if setting == "url" and _starts_with_host(url):
+            raise ConfigError(messages.HOST_OR_PATH)
         return "/" + url.lstrip("/")
     try:
         parts = urlsplit(url)
@@ -45,6 +53,13 @@ def checked_url(written: str, setting: str = "url") -> str:
     if parts.scheme not in ("http", "https") or not host or b" " in host:
         raise ConfigError(messages.BAD_URL, setting=setting)
     return url
+
+
+def _starts_with_host(url: str) -> bool:
+    """True for `127.0.0.1:9000/hook` or `//shop.example`; false for `/a.b` or `sync.php`."""
+    if url.startswith("/") and not url.startswith("//"):
+        return False
+    return bool(_HOST.fullmatch(re.split("[/?#]", url.lstrip("/"))[0]))
 
 
 def absolute_url(written: str, setting: str) -> str:

@@ -171,6 +171,8 @@ def change(ledger: Transaction, old: Stored, new: Stored) -> None:
         next_at = timetable_if_readable(new.job).after(max(now, old.previous_at or 0))
     if new.removed:
         runs.cancel_waiting(ledger, old.id)
+    elif old.removed:
+        ledger.run("DELETE FROM standings WHERE job_id = ?", old.id)  # It starts as a new job.
     ledger.run(
         """UPDATE jobs SET key = ?, source = ?, definition = ?, resolved = ?, paused = ?,
             removed = ?, active = ?, next_at = ?, planned_at = COALESCE(?, planned_at)

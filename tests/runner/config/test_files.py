@@ -187,3 +187,59 @@ def test_a_misspelt_key_does_not_remove_every_job(tmp_path, outer, inner, blamed
         read_config(AppFolder(tmp_path), "production", {})
     file.write_text(json.dumps({"cors": [{"origins": ["*"]}]}))
     assert read_config(AppFolder(tmp_path), "production", {}).jobs == []
+
+
+SYNC = json.dumps(job("sync", URL))
+
+
+@pytest.mark.parametrize(
+    ("content", "cause"),
+    [
+        ('{"cron": {"retries": 1}, "jobs": [JOB]}', "the jobs under 'jobs' belong under `cron`"),
+        ('{"app": {"cron": {"jobs": [JOB]}}}', "the jobs under 'app.cron'"),
+        ('{"cron": {"jobs": [JOB]}, "cron": {}}', "`cron` appears twice"),
+        ('{"cron": {"jobs": [JOB], "jobs": []}}', "`jobs` appears twice"),
+        (f'{{"cron": {{"jobs": [{SYNC[:-1]}, {SYNC[1:]}]}}}}', "`config` appears twice"),
+        ("{}", 'remove every job; if you mean that, write "jobs": []'),
+        ('{"cron": {"jobs": null}}', "remove every job"),
+        ('{"cron": {"enabled": true}}', "remove every job"),
+    ],
+)
+def test_a_slip_in_the_config_removes_no_job(bench, content, cause):
+    bench.configure(job("sync", URL))
+    with pytest.raises(ConfigError, match=r"_production\.json") as refusal:
+        bench.rollout.offer(read(bench.folder, content.replace("JOB", SYNC).encode()))
+    assert cause in str(refusal.value)
+    assert bench.cron.job("sync").state == "scheduled"
+
+
+def test_an_app_whose_jobs_are_all_made_in_code_needs_no_list(sqlite_bench):
+    sqlite_bench.configure(job("sync", URL))
+    sqlite_bench.cron.schedule("coded", "@daily", URL)
+    for content in (b'{"cron": {"jobs": []}}', b"{}"):
+        sqlite_bench.rollout.offer(read(sqlite_bench.folder, content))
+        assert [each.key for each in sqlite_bench.cron.schedules()] == ["coded"]
+
+
+@pytest.mark.parametrize(
+    "url",
+    [
+        *("127.0.0.1:9000/hook", "10.0.0.1/hook", "localhost/hook", "[::1]/hook", "api:80"),
+        *("shop.example", "//shop.example/a", "http:/shop/a", "https//shop/a", "${BASE}/hook"),
+    ],
+)
+def test_a_server_without_a_scheme_is_not_taken_for_a_path(tmp_path, url):
+    with pytest.raises(ConfigError, match="a server or a path"):
+        read(write_app(tmp_path, [job("a", url)], base_url=URL))
+
+
+@pytest.mark.parametrize("url", ["services/jobs/a", "sync.php?to=a:b", "v1.0/a", "/shop.example"])
+def test_a_path_needs_no_leading_slash(tmp_path, url):
+    (read_job,) = read(write_app(tmp_path, [job("a", url)], base_url=URL)).jobs
+    assert read_job.url == "/" + url.lstrip("/")
+
+
+def test_a_dialect_is_stored_in_one_spelling(sqlite_bench):
+    sqlite_bench.configure(job("a", URL, "0 0 9 * * 1-5"), dialect=" Spring")
+    sqlite_bench.cron.schedule("b", "0 0 9 * * 1-5", URL, dialect="SPRING")
+    assert [each.dialect for each in sqlite_bench.cron.schedules()] == ["spring"] * 2

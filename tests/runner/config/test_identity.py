@@ -63,12 +63,15 @@ def test_a_namesake_keeps_its_pause_when_another_job_takes_its_key(bench):
     assert outcome(bench.cron) == {"a": OTHER, "a-2": OTHER, "a-3": SAME}
 
 
-def test_the_config_does_not_inherit_from_a_job_made_in_code(bench):
+def test_a_job_made_in_code_outlives_a_config_job_of_its_name(bench, caplog):
     bench.cron.schedule("a", FAR_OFF, URL + "other")
     bench.cron.pause("a")
     bench.cron.trigger("a")
-    bench.configure(*jobs("a:x"))
-    assert outcome(bench.cron) == {"a": OTHER}
+    for config in (["a:x"], ["a:y"], ["b:y"], ["a:y"]):
+        bench.configure(*jobs(*config))
+    assert outcome(bench.cron) == {"a": SAME, "a-2": OTHER}
+    assert [each.url for each in bench.cron.schedules()] == [URL + "other", URL + "y"]
+    assert "Both run" in caplog.text
 
 
 @pytest.mark.parametrize("key", ["a", "a-2"])
