@@ -1,7 +1,6 @@
 """`Cron`: the one way to look at jobs and change them. Every front end calls it."""
 
 import os
-import unicodedata
 from collections import Counter
 from collections.abc import Callable, Mapping
 from pathlib import Path
@@ -10,7 +9,7 @@ from typing import Any, Self, get_args
 from msgspec.structs import replace
 
 from explainer.runner.config import messages
-from explainer.runner.config.definitions import Job
+from explainer.runner.config.definitions import App, Definition, Job
 from explainer.runner.config.files import check_service
 from explainer.runner.config.folders import AppFolder
 from explainer.runner.config.identity import request_of
@@ -19,6 +18,7 @@ from explainer.runner.errors import ConfigError, DisabledJobError, blaming
 from explainer.runner.ledger import has_runner, history, jobs, open_ledger, overview, runs, settings
 from explainer.runner.ledger.database import Database, Reader, Transaction
 from explainer.runner.ledger.jobs import Stored
+from explainer.runner.search import JobSearch, fold_case
 from explainer.runner.views import JobView, RunView, Show, job_view, run_view
 
 DEFAULT_APP = "default"
@@ -78,13 +78,7 @@ class Cron:
             definition = read_definition(written)
             with self._database.write() as ledger:
                 app = jobs.lock_app(ledger, self.app or _only_app(ledger))
-                old = jobs.by_key(ledger, app.name, key, lock=True)
-                if old and old.removed and request_of(old.definition) != request_of(definition):
-                    jobs.retire(ledger, old)
-                    old = None
-                job_id, job = jobs.put(ledger, app, key, definition, "code", old)
-                _check_service_if_known(ledger, job)
-                return self._views(ledger, [job_id], "en")[0]
+                return self._views(ledger, [save_job(ledger, app, definition)], "en")[0]
 
     def remove(self, key: str) -> bool:
         """Keeps its history. A job from the config file returns when that is next loaded."""
@@ -184,8 +178,8 @@ class Cron:
         found = [each for each in found if not each.removed] or found
         found = [each for each in found if each.key == key] or found
         if not found and any_case:
-            entries, wanted = overview.entries(ledger, self.app), _folded(key)
-            alike = [e.id for e in entries if wanted in map(_folded, (e.key, f"{e.app}/{e.key}"))]
+            entries, wanted = overview.entries(ledger, self.app), fold_case(key)
+            alike = [e.id for e in entries if wanted in map(fold_case, (e.key, f"{e.app}/{e.key}"))]
             found = jobs.by_ids(ledger, alike) if alike else []
         if len(found) > 1:
             choices = ", ".join(sorted(f"{each.job.app}/{each.key}" for each in found))
@@ -194,13 +188,19 @@ class Cron:
 
     def _matching(self, search: str) -> list[overview.Entry]:
         self._database.reach()  # Health goes by the clock, and this object may have been idle.
-        entries, wanted = overview.entries(self._database, self.app), _folded(search)
-        return [e for e in entries if not wanted or wanted in _folded(f"{e.app}/{e.key}")]
+        entries, wanted = overview.entries(self._database, self.app), JobSearch(search)
+        return [each for each in entries if not search or wanted.matches(each.app, each.key)]
 
 
-def _folded(text: str) -> str:
-    """The text without letter case, in any script. Turkish has two kinds of i."""
-    return unicodedata.normalize("NFKC", text).casefold().replace("i\u0307", "i").replace("ı", "i")
+def save_job(ledger: Transaction, app: App, definition: Definition) -> int:
+    """Add or redefine a job as made in code, and return its id. The caller has locked the app."""
+    old = jobs.by_key(ledger, app.name, definition.name, lock=True)
+    if old and old.removed and request_of(old.definition) != request_of(definition):
+        jobs.retire(ledger, old)
+        old = None
+    job_id, job = jobs.put(ledger, app, definition.name, definition, "code", old)
+    _check_service_if_known(ledger, job)
+    return job_id
 
 
 def _check_choice(setting: str, value: str | None, choices: tuple[str, ...]) -> None:

@@ -93,6 +93,7 @@ def run(options: RunOptions) -> None:
             port=listener.getsockname()[1],
             development=options.env == "development",
             reveal=options.reveal,
+            sends_runs=not options.broker,
             wake=executor.wake,
             health=lambda: planner.health() | executor.health(),
         )

@@ -65,6 +65,10 @@ class Failure(Struct, frozen=True):
     code: str
     value: str = ""
 
+    @classmethod
+    def for_status(cls, status: int) -> "Failure":
+        return cls("redirect" if 300 <= status < 400 else "status", str(status))
+
     @property
     def reason(self) -> str:
         return _WORDINGS[self.code][0].format(value=self.value)

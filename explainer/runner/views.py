@@ -16,7 +16,7 @@ from explainer.runner.config.urls import is_relative, service_at
 from explainer.runner.failures import Failure
 from explainer.runner.ledger.history import RunState
 from explainer.runner.ledger.jobs import Source
-from explainer.runner.ledger.overview import Details, Health
+from explainer.runner.ledger.overview import Details, Health, LateCause
 from explainer.runner.ledger.runs import webhook_id
 from explainer.runner.planning.instants import timetable_of
 
@@ -57,6 +57,8 @@ class JobView(_View, frozen=True, kw_only=True):
     health: Health
     failures_in_a_row: int
     last_failure: Failure | None
+    retry_failure: Failure | None
+    late_cause: LateCause | None
     last_success: datetime | None
     next_attempt_at: datetime | None
     lateness: float | None
@@ -124,6 +126,8 @@ def job_view(details: Details, app: App, locale: str, show: Show) -> JobView:
         health=details.health,
         failures_in_a_row=standing.failures,
         last_failure=_failure(standing.cause, standing.cause_value),
+        retry_failure=details.retry_failure,
+        late_cause=details.late_cause,
         last_success=_moment(standing.succeeded_at),
         next_attempt_at=_moment(details.next_attempt_at),
         lateness=_rounded(details.lateness),

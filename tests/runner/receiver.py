@@ -63,6 +63,7 @@ class Handler(BaseHTTPRequestHandler):
             self.wfile.write(b"HTTP/1.1 103 Early Hints\r\nLink: </a>\r\n\r\n")
         if "echo-all" in asked:
             raw = f"{self.path} {json.dumps(dict(self.headers))} ".encode() + raw
+        raw = self.server.bodies.get(self.path, "").encode() or raw
         self.send_response(self.server.statuses.get(self.path) or int(asked.get("status", 200)))
         self.send_header("Location", "/moved")
         self.send_header("Retry-After", asked.get("retry-after", "soon"))
@@ -92,6 +93,7 @@ class Receiver(ThreadingHTTPServer):
         self.url = f"{'https' if tls else 'http'}://127.0.0.1:{self.server_port}"
         self.requests = []
         self.statuses = {}  # by path
+        self.bodies = {}  # by path, in place of the echo
         self.closed = set()
         self.release = threading.Event()
         threading.Thread(target=self.serve_forever, args=(0.02,), daemon=True).start()

@@ -100,7 +100,7 @@ def test_apps_keep_their_keys_apart(bench):
         everything.pause("100%_a")
     assert everything.pause("blog/100%_a")
     assert [each.state for each in everything.schedules()] == ["paused", "scheduled"]
-    assert [everything.count(text) for text in ("SHOP/", "%_", "1_0", "\0")] == [1, 2, 0, 0]
+    assert [everything.count(text) for text in ("SHOP/", "%_", "1_a", "\0")] == [1, 2, 0, 0]
 
 
 def test_no_secret_is_listed(bench):
@@ -134,6 +134,28 @@ def test_pause_takes_another_letter_case_with_the_app_too(bench):
 def test_search_folds_case_in_any_script(bench):
     bench.configure(*(job(name, URL) for name in ("Überweisung", "ОТЧЁТ", "Straße", "İşlem")))
     assert [bench.cron.count(text) for text in ("üBER", "отчёт", "STRASSE", "işlem")] == [1] * 4
+
+
+def test_search_ignores_accents_and_punctuation(bench):
+    bench.configure(*(job(name, URL) for name in ("résumé-sync", "Łódź_2", "किताब", "plain")))
+    found = {
+        "resume sync": "résumé-sync",
+        "shop resume.sy": "résumé-sync",
+        "lodz2": "Łódź_2",
+        "pláin!": "plain",
+        "किता": "किताब",
+    }
+    for text, key in found.items():
+        assert [each.key for each in bench.cron.schedules(search=text)] == [key]
+    assert [bench.cron.count(text) for text in ("कुता", "pre", "!")] == [0, 0, 0]
+
+
+def test_a_late_or_retrying_job_gives_its_cause(bench, receiver):
+    bench.configure(job("a", f"{receiver.url}/?status=503", "0 * * * *", retries=1))
+    bench.time += 3700
+    assert bench.cron.job("a").late_cause == "not-sent"
+    bench.run_at(3700)
+    assert bench.cron.job("a").retry_failure.reason == "HTTP 503"
 
 
 def test_a_disabled_job_says_why_and_cannot_be_triggered(bench):

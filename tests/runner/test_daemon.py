@@ -226,6 +226,8 @@ def test_a_trickling_reply_times_out_and_is_retried_later(nodes, receiver):
     slow = job("slow", f"{receiver.url}/?endless=body", "@reboot", timeout=0.5, retries=1)
     runner = nodes.run(write_app(nodes.folder / "shop", [slow]))
     runner.logged("attempt 2 failed: timeout")
+    with Cron(nodes.folder / "data") as cron:
+        assert not cron.history()[0].triggered, "an @reboot run is not started by hand"
     first, second = receiver.requests
     assert (first.id, second.headers["Cron-Attempt"]) == (second.id, "2")
     assert second.arrived - first.arrived >= 2

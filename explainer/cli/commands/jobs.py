@@ -23,6 +23,13 @@ _WHY_DISABLED = {
     "app": "the app's `enabled` is false",
     "folder": "the runner was started without the app's folder",
 }
+_WHY_LATE = {
+    "previous-run": "a run is waiting for the previous one",
+    "not-sent": "a run is waiting to be sent",
+    "overlap": "a run was skipped, as the previous one had not finished",
+    "downtime": "the runner was not available",
+    "waited": "the last run waited for other runs",
+}
 _SHARED_OPTIONS = {
     "data": data_option,
     "database": url_option("database", "The ledger, if it is at postgresql://..."),
@@ -91,7 +98,7 @@ def _cell(value: object) -> str:
 
 @command.command("list")
 @click.option("--health", type=click.Choice(HEALTHS), help="Only the jobs with this health.")
-@click.option("--search", default="", help="Only the jobs whose app/key contains this.")
+@click.option("--search", default="", help="Only the jobs whose app/key has these letters.")
 def list_jobs(health: str | None, search: str, **_: Any) -> None:
     """Show each job, its health and its next run."""
     with _cron(listing=True) as cron:
@@ -112,6 +119,10 @@ def _job_row(job: JobView) -> list[object]:
         notes.append(_WHY_DISABLED[job.disabled_by])
     if job.last_failure:
         notes.append(f"{job.last_failure.reason} ({job.failures_in_a_row} in a row)")
+    if job.retry_failure and job.retry_failure != job.last_failure:
+        notes.append(job.retry_failure.reason)
+    if job.late_cause:
+        notes.append(_WHY_LATE[job.late_cause])
     if job.next_attempt_at:
         notes.append(f"next retry {_cell(job.next_attempt_at)}")
     if job.lateness and job.lateness >= 1:
@@ -206,7 +217,9 @@ def history(key: str | None, limit: int | None, offset: int, state: str | None, 
 
 def _run_row(run: RunView) -> list[object]:
     late = None if run.lateness is None else f"{run.lateness:.1f}s"
-    result = run.http_status, run.reason, run.reply and " ".join(run.reply.split())[:60]
+    by_hand = "started by hand" if run.triggered else None
+    reason = "; ".join(filter(None, (run.reason, by_hand))) or None
+    result = run.http_status, reason, run.reply and " ".join(run.reply.split())[:60]
     return [run.scheduled_for, run.until, run.app, run.key, run.state, run.attempts, late, *result]
 
 

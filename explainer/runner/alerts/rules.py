@@ -97,7 +97,10 @@ def _alert(
 ) -> None:
     if job.alert_url:
         standing.alerted = event
-        text = one_line(f"The job {job.app}/{key} {what}").translate(_AS_TEXT)
-        body = {"event": event, "app": job.app, "job": key, "text": text}
-        body["at"] = rfc3339(ledger.now())
+        body = alert_body(event, job.app, key, f"The job {job.app}/{key} {what}", ledger.now())
         notices.add(ledger, standing.job_id, "alert", event, body, job.alert_url)
+
+
+def alert_body(event: str, app: str, key: str | None, text: str, now: float) -> dict[str, object]:
+    text = one_line(text).translate(_AS_TEXT)
+    return {"event": event, "app": app, "job": key, "text": text, "at": rfc3339(now)}

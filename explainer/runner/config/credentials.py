@@ -53,13 +53,19 @@ def private_texts(job: Job) -> set[str]:
     """What to take out of a reply or an exception before people read it."""
     found = secret_values(job.secret) | credentials_in(job.url) | texts_in(job.params)
     found |= {text.removeprefix(KEY_PREFIX) for text in found}
-    for template in (*job.headers.values(), job.alert_url, job.ping_url):
-        with suppress(ConfigError):
-            value = filled_in(template)
-            # After a scheme such as Bearer, or in a cookie, the credential is one of the parts.
-            found |= texts_in([value, *re.findall(r"[ =]([^ ;,]+)", value)])
-            found |= {_variable(name).strip() for name in VARIABLE.findall(template)}
-    return found
+    templates = *job.headers.values(), job.alert_url, job.ping_url
+    return found.union(*map(texts_in_template, templates))
+
+
+def texts_in_template(template: str) -> set[str]:
+    """Return the private texts in a header or URL that may hold `${NAME}`."""
+    try:
+        value = filled_in(template)
+    except ConfigError:
+        return set()
+    variables = {_variable(name).strip() for name in VARIABLE.findall(template)}
+    # After a scheme such as Bearer, or in a cookie, the credential is one of the parts.
+    return variables | texts_in([value, *re.findall(r"[ =]([^ ;,]+)", value)])
 
 
 def texts_in(params: Any) -> set[str]:

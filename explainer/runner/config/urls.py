@@ -26,6 +26,11 @@ def is_relative(url: str) -> bool:
     return url.startswith("/")
 
 
+def lacks_prefix(url: str) -> bool:
+    """True for a URL that starts with neither a scheme nor a slash."""
+    return bool(url) and not (is_relative(url) or _SCHEME.match(url))
+
+
 def server_of(url: str) -> str:
     """The host and port; empty for the runner's own services."""
     match = _SERVER.match(url)

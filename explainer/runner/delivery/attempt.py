@@ -107,7 +107,7 @@ async def deliver(claim: Claim, client: Client, own_address: str | None) -> Outc
 def _refusal(claim: Claim, status: int) -> Failure:
     if status == 404 and is_relative(claim.job.url):
         return Failure("no-service")
-    return Failure("redirect" if 300 <= status < 400 else "status", str(status))
+    return Failure.for_status(status)
 
 
 def redact_reply(reply: Reply, request: Request, private: set[str]) -> str | None:

@@ -27,6 +27,7 @@ class Notice(Struct, frozen=True):
     body: str
     created_at: float
     attempt: int
+    job_id: int
     key: str
     job: Job
 
@@ -52,7 +53,7 @@ def claim(ledger: Transaction, ids: Sequence[int], lease: float) -> list[Notice]
         f"""UPDATE notices SET attempts = attempts + 1, due_at = ? WHERE id IN (
             SELECT id FROM notices WHERE id IN ({placeholders(ids)}) AND {_READY}
             FOR UPDATE SKIP LOCKED)
-        RETURNING id, uid, kind, event, body, created_at, attempts,
+        RETURNING id, uid, kind, event, body, created_at, attempts, job_id,
             (SELECT key FROM jobs WHERE jobs.id = job_id),
             (SELECT resolved FROM jobs WHERE jobs.id = job_id)""",
         *(now + lease, *ids, now),

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from functools import cache
 from wsgiref.types import StartResponse, WSGIApplication, WSGIEnvironment
 
-from flask import Flask, Response, request
+from flask import Flask, Response, request, send_file
 from flask.sessions import SecureCookieSessionInterface
 from flask.typing import ResponseReturnValue
 from werkzeug.exceptions import HTTPException
@@ -23,6 +23,7 @@ from explainer.runner.web.server import MAX_BODY_BYTES
 from explainer.runner.web.services import services
 from explainer.runner.web.site import Site
 
+_HTMX = STATIC / "vendor" / "htmx.min.js"
 _HEADERS = {
     "Content-Security-Policy": "default-src 'none'; style-src 'self'; img-src 'self' data:; "
     "script-src 'self'; connect-src 'self'; form-action 'self'; "
@@ -51,6 +52,7 @@ def create_app(site: Site) -> WSGIApplication:
     app.session_interface = _Sessions()
     for routes in (dashboard, api, services, monitoring):
         app.register_blueprint(routes(site))
+    app.add_url_rule("/static/htmx.min.js", "htmx", lambda: send_file(_HTMX))
     app.after_request(_with_headers)
     app.register_error_handler(HTTPException, lambda e: _refusal(e.code, e.description))
     app.register_error_handler(ConfigError, lambda error: _refusal(422, error))
@@ -73,6 +75,8 @@ class _Sessions(SecureCookieSessionInterface):
 def _with_headers(response: Response) -> Response:
     response.headers.update(_HEADERS)
     response.headers.setdefault("Cache-Control", "no-store")
+    if "HX-Request" in request.headers and response.status_code in (401, 404):
+        response.headers["HX-Refresh"] = "true"  # The sign-in has expired, or the job is gone.
     return response
 
 

@@ -1,19 +1,20 @@
-"""The dashboard: plain pages and forms. Its one script adds comforts, and nothing needs it."""
+"""The dashboard's list of jobs, each job's page, and their buttons. All work without scripts."""
 
-import secrets
-
-from flask import Blueprint, abort, redirect, request, session
+from flask import Blueprint, abort, flash, redirect, request
 from flask.typing import ResponseReturnValue
 from msgspec import Struct
 
 from explainer import ScheduleError
+from explainer.runner.alerts.sender import send_test_alerts
+from explainer.runner.config.reading import is_storable
 from explainer.runner.control import HEALTHS, Cron
-from explainer.runner.ledger import sessions
+from explainer.runner.ledger import alert_failures, jobs
+from explainer.runner.ledger.alert_failures import AlertFailure, AlertTarget
 from explainer.runner.views import JobView, RunView
-from explainer.runner.web.access import has_bearer_token, is_cross_site, matches
 from explainer.runner.web.editor import add_editor
-from explainer.runner.web.pages import anchor, explained, link, page, reader_locale
+from explainer.runner.web.pages import anchor, explained, link, link_to_page, page, reader_locale
 from explainer.runner.web.replies import number_argument
+from explainer.runner.web.sign_in import add_sign_in
 from explainer.runner.web.site import Site
 
 JOBS_PER_PAGE = 50
@@ -28,11 +29,12 @@ class Card(Struct, frozen=True):
 
 def dashboard(site: Site) -> Blueprint:
     routes = Blueprint("dashboard", __name__)
-    _add_signing_in(routes, site)
+    add_sign_in(routes, site)
     add_editor(routes, site)
 
-    @routes.get("/")
-    def jobs() -> str:
+    # The sign-in form posts to these two pages too.
+    @routes.route("/", methods=["GET", "POST"])
+    def list_jobs() -> str:
         cron = Cron(site.database, show="names")
         search, health = request.args.get("search", "").strip(), request.args.get("health") or None
         counts = cron.count_by_health(search)
@@ -50,6 +52,8 @@ def dashboard(site: Site) -> Blueprint:
             "jobs.html",
             cards=[_card(site, job) for job in listed],
             refusals=list(site.refusals.values()),
+            alert_failures=alert_failures.read_current(site.database),
+            has_alerts=bool(_find_alert_targets(site)),
             is_well=all(site.health().values()),
             counts={each: counts[each] for each in HEALTHS},
             view={"search": search, "health": health},
@@ -58,8 +62,8 @@ def dashboard(site: Site) -> Blueprint:
             pages=pages,
         )
 
-    @routes.get("/job")
-    def job() -> str:
+    @routes.route("/job", methods=["GET", "POST"])
+    def show_job() -> str:
         app, key = request.args["app"], request.args["key"]
         state, reveal = request.args.get("state") or None, request.args.get("reveal")
         cron = Cron(site.database, app, show="all" if reveal else "names")
@@ -70,6 +74,7 @@ def dashboard(site: Site) -> Blueprint:
             "job.html",
             card=_card(site, found),
             refusals=[refusal] if (refusal := site.refusals.get(app)) else [],
+            alert_failures=_find_alert_failures(site, found),
             is_well=all(site.health().values()),
             runs=runs[:RUNS_ON_PAGE],
             view={"app": app, "key": key, "state": state},
@@ -80,52 +85,47 @@ def dashboard(site: Site) -> Blueprint:
 
     @routes.post("/<any(pause, resume, trigger, remove):action>")
     def act(action: str) -> ResponseReturnValue:
-        app, key, form = request.args["app"], request.args["key"], request.form
+        app, key, back = request.args["app"], request.args["key"], request.form.get("back", "")
         options = {"unless_just_triggered": True} if action == "trigger" else {}
-        if not getattr(Cron(site.database, app), action)(key, **options):
+        # A job that is already gone counts as removed, as after the first click of a double click.
+        if not getattr(Cron(site.database, app), action)(key, **options) and action != "remove":
             abort(404)
         site.wake()
-        if form.get("back") == "job":
-            query = {"app": app, "key": key, "state": form.get("state"), "page": form.get("page")}
-            return redirect(link() if action == "remove" else link("job", **query), 303)
-        back = link("", **{name: form.get(name) for name in ("search", "health", "page")})
-        return redirect(back + (f"#{anchor(app, key)}" if form.get("to_anchor") else ""), 303)
+        if action == "remove" and back.startswith("job"):
+            return redirect(link(), 303)
+        fragment = f"#{anchor(app, key)}" if request.form.get("to_anchor") else ""
+        return redirect(link_to_page(back) + fragment, 303)
+
+    @routes.post("/test-alert")
+    def test_alert() -> ResponseReturnValue:
+        targets = _find_alert_targets(site, request.args.get("app"), request.args.get("key"))
+        has_arrived = send_test_alerts(site.database, targets or abort(409))
+        flash("alert-delivered" if has_arrived else "alert-failed")
+        return redirect(link_to_page(request.form.get("back", "")), 303)
 
     return routes
 
 
-def _add_signing_in(routes: Blueprint, site: Site) -> None:
-    @routes.before_request
-    def admit() -> ResponseReturnValue | None:
-        changing = request.method == "POST"
-        if changing and is_cross_site():
-            abort(403)
-        if request.endpoint == "dashboard.sign_in" or has_bearer_token(site.token):
-            return None
-        if not sessions.is_open(site.database, session.get("id", "")):
-            session.clear()
-            return page("sign_in.html"), 401, {"WWW-Authenticate": "Bearer"}
-        if changing and not matches(request.form.get("form_key"), session["form_key"]):
-            abort(403)
-        return None
+def _find_alert_targets(
+    site: Site, app: str | None = None, key: str | None = None
+) -> list[AlertTarget]:
+    """Return the alert URL of one job or of one app, or else those of all apps."""
+    if app and key:
+        stored = jobs.by_key(site.database, app, key) if is_storable(app + key) else None
+        if not stored or stored.removed or not stored.job.alert_url:
+            return []
+        return [AlertTarget(stored.job.alert_url, app, stored.id, key)]
+    by_url = {
+        url: AlertTarget(url, name)
+        for name, each in jobs.read_apps(site.database).items()
+        if (url := each.settings.alert_url) and app in (None, name) and not each.settings.absent
+    }
+    return list(by_url.values())
 
-    @routes.post("/sign-in")
-    def sign_in() -> ResponseReturnValue:
-        if not matches(request.form.get("token", "").strip(), site.token):
-            return page("sign_in.html", refused=True), 401, {"WWW-Authenticate": "Bearer"}
-        earlier = session.get("id", "")
-        session.update(id=secrets.token_urlsafe(), form_key=secrets.token_urlsafe())
-        with site.database.write() as ledger:
-            sessions.end(ledger, earlier)
-            sessions.begin(ledger, session["id"])
-        return redirect(link(), 303)
 
-    @routes.post("/sign-out")
-    def sign_out() -> ResponseReturnValue:
-        with site.database.write() as ledger:
-            sessions.end(ledger, session.get("id", ""))
-        session.clear()
-        return redirect(link(), 303)
+def _find_alert_failures(site: Site, job: JobView) -> list[AlertFailure]:
+    urls = [target.url for target in _find_alert_targets(site, job.app, job.key)]
+    return [each for each in alert_failures.read_current(site.database) if each.target.url in urls]
 
 
 def _card(site: Site, job: JobView) -> Card:

@@ -1,132 +1,142 @@
-"""The dashboard's form for adding a job, or editing one that no config file defines."""
+"""The dashboard's page for adding a job, or editing one that no config file defines."""
 
-import json
-from typing import Any, get_args
+from typing import get_args
 
-import msgspec
-from flask import Blueprint, abort, redirect, request
+from flask import Blueprint, abort, g, redirect, request
 from flask.typing import ResponseReturnValue
 
 from explainer import ScheduleError
 from explainer.describe.words import message
 from explainer.dialects import DIALECTS
-from explainer.runner.config.credentials import secret_values
-from explainer.runner.config.definitions import App, AppSettings, Method, Misfire, Overlap, resolve
-from explainer.runner.config.files import read_json
-from explainer.runner.config.reading import is_storable, read_definition
-from explainer.runner.control import Cron, apps_in_use
-from explainer.runner.errors import ConfigError, blaming
+from explainer.runner.config.credentials import check_environment, secret_values
+from explainer.runner.config.definitions import (
+    App,
+    AppSettings,
+    Definition,
+    Method,
+    Misfire,
+    Overlap,
+    resolve,
+)
+from explainer.runner.config.reading import checked_name, is_storable, read_definition
+from explainer.runner.control import apps_in_use, save_job
+from explainer.runner.errors import ConfigError
 from explainer.runner.ledger import jobs, settings
+from explainer.runner.ledger.database import json_text
 from explainer.runner.ledger.jobs import Stored
-from explainer.runner.redaction import HIDDEN
-from explainer.runner.views import concealed
+from explainer.runner.web.job_form import JobForm, compute_version
 from explainer.runner.web.pages import explained, link, page
 from explainer.runner.web.site import Site
 
 PREVIEW_RUNS = 5
-_CHOICES = {"method": Method, "overlap": Overlap, "misfire": Misfire}
-_OBJECTS = ("params", "headers")
-_FIELDS = (
-    *("config", "dialect", "timezone", "url", "secret", "alert_url", "ping_url"),
-    *("retries", "timeout", "priority", *_CHOICES, *_OBJECTS),
-)
+_CHOICES = {"method": get_args(Method), "overlap": get_args(Overlap), "misfire": get_args(Misfire)}
 _EXISTS = message("config error", "a job with this name already exists")
-_STILL_HIDDEN = message(
-    "config error", "`{setting}` still has a hidden part (***); type it in full"
-)
+
+
+class _EditConflictError(Exception):
+    """The job was changed or removed after the form was opened."""
 
 
 def add_editor(routes: Blueprint, site: Site) -> None:
     @routes.route("/edit", methods=["GET", "POST"])
     def edit() -> ResponseReturnValue:
-        old = _edited_job(site)
-        written = msgspec.to_builtins(old.definition) if old else {}
-        if isinstance(secret := written.get("secret"), dict):
-            written["secret"] = f"${{{secret['env']}}}"
-        shown = _as_shown(site, old, written)
-        apps = apps_in_use(site.database)
-        form, refusal = {"app": apps[0], **shown, **request.form}, None
-        if old:
-            form |= {"app": old.job.app, "key": old.key}
-        if request.method == "POST":
-            try:
-                return _save(site, form, shown, written, is_new=old is None)
-            except ConfigError as error:
-                refusal = error
-        choices = {name: get_args(kind) for name, kind in _CHOICES.items()}
-        values = {"form": form, "old": old, "apps": apps, "choices": choices, "refusal": refusal}
-        text = page("edit.html", **values, dialects=DIALECTS.values(), **_preview(site, form))
-        return text, 422 if refusal else 200
+        if request.method == "GET" or "reveal" in request.form:
+            return _render_form(site)
+        if g.has_old_form_key:
+            return _render_form(site, is_unsaved=True)
+        try:
+            app, key = _save(site)
+        except _EditConflictError:
+            return _render_form(site, has_conflict=True), 409
+        except ConfigError as error:
+            return _render_form(site, refusal=error), 422
+        return redirect(link("job", app=app, key=key), 303)
 
     @routes.get("/preview")
     def preview() -> str:
         return page("preview.html", **_preview(site, request.args.to_dict()))
 
 
-def _edited_job(site: Site) -> Stored | None:
+def _find_edited_job(site: Site) -> Stored | None:
+    """Return the job that the URL names, or None on the page that adds a job."""
     if "key" not in request.args:
         return None
     app, key = request.args["app"], request.args["key"]
-    old = jobs.by_key(site.database, app, key) if is_storable(app + key) else None
-    if not old or old.removed or old.source == "config":
+    stored = jobs.by_key(site.database, app, key) if is_storable(app + key) else None
+    # A form that was submitted for a removed job is shown again, and can bring the job back.
+    if not stored or stored.source == "config" or (stored.removed and request.method == "GET"):
         abort(404)
-    return old
+    return stored
 
 
-def _as_shown(site: Site, old: Stored | None, written: dict[str, Any]) -> dict[str, str]:
-    """The text of each field, with credentials hidden unless the reader has asked for them."""
-    shown = {name: written[name] for name in _FIELDS if name in written}
-    if old and not request.args.get("reveal"):
-        secrets = secret_values(old.job.secret, _app(site, old.job.app).secret)
-        shown = {name: concealed(name, value, secrets) for name, value in shown.items()}
-    if old and isinstance(old.definition.secret, str):
-        shown["secret"] = HIDDEN
-    # An empty field would say that the app's URL applies.
-    shown |= {name: "false" for name in ("alert_url", "ping_url") if shown.get(name) == ""}
-    return {
-        name: json.dumps(value, ensure_ascii=False, indent=2) if name in _OBJECTS else str(value)
-        for name, value in shown.items()
-    }
+def _is_revealed() -> bool:
+    return "reveal" in request.form or bool(request.args.get("reveal"))
 
 
-def _save(
-    site: Site, form: dict[str, str], shown: dict[str, str], written: dict[str, Any], is_new: bool
-) -> ResponseReturnValue:
-    fields: dict[str, Any] = {"config": "", "url": "", "enabled": written.get("enabled")}
-    for name in _FIELDS:
-        text = form.get(name, "").replace("\r\n", "\n").strip()
-        if text == shown.get(name):
-            fields[name] = written[name]
-        elif text and name in _OBJECTS:
-            with blaming(file=f"`{name}`"):
-                fields[name] = _restored(read_json(text), written.get(name), name)
-        elif HIDDEN in text and HIDDEN in shown.get(name, ""):
-            raise ConfigError(_STILL_HIDDEN, setting=name)
-        elif text:
-            fields[name] = text
-    cron, key = Cron(site.database, form["app"]), form.get("key", "")
-    if is_new:
-        key = key.strip()
-        if (namesake := cron.job(key)) and namesake.key == key:
+def _read_form(site: Site, stored: Stored | None) -> JobForm:
+    secrets = (
+        secret_values(stored.job.secret, _app(site, stored.job.app).secret) if stored else set()
+    )
+    return JobForm(stored, request.form, secrets, _is_revealed())
+
+
+def _render_form(
+    site: Site,
+    refusal: ConfigError | None = None,
+    has_conflict: bool = False,
+    is_unsaved: bool = False,
+) -> str:
+    stored, apps = _find_edited_job(site), apps_in_use(site.database)
+    form, version = _read_form(site, stored), compute_version(stored, site.token)
+    app = stored.job.app if stored else request.form.get("app", apps[0])
+    key = stored.key if stored else request.form.get("key", "")
+    return page(
+        "edit.html",
+        form=form,
+        app=app,
+        key=key,
+        is_new=stored is None,
+        # The form takes the new version only once the user has been told of the conflict.
+        version=version if has_conflict else request.form.get("version", version),
+        is_revealed=_is_revealed(),
+        refusal=refusal,
+        has_conflict=has_conflict,
+        is_unsaved=is_unsaved,
+        apps=apps,
+        choices=_CHOICES,
+        dialects=DIALECTS,
+        **_preview(site, form.texts | {"app": app, "key": key}),
+    )
+
+
+def _save(site: Site) -> tuple[str, str]:
+    """Save the submitted form, and return the job's app and key."""
+    edited = _find_edited_job(site)
+    app_name = (
+        edited.job.app if edited else request.form.get("app") or apps_in_use(site.database)[0]
+    )
+    key = edited.key if edited else request.form.get("key", "").strip()
+    definition = _read_form(site, edited).build_definition(key)
+    if definition.enabled is not False:
+        check_environment(definition, sends_runs=site.sends_runs)
+    with site.database.write() as ledger:
+        app = jobs.lock_app(ledger, checked_name(app_name))
+        current = jobs.by_key(ledger, app.name, key, lock=True)
+        if _is_saved(current, definition):
+            return app.name, key  # The first click of a double click did it.
+        if not edited and current and not current.removed:
             raise ConfigError(_EXISTS)
-    saved = cron.schedule(key, **fields)
-    return redirect(link("job", app=saved.app, key=saved.key), 303)
+        versions = {compute_version(each, site.token) for each in (edited, current)}
+        if edited and versions != {request.form.get("version")}:
+            raise _EditConflictError
+        save_job(ledger, app, definition)
+    return app.name, key
 
 
-def _restored(typed: Any, old: Any, setting: str) -> Any:
-    """Puts back the values that were left as `***`."""
-    if typed == HIDDEN:
-        if old is None or isinstance(old, dict | list):
-            raise ConfigError(_STILL_HIDDEN, setting=setting)
-        return old
-    if isinstance(typed, dict):
-        was = old if isinstance(old, dict) else {}
-        return {name: _restored(value, was.get(name), setting) for name, value in typed.items()}
-    if isinstance(typed, list):
-        # In a list of another length, nothing says which hidden item is which.
-        items = old if isinstance(old, list) and len(old) == len(typed) else [None] * len(typed)
-        return [_restored(*pair, setting) for pair in zip(typed, items, strict=True)]
-    return typed
+def _is_saved(stored: Stored | None, definition: Definition) -> bool:
+    if not stored or stored.removed or stored.source != "code":
+        return False
+    return json_text(stored.definition) == json_text(definition)
 
 
 def _app(site: Site, name: str) -> App:

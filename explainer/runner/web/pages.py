@@ -2,9 +2,9 @@
 
 import hashlib
 import json
-from datetime import datetime
+from datetime import UTC, datetime
 from functools import partial
-from urllib.parse import urlencode
+from urllib.parse import parse_qsl, urlencode
 
 from flask import render_template, request
 
@@ -12,7 +12,7 @@ from explainer import Explanation, explain
 from explainer.describe import Words, negotiate, words_for
 from explainer.inputs import zone_from
 from explainer.runner.config.reading import setting_meant
-from explainer.runner.views import JobView
+from explainer.runner.views import JobView, concealed
 
 
 def reader_locale() -> str:
@@ -23,11 +23,22 @@ def reader_words() -> Words:
     return words_for(reader_locale())
 
 
-def link(path: str = "", **query: object) -> str:
+def link(path: str = "", /, **query: object) -> str:
     """Relative unless the prefix is known, so that it works behind any proxy."""
     given = urlencode({name: value for name, value in query.items() if value})
     root = request.script_root or "/".join([".."] * (request.path.count("/") - 1)) or "."
     return f"{root}/{path}" + (f"?{given}" if given else "")
+
+
+def current_page() -> str:
+    """Return this request's page in the form that `link_to_page` takes: `job?app=shop&key=a`."""
+    return f"{request.path[1:]}?{urlencode(request.args)}".removesuffix("?")
+
+
+def link_to_page(target: str) -> str:
+    """Link to a page that a request names. Anything but a dashboard page gives the list of jobs."""
+    path, _, query = target.partition("?")
+    return link(path, **dict(parse_qsl(query))) if path in ("", "job", "edit") else link()
 
 
 def anchor(app: str, key: str) -> str:
@@ -43,7 +54,9 @@ def explained(config: str, dialect: str, timezone: str, name: str, count: int) -
     return explain(config, dialect, timezone, locale=reader_locale(), seed=name, count=count)
 
 
-def _in_zone(moment: datetime, zone: str) -> datetime:
+def _in_zone(moment: datetime | float, zone: str) -> datetime:
+    if not isinstance(moment, datetime):
+        moment = datetime.fromtimestamp(moment, UTC)
     return moment.astimezone(zone_from(zone))
 
 
@@ -52,7 +65,9 @@ def page(template: str, **values: object) -> str:
         template,
         words=reader_words(),
         link=link,
+        current_page=current_page(),
         anchor=anchor,
+        concealed=concealed,
         explainer_link=explainer_link,
         in_zone=_in_zone,
         setting_meant=setting_meant,

@@ -16,6 +16,7 @@ class Site(Struct, frozen=True, kw_only=True):
     port: int
     development: bool
     reveal: bool = False  # whether the log gets the services' exceptions whole
+    sends_runs: bool = True  # false if a broker's workers do
     wake: Callable[[], None]
     health: Callable[[], dict[str, bool]]
     refusals: Mapping[str, ConfigError] = {}  # the config edits that were refused, by app

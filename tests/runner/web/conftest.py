@@ -1,6 +1,8 @@
+import threading
 from html import unescape
 
 import pytest
+from werkzeug.serving import make_server
 from werkzeug.test import Client
 
 from explainer.runner.config.folders import app_folders
@@ -63,3 +65,26 @@ def visit(bench, watcher):
         return unescape(client.open(path, method=method, data=form, headers=headers).text)
 
     return visit
+
+
+def sign_in(page, token=TOKEN):
+    page.get_by_label("Token").fill(token)
+    page.get_by_role("button", name="Sign in").click()
+
+
+@pytest.fixture
+def dashboard(bench, watcher, page):
+    """Opens a path of the bench's dashboard in the browser, signed in."""
+    app = client_of(bench, folders={}, health=dict, refusals=watcher.refusals).application
+    server = make_server("127.0.0.1", 0, app, threaded=True)
+    threading.Thread(target=server.serve_forever, args=(0.02,), daemon=True).start()
+
+    def open_path(path):
+        if page.goto(f"http://127.0.0.1:{server.port}{path}").status == 401:
+            with page.expect_navigation():
+                sign_in(page)
+        return page
+
+    yield open_path
+    page.close()
+    server.shutdown()

@@ -56,3 +56,18 @@ def test_signing_out_revokes_a_copy_of_the_cookie(serve):
     form_key = re.search(r'name="form_key" value="(.+?)"', other.get("/").text)[1]
     client.post("/sign-out", data={"form_key": form_key})
     assert other.get("/").status_code == 401
+
+
+@pytest.mark.parametrize(
+    ("asked", "reached"),
+    [
+        ("job?app=shop&key=a b", "./job?app=shop&key=a+b"),
+        ("?health=late&path=x", "./?health=late&path=x"),
+        ("//other.example/", "./"),
+        ("https://other.example/", "./"),
+        ("sign-out", "./"),
+    ],
+)
+def test_signing_in_returns_only_to_a_page_of_the_dashboard(serve, asked, reached):
+    reply = serve().post("/pause", data={"token": TOKEN, "back": asked})
+    assert reply.headers["Location"] == reached

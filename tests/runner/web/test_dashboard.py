@@ -31,8 +31,7 @@ def test_signing_in_and_pressing_every_button(nodes, receiver, page, location):
             with page.expect_navigation():
                 sync.get_by_role("button", name=button).click()
         eventually(lambda: [run.state for run in cron.history("sync")] == ["succeeded"])
-        page.reload()
-        expect(sync.get_by_role("img", name="Succeeded")).to_be_visible()
+        expect(sync.get_by_role("img", name="Succeeded · Started by hand")).to_be_visible()
         assert "hush" not in page.content()
         for scheme in ("light", "dark"):
             page.emulate_media(color_scheme=scheme)
@@ -81,8 +80,8 @@ def test_adding_and_editing_a_job_and_keeping_ones_place(nodes, receiver, page):
     page.get_by_role("button", name="Save").click()
 
     page.get_by_role("link", name="Edit").click()
-    page.get_by_label("params").fill('{"dsn": "***", "id": 2}')
     assert "hush" not in page.content()
+    page.get_by_label("params").fill('{"dsn": "hush", "id": 2}')
     page.get_by_role("button", name="Save").click()
     page.get_by_role("link", name="Reveal values").click()
     expect(page.locator("main")).to_contain_text('{"dsn": "hush", "id": 2}')

@@ -2,6 +2,7 @@ import re
 
 from explainer.describe import words_for
 from explainer.runner.failures import Failure
+from explainer.runner.ledger.runs import Outcome
 from tests.runner.processes import EVERY_SECOND, FAR_OFF, job, write_app
 
 URL = "http://127.0.0.1:9/hook"
@@ -21,6 +22,7 @@ def test_failing_jobs_come_first_and_can_be_filtered(bench, visit, receiver):
     assert "Failing</span> 1" in visit("/")
     assert keys(visit("/?health=retrying")) == ["b"]
     assert "Next retry" in visit("/?health=retrying")
+    assert "The server answered HTTP 500." in visit("/?health=retrying")
     assert "The server answered HTTP 500." in visit("/?health=failing")
     assert Failure("status", "500").worded(words_for("de")) in visit("/", language="de")
 
@@ -72,3 +74,36 @@ def test_only_another_servers_reply_is_shown_in_every_language(bench, visit, rec
     (services / "a.py").touch()
     bench.cron.schedule("a", FAR_OFF, "/services/jobs/a")
     assert shown() == [True, False]
+
+
+def test_a_late_job_says_why(bench, visit):
+    def finish(claims):
+        bench.courier.exchange([(claim, Outcome(200)) for claim in claims], [])
+
+    bench.configure(job("a", URL, "0 * * * *", overlap="queue"))
+    bench.time += 3700
+    assert "is waiting to be sent" in visit("/")
+    bench.plan_at(3700, after_downtime=True)
+    finish(bench.claim())
+    assert "The runner was not available" in visit("/")
+    bench.plan_at(7200)
+    bench.time += 100
+    finish(bench.claim())
+    assert "had to wait for other runs" in visit("/")
+    bench.plan_at(3 * 3600)
+    running = bench.claim()
+    bench.plan_at(4 * 3600)
+    bench.plan_at(5 * 3600)
+    assert "waiting for the previous one" in visit("/")
+    finish(running)
+    bench.claim()
+    assert "A run was skipped, because the previous one" in visit("/")
+
+
+def test_a_mended_alert_url_ends_the_warning(bench, visit):
+    bench.configure(job("a", URL, alert_url=URL))
+    bench.cron.trigger("a")
+    bench.run_at(0)
+    assert "The server refused the connection." in visit("/")
+    bench.configure(job("a", URL, alert_url=f"{URL}/other"))
+    assert "Alerts cannot be delivered" not in visit("/")

@@ -1,0 +1,71 @@
+"""Signing in to the dashboard, and the check that each of its requests passes.
+
+The sign-in form is shown at the URL that was asked for, and posts to that URL. So the reader ends
+up on the page that they wanted, and the editor gets back what was typed into it.
+"""
+
+import secrets
+
+from flask import Blueprint, abort, g, redirect, request, session
+from flask.typing import ResponseReturnValue
+
+from explainer.runner.ledger import sessions
+from explainer.runner.web.access import has_bearer_token, is_cross_site, matches
+from explainer.runner.web.pages import current_page, link, link_to_page, page
+from explainer.runner.web.site import Site
+
+
+def add_sign_in(routes: Blueprint, site: Site) -> None:
+    @routes.before_request
+    def admit() -> ResponseReturnValue | None:
+        is_post = request.method == "POST"
+        g.has_old_form_key = False
+        if is_post and is_cross_site():
+            abort(403)
+        if "token" in request.form and is_post:
+            if not matches(request.form["token"].strip(), site.token):
+                return _ask_for_token(refused=True)
+            _begin_session(site)
+            if not _has_draft():
+                return redirect(link_to_page(request.form.get("back") or current_page()), 303)
+        elif has_bearer_token(site.token):
+            return None
+        elif not sessions.is_open(site.database, session.get("id", "")):
+            if session:
+                session.clear()
+            return _ask_for_token()
+        if is_post and not matches(request.form.get("form_key"), session["form_key"]):
+            if not _has_draft():
+                abort(403)
+            g.has_old_form_key = True  # The editor shows what was typed, but does not save it.
+        return None
+
+    @routes.post("/sign-in")
+    def sign_in() -> ResponseReturnValue:
+        return redirect(link(), 303)
+
+    @routes.post("/sign-out")
+    def sign_out() -> ResponseReturnValue:
+        with site.database.write() as ledger:
+            sessions.end(ledger, session.get("id", ""))
+        session.clear()
+        return redirect(link(), 303)
+
+
+def _begin_session(site: Site) -> None:
+    earlier = session.get("id", "")
+    session.update(id=secrets.token_urlsafe(), form_key=secrets.token_urlsafe())
+    with site.database.write() as ledger:
+        sessions.end(ledger, earlier)
+        sessions.begin(ledger, session["id"])
+
+
+def _has_draft() -> bool:
+    """True if the request carries the editor's fields."""
+    return request.endpoint == "dashboard.edit" and "key" in request.form
+
+
+def _ask_for_token(refused: bool = False) -> ResponseReturnValue:
+    kept = {name: text for name, text in request.form.items() if name not in ("token", "form_key")}
+    text = page("sign_in.html", kept=kept, has_draft=_has_draft(), refused=refused)
+    return text, 401, {"WWW-Authenticate": "Bearer"}
