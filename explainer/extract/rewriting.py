@@ -70,7 +70,8 @@ def _attempts(paste: Paste, lines: list[str], before: Surroundings) -> Iterator[
         return
     if not first.is_verbatim:
         if first.respell and len(lines) == 1:
-            yield text[: spans[0][0]] + first.respell(lines[0]) + text[spans[0][1] :]
+            code = first.respell(lines[0]).replace("\n", _line_end(text))
+            yield text[: spans[0][0]] + code + text[spans[0][1] :]
     elif dialect and dialect.takes_lines:
         yield _in_one_value(text, spans[0], paste, lines, dialect)
     elif is_bare:

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator
-from functools import cache
+from functools import cache, partial
 from itertools import chain
 
 from msgspec.structs import replace
@@ -12,7 +12,6 @@ from explainer.extract.source.dates import with_dates
 from explainer.extract.source.files import sources_mentioning, sources_near
 from explainer.extract.source.jobs import (
     code_product,
-    format_keywords,
     job_at,
     jobs_from,
     unsupported,
@@ -98,9 +97,8 @@ def _jobs(source: Source) -> Iterator[Job]:
         triggers = [call.argument(position, "trigger"), call.argument(position + 1)]
         if any(is_word(trigger, "cron") for trigger in triggers):
             options = with_spread(call.keywords)
-            yield _job(
-                call.code, options, zone_of(options.get("timezone")) or _receivers_zone(call)
-            )
+            zone = zone_of(options.get("timezone")) or _receivers_zone(call)
+            yield _editable(_job(call.code, options, zone), call)
     for trigger in source.values_after(r'"trigger"\s*+:'):  # Flask-APScheduler's list of jobs
         options = entries_around(trigger)
         if is_word(trigger, "cron") and "func" in options:
@@ -129,8 +127,7 @@ def _trigger(call: Call) -> Iterator[Job]:
         zone = zone_among(options, "timezone")
         for date in (options.get("start_date"), options.get("end_date")):
             zone = zone or (zone_of_date(date) if date and not is_null(date) else None)
-        job = _job(call.code, options, zone)
-        yield replace(job, respell=_as_call) if set(options) <= set(_AS_IN_CRON) else job
+        yield _editable(_job(call.code, options, zone), call)
     elif call.code.source.language is PYTHON:  # Spring has a `CronTrigger("...")` too
         yield job_at(call.code, None, "apscheduler")
 
@@ -177,8 +174,30 @@ def _with_every_keyword() -> Dialect:
     return replace(dialect, fields=(*dialect.fields, YEAR), optional=("year",), syntax=syntax)
 
 
-def _as_call(line: str) -> str:
-    return "CronTrigger(" + format_keywords(line, _AS_IN_CRON, lambda text: f'"{text}"') + ")"
+def _editable(job: Job, call: Call) -> Job:
+    """Let the job be edited in place, if its call spells out five plain cron fields."""
+    is_plain = job.dialect == "apscheduler" and SPREAD not in call.keywords
+    has_fields = not call.keywords.keys().isdisjoint(_AS_IN_CRON)
+    return replace(job, respell=partial(_with_line, call)) if is_plain and has_fields else job
+
+
+def _with_line(call: Call, line: str) -> str:
+    """Return the call with the fields of a cron line. All its other text stays as it is."""
+    text, edits = call.code.source.file.text, []
+    end = max(code.end for name, code in call.keywords.items() if name in _AS_IN_CRON)
+    added = ""
+    for name, field in zip(_AS_IN_CRON, line.split(), strict=False):
+        value = str(int(field)) if field.isdecimal() else f'"{field}"'
+        if code := call.keywords.get(name):
+            edits += [] if field_of(code) == field else [(code.start, code.end, value)]
+        elif field != "*" or name == "minute":  # once `minute` is given, the others default to `*`
+            added += f", {name}={value}"
+    pieces: list[str] = []
+    at = call.code.start
+    for start, stop, value in sorted([*edits, (end, end, added)]):
+        pieces += text[at:start], value
+        at = stop
+    return "".join(pieces) + text[at : call.code.end]
 
 
 def _receivers_zone(call: Call) -> Zone | None:
