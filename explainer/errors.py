@@ -100,7 +100,7 @@ class Problem(Struct, frozen=True, omit_defaults=True):
     dialect: str | None = None
     suggestion: str | None = None
     argument: str | None = None  # which of two texts `span` and `fix` are about
-    choices: tuple[str, ...] | None = None  # the zones that an ambiguous name may mean
+    choices: tuple[str, ...] | None = None  # what an ambiguous zone or date may mean
 
 
 def problem_of(error: ScheduleError) -> Problem:

@@ -119,9 +119,14 @@ MESSAGES = {
     "bad-moment": message(
         "error", "{value} is not a clear date in the years {limits}. Write it like {example}."
     ),
+    "ambiguous-moment": message(
+        "error", "In {value}, either number could be the month. Use {choices}."
+    ),
     "bad-count": message("error", "The count {value} is not a whole number in the range {limits}."),
     "bad-clock": message("error", "The clock {value} is unknown. Use 12 or 24."),
 }
+# An error with several `choices` keeps its code, and gets the message that lists them.
+_AMBIGUOUS = {"unknown-timezone": "ambiguous-timezone", "bad-moment": "ambiguous-moment"}
 _EXAMPLES = {
     "empty": "0 9 * * 1-5",
     "bad-duration": "@every 1h30m",
@@ -139,8 +144,8 @@ def put_in_words(
     error: ScheduleError, words: Words, messages: Mapping[str, tuple[str, str]] = MESSAGES
 ) -> ScheduleError:
     """Fill in the error's message. A layer with codes of its own passes their `messages`."""
-    is_ambiguous = error.code == "unknown-timezone" and error.values.get("choices")
-    code = "ambiguous-timezone" if is_ambiguous else error.code
+    is_ambiguous = error.code in _AMBIGUOUS and error.values.get("choices")
+    code = _AMBIGUOUS[error.code] if is_ambiguous else error.code
     context, text = messages.get(code) or MESSAGES[code]
     error.message = words.say(context, text, **_values(error, words))
     if not is_ambiguous and (suggestion := error.values.get("suggestion")):
@@ -182,7 +187,7 @@ def _values(error: ScheduleError, words: Words) -> dict[str, object]:
         elif error.code == "unknown-alias":
             names = [*dialect.aliases, *(name for name in dialect.keywords if name[0] == "@")]
             values["aliases"] = words.all_of([words.literal(name) for name in names])
-    if error.code == "unknown-timezone":
+    if error.code in _AMBIGUOUS:
         values["choices"] = choices(values.get("choices") or ())
     elif error.code == "unknown-dialect":
         values["dialects"] = choices(DIALECTS)

@@ -21,13 +21,15 @@ _TIME = (
 _WEEKDAY = r"(MON|TUE|WED|THU|FRI|SAT|SUN)(?:S|NES|R|RS|UR)?(?:DAY)?\.?"
 _MONTH = r"(?P<month>[A-Z]{3})(?:UARY|RUARY|CH|IL|E|Y|UST|T|TEMBER|OBER|EMBER)?\.?"
 _DAY, _YEAR = r"(?P<day>\d\d?)(?:ST|ND|RD|TH|\.)?", r"(?P<year>\d{4})"
-# `03/01/2027` is missing on purpose: it is March in one country and January in the next.
 _DATES = (
     rf"{_YEAR}[-/.](?P<month>\d\d?)[-/.]{_DAY}",
-    rf"(?P<day>\d\d?)\.(?P<month>\d\d?)\.{_YEAR}",
-    rf"{_DAY}[- /](?:OF )?{_MONTH},?[- /]{_YEAR}",
-    rf"{_MONTH} {_DAY},? {_YEAR}",
+    rf"(?P<day>\d\d?)\. ?(?P<month>\d\d?)\. ?{_YEAR}?",
+    rf"(?:THE )?{_DAY}[- /]?(?:OF )?{_MONTH}(?:,?[- /]?{_YEAR})?",
+    rf"{_MONTH} {_DAY}(?:,? {_YEAR})?",
 )
+# `03/01/2027` is March in one country and January in the next, but `27/03/2027` is clear.
+_EITHER_ORDER = re.compile(rf"(\d\d?)(?:/|-(?=\d+-))(\d\d?)(?:[-/]{_YEAR})?")
+_LEAP_YEAR_GAP = 8  # the most years from one 29 February to the next
 _LATE_YEAR = r"(?:(.+) )?(\d{4})"
 _DAYS_FROM_TODAY = {"YESTERDAY": -1, "TODAY": 0, "TOMORROW": 1}
 
@@ -53,7 +55,11 @@ def moment_as_given(given: Moment | None, zone: ZoneInfo, field: str) -> datetim
     elif given is None:
         return datetime.now(UTC)
     elif isinstance(given, str):
-        moment = _read(" ".join(given.upper().split()), zone, field)
+        moments = _read(" ".join(given.upper().split()), zone, field)
+        if moments[1:]:
+            choices = tuple(map(format_moment, moments))
+            raise ScheduleError("bad-moment", field=field, value=given, choices=choices)
+        moment = next(iter(moments), None)
     elif isinstance(given, date):
         moment = datetime.combine(given, time())
     else:
@@ -63,15 +69,21 @@ def moment_as_given(given: Moment | None, zone: ZoneInfo, field: str) -> datetim
     return moment
 
 
-def _read(text: str, zone: ZoneInfo, field: str) -> datetime | None:
+def format_moment(moment: datetime) -> str:
+    """Write a moment so that it reads back the same on any day: `2027-03-01 09:00`."""
+    return moment.isoformat(" ", "seconds" if moment.second else "minutes")
+
+
+def _read(text: str, zone: ZoneInfo, field: str) -> list[datetime]:
+    """Return each moment that the text can mean: none, one, or two for a date like `03/04/2027`."""
     if text in ("", "NOW"):
-        return datetime.now(UTC)
+        return [datetime.now(UTC)]
     # Python takes any character after the date, so it would read `2027-03-01+02:00` as 2 AM.
     if re.match(r"[-\dW]{8,10}([T ]|$)", text):
         with suppress(ValueError):
-            return datetime.fromisoformat(text)
+            return [datetime.fromisoformat(text)]
     if len(text) > _LONGEST:
-        return None
+        return []
     day, clock, place = text, time(), ""
     try:
         if found := re.search(_TIME, text):
@@ -79,16 +91,17 @@ def _read(text: str, zone: ZoneInfo, field: str) -> datetime | None:
             if not day:
                 day, place = place.removeprefix("ON ") or "TODAY", ""
             elif not re.search(_YEAR, day) and (late_year := re.fullmatch(_LATE_YEAR, place)):
-                day, place = day + late_year[2], late_year[1]  # as `date` prints it
-        moment = datetime.combine(_date(day.strip(" ,"), zone, field == "at"), clock)
+                day, place = f"{day} {late_year[2]}", late_year[1]  # as `date` prints it
+        dates = _dates(" ".join(day.split()).strip(" ,"), zone, field == "at")
     except ValueError:
-        return None
+        return []
     try:
-        return moment.replace(tzinfo=zone_from(place.strip("()"), field)) if place else moment
+        own_zone = zone_from(place.strip("()"), field) if place else None
     except ScheduleError as error:
         if error.values["choices"]:
             raise
-        return None
+        return []
+    return [datetime.combine(each, clock, own_zone) for each in dates]
 
 
 def _time(found: re.Match[str]) -> time:
@@ -100,19 +113,38 @@ def _time(found: re.Match[str]) -> time:
     return time(hour, minute, second, int((found[4] or "")[:6].ljust(6, "0")))
 
 
-def _date(text: str, zone: ZoneInfo, looks_back: bool) -> date:
-    """A weekday alone is today or the coming one; in a question about a run, the latest one."""
+def _dates(text: str, zone: ZoneInfo, looks_back: bool) -> list[date]:
+    """Return the dates that the text can mean.
+
+    A weekday alone is today or the coming one; in a question about a run, the latest one.
+    """
     today = datetime.now(zone).date()
     if text in _DAYS_FROM_TODAY:
-        return today + timedelta(_DAYS_FROM_TODAY[text])
+        return [today + timedelta(_DAYS_FROM_TODAY[text])]
     if found := re.fullmatch(f"(LAST |NEXT )?{_WEEKDAY}", text):
         ahead = (WEEKDAY_NAMES.index(found[2]) - today.weekday()) % 7
         plain = ahead - 7 if ahead and looks_back else ahead
-        return today + timedelta({"LAST ": ahead - 7, "NEXT ": ahead or 7}.get(found[1], plain))
+        return [today + timedelta({"LAST ": ahead - 7, "NEXT ": ahead or 7}.get(found[1], plain))]
     text = re.sub(f"^{_WEEKDAY},? ", "", text)
+    if found := _EITHER_ORDER.fullmatch(text):
+        orders = {(int(found[1]), int(found[2])), (int(found[2]), int(found[1]))}
+        year = found["year"]
+        return [_date(year, m, d, today, looks_back) for m, d in sorted(orders) if m <= 12]
     for pattern in _DATES:
         if found := re.fullmatch(pattern, text):
             month = found["month"]
             number = int(month) if month.isdigit() else MONTH_NAMES.index(month) + 1
-            return date(int(found["year"]), number, int(found["day"]))
-    raise ValueError(text)
+            return [_date(found["year"], number, int(found["day"]), today, looks_back)]
+    return []
+
+
+def _date(year: str | None, month: int, day: int, today: date, looks_back: bool) -> date:
+    """Make a date. Without a year it is the coming one; in a question about a run, the nearest."""
+    if year:
+        return date(int(year), month, day)
+    dates = []
+    for near in range(today.year - _LEAP_YEAR_GAP, today.year + _LEAP_YEAR_GAP + 1):
+        with suppress(ValueError):
+            dates.append(date(near, month, day))
+    # If no year has such a day, `min` raises ValueError, as `date` does.
+    return min((d for d in dates if looks_back or d >= today), key=lambda d: abs(d - today))
