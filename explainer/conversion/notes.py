@@ -17,6 +17,7 @@ from explainer.syntax import Dialect, Parsed
 # Long enough for a run on a fixed date to meet the weekday of a change.
 _LOOKAHEAD = 7 * YEAR
 _USUAL_ZONES = ("Europe/Berlin", "Europe/London", "America/New_York")
+RUNS_IN_UTC = message("conversion", "{dialect} runs in UTC unless it is given a time zone.")
 _OVERLAP_NOTES = {
     "first": message(
         "conversion",
@@ -137,7 +138,7 @@ def notes_on_zone(source: Dialect, to: Dialect, zone: str | None, words: Words) 
             yield say(*MESSAGES["only-utc"])
     elif zone is None:
         if to.utc_by_default and not source.utc_by_default:
-            yield say("conversion", "{dialect} runs in UTC unless it is given a time zone.")
+            yield say(*RUNS_IN_UTC)
     elif to.zone_place == "machine":
         yield say(
             "conversion",

@@ -13,7 +13,7 @@ from explainer.conversion.refusals import worded
 from explainer.conversion.writer import expressions_for
 from explainer.describe import Words
 from explainer.describe.words import message
-from explainer.engine.timing import Union, calendars_of
+from explainer.engine.timing import Union, calendars_of, same_wall_times
 from explainer.engine.zones import iana_name, zone_named, zone_with_key
 from explainer.errors import ScheduleError
 from explainer.inputs import TimeZone, zone_from
@@ -46,14 +46,19 @@ def conversion_of(
     timezone: TimeZone | None,
     words: Words,
     to_timezone: TimeZone | None = None,
+    by_season: bool = False,
 ) -> Conversion:
-    """`timezone` is the zone that the source runs in, if known. Raises a worded ScheduleError."""
+    """Convert a schedule that runs in `timezone`, if that is known. Raises a worded ScheduleError.
+
+    Where no lines in `to_timezone` are exact all year, a target with a zone setting keeps the
+    source's zone. With `by_season` it gets lines for each season instead.
+    """
     to_zone: ZoneInfo | None
     try:
         zone = _source_zone(parsed, timezone)
         if wanted := _target_zone(parsed, zone, to, to_timezone):
             zone = zone or zone_named("UTC")
-            expressions, to_zone, notes = _moved(parsed, zone, to, wanted, words)
+            expressions, to_zone, notes = _moved(parsed, zone, to, wanted, by_season, words)
         else:
             expressions, to_zone, notes = _expressions(parsed, to), zone, []
     except ScheduleError as error:
@@ -99,19 +104,22 @@ def _target_zone(
 
 
 def _moved(
-    parsed: Parsed, zone: ZoneInfo, to: Dialect, wanted: ZoneInfo, words: Words
+    parsed: Parsed, zone: ZoneInfo, to: Dialect, wanted: ZoneInfo, by_season: bool, words: Words
 ) -> tuple[list[str], ZoneInfo, list[str]]:
     """The lines, the zone that they are for, and what to say of the move."""
     calendars = calendars_of(parsed.timing)
     if len({calendar.zone for calendar in calendars}) > 1:
         raise ScheduleError("cannot-mix-zones")
     can_stay = to.zone_place not in ("machine", "none") and iana_name(zone) is not None
+    # Whoever asks for UTC from EventBridge may have a rule, which cannot be given a zone.
+    can_stay = can_stay and not by_season and not (to.rules_are_utc and wanted.key == "UTC")
     zones = {"zone": words.literal(zone.key), "other_zone": words.literal(wanted.key)}
     try:
         moved = moved_to_zone(parsed.timing, zone, wanted, datetime.now(UTC))
         if not (moved.is_seasonal and can_stay):
             expressions = expressions_for(replace(parsed, timing=moved.timing), to)
-            notes = [words.say(*TIMES_ARE_MOVED, **zones)]
+            is_changed = not same_wall_times(moved.timing, parsed.timing)
+            notes = [words.say(*TIMES_ARE_MOVED, **zones)] if is_changed else []
             if moved.is_seasonal:
                 notes.append(words.say(*_LINES_BY_SEASON, **zones))
             return expressions, wanted, [*notes, *notes_on_misses(moved, words)]

@@ -131,6 +131,10 @@ class Words(Messages):
         hours, rest = divmod(abs(minutes), 60)
         return self.literal(f"UTC{'-' if minutes < 0 else '+'}{hours:02}:{rest:02}")
 
+    def offset_of(self, moment: datetime) -> str:
+        """Format a moment's offset, or nothing in UTC, where it would only repeat the zone."""
+        return "" if str(moment.tzinfo) == "UTC" else self.offset(moment.utcoffset())
+
     def _duration(self, seconds: int) -> str:
         """Exactly, in the largest unit that divides it: `90 minutes`, `2 hours`."""
         units = (("day", 86400), ("hour", 3600), ("minute", 60), ("second", 1))

@@ -10,8 +10,8 @@ from explainer.syntax.dialect import Dialect, Parsed
 from explainer.syntax.line import whole_span
 from explainer.syntax.parser import MAX_EXPRESSION, parse_as, parse_lines
 
-# Schedulers disagree on aliases, steps of weekdays, and a date beside a weekday. Five fields with
-# none of those, which most lines are, mean the same to all that accept them.
+# Schedulers disagree on steps of weekdays, and on a date beside a weekday. Five fields with
+# neither, which most lines are, mean the same to all that accept them.
 _UNDISPUTED = re.compile(r"(?:[\d*,/-]+ ){2}(?:[\d*,/-]+ [\d*,/-]+ \*|\* [\d*,/-]+ [\w,-]+)")
 # Errors that mean that the text has the wrong shape altogether, like a wrong field count.
 _SHAPE_ERRORS = ("unknown-alias", "no-aliases", "bad-calendar", "misplaced-zone-line")
@@ -59,9 +59,12 @@ def _distance(text: str, dialect: Dialect, error: ScheduleError) -> tuple[bool, 
 
 
 def other_readings(parsed: Parsed, seed: str | None = None) -> list[Parsed]:
-    """The readings of the dialects that take the same text for other wall-clock times."""
+    """Return the readings of the dialects that take the same text for other wall-clock times.
+
+    An alias such as `@daily` has none: Jenkins picks another time for it, but it is still daily.
+    """
     text = parsed.expression
-    if _UNDISPUTED.fullmatch(text) or parsed.dialect.name not in DETECTED:
+    if text[:1] == "@" or _UNDISPUTED.fullmatch(text) or parsed.dialect.name not in DETECTED:
         return []
     words = text.partition("\n")[0].count(" ") + 1
     readings = []

@@ -44,6 +44,17 @@ class Hit(Struct, frozen=True):
         shift = self.change.seconds
         return self.effect in ("skipped", "twice") and _repeats_after(self.calendar, shift)
 
+    @property
+    def is_harmless(self) -> bool:
+        """Whether the job keeps its rhythm, or just runs once in a repeated hour, as on any day.
+
+        An hourly job that runs in only one pass of that hour pauses, which is not harmless.
+        """
+        if self.effect != "once":
+            return self.keeps_rhythm
+        beyond_pause = self.last.hour + 1 if self.rule.overlap == "first" else self.first.hour - 1
+        return beyond_pause % 24 not in self.calendar.hours
+
 
 class Drift(Struct, frozen=True):
     """A clock change, in either zone, after which the viewer sees the runs at another hour."""

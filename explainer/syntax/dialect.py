@@ -135,7 +135,7 @@ class Dialect(Struct, frozen=True, kw_only=True, eq=False, dict=True):
     alias_ignores_zone: bool = False  # a `TZ=` line does not apply to `@daily`
     rules_are_utc: bool = False  # only the vendor's Scheduler takes a zone, and not its rules
     checks_rate_unit: bool = False  # it refuses `rate(1 days)` and `rate(2 day)`
-    # The titles of schedulers that number weekdays differently, for a note on a bare expression.
+    # The titles of schedulers that number weekdays differently, for a note on a guessed job.
     weekday_numbers_differ_in: tuple[str, ...] = ()
     # Each of these names the engine that behaves so, if there is one.
     cron_tz_honoured_by: str | None = None

@@ -7,6 +7,7 @@ from zoneinfo import ZoneInfo
 from msgspec import Struct
 from msgspec.structs import replace
 
+from explainer.conversion.notes import RUNS_IN_UTC
 from explainer.describe import Words
 from explainer.describe.errors import put_in_words
 from explainer.describe.sentence import describe
@@ -72,9 +73,9 @@ def compare(
     seed: str | None = None,
     clock: str | int | None = None,
 ) -> Comparison:
-    """Compare two pastes from `after` (default: now) on. Raises ScheduleError, in words.
+    """Compare two pastes or English phrases from `after` (default: now) on.
 
-    `timezone` is the second's too, unless that has its own.
+    `timezone` is the second's too, unless that has its own. Raises ScheduleError, in words.
     """
     return _comparison(as_sent(**locals()))
 
@@ -127,6 +128,8 @@ def _comparison(sent: dict[str, Any]) -> Comparison:
     for case, text in zip(cases, IN_SIDE, strict=True):
         facts = [fact for code, fact in list_facts(case, words).items() if code not in CAVEATS]
         sentences += [words.say(*text, sentence=words.joined(*facts))] if facts else []
+    if not sent["second_timezone"] and _borrows_zone(cases[1], first):
+        sentences.append(words.say(*RUNS_IN_UTC, dialect=second.dialect.title))
     only_first, only_second = (
         [run.astimezone(case.zone) for run in runs if case.runs or case.job_runs.is_plain]
         for case, runs in zip(cases, only, strict=True)
@@ -141,6 +144,13 @@ def _comparison(sent: dict[str, Any]) -> Comparison:
         str(words.own.locale),
         first.is_example or second.is_example,
     )
+
+
+def _borrows_zone(second: Case, first: Parsed) -> bool:
+    """Whether `timezone` was applied to another scheduler, which would run in UTC without it."""
+    dialect = second.reading.parsed.dialect
+    is_borrowed = not second.reading.timezone and second.zone.key != "UTC"
+    return is_borrowed and dialect.utc_by_default and dialect.name != first.dialect.name
 
 
 def _to_compare(case: Case, are_both_off: bool) -> JobRuns:
@@ -207,7 +217,7 @@ def _read(
 ) -> tuple[Reading, ZoneInfo, ZoneInfo | None]:
     """Read one side. Also return its scheduler's zone, and the zone that was asked for."""
     try:
-        reading = read(sent[side], sent[f"{side}_dialect"], sent["seed"])
+        reading = _read_paste_or_phrase(sent[side], sent[f"{side}_dialect"], sent)
         asked = sent["timezone"]
         if side == "second":
             own = sent["second_timezone"]
@@ -217,10 +227,24 @@ def _read(
         error.argument = side
         if error.field == "dialect":
             error.field = f"{side}_dialect"
-        error.message = words.say(
-            *IN_SIDE[side == "second"], sentence=explain_refusal(error, words).message
-        )
+        cause = error.message or explain_refusal(error, words).message
+        error.message = words.say(*IN_SIDE[side == "second"], sentence=cause)
         raise error from None
+
+
+def _read_paste_or_phrase(text: str, dialect: str | None, sent: dict[str, Any]) -> Reading:
+    try:
+        return read(text, dialect, sent["seed"])
+    except ScheduleError as error:
+        from explainer.from_english.tokens import looks_like_words
+
+        if error.field == "dialect" or not looks_like_words(text):
+            raise
+    from explainer.usecases.compose import compose
+
+    composed = compose(text, dialect, sent["locale"], sent["clock"])
+    reading = read("\n".join(composed.expressions), composed.dialect, sent["seed"])
+    return replace(reading, timezone=composed.timezone)
 
 
 def _last_year(*sides: Parsed) -> int:

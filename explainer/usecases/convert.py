@@ -67,9 +67,12 @@ def conversion_for(
     timezone: TimeZone | None,
     to_timezone: TimeZone | None,
     words: Words,
+    by_season: bool = False,
 ) -> Conversion:
     """Convert what has been read, with notes on what is not carried and on the target's defects."""
-    conversion = conversion_of(reading.parsed, to, timezone or reading.timezone, words, to_timezone)
+    conversion = conversion_of(
+        reading.parsed, to, timezone or reading.timezone, words, to_timezone, by_season
+    )
     zone, now = zone_from(conversion.timezone or "UTC"), datetime.now(UTC)
     defects = [
         advice.message

@@ -66,7 +66,7 @@ class Explanation(Struct, frozen=True):
     clock_changes: list[ClockChangeNote]
     warnings: list[Advice]
     other_readings: list[OtherReading]
-    aside: str | None = None  # a note, if some frameworks number these weekdays differently
+    aside: str | None = None  # a note, if the unknown scheduler may number weekdays differently
     guessed: bool = False  # nothing names the scheduler, so `dialect` is only one that accepts it
     disabled: bool = False  # the job is switched off or past its end, and has no runs
     assumed: list[str] = []  # a sentence for each default that a deployment can override
@@ -184,7 +184,7 @@ def shown_runs(
 def _clock_changes(case: Case, view_zone: ZoneInfo, words: Words) -> list[ClockChangeNote]:
     notes = [
         ClockChangeNote(hit.change.at, hit.change.kind, hit.effect, case.hit_message(hit, words))
-        for hit in case.hits
+        for hit in case.notable_hits
     ]
     timing = case.reading.parsed.timing
     if not case.runs or (view_zone is case.zone and isinstance(timing, Calendar)):

@@ -24,7 +24,6 @@ START = datetime(2027, 1, 1, tzinfo=UTC)
         ("0 2,9 * * 1", "Asia/Kolkata", "unix", "UTC", ["30 20 * * SUN", "30 3 * * MON"]),
         ("0 1 1 * *", "Asia/Tokyo", "quartz", "UTC", ["0 0 16 L * ?"]),
         ("0 9 * * *", "Europe/Berlin", "unix", "Europe/London", ["0 8 * * *"]),
-        ("*/15 * * * *", "Europe/Berlin", "github", "UTC", ["*/15 * * * *"]),
         ("0 9 * 7 *", "Europe/Berlin", "github", "UTC", ["0 7 * 7 *"]),
         ("0 9 * * 1", "Asia/Tokyo", "cloudflare", None, ["0 0 * * MON"]),
         ("0 9 * * *", "+05:30", "kubernetes", None, ["30 3 * * *"]),
@@ -44,6 +43,17 @@ def test_where_the_clocks_change_differently_the_targets_own_zone_setting_is_use
     assert "the times stay those of Europe/Berlin" in conversion.notes[0]
     timer = convert("0 9 * * *", "systemd", timezone="Europe/Berlin", to_timezone="UTC")
     assert timer.expressions == ["*-*-* 09:00:00 Europe/Berlin"]
+
+
+def test_times_that_stay_as_they_are_get_no_note():
+    conversion = convert("*/15 * * * *", "github", timezone="Europe/Berlin", to_timezone="UTC")
+    assert (conversion.expressions, conversion.notes) == (["*/15 * * * *"], [])
+
+
+def test_eventbridge_in_utc_gets_a_line_for_each_season_since_a_rule_takes_no_zone():
+    conversion = convert("0 9 * * *", "eventbridge", timezone="Europe/Berlin", to_timezone="UTC")
+    assert conversion.expressions == ["cron(0 7 * 4-10 ? *)", "cron(0 8 * 1-3,11,12 ? *)"]
+    assert conversion.timezone == "UTC"
 
 
 def test_without_a_setting_each_season_gets_a_line_and_the_days_off_are_named():

@@ -115,7 +115,7 @@ def test_other_readings_are_those_with_other_times(expression, others):
 def test_no_other_reading_is_missed(written):
     own = parse(written[1], written[0]).parsed
     differing = []
-    for dialect in DETECTED if written[0] in DETECTED else ():
+    for dialect in DETECTED if written[0] in DETECTED and written[1][0] != "@" else ():
         with suppress(ScheduleError):
             if not same_wall_times(own.timing, parse(written[1], dialect).parsed.timing):
                 differing.append(dialect)

@@ -92,3 +92,17 @@ def test_lines_with_too_many_different_seconds_are_refused():
     assert not compare("\n".join(lines[:3]), lines[3]).same
     with pytest.raises(ScheduleError, match="The limit is 4"):
         compare("\n".join(lines[:4]), lines[4])
+
+
+def test_english_is_compared_in_the_zone_that_it_names():
+    assert compare("0 9 * * 1-5", "every weekday at 9am").same
+    assert compare("every day at 9am Tokyo time", "0 0 * * *").same
+    assert not compare("0 9 * * *", "every day at 9am Tokyo time").same
+    with pytest.raises(ScheduleError, match=r"^In the second: .*monday"):
+        compare("0 9 * * 1", "every mondey at 9am")
+
+
+def test_a_zone_that_is_given_for_both_is_not_put_on_a_utc_scheduler_silently():
+    found = compare("0 9 * * *", "cron(0 9 * * ? *)", **BERLIN)
+    assert "EventBridge runs in UTC unless it is given a time zone." in found.description
+    assert not compare("CRON_TZ=Europe/Berlin 0 9 * * *", "cron(0 9 * * ? *)").same

@@ -99,7 +99,7 @@ def _runs(result: Answer) -> str:
 
 
 def run_text(run: datetime, words: Words) -> str:
-    return f"{words.moment(run)} {words.offset(run.utcoffset())}"
+    return f"{words.moment(run)} {words.offset_of(run)}".rstrip()
 
 
 def _table(rows: Sequence[Sequence[str]]) -> str:

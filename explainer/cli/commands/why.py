@@ -1,5 +1,6 @@
 """`cron-explainer why`."""
 
+from datetime import datetime
 from typing import Any
 
 import click
@@ -29,7 +30,13 @@ def command(expression: str, as_json: bool, **options: Any) -> None:
     click.secho(verdict.description, bold=True)
     for reason in verdict.reasons:
         click.echo(f"* {reason.message}")
+
+    def shown(run: datetime) -> str:
+        # The answer names only the scheduler's zone, so a run in the viewer's UTC needs a label.
+        is_unlabelled = str(run.tzinfo) == "UTC" != verdict.timezone
+        return run_text(run, words) + " UTC" * is_unlabelled
+
     if run := verdict.previous_run:
-        click.echo(words.say("question", "Previous run: {moment}", moment=run_text(run, words)))
+        click.echo(words.say("question", "Previous run: {moment}", moment=shown(run)))
     if run := verdict.next_run:
-        click.echo(words.say("question", "Next run: {moment}", moment=run_text(run, words)))
+        click.echo(words.say("question", "Next run: {moment}", moment=shown(run)))

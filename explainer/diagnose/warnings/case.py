@@ -61,6 +61,13 @@ class Case(Struct, frozen=True, dict=True):
     def hits(self) -> list[Hit]:
         return self.job_runs.hits(self.after, self.horizon)
 
+    @property
+    def notable_hits(self) -> list[Hit]:
+        """The hits that get a note. If all are harmless, only those among the listed runs do."""
+        if not all(hit.is_harmless for hit in self.hits):
+            return self.hits
+        return [hit for hit in self.hits if self.runs and hit.change.begun <= self.runs[-1]]
+
     @cached_property
     def other_readings(self) -> list[Parsed]:
         return other_readings(self.reading.parsed, self.seed)

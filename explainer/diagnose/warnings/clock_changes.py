@@ -19,7 +19,7 @@ def touched_runs(whole: Whole) -> list[Advice]:
     fixes: dict[int, str | None] = {}
     for hit in whole.case.hits:
         code = _CODES[hit.effect]
-        if code in found or hit.keeps_rhythm:
+        if code in found or hit.is_harmless:
             continue
         line = next(line for line in whole.lines if line.calendar is hit.calendar)
         if _holds_for_any_job(line, hit):

@@ -7,6 +7,7 @@ from explainer.describe.fields import describe_field
 from explainer.diagnose.warnings.case import Case, CaseLine
 from explainer.diagnose.warnings.day_fields import other_reading_sentence
 from explainer.diagnose.warnings.entries import RuleResult, warning
+from explainer.dialects import DETECTED
 from explainer.engine.days import SATURDAY, SUNDAY
 from explainer.errors import ScheduleError
 from explainer.syntax import Dialect, Parsed
@@ -114,15 +115,17 @@ def _advice(
 
 
 def weekday_aside(case: Case, words: Words) -> str | None:
-    """A note that other schedulers number weekdays differently, if no dialect was named."""
+    """Return a note that some schedulers number weekdays differently, if this one is unknown."""
     parsed = case.reading.parsed
-    # The record holds their titles, so that a bare expression loads none of those schedulers.
-    titles = parsed.dialect.weekday_numbers_differ_in
-    if not titles or case.reading.names_dialect or parsed.stands_for:
+    if not case.reading.guessed or parsed.stands_for or parsed.dialect.field("second"):
+        return None
+    if parsed.dialect.specs[_WEEKDAY].weekday(1) != WEEKDAY_0_TO_7.weekday(1):
         return None
     terms = (term for field in parsed.fields if field.name == _WEEKDAY for term in field.terms)
     if not any(term.text[0].isdigit() for term in terms):
         return None
+    # The crontab's record holds their titles, so that none of those schedulers has to be loaded.
+    titles = next(iter(DETECTED.values())).weekday_numbers_differ_in
     return words.say(
         "warning",
         "In {dialects}, these weekday numbers are other days.",

@@ -5,6 +5,7 @@ from hashlib import sha256
 from itertools import pairwise
 
 from explainer.diagnose.warnings.job_facts import list_facts
+from explainer.engine.timing import calendars_of
 from explainer.usecases.explain import Answer
 
 # Long enough for a calendar to draw. How long the job takes is not known.
@@ -22,6 +23,11 @@ def calendar_file(answer: Answer) -> bytes:
     gaps = (later - start for start, later in pairwise(starts) if later > start)
     duration = min([_DURATION, *gaps])
     now = datetime.now(UTC)
+    # A calendar shows the event in its owner's zone, so the times in the title need theirs.
+    title, zone = explanation.description, explanation.timezone
+    calendars = calendars_of(answer.case.reading.parsed.timing)
+    if zone not in title and not all(calendar.zone for calendar in calendars):
+        title = f"{title} ({answer.words.own.literal(zone)})"
     for start in starts:
         event = Event()
         event.add("uid", f"{start:%Y%m%dT%H%M%SZ}-{schedule_id}@cron-explainer")
@@ -29,7 +35,7 @@ def calendar_file(answer: Answer) -> bytes:
         event.add("dtstart", start)
         event.add("duration", duration)
         event.add("transp", "TRANSPARENT")  # a job's run does not make its owner busy
-        event.add("summary", explanation.description)
+        event.add("summary", title)
         event.add("description", "\n".join([explanation.expression, explanation.timezone, *facts]))
         calendar.add_component(event)
     if not starts:

@@ -11,6 +11,7 @@ from explainer.diagnose.warnings.job_facts import list_facts
 from explainer.dialects import DIALECTS, detect
 from explainer.engine.timing import START_OF_TIME, Interval
 from explainer.errors import ScheduleError
+from explainer.inputs.moments import format_moment, moment_as_given
 from explainer.usecases.explain import DEFAULT_COUNT, Answer
 from explainer.web.page.outcome import PageOutcome, as_written_alone
 from explainer.web.page.state import Habits, State, count_of
@@ -49,9 +50,8 @@ def links_for(request: Request, outcome: PageOutcome, state: State, habits: Habi
     }
     previous = state.previous if state.previous.isdecimal() else ""
     to = state.to if state.to in DIALECTS else ""
-    on_page = query(
-        **chosen, previous=previous, to=to, to_timezone=to and state.to_timezone, at=state.at
-    )
+    at = _fixed_moment(state.at, answer)
+    on_page = query(**chosen, previous=previous, to=to, to_timezone=to and state.to_timezone, at=at)
     root = request.script_root
     page = _address(f"{root}/", schedule, options, after, on_page)
     api = _address(f"{root}/api/explain", schedule, options, after, query(**viewer))
@@ -81,6 +81,14 @@ def _listed_runs(answer: Answer, state: State) -> str | None:
     count = _count(len(case.runs) if runs.last else count_of(state))
     options = query(count=count, seed=state.seed, clock=state.clock)
     return "&".join(filter(None, [options, query(after=_moment(start), locale=state.locale)]))
+
+
+def _fixed_moment(typed: str, answer: Answer) -> str:
+    """Turn `last Sunday` into a date, so that the link asks about the same day next week."""
+    try:
+        return typed and format_moment(moment_as_given(typed, answer.case.zone, "at"))
+    except ScheduleError:
+        return ""
 
 
 def _count(count: int) -> str:

@@ -35,11 +35,16 @@ def why_asked(outcome: PageOutcome, state: State) -> Verdict | ScheduleError | N
 def comparison_asked(
     outcome: PageOutcome, state: State, named: Surroundings
 ) -> Comparison | ScheduleError | None:
-    """`named` is the other text's own dialect and zone, which win."""
+    """Compare with the other schedule. `named` is that text's own dialect and zone, which win."""
     asked, answer = outcome.question, outcome.answer
     if not (state.other.strip() and asked and answer):
         return None
-    assumed = "UTC" if implies_zone(named, state.other) else None
+    dialect = named.dialect or state.other_dialect
+    other = reading_of(State(expression=state.other, dialect=dialect))
+    scheduler = other.parsed.dialect if other else DIALECTS.get(dialect)
+    # The first's zone was set for its own scheduler, and does not reach one that defaults to UTC.
+    is_utc = scheduler and scheduler.utc_by_default and scheduler.name != answer.explanation.dialect
+    assumed = "UTC" if is_utc or implies_zone(named, state.other) else None
     try:
         return compare(
             asked.expression,
@@ -72,7 +77,9 @@ def _converted(
 ) -> Converted:
     source = reading.parsed.dialect
     try:
-        return Converted(source, to, conversion_for(reading, to, zone, to_zone, words))
+        return Converted(
+            source, to, conversion_for(reading, to, zone, to_zone, words, by_season=True)
+        )
     except ScheduleError as error:
         return Converted(source, to, None, error)
 

@@ -1,7 +1,6 @@
 """The table of runs, with skipped ones standing in their place."""
 
 from datetime import UTC, datetime, timedelta
-from functools import lru_cache
 from typing import NamedTuple
 from zoneinfo import ZoneInfo
 
@@ -17,7 +16,6 @@ from explainer.web.page.formats import distance
 # Like the engine, look no further for clock changes than anyone can vouch for them.
 _MAX_LOOKBACK = timedelta(days=40 * 366)
 _DATE = "yMMMEd"
-_offset = lru_cache(maxsize=1024)(Words.offset)
 
 Cell = tuple[str, str, str, str]  # ISO form, date, time, offset
 
@@ -76,7 +74,7 @@ def _rows(runs: list[Run], touching: list[Hit], answer: Answer) -> list[RunRow]:
 
 
 def _cell(moment: datetime, words: Words) -> Cell:
-    offset = _offset(words, moment.utcoffset())
+    offset = words.offset_of(moment)
     return moment.isoformat(), words.date(moment, _DATE), words.time_of(moment), offset
 
 

@@ -64,7 +64,7 @@ def test_clock_changes_show_in_the_list(screen):
 def test_more_and_previous_runs_from_a_chosen_moment(screen):
     user = screen().go(expression="0 9 * * *")
     user.page.get_by_label("Start from").fill("2030-01-31 06:00")
-    expect(user.runs.first).to_contain_text("Thu, Jan 31, 2030 9:00 AM UTC+00:00")
+    expect(user.runs.first).to_contain_text("Thu, Jan 31, 2030 9:00 AM")
     user.press("More runs")
     expect(user.runs).to_have_count(20)
     user.press("Previous runs")

@@ -76,5 +76,5 @@ def test_a_partial_language_marks_its_descriptions_and_the_english_around_them(s
     marks = "node => [node.closest('[lang]').lang, getComputedStyle(node).direction]"
     for described in ("#headline", "#fields b", "#next-runs td", "#in-sight p"):
         assert user.page.locator(described).first.evaluate(marks) == ["fa", "rtl"]
-    for message in ("h1", "#runs h2", "#fields small", "#builder legend", "#aside"):
+    for message in ("h1", "#runs h2", "#fields small", "#builder legend"):
         assert user.page.locator(message).first.evaluate(marks) == ["en", "ltr"]

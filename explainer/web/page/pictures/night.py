@@ -35,7 +35,7 @@ class Night(Struct, frozen=True):
 
 def announcements(answer: Answer) -> list[tuple[str, Night | None]]:
     """What is said of each clock change, and its drawing if it gets one."""
-    hits = {hit.change.at: hit for hit in reversed(answer.case.hits[:_DRAWN])}
+    hits = {hit.change.at: hit for hit in reversed(answer.case.notable_hits[:_DRAWN])}
     return [
         (note.message, _night(hits.pop(note.utc), answer.words) if note.utc in hits else None)
         for note in answer.explanation.clock_changes
