@@ -12,6 +12,19 @@ from explainer.describe import Words
 
 # Square brackets would start a link, and braces a placeholder.
 _SARIF_ESCAPES = str.maketrans({"[": "\\[", "]": "\\]", "{": "{{", "}": "}}"})
+_HOW_TO_SILENCE = (
+    "The alert's message gives the cause, and the fix where there is one. If the schedule is meant "
+    "as it is, put the comment `cron-explainer: ignore {code}` on its line."
+)
+# What a rule of each level means, and what to do about it.
+_RULE_TEXTS = {
+    "error": ("the scheduler refuses this schedule, or does not read it.", _HOW_TO_SILENCE),
+    "warning": ("this schedule is accepted, but may not run as intended.", _HOW_TO_SILENCE),
+    "note": (
+        "a schedule has changed, or could not be checked.",
+        "The alert's message gives the details. A note does not fail the check.",
+    ),
+}
 
 
 class Note(Struct, frozen=True):
@@ -46,12 +59,25 @@ def annotation(note: Note) -> str:
 
 def sarif(notes: list[Note]) -> dict[str, object]:
     """A log in SARIF 2.1.0."""
-    rules = [{"id": code} for code in sorted({note.code for note in notes})]
+    levels = {note.code: note.level for note in notes}
+    rules = [_rule(code, levels[code]) for code in sorted(levels)]
     tool = {"driver": {"name": "cron-explainer", "rules": rules}}
     return {
         "$schema": "https://json.schemastore.org/sarif-2.1.0.json",
         "version": "2.1.0",
         "runs": [{"tool": tool, "results": [_result(note) for note in notes]}],
+    }
+
+
+def _rule(code: str, level: str) -> dict[str, object]:
+    """Describe a code. GitHub shows these texts above each alert."""
+    title = code.replace("-", " ").capitalize()
+    meaning, advice = _RULE_TEXTS[level]
+    return {
+        "id": code,
+        "shortDescription": {"text": title},
+        "fullDescription": {"text": f"{title}: {meaning}"},
+        "help": {"text": advice.format(code=code)},
     }
 
 

@@ -7,14 +7,15 @@ from math import ceil
 from msgspec.structs import replace
 
 from explainer.dialects import unix
-from explainer.dialects.defects import ClockDefect, Crossing
-from explainer.engine.timing import HOUR, Interval, Reboot
+from explainer.dialects.defects import ClockDefect, Crossing, Defect, Search
+from explainer.engine.timing import HOUR, Calendar, Interval, Reboot
 from explainer.syntax import fields
 from explainer.syntax.dialect import Dialect, Parsed
 from explainer.syntax.fields import DATES
 from explainer.syntax.grammar import Refusal, Rewrite, Style
 from explainer.syntax.line import parse_line
 from explainer.syntax.parser import refusal
+from explainer.syntax.parts import Field, Term
 from explainer.syntax.writer import named_jobs
 
 
@@ -28,7 +29,32 @@ def _read(text: str, dialect: Dialect, seed: str | None) -> Parsed:
         return Parsed(dialect, bare, Interval(int(found[1])))
     if bare in ("@reboot", "@restart"):
         return Parsed(dialect, bare, Reboot())
-    return parse_line(text, dialect)
+    parsed = parse_line(text, dialect)
+    if bare in ("@yearly", "@annually"):  # they set month 0, which does not exist
+        assert isinstance(parsed.timing, Calendar)
+        return replace(parsed, timing=replace(parsed.timing, months=()))
+    return parsed
+
+
+def _fill_backwards_range(term: Term, field: Field, in_list: bool) -> list[int] | None:
+    """Return the values that a backwards range sets, or None for any other item.
+
+    Values are bits, eight to a byte. The start's byte is filled upward and the end's downward,
+    so hours `20-6` are 20-23 and 0-6, but hours `12-2` are only 12-15 and 0-2.
+    """
+    first, last = term.first - field.low, term.last - field.low
+    if term.kind != "range" or first // 8 <= last // 8 or term.step not in (None, 1):
+        return None
+    bits = (*range(first, (first | 7) + 1), *range(last & ~7, last + 1))
+    return [bit + field.low for bit in bits if bit + field.low <= field.high]
+
+
+def _has_filled_range(search: Search) -> bool:
+    return any(term.meant is not None for field in search.fields.values() for term in field.terms)
+
+
+def _has_lost_its_month(search: Search) -> bool:
+    return search.calendar.months != search.fields["month"].values
 
 
 def _schedule_call(lines: Sequence[str], zone: str | None) -> Iterator[str]:
@@ -52,7 +78,7 @@ DIALECT = Dialect(
     title="pg_cron",
     nicknames=("postgres", "postgresql", "supabase"),
     basis="documented",
-    engine="pg_cron's documentation and source",
+    engine="pg_cron 1.6.7's documentation and source",
     fields=unix.DIALECT.fields,
     syntax=replace(
         unix.DIALECT.syntax,
@@ -61,6 +87,9 @@ DIALECT = Dialect(
             fields.alone(r"\$", DATES),
         ),
         rewrites=(Rewrite(r"^\$$", "L", DATES),),
+        misreads=_fill_backwards_range,
+        step_cap="top",
+        caps_range_steps=True,
         forms=frozenset({"L"}),
     ),
     aliases=fields.USUAL_ALIASES,
@@ -80,9 +109,14 @@ DIALECT = Dialect(
             unix.IGNORES_REST_OF_FIELD,
             ClockDefect("runs-near-change", "gap", _misjudges_the_last_day, lead=24),
             ClockDefect("runs-near-change", "overlap", _misjudges_the_last_day, lead=24),
-        )
+        ),
+        "pg_cron 1.6": (
+            Defect("backwards-range", _has_filled_range),
+            Defect("dead-alias", _has_lost_its_month),
+        ),
     },
-    undocumented=frozenset({"skipped", "twice", "step-out-of-range"}),
+    long_line_cut_by="pg_cron",
+    undocumented=frozenset({"skipped", "twice"}),
     assumed_like=unix.DIALECT,
     snippet=_schedule_call,
 )

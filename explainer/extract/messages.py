@@ -73,6 +73,7 @@ MESSAGES = {
         "error", "cronie picks a random value for a tilde (~), and Debian's cron does not."
     ),
     "window-minute": message("error", "{dialect} takes only a star as the minute."),
+    "more-than-daily": message("error", "{dialect} needs at least 24 hours between runs."),
     "at-in-rule": message(
         "error", "An EventBridge rule cannot run just once. Use EventBridge Scheduler for that."
     ),

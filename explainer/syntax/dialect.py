@@ -28,6 +28,7 @@ UndocumentedRule = Literal[
     "step-after-name",
     "step-out-of-range",
     "weekday-7",
+    "weekday-number",
     "starred-day",
     # Runs at a clock change.
     "skipped",
@@ -142,6 +143,7 @@ class Dialect(Struct, frozen=True, kw_only=True, eq=False, dict=True):
     cron_tz_ignored_by: str | None = None
     zone_prefix_works_in: str | None = None  # its library, though the scheduler refuses a prefix
     short_line_padded_by: str | None = None  # it puts stars before three or four fields
+    long_line_cut_by: str | None = None  # it ignores whatever follows its last field
     tilde_randomized_by: str | None = None  # `0~30` is one random value
     # What its vendor leaves open, and the scheduler whose rule is applied instead.
     undocumented: frozenset[UndocumentedRule] = frozenset()

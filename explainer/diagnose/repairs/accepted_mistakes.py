@@ -34,6 +34,10 @@ def silent_readings(text: str, dialect: Dialect) -> Iterator[tuple[str, Parsed |
     if dialect.short_line_padded_by and 2 < (count := len(text.split())) < 5:
         with suppress(ScheduleError):
             yield dialect.short_line_padded_by, parse_as("* " * (5 - count) + text, dialect)
+    if dialect.long_line_cut_by and len(words := text.split()) > len(dialect.fields):
+        with suppress(ScheduleError):
+            kept = " ".join(words[: len(dialect.fields)])
+            yield dialect.long_line_cut_by, parse_as(kept, dialect)
 
 
 def what_engines_do(text: str, dialect: Dialect, words: Words) -> Iterator[str]:

@@ -40,6 +40,13 @@ MESSAGES = {
         "Versions differ on a range that ends in 0 or SUN. In {engine} it matches nothing, but "
         "later development versions read the end as 7."
     ),
+    "defect-backwards-range": wording(
+        "Versions differ on a range from high to low. The runs shown are those of {engine}; in "
+        "earlier versions it matches nothing."
+    ),
+    "defect-dead-alias": wording(
+        "{engine} has a defect: it accepts this alias, but never runs it. Write out the fields."
+    ),
     "defect-runs-near-change": wording(
         "{engine} has a defect at the clock change in {zone} on {date}: it can miss or "
         "misplace the runs near it."
@@ -78,7 +85,8 @@ def known_defects(whole: Whole) -> list[Advice]:
                 date = words.date(risk.change.at + risk.change.after) if risk.change else ""
                 zone = words.literal(case.zone.key)
                 text = whole.sentence(MESSAGES[code], engine=risk.engine, zone=zone, date=date)
-                found[code] = Advice(code, text)
+                fix = whole.parsed.stands_for if risk.code == "dead-alias" else None
+                found[code] = Advice(code, text, fix)
     return list(found.values())
 
 

@@ -47,7 +47,8 @@ def misread_item(line: CaseLine) -> list[Advice]:
         if any(term.meant is not None for term in field.terms)
     ]
     # An engine may drop the months that lack the date, although their weekdays would match.
-    if (month := line.fields.get("month")) and month.values != line.calendar.months:
+    month = None if line.parsed.stands_for else line.fields.get("month")
+    if month and month.values != line.calendar.months:
         found.append((_read_as_values(line, replace(month, values=line.calendar.months))[0], None))
     return [Advice("defect-misread-item", *each) for each in found]
 

@@ -21,6 +21,9 @@ _ITEMS: dict[UndocumentedRule, Callable[[Term, ParsedField, Field], object]] = {
     "step-after-name": lambda term, *_: term.named and term.step,
     "step-out-of-range": lambda term, _, spec: term.step == 0 or (term.step or 0) > spec.high,
     "wrap-outside-hours": lambda term, field, _: term.first > term.last and field.name != "hour",
+    "weekday-number": lambda term, field, _: (
+        field.name == "day-of-week" and term.kind != "star" and not term.named
+    ),
     "weekday-7": lambda term, field, _: (
         field.name == "day-of-week" and term.kind in ("value", "range") and term.last == 7
     ),

@@ -66,9 +66,22 @@ def _dag(call: Call) -> Iterator[Job]:
         zone = zone_of_date(start) if start else UNKNOWN if is_hidden else None
         name = string_of(call.argument(0, "dag_id"))
         default_zone = _default_zone(call.code.source)
-        for job in _jobs(schedule, zone or default_zone, name, "schedule" not in options):
+        is_version_2 = "schedule" not in options
+        zone = zone or _zone_of_default_args(call, is_version_2) or default_zone
+        for job in _jobs(schedule, zone, name, is_version_2):
             if call.name in ("DAG", "dag") or looks_like_schedule(job.text or ""):
                 yield with_dates(job, start, end, default_zone)
+
+
+def _zone_of_default_args(call: Call, is_version_2: bool) -> Zone | None:
+    """Return the zone that Airflow 2, unlike 3, takes from there if the DAG's own date is naive."""
+    source = call.code.source
+    start = entries(with_spread(call.keywords).get("default_args")).get("start_date")
+    zone = zone_of_date(start) if start else None
+    if not zone or is_version_2:
+        return zone
+    is_same = zone.name == (_default_zone(source) or Zone("UTC")).name
+    return None if is_same or source.has(r"airflow\.sdk") else UNKNOWN
 
 
 def _dates(options: dict[str, Code]) -> tuple[Code | None, Code | None]:

@@ -15,6 +15,8 @@ _ZONE_SETTING = (
     r"""WEBSITE_TIME_ZONE["' ]*+[=:]["' ]*+([A-Z][\w. ]{1,40} Time|[A-Z]\w++/[\w/+-]++|UTC\b)"""
 )
 _FUNCTION_NAME = re.compile(r'Function(?:Name)?\((?:nameof\(|")([\w-]++)[^;{}]*\Z')
+_DEF, _NAMING = re.compile(r"\bdef (\w++)"), re.compile(r"function_name\(")
+_DECORATORS = 1000  # how many characters of decorators a function may have on either side
 _TIME_SPAN = re.compile(r"(?:\d+\.)?\d+:\d\d(?::\d\d)?")
 
 
@@ -31,11 +33,23 @@ def _read_attributes(source: Source) -> Iterator[Job]:
 def _read_registrations(source: Source) -> Iterator[Job]:
     for call in source.calls(r"\.(?:timer_trigger|schedule)"):
         if call.method == "timer_trigger" or "arg_name" in call.keywords:
-            yield from _jobs(call.argument(1, "schedule"), None)
+            yield from _jobs(call.argument(1, "schedule"), _python_function_name(call.code))
     if source.may_use("@azure/functions"):
         for call in source.calls(r"\.timer"):
             options = entries(call.positional[-1]) if call.positional else {}
             yield from _jobs(options.get("schedule"), string_of(call.argument(0)))
+
+
+def _python_function_name(decorator: Code) -> str | None:
+    """Return the name that `@app.function_name` gives the decorated function, or else its own."""
+    source = decorator.source
+    if not (defined := _DEF.search(source.masked, decorator.end, decorator.end + _DECORATORS)):
+        return None
+    start = max(decorator.start - _DECORATORS, 0)
+    start = max(source.masked.rfind("def ", start, decorator.start), start)
+    if at := _NAMING.search(source.masked, start, defined.start()):
+        return string_of(source.call("function_name", at.start(), at.end() - 1).argument(0, "name"))
+    return defined[1]
 
 
 def _jobs(schedule: Code | None, name: str | None, is_disabled: bool = False) -> Iterator[Job]:

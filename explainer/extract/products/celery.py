@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from functools import partial
 from itertools import chain, islice
 
+from explainer.extract.configs import borrowed
 from explainer.extract.job import Job, Trait, Zone
 from explainer.extract.source.files import sources_mentioning, sources_near
 from explainer.extract.source.jobs import code_product, format_keywords, job_at, jobs_from
@@ -14,10 +15,12 @@ from explainer.extract.source.values import (
     entries,
     entries_around,
     field_of,
+    is_word,
     string_of,
     with_spread,
 )
 from explainer.extract.source.zones import UNKNOWN, nearest_zone, zone_of
+from explainer.syntax import Dialect
 
 _BY_POSITION = ("minute", "hour", "day_of_week", "day_of_month", "month_of_year")
 _AS_IN_CRON = ("minute", "hour", "day_of_month", "month_of_year", "day_of_week")
@@ -25,6 +28,7 @@ _OWN_ZONE = (
     r'(?:conf\.timezone|conf\["timezone"\]|(?i:celery_timezone)(?:"\]?|: \w++)?)\s*+[=:](?!=)'
 )
 _ANY_ZONE = r'^[ \t]*+timezone(?:: str)?\s*+=|"timezone"\s*+:|, ?timezone='
+_ENABLE_UTC = r"""(?:\benable_utc|\bCELERY_ENABLE_UTC)(?:["']\]?|: bool)?\s*+[=:](?!=)"""
 _NEIGHBOURS = r"beat_schedule|broker|enable_utc|result_backend|task_serializer"
 _SETTINGS = ("settings.py", "*/settings.py", "settings/*.py", "*/settings/*.py")
 
@@ -41,7 +45,7 @@ def read(source: Source) -> Iterator[Job]:
         if is_named or not re.fullmatch(r"crontab ?\([158]\)|crontab .*", call.code.masked):
             yield _job(call)
     for call in source.calls(r"crontab\.from_string"):
-        yield from jobs_from(call.argument(0), "celery", _app_zone(source))
+        yield from jobs_from(call.argument(0), _dialect(source), _app_zone(source))
 
 
 def _job(call: Call) -> Job:
@@ -60,7 +64,7 @@ def _job(call: Call) -> Job:
     return job_at(
         call.code,
         " ".join(filter(None, texts)) if is_known else None,
-        "celery",
+        _dialect(call.code.source),
         zone or _app_zone(call.code.source),
         name=string_of(beside.get("task") or beside.get("name")),
         respell=None if "timezone" in keywords else lambda line: _as_call(written_name, line),
@@ -95,6 +99,17 @@ def _app_zone(source: Source) -> Zone | None:
         )
         or nearest_zone([[source], settings], partial(_assigned, "TIME_ZONE"))
     )
+
+
+@once_per_source
+def _dialect(source: Source) -> str | Dialect:
+    """With `enable_utc = False`, an app that sets no zone follows its machine."""
+    others = sources_mentioning(source, "enable_utc", r"enable_utc|ENABLE_UTC")
+    for group in chain([[source]], others):
+        if values := [value for each in group for value in each.values_after(_ENABLE_UTC)]:
+            is_local = all(is_word(value, "false", "False", "0") for value in values)
+            return borrowed("celery", "Celery", utc_by_default=False) if is_local else "celery"
+    return "celery"
 
 
 def _assigned(name: str, source: Source) -> Iterator[Zone | None]:

@@ -2,14 +2,19 @@
 
 import re
 from collections.abc import Iterator
+from contextlib import suppress
 
 from msgspec.structs import replace
 
+from explainer.dialects import DIALECTS
+from explainer.engine.timing import calendars_of
+from explainer.errors import ScheduleError
 from explainer.extract.configs import borrowed, known_text, schedule_at, unread_zone
 from explainer.extract.file import File
 from explainer.extract.formats import YAML, mappings
 from explainer.extract.job import Job, Product
 from explainer.extract.products.rails import in_fugits_words
+from explainer.syntax import parse_as
 
 _DAYS = {
     "daily": "* * MON-FRI",
@@ -37,10 +42,19 @@ def read(file: File) -> Iterator[Job]:
             remarks=unread_zone("timezone", schedule, update),
         )
         if interval == "cron":
-            yield in_fugits_words(found)
+            yield _at_most_daily(in_fugits_words(found))
         elif time and interval in _DAYS:
             days = _DAYS[interval].format(day=schedule["day"].word[:3].upper() or "MON")
             yield replace(found, text=f"{int(time[2])} {int(time[1])} {days}", comment="")
+
+
+def _at_most_daily(job: Job) -> Job:
+    """GitHub refuses the whole file if two runs are less than 24 hours apart."""
+    with suppress(ScheduleError):
+        timing = parse_as(job.text or "", DIALECTS["fugit"]).timing
+        if any(len(c.hours) * len(c.minutes) * len(c.seconds) > 1 for c in calendars_of(timing)):
+            return replace(job, error=job.error or ScheduleError("more-than-daily"))
+    return job
 
 
 PRODUCT = Product(YAML, ("package-ecosystem",), read)

@@ -5,12 +5,26 @@ from collections.abc import Iterator
 
 from msgspec.structs import replace
 
-from explainer.extract.configs import in_own_syntax, known_text, schedule_at
+from explainer.dialects import DIALECTS
+from explainer.extract.configs import borrowed, in_own_syntax, known_text, schedule_at
 from explainer.extract.file import File
 from explainer.extract.formats import JSON, documents, mappings
 from explainer.extract.job import Job, Product, Zone
 from explainer.extract.source.configuration import setting
+from explainer.extract.source.jobs import code_product, jobs_from
+from explainer.extract.source.languages import JAVASCRIPT
+from explainer.extract.source.source import Source
+from explainer.extract.source.values import entries, entries_around, string_of
+from explainer.extract.source.zones import zone_among
 from explainer.inputs.zones import windows_zone
+
+_VERCEL_ZONED = borrowed("vercel", "Vercel", zone_place="setting", zone_setting="timezone")
+_WORKFLOWS = borrowed(
+    "cloudflare",
+    "Cloudflare Workflows",
+    undocumented=frozenset({"weekday-number"}),
+    assumed_like=DIALECTS["cloudflare"],
+)
 
 
 def read_azure_functions(file: File) -> Iterator[Job]:
@@ -43,6 +57,10 @@ def read_cloudflare(file: File) -> Iterator[Job]:
             continue
         for cron in crons:
             yield schedule_at(cron, "cloudflare", name=known_text(each.outer["name"]))
+    for workflow in mappings(file, "class_name"):
+        if workflow.key == "workflows" and workflow["class_name"]:
+            for cron in workflow["schedules"].items:
+                yield schedule_at(cron, _WORKFLOWS, name=known_text(workflow["name"]))
 
 
 def read_vercel(file: File) -> Iterator[Job]:
@@ -51,8 +69,29 @@ def read_vercel(file: File) -> Iterator[Job]:
             if job["schedule"] and (job["path"] or not file.path):
                 name = (job["path"].text or "").partition("?")[0] or None
                 yield schedule_at(job["schedule"], "vercel", name=name)
+    for config in documents(file, '"schedules"'):
+        for job in config["schedules"].items:
+            if (cron := job["expression"]["cron"]) and job["target"]:
+                yield schedule_at(cron, _VERCEL_ZONED, job["timezone"], name=job["name"].text)
+
+
+def read_vercel_ts(source: Source) -> Iterator[Job]:
+    """Find the same settings in `vercel.ts`, and in a pasted configuration."""
+    if not (source.file.name.startswith("vercel.") or source.has("@vercel/config")):
+        return
+    for value in source.values_after(r"""\b(?:schedule|expression)["']?\s*+:"""):
+        job = entries_around(value)
+        if "path" in job:
+            name = (string_of(job["path"]) or "").partition("?")[0] or None
+            yield from jobs_from(value, "vercel", name=name)
+        elif "target" in job:
+            cron, zone = entries(value).get("cron"), zone_among(job, "timezone")
+            yield from jobs_from(cron, _VERCEL_ZONED, zone, name=string_of(job.get("name")))
 
 
 AZURE_FUNCTIONS = Product(JSON, ("timertrigger",), read_azure_functions)
-CLOUDFLARE = Product(("*.toml", *JSON, "*.tf"), ("crons", "cron_trigger"), read_cloudflare)
-VERCEL = Product(JSON, ("crons",), read_vercel)
+CLOUDFLARE = Product(
+    ("*.toml", *JSON, "*.tf"), ("crons", "cron_trigger", "schedul"), read_cloudflare
+)
+VERCEL = Product(JSON, ("crons", "schedul"), read_vercel)
+VERCEL_TS = code_product(read_vercel_ts, (JAVASCRIPT,), ("cron",), ("crons", "schedules"))

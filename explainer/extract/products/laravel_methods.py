@@ -23,11 +23,11 @@ _AT = "{minute} {hour}"
 METHODS = {
     **dict.fromkeys(("everyMinute", *_SECONDS), ("", "* . . . .")),
     **{f"every{word}Minutes": ("", f"*/{n} . . . .") for word, n in _NUMBERS.items()},
-    **{f"every{w}Hours": ("minutes=0", f"{{minutes}} */{n} . . .") for w, n in _NUMBERS.items()},
+    **{f"every{w}Hours": ("offset=0", f"{{offset}} */{n} . . .") for w, n in _NUMBERS.items()},
     **{f"{day}s": ("", f". . . . {number}") for number, day in enumerate(_DAYS)},
     "hourly": ("", "0 . . . ."),
     "hourlyAt": ("offset", "{offset} * . . ."),
-    "everyOddHour": ("minutes=0", "{minutes} 1-23/2 . . ."),
+    "everyOddHour": ("offset=0", "{offset} 1-23/2 . . ."),
     "daily": ("", "0 0 . . ."),
     "dailyAt": ("time", f"{_AT} . . ."),
     "at": ("time", f"{_AT} . . ."),
@@ -112,6 +112,8 @@ def _listed(values: Sequence[int]) -> str:
 
 def _changes(call: Call) -> list[str] | None:
     parameters, template = METHODS[call.method]
+    if not set(call.keywords) <= set(re.findall(r"[A-Za-z]+", parameters)):
+        return None  # PHP refuses a name that the method does not have
     values: dict[str, str] = {}
     for position, parameter in enumerate(parameters.split()):
         name, _, default = parameter.partition("=")

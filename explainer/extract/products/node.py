@@ -2,9 +2,11 @@
 
 import re
 from collections.abc import Iterator
+from datetime import MAXYEAR
 
 from msgspec.structs import replace
 
+from explainer.engine.zones import SECOND
 from explainer.extract.job import Job, Remark, Zone
 from explainer.extract.products.nest_presets import preset
 from explainer.extract.source.dates import with_dates
@@ -93,8 +95,21 @@ def _read_bullmq(source: Source) -> Iterator[Job]:
             for job in _jobs(cron, "bullmq", options, at=repeat):
                 in_utc = Zone("UTC") if is_word(options.get("utc"), "true") else None
                 job = replace(job, zone=job.zone or in_utc, name=name or job.name)
-                # JavaScript's dates follow the process, and not the job's `tz`.
-                yield with_dates(job, start, end, process_zone(source), days_in_utc=True)
+                yield _with_bullmq_dates(job, start, end, source)
+
+
+def _with_bullmq_dates(job: Job, start: Code | None, end: Code | None, source: Source) -> Job:
+    """Set the job's dates. They follow the process's zone, as all of JavaScript's dates do.
+
+    A start that is a string is also read in the job's `tz`, and the later reading counts. The
+    first run comes after the start, never on it.
+    """
+    dated = with_dates(job, start, end, process_zone(source), days_in_utc=True)
+    if not (first := dated.starts):
+        return dated
+    if job.zone and resolved(start).is_string:
+        first = max(first, with_dates(job, start, None, job.zone).starts or first)
+    return replace(dated, starts=first + SECOND if first.year < MAXYEAR else first)
 
 
 def _jobs(

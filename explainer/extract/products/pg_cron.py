@@ -78,7 +78,12 @@ def _jobs(schedule: Code | None, is_off: bool, name: str | None, has_name: bool)
 @once_per_source
 def _zone(source: Source) -> Zone | None:
     homes = (source, *sources_near(source, "postgresql.conf", "*/postgresql.conf"))
-    return zone_matching(_ZONE, homes)
+    zone = zone_matching(_ZONE, homes)
+    # PostgreSQL reads `UTC+8` as POSIX does: eight hours west, like IANA's `Etc/GMT+8`.
+    posix = (
+        re.fullmatch(r"(?i)(?:UTC|GMT)([-+])0?(\d\d?)(?::00)?", zone.name or "") if zone else None
+    )
+    return Zone(f"Etc/GMT{posix[1]}{posix[2]}") if posix else zone
 
 
 _LANGUAGES = (SQL, PYTHON, JAVASCRIPT, RUBY, PHP, CSHARP)

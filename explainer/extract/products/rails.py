@@ -11,7 +11,7 @@ from explainer.extract.formats import YAML, Node, mappings
 from explainer.extract.job import Job, Product, Zone
 from explainer.extract.products import ruby
 from explainer.extract.products.fugit_words import cron_for, names_zone
-from explainer.extract.products.rails_zones import rails_zone
+from explainer.extract.products.rails_zones import rails_setting, rails_zone
 from explainer.extract.source.files import source_of
 from explainer.extract.source.process_zone import process_zone
 from explainer.extract.source.source import Source
@@ -54,7 +54,11 @@ def _found(file: File, job: Node, node: Node) -> Job:
     if names_zone(found.text):
         return found
     source = file.parsed(_as_ruby)
-    of_rails, of_container = rails_zone(source), process_zone(source)
+    of_rails, of_container = rails_zone(source, "time_zone"), process_zone(source)
+    if node.key == "schedule" and rails_setting(source, "solid_queue.time_zone"):
+        # Solid Queue's own setting wins, and `nil` leaves the zone to the process.
+        zone = rails_zone(source, "solid_queue.time_zone") or of_container
+        return replace(found, zone=zone and Zone(zone.name))
     # fugit takes TZ before Rails's zone. Newer versions of Solid Queue hand it Rails's instead.
     if not (zone := of_container or of_rails):
         return found

@@ -1,11 +1,12 @@
 """A Rails application's time zone, which it may give by a name of Rails's own."""
 
+import re
+
 from explainer.extract.job import Zone
 from explainer.extract.source.files import sources_near
-from explainer.extract.source.source import Source, once_per_source
+from explainer.extract.source.source import Code, Source, once_per_source
 from explainer.extract.source.zones import zone_ending_in, zone_of
 
-_SETTING = r"\bconfig\.time_zone\s*+="
 # ActiveSupport's names, except those that are just the city of an IANA name.
 _NAMES = {
     "International Date Line West": "Etc/GMT+12",
@@ -37,6 +38,7 @@ _NAMES = {
     "St. Petersburg": "Europe/Moscow",
     "Abu Dhabi": "Asia/Muscat",
     "Ekaterinburg": "Asia/Yekaterinburg",
+    "Astana": "Asia/Almaty",
     "Islamabad": "Asia/Karachi",
     "Chennai": "Asia/Kolkata",
     "Mumbai": "Asia/Kolkata",
@@ -59,10 +61,16 @@ _NAMES = {
 
 
 @once_per_source
-def rails_zone(source: Source) -> Zone | None:
+def rails_setting(source: Source, name: str) -> Code | None:
+    """Find the value that `config.NAME` has in production."""
     homes = sources_near(source, "config/environments/production.rb", "config/application.rb")
-    values = (value for home in (source, *homes) for value in home.values_after(_SETTING))
-    zone = zone_of(next(values, None))
+    setting = rf"\bconfig\.{re.escape(name)}\s*+="
+    return next((value for home in (source, *homes) for value in home.values_after(setting)), None)
+
+
+@once_per_source
+def rails_zone(source: Source, setting: str) -> Zone | None:
+    zone = zone_of(rails_setting(source, setting))
     if not zone or not zone.name or "/" in zone.name:
         return zone
     return Zone(_NAMES.get(zone.name) or zone_ending_in(zone.name), zone.at)

@@ -56,7 +56,8 @@ def _jobs(value: Code, is_off: bool, name: str | None) -> Iterator[Job]:
             job = replace(job, text=line, is_verbatim=False) if line else unsupported(job)
         if not names_zone(job.text):
             # fugit asks for `TZ` before it asks Rails.
-            job = replace(job, zone=process_zone(value.source) or rails_zone(value.source))
+            zone = process_zone(value.source) or rails_zone(value.source, "time_zone")
+            job = replace(job, zone=zone)
         yield job
 
 

@@ -31,9 +31,11 @@ def with_dates(
 
     def parse(code: Code | None) -> datetime | None:
         with suppress(ValueError, OverflowError, ScheduleError):
-            text = _iso_text(resolved(code))
+            date = _unwrapped(resolved(code))
+            text = _iso_text(date)
             moment = datetime.fromisoformat(text + "T00:00Z" * (days_in_utc and ":" not in text))
-            zones = (code and zone_of_date(code), zone, job.zone and Zone("UTC"))
+            written = (zone_of_date(each) for each in (code, date) if each)
+            zones = (*written, zone, job.zone and Zone("UTC"))
             name = next((each.name for each in zones if each and each.name), None)
             return moment.replace(tzinfo=zone_from(name)) if name and not moment.tzinfo else moment
         return None
@@ -42,10 +44,13 @@ def with_dates(
     return job if job.ends or is_null(end) else unsupported(job)
 
 
+def _unwrapped(date: Code) -> Code:
+    wrapper = date.only_call()
+    return resolved(wrapper.argument(0)) if wrapper and wrapper.method in _WRAPPERS else date
+
+
 def _iso_text(date: Code) -> str:
     """Return the text of a literal date, or "" if the date is computed."""
-    if (wrapper := date.only_call()) and wrapper.method in _WRAPPERS:
-        date = resolved(wrapper.argument(0))
     calls = date.calls()
     if any(_ARITHMETIC.match(c.method) for c in calls) or len(date.split(r"\s[-+]\s")) > 1:
         return ""

@@ -93,7 +93,7 @@ def job_at(
 
 def jobs_from(
     code: Code | None,
-    dialect: str | None,
+    dialect: str | Dialect | None,
     zone: Zone | None = None,
     read_text: Callable[[Code], str | None] = string_of,
     at: Code | None = None,

@@ -18,6 +18,7 @@ _UTC = re.compile(r"(?:[\w.]+\.)?(?:utc|UTC|Utc|tzutc\(\))")
 _MACHINE = re.compile(r"(?:[\w.]+\.)?(?:get_localzone|tzlocal|getDefault|systemDefault)\(\)")
 _NAIVE = re.compile(r"datetime|days_ago|today|now|utcnow|yesterday|parse|strptime|combine|naive")
 _ZONE_FIRST = ("today", "now", "yesterday", "timezone", "in_timezone", "in_tz", "astimezone")
+_ZONE_FIRST_IN_JAVA = ("atZone", "atStartOfDay", "atOffset", "toInstant")
 
 
 UNKNOWN = Zone(None)
@@ -60,13 +61,18 @@ def zone_of_date(date: Code, depth: int = 0) -> Zone | None:
     for call in reversed(calls):
         if zone := zone_among(call.keywords, "tz", "tzinfo"):
             return zone
-        if call.method in _ZONE_FIRST and call.positional:
+        if call.method == "datetime" and (eighth := zone_of(call.argument(7))):
+            return eighth
+        if call.method in (*_ZONE_FIRST, *_ZONE_FIRST_IN_JAVA) and call.positional:
             return zone_of(call.positional[0])
         if call.method in ("localize", "convert", "datetime") and "." in call.name:
             owner = first.head(call.name.rindex("."))
             if (zone := zone_of(owner)) and (zone.name or call.method != "datetime"):
                 return zone
-    if calls[0].name in ("pendulum.datetime", "pendulum.parse"):
+    name = calls[0].name
+    if name in ("pendulum.datetime", "pendulum.parse") or (
+        name in ("datetime", "parse") and first.source.has(rf"pendulum import [\w, ]*\b{name}\b")
+    ):
         return Zone("UTC")  # their default for `tz`
     return None if _NAIVE.fullmatch(calls[0].method) else UNKNOWN
 
