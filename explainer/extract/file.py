@@ -54,6 +54,9 @@ class File:
     def line_at(self, offset: int) -> int:
         return bisect_right(self._line_ends, offset) + 1
 
+    def end_of_line(self, line: int) -> int:
+        return self._line_ends[min(line, len(self.lines)) - 1] - 1
+
     def find(self, text: str, line: int) -> Span | None:
         """Locate a value that a parser gave for this line, or else where it is defined."""
         start = self._line_ends[line - 2] if 1 < line <= len(self.lines) else 0

@@ -21,7 +21,7 @@ from explainer.extract.line_shapes import (
     split_line,
 )
 from explainer.extract.mistakes import with_cause
-from explainer.extract.placeholders import PLACEHOLDER
+from explainer.extract.placeholders import PLACEHOLDER, variable_in
 from explainer.extract.reading import Reading
 from explainer.extract.zones import iana_name, zone_after_fields
 from explainer.syntax import Dialect, Parsed, parse_as, parse_lines
@@ -110,7 +110,7 @@ class _Interpreter:
     def read(self) -> Reading:
         job, dialect = self.job, self.dialect
         if job.text is None:
-            raise job.error or ScheduleError("placeholder")
+            raise job.error or job.unknown_value()
         if dialect and not job.is_verbatim:
             return Reading(parse_lines(job.text, dialect, self.seed))
         if dialect and dialect.takes_lines and "\n" in job.text:
@@ -200,7 +200,8 @@ class _Interpreter:
         found = PLACEHOLDER.search(line.schedule if is_complete and not self.is_setting else text)
         # In a crontab line, a variable past the command's first word is the command's.
         if found and (self.is_setting or len(text[len(line.schedule) : found.end()].split()) <= 1):
-            raise ScheduleError("placeholder", span=(found.start(), len(text)))
+            variable = variable_in(text[found.start() :])
+            raise ScheduleError("placeholder", span=(found.start(), len(text)), variable=variable)
 
     def _may_follow(self, line: Line, dialect: Dialect) -> bool:
         first = line.rest.split(None, 1)[0]

@@ -12,6 +12,15 @@ from explainer.extract.file import File
 from explainer.syntax import Dialect
 
 
+class Remark(Struct, frozen=True):
+    """A warning that only the text around a schedule can give."""
+
+    code: str  # a key of `diagnose.warnings.job_facts.MESSAGES`
+    values: dict[str, str] = {}  # for its message
+    fix: str | None = None
+    is_of_daemon: bool = False  # it does not hold if the user names another scheduler
+
+
 class Zone(Struct, frozen=True):
     """A time zone as the text around a schedule writes it."""
 
@@ -20,15 +29,8 @@ class Zone(Struct, frozen=True):
     variable: str | None = None  # `CRON_TZ` or `TZ`, if a crontab's line sets it
     is_typed: bool = False  # a person typed it, so an offset or a city will do
     is_exact: bool = False  # the scheduler refuses a name in the wrong letter case
-
-
-class Remark(Struct, frozen=True):
-    """A warning that only the text around a schedule can give."""
-
-    code: str  # a key of `diagnose.warnings.job_facts.MESSAGES`
-    values: dict[str, str] = {}  # for its message
-    fix: str | None = None
-    is_of_daemon: bool = False  # it does not hold if the user names another scheduler
+    assumed: tuple[Remark, ...] = ()  # the defaults that `name` rests on
+    needs: str | None = None  # the variable that an unknown zone depends on
 
 
 class Trait(Enum):
@@ -76,6 +78,8 @@ class Job(Struct, frozen=True):
 
     # What the product knows beyond the schedule.
     error: ScheduleError | None = None  # what is wrong, or why the runs cannot be told
+    needs: str | None = None  # the variable that an unknown `text` depends on
+    rendered_by: str | None = None  # a command that prints the job with all its values filled in
     remarks: tuple[Remark, ...] = ()
     traits: frozenset[Trait] = frozenset()
     silenced: tuple[str, ...] = ()  # the codes of warnings that do not hold here
@@ -95,6 +99,13 @@ class Job(Struct, frozen=True):
     def zone_is_unknown(self) -> bool:
         """Whether a zone is set to a variable. A crontab's `TZ` moves no job, whatever it is."""
         return bool(self.zone and self.zone.name is None and self.zone.variable != "TZ")
+
+    def unknown_value(self) -> ScheduleError:
+        """Return the error for a schedule or, if that is known, a zone that is not."""
+        if self.text is None:
+            return ScheduleError("placeholder", variable=self.needs, command=self.rendered_by)
+        variable = self.zone and self.zone.needs
+        return ScheduleError("zone-placeholder", variable=variable, command=self.rendered_by)
 
 
 class Product(Struct, frozen=True, eq=False):

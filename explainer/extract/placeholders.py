@@ -13,10 +13,23 @@ _DEFAULT = re.compile(
     r"""(?:default\W{0,3}?|,\s*+|\|\|\s*+|^!Sub\s++)["']([^"'${}]++)["']"""
     r"|^\\?\$\{[\w.-]++:[-=]?([^{}$]++)\}$"
 )
+_VARIABLE = re.compile(
+    r"(?:\{\{-?|<%=|\$\{|\$\(|^\{)\s*+(?:(?:env|opt|self|param):)?"
+    r"([$@.]?[A-Za-z_][\w.-]{0,80}+)(?=\s*+(?:[|:,)}]|-?[%}]))"
+    r"|^%([\w.:-]{1,80}+)%$|\$([A-Z_][A-Z_0-9]{0,80}+)\b"
+)
+
+
+def variable_in(text: str) -> str | None:
+    """Return the name in the first placeholder: `AT` for `${AT:-@daily}` or `{{ AT | trim }}`."""
+    found = _VARIABLE.search(text[:2000])
+    return found[found.lastindex or 0] if found else None
 
 
 def default_in(text: str, is_zone: bool = False) -> tuple[str, int] | None:
     """The value in `${name:value}` or `{{ name | default "value" }}`, and its offset."""
+    if re.search(r"\b(?:ternary|replace|if)\b", text):
+        return None  # what follows a comma there is no default
     for found in _DEFAULT.finditer(text):
         group = found.lastindex or 0
         if "/" in found[group] if is_zone else looks_like_schedule(found[group]):

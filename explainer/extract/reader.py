@@ -12,7 +12,9 @@ from msgspec.structs import replace
 
 from explainer.errors import ScheduleError
 from explainer.extract import fallback, loose_text
+from explainer.extract.assumptions import CONDITION, distinct
 from explainer.extract.comments import comment_beside, silencers
+from explainer.extract.conditions import is_line_conditional
 from explainer.extract.file import MAX_FILE, MAX_PASTE, File, Project
 from explainer.extract.formats import is_whole_document, syntax_error
 from explainer.extract.job import Job, Product
@@ -145,7 +147,7 @@ def _claimed(file: File, products: list[Product]) -> list[Job]:
             owners.setdefault(claim(job), product)
         jobs = [job for job, product in found if owners[claim(job)] is product]
         places = {place(job) for job in jobs if not is_one_line or job.error}
-        file.taken = {line for path, line in places if not path}
+        file.taken |= {line for path, line in places if not path}
         guesses = list(fallback.read(file)) if fallback.FALLBACK in products else []
     except RecursionError:
         raise ScheduleError("too-deep") from None
@@ -155,7 +157,15 @@ def _claimed(file: File, products: list[Product]) -> list[Job]:
         for job in guesses
         if place(job) not in places and bare(job.text or "?") not in texts
     ]
-    return sorted(jobs, key=place)
+    return [_with_assumptions(job, file) for job in sorted(jobs, key=place)]
+
+
+def _with_assumptions(job: Job, file: File) -> Job:
+    """Add what the job's zone assumes, and any condition of a script or template around it."""
+    assumed = (*job.assumed, *job.zone.assumed) if job.zone else job.assumed
+    if not job.disabled and is_line_conditional(job.file or file, job.line):
+        assumed += (CONDITION,)
+    return replace(job, assumed=distinct(assumed)) if assumed else job
 
 
 def bare(text: str | None) -> str:

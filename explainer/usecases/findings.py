@@ -66,7 +66,7 @@ class Examiner:
             if found.text is not None or not found.disabled:
                 reading = read_job(found, chosen)
                 if found.error or found.zone_is_unknown:
-                    raise found.error or ScheduleError("zone-placeholder")
+                    raise found.error or found.unknown_value()
                 case = case_for(reading, self._zone_for(reading), self.after)
         except ScheduleError as refusal:
             error = refusal

@@ -34,6 +34,8 @@ def explain_refusal(error: ScheduleError, words: Words) -> ScheduleError:
             error.args = (error.code,)
         error.fix = error.dialect = None
     put_in_words(error, words, MESSAGES)
+    if error.code in ("placeholder", "zone-placeholder"):
+        _say_what_is_needed(error, words)
     # A product that borrows a grammar has the original's name, so only its record tells them apart.
     scheduler = error.values.get("scheduler")
     variant = scheduler if scheduler and scheduler.is_variant and not error.guessed else None
@@ -49,6 +51,28 @@ def explain_refusal(error: ScheduleError, words: Words) -> ScheduleError:
 
         advise(error, text, dialect, words, may_be_foreign)
     return error
+
+
+def _say_what_is_needed(error: ScheduleError, words: Words) -> None:
+    """Name the variable that an unknown value depends on, and the command that fills it in."""
+    variable, command = error.values.get("variable"), error.values.get("command")
+    if variable and error.code == "placeholder":
+        error.message = words.say(
+            "error", "The value of {name} is needed.", name=words.quoted(variable)
+        )
+    elif variable:
+        error.message = words.say(
+            "error", "The value of {name} is needed for the time zone.", name=words.quoted(variable)
+        )
+    elif command and error.code == "placeholder":
+        error.message = words.say("error", "This job depends on something that is not evaluated.")
+    if command:
+        error.message = words.say(
+            "error",
+            "{error} For an exact answer, run: {command}",
+            error=error.message,
+            command=words.literal(f"{command} | cron-explainer check -"),
+        )
 
 
 def _describe_triggers(triggers: tuple[tuple[str, int | None], ...], words: Words) -> str:

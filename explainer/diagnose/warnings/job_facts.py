@@ -21,6 +21,10 @@ _ASSUMED = {
     "default-value": wording(
         "This assumes the default of {name}, which is {value}. A deployment can override it."
     ),
+    "default": wording("This assumes the default of {name}. A deployment can override it."),
+    "some-default": wording("This assumes a default value. A deployment can override it."),
+    "condition": wording("This schedule applies only under a condition, which is assumed to hold."),
+    "overlay": wording("This assumes that the base is deployed as it is. An overlay changes it."),
 }
 # By the code of a remark in `Job.remarks`.
 MESSAGES = {

@@ -5,11 +5,13 @@ from collections.abc import Iterator
 
 from msgspec.structs import replace
 
+from explainer.extract.assumptions import default_of
 from explainer.extract.configs import schedule_at
 from explainer.extract.file import File
 from explainer.extract.formats import mappings
-from explainer.extract.job import Job, Product, Zone
-from explainer.extract.source.configuration import setting
+from explainer.extract.job import Job, Product, Remark, Zone
+from explainer.extract.placeholders import variable_in
+from explainer.extract.source.configuration import assumptions_about, setting
 from explainer.extract.source.jobs import code_product, job_at, jobs_from
 from explainer.extract.source.languages import JAVA, KOTLIN
 from explainer.extract.source.source import Code, Source
@@ -53,30 +55,39 @@ def jobs_with_settings(
     if not cron:
         return
     source, zone = cron.source, zone_of(zone_code)
-    if zone and zone.name and (name := _filled(zone.name, source)) != zone.name:
-        zone = None if name == "" else Zone(name)
-    for job in jobs_from(cron, dialect, zone, _text):
+    if zone and zone.name and "{" in zone.name:
+        name, assumed = _filled(zone.name, source)
+        zone = None if name == "" else Zone(name, assumed=assumed, needs=variable_in(zone.name))
+    for job in jobs_from(cron, dialect, zone, _text, assumed_by=_defaults):
         is_off = job.text in _SWITCHED_OFF
         yield replace(job, text=None, is_verbatim=False, disabled=True) if is_off else job
 
 
 def _text(value: Code) -> str | None:
     text = string_of(value)
-    return _filled(text, value.source) if text else None
+    return _filled(text, value.source)[0] if text else None
 
 
-def _filled(text: str, source: Source) -> str | None:
-    if "{" not in text:
-        return text
+def _defaults(value: Code) -> tuple[Remark, ...]:
+    return _filled(string_of(value) or "", value.source)[1]
+
+
+def _filled(text: str, source: Source) -> tuple[str | None, tuple[Remark, ...]]:
+    """Fill in each `${name:default}`, and list the defaults that were taken."""
     text = re.sub(r"^\{([\w.-]++)\}$", r"${\1}", text)  # Quarkus's short form
+    assumed: list[Remark] = []
     for _ in range(10):
         if not (found := _INNERMOST.search(text)):
-            return None if "{" in text else text
+            return None if "{" in text else text, tuple(assumed)
         value = setting(source.file, found[1])
-        if (value is None and (value := found[2]) is None) or len(text) > 1000:
+        if value is not None:
+            assumed += assumptions_about(source.file, found[1])
+        elif (value := found[2]) is not None:
+            assumed.append(default_of(found[1], value))
+        if value is None or len(text) > 1000:
             break
         text = text[: found.start()] + value + text[found.end() :]
-    return None
+    return None, ()
 
 
 _SIGNS = ("Scheduled", "CronTrigger", "addCronTask")

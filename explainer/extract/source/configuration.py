@@ -4,8 +4,10 @@ import re
 from collections.abc import Iterator
 from itertools import islice
 
+from explainer.extract.assumptions import default_of
 from explainer.extract.file import File
 from explainer.extract.formats import Node, documents
+from explainer.extract.job import Remark
 
 _PROPERTY = re.compile(r"(?m)^[ \t]*+([^#!\s=:][^\s=:]*+)[ \t]*+[=:][ \t]*+(.*)")
 _SPRING = tuple(
@@ -19,6 +21,24 @@ _MOST_SETTINGS = 20_000  # aliases can make a small file a vast tree
 
 def setting(file: File, name: str) -> str | None:
     return file.parsed(_settings_for).get(_plain(name))
+
+
+def assumptions_about(file: File, name: str) -> list[Remark]:
+    """Note a setting that another profile sets differently, or that is set only for local runs."""
+    key, value = _plain(name), setting(file, name)
+    others = (each.get(key, value) for each in file.parsed(_other_profiles))
+    is_local = any(f"values.{key}" in each for each in file.parsed(_other_profiles))
+    is_default = value is not None and (is_local or any(other != value for other in others))
+    return [default_of(name, value)] if is_default else []
+
+
+def _other_profiles(file: File) -> list[dict[str, str]]:
+    """Return the settings of each profile or environment that is not the one being read."""
+    if not file.name.endswith((".java", ".kt")):
+        homes = file.nearest("appsettings.*.json", "local.settings.json")
+        return [document for home in homes for document in home.parsed(_documents)]
+    inline = [each for each in _spring_documents(file, "") if any(k in each for k in _PROFILE_KEYS)]
+    return inline + _spring_documents(file, "-*")
 
 
 def _plain(name: str) -> str:

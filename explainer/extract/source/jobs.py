@@ -9,10 +9,13 @@ from msgspec.structs import replace
 
 from explainer.dialects import DIALECTS
 from explainer.errors import ScheduleError
+from explainer.extract.assumptions import CONDITION
+from explainer.extract.conditions import is_code_conditional
 from explainer.extract.file import File
-from explainer.extract.job import Job, Product, Zone
+from explainer.extract.job import Job, Product, Remark, Zone
 from explainer.extract.source.files import is_test, source_of
 from explainer.extract.source.languages import ANY, BY_EXTENSION, Language
+from explainer.extract.source.origins import defaults_behind, missing_variable
 from explainer.extract.source.process_zone import process_zone
 from explainer.extract.source.source import Code, Source
 from explainer.extract.source.values import branches, is_null, resolved, string_of
@@ -75,20 +78,34 @@ def job_at(
     dialect: str | Dialect | None,
     zone: Zone | None = None,
     value: Code | None = None,
+    origin: Code | None = None,
     **facts: Any,
 ) -> Job:
     """Make the job that `code` schedules. `facts` are further fields of `Job`.
 
     `value` is the string that the code resolves to. If `text` stands in it as it is, in the same
-    file, the job's span is that text. Otherwise the span is the code.
+    file, the job's span is that text. Otherwise the span is the code. `origin` is the expression
+    that gives the schedule, if that is not `code`.
     """
     file, span, is_verbatim = code.source.file, (code.start, code.end), False
     if value and text is not None and value.source.file is file:
         at = file.text.find(text, value.start + value.is_string, value.end)
         if is_verbatim := at >= 0:
             span = at, at + len(text)
-    line = file.line_at(code.start)
-    return Job(line, text, dialect, zone, file=file, span=span, is_verbatim=is_verbatim, **facts)
+    origin = origin or code
+    assumed = (*facts.pop("assumed", ()), *defaults_behind(origin))
+    return Job(
+        file.line_at(code.start),
+        text,
+        dialect,
+        zone,
+        file=file,
+        span=span,
+        is_verbatim=is_verbatim,
+        assumed=(*assumed, CONDITION) if is_code_conditional(code.source, code.start) else assumed,
+        needs=missing_variable(origin) if text is None else None,
+        **facts,
+    )
 
 
 def jobs_from(
@@ -97,17 +114,23 @@ def jobs_from(
     zone: Zone | None = None,
     read_text: Callable[[Code], str | None] = string_of,
     at: Code | None = None,
+    assumed_by: Callable[[Code], Iterable[Remark]] = lambda _: (),
     **facts: Any,
 ) -> Iterator[Job]:
     """Yield the job whose schedule is the string `code`, or one for each branch of `a ? b : c`.
 
-    `at` is the place to report if `code` was imported from another file.
+    `at` is the place to report if `code` was imported from another file. `assumed_by` lists
+    the defaults that `read_text` takes.
     """
     if code:
         place = at if at and at.source is not code.source else code
-        for value in map(resolved, branches(resolved(code))):
-            if not is_null(value):
-                yield job_at(place, read_text(value), dialect, zone, value, **facts)
+        choices = branches(resolved(code))
+        given = (*defaults_behind(code), CONDITION) if choices[1:] else ()
+        for origin in choices if choices[1:] else [code]:
+            if not is_null(value := resolved(origin)):
+                assumed = (*given, *assumed_by(value))
+                text = read_text(value)
+                yield job_at(place, text, dialect, zone, value, origin, assumed=assumed, **facts)
 
 
 def unsupported(job: Job) -> Job:

@@ -1,13 +1,19 @@
 """Finds the definition of a name, in the same file or in one that it imports.
 
-A parameter has no known value, and neither has a name that is assigned different values.
+A name is a constant only if one plain assignment is all that could bind it.
 """
 
 import re
-from bisect import bisect_right
+from bisect import bisect_left, bisect_right
 from collections.abc import Iterator
 
 from explainer.errors import Span
+from explainer.extract.source.bindings import (
+    bindings_of,
+    is_in_pattern,
+    last_wildcard,
+    member_writes,
+)
 from explainer.extract.source.files import sources_near
 from explainer.extract.source.languages import CSHARP, JAVA, JAVASCRIPT, KOTLIN, PHP, PYTHON
 from explainer.extract.source.source import IMPORTS_END, Code, Source, once_per_source
@@ -17,62 +23,78 @@ _ASSIGNMENT = re.compile(
     r"(?<![\w$])(?P<owner>self\.|this\.|\$this->)?(?<![\w$@])(?P<name>[$@]?[A-Za-z_]\w*+)"
     r"(?:[ \t]*+:(?![=:])[ \t]*+[\w.\[\]|<>? ]{1,60}?|[ \t]*+\{ ?get;[\w; ]{0,30}\}"
     r"|(?i:(?: constant)? (?:text|varchar))(?= ?:=))?"
-    r"[ \t]*+(?P<sign>=(?![=~])>?|:=|\+=|\|\|=)"
-)
-# Other ways to give a name a value, which is then not known: a loop, a list that grows, and in
-# JavaScript unpacking and a short function's parameter.
-_REBOUND = r"\bfor (?P<loop>[\w, ]{1,80}?) in |\b(?P<grown>\w++)\.(?:append|extend)\("
-_REBOUND_IN_JAVASCRIPT = (
-    r"\b(?:const|let|var) [{\[](?P<unpacked>[\w\s,:]{1,200}+)[}\]] ?=(?! ?require)"
-    r"|[(,] ?\(?(?P<parameters>[\w, ]{1,80}+)\)? ?=>(?! ?\{)"
+    r"[ \t]*+(?P<sign>=(?![=~])>?|:=)"
 )
 _INJECTED = re.compile(r'@Value\(\s*+("[^"]*+")\s*+\)[\w\s]{1,80}?(\w++)\s*+[;:,)=]')
 _INDENTED = re.compile(r"(?m)^([ \t]*+)(?=[^\s)\]}])(?:async )?(def |class |module )?")
 _TYPE = re.compile(r"\b(?:class|enum|object|interface|namespace|module|struct) ++(\w++)")
+_DECLARATION = re.compile(r"\b(?:const|let|var|val|[sS]tring|int)\s++\Z")
+_IMPORT = re.compile(r"\b(?:import|use)\b[^;=]*+\Z|\b(?:const|let|var)\s[^;=]*+\Z")
+_OWN = ("this", "$this", "self", "cls", "static")
 _MOST_DEFINITIONS = 50
 
 
 def definition_of(name: str, use: Code) -> Code | None:
-    """Return the value of a plain name, in the scope where it is used."""
-    source = use.source
-    defined = _definitions(source).get(name, [])
-    if len(defined) > _MOST_DEFINITIONS:
-        return None
-    word = re.compile(rf"(?<![\w$.]){re.escape(name)}\b")
-    for header, (start, end) in _blocks_around(source, use.start):
-        within = [at for at in defined if start <= at < end]
-        own = [at for at in within if _block_of(source, at) == (start, end)]
-        if own:
-            # Where no keyword declares a name, an inner block may be giving it a new value.
-            return _single_value(source, own if _declares(source, within, name) else within)
-        if word.search(header):
-            return None
+    """Return the value of a plain name, if it is a constant in the scope where it is used."""
+    source, whole = use.source, (-1, len(use.source.text))
+    classes = _class_bodies(source) if source.language is PYTHON else set()
+    for depth, block in enumerate(_blocks_around(source, use.start)):
+        own = _assignments_by_block(source, name).get(block)
+        # A Python method does not see its class's attributes as plain names.
+        if own and not (depth and block in classes):
+            is_local = source.language.indents_blocks or _DECLARATION.search(
+                source.masked, max(own[0] - 20, 0), own[0]
+            )
+            return _constant(source, name, block if is_local else whole)
     return next(filter(None, (_top_level(*each) for each in imports_of(source, name))), None)
 
 
-def member_of(owner: str, name: str, source: Source) -> Code | None:
+def member_of(owner: str, name: str, use: Code) -> Code | None:
     """Return the value of `Owner.name`, for a class, an enum, a module, `self` or `this`."""
-    if owner in ("this", "$this", "self", "cls", "static"):
-        defined, bodies = _definitions(source), set(_bodies(source).values())
-        named = (defined.get(name) or defined.get(f"${name}", []))[:_MOST_DEFINITIONS]
-        fields = [at for at in named if _block_of(source, at) in bodies]
-        return _single_value(source, defined.get(f".{name}", []) + fields)
-    for home, called in ((source, owner), *imports_of(source, owner)):
+    source = use.source
+    if owner in _OWN:
+        return _own_member(name, use)
+    if member_writes(source, name):
+        return None
+    homes = [(source, owner)] if len(bindings_of(source, owner)) < 2 else []
+    for home, called in (*homes, *imports_of(source, owner)):
         if body := _bodies(home).get(called):
-            defined_in = _definitions(home).get(name, [])
-            return _single_value(home, [at for at in defined_in if body[0] <= at < body[1]])
+            is_field = body in _assignments_by_block(home, name) and not member_writes(home, name)
+            return _constant(home, name, body) if is_field else None
         if not called and (value := _top_level(home, name)):
             return value
     return None
 
 
+def _own_member(name: str, use: Code) -> Code | None:
+    """Return `self.name`, if its class sets it and nothing in the file sets it otherwise."""
+    source, bodies = use.source, _class_bodies(use.source)
+    fields = [
+        at
+        for spelling in (name, f"${name}")
+        for at in bindings_of(source, spelling)[: _MOST_DEFINITIONS + 1]
+        if _block_of(source, at) in bodies
+    ]
+    places = fields + member_writes(source, name) + member_writes(source, f"${name}")
+    start, end = next((b for b in _blocks_around(source, use.start) if b in bodies), (0, use.end))
+    return _agreed_value(source, places) if any(start <= at < end for at in places) else None
+
+
 @once_per_source
 def imports_of(source: Source, name: str) -> list[tuple[Source, str]]:
     """List the files that a name may come from, each with its name there ("" for a module)."""
-    homes = _import_globs(name, source) if source.file.project else ()
+    homes = _import_globs(name, source) if _is_only_imported(source, name) else ()
     return [
         (home, called) for called, globs in homes for home in [*sources_near(source, *globs)][:3]
     ]
+
+
+def _is_only_imported(source: Source, name: str) -> bool:
+    if not source.file.project:
+        return False
+    first, *others = bindings_of(source, name) or [-1]
+    is_import = first < 0 or _IMPORT.search(source.masked, max(first - 2000, 0), first)
+    return bool(is_import) and not others and last_wildcard(source) <= first
 
 
 def _import_globs(name: str, source: Source) -> Iterator[tuple[str, list[str]]]:
@@ -107,54 +129,67 @@ def _import_globs(name: str, source: Source) -> Iterator[tuple[str, list[str]]]:
 
 
 def _top_level(source: Source, name: str) -> Code | None:
-    defined = _definitions(source).get(name, [])
-    if source.language.indents_blocks or source.language is JAVASCRIPT:
-        defined = [at for at in defined if _block_of(source, at)[0] < 0]
-    return _single_value(source, defined)
-
-
-def _single_value(source: Source, offsets: list[int]) -> Code | None:
-    values = [source.value_at(at) for at in offsets[:_MOST_DEFINITIONS]]
-    texts = {source.text[value.start : min(value.end, value.start + 500)] for value in values}
-    return values[0] if len(texts) == 1 else None
-
-
-def _declares(source: Source, offsets: list[int], name: str) -> bool:
-    declared = re.compile(rf"\b(?:const|let|var|val|[sS]tring)\s++{re.escape(name)}\b[^=;]*+=\Z")
-    return all(declared.search(source.masked, max(at - 100, 0), at) for at in offsets[1:])
+    whole = -1, len(source.text)
+    has_top_level = source.language.indents_blocks or source.language is JAVASCRIPT
+    if has_top_level and whole not in _assignments_by_block(source, name):
+        return None
+    return _constant(source, name, whole)
 
 
 @once_per_source
-def _definitions(source: Source) -> dict[str, list[int]]:
-    """Map each name to the offsets of its values. An attribute's name starts with a dot."""
-    masked = source.masked
-    found: dict[str, list[int]] = {}
-    for each in _INJECTED.finditer(masked):
-        found.setdefault(each[2], []).append(each.start(1))
-    injected = set(found)
+def _constant(source: Source, name: str, scope: Span) -> Code | None:
+    """Return the name's value, if all that may bind it within the scope assigns that value."""
+    bindings = bindings_of(source, name)
+    places = bindings[bisect_left(bindings, scope[0]) : bisect_left(bindings, scope[1])]
+    if source.language in (JAVA, KOTLIN, CSHARP):  # a plain name may be a field
+        places = places + member_writes(source, name)
+    if not places or places[0] < last_wildcard(source):
+        return None
+    return _agreed_value(source, places)
+
+
+def _agreed_value(source: Source, places: list[int]) -> Code | None:
+    """Return the value that is assigned at all of these offsets of a name."""
+    assignments = _assignments(source)
+    if len(places) > _MOST_DEFINITIONS or not all(at in assignments for at in places):
+        return None
+    values = [source.value_at(assignments[at]) for at in places]
+    texts = {source.text[value.start : min(value.end, value.start + 500)] for value in values}
+    is_tuple = source.language.indents_blocks and source.masked.startswith(",", values[0].end)
+    return values[0] if len(texts) == 1 and not is_tuple else None
+
+
+@once_per_source
+def _assignments(source: Source) -> dict[int, int]:
+    """Map the offset of the name in each plain assignment to the offset of its value."""
+    masked, found = source.masked, {}
     for each in _ASSIGNMENT.finditer(masked):
-        name, opening = each["name"], source.opening_around(each.start())
+        opening = source.opening_around(each.start())
         before = masked[max(each.start() - 7, 0) : each.start()]
-        is_keyword = opening >= 0 and masked[opening] != "{"
+        # A parameter's default, or a default in `{hour = 3} = options`.
+        is_default = opening >= 0 and (masked[opening] != "{" or is_in_pattern(source, opening))
         is_lambda = each["sign"] == "=>" and before != "string "
-        if not (is_keyword or is_lambda or before.endswith((".", "->")) or name in injected):
-            # After `a, b = 1, 2`, neither is known.
-            is_unpacked = source.language.indents_blocks and before.rstrip().endswith(",")
-            at = each.start() if is_unpacked else each.end()
-            found.setdefault("." * bool(each["owner"]) + name, []).append(at)
-    rebound = _REBOUND_IN_JAVASCRIPT if source.language is JAVASCRIPT else _REBOUND
-    for each in re.finditer(rebound, masked):
-        for name in re.findall(r"\w++(?!:)", each[each.lastgroup or 0]):
-            found.setdefault(name, []).append(each.start())
+        is_unpacked = source.language.indents_blocks and before.rstrip().endswith((",", "lambda"))
+        if not (is_default or is_lambda or is_unpacked or before.endswith((".", "->"))):
+            found[each.start("name")] = each.end()
+    return found | {each.start(2): each.start(1) for each in _INJECTED.finditer(masked)}
+
+
+@once_per_source
+def _assignments_by_block(source: Source, name: str) -> dict[Span, list[int]]:
+    found: dict[Span, list[int]] = {}
+    for at in bindings_of(source, name):
+        if at in _assignments(source):
+            found.setdefault(_block_of(source, at), []).append(at)
     return found
 
 
 def _block_of(source: Source, at: int) -> Span:
-    return next(_blocks_around(source, at))[1]
+    return next(_blocks_around(source, at))
 
 
-def _blocks_around(source: Source, at: int) -> Iterator[tuple[str, Span]]:
-    """Yield the blocks around an offset, innermost first, each with its parameter list."""
+def _blocks_around(source: Source, at: int) -> Iterator[Span]:
+    """Yield the functions, classes and other scopes around an offset, innermost first."""
     masked = source.masked
     if source.language.indents_blocks:
         starts, blocks = _indented_blocks(source)
@@ -164,23 +199,20 @@ def _blocks_around(source: Source, at: int) -> Iterator[tuple[str, Span]]:
                 break
             end, index, start = *blocks[index], starts[index]
             if at < end:
-                header = re.compile(r"[^(\n]*+(\([^)]{0,2000})?").match(masked, start)
-                yield (header and header[1]) or "", (start, end)
+                yield start, end
     else:
         for _ in range(50):
             if (at := source.opening_around(at)) < 0:
                 break
             # A Kotlin class sees its companion object's members, so that is no scope.
             if masked[at] == "{" and not masked.endswith("companion object ", 0, at):
-                yield _parameters_before(source, at), (at, source.close_of(at))
-    yield "", (-1, len(masked))
+                yield at, source.close_of(at)
+    yield -1, len(masked)
 
 
-def _parameters_before(source: Source, brace: int) -> str:
-    header = re.split(r"[;}](?![^(]*\))", source.masked[max(brace - 400, 0) : brace])[-1]
-    is_condition = re.search(r"\b(?:if|while|switch)\s*+\([^{]*$", header)
-    found = re.search(r"(\([^()]*+\)|\w++\s*+(?==>))[^(){}]*+$", header)
-    return found[1] if found and not is_condition else ""
+@once_per_source
+def _class_bodies(source: Source) -> set[Span]:
+    return set(_bodies(source).values())
 
 
 @once_per_source

@@ -3,7 +3,11 @@
 import re
 from math import prod
 
+from msgspec import Struct
+
+from explainer.extract.assumptions import safe_name
 from explainer.extract.file import File
+from explainer.extract.source.bindings import member_writes
 from explainer.extract.source.configuration import setting
 from explainer.extract.source.files import sources_near
 from explainer.extract.source.languages import ANY, CSHARP
@@ -38,19 +42,31 @@ _SETTING = re.compile(
 )
 
 
+class Step(Struct, frozen=True):
+    """One step from an expression towards its value."""
+
+    code: Code
+    default_of: str | None = None  # the variable whose default `code` is; "?" if it has no name
+
+
 def resolved(code: Code | None, depth: int = 0) -> Code:
     """Follow names to their definitions and settings to their defaults, as far as possible."""
     if not code:
         return _NOTHING
+    steps = steps_from(code, depth)
+    return steps[-1].code if steps else code
 
-    def follow() -> Code:
+
+def steps_from(code: Code, depth: int = 0) -> list[Step]:
+    def follow() -> list[Step]:
         simpler = _simpler(code, depth + 1) if depth < _DEEPEST else None
-        return resolved(simpler, depth + 1) if simpler else code
+        step = Step(simpler) if isinstance(simpler, Code) else simpler
+        return [step, *steps_from(step.code, depth + 1)] if step else []
 
-    return code if code.is_string else code.source.once((code.start, code.end), follow)
+    return [] if code.is_string else code.source.once((code.start, code.end), follow)
 
 
-def _simpler(code: Code, depth: int) -> Code | None:
+def _simpler(code: Code, depth: int) -> Code | Step | None:
     source, masked = code.source, code.masked
     if _setting(code):
         return None
@@ -62,38 +78,69 @@ def _simpler(code: Code, depth: int) -> Code | None:
         inner = source.code(code.start + 1, code.end - 1)
         return inner if len(inner.split(",")) == 1 else None
     separator = _FALLBACK if source.language.joiner == r"\|\|" else rf"{_FALLBACK}|\|\|"
-    first, *others = code.split(separator)
-    if others and len(branches(code)) == 1:
-        final = resolved(first, depth)
-        is_set = final.is_string or _setting(final)
-        return first if is_set else None if others[-1].masked in _NULLS else others[-1]
+    if (choices := code.split(separator))[1:] and len(branches(code)) == 1:
+        return _first_set(choices, depth)
     if call := code.only_call():
-        return _result_of(call)
+        return _result_of(call, depth)
     if member := _MEMBER.fullmatch(masked):
         return _member(code.head(member.end(1)), member[2] or member[3] or member[4], depth)
     return None
 
 
-def _setting(code: Code) -> str | None:
+def _first_set(choices: list[Code], depth: int) -> Step | None:
+    """Evaluate `a || b || c`, taking each variable without a known value to be unset."""
+    unset = None
+    for choice in choices[:-1]:
+        final = resolved(choice, depth)
+        if final.masked in ("0", '""'):
+            return None  # whether these count as set depends on the operator and the language
+        if final.is_string or final.masked.isdigit() or _setting(final):
+            return Step(choice, unset)
+        unset = unset or variable_name(final) or "?"
+    return None if choices[-1].masked in _NULLS else Step(choices[-1], unset)
+
+
+def variable_name(code: Code) -> str | None:
+    """Return the variable that the code reads: `AT` for `AT`, `os.getenv("AT")` or `env["AT"]`."""
+    call = code.only_call()
+    if call and _WITH_DEFAULT.fullmatch(call.method):
+        key = call.argument(int(call.name == "getattr"))
+        return safe_name(_literal(key, _DEEPEST) if key else None)
+    subscript = re.fullmatch(r'[\w$.]++\["([\w.-]++)"\]', code.masked)
+    name = subscript[1] if subscript else code.masked.removeprefix("process.env.")
+    return None if name in _NULLS else safe_name(setting_name(code) or name)
+
+
+def setting_name(code: Code) -> str | None:
+    """Return the key in .NET's `config["Key"]` or Spring's `getProperty("key")`."""
     if not (found := _SETTING.fullmatch(code.masked)):
         return None
     start, end = (code.start + at for at in found.span(1))
-    return setting(code.source.file, code.source.text[start:end])
+    return code.source.text[start:end]
 
 
-def _result_of(call: Call) -> Code | None:
+def _setting(code: Code) -> str | None:
+    name = setting_name(code)
+    return setting(code.source.file, name) if name else None
+
+
+def _result_of(call: Call, depth: int) -> Code | Step | None:
     if _CONVERSION.fullmatch(call.name):
         return call.argument(0, "default")
     if not _WITH_DEFAULT.fullmatch(call.method):
         return None
-    key = call.argument(0)
-    name = _literal(key, _DEEPEST) if key and call.name == "config" else None
-    if name and (value := config_value(call.code.source, name)):
+    name = variable_name(call.code)
+    if name and call.name == "config" and (value := config_value(call.code.source, name)):
+        return value
+    owner = call.code.head(max(len(call.name) - len(call.method) - 1, 0))
+    if name and (value := entries(owner, depth).get(name)):
         return value
     default = call.argument(1 + (call.name == "getattr"), "default", "default_var", "fallback")
     # In `parser.get("section", "option")`, the second word is no default.
     is_name = default and call.method == "get" and re.fullmatch(r'"[a-z_][\w.-]*"', default.masked)
-    return None if is_name or not default or default.masked in _NULLS else default
+    if is_name or not default or default.masked in _NULLS:
+        return None
+    return Step(default, name or "?")
 
 
 def config_value(source: Source, name: str) -> Code | None:
@@ -108,22 +155,23 @@ def config_value(source: Source, name: str) -> Code | None:
     return value
 
 
-def _member(owner: Code, name: str, depth: int) -> Code | None:
+def _member(owner: Code, name: str, depth: int) -> Code | Step | None:
     source, called = owner.source, owner.masked
     if value := entries(owner, depth).get(name):
         return value
     holder = resolved(owner, depth)
     if (made := holder.only_call()) and made.name != "require":
-        # An instance has its class's defaults.
-        is_plain = not (made.positional or made.keywords)
-        return member_of(made.method, name, holder.source) if is_plain else None
-    if not re.fullmatch(r"[\w$.:]++", called):
+        # An instance has its class's defaults, unless the class reads the environment.
+        is_plain = not (made.positional or made.keywords or member_writes(source, name))
+        value = member_of(made.method, name, holder) if is_plain else None
+        return value and Step(value, name)
+    if not re.fullmatch(r"[\w$.:]++", called) or holder.masked.startswith(("{", "[")):
         return None
-    for home, imported in imports_of(source, called):
+    for home, imported in () if member_writes(source, name) else imports_of(source, called):
         exports = () if imported else home.values_after(r"^(?:module\.exports\s*+=|export default)")
         if value := entries(next(iter(exports), None), depth).get(name):
             return value
-    return member_of(re.split(r"\.|::", called)[-1], name, source)
+    return member_of(re.split(r"\.|::", called)[-1], name, owner)
 
 
 def branches(code: Code) -> list[Code]:
@@ -151,10 +199,19 @@ def entries(code: Code | None, depth: int = 0) -> dict[str, Code]:
     is_object = source.masked[opening] == "{"
     shorthand = {item.masked: item for item in plain if is_object and _NAME.fullmatch(item.masked)}
     found = with_spread(shorthand | keyed, depth)
+    if spread := keyed.get(SPREAD):
+        # In `{hour: 3, ...other}`, what is spread later wins.
+        later = entries(spread, depth + 1) if depth < _DEEPEST else {}
+        earlier = [key for key, value in (shorthand | keyed).items() if value.start < spread.start]
+        is_hidden, hidden = not later or SPREAD in later, Code(source, code.end, code.end)
+        found = found | {k: hidden if is_hidden else later.get(k, found[k]) for k in earlier}
     for owner, key, value in _later_entries(use.source).get(use.masked, [])[:50]:
         if resolved(owner, depth) == code:
-            is_known = key != SPREAD and key not in found
-            found = found | {key: value if is_known else Code(use.source, value.end, value.end)}
+            unknown = Code(use.source, value.end, value.end)
+            if key == SPREAD:
+                found = dict.fromkeys([*found, SPREAD], unknown)
+            else:
+                found = found | {key: unknown if key in found else value}
     return found
 
 
@@ -198,18 +255,33 @@ def _text_of(code: Code, depth: int) -> str | None:
     if code.is_string:
         return _literal(code, depth)
     if masked.isascii() and masked.isdigit():
-        return masked
+        return None if re.fullmatch("0+[1-9][0-9]+", masked) else masked  # that may be octal
     if value := _setting(code):
         return value
-    # Adjacent strings are concatenated, except in C#, where they are the branches of an `#if`.
-    language = code.source.language
-    side_by_side = r'|(?<=")\s++(?=")' * (language is not CSHARP)
-    parts = code.split(language.joiner + side_by_side)
-    if not 1 < len(parts) <= 30 or all(resolved(part).masked.isdigit() for part in parts[:2]):
+    parts = parts_of(code)
+    if not parts or all(resolved(part).masked.isdigit() for part in parts[:2]):
         return None  # numbers would be added up
     texts = [string_of(part, depth) for part in parts]
     joined = "".join(filter(None, texts))
     return joined if None not in texts and len(joined) < _LONGEST else None
+
+
+def parts_of(code: Code) -> list[Code]:
+    """Return the operands of a concatenation, or nothing for any other code."""
+    # Adjacent strings are concatenated, except in C#, where they are the branches of an `#if`.
+    language = code.source.language
+    side_by_side = r'|(?<=")\s++(?=")' * (language is not CSHARP)
+    parts = code.split(language.joiner + side_by_side)
+    return parts if 1 < len(parts) <= 30 else []
+
+
+def holes_in(code: Code) -> list[tuple[str | None, Code | None]]:
+    """Return the name and the definition of each value that a string interpolates."""
+    source, language = code.source, code.source.language
+    if not (code.is_string and re.match(language.interpolated, source.text[code.start : code.end])):
+        return []
+    holes = re.compile(language.hole).finditer(source.text, code.start, code.end)
+    return [(safe_name(hole[hole.lastindex or 0].strip()), _hole(hole, code)) for hole in holes]
 
 
 def _literal(code: Code, depth: int) -> str | None:
@@ -219,7 +291,7 @@ def _literal(code: Code, depth: int) -> str | None:
     pieces, at = [], found.start(2)
     if re.match(language.interpolated, found[0]):
         for hole in re.compile(language.hole).finditer(source.text, *found.span(2)):
-            if (value := _hole(hole, code, depth)) is None:
+            if (value := string_of(_hole(hole, code), depth)) is None:
                 return None
             pieces += [source.text[at : hole.start()], value]
             at = hole.end()
@@ -228,12 +300,11 @@ def _literal(code: Code, depth: int) -> str | None:
     return value if len(value) <= _LONGEST else None
 
 
-def _hole(hole: re.Match[str], string: Code, depth: int) -> str | None:
+def _hole(hole: re.Match[str], string: Code) -> Code | None:
     owner, _, name = hole[hole.lastindex or 0].strip().rpartition(".")
     if not _NAME.fullmatch(name):
         return None
-    value = member_of(owner, name, string.source) if owner else definition_of(name, string)
-    return string_of(value, depth)
+    return member_of(owner, name, string) if owner else definition_of(name, string)
 
 
 def field_of(code: Code) -> str | None:

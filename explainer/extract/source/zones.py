@@ -4,8 +4,10 @@ import re
 from collections.abc import Callable, Iterable
 
 import pytz
+from msgspec.structs import replace
 
 from explainer.extract.job import Zone
+from explainer.extract.source.origins import defaults_behind, missing_variable
 from explainer.extract.source.source import SPREAD, Code, Source
 from explainer.extract.source.values import is_null, resolved, string_of
 from explainer.inputs.zones import windows_zone
@@ -25,9 +27,15 @@ UNKNOWN = Zone(None)
 
 
 def zone_of(code: Code | None, depth: int = 0) -> Zone | None:
-    """Return the zone that the code names, `UNKNOWN`, or None if it sets no zone."""
-    if not code or is_null(code):
+    """Return the zone that the code names, one without a name, or None if it sets no zone."""
+    if not code or is_null(code) or not (zone := _zone_named(code, depth)):
         return None
+    if zone.name is None:
+        return replace(zone, needs=missing_variable(code))
+    return replace(zone, assumed=defaults_behind(code))
+
+
+def _zone_named(code: Code, depth: int) -> Zone | None:
     final = resolved(code)
     if name := string_of(final):
         return Zone(name, final.start + 1)
@@ -87,7 +95,7 @@ def offset_zone(number: str, per_hour: int) -> Zone:
 def from_windows(zone: Zone | None) -> Zone | None:
     """Turn a Windows zone name, which .NET accepts, into its IANA name."""
     name = zone and zone.name and " " in zone.name and windows_zone(zone.name)
-    return Zone(name, zone.at) if zone and name else zone
+    return replace(zone, name=name) if zone and name else zone
 
 
 def zone_ending_in(words: str) -> str | None:

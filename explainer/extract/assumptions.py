@@ -1,0 +1,46 @@
+"""What a job's runs rest on that its text does not settle: defaults and conditions."""
+
+import re
+from collections.abc import Iterable
+
+from explainer.extract.job import Remark
+
+CONDITION = Remark("condition")
+_TIME_WORD = (
+    r"cron|rate|at|every|(?:minute|hour|day)s?|(?:hour|dai|week|month|year|annual)ly|midnight"
+    r"|mon|tue|wed|thu|fri|sat|sun|jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec|[lwhms]"
+)
+_TIME = re.compile(rf"(?i)(?:[ *?,/#:@()-]|[0-9]{{1,4}}+(?![0-9])|(?:{_TIME_WORD})(?![a-z]))++")
+_ZONE_OR_SWITCH = re.compile(
+    r"(?:A[a-z]++|Europe|Indian|Pacific|Etc|US)/[\w/+-]++|UTC|(?i:true|false|disabled)"
+)
+_NAME = re.compile(r"[$@.]?[A-Za-z_][\w.:-]{0,80}")
+
+
+def is_time_value(text: str | None) -> bool:
+    """Whether the text is a schedule, a part of one, a zone or a switch, and so no secret."""
+    return bool(text and (_TIME.fullmatch(text[:200]) or _ZONE_OR_SWITCH.fullmatch(text)))
+
+
+def safe_name(name: str | None) -> str | None:
+    """Return the text if it is only a variable's name, since other code may hold a secret."""
+    return name if name and _NAME.fullmatch(name) else None
+
+
+def default_of(name: str | None, value: str | None = None) -> Remark:
+    """Note that a variable is taken to have its default. A value that may be private is omitted."""
+    if not (name := safe_name(name)):
+        return Remark("some-default")
+    if value and is_time_value(value):
+        return Remark("default-value", {"name": name, "value": value})
+    return Remark("default", {"name": name})
+
+
+def distinct(remarks: Iterable[Remark]) -> tuple[Remark, ...]:
+    """Keep one remark for each variable, and prefer one that gives its value."""
+    found: dict[str, Remark] = {}
+    for remark in remarks:
+        key = remark.values.get("name", remark.code)
+        if key not in found or "value" in remark.values:
+            found[key] = remark
+    return tuple(found.values())

@@ -1,0 +1,131 @@
+"""Finds the parts of a program, script or template that count only under a condition."""
+
+import re
+from bisect import bisect_right
+from collections.abc import Iterable, Iterator
+
+from explainer.errors import Span
+from explainer.extract.file import File
+from explainer.extract.source.files import source_of
+from explainer.extract.source.languages import ANY, CSHARP, PHP, RUBY, SQL
+from explainer.extract.source.source import Source, once_per_source
+
+# Each of these matches the words that open a conditional block, and those that close one.
+_TEMPLATE = re.compile(
+    r"(?P<opens>\{%[-+]?\s*+if\b|<%-?\s*+(?:if|unless)\b)|\{%[-+]?\s*+endif\b|<%-?\s*+end\b"
+)
+_SHELL = re.compile(r"(?m)(?:^|[;&]|^RUN )[ \t]*+(?:(?P<opens>(?:if|case) )|(?:fi|esac)\b)")
+_DIRECTIVE = re.compile(r"(?m)^[ \t]*+#(?:(?P<opens>if)|endif)\b")
+_SQL = re.compile(r"(?i)\bend\s++if\b|(?:\b(?:begin|then|else|loop)|;)\s++(?P<opens>if)\b")
+
+# `if __name__ == "__main__"` only says that the file is a program.
+_INDENTED = re.compile(
+    r"(?m)^([ \t]*+)(?=[^\s)\]}])"
+    r"((?:if(?! __name__ ==)|elif|elsif|else|unless|case|when|except)\b(?! *+=))?"
+)
+_MODIFIER = re.compile(r"(?<=\S) (?:if|unless) ")
+_BRANCH = re.compile(
+    r"(?<![\w$.>])(?:(?:if|elseif|elsif|unless|switch|when|case|catch)\s*+(?=[($!])|else\b(?!\s++if\b))"
+    r"|&&(?=\s*+(?:new )?[\w$.>-]++\()"
+)
+_END_OF_PHP_BRANCH = re.compile(r"\bend(?:if|switch)\b|\Z")
+_CONDITIONAL_BEAN = re.compile(r"@(?:ConditionalOn\w++|Conditional|Profile)\(")
+
+
+def is_code_conditional(source: Source, at: int) -> bool:
+    """Whether the code at this offset is in a branch of an `if`, a `switch` or the like."""
+    return _covers(_branches_in_code(source), at)
+
+
+def is_line_conditional(file: File, line: int) -> bool:
+    """Whether a line of a template, a shell script or a configuration language is in a branch."""
+    spans = file.parsed(_branches_in_file)
+    return bool(spans) and _covers(spans, file.end_of_line(line) - 1)
+
+
+def _covers(spans: list[Span], at: int) -> bool:
+    index = bisect_right(spans, at, key=lambda span: span[0])
+    return index > 0 and at < spans[index - 1][1]
+
+
+def _branches_in_file(file: File) -> list[Span]:
+    name = file.name.lower()
+    spans = [*_between(_TEMPLATE, file.text)] if file.has("{%", "<%") else []
+    if name.endswith((".sh", ".bash")) or "dockerfile" in name or file.text.startswith("#!/bin"):
+        spans += _between(_SHELL, file.text)
+    elif name.endswith((".pp", ".groovy")) or "jenkinsfile" in name:
+        spans += _branches_in_code(Source(file, ANY))
+    elif name.endswith(".rb"):
+        spans += _branches_in_code(source_of(file))
+    return _merged(spans)
+
+
+@once_per_source
+def _branches_in_code(source: Source) -> list[Span]:
+    language = source.language
+    spans: list[Span] = []
+    if language is SQL:
+        return _merged(_between(_SQL, source.masked))
+    if language.indents_blocks or language is ANY:
+        spans += _indented_branches(source)
+    if not language.indents_blocks:
+        spans += _bracketed_branches(source)
+    if language is CSHARP:
+        spans += _between(_DIRECTIVE, source.text)
+    return _merged(spans)
+
+
+def _between(keywords: re.Pattern[str], text: str) -> Iterator[Span]:
+    """Yield each block from its opening word to the end of the line that closes it."""
+    opened: list[int] = []
+    for word in keywords.finditer(text):
+        if word["opens"]:
+            opened.append(word.start("opens"))
+        elif opened:
+            rest_of_line = text[word.end() : word.end() + 200].partition("\n")[0]
+            yield opened.pop(), word.end() + len(rest_of_line)
+
+
+def _indented_branches(source: Source) -> Iterator[Span]:
+    masked, start, indent, statement = source.masked, -1, 0, 0
+    lines = (line for line in _INDENTED.finditer(masked) if source.opening_around(line.end()) < 0)
+    for line in (*lines, None):
+        at = line.start() if line else len(masked)
+        # Ruby may put the condition last: `schedule(...) if enabled`.
+        if source.language is RUBY and _MODIFIER.search(masked, statement, at):
+            yield statement, at
+        statement = at
+        if start >= 0 and (not line or len(line[1]) <= indent):
+            yield start, at
+            start = -1
+        if start < 0 and line and line[2]:
+            start, indent = at, len(line[1])
+
+
+def _bracketed_branches(source: Source) -> Iterator[Span]:
+    masked, end = source.masked, 0
+    for keyword in _BRANCH.finditer(masked):
+        if (start := keyword.end()) < end:
+            continue
+        if masked.startswith("(", start):
+            start = source.close_of(start) + 1
+        is_colon = masked[start : start + 20].lstrip().startswith(":")
+        is_php = source.language is PHP
+        closing = _END_OF_PHP_BRANCH.search(masked, start) if is_colon and is_php else None
+        body = source.value_at(min(start, len(masked)))
+        is_block = masked.startswith("{", body.start)
+        end = closing.end() if closing else source.close_of(body.start) if is_block else body.end
+        yield start, end
+    for annotation in _CONDITIONAL_BEAN.finditer(masked):
+        brace = masked.find("{", source.close_of(annotation.end() - 1))
+        yield annotation.start(), source.close_of(brace)
+
+
+def _merged(spans: Iterable[Span]) -> list[Span]:
+    merged: list[Span] = []
+    for start, end in sorted(spans):
+        if merged and start <= merged[-1][1]:
+            merged[-1] = merged[-1][0], max(end, merged[-1][1])
+        else:
+            merged.append((start, end))
+    return merged
