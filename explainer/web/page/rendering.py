@@ -4,7 +4,7 @@ import gzip
 from collections.abc import Mapping
 from functools import cache, lru_cache
 
-from jinja2 import Environment
+from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from markupsafe import Markup
 from werkzeug import Request, Response
 
@@ -20,7 +20,6 @@ from explainer.web.page.formats import week_of
 from explainer.web.page.links import query
 from explainer.web.page.pictures.year import column_centre, row_centre
 from explainer.web.page.reference import examples, syntax_of
-from explainer.web.page.templating import environment_for
 
 Values = Mapping[str, object]
 
@@ -39,12 +38,17 @@ _HEADERS = (
 
 @cache
 def _environment() -> Environment:
-    environment = environment_for(TEMPLATES / "page")
-    environment.filters["say"] = Words.say  # Jinja calls a filter much faster than a method
+    environment = Environment(
+        loader=FileSystemLoader(TEMPLATES / "page"),
+        autoescape=True,
+        trim_blocks=True,
+        lstrip_blocks=True,
+        auto_reload=False,
+        undefined=StrictUndefined,
+    )
+    environment.filters["say"] = Words.say
     environment.tests["refusal"] = lambda value: isinstance(value, ScheduleError)
-    environment.globals.clear()  # each is copied for every reply, and Jinja's own go unused
     environment.globals.update(
-        range=range,
         query=query,
         dialects=DIALECTS,
         fixed_part=_fixed_part,

@@ -29,7 +29,7 @@ def test_the_schedulers_are_grouped_and_found_by_typing(screen):
 def test_start_from_takes_ordinary_dates_and_explains_a_bad_one_beside_the_field(screen):
     user = screen(viewport={"width": 360, "height": 640}).go(expression="0 9 * * *")
     user.set("after", "31 Jan 2090")
-    expect(user.runs.first).to_contain_text(re.compile(r"Jan 31, 2090 .*in \d\d years"))
+    expect(user.runs.first).to_contain_text(re.compile(r"Jan 31, 2090 .*\s+in \d\d years"))
     user.set("after", "31 Smarch")
     expect(user.page.locator("#after-error")).to_be_in_viewport(ratio=1)
     expect(user.runs).to_have_count(0)

@@ -136,7 +136,7 @@ def test_every_scheduler_can_be_built_and_has_a_syntax_reference(live, name):
     form = {"builder-dialect": name, "hour-was": "every *", "hour-mode": "values", "hour": "9"}
     reply = live(dialect=name, **form)
     assert re.search('id="headline"[^>]*>At 9:00 AM every day', reply)
-    assert live(dialect=name).count("<dt><code>") >= 6
+    assert len(re.findall(r"<dt>\s*<code>", live(dialect=name))) >= 6
 
 
 @pytest.mark.parametrize("job", ["0 3 * * * backup", "0 25 * * * backup", "@daily backup"])
@@ -163,7 +163,7 @@ def test_what_a_crontab_allows_beside_one_job_leaves_it_one_schedule(live, besid
 )
 def test_the_compared_text_gets_its_zone_by_the_same_rule(live, other, zone, is_in_doubt):
     reply = live(expression="0 9 * * *", timezone="Asia/Tokyo", other=other)
-    assert re.findall(r"· <bdi>(.*?)</bdi></small>", reply) == ["Asia/Tokyo", zone]
+    assert re.findall(r"· <bdi>(.*?)</bdi>\s*</small>", reply) == ["Asia/Tokyo", zone]
     assert ("They are the same" in reply) == (zone == "Asia/Tokyo")
     assert ("template placeholder" in reply) == is_in_doubt
 
