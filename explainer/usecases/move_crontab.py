@@ -1,5 +1,6 @@
 """`convert --file`: a whole crontab, commands included. No API endpoint may call this."""
 
+import re
 from collections.abc import Iterator
 
 from msgspec import Struct
@@ -12,31 +13,41 @@ from explainer.describe import Words
 from explainer.describe.errors import put_in_words, shown
 from explainer.describe.words import message
 from explainer.diagnose.repairs.refusals import explain_refusal
+from explainer.diagnose.warnings.registry import Advice
 from explainer.dialects import dialect_named
 from explainer.engine.timing import Reboot
+from explainer.engine.zones import iana_name
 from explainer.errors import ScheduleError
 from explainer.extract import Reading
 from explainer.extract.line_shapes import CRONTAB, looks_like_schedule
 from explainer.inputs import zone_from
 from explainer.syntax import Dialect, parse_as
 from explainer.usecases.arguments import words_asked
+from explainer.usecases.check import Checker
 from explainer.usecases.convert import conversion_for
+from explainer.usecases.findings import CheckOptions
 
 _TWO_BACKSLASHES = message(
     "conversion",
     "Debian's cron reads two backslashes in a command as one. They are kept as two, as in cronie.",
+)
+_NEEDS_ZONE_DATA = message(
+    "conversion", "The image needs the package tzdata, or else the command gets the date in UTC."
 )
 
 
 class MoveRemark(Struct, frozen=True):
     lines: list[int]  # none, for the whole file
     message: str
+    code: str | None = None  # of a warning that `check` gives too
+    fix: str | None = None
 
 
 class Move(Struct, frozen=True):
     files: dict[str, str]  # texts by name
     left_behind: list[MoveRemark]  # jobs that are in no file
     notes: list[MoveRemark]
+    warnings: list[MoveRemark]  # about the crontab's lines, whose faults move with them
 
 
 def move_crontab(
@@ -65,15 +76,19 @@ def move_crontab(
     notes: dict[str, list[int]] = {}
     has_escapes = source.percent_ends_command
     for job in jobs_in(text, has_users, user, has_escapes):
+        zone = job.variables.get("CRON_TZ") or timezone
         try:
             reading = _schedule_of(job, source, words)
+            # On its own machine a command keeps the machine's zone, as it does under CRON_TZ.
+            command_zone = _as_tz_variable(zone if target.is_elsewhere else timezone)
             if isinstance(reading.parsed.timing, Reboot) and target.runs_at_boot:
-                timed.append(TimedJob(job, [], None))
+                timed.append(TimedJob(job, [], None, command_zone))
                 said = []
             else:
-                zone = job.variables.get("CRON_TZ") or timezone
                 conversion = conversion_for(reading, scheduler, zone, to_timezone, words)
-                timed.append(TimedJob(job, conversion.expressions, conversion.timezone))
+                timed.append(
+                    TimedJob(job, conversion.expressions, conversion.timezone, command_zone)
+                )
                 # The files set the zone themselves, so drop the note that asks the user to.
                 zone = conversion.timezone
                 handled = list(notes_on_zone(scheduler, scheduler, zone, words)) if zone else []
@@ -83,6 +98,9 @@ def move_crontab(
             continue
         if has_escapes and "\\\\" in job.command:
             said.append(words.say(*_TWO_BACKSLASHES))
+        is_zoned = timed[-1].environment.get("TZ", "UTC") != "UTC"
+        if is_zoned and not target.has_zone_data and re.search(r"\bdate\b", job.command):
+            said.append(words.say(*_NEEDS_ZONE_DATA))
         for note in (*said, *_not_carried(job, scheduler, target, words)):
             notes.setdefault(note, []).append(job.line)
     if timed and target.is_elsewhere:
@@ -92,8 +110,37 @@ def move_crontab(
             "image or steps that provide them.",
         )
         notes[note] = []
-    remarks = ([MoveRemark(lines, note) for note, lines in each.items()] for each in (left, notes))
-    return Move(dict(target.write(timed)), *remarks)
+    left_behind, remarks = (
+        [MoveRemark(lines, note) for note, lines in each.items()] for each in (left, notes)
+    )
+    options = CheckOptions(dialect=dialect, timezone=timezone, locale=locale)
+    warnings = _warnings(text, has_users, {each.job.line for each in timed}, options)
+    return Move(dict(target.write(timed)), left_behind, remarks, warnings)
+
+
+def _as_tz_variable(name: str | None) -> str | None:
+    """Write a zone for `TZ`, where an offset has POSIX's sign: UTC+05:30 is `<+0530>-05:30`."""
+    if not name:
+        return None
+    zone = zone_from(name)
+    offset = zone.key.removeprefix("UTC")
+    posix_sign = "-" if offset.startswith("+") else "+"
+    return iana_name(zone) or f"<{offset.replace(':', '')}>{posix_sign}{offset[1:]}"
+
+
+def _warnings(
+    text: str, has_users: bool, moved: set[int], options: CheckOptions
+) -> list[MoveRemark]:
+    """Return `check`'s warnings for the moved lines. Faults of the file itself stay behind."""
+    checker = Checker(options)
+    tidy = re.sub(r"\r\n?", "\n", text) + "\n"
+    path = "/etc/crontab" if has_users else "crontab"
+    list(checker.check_content(tidy.encode(errors="replace"), path, None))
+    lines: dict[Advice, list[int]] = {}
+    for finding in checker.findings:
+        for warning in finding.concerns if finding.line in moved else ():
+            lines.setdefault(warning, []).append(finding.line)
+    return [MoveRemark(at, each.message, each.code, each.fix) for each, at in lines.items()]
 
 
 def _schedule_of(job: CrontabJob, source: Dialect, words: Words) -> Reading:

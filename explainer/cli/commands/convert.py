@@ -89,6 +89,7 @@ def _move(file: TextIO, output: Path | None, as_json: bool, **options: Any) -> N
         for name, content in move.files.items():
             click.echo(output / name if output else f"# {name}\n{content}")
         _tell("*", move.notes)
+        _tell("! Warning,", move.warnings)
         _tell("! Not carried over,", move.left_behind)
     sys.exit(1 if move.left_behind else 0)
 
@@ -110,4 +111,7 @@ def _tell(mark: str, remarks: list[MoveRemark]) -> None:
     for remark in remarks:
         plural = "s" * (len(remark.lines) > 1)
         where = f" line{plural} {', '.join(map(str, remark.lines))}:" if remark.lines else ""
-        click.echo(f"{mark}{where} {remark.message}", err=True)
+        code = f" [{remark.code}]" if remark.code else ""
+        click.echo(f"{mark}{where}{code} {remark.message}", err=True)
+        for line in (remark.fix or "").splitlines():
+            click.echo(f"  → {line}", err=True)

@@ -3,6 +3,7 @@
 import re
 import shlex
 from collections.abc import Iterator
+from itertools import takewhile
 
 from msgspec import Struct
 
@@ -10,6 +11,8 @@ from explainer.extract.crontabs.entries import entries_in
 from explainer.extract.line_shapes import SYSTEM_PATH, split_line
 
 _SERVICE_USERS = {"root", "www-data", "nobody", "apache"}
+_NO_TITLE = re.compile(r"[\d*][\d*,/-]*+\s++[\d*]|@[a-z]|m +h +dom|\w++=|[|.=-]|cron-explainer:")
+_LONGEST_TITLE = 200
 # These come before the program that gives a job its name.
 _LAUNCHERS = re.compile(
     r"(?:ba|z)?sh|cd|chronic|command|env|exec|flock|ionice|nice|node|nohup|perl|php[\d.]*"
@@ -25,7 +28,8 @@ class CrontabJob(Struct, frozen=True):
     standard_input: str | None
     user: str | None
     variables: dict[str, str]
-    comment: str
+    comments: list[str]  # the comment lines since the job before, each with its `#`
+    title: str  # what the comment just above the job says, if there is one
 
     @property
     def shell(self) -> str:
@@ -58,12 +62,19 @@ def jobs_in(
     """Every line that is no comment or variable. One that is no job has an empty `command`."""
     variables: dict[str, str] = {}
     names: dict[str, int] = {}
-    for number, line, comment, variable in entries_in(enumerate(re.split(r"\r\n?|\n", text), 1)):
+    lines = [line.strip(" \t") for line in re.split(r"\r\n?|\n", text)]
+    entries = list(entries_in(enumerate(lines, 1)))
+    last = max((number for number, *_, variable in entries if not variable), default=0)
+    start = _end_of_stock_header(lines)
+    for number, line, _, variable in entries:
         if variable:
             variables.update([variable])
             continue
-        if re.match(r"[\d*@]|m +h +dom", comment):  # a job that is off, or the columns' heading
-            comment = ""
+        # The last job also takes the comments below it.
+        comments = [
+            each for each in lines[start : None if number == last else number] if each[:1] == "#"
+        ]
+        title, start = _title(lines[start : number - 1]), number
         # cronie's leading dash only keeps a job out of the log.
         words = re.split(r"[ \t]+", line.removeprefix("-"), maxsplit=1 if "@" in line[:2] else 5)
         *fields, command = words if len(words) in (2, 6) else [*words, ""]
@@ -73,10 +84,35 @@ def jobs_in(
         standard_input = None
         if cuts_at_percent:
             command, standard_input = _split_at_percent(command)
-        name = _new_name(command, names)
         yield CrontabJob(
-            number, name, " ".join(fields), command, standard_input, owner, dict(variables), comment
+            line=number,
+            name=_new_name(command, names),
+            schedule=" ".join(fields),
+            command=command,
+            standard_input=standard_input,
+            user=owner,
+            variables=dict(variables),
+            comments=comments,
+            title=title,
         )
+
+
+def _end_of_stock_header(lines: list[str]) -> int:
+    """Count the lines of instructions that Debian's `crontab -e` puts into a new crontab."""
+    if lines[0].startswith("# Edit this file to introduce tasks"):
+        for number, line in enumerate(takewhile(lambda line: line[:1] == "#", lines), 1):
+            if re.match(r"# m +h +dom", line):
+                return number
+    return 0
+
+
+def _title(above: list[str]) -> str:
+    """Join the last block of comment lines, without commented-out jobs or a heading of columns."""
+    block = takewhile(lambda line: line[:1] == "#", reversed(above))
+    texts = takewhile(
+        lambda text: not _NO_TITLE.match(text), (each.strip("# \t") for each in block)
+    )
+    return " ".join(filter(None, reversed(list(texts))))[:_LONGEST_TITLE]
 
 
 def _split_at_percent(text: str) -> tuple[str, str | None]:

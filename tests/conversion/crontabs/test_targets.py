@@ -149,3 +149,58 @@ def test_a_variable_that_systemd_would_ignore_is_named(move):
     assert unit_words(files["cron-backup.service"], "Environment") == ["GOOD_1=2"]
     assert "“my.name” is not carried over." in result.output
     assert "GOOD_1" not in result.output
+
+
+@pytest.mark.parametrize("to", ["kubernetes", "github"])
+def test_values_that_other_yaml_parsers_take_for_numbers_are_quoted(move, to):
+    _, files = move("CONFIRM=y\nMONTH=08\nSIZE=1e6\nN=0o17\n0 9 * * * n\n", to)
+    (text,) = files.values()
+    styles = {
+        token.value: token.style for token in yaml.scan(text) if isinstance(token, yaml.ScalarToken)
+    }
+    assert [styles[value] for value in ("y", "08", "1e6", "0o17", "n")] == ['"'] * 5
+
+
+@pytest.mark.parametrize(
+    ("above", "options", "offset"),
+    [
+        ("", ("--timezone", "Asia/Tokyo"), "+0900"),
+        ("", ("--timezone", "Asia/Tokyo", "--to-timezone", "UTC"), "+0900"),
+        ("", ("--timezone", "UTC+05:30"), "+0530"),
+        ("", ("--timezone", "UTC-3"), "-0300"),
+        ("CRON_TZ=Asia/Tokyo\n", (), "+0900"),
+        ("TZ=Asia/Dubai\n", ("--timezone", "Asia/Tokyo"), "+0400"),
+    ],
+)
+def test_a_container_sees_the_date_in_the_schedules_zone(move, above, options, offset):
+    result, files = move(f"{above}0 1 * * * date +\\%z\n", "kubernetes", *options)
+    spec = yaml.safe_load(files["cron-date.yaml"])["spec"]
+    (container,) = spec["jobTemplate"]["spec"]["template"]["spec"]["containers"]
+    variables = {each["name"]: each["value"] for each in container["env"]}
+    assert output_of(container["command"], variables) == f"{offset}\n"
+    assert "tzdata" in result.stderr
+
+
+def test_a_date_test_stays_in_the_command_and_the_line_stays_wide(move):
+    _, files = move("24 0 8-14 * * [ $(date +\\%w) -eq 0 ] && /opt/scrub\n", "systemd")
+    assert "OnCalendar=*-*-08..14 00:24:00\n" in files["cron-scrub.timer"]
+    assert '"[ $$(date +%%w) -eq 0 ] && /opt/scrub"' in files["cron-scrub.service"]
+
+
+def test_the_moved_lines_get_checks_warnings(move):
+    text = "* 3 * * * a\r\n0 25 * * * b%\r\n0 4 * * * c hunter2 $(date +%F)"
+    result, _ = move(text, "systemd", "--user", "ann")
+    assert re.findall(r"Warning, line (\d): \[(.*?)\]", result.stderr) == [
+        ("1", "stray-star"),
+        ("3", "unescaped-percent"),
+    ]
+    assert "hunter2" not in result.output
+
+
+@pytest.mark.parametrize("to", ["kubernetes", "github", "systemd"])
+def test_comments_move_with_their_job_and_stay_comments(move, to):
+    text = "# Nightly\n\nA=1\n# Saves the\n# shop\u2028x: \\\n0 3 * * * a\n0 4 * * * b\n# The end\n"
+    _, files = move(text, to)
+    first, last = files[min(files)], files[max(files)]
+    assert "# Nightly\n# Saves the\n# shop x:\n" in re.sub(r"(?m)^ +", "", first)
+    assert "# The end\n" in last

@@ -1,12 +1,19 @@
 """Workflows of GitHub Actions."""
 
 from collections.abc import Sequence
+from textwrap import indent
 
-from explainer.conversion.crontabs.targets.target import Files, MoveTarget, TimedJob, as_yaml
+from explainer.conversion.crontabs.targets.target import (
+    Files,
+    MoveTarget,
+    Quoted,
+    TimedJob,
+    as_yaml,
+)
 
 
-def _unevaluated(text: str) -> str:
-    return text.replace("${{", "${{ '${{' }}")
+def _unevaluated(text: str) -> Quoted:
+    return Quoted(text.replace("${{", "${{ '${{' }}"))
 
 
 def _workflows(jobs: Sequence[TimedJob]) -> Files:
@@ -15,12 +22,13 @@ def _workflows(jobs: Sequence[TimedJob]) -> Files:
         own = [timed for timed in jobs if timed.zone == zone]
         in_zone = {"timezone": zone} if zone not in (None, "UTC") else {}
         lines = dict.fromkeys(line for timed in own for line in timed.lines)
-        workflow = {
-            "name": "crontab",
-            "on": {"schedule": [{"cron": line, **in_zone} for line in lines]},
-            "jobs": {timed.job.name: _workflow_job(timed) for timed in own},
-        }
-        yield f"crontab-{number}.yml" if number > 1 else "crontab.yml", as_yaml(workflow)
+        schedule = [{"cron": line, **in_zone} for line in lines]
+        head = as_yaml({"name": "crontab", "on": {"schedule": schedule}})
+        body = "".join(
+            each.comments + as_yaml({each.job.name: _workflow_job(each)}) for each in own
+        )
+        name = f"crontab-{number}.yml" if number > 1 else "crontab.yml"
+        yield name, f"{head}jobs:\n{indent(body, '  ')}"
 
 
 def _workflow_job(timed: TimedJob) -> dict[str, object]:
@@ -29,8 +37,8 @@ def _workflow_job(timed: TimedJob) -> dict[str, object]:
         "run": _unevaluated(job.script),
         "shell": f"{_unevaluated(job.shell)} {{0}}",  # without the usual -e, as under cron
     }
-    if job.environment:
-        step["env"] = {name: _unevaluated(value) for name, value in job.environment.items()}
+    if timed.environment:
+        step["env"] = {name: _unevaluated(value) for name, value in timed.environment.items()}
     return {
         "if": " || ".join(f"github.event.schedule == '{line}'" for line in timed.lines),
         "runs-on": "ubuntu-latest",

@@ -3,12 +3,18 @@
 import re
 from collections.abc import Sequence
 
-from explainer.conversion.crontabs.targets.target import Files, MoveTarget, TimedJob, as_yaml
+from explainer.conversion.crontabs.targets.target import (
+    Files,
+    MoveTarget,
+    Quoted,
+    TimedJob,
+    as_yaml,
+)
 
 
-def _unexpanded(text: str) -> str:
+def _unexpanded(text: str) -> Quoted:
     """Kubernetes expands `$(NAME)`, and reads `$$` as `$`."""
-    return re.sub(r"\$+(?=\()|\${2,}", lambda dollars: dollars[0] * 2, text)
+    return Quoted(re.sub(r"\$+(?=\()|\${2,}", lambda dollars: dollars[0] * 2, text))
 
 
 def _user_id(user: str) -> int | None:
@@ -19,7 +25,8 @@ def _cron_jobs(jobs: Sequence[TimedJob]) -> Files:
     for timed in jobs:
         names = (f"{timed.job.name}-part-{n}" for n in range(1, len(timed.lines) + 1))
         named = zip(names if timed.lines[1:] else [timed.job.name], timed.lines, strict=True)
-        yield f"{timed.job.name}.yaml", as_yaml(*(_cron_job(timed, *each) for each in named))
+        manifests = as_yaml(*(_cron_job(timed, *each) for each in named))
+        yield f"{timed.job.name}.yaml", timed.comments + manifests
 
 
 def _cron_job(timed: TimedJob, name: str, line: str) -> dict[str, object]:
@@ -29,9 +36,9 @@ def _cron_job(timed: TimedJob, name: str, line: str) -> dict[str, object]:
         "image": "my-image",
         "command": [_unexpanded(word) for word in (job.shell, "-c", job.script)],
     }
-    if job.environment:
+    if timed.environment:
         container["env"] = [
-            {"name": n, "value": _unexpanded(v)} for n, v in job.environment.items()
+            {"name": Quoted(n), "value": _unexpanded(v)} for n, v in timed.environment.items()
         ]
     if (user_id := _user_id(job.user or "")) is not None:
         container["securityContext"] = {"runAsUser": user_id}
@@ -47,4 +54,9 @@ def _cron_job(timed: TimedJob, name: str, line: str) -> dict[str, object]:
     }
 
 
-TARGET = MoveTarget("kubernetes", _cron_jobs, takes_user=lambda user: _user_id(user) is not None)
+TARGET = MoveTarget(
+    "kubernetes",
+    _cron_jobs,
+    takes_user=lambda user: _user_id(user) is not None,
+    has_zone_data=False,
+)

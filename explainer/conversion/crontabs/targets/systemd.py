@@ -24,7 +24,7 @@ def _is_unit_variable(name: str) -> bool:
 def _timers(jobs: Sequence[TimedJob]) -> Files:
     for timed in jobs:
         job = timed.job
-        unit = ["[Unit]", f"Description={_unit_line(job.comment) or job.name}", ""]
+        unit = [f"{timed.comments}[Unit]", f"Description={_unit_line(job.title) or job.name}", ""]
         service = [*unit, "[Service]", "Type=oneshot"]
         if job.user:
             service.append(f"User={_unit_line(job.user)}")
@@ -32,7 +32,7 @@ def _timers(jobs: Sequence[TimedJob]) -> Files:
         service.append(f"WorkingDirectory=-{_unit_line(home) if home[:1] == '/' else '~'}")
         service += [
             f'Environment="{name}={_unit_text(value)}"'
-            for name, value in job.environment.items()
+            for name, value in timed.environment.items()
             if _is_unit_variable(name)
         ]
         shell, command = (_unit_text(text).replace("$", "$$") for text in (job.shell, job.script))
