@@ -44,11 +44,11 @@ def fits_one_line(days: Days, to: Dialect) -> bool:
         return not days.either
     if days.either:
         return to.day_rule != "both"
-    if to.style.both_days_mark:
+    if to.style.both_days:
         return True
     # Unix cron asks for both when a field starts with a star, and a star brings its first value.
     can_lead_with_star = bool(days.dates & 1 << 1 or days.weekdays & 1 << SUNDAY)
-    return to.day_rule == "both" or (to.day_rule == "leading-star" and can_lead_with_star)
+    return to.day_rule == "both" or (to.star_needs_both_days and can_lead_with_star)
 
 
 def _may_share_field(days: Days, to: Dialect) -> bool:

@@ -47,7 +47,7 @@ def notes_on_lines(lines: Sequence[Timing], to: Dialect, words: Words) -> Iterat
             "lines. No run is in two of them.",
         )
     needs_both = (each.days.sets_both_fields and not each.days.either for each in calendars)
-    if to.day_rule == "leading-star" and any(needs_both):
+    if to.star_needs_both_days and any(needs_both):
         yield say(
             "conversion",
             "The star at the start of a day field makes {dialect} require both day fields. Other "

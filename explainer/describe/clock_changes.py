@@ -37,6 +37,7 @@ _OUTCOMES = {
         ),
     ),
 }
+_ALL_SHIFTED = message("clock change", "The runs from {time} to {last} come {duration} later.")
 _LATER = message(
     "clock change",
     "On {date}, clocks change in {zone}. From then on, runs come {duration} later in {view_zone}.",
@@ -64,6 +65,8 @@ def hit_message(hit: Hit, words: Words) -> str:
     if outcome == "moved":
         times["new"] = words.time_of(hit.moved_to)
     one, several = _OUTCOMES[outcome]
+    if outcome == "moved" and hit.rule.shifts_all:
+        several, times["duration"] = _ALL_SHIFTED, words.duration(change.seconds)
     return words.joined(cause, words.say(*(one if hit.first == hit.last else several), **times))
 
 

@@ -1,6 +1,6 @@
 """One module for each scheduler, with all that is known of it."""
 
 from explainer.dialects.detection import detect, dialect_named, other_readings
-from explainer.dialects.registry import DETECTED, DIALECTS
+from explainer.dialects.registry import DETECTED, DIALECTS, GUESSABLE
 
-__all__ = ["DETECTED", "DIALECTS", "detect", "dialect_named", "other_readings"]
+__all__ = ["DETECTED", "DIALECTS", "GUESSABLE", "detect", "dialect_named", "other_readings"]

@@ -1,6 +1,5 @@
 """Apache Airflow's cron timetables, which read their text with croniter."""
 
-import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 
 from msgspec.structs import replace
@@ -18,12 +17,6 @@ from explainer.syntax.parts import Field, ParsedField, Term
 from explainer.syntax.writer import named_jobs
 
 _WEEKDAY = fields.WEEKDAY_0_TO_7
-
-
-def _nth_of_each(found: re.Match[str]) -> str:
-    """`1-5#2` is the second of each of those weekdays."""
-    days = fields.parse_field(found[1], _WEEKDAY, Syntax(backwards_range="wrap")).values
-    return ",".join(f"{_WEEKDAY.weekday_number(day)}#{found[2]}" for day in days)
 
 
 def _equal_ends_mean_all(term: Term, field: Field, in_list: bool) -> Iterable[int] | None:
@@ -68,7 +61,6 @@ DIALECT = Dialect(
     name="airflow",
     title="Airflow",
     group="python",
-    nicknames=("croniter",),
     basis="measured",
     engine="Airflow 3.4.1 with croniter 8.0.1",
     fields=(
@@ -90,7 +82,7 @@ DIALECT = Dialect(
             Rewrite(r"^31W$", "LW", DATES),
             Rewrite(r"^(\d+)-L\b", r"\1-31", DATES),
             Rewrite(r"^L([0-7])$", r"\1L", WEEKDAYS),
-            Rewrite(r"^(\w+-\w+)#(\d+)$", _nth_of_each, WEEKDAYS),
+            Rewrite(r"^(\w+-\w+)(#\d+)$", fields.for_each_weekday, WEEKDAYS),
             Rewrite(r"^7/", "0/", WEEKDAYS),
             Rewrite(r"^(\w+)/", r"\1-6/", WEEKDAYS),
         ),

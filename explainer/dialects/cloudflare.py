@@ -49,7 +49,7 @@ DIALECT = Dialect(
         forms=fields.ALL_FORMS | {"weekday-L"},
         weekday_forms_alone=True,
         days_before_last=range(1, 31),
-        outer_blanks=False,
+        refused_blank=r"\A\s|\s\Z",
     ),
     day_rule="lone-star",
     zone_place="none",

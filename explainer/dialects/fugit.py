@@ -95,7 +95,7 @@ DIALECT = Dialect(
     amend=_combine_days,
     clock_rule=ClockRule("skip", "unless-lone"),
     zone_place="last-word",
-    style=Style(forms={"L-n": "-{from_end}", "dL": "{weekday}#L"}, both_days_mark="&"),
+    style=Style(forms={"L-n": "-{from_end}", "dL": "{weekday}#L"}, both_days="{weekdays}&"),
     defects={
         "fugit 1.13.0": (
             ClockDefect("extra-run", "overlap", Crossing.runs_in_one_pass),

@@ -72,11 +72,14 @@ def _is_first_day_due_east(crossing: Crossing) -> bool:
     return crossing.change.before > timedelta() and crossing.is_first_day_due()
 
 
-_STEPS_BY_ELAPSED_HOURS = (
+# Its search steps by elapsed hours, which goes wrong at a change that is not one whole hour.
+ODD_CHANGE_DEFECTS = (
     ClockDefect("runs-near-change", "half-hour", _seeks_an_hour_across, reach=25, lead=2),
     ClockDefect("runs-near-change", "off-the-hour", _seeks_within(2, "gap", "overlap"), 2, lead=1),
     ClockDefect("runs-near-change", "off-the-hour", _seeks_within(3, "gap"), reach=2),
     ClockDefect("runs-near-change", "several-hours", _seeks_within(2, "overlap")),
+)
+MIDNIGHT_DEFECTS = (
     ClockDefect("day-lost", "midnight-gap", _is_first_day_due_east, reach=23),
     ClockDefect("extra-day", "midnight-gap", lambda c: c.is_due(-1) and not c.is_due(), reach=24),
 )
@@ -99,7 +102,7 @@ DIALECT = Dialect(
     zone_setting="spec.timeZone",
     usual_keys=r">schedule\b",
     style=Style(interval=every_text),
-    defects={"Kubernetes (robfig/cron 3.0.1)": _STEPS_BY_ELAPSED_HOURS},
+    defects={"Kubernetes (robfig/cron 3.0.1)": (*ODD_CHANGE_DEFECTS, *MIDNIGHT_DEFECTS)},
     zone_prefix_works_in="robfig/cron",
     snippet=_cron_job,
 )

@@ -8,8 +8,6 @@ from explainer.syntax import fields
 from explainer.syntax.dialect import Dialect
 from explainer.syntax.writer import named_jobs
 
-_USUAL = ("@hourly", "@daily", "@weekly", "@monthly", "@yearly")
-
 
 def _decorator(lines: Sequence[str], zone: str | None) -> Iterator[str]:
     options = f", {{ timeZone: '{zone}' }}" if zone else ""
@@ -32,7 +30,7 @@ DIALECT = Dialect(
     fields=(fields.SECOND, *fields.BEFORE_WEEKDAY, fields.WEEKDAY_0_TO_7),
     optional=("second",),
     aliases={
-        **{name: fields.USUAL_ALIASES[name] for name in _USUAL},
+        **fields.FIVE_ALIASES,
         "@minutely": "* * * * *",
         "@secondly": "* * * * * *",
         "@weekdays": "0 0 * * 1-5",

@@ -15,6 +15,11 @@ _NAMED_ONLY = (
     *("busybox", "cloudflare", "vercel", "azure-functions", "celery", "apscheduler", "airflow"),
     *("node-cron", "nestjs", "bullmq", "fugit", "laravel", "hangfire", "pg-cron"),
 )
+# These have no say in a guess either, so that only a call that names one imports it.
+_NEVER_GUESSED = (
+    *("robfig", "robfig-v1", "croniter", "node-schedule", "croner", "oban", "rust-cron"),
+    "snowflake",
+)
 
 
 class Registry(Mapping[str, Dialect]):
@@ -43,5 +48,6 @@ class Registry(Mapping[str, Dialect]):
         del self._dialects[name]
 
 
-DIALECTS = Registry(_DETECTED + _NAMED_ONLY)
+DIALECTS = Registry(_DETECTED + _NAMED_ONLY + _NEVER_GUESSED)
+GUESSABLE = Registry(_DETECTED + _NAMED_ONLY)
 DETECTED = Registry(_DETECTED)

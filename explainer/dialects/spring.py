@@ -73,7 +73,7 @@ DIALECT = Dialect(
         drops_final_sunday=True,
         tabs_separate=False,
     ),
-    aliases={alias: f"0 {line}" for alias, line in fields.USUAL_ALIASES.items()},
+    aliases=fields.with_second_zero(fields.USUAL_ALIASES),
     aliases_any_case=True,
     signature=r"^([^ ?]+ ){5}[^ ?]+$",
     zone_setting="zone",

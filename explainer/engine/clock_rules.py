@@ -47,12 +47,14 @@ def rule_for(calendar: Calendar, change: ClockChange) -> ClockRule:
 
 def moved_time(rule: ClockRule, change: ClockChange, first: datetime) -> datetime:
     """The wall time that a run in a gap moves to. `first` is the earliest match in the gap."""
-    return first + change.after - change.before if rule.gap == "shift" else change.end
+    if rule.gap == "shift":
+        return first + change.after - change.before
+    return change.end.replace(second=first.second) if rule.keeps_second else change.end
 
 
 def reach_of(calendar: Calendar, change: ClockChange) -> tuple[datetime, datetime]:
     """The wall time and the instant at which the change stops affecting the runs."""
-    if calendar.clock_rule.gap == "shift" and change.is_gap:
+    if change.is_gap and calendar.clock_rule.outlasts_gap:
         jump = change.after - change.before
         return change.end + jump, change.at + jump
     return change.end, change.settled
@@ -77,12 +79,15 @@ def runs_during(
             for match in matches_past(reading(offset), change.start):
                 yield match.replace(fold=1) if fold else match
         return
-    edge, moved = reading(change.after), []
-    if rule.gap != "skip" and (earliest := next(matches_during(calendar, change), None)):
-        time = moved_time(rule, change, earliest)
+    edge = reading(change.after)
+    in_gap = matches_during(calendar, change, way if rule.shifts_all else FORWARD)
+    made_up = islice(in_gap, 0 if rule.gap == "skip" else None if rule.shifts_all else 1)
+    moved = (
+        time
+        for time in (moved_time(rule, change, match) for match in made_up)
         # If the moved run lands on a time that matches anyway, it runs only once.
-        if (time > edge if way == FORWARD else time < edge) and not calendar.has_time(time):
-            moved.append(time)
+        if (time > edge if way == FORWARD else time < edge) and not calendar.has_time(time)
+    )
     if end == change.end:
         yield from moved
     else:

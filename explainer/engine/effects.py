@@ -39,6 +39,10 @@ class Hit(Struct, frozen=True):
         return moved_time(self.rule, self.change, self.first).replace(tzinfo=None)
 
     @property
+    def last_moved_to(self) -> datetime:
+        return self.moved_to + (self.last - self.first) * self.rule.shifts_all
+
+    @property
     def keeps_rhythm(self) -> bool:
         """Whether the time between runs stays as it is, as for `*/5 * * * *` under Unix cron."""
         shift = self.change.seconds
@@ -70,7 +74,7 @@ def hits(timing: Timing, zone: ZoneInfo, start: datetime, end: datetime) -> list
     for calendar in calendars_of(timing):
         own_zone = zone_of(calendar, zone)
         # A shifted run can still be ahead just after its gap.
-        since = start - _LONGEST_GAP if calendar.clock_rule.gap == "shift" else start
+        since = start - _LONGEST_GAP if calendar.clock_rule.outlasts_gap else start
         for change in changes_between(own_zone, since, end):
             if reach_of(calendar, change)[1] <= start:
                 continue
@@ -89,7 +93,8 @@ def mark_of(run: datetime, touching: list[Hit]) -> Mark | None:
         change = hit.change
         if change.begun <= run < change.settled:
             return "first-pass" if run < change.at else "second-pass"
-        if hit.effect == "moved" and (run + change.after).replace(tzinfo=None) == hit.moved_to:
+        wall = (run + change.after).replace(tzinfo=None)
+        if hit.effect == "moved" and hit.moved_to <= wall <= hit.last_moved_to:
             return "moved"
     return None
 

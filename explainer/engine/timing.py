@@ -33,6 +33,15 @@ class ClockRule(Struct, frozen=True):
     from_wall_clock: bool = False
     # Unix cron takes a jump of this many seconds for a correction, and just follows the clock.
     correction: int | None = None
+    # With `move`, croniter keeps the job's second: 02:30:15 becomes 03:00:15, not 03:00:00.
+    keeps_second: bool = False
+    # With `shift`, node-schedule shifts every time in the gap, not only the earliest.
+    shifts_all: bool = False
+
+    @property
+    def outlasts_gap(self) -> bool:
+        """Whether a moved run can come later than the gap's end."""
+        return self.gap == "shift" or self.keeps_second
 
 
 FOLLOW_THE_CLOCK = ClockRule("skip", "both")

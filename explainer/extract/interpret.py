@@ -6,8 +6,8 @@ from typing import Any
 
 from msgspec.structs import replace
 
-from explainer.dialects import DETECTED, DIALECTS, detect
-from explainer.engine.timing import same_wall_times
+from explainer.dialects import DETECTED, GUESSABLE, detect
+from explainer.engine.timing import Calendar, same_wall_times
 from explainer.errors import ScheduleError, Span
 from explainer.extract.job import Job, Zone
 from explainer.extract.line_shapes import (
@@ -52,6 +52,8 @@ def read_job(job: Job, chosen: Dialect | None, seed: str | None = None) -> Readi
             error.values["line"] = job.line + job.text.count("\n", 0, error.span[0])
         error.span = error.shifted(interpreter.offset).span if job.is_verbatim else job.span
         error.guessed = job.guessed and not chosen
+        if job.assumed and not chosen:
+            error.values["job"] = job
         if interpreter.dialect and interpreter.dialect.is_variant:
             error.values["scheduler"] = interpreter.dialect
         raise
@@ -115,7 +117,7 @@ class _Interpreter:
             return Reading(parse_lines(job.text, dialect, self.seed))
         if dialect and dialect.takes_lines and "\n" in job.text:
             return Reading(self._read_lines(job.text, dialect))
-        if dialect and self.is_own_dialect and not job.is_line:
+        if dialect and self.is_own_dialect and not job.is_line and not ZONE_PREFIX.match(job.text):
             with suppress(ScheduleError):  # the usual case; the longer way only finds the cause
                 return Reading(parse_as(job.text, dialect, self.seed), command=job.command or None)
         try:
@@ -141,6 +143,11 @@ class _Interpreter:
                 return Reading(parsed, iana_name(zone) if zone else None, command=command)
         except ScheduleError as error:
             raise error.shifted(self.start) from None
+        if self.dialect and self.dialect.takes_zone_prefix:
+            name = iana_name(Zone(prefix[2], prefix.start(2), is_exact=True))
+            if isinstance(parsed.timing, Calendar):
+                parsed = replace(parsed, timing=replace(parsed.timing, zone=name))
+            return Reading(parsed, name)
         if self.dialect:
             setting, span = parsed.dialect.zone_setting, (prefix.start(), prefix.end(2))
             code = "zone-prefix-setting" if setting else "zone-prefix"
@@ -241,7 +248,7 @@ def _agreed_reading(text: str, error: ScheduleError) -> Parsed:
     its times. If they do not, the text may still be valid, as `0 24 * * *` is for fugit alone.
     """
     readings = []
-    for dialect in DIALECTS.values() if not split_line(text.strip()).command else ():
+    for dialect in GUESSABLE.values() if not split_line(text.strip()).command else ():
         with suppress(ScheduleError):
             readings.append(parse_as(text, dialect))
     for reading in readings:
@@ -257,7 +264,7 @@ def _agreed_reading(text: str, error: ScheduleError) -> Parsed:
 
 def _with_own_zone(text: str) -> Parsed | None:
     """Fields followed by a zone, as read by the scheduler that takes its zone there."""
-    for dialect in DIALECTS.values():
+    for dialect in GUESSABLE.values():
         if dialect.is_cron and dialect.zone_place == "last-word" and "/" in text.split()[-1]:
             with suppress(ScheduleError):
                 return parse_as(text, dialect)

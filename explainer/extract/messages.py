@@ -81,6 +81,15 @@ MESSAGES = {
     "zone-in-rule": message(
         "error", "An EventBridge rule takes no time zone. For that, use {example}."
     ),
+    # Translators: {example} is an option in Go code, such as `cron.WithSeconds()`.
+    "seconds-not-enabled": message(
+        "error",
+        "{dialect} takes five fields here and refuses six, so this job never runs. For seconds, "
+        "use {example}.",
+    ),
+    "zone-needed": message(
+        "error", "{dialect} needs a time zone after the fields, such as {example}."
+    ),
     "may-be-changed": message(
         "error", "A later statement may remove or change this job, so its runs are unknown."
     ),

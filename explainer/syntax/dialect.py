@@ -47,7 +47,7 @@ class Parsed(Struct, frozen=True):
     expression: str  # single spaces, letter case kept, without `cron(...)`
     timing: Timing
     fields: tuple[ParsedField, ...] = ()  # for several lines, each line's in turn
-    stands_for: str | None = None  # an alias's fields
+    stands_for: str | None = None  # the fields of an alias, or of a line without its weekday
     is_example: bool = False  # the runs use a made-up job name, as none was given
     lines: tuple["Parsed", ...] = ()  # each line's own reading, from `parse_lines`
 
@@ -91,10 +91,10 @@ class Dialect(Struct, frozen=True, kw_only=True, eq=False, dict=True):
 
     # Its runs.
     # One matching day field is enough, unless either field starts with a star (`leading-star`),
-    # lists a star that does not step (`plain-star`), is a `lone-star`, or has `all-values`. Or
-    # `both` must always match, or only `one-field` may be set.
+    # lists `any-star` or one that does not step (`plain-star`), is a `lone-star`, or has
+    # `all-values`. Or `both` must always match, or only `one-field` may be set.
     day_rule: Literal[
-        "both", "leading-star", "plain-star", "lone-star", "all-values", "one-field"
+        "both", "leading-star", "any-star", "plain-star", "lone-star", "all-values", "one-field"
     ] = "both"
     # It refuses a `date` that none of the months has, or a `schedule` that has no run.
     refuses_impossible: Literal["date", "schedule"] | None = None
@@ -102,8 +102,11 @@ class Dialect(Struct, frozen=True, kw_only=True, eq=False, dict=True):
     amend: Callable[[Calendar, Mapping[str, ParsedField]], Calendar] | None = None
     clock_rule: ClockRule = FOLLOW_THE_CLOCK
     # Which jobs get `frequent_rule` instead: those whose minute or hour has a `leading-star`, that
-    # run in `every-hour`, or with a time field that is `not-plain` numbers or has `neighbours`.
-    follows_clock: Literal["leading-star", "every-hour", "not-plain", "neighbours"] | None = None
+    # run in `every-hour`, or with a time field that is `not-plain` numbers, has `neighbours`, or
+    # is `not-single`: it has several values, a star or a step.
+    follows_clock: (
+        Literal["leading-star", "every-hour", "not-plain", "neighbours", "not-single"] | None
+    ) = None
     frequent_rule: ClockRule = FOLLOW_THE_CLOCK
     search_years: int = SEARCH_YEARS
     shortest_interval: int = 1  # in seconds; the scheduler starts no run sooner after another
@@ -113,6 +116,7 @@ class Dialect(Struct, frozen=True, kw_only=True, eq=False, dict=True):
     zone_place: Literal["last-word", "first-line", "setting", "machine", "none"] = "setting"
     zone_setting: str | None = None
     zone_key: str | None = None  # the key in a file, where `zone_setting` is a command's option
+    takes_zone_prefix: bool = False  # `CRON_TZ=Asia/Tokyo` before the fields overrides the setting
     utc_by_default: bool = False  # the others follow their machine
     java_zones: bool = False  # the setting also takes `GMT+8` and `JST`
 
@@ -151,6 +155,8 @@ class Dialect(Struct, frozen=True, kw_only=True, eq=False, dict=True):
 
     def __post_init__(self) -> None:
         required = {field.name for field in self.fields}.difference(self.optional)
+        if self.fields and self.fields[-1].name == "day-of-week":
+            required.add("day-of-week")  # if a line leaves it off, it is `*`
         if missing := [name for name in CRONTAB_ORDER if name not in required]:
             raise ValueError(f"{self.name} must require these fields: {', '.join(missing)}")
 
@@ -166,6 +172,11 @@ class Dialect(Struct, frozen=True, kw_only=True, eq=False, dict=True):
     def is_unix_cron(self) -> bool:
         """Whether it is a system's cron daemon, with just five fields before the command."""
         return self.group == "system" and self.takes_command and len(self.fields) == 5
+
+    @property
+    def star_needs_both_days(self) -> bool:
+        """Whether `*/2` in one day field means that both of them must match."""
+        return self.day_rule in ("leading-star", "any-star")
 
     @cached_property
     def layouts(self) -> dict[int, tuple[Field, ...]]:

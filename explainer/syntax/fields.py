@@ -1,7 +1,7 @@
 """The field parser that all cron dialects share, and the fields that they are made of."""
 
 import re
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 
 from msgspec.structs import replace
 
@@ -158,6 +158,9 @@ USUAL_ALIASES = {
     "@yearly": "0 0 1 1 *",
     "@annually": "0 0 1 1 *",
 }
+FIVE_ALIASES = {
+    alias: line for alias, line in USUAL_ALIASES.items() if alias not in ("@annually", "@midnight")
+}
 FULL_NAMES = (
     *("sunday", "monday", "tuesday", "wednesday", "thursday", "friday", "saturday"),
     *("january", "february", "march", "april", "may", "june", "july", "august", "september"),
@@ -171,6 +174,17 @@ DATE_FORMS_IN_CAPITALS = Refusal(
 WEEKDAY_L_IN_CAPITALS = Refusal(
     r"(?<![^,])(?:\d|[A-Za-z]{3})?l(?![^,])", "lower-case-form", WEEKDAYS
 )
+
+
+def with_second_zero(aliases: Mapping[str, str]) -> dict[str, str]:
+    """Return the same aliases for a scheduler whose lines must start with seconds."""
+    return {alias: f"0 {line}" for alias, line in aliases.items()}
+
+
+def for_each_weekday(found: re.Match[str]) -> str:
+    """Rewrite `1-3#2` to `1#2,2#2,3#2`. The match's groups are the weekdays and their suffix."""
+    days = parse_field(found[1], WEEKDAY_0_TO_7, Syntax(backwards_range="wrap")).values
+    return ",".join(f"{WEEKDAY_0_TO_7.weekday_number(day)}{found[2]}" for day in days)
 
 
 def alone(item: str, fields: tuple[FieldName, ...] = ()) -> Refusal:

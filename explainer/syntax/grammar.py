@@ -9,6 +9,9 @@ from msgspec import Struct
 from explainer.engine.days import LastDay, NearestWeekday
 from explainer.syntax.parts import Field, FieldName, FormName, Term
 
+# For `Syntax.refused_blank`: the engine compares the whole text with each alias.
+BLANK_AROUND_ALIAS = r"\A\s(?=\s*+@)|\A@.*(\s)\Z"
+
 Meaning = str | Callable[[re.Match[str]], str]
 
 
@@ -70,7 +73,7 @@ class Syntax(Struct, frozen=True, kw_only=True):
     nth: range = range(1, 6)
     drops_final_sunday: bool = False
     tabs_separate: bool = True
-    outer_blanks: bool = True
+    refused_blank: str | None = None  # a pattern for the space that it refuses at either end
 
     def nearest_weekday(self, day: int | LastDay) -> NearestWeekday:
         """What W means here."""
@@ -95,7 +98,7 @@ class Style(Struct, frozen=True, kw_only=True):
     always_seconds: bool = False  # although they may be left out
     digits: int = 1
     name_case: Callable[[str], str] = str.upper
-    both_days_mark: str = ""  # after the weekdays, it asks for both day fields to match
+    both_days: str | None = None  # a template for {weekdays} that makes both day fields match
     pairs_day_fields: bool = False  # a date with a weekday is the usual way to say "Friday 13th"
     line: Callable[[Mapping[str, str]], str] | None = None  # joins fields that are not cron's
     interval: Callable[[int], str | None] | None = None  # writes so many seconds of elapsed time

@@ -36,6 +36,9 @@ def parse_line(text: str, dialect: Dialect, extension: Extension | None = None) 
         extra = word_spans(text)[len(dialect.fields) :]
         span = (extra[0][0], extra[-1][1]) if extra else whole_span(text)
         raise ScheduleError("field-count", span=span, found=len(words))
+    if "day-of-week" in dialect.optional and len(words) < len(dialect.fields):
+        specs, words = dialect.fields, [*words, "*"]
+        stands_for = " ".join(words)
 
     named: dict[str, ParsedField] = {}
     try:
@@ -133,6 +136,7 @@ def _time_fields(named: Mapping[str, ParsedField]) -> list[ParsedField]:
 # By `Dialect.day_rule`: whether a day field leaves the choice of days to the other.
 _OPEN_DAY_FIELD: dict[str, Callable[[ParsedField, Dialect], bool]] = {
     "leading-star": lambda field, _: field.text[0] == "*",
+    "any-star": lambda field, _: any(term.kind == "star" for term in field.terms),
     "plain-star": _lists_plain_star,
     "lone-star": lambda field, _: field.text in ("*", "?"),
     "all-values": _has_all_values,
@@ -143,6 +147,10 @@ _IS_FREQUENT: dict[str, Callable[[Mapping[str, ParsedField]], bool]] = {
     "every-hour": lambda named: len(named["hour"].values) == 24,
     "not-plain": lambda named: any(
         term.kind != "value" for field in _time_fields(named) for term in field.terms
+    ),
+    "not-single": lambda named: any(
+        len(field.values) > 1 or "*" in field.text or "/" in field.text
+        for field in _time_fields(named)
     ),
     "neighbours": lambda named: any(
         value + 1 in field.values for field in _time_fields(named) for value in field.values

@@ -3,13 +3,17 @@
 import re
 from datetime import datetime
 
+from msgspec.structs import replace
+
 from explainer.engine.days import Days
 from explainer.engine.timing import LAST_YEAR, Calendar, ClockRule, Reboot, Union, calendars_of
+from explainer.engine.zones import exact_zone_name
 from explainer.errors import ScheduleError
 from explainer.syntax.dialect import Dialect, Parsed
 from explainer.syntax.line import parse_line, whole_span
 
 MAX_EXPRESSION, MAX_LINES = 1000, 30
+_ZONE_PREFIX = re.compile(r"(?:CRON_)?TZ=(?P<zone>\S++) \s*+(?P<schedule>(?!\w*TZ=).*\S)", re.S)
 
 
 def parse_as(text: str, dialect: Dialect, seed: str | None = None) -> Parsed:
@@ -21,14 +25,13 @@ def parse_as(text: str, dialect: Dialect, seed: str | None = None) -> Parsed:
             raise ScheduleError("empty")
         if not (text.isascii() and text.isprintable()):
             _check_characters(text, dialect)
-        if text != bare and not dialect.syntax.outer_blanks:
-            at = 0 if text[0].isspace() else len(bare)
-            error = bad_character(text[at], at)
-            error.fix = bare
-            raise error
+        if text != bare and dialect.syntax.refused_blank:
+            _check_outer_blanks(text, dialect.syntax.refused_blank)
         if dialect.grammar:
             return dialect.grammar(text, dialect, seed)
         if bare[0] > "?":  # not a digit or a star
+            if dialect.takes_zone_prefix and (prefix := _ZONE_PREFIX.match(text)):
+                return _parse_with_zone(prefix, dialect)
             for keyword, read in dialect.keywords.items():
                 if bare.lower().startswith(keyword):  # so that its own error names a capital
                     return read(text, dialect, seed)
@@ -54,6 +57,26 @@ def parse_lines(text: str, dialect: Dialect, seed: str | None = None) -> Parsed:
     expression = "\n".join(line.expression for line in lines)
     fields = tuple(field for line in lines for field in line.fields)
     return Parsed(dialect, expression, Union(calendars), fields, lines=lines)
+
+
+def _check_outer_blanks(text: str, refused: str) -> None:
+    if found := re.search(refused, text):
+        at = found.start(found.lastindex or 0)
+        error = bad_character(text[at], at)
+        error.fix = text.strip()
+        raise error
+
+
+def _parse_with_zone(prefix: re.Match[str], dialect: Dialect) -> Parsed:
+    """Parse `CRON_TZ=Asia/Tokyo 0 0 9 * * *`."""
+    zone = exact_zone_name(prefix["zone"], prefix.span("zone"))
+    try:
+        parsed = parse_as(prefix["schedule"], dialect)
+    except ScheduleError as error:
+        raise error.shifted(prefix.start("schedule")) from None
+    timing = parsed.timing
+    timing = replace(timing, zone=zone) if isinstance(timing, Calendar) else timing
+    return replace(parsed, expression=" ".join(prefix[0].split()), timing=timing)
 
 
 def _check_characters(text: str, dialect: Dialect) -> None:

@@ -200,8 +200,8 @@ def _day_fields(
         return (date, "?") if days.weekdays == ALL_WEEKDAYS else ("?", weekday)
     if days.either or not days.sets_both_fields:
         return date, weekday
-    if to.day_rule != "leading-star" or date[0] == "*":
-        return date, weekday + to.style.both_days_mark
+    if not to.star_needs_both_days or date[0] == "*":
+        return date, (to.style.both_days or "{weekdays}").format(weekdays=weekday)
     if weekdays[-1] == SUNDAY:
         others = [values_text(weekdays[:-1], weekday_field, to)] if weekdays[1:] else []
         return date, ",".join(["*/7", *others])

@@ -66,7 +66,7 @@ def test_a_run_that_no_clock_change_touches_gets_no_note_on_them():
 def test_a_snippet_pasted_back_gives_the_same_schedule_and_zone(to):
     snippet = convert("30 9 * * 1-5", to, timezone="Asia/Tokyo").snippet
     explanation = explain(snippet)
-    can_say_zone = "Asia/Tokyo" in snippet
+    can_say_zone = "Tokyo" in snippet
     assert can_say_zone or DIALECTS[to].zone_place in ("none", "machine")
     assert explanation.dialect == to
     assert explanation.timezone == ("Asia/Tokyo" if can_say_zone else "UTC")

@@ -179,8 +179,7 @@ def test_the_lines_of_a_jenkins_trigger_are_one_schedule():
     ("paste", "zone"),
     [
         ("runs at 0 9 * * * America/Los_Angeles", "America/Los_Angeles"),
-        ("USING CRON 0 9 * * * America/Los_Angeles", "America/Los_Angeles"),
-        ("SCHEDULE = 'USING CRON 0 9 * * * Asia/Seoul';", "Asia/Seoul"),
+        ("I am using cron 0 9 * * * America/Los_Angeles", "America/Los_Angeles"),
         ("We use `0 9 * * *` in Asia/Seoul, every day.", "Asia/Seoul"),
         ("runs at 0 9 * * * (Asia/Seoul).", "Asia/Seoul"),
         ("runs at 0 9 * * * Scripts/Backup", "UTC"),

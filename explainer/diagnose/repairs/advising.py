@@ -28,13 +28,13 @@ def advise(
 ) -> None:
     """Extend the error's message and set its fix. `may_be_foreign`: try other schedulers too."""
     text = bare(text, dialect)
-    has_seconds = _starts_with_seconds(text, error, dialect)
-    repairs = [] if has_seconds else repairs_of(text, dialect)
+    is_shifted = _starts_with_seconds(text, error, dialect) or _lacks_seconds(text, dialect)
+    repairs = [] if is_shifted else repairs_of(text, dialect)
     fixes, sentences = [repair.text for repair in repairs], [error.message]
     if len(repairs) == 1 and repairs[0].cause:
         fields = field_order(dialect, words)
         sentences.append(words.say(*repairs[0].cause, dialect=dialect.title, fields=fields))
-    if not repairs and (has_seconds or may_be_foreign):
+    if not repairs and (is_shifted or may_be_foreign):
         origins, fixes = _origins_and_fixes(text, dialect)
         if titles := [origin.title for origin in origins[:_MOST_NAMED]]:
             sentences.append(words.say(*_LOOKS_FOREIGN, dialects=words.one_of(titles)))
@@ -68,6 +68,12 @@ def _starts_with_seconds(text: str, error: ScheduleError, refusing: Dialect) -> 
         return False
     is_likely = len(words) == 6 and words[0] == "0" and words[1:3] != ["24", "*"]
     return is_likely and any(each.dialect.field("second") for each in _readings(text))
+
+
+def _lacks_seconds(text: str, refusing: Dialect) -> bool:
+    """EventBridge's `0 0/6 1 * ? *`, whose question mark would be in the month field here."""
+    words, six = text.split(), refusing.layouts.get(6)
+    return bool(six and six[4].name == "month") and words[4:] == ["?", "*"] and "?" not in words[:4]
 
 
 def _readings(text: str) -> list[Parsed]:

@@ -50,6 +50,10 @@ def explain_refusal(error: ScheduleError, words: Words) -> ScheduleError:
         from explainer.diagnose.repairs.advising import advise
 
         advise(error, text, dialect, words, may_be_foreign)
+    if job := error.values.get("job"):  # what was assumed may be the cause
+        from explainer.diagnose.warnings.job_facts import list_assumed
+
+        error.message = words.joined(error.message, *list_assumed(job, words))
     return error
 
 

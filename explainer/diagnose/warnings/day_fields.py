@@ -42,11 +42,13 @@ def either_day(line: CaseLine) -> RuleResult:
 def both_days(line: CaseLine) -> RuleResult:
     if line.calendar.days.either or not line.mixes_day_fields():
         return None
-    # With `&`, the author has asked for both.
-    if line.dialect.style.pairs_day_fields or "&" in line.parsed.expression:
+    # With fugit's `&` or Croner's `+`, the author has asked for both.
+    style = line.dialect.style
+    mark = (style.both_days or "").format(weekdays="")
+    if style.pairs_day_fields or (mark and mark in line.parsed.expression):
         return None
     starred = [line.fields[name] for name in DAY_FIELDS if line.fields[name].text[0] == "*"]
-    if starred and line.dialect.day_rule == "leading-star":
+    if starred and line.dialect.star_needs_both_days:
         cause = line.sentence(
             "{value} starts with a star, so {dialect} runs this only on days that match both day "
             "fields.",

@@ -16,6 +16,9 @@ MESSAGES = {
         "Versions differ: {engine} reads these day fields in another way, and can "
         "run on other days."
     ),
+    "defect-day-match": wording(
+        "{engine} has a defect in how it combines these two day fields: it can run on other days."
+    ),
     "defect-start-at-change": wording(
         "{engine} has a defect when it starts counting during the clock change in {zone} on "
         "{date}: it can miss or repeat a run."

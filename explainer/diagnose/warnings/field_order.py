@@ -70,6 +70,17 @@ def seconds_last(line: CaseLine) -> RuleResult:
     ), as_fix(readings[0], line.dialect) if is_plain else None
 
 
+@warning("line", "seconds-come-first", only=lambda dialect: "day-of-week" in dialect.optional)
+def seconds_come_first(line: CaseLine) -> RuleResult:
+    """In robfig/cron v1, a crontab's `*/5 * * * *` runs every five seconds."""
+    written = line.parsed.expression
+    if len(written.split()) != len(CRONTAB_ORDER):
+        return None
+    return line.sentence(
+        "The first field is the second here, even when there are only five fields."
+    ), as_fix(f"0 {written}", line.dialect)
+
+
 @warning("line", "argument-order", trait=Trait.POSITIONAL_DAYS)
 def argument_order(line: CaseLine) -> RuleResult:
     return line.sentence(

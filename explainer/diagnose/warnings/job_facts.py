@@ -18,6 +18,12 @@ FACT_WARNINGS = (SWITCHED_OFF, "conditional-runs", "random-delay", "zone-placeho
 _LONGEST_NAME = 253  # a Kubernetes name's limit
 # By the code of a remark in `Job.assumed`.
 _ASSUMED = {
+    # Translators: {version} is a library and its version, such as `Croner 11`.
+    "library-version": wording(
+        "This assumes {version}. Other versions read this schedule differently."
+    ),
+    # Translators: {code} is program code, such as `cron.New()`.
+    "scheduler-setup": wording("This assumes that the scheduler is made with {code}."),
     "default-value": wording(
         "This assumes the default of {name}, which is {value}. A deployment can override it."
     ),
@@ -48,9 +54,6 @@ MESSAGES = {
     ),
     "drop-in-adds": wording(
         "A drop-in adds to the timer's schedules. To replace them, put an empty OnCalendar= first."
-    ),
-    "seconds-come-first": wording(
-        "The first field is the second here, even when there are only five fields."
     ),
     "schedule-offset": wording(
         "Each run is later than the expression says. The offset in days is {days}."

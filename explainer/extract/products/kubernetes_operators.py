@@ -1,10 +1,7 @@
-"""Argo, Velero and CloudNativePG, which take Kubernetes' grammar and a `CRON_TZ=` prefix."""
+"""Argo, Velero and CloudNativePG, which read their schedules with robfig/cron."""
 
 from collections.abc import Iterator
 
-from msgspec.structs import replace
-
-from explainer.dialects import DIALECTS
 from explainer.extract.configs import (
     borrowed,
     manifests,
@@ -14,8 +11,7 @@ from explainer.extract.configs import (
 )
 from explainer.extract.file import File
 from explainer.extract.formats import JSON, YAML, Node
-from explainer.extract.job import Job, Product, Remark
-from explainer.syntax.fields import SECOND
+from explainer.extract.job import Job, Product
 
 
 def read_argo(file: File) -> Iterator[Job]:
@@ -63,20 +59,13 @@ def read_velero(file: File) -> Iterator[Job]:
 
 
 def read_cloudnative_pg(file: File) -> Iterator[Job]:
-    """In robfig/cron 1, seconds come first and the weekday is optional."""
+    """Read its backups. It uses robfig/cron v1, where seconds come first."""
     for backup, name in manifests(file, "ScheduledBackup"):
         spec = backup["spec"]
         if not spec["schedule"]:
             continue
-        found = schedule_at(spec["schedule"], None, disabled=spec["suspend"].is_true, name=name)
-        text = (found := with_zone_prefix(found)).text or ""
-        # An alias stands for five fields, so it keeps the record without seconds.
-        fields = (SECOND,) * (not text.startswith("@")) + DIALECTS["kubernetes"].fields
-        dialect = borrowed("kubernetes", "CloudNativePG", fields=fields, shortest_interval=1)
-        if len(words := text.split()) == 5:
-            remark = Remark("seconds-come-first", fix=" ".join(["0", *words]))
-            found = replace(found, text=f"{text} *", remarks=(remark,))
-        yield replace(found, dialect=dialect)
+        dialect = borrowed("robfig-v1", "CloudNativePG", zone_setting=None)
+        yield schedule_at(spec["schedule"], dialect, disabled=spec["suspend"].is_true, name=name)
 
 
 ARGO = Product((*YAML, *JSON), ("schedul",), read_argo)

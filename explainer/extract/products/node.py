@@ -1,4 +1,4 @@
-"""Node's schedulers: node-cron, the package `cron` alone or under NestJS, and BullMQ."""
+"""Node's schedulers: node-cron, the package `cron` and NestJS, BullMQ, and node-schedule."""
 
 import re
 from collections.abc import Iterator
@@ -8,6 +8,7 @@ from msgspec.structs import replace
 
 from explainer.engine.zones import SECOND
 from explainer.extract.job import Job, Remark, Zone
+from explainer.extract.line_shapes import looks_like_schedule
 from explainer.extract.products.nest_presets import preset
 from explainer.extract.source.dates import with_dates
 from explainer.extract.source.jobs import code_product, jobs_from, unsupported
@@ -28,7 +29,7 @@ _IMPORT = re.compile(
     r"(?:\b(?:import|const|let|var)|\),)\s([\w\s,*{}:$]{1,100}?)"
     r"(?:from|=[^;\n]{0,30}\() ?.node-cron\b"
 )
-_ZONE_KEYS = {"node-cron": "timezone", "nestjs": "timeZone", "bullmq": "tz"}
+_ZONE_KEYS = {"node-cron": "timezone", "nestjs": "timeZone", "bullmq": "tz", "node-schedule": "tz"}
 _ENUM_MEMBER = r'(?:\w+\.)?(\w+)(?:\.|\[")(\w+)(?:"\])?'
 _REPEAT = r'\brepeat(?:(?:: \w++)? =|"?\s*+:)'
 _SQL = r"(?i)\b(?:select|perform)\s++(?:\* from )?cron\.|\$\$"
@@ -112,6 +113,35 @@ def _with_bullmq_dates(job: Job, start: Code | None, end: Code | None, source: S
     return replace(dated, starts=first + SECOND if first.year < MAXYEAR else first)
 
 
+def _read_node_schedule(source: Source) -> Iterator[Job]:
+    is_imported = source.has(r"node-schedule[\"']")
+    if not (is_imported or source.is_fragment):
+        return
+    for call in source.calls("scheduleJob"):
+        first, second = call.argument(0), call.argument(1)
+        # With three arguments, a string comes first as the job's name.
+        is_named = len(call.positional) > 2 and not entries(first)
+        spec = second if is_named else first
+        options = entries(spec)
+        rule = options.get("rule") if options else spec
+        name = string_of(first) if is_named else None
+        for job in _jobs(rule, "node-schedule", options, at=call.code):
+            if _is_cron_rule(job.text, rule, is_imported):
+                job = replace(job, name=name or job.name)
+                start, end = options.get("start"), options.get("end")
+                yield with_dates(job, start, end, process_zone(source), days_in_utc=True)
+
+
+def _is_cron_rule(text: str | None, rule: Code | None, is_imported: bool) -> bool:
+    """Tell cron text from what else node-schedule takes: a date, or a `RecurrenceRule`."""
+    if text is not None:
+        is_date = re.search(r":|^\d{4}|^\S++$(?<!ly)", text)
+        return looks_like_schedule(text) or (is_imported and not is_date)
+    value = resolved(rule).masked
+    is_setting = re.search(r"(?i)cron|expr|env\.|pattern|schedule(?!\.)", value)
+    return is_imported and bool(is_setting) and not value.startswith(("new ", "{"))
+
+
 def _jobs(
     cron: Code | None,
     dialect: str,
@@ -158,6 +188,7 @@ CRON = code_product(
     ("cron",),
     ("@Cron", "Cron as ", "CronJob", "cron.job", "CronExpression."),
 )
+NODE_SCHEDULE = code_product(_read_node_schedule, (JAVASCRIPT,), ("schedul",), ("scheduleJob",))
 BULLMQ = code_product(
     _read_bullmq,
     (JAVASCRIPT,),

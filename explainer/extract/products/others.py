@@ -11,12 +11,14 @@ from explainer.extract.source.values import entries, entries_around
 from explainer.extract.source.zones import zone_of
 
 _CALLS = (
-    r"scheduleJob|new Cron|Deno\.cron|agenda\.every|onSchedule|pubsub\.schedule"
+    r"Deno\.cron|agenda\.every|onSchedule|pubsub\.schedule"
     r"|aiocron\.crontab|modal\.Cron|CronSchedule"
 )
 # Calls that belong to a measured library in a text that names that library.
 _SHARED_CALLS = {
     "@Cron": "@nestjs/",
+    "scheduleJob": "node-schedule",
+    "new Cron": "croner",
     r"cron\.schedule": "node-cron",
     r"scheduler\.cron": "[Rr]ufus",
 }

@@ -6,13 +6,13 @@ from itertools import groupby
 from posixpath import commonpath
 
 from explainer.extract.file import File
-from explainer.extract.source.languages import ANY, BY_EXTENSION, FILE_HEADERS, PYTHON
+from explainer.extract.source.languages import ANY, BY_EXTENSION, FILE_HEADERS, PYTHON, Language
 from explainer.extract.source.source import IMPORTS_END, Source
 
 _TEST = re.compile(
     r"(?m)^(?:(?:import|from) (?:pytest|unittest)\b|(?:RSpec\.)?(?:describe|test|it)[( ][\"'`A-Z]"
     r"|[ \t]*+(?:@Test|\[(?:Fact|Theory|Test|TestMethod)\b)|class \w++ extends \w*TestCase"
-    r"|class \w++\([\w.]*TestCase\):)"
+    r"|class \w++\([\w.]*TestCase\):|func Test\w*+\(\w++ \*testing\.|  use [\w.]++(?<=Case)\b)"
 )
 _PYTEST_NAME = re.compile(r"(?:tests?|test_.*|.*_tests?)\.py")
 _PYTEST_CASE = re.compile(r"(?m)^[ \t]*+(?:assert |self\.assert[A-Z_])")
@@ -36,6 +36,11 @@ def _open(file: File) -> Source:
         if re.search(header, file.text[:IMPORTS_END], re.M):
             return Source(file, language, is_fragment=file.is_fragment)
     return Source(file, PYTHON if _PYTHON_FUNCTION.search(file.text) else ANY, is_fragment=True)
+
+
+def read_as(source: Source, language: Language) -> Source:
+    """Return a fragment whose language is not known as one in `language`."""
+    return Source(source.file, language, is_fragment=True) if source.language is ANY else source
 
 
 def is_test(file: File) -> bool:

@@ -98,6 +98,22 @@ SQL = Language(
     joiner=r"\|\|",
     line_ends_statement=False,
 )
+_CHARACTER = r"'(?:[^'\\\n]|\\.[^'\n]{0,8}+)'"
+_FENCE = r"```\w*+"
+GO = Language(
+    # What stands between a name and its `=` is blanked too: `loc, err :=`, `spec string =`.
+    rf"{_SLASHES}|{_FENCE}|, *+(?:_|err\w*+)(?= :?=[^=])|(?<=\w) string(?= ++=[^=])",
+    # The names in `const ( ... )` are defined at the top level.
+    r"^(?:const|var) \($(?P<body>(?s:.*?))(?:^\)|\Z)|" + _quoted('"') + rf"|`[^`]*+`?|{_CHARACTER}",
+)
+RUST = Language(
+    # Tests, which live beside the code, are blanked too, and so is the `&` of a reference.
+    rf"{_SLASHES}|&(?:'\w++ )?"
+    r"|^\#\[(?:cfg\(test\)\]\s++mod \w++ \{|(?:tokio::)?test\])(?s:.*?)(?:^\}|\Z)",
+    r'(?<!\w)r(?P<tag>\#*+)"(?s:.*?)(?:"(?P=tag)|\Z)|' + _quoted('"', True) + f"|{_CHARACTER}",
+    line_ends_statement=False,
+)
+ELIXIR = Language(_HASH, f"{_LONG}|{_SHORT}", interpolated='"', hole=r"#\{([^{}]*+)\}", joiner="<>")
 # For a fragment whose language is not known. It may have Markdown's backticks around it.
 ANY = Language(
     r"(?:(?<![^\s;,{)])(?://|\#(?![\[{]))|^--\ )[^\n]*+"
@@ -115,10 +131,15 @@ BY_EXTENSION = {
     "java": JAVA,
     **dict.fromkeys(("kt", "kts"), KOTLIN),
     "sql": SQL,
+    "go": GO,
+    "rs": RUST,
+    **dict.fromkeys(("ex", "exs"), ELIXIR),
 }
 # Lines that show a text to be a whole file in one language. The first language to match wins.
 FILE_HEADERS = {
     PHP: r"^<\?php\b",
+    GO: r'^import (?:\($|(?:\w++ )?"(?:github\.com|gopkg\.in)/)',
+    ELIXIR: r"^(?:import Config|use Mix\.Config|defmodule [\w.]++ do)$",
     CSHARP: r"^using (?:static )?[\w.]++;",
     JAVA: r"^(?:import (?:static )?|package )[\w.*]++;",
     KOTLIN: r"^(?:package \w++|import (?:org|com|io|javax?|kotlinx?))\.[\w.*]++$",

@@ -7,6 +7,7 @@ import pytest
 
 from explainer import ScheduleError, convert, explain
 from explainer.dialects import DIALECTS
+from explainer.syntax.parts import CRONTAB_ORDER
 from tests.diagnose.warnings.asking import NEW_YEAR
 
 NAMES = ["sunday", "monday", "tuesday", "wednesday", "thursday", "friday", "saturday"]
@@ -15,7 +16,8 @@ CRON = [name for name, dialect in DIALECTS.items() if dialect.is_cron]
 LIKE_CRONTAB = [
     name
     for name in CRON
-    if 5 in DIALECTS[name].layouts and DIALECTS[name].field("day-of-week").weekday(1) == 0
+    if tuple(field.name for field in DIALECTS[name].layouts.get(5, ())) == CRONTAB_ORDER
+    and DIALECTS[name].field("day-of-week").weekday(1) == 0
 ]
 
 
@@ -151,6 +153,8 @@ def test_a_fix_gives_what_was_meant_and_most_mistakes_get_one(mistake, floor):
             # Some slips give another sound schedule, which nobody could tell from a meant one.
             if not fixes or runs(text, dialect) == original:
                 continue
+            # A fix that only respells a valid line, such as `?` as `*`, claims no meaning.
+            fixes = [fix for fix in fixes if not fix or runs(fix, dialect) != runs(text, dialect)]
         noticed += 1
         fixed += any(fixes)
         for fix in filter(None, fixes):

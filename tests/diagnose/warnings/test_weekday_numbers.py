@@ -6,7 +6,9 @@ def test_only_an_unknown_scheduler_gets_the_note_on_weekday_numbers():
     others = [
         dialect.title
         for name, dialect in DIALECTS.items()
-        if name not in DETECTED and dialect.field("day-of-week").weekday(1) != 0
+        if name not in DETECTED
+        and 5 in dialect.layouts
+        and dialect.field("day-of-week").weekday(1) != 0
     ]
     guessed = 'backup:\n  schedule: "0 9 * * {}"'
     assert (

@@ -15,7 +15,7 @@ triggers: [{type: cron, metadata: {timezone: Asia/Seoul, start: 4 1 * * *}}]
     }
     assert listed(files) == [
         "Velero | 1 1 * * * | Asia/Seoul",
-        "CloudNativePG | 0 2 * * * * | seconds-come-first",
+        "CloudNativePG | 0 2 * * * | seconds-come-first",
         "CloudNativePG | @daily",
         "Argo Workflows | 3 1 * * * | Asia/Seoul",
         "Argo Workflows | 3 1 * * 7 | out-of-range",

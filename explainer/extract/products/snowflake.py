@@ -1,0 +1,63 @@
+"""Snowflake's tasks and alerts: `USING CRON ...` in SQL, in code's strings and in Terraform."""
+
+import re
+from collections.abc import Iterator
+
+from msgspec.structs import replace
+
+from explainer.errors import ScheduleError
+from explainer.extract.file import File
+from explainer.extract.formats import YAML
+from explainer.extract.job import Job, Product, Zone
+from explainer.extract.line_shapes import CRONTAB_FIELDS
+from explainer.extract.source.files import is_test, source_of
+from explainer.extract.source.languages import ANY, BY_EXTENSION
+
+# Without a quote before them the words must be in capitals, since prose has "using cron" too.
+_SCHEDULE = (
+    r"""(?:USING CRON|(?<=['"])(?i:using\s++cron)|\busing_cron\s*+=\s*+")"""
+    r"""\s*+(?P<cron>[\d*{$][^'"`\\\n]{0,300}+)"""
+    r"""|(?i:\bschedule\s*+=\s*+'(?P<interval>\d++ *+(?:hour|minute|second|[hms]\b)s?)')"""
+)
+_TASK = r"(?i)\b(?:create|replace|alter)\s++(?:task|alert)\s++(?:if (?:not )?exists )?([\w.$]*+)"
+
+
+def read(file: File) -> Iterator[Job]:
+    if not file.has(
+        "USING CRON", "using cron", "Using ", "using_cron", "TASK ", "e task ", "r task "
+    ):
+        return
+    for found in re.finditer(_SCHEDULE, file.text):
+        start = found.start(found.lastgroup or 0)
+        text = found[found.lastgroup or 0].rstrip()
+        statement = file.text[max(start - 2000, 0) : start].rpartition(";")[2]
+        task = re.search(_TASK, statement)
+        if (found["interval"] and not task) or _is_comment(file, start):
+            continue
+        if file.path and is_test(file):
+            return
+        span, name = (start, start + len(text)), (task and task[1]) or None
+        job = Job(file.line_at(start), text, "snowflake", name=name, span=span)
+        # A hole in the string, or a string that ends in a space, is filled in by the program.
+        if re.search(r"[{$%]", text) or (found[0].endswith(" ") and len(text.split()) < 6):
+            yield replace(job, text=None, is_verbatim=False)
+        elif len(text.split()) == CRONTAB_FIELDS and not re.search(r"/[A-Z]|UTC", text):
+            error = ScheduleError("zone-needed", example="UTC")
+            error.expression, error.dialect = text, "snowflake"
+            yield replace(job, text=None, is_verbatim=False, error=error)
+        else:
+            zone = re.search(r" ([A-Za-z][\w/+-]*+)$", text) if len(text.split()) == 6 else None
+            yield replace(job, zone=zone and Zone(zone[1], start + zone.start(1), is_exact=True))
+
+
+def _is_comment(file: File, at: int) -> bool:
+    source = source_of(file)
+    if source.language is not ANY and source.masked[at] == " ":
+        return True
+    # This also finds a comment in SQL that stands in another language's string.
+    return file.lines[file.line_at(at) - 1].lstrip().startswith(("--", "#", "//"))
+
+
+PRODUCT = Product(
+    (*(f"*.{name}" for name in BY_EXTENSION), *YAML, "*.tf"), ("cron", "schedul"), read
+)
