@@ -1,22 +1,22 @@
-"""What the planner, the pools and the dispatcher share: each has a thread of its own."""
+"""Base classes for the runner's threads: the planner, the request pools and the dispatcher."""
 
 import threading
 from abc import ABC, abstractmethod
 
-from explainer.runner.logs import Nag
+from explainer.runner.logs import ThrottledWarning
 
 
-class Background(threading.Thread, ABC):
-    """Its `run` loops until `_stopping` is set, and waits on `_woken` when there is no work."""
+class BackgroundThread(threading.Thread, ABC):
+    """A thread whose `run` loops until `_stopping` is set, and waits on `_woken` while idle."""
 
     def __init__(self, name: str, stop_timeout: float | None = None) -> None:
         super().__init__(name=name, daemon=True)
         self._stop_timeout = stop_timeout
         self._stopping, self._woken = False, threading.Event()
-        self._nag = Nag()
+        self._warn = ThrottledWarning()
 
     def wake(self) -> None:
-        """There may be work. Any thread can call this."""
+        """Tell the thread that there may be work. Safe to call from any thread."""
         self._woken.set()
 
     def begin_stopping(self) -> None:
@@ -24,16 +24,16 @@ class Background(threading.Thread, ABC):
         self.wake()
 
     def stop(self) -> None:
-        """Starts nothing more, and waits for the work under way."""
+        """Stop taking new work, and wait for the current work to finish."""
         self.begin_stopping()
         self.join(self._stop_timeout)
 
     @abstractmethod
     def health(self) -> dict[str, bool]:
-        """Its entries in `/healthz`."""
+        """Return this thread's entries for `/healthz`: True for each part that works."""
 
 
-class Executor(Background):
+class RunExecutor(BackgroundThread):
     """A thread that gets the ready runs sent, by itself or through workers."""
 
     @abstractmethod

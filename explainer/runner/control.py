@@ -1,4 +1,4 @@
-"""`Cron`: the one way to look at jobs and change them. Every front end calls it."""
+"""`Cron`, which lists and changes jobs for the dashboard, the API, the command line and Python."""
 
 import os
 from collections import Counter
@@ -9,15 +9,20 @@ from typing import Any, Self, get_args
 from msgspec.structs import replace
 
 from explainer.runner.config import messages
-from explainer.runner.config.definitions import App, Definition, Job
+from explainer.runner.config.definitions import JobDefinition, ResolvedJob, RunnerApp
 from explainer.runner.config.files import check_service
 from explainer.runner.config.folders import AppFolder
-from explainer.runner.config.identity import request_of
-from explainer.runner.config.reading import JOB_SETTINGS, checked_name, is_storable, read_definition
-from explainer.runner.errors import ConfigError, DisabledJobError, blaming
+from explainer.runner.config.identity import request_identity
+from explainer.runner.config.reading import (
+    JOB_SETTINGS,
+    is_storable,
+    read_definition,
+    validate_name,
+)
+from explainer.runner.errors import ConfigError, DisabledJobError, error_context
 from explainer.runner.ledger import has_runner, history, jobs, open_ledger, overview, runs, settings
-from explainer.runner.ledger.database import Database, Reader, Transaction
-from explainer.runner.ledger.jobs import Stored
+from explainer.runner.ledger.database import Database, LedgerReader, Transaction
+from explainer.runner.ledger.jobs import StoredJob
 from explainer.runner.search import JobSearch, fold_case
 from explainer.runner.views import JobView, RunView, Show, job_view, run_view
 
@@ -28,11 +33,11 @@ DOUBLE_CLICK_SECONDS = 2
 
 
 class Cron:
-    """The jobs in a data folder or at a database URL. A running runner sees changes in a second.
+    """Lists and changes the jobs in a data folder or at a database URL.
 
-    With `app`, it sees only that app's jobs. Without, it sees all, and a key may be `app/key`.
-    Methods that take a key return False if there is no such job. `show` says how much of each
-    job's URL, params and headers it gives.
+    A running runner sees each change within a second. With `app`, only that app's jobs are visible.
+    Without it all are, and a key may be written `app/key`. Methods that change a job return False
+    if there is no such job. `show` sets how much of each job's URL, params and headers is returned.
     """
 
     def __init__(
@@ -42,7 +47,7 @@ class Cron:
         *,
         show: Show = "values",
     ) -> None:
-        self.app = None if app is None else checked_name(app)
+        self.app = None if app is None else validate_name(app)
         _check_choice("show", show, get_args(Show))
         self._show = show
         self._database = data if isinstance(data, Database) else open_ledger(data)
@@ -57,7 +62,7 @@ class Cron:
         self._database.close()
 
     def has_runner(self) -> bool:
-        """Whether a runner is up to plan these jobs."""
+        """True if a runner is up on this ledger."""
         return has_runner(self._database)
 
     def schedule(
@@ -69,10 +74,10 @@ class Cron:
         params: Mapping[str, Any] | None = None,
         **options: Any,
     ) -> JobView:
-        """Adds a job, or redefines the one with this key. `options` are as in the config file."""
+        """Add a job, or redefine the one with this key. `options` are as in the config file."""
         written = {**options, "name": key, "config": config, "url": url}
         written["params"] = dict(params) if isinstance(params, Mapping) else params
-        with blaming(job=repr(str(key)[:200])):
+        with error_context(job=repr(str(key)[:200])):
             if unknown := options.keys() - JOB_SETTINGS:
                 raise ConfigError(f"there is no option {min(unknown)!r}")
             definition = read_definition(written)
@@ -81,27 +86,28 @@ class Cron:
                 return self._views(ledger, [save_job(ledger, app, definition)], "en")[0]
 
     def remove(self, key: str) -> bool:
-        """Keeps its history. A job from the config file returns when that is next loaded."""
+        """Remove a job but keep its history. A config's job returns when that is next loaded."""
 
-        def removed(old: Stored) -> Stored:
+        def removed(old: StoredJob) -> StoredJob:
             return replace(old, removed=True, paused=old.paused and old.source == "config")
 
         return self._change(key, removed, any_case=False)
 
     def pause(self, key: str) -> bool:
+        """Stop planning the job's runs. Those that are already recorded still finish."""
         return self._change(key, lambda old: replace(old, paused=True))
 
     def resume(self, key: str) -> bool:
-        """The job goes on from its next instant; those of the pause are recorded as skipped."""
+        """Continue from the job's next run. The runs during the pause are recorded as skipped."""
         return self._change(key, lambda old: replace(old, paused=False))
 
     def trigger(self, key: str, *, unless_just_triggered: bool = False) -> bool:
-        """Runs the job once now, even if it is paused. A disabled one raises ConfigError."""
+        """Run the job once now, even if it is paused. Raise ConfigError if it is disabled."""
         with self._database.write() as ledger:
             if not (stored := self._lock(ledger, key)):
                 return False
             if not stored.job.enabled:
-                with blaming(job=repr(stored.key)):
+                with error_context(job=repr(stored.key)):
                     raise DisabledJobError(messages.DISABLED)
             lately = ledger.now() - DOUBLE_CLICK_SECONDS
             if not (unless_just_triggered and runs.was_triggered(ledger, stored.id, lately)):
@@ -118,7 +124,7 @@ class Cron:
         offset: int = 0,
         locale: str = "en",
     ) -> list[JobView]:
-        """The jobs, by app and key; with `search`, those whose `app/key` contains it."""
+        """List the jobs by app and key. `search` ignores case, accents and punctuation."""
         _check_choice("health", health, HEALTHS)
         found = [entry for entry in self._matching(search) if health in (None, entry.health)]
         if worst_first:
@@ -146,7 +152,7 @@ class Cron:
         state: str | None = None,
         offset: int = 0,
     ) -> list[RunView]:
-        """Runs, newest first: of one job (also a removed one), or of all."""
+        """List the runs of one job (even a removed one) or of all jobs, newest first."""
         _check_choice("state", state, RUN_STATES)
         stored = None if key is None else self._find(self._database, key)
         if key is not None and not stored:
@@ -155,30 +161,32 @@ class Cron:
         found = history.newest_first(self._database, limit, offset, **wanted)
         return [run_view(run) for run in found]
 
-    def _views(self, ledger: Reader, ids: list[int], locale: str) -> list[JobView]:
-        found, apps = overview.details(ledger, ids), jobs.read_apps(ledger)
+    def _views(self, ledger: LedgerReader, ids: list[int], locale: str) -> list[JobView]:
+        found, apps = overview.read_details(ledger, ids), jobs.read_apps(ledger)
         return [job_view(each, apps[each.stored.job.app], locale, self._show) for each in found]
 
-    def _change(self, key: str, changed: Callable[[Stored], Stored], any_case: bool = True) -> bool:
+    def _change(
+        self, key: str, changed: Callable[[StoredJob], StoredJob], any_case: bool = True
+    ) -> bool:
         with self._database.write() as ledger:
             if old := self._lock(ledger, key, any_case):
                 jobs.change(ledger, old, changed(old))
         return old is not None
 
-    def _lock(self, ledger: Transaction, key: str, any_case: bool = True) -> Stored | None:
+    def _lock(self, ledger: Transaction, key: str, any_case: bool = True) -> StoredJob | None:
         found = self._find(ledger, key, any_case)
         locked = found and jobs.by_key(ledger, found.job.app, found.key, lock=True)
         return locked if locked and not locked.removed else None
 
-    def _find(self, ledger: Reader, key: str, any_case: bool = True) -> Stored | None:
-        """By its key, else by `app/key`; in another letter case only if no job ever had either."""
+    def _find(self, ledger: LedgerReader, key: str, any_case: bool = True) -> StoredJob | None:
+        """Find a job by its key or `app/key`. Ignore letter case only if nothing matches."""
         if not is_storable(key):
             return None
-        found = jobs.named(ledger, self.app, key)
+        found = jobs.find_by_name(ledger, self.app, key)
         found = [each for each in found if not each.removed] or found
         found = [each for each in found if each.key == key] or found
         if not found and any_case:
-            entries, wanted = overview.entries(ledger, self.app), fold_case(key)
+            entries, wanted = overview.read_summaries(ledger, self.app), fold_case(key)
             alike = [e.id for e in entries if wanted in map(fold_case, (e.key, f"{e.app}/{e.key}"))]
             found = jobs.by_ids(ledger, alike) if alike else []
         if len(found) > 1:
@@ -186,16 +194,16 @@ class Cron:
             raise ConfigError(f"{key!r} could be any of {choices}; name one in full")
         return found[0] if found else None
 
-    def _matching(self, search: str) -> list[overview.Entry]:
-        self._database.reach()  # Health goes by the clock, and this object may have been idle.
-        entries, wanted = overview.entries(self._database, self.app), JobSearch(search)
+    def _matching(self, search: str) -> list[overview.JobSummary]:
+        self._database.reach()  # Refresh the database's clock, on which health depends.
+        entries, wanted = overview.read_summaries(self._database, self.app), JobSearch(search)
         return [each for each in entries if not search or wanted.matches(each.app, each.key)]
 
 
-def save_job(ledger: Transaction, app: App, definition: Definition) -> int:
+def save_job(ledger: Transaction, app: RunnerApp, definition: JobDefinition) -> int:
     """Add or redefine a job as made in code, and return its id. The caller has locked the app."""
     old = jobs.by_key(ledger, app.name, definition.name, lock=True)
-    if old and old.removed and request_of(old.definition) != request_of(definition):
+    if old and old.removed and request_identity(old.definition) != request_identity(definition):
         jobs.retire(ledger, old)
         old = None
     job_id, job = jobs.put(ledger, app, definition.name, definition, "code", old)
@@ -208,9 +216,9 @@ def _check_choice(setting: str, value: str | None, choices: tuple[str, ...]) -> 
         raise ConfigError(messages.NOT_A_CHOICE, setting=setting, choices=list(choices))
 
 
-def apps_in_use(ledger: Reader) -> list[str]:
-    """An app that no runner has had and whose jobs are gone, as after a typo, is left out."""
-    in_use = {*settings.noted_folders(ledger), *jobs.apps_with_jobs(ledger)}
+def apps_in_use(ledger: LedgerReader) -> list[str]:
+    """List the apps that a runner serves or that have jobs, which omits a mistyped, empty one."""
+    in_use = {*settings.read_folders(ledger), *jobs.apps_with_jobs(ledger)}
     return sorted(in_use or jobs.read_apps(ledger)) or [DEFAULT_APP]
 
 
@@ -221,9 +229,9 @@ def _only_app(ledger: Transaction) -> str:
     return names[0]
 
 
-def _check_service_if_known(ledger: Transaction, job: Job) -> None:
-    """Checks the job's service, unless no runner has had the app or its folder is elsewhere."""
-    noted = settings.noted_folders(ledger)
+def _check_service_if_known(ledger: Transaction, job: ResolvedJob) -> None:
+    """Check that the job's service exists, if the app's folder is on this machine."""
+    noted = settings.read_folders(ledger)
     folders = {app: AppFolder(Path(path)) if path else None for app, path in noted.items()}
     if job.app in folders and ((own := folders[job.app]) is None or os.path.isdir(own.path)):
         check_service(job, own, folders)

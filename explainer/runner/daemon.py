@@ -10,16 +10,15 @@ from queue import Empty, SimpleQueue
 
 from msgspec import Struct
 
-from explainer.runner.alerts.sender import AT_ONCE, Sender
-from explainer.runner.background import Background, Executor
-from explainer.runner.config.folders import AppFolder, app_folders
+from explainer.runner.alerts.sender import MAX_CONCURRENT_NOTICES, NoticeSender
+from explainer.runner.background import BackgroundThread, RunExecutor
+from explainer.runner.config.folders import AppFolder, app_folders, crash_report
 from explainer.runner.config.rollout import suspend_absent_apps
 from explainer.runner.config.watcher import ConfigWatcher
 from explainer.runner.control import Cron
-from explainer.runner.crashes import crash_report
-from explainer.runner.delivery.courier import Courier
-from explainer.runner.delivery.pool import Pool
-from explainer.runner.errors import RunnerError, needing_extra
+from explainer.runner.delivery.pool import RequestPool
+from explainer.runner.delivery.sender import RunSender
+from explainer.runner.errors import RunnerError, require_cluster_extra
 from explainer.runner.ledger import (
     history,
     jobs,
@@ -32,13 +31,13 @@ from explainer.runner.ledger import (
 )
 from explainer.runner.ledger.database import Database
 from explainer.runner.ledger.nodes import Heartbeat
-from explainer.runner.ledger.sqlite import sole_use_of
-from explainer.runner.logs import Nag, log
-from explainer.runner.planning.instants import timetable_if_readable
+from explainer.runner.ledger.sqlite import lock_for_runner
+from explainer.runner.logs import ThrottledWarning, log
+from explainer.runner.planning.instants import build_timetable_or_empty
 from explainer.runner.planning.planner import Planner
 from explainer.runner.web import create_app
+from explainer.runner.web.context import RunnerContext
 from explainer.runner.web.server import listen, own_address, serve
-from explainer.runner.web.site import Site
 
 PRUNE_EVERY = 60
 
@@ -57,7 +56,7 @@ class RunOptions(Struct, frozen=True, kw_only=True):
 
 
 def run(options: RunOptions) -> None:
-    """Runs until SIGTERM or Ctrl-C. Bad options and configs fail before anything is stored."""
+    """Run until SIGTERM or Ctrl-C. Invalid options and configs raise before a job is changed."""
     stopping = _StopSignal()
     folders = app_folders(options.apps)
     watcher = ConfigWatcher(folders, options.env, cluster=bool(options.broker))
@@ -68,24 +67,24 @@ def run(options: RunOptions) -> None:
         )
     with ExitStack() as stack:
         if file := sqlite_file(location):
-            stack.enter_context(sole_use_of(file))
+            stack.enter_context(lock_for_runner(file))
         listener = stack.enter_context(listen(options.host, options.port))
         address = own_address(listener)
         database = open_ledger(location)
         stack.callback(database.close)
-        # The alerts that it has not sent by the end stay in the ledger.
-        notifier = Pool(Sender(database), AT_ONCE, stop_timeout=1)
+        # Alerts that are unsent at shutdown stay in the ledger, so there is no need to wait.
+        notifier = RequestPool(NoticeSender(database), MAX_CONCURRENT_NOTICES, stop_timeout=1)
         executor = _executor(database, options, address, notifier)
-        token = _agree_on_token(database, options.data / "token")
+        token = _load_or_create_token(database, options.data / "token")
         if not database.shared:
-            _take_over(database, list(folders))
+            _recover_after_restart(database, list(folders))
         watcher.start(database)
         for folder in folders.values():
             _run_init(folder, database, options.reveal)
         _trigger_reboot_jobs(database, list(folders))
 
         planner = Planner(database, executor, notifier)
-        site = Site(
+        context = RunnerContext(
             database=database,
             folders=folders,
             refusals=watcher.refusals,
@@ -97,17 +96,17 @@ def run(options: RunOptions) -> None:
             wake=executor.wake,
             health=lambda: planner.health() | executor.health(),
         )
-        application = create_app(site)
+        application = create_app(context)
         heartbeat = Heartbeat(database, "planner")
         heartbeat.beat()
         stack.callback(heartbeat.stop)
         for part in (notifier, executor, planner):
             part.start()
             stack.callback(part.stop)
-        # It serves to the very end: a running delivery may be for one of our own services.
+        # The server is never stopped: a run that is finishing may be calling one of its services.
         serve(application, listener, options.threads, options.prefix)
         log.info("Running on %s; the token is in %s", address, options.data.absolute() / "token")
-        _run_chores(database, watcher, heartbeat, stopping)
+        _run_housekeeping(database, watcher, heartbeat, stopping)
         log.info("Stopping; running deliveries will finish first")
 
 
@@ -131,25 +130,29 @@ class _StopSignal:
 
 
 def _executor(
-    database: Database, options: RunOptions, address: str, notifier: Background
-) -> Executor:
+    database: Database, options: RunOptions, address: str, notifier: BackgroundThread
+) -> RunExecutor:
     """Return what sends the runs: a dispatcher if there is a broker, or else a local pool."""
     if options.broker:
-        with needing_extra("A broker"):
-            from explainer.runner.delivery.cluster import Dispatcher
+        with require_cluster_extra("A broker"):
+            from explainer.runner.delivery.cluster import BrokerDispatcher
 
-        return Dispatcher(database, options.broker)
-    return Pool(Courier(database, address, notifier.wake), options.threads)
+        return BrokerDispatcher(database, options.broker)
+    return RequestPool(RunSender(database, address, notifier.wake), options.threads)
 
 
-def _agree_on_token(database: Database, file: Path) -> str:
-    """A lone runner goes by its file, so deleting that renews the token. A cluster has one."""
+def _load_or_create_token(database: Database, file: Path) -> str:
+    """Return the token for the dashboard and the API, and write it to `file`.
+
+    A single runner reads the token from that file; delete the file to rotate it. A cluster shares
+    one token through the database.
+    """
     try:
         kept = file.read_text().strip() if file.exists() else ""
         token = kept or secrets.token_urlsafe(32)
         with database.write() as ledger:
             if database.shared:
-                token = settings.agree(ledger, "token", token)
+                token = settings.get_or_create(ledger, "token", token)
             else:
                 settings.overwrite(ledger, "token", token)
         if token != kept:
@@ -165,8 +168,8 @@ def _agree_on_token(database: Database, file: Path) -> str:
     return token
 
 
-def _take_over(database: Database, apps: list[str]) -> None:
-    """A lone runner holds the ledger's lock, so all that the last one had claimed is free."""
+def _recover_after_restart(database: Database, apps: list[str]) -> None:
+    """Release the work that the previous runner had claimed. Only for a single runner on SQLite."""
     with database.write() as ledger:
         settings.overwrite(ledger, "default_zone", settings.machine_zone())
         notices.make_all_due(ledger)
@@ -176,6 +179,7 @@ def _take_over(database: Database, apps: list[str]) -> None:
 
 
 def _run_init(folder: AppFolder, database: Database, reveal: bool) -> None:
+    """Call `init(cron)` in the app's `_init.py`, if it has one. A failure is only logged."""
     if not folder.init_file.is_file():
         return
     try:
@@ -190,15 +194,15 @@ def _trigger_reboot_jobs(database: Database, apps: list[str]) -> None:
     with database.write() as ledger:
         for stored in jobs.lock_without_next_instant(ledger):
             ours = stored.job.app in apps or not database.shared
-            if ours and timetable_if_readable(stored.job).runs_at_start:
+            if ours and build_timetable_or_empty(stored.job).runs_at_start:
                 runs.record_trigger(ledger, stored.id, stored.job, by_hand=False)
 
 
-def _run_chores(
+def _run_housekeeping(
     database: Database, watcher: ConfigWatcher, heartbeat: Heartbeat, stopping: _StopSignal
 ) -> None:
-    """Runs the slow housekeeping, off the planner's thread."""
-    nag, prune_at, pruned_up_to = Nag(), time.monotonic() + 5, 0
+    """Until the runner stops: send heartbeats, reload changed configs and prune the history."""
+    warn, prune_at, pruned_up_to = ThrottledWarning(), time.monotonic() + 5, 0
     while not stopping.wait(1):
         try:
             heartbeat.beat()
@@ -209,5 +213,5 @@ def _run_chores(
                 if newest - pruned_up_to >= 1000:
                     history.prune(database)
                     pruned_up_to = newest
-        except Exception as error:  # No chore is worth stopping the jobs for.
-            nag.about("Cannot load configs or prune history just now: %s", error)
+        except Exception as error:  # The jobs go on even if housekeeping fails.
+            warn.log_error("Cannot load configs or prune history just now: %s", error)

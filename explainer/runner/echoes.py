@@ -1,6 +1,6 @@
 """Finds where a reply or an exception's message repeats a private value.
 
-It looks at the start of the text only, but misses no whole value that begins there.
+Only the first `MAX_SEARCHED` characters are searched. A value that starts there is found whole.
 """
 
 import html
@@ -14,7 +14,7 @@ from urllib.parse import quote, quote_plus, unquote
 Span = tuple[int, int]
 MAX_SEARCHED = 16_000
 LONG_VALUE = 6
-TELLING_START = 12
+MIN_MATCHED_PREFIX = 12
 _TRIVIAL = re.compile(r".{0,2}|\d{3}")
 _ESCAPE = re.compile(
     r"\\\\{0,7}(?:u(?P<code>[0-9a-fA-F]{4})|[nrtbf])"
@@ -24,17 +24,17 @@ _ESCAPE = re.compile(
 _PIECE = re.compile(rf"{_ESCAPE.pattern}|[^\W_]+")
 
 
-def whole(text: str, private: Collection[str]) -> Iterator[Span]:
-    """Where a private value stands whole in the text, plain or in a usual escape, in any case."""
+def find_exact(text: str, private: Collection[str]) -> Iterator[Span]:
+    """Yield the spans that hold a whole private value, in any case, plain or commonly escaped."""
     text = _lower(text)
     for value in private:
         if not _TRIVIAL.fullmatch(value):
-            for form in _spellings(value):
+            for form in _list_encodings(value):
                 yield from _spans(text, form)
 
 
-def _spellings(value: str) -> set[str]:
-    """The forms in which a server or an exception may repeat a value."""
+def _list_encodings(value: str) -> set[str]:
+    """Return the value in lower case: plain, and escaped for JSON, Python, HTML and URLs."""
     as_json, raw = json.dumps(value)[1:-1], value.encode(errors="replace")
     escaped = {json.dumps(value, ensure_ascii=False)[1:-1], as_json, as_json.replace("/", r"\/")}
     in_urls = {quote(raw), quote(raw, safe=""), quote_plus(raw)}
@@ -51,7 +51,7 @@ def _spans(text: str, value: str) -> Iterator[tuple[int, int]]:
     start = text.find(value, 0, MAX_SEARCHED + len(value))
     while start >= 0:
         end = start + len(value)
-        # A short value is hidden only where it stands alone; inside words, that would reveal it.
+        # Match a short value only as a whole word. Masking it inside words would give it away.
         if len(value) >= LONG_VALUE or not (
             text[start - 1 : start].isalnum() or text[end : end + 1].isalnum()
         ):
@@ -59,13 +59,16 @@ def _spans(text: str, value: str) -> Iterator[tuple[int, int]]:
         start = text.find(value, end, MAX_SEARCHED + len(value))
 
 
-def altered(text: str, private: Collection[str]) -> Iterator[Span]:
-    """Where a long value's letters and digits stand, however escaped, wrapped or cut short."""
+def find_altered(text: str, private: Collection[str]) -> Iterator[Span]:
+    """Yield the spans with a long value's letters and digits, however escaped or cut short."""
     text = text[:MAX_SEARCHED]
     letters, found = _letters(text), []
     for value in private:
         wanted, end = _letters(value[:MAX_SEARCHED]), 0
-        while len(wanted) >= LONG_VALUE and (at := letters.find(wanted[:TELLING_START], end)) >= 0:
+        while (
+            len(wanted) >= LONG_VALUE
+            and (at := letters.find(wanted[:MIN_MATCHED_PREFIX], end)) >= 0
+        ):
             end = at + sum(takewhile(bool, map(eq, wanted, letters[at : at + len(wanted)])))
             found.append((at, end - 1))
     if found:
@@ -74,6 +77,7 @@ def altered(text: str, private: Collection[str]) -> Iterator[Span]:
 
 
 def _letters(text: str) -> str:
+    """Decode escapes, fold the case, and keep only letters and digits."""
     return "".join(filter(str.isalnum, _ESCAPE.sub(_unescaped, text).casefold()))
 
 

@@ -1,4 +1,4 @@
-"""What the runner raises. No message holds a secret."""
+"""The runner's exceptions. Their messages never contain a secret."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -13,14 +13,14 @@ _TOO_DEEP = message("config error", "nested too deeply")
 
 
 class RunnerError(Exception):
-    """Something that the operator can mend; the message says what."""
+    """An error that the operator can fix. The message says how."""
 
 
 class ConfigError(RunnerError, ValueError):
-    """A job or an app is not well defined. Nothing was changed.
+    """A job's or an app's settings are invalid. Nothing was changed.
 
-    It keeps a message and its values apart, so that the dashboard can word it for each reader.
-    A list among the values is a choice: "a, b or c".
+    The message and its values are kept apart, so that the dashboard can translate it. A value that
+    is a list is shown as "a, b or c".
     """
 
     def __init__(self, cause: Message | ScheduleError | str, /, **values: object) -> None:
@@ -30,9 +30,9 @@ class ConfigError(RunnerError, ValueError):
         self.job: str | None = None
 
     def __str__(self) -> str:
-        return self.worded(words_for())
+        return self.translate(words_for())
 
-    def worded(self, words: Words) -> str:
+    def translate(self, words: Words) -> str:
         file = self.file and words.literal(self.file)
         job = self.job and words.say("config error", "job {name}", name=words.literal(self.job))
         return ": ".join(filter(None, (file, job, self._cause(words))))
@@ -54,12 +54,12 @@ class DisabledJobError(ConfigError):
 
 
 class LedgerError(RunnerError):
-    """The database cannot be used just now: it is locked, full or out of reach."""
+    """The database cannot be used just now: it is locked, full or unreachable."""
 
 
 @contextmanager
-def blaming(*, file: str | None = None, job: str | None = None) -> Iterator[None]:
-    """Adds the file or the job to a ConfigError."""
+def error_context(*, file: str | None = None, job: str | None = None) -> Iterator[None]:
+    """Add the file or the job's name to a ConfigError that is raised in this block."""
     try:
         try:
             yield
@@ -71,7 +71,8 @@ def blaming(*, file: str | None = None, job: str | None = None) -> Iterator[None
 
 
 @contextmanager
-def needing_extra(what: str) -> Iterator[None]:
+def require_cluster_extra(what: str) -> Iterator[None]:
+    """Turn an ImportError in this block into advice to install the `cluster` extra."""
     try:
         yield
     except ImportError:

@@ -1,4 +1,4 @@
-"""Why an attempt failed: a code and a value, which the ledger stores and each reader words."""
+"""Why an attempt failed. The ledger stores a code and a value, which are translated on display."""
 
 from msgspec import Struct
 
@@ -6,7 +6,7 @@ from explainer.describe import Words
 from explainer.describe.words import message
 
 # For each code: the short English `reason` of the log and the API, and the dashboard's sentence.
-_WORDINGS = {
+_MESSAGES = {
     "status": ("HTTP {value}", message("why a run failed", "The server answered HTTP {value}.")),
     "redirect": (
         "HTTP {value}; redirects are not followed",
@@ -61,20 +61,20 @@ _WORDINGS = {
 }
 
 
-class Failure(Struct, frozen=True):
+class AttemptFailure(Struct, frozen=True):
     code: str
     value: str = ""
 
     @classmethod
-    def for_status(cls, status: int) -> "Failure":
+    def for_status(cls, status: int) -> "AttemptFailure":
         return cls("redirect" if 300 <= status < 400 else "status", str(status))
 
     @property
     def reason(self) -> str:
-        return _WORDINGS[self.code][0].format(value=self.value)
+        return _MESSAGES[self.code][0].format(value=self.value)
 
-    def worded(self, words: Words) -> str:
-        return words.say(*_WORDINGS[self.code][1], value=words.literal(self.value))
+    def translate(self, words: Words) -> str:
+        return words.say(*_MESSAGES[self.code][1], value=words.literal(self.value))
 
 
 class AttemptError(Exception):
@@ -82,4 +82,4 @@ class AttemptError(Exception):
 
     def __init__(self, code: str, value: str = "") -> None:
         super().__init__(code)
-        self.failure = Failure(code, value)
+        self.failure = AttemptFailure(code, value)

@@ -1,4 +1,4 @@
-"""Command-line pieces that the runner's commands share."""
+"""The command-line options and error handling that the runner's commands share."""
 
 import re
 from collections.abc import Callable, Iterator
@@ -10,7 +10,7 @@ import click
 
 from explainer.open_files import allow_open_files
 from explainer.runner.errors import RunnerError
-from explainer.runner.logs import one_line
+from explainer.runner.logs import escape_controls
 
 _Command = TypeVar("_Command", bound=Callable[..., Any])
 
@@ -28,7 +28,7 @@ def _only_url(_context: click.Context, _option: click.Parameter, url: str | None
     return url
 
 
-def _room_for_sockets(_context: click.Context, _option: click.Parameter, requests: int) -> int:
+def _raise_open_file_limit(_context: click.Context, _option: click.Parameter, requests: int) -> int:
     allow_open_files(4 * requests + 1024)
     return requests
 
@@ -38,7 +38,7 @@ def threads_option(*other_names: str) -> Callable[[_Command], _Command]:
         "--threads",
         *other_names,
         type=click.IntRange(1, 10_000),
-        callback=_room_for_sockets,
+        callback=_raise_open_file_limit,
         default=256,
         show_default=True,
         help="The most requests that can be under way at once.",
@@ -71,8 +71,8 @@ def url_option(name: str, help: str, required: bool = False) -> Callable[[_Comma
 
 
 @contextmanager
-def plain_errors() -> Iterator[None]:
+def report_runner_errors() -> Iterator[None]:
     try:
         yield
     except RunnerError as error:
-        raise click.ClickException(one_line(str(error))) from None
+        raise click.ClickException(escape_controls(str(error))) from None

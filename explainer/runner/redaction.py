@@ -1,6 +1,7 @@
-"""Keeps credentials out of what people read.
+"""Masks credentials in URLs, params, replies and log messages.
 
-No list of names finds them all, so values are hidden unless they are plainly harmless.
+No list of names finds every credential. So for people, values are masked unless they are clearly
+harmless. Programs get more: see `mask_url_credentials` and `mask_param_credentials`.
 """
 
 import re
@@ -31,7 +32,7 @@ _UNPRONOUNCEABLE = re.compile("[bcdfghjklmnpqrstvwxz]{6}", re.IGNORECASE)
 
 
 def is_token_like(segment: str) -> bool:
-    """Anything but a few words and small numbers, such as `send-report`, `v2` or `sync.php`."""
+    """False only for a few words and small numbers, such as `send-report`, `v2` or `sync.php`."""
     words = [word for part in re.split(r"[-_. ]", unquote(segment)) for word in _HUMP.split(part)]
     numbered = sum(not word.isalpha() for word in words if word)
     plain = all(_WORD.fullmatch(word) for word in words if word)
@@ -43,12 +44,12 @@ def _parts(url: str) -> dict[str, str]:
     return match.groupdict("") if match else {}
 
 
-def concealed_url(url: str, secrets: Collection[str] = (), *, keep_path: bool = False) -> str:
-    """The server, the plain segments of the path, and the names in the query."""
+def mask_url(url: str, secrets: Collection[str] = (), *, keep_path: bool = False) -> str:
+    """Mask the login, the token-like path segments, the query's values and the fragment."""
     parts = _parts(url)
     path = "/".join(
         HIDDEN if not keep_path and is_token_like(segment) else segment
-        for segment in without_echoes(parts["path"], secrets).split("/")
+        for segment in redact_values(parts["path"], secrets).split("/")
     )
     pairs = (pair.partition("=") for pair in parts["query"].split("&") if pair)
     # A bare token may end in base64's padding, and then looks like a name.
@@ -57,18 +58,18 @@ def concealed_url(url: str, secrets: Collection[str] = (), *, keep_path: bool = 
     return f"{parts['scheme']}{login}{parts['host']}{path}{query and '?'}{query}{fragment}"
 
 
-def server_only(url: str) -> str:
-    """For a webhook, whose whole path is its credential."""
+def mask_webhook_url(url: str) -> str:
+    """Keep only the scheme and the server, since a webhook's whole path is its credential."""
     parts = _parts(url)
     return f"{parts['scheme']}{parts['host']}/{HIDDEN}"
 
 
-def concealed_params(value: Any, name: str = "") -> Any:
-    """The names and the shape, without the private values."""
+def mask_params(value: Any, name: str = "") -> Any:
+    """Mask the private values in JSON data, keeping its names and structure."""
     if isinstance(value, dict):
-        return {key: concealed_params(inner, key) for key, inner in value.items()}
+        return {key: mask_params(inner, key) for key, inner in value.items()}
     if isinstance(value, list):
-        return [concealed_params(inner, name) for inner in value]
+        return [mask_params(inner, name) for inner in value]
     return HIDDEN if is_private(value, name) else value
 
 
@@ -77,31 +78,34 @@ def is_private(value: Any, name: str) -> bool:
     if type(value) not in (int, float):
         return isinstance(value, str)
     words = re.sub(r"(?<=[a-z])(?=[A-Z\d])|_", " ", name)
-    return _names_a_credential(name) or _names_a_credential(words)
+    return _is_credential_name(name) or _is_credential_name(words)
 
 
-def _names_a_credential(name: str) -> bool:
+def _is_credential_name(name: str) -> bool:
     return bool(_SECRET_NAME.search(name) or _CODE_NAME.search(name))
 
 
-def concealed_text(text: str, private: Collection[str], limit: int) -> str:
-    """The start of a reply or an exception's message, without what is or may be private."""
-    text = _hidden(text, [*echoes.whole(text, private), *echoes.altered(text, private)])
+def redact_text(text: str, private: Collection[str], limit: int) -> str:
+    """Return the first `limit` characters, with `private` values and likely credentials masked."""
+    text = _mask_spans(
+        text, [*echoes.find_exact(text, private), *echoes.find_altered(text, private)]
+    )
     text = _LOGIN_IN_TEXT.sub(HIDDEN, text)
-    text = _URL_IN_TEXT.sub(lambda url: concealed_url(url[0]), text)
+    text = _URL_IN_TEXT.sub(lambda url: mask_url(url[0]), text)
     return _LABELLED.sub(rf"\1{HIDDEN}", text)[:limit]
 
 
-def without_tokens(text: str) -> str:
-    """Also hides each long word that is not plain, as a credential of unknown origin may be."""
+def redact_tokens(text: str) -> str:
+    """Mask each long word that looks like a token, for credentials that the runner cannot know."""
     return re.sub(r"[\w+-]{8,}", lambda word: HIDDEN if is_token_like(word[0]) else word[0], text)
 
 
-def without_echoes(text: str, private: Collection[str]) -> str:
-    return _hidden(text, echoes.whole(text, private))
+def redact_values(text: str, private: Collection[str]) -> str:
+    """Mask the `private` values wherever they occur whole."""
+    return _mask_spans(text, echoes.find_exact(text, private))
 
 
-def _hidden(text: str, spans: Iterable[echoes.Span]) -> str:
+def _mask_spans(text: str, spans: Iterable[echoes.Span]) -> str:
     kept: list[str] = []
     position = 0
     for start, end in sorted(spans):
@@ -111,7 +115,7 @@ def _hidden(text: str, spans: Iterable[echoes.Span]) -> str:
     return "".join(kept) + text[position : echoes.MAX_SEARCHED]
 
 
-def labelled_values(text: str) -> set[str]:
+def find_labelled_values(text: str) -> set[str]:
     """Return what follows `Bearer`, `Basic` or `name=`, which a server may repeat on its own."""
     found = set()
     for label, value in _LABELLED_IN_ANY_CASE.findall(text):
@@ -129,8 +133,8 @@ def _decode_basic_login(encoded: str) -> set[str]:
     return set()
 
 
-def credentials_in(url: str) -> set[str]:
-    """The parts that `concealed_url` hides, as written and as decoded."""
+def find_url_credentials(url: str) -> set[str]:
+    """Return the parts that `mask_url` hides, both as written and decoded."""
     parts = _parts(url)
     user, _, password = parts["login"].partition(":")
     found = {user, password, *filter(is_token_like, parts["path"].split("/"))}
@@ -144,37 +148,39 @@ def basic_credentials(user: str, password: str) -> str:
     return b64encode(unquote_to_bytes(f"{user}:{password}")).decode()
 
 
-def url_for_programs(url: str, secrets: Collection[str] = ()) -> str:
-    """The URL without its password, our secrets, and the query values named like credentials."""
+def mask_url_credentials(url: str, secrets: Collection[str] = ()) -> str:
+    """Mask only the password, the given secrets, and query values with names like `token`."""
 
     def pair(match: re.Match[str]) -> str:
-        return f"{match[1]}={HIDDEN}" if _names_a_credential(match[1]) else match[0]
+        return f"{match[1]}={HIDDEN}" if _is_credential_name(match[1]) else match[0]
 
     login = _parts(url)["login"]
     user, _, password = login.partition(":")
     url = url.replace(f"//{login}@", f"//{user}:{HIDDEN}@" if password else f"//{HIDDEN}@", 1)
-    return without_echoes(_QUERY_PAIR.sub(pair, url), secrets)
+    return redact_values(_QUERY_PAIR.sub(pair, url), secrets)
 
 
-def params_for_programs(value: Any, secrets: Collection[str]) -> Any:
-    """The values, but for our secrets and those with names like `token`."""
+def mask_param_credentials(value: Any, secrets: Collection[str]) -> Any:
+    """Mask only the given secrets, and values with names like `token`."""
     if isinstance(value, dict):
         return {
-            name: HIDDEN if _SECRET_NAME.search(name) else params_for_programs(inner, secrets)
+            name: HIDDEN if _SECRET_NAME.search(name) else mask_param_credentials(inner, secrets)
             for name, inner in value.items()
         }
     if isinstance(value, list):
-        return [params_for_programs(inner, secrets) for inner in value]
+        return [mask_param_credentials(inner, secrets) for inner in value]
     if not isinstance(value, str):
         return value
-    return HIDDEN if value in secrets else scrubbed(value, [s for s in secrets if len(s) >= 8])
+    return (
+        HIDDEN if value in secrets else replace_secrets(value, [s for s in secrets if len(s) >= 8])
+    )
 
 
-def passwords_in(url: str) -> set[str]:
-    """Each password in a database or broker URL, as written and as decoded.
+def find_url_passwords(url: str) -> set[str]:
+    """Return each password in a database or broker URL, both as written and decoded.
 
-    A password with a raw `@` or `/` confuses URL parsers, which then quote its pieces as a host
-    or a port; so the pieces count too.
+    A password with a raw `@` or `/` confuses URL parsers, whose errors then quote its pieces as a
+    host or a port. So those pieces are returned too.
     """
     password = url.partition("://")[2].rpartition("@")[0].partition(":")[2]
     found = {password, *re.split(r"[@/?#]", password)}
@@ -182,12 +188,12 @@ def passwords_in(url: str) -> set[str]:
     return (found | {unquote(each) for each in found}) - {""}
 
 
-def without_passwords(url: str) -> str:
-    """A database's or a broker's URL, for the log."""
-    return scrubbed(url_for_programs(url), passwords_in(url))
+def mask_passwords(url: str) -> str:
+    """Mask the passwords in a database or broker URL, so that it can be logged."""
+    return replace_secrets(mask_url_credentials(url), find_url_passwords(url))
 
 
-def scrubbed(text: str, secrets: Collection[str]) -> str:
+def replace_secrets(text: str, secrets: Collection[str]) -> str:
     for secret in sorted(secrets, key=len, reverse=True):
         text = text.replace(secret, HIDDEN)
     return text

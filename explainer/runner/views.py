@@ -1,4 +1,4 @@
-"""Jobs and runs as Python, the API, the command line and the dashboard show them."""
+"""The records of jobs and runs that Python, the API, the command line and the dashboard show."""
 
 from datetime import UTC, datetime
 from typing import Any, Literal
@@ -11,31 +11,31 @@ from explainer.describe import words_for
 from explainer.diagnose.repairs.refusals import explain_refusal
 from explainer.runner import redaction
 from explainer.runner.config.credentials import VARIABLE, secret_values
-from explainer.runner.config.definitions import App, Job, Method, Misfire, Overlap
-from explainer.runner.config.urls import is_relative, service_at
-from explainer.runner.failures import Failure
+from explainer.runner.config.definitions import Method, Misfire, Overlap, ResolvedJob, RunnerApp
+from explainer.runner.config.urls import is_relative, parse_service_path
+from explainer.runner.failures import AttemptFailure
 from explainer.runner.ledger.history import RunState
 from explainer.runner.ledger.jobs import Source
-from explainer.runner.ledger.overview import Details, Health, LateCause
+from explainer.runner.ledger.overview import Health, JobDetails, LateCause
 from explainer.runner.ledger.runs import webhook_id
-from explainer.runner.planning.instants import timetable_of
+from explainer.runner.planning.instants import build_timetable
 
 JobState = Literal["scheduled", "paused", "disabled", "finished"]
 DisabledBy = Literal["job", "app", "folder"]
 Show = Literal["names", "values", "all"]
-"""How much of a job's request to give: `names` is for people, and `values` for programs."""
+"""How much of a job's URL and params to show: `names` masks all text, `values` only credentials."""
 _MAY_HOLD_CREDENTIALS = ("url", "params", "headers", "alert_url", "ping_url")
 
 
-class _View(Struct, frozen=True):
+class _SubscriptableView(Struct, frozen=True):
     def __getitem__(self, name: str) -> Any:
-        """A field can be read as it is in the JSON: `job["key"]`."""
+        """Allow `job["key"]` as well as `job.key`."""
         if name not in self.__struct_fields__:
             raise KeyError(name)
         return getattr(self, name)
 
 
-class JobView(_View, frozen=True, kw_only=True):
+class JobView(_SubscriptableView, frozen=True, kw_only=True):
     app: str
     key: str
     name: str
@@ -56,8 +56,8 @@ class JobView(_View, frozen=True, kw_only=True):
     disabled_by: DisabledBy | None
     health: Health
     failures_in_a_row: int
-    last_failure: Failure | None
-    retry_failure: Failure | None
+    last_failure: AttemptFailure | None
+    retry_failure: AttemptFailure | None
     late_cause: LateCause | None
     last_success: datetime | None
     next_attempt_at: datetime | None
@@ -71,7 +71,7 @@ class JobView(_View, frozen=True, kw_only=True):
     timeout: float
 
 
-class RunView(_View, frozen=True, kw_only=True):
+class RunView(_SubscriptableView, frozen=True, kw_only=True):
     id: str
     """The request's `webhook-id`."""
     app: str
@@ -79,7 +79,7 @@ class RunView(_View, frozen=True, kw_only=True):
     scheduled_for: datetime
     state: RunState
     reason: str | None
-    failure: Failure | None
+    failure: AttemptFailure | None
     http_status: int | None
     reply: str | None
     attempts: int
@@ -98,20 +98,20 @@ def _moment(timestamp: float | None) -> datetime | None:
     return None if timestamp is None else datetime.fromtimestamp(timestamp, UTC)
 
 
-def _failure(cause: str | None, value: str | None) -> Failure | None:
-    return Failure(cause, value or "") if cause else None
+def _failure(cause: str | None, value: str | None) -> AttemptFailure | None:
+    return AttemptFailure(cause, value or "") if cause else None
 
 
 def _rounded(seconds: float | None) -> float | None:
     return seconds and round(max(seconds, 0), 3)
 
 
-def job_view(details: Details, app: App, locale: str, show: Show) -> JobView:
+def job_view(details: JobDetails, app: RunnerApp, locale: str, show: Show) -> JobView:
     stored, standing, job = details.stored, details.standing, details.stored.job
     state: JobState = "disabled" if not job.enabled else "paused" if stored.paused else "scheduled"
     try:
         description = parse(job.config, dialect=job.dialect, seed=job.name).describe(locale=locale)
-        if stored.active and stored.next_at is None and not timetable_of(job).runs_at_start:
+        if stored.active and stored.next_at is None and not build_timetable(job).runs_at_start:
             state = "finished"
     except ScheduleError as error:
         description, state = str(explain_refusal(error, words_for(locale))), "finished"
@@ -137,37 +137,37 @@ def job_view(details: Details, app: App, locale: str, show: Show) -> JobView:
     )
 
 
-def _disabled_by(details: Details, app: App) -> DisabledBy:
+def _disabled_by(details: JobDetails, app: RunnerApp) -> DisabledBy:
     if details.stored.definition.enabled is False:
         return "job"
     return "folder" if app.settings.absent else "app"
 
 
-def _shown_settings(job: Job, app: App, show: Show) -> dict[str, Any]:
+def _shown_settings(job: ResolvedJob, app: RunnerApp, show: Show) -> dict[str, Any]:
     shown = asdict(job) | {"alert_url": job.alert_url or None, "ping_url": job.ping_url or None}
     del shown["secret"], shown["enabled"], shown["has_generated_secret"], shown["has_relative_url"]
     if show == "all":
         return shown
     secrets = secret_values(job.secret, app.secret)
-    shown |= {name: concealed(name, shown[name], secrets) for name in _MAY_HOLD_CREDENTIALS}
+    shown |= {name: mask_setting(name, shown[name], secrets) for name in _MAY_HOLD_CREDENTIALS}
     if show == "values":
-        shown["url"] = redaction.url_for_programs(job.url, secrets)
-        shown["params"] = redaction.params_for_programs(job.params, secrets)
+        shown["url"] = redaction.mask_url_credentials(job.url, secrets)
+        shown["params"] = redaction.mask_param_credentials(job.params, secrets)
     return shown
 
 
-def concealed(setting: str, value: Any, secrets: set[str]) -> Any:
-    """A setting as people see it unless they ask. A variable's name is no secret."""
+def mask_setting(setting: str, value: Any, secrets: set[str]) -> Any:
+    """Mask a setting's value for display. A value that is only `${NAME}` stays as it is."""
     match setting if value else None:
         case "url":
-            is_own_service = is_relative(value) and bool(service_at(value))
-            return redaction.concealed_url(value, secrets, keep_path=is_own_service)
+            is_own_service = is_relative(value) and bool(parse_service_path(value))
+            return redaction.mask_url(value, secrets, keep_path=is_own_service)
         case "params":
-            return redaction.concealed_params(value)
+            return redaction.mask_params(value)
         case "headers":
             return {k: v if VARIABLE.fullmatch(v) else redaction.HIDDEN for k, v in value.items()}
         case "alert_url" | "ping_url" if not VARIABLE.fullmatch(value):
-            return redaction.server_only(value)
+            return redaction.mask_webhook_url(value)
     return value
 
 

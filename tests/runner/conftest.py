@@ -6,12 +6,12 @@ from importlib.util import find_spec
 import pytest
 
 from explainer.runner import Cron
-from explainer.runner.alerts.sender import Sender
+from explainer.runner.alerts.sender import NoticeSender
 from explainer.runner.config.files import read_config
 from explainer.runner.config.folders import AppFolder
-from explainer.runner.config.rollout import Rollout
-from explainer.runner.delivery.client import Client
-from explainer.runner.delivery.courier import Courier
+from explainer.runner.config.rollout import ConfigRollout
+from explainer.runner.delivery.client import HttpClient
+from explainer.runner.delivery.sender import RunSender
 from explainer.runner.ledger import open_ledger, queue
 from explainer.runner.ledger.move import TABLES
 from explainer.runner.planning.planner import plan
@@ -69,13 +69,13 @@ class Bench:
         self.time = self.running_since = self.START
         self.database.now = lambda: self.time
         self.cron = Cron(self.database, folder.name)
-        self.rollout = Rollout(self.database)
-        self.courier = Courier(self.database)
-        self.sender = Sender(self.database)
+        self.rollout = ConfigRollout(self.database)
+        self.run_sender = RunSender(self.database)
+        self.notice_sender = NoticeSender(self.database)
         # Playwright keeps a loop running on the main thread.
         self._loop = asyncio.new_event_loop()
         threading.Thread(target=self._loop.run_forever, daemon=True).start()
-        self._client = self._wait(Client().__aenter__())
+        self._client = self._wait(HttpClient().__aenter__())
 
     def _wait(self, coroutine):
         return asyncio.run_coroutine_threadsafe(coroutine, self._loop).result()
@@ -87,7 +87,7 @@ class Bench:
 
     def drain(self, work=None):
         """Sends all that is ready, one at a time."""
-        work = work or self.courier
+        work = work or self.run_sender
         self.release_retries()
         while ready := work.ready():
             for task in work.exchange([], [ready[0][0]]).values():
@@ -116,7 +116,7 @@ class Bench:
     def run_at(self, seconds, after_downtime=False):
         self.plan_at(seconds, after_downtime)
         self.drain()
-        self.drain(self.sender)
+        self.drain(self.notice_sender)
 
     def rows(self, key=None):
         """The history, oldest first: seconds from the start (or a range), and what became of it."""

@@ -4,8 +4,8 @@ from urllib.parse import quote
 
 import pytest
 
-from explainer.runner.config.credentials import texts_in
-from explainer.runner.redaction import concealed_params, concealed_text, concealed_url
+from explainer.runner.config.credentials import find_private_values
+from explainer.runner.redaction import mask_params, mask_url, redact_text
 
 
 @pytest.mark.parametrize(
@@ -29,13 +29,13 @@ from explainer.runner.redaction import concealed_params, concealed_text, conceal
     ],
 )
 def test_a_url_shows_only_what_is_plainly_harmless(url, shown):
-    assert concealed_url(url) == (shown or url)
+    assert mask_url(url) == (shown or url)
 
 
 def test_params_keep_their_names_and_shape():
     params = {"a": ["text", 1, True], "pin": 1234, "auth": None, "b": {"private_key": "text"}}
     shown = {"a": ["***", 1, True], "pin": "***", "auth": None, "b": {"private_key": "***"}}
-    assert concealed_params(params) == shown
+    assert mask_params(params) == shown
 
 
 @pytest.mark.parametrize(
@@ -56,7 +56,7 @@ def test_params_keep_their_names_and_shape():
     ids=range(11),
 )
 def test_text_loses_its_secrets_before_it_is_cut(text, private, shown):
-    assert concealed_text(text, [private], 30) == shown
+    assert redact_text(text, [private], 30) == shown
 
 
 ECHOES = {
@@ -79,7 +79,7 @@ ECHOES = {
     "value", ["zqA1\nzqB2/zqC3+zqD4\nzqE5zqF6zq", "zq&zq<zq's\"ézq", "пароль&ключ"], ids=range(3)
 )
 def test_a_value_is_hidden_however_a_server_repeats_it(echo, value):
-    shown = concealed_text(f"got {ECHOES[echo](value)} instead", [value], 500)
+    shown = redact_text(f"got {ECHOES[echo](value)} instead", [value], 500)
     assert shown.replace("&quot;", "").replace('"', "").replace("\\", "") == "got *** instead"
 
 
@@ -96,5 +96,5 @@ def test_a_value_is_hidden_however_a_server_repeats_it(echo, value):
 )
 def test_what_a_listing_hides_a_reply_hides_too(params):
     params |= {"id": 123456}
-    assert "739146" not in str(concealed_params(params))
-    assert concealed_text("123456: bad 739146", texts_in(params), 500) == "123456: bad ***"
+    assert "739146" not in str(mask_params(params))
+    assert redact_text("123456: bad 739146", find_private_values(params), 500) == "123456: bad ***"

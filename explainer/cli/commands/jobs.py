@@ -14,8 +14,8 @@ from explainer.runner import Cron, JobView, RunnerError, RunView
 from explainer.runner.config.definitions import Method, Misfire, Overlap
 from explainer.runner.control import HEALTHS, RUN_STATES
 from explainer.runner.ledger import sqlite_file
-from explainer.runner.logs import one_line
-from explainer.runner.options import data_option, plain_errors, url_option
+from explainer.runner.logs import escape_controls
+from explainer.runner.options import data_option, report_runner_errors, url_option
 
 TABLE_RUNS = 50
 _WHY_DISABLED = {
@@ -44,21 +44,21 @@ def command(**_: Any) -> None:
     """List and change a runner's jobs, whether or not it is running."""
 
 
-def _context_of(option: str) -> click.Context:
-    """A shared option counts as typed after the subcommand, or else as the group has it."""
+def _find_option_context(option: str) -> click.Context:
+    """Return the subcommand's context if the option was typed there, or else the group's."""
     context = click.get_current_context()
     is_typed = context.get_parameter_source(option) is ParameterSource.COMMANDLINE
     return context if is_typed else context.parent or context
 
 
 def _shared(option: str) -> Any:
-    return _context_of(option).params[option]
+    return _find_option_context(option).params[option]
 
 
 @contextmanager
 def _cron(create: bool = False, listing: bool = False) -> Iterator[Cron]:
     location = _shared("database") or _shared("data")
-    with plain_errors():
+    with report_runner_errors():
         if (file := sqlite_file(location)) and not file.exists():
             absence = f"There is no ledger in {file.parent}; name the runner's with --data"
             if listing:
@@ -67,7 +67,9 @@ def _cron(create: bool = False, listing: bool = False) -> Iterator[Cron]:
                     _print_json([])
                 raise click.exceptions.Exit
             # In the default place, a missing ledger means that this is the wrong folder.
-            is_named = _context_of("data").get_parameter_source("data") != ParameterSource.DEFAULT
+            is_named = (
+                _find_option_context("data").get_parameter_source("data") != ParameterSource.DEFAULT
+            )
             if not (create and (is_named or _shared("database"))):
                 raise RunnerError(absence)
             click.echo(f"Making a new ledger in {file.parent}; no runner reads it yet.", err=True)
@@ -93,7 +95,7 @@ def _print_table(heads: str, rows: Iterable[list[object]]) -> None:
 def _cell(value: object) -> str:
     if isinstance(value, datetime):
         return f"{value:%Y-%m-%dT%H:%M:%SZ}"
-    return "-" if value is None else one_line(str(value))
+    return "-" if value is None else escape_controls(str(value))
 
 
 @command.command("list")
@@ -166,7 +168,7 @@ def add(params: str | None, params_argument: str | None, **given: Any) -> None:
     if _shared("as_json"):
         return _print_json(added)
     summary = f"{added.description} ({added.timezone}); next run {_cell(added.next_fire_time)}"
-    return click.echo(one_line(f"{added.app}/{added.key}: {summary}"))
+    return click.echo(escape_controls(f"{added.app}/{added.key}: {summary}"))
 
 
 def _add_action(action: str, done: str, help: str) -> None:
@@ -182,7 +184,7 @@ def _add_action(action: str, done: str, help: str) -> None:
         if _shared("as_json"):
             _print_json({"app": job.app, "key": job.key, done: True})
         else:
-            click.echo(one_line(f"{job.app}/{job.key}: {done}"))
+            click.echo(escape_controls(f"{job.app}/{job.key}: {done}"))
         if action == "remove" and job.source == "config":
             click.echo("It is in the app's config, and returns when that is next loaded.", err=True)
 

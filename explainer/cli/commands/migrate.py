@@ -5,7 +5,7 @@ from pathlib import Path
 import click
 
 from explainer.runner.ledger.move import move
-from explainer.runner.options import data_option, plain_errors, url_option
+from explainer.runner.options import data_option, report_runner_errors, url_option
 
 
 @click.command("migrate")
@@ -16,7 +16,7 @@ from explainer.runner.options import data_option, plain_errors, url_option
 )
 def command(data: Path, database: str, keep_relative_urls: bool) -> None:
     """Move a SQLite ledger into PostgreSQL: jobs, pauses, history, secrets and token."""
-    with plain_errors():
+    with report_runner_errors():
         copied = move(data, database, relative_urls=keep_relative_urls)
     click.echo(
         f"Copied {copied['apps']} app(s), {copied['jobs']} job(s) and {copied['runs']} run(s). "

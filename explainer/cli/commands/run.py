@@ -34,7 +34,7 @@ def command(verbose: bool, **given: Any) -> None:
     start_logging(verbose, given["database"], given["broker"])
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(line_buffering=True)  # What a service prints shows at once.
-    with options.plain_errors():
+    with options.report_runner_errors():
         # `--help` imports every command, and should not wait for the web server.
         from explainer.runner.daemon import RunOptions, run
 

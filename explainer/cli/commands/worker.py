@@ -2,9 +2,14 @@
 
 import click
 
-from explainer.runner.errors import needing_extra
+from explainer.runner.errors import require_cluster_extra
 from explainer.runner.logs import start_logging
-from explainer.runner.options import plain_errors, threads_option, url_option, verbose_option
+from explainer.runner.options import (
+    report_runner_errors,
+    threads_option,
+    url_option,
+    verbose_option,
+)
 
 
 @click.command("worker")
@@ -15,8 +20,8 @@ from explainer.runner.options import plain_errors, threads_option, url_option, v
 def command(database: str, broker: str, threads: int, verbose: bool) -> None:
     """Deliver the runs of a cluster."""
     start_logging(verbose, database, broker)
-    with plain_errors():
-        with needing_extra("A worker"):
+    with report_runner_errors():
+        with require_cluster_extra("A worker"):
             from explainer.runner.delivery.cluster import run_worker
 
         raise SystemExit(run_worker(database, broker, threads))

@@ -1,1 +1,1 @@
-"""Telling someone: alerts when a job fails or recovers, and pings after each run."""
+"""Alerts when a job fails or recovers, and pings after each run."""

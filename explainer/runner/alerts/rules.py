@@ -1,35 +1,39 @@
-"""When a job's standing changes, and which change is worth an alert.
+"""Updates each job's health after a run, and decides when to send an alert.
 
-All of it happens in the transaction that records the run, so a crash loses no alert.
+This happens in the transaction that records the run, so a crash loses no alert.
 """
 
 from collections.abc import Sequence
 
 from msgspec import Struct
 
-from explainer.runner.config.definitions import Job
+from explainer.runner.config.definitions import ResolvedJob
 from explainer.runner.ledger import Transaction, notices, standings
-from explainer.runner.ledger.runs import Claim, Outcome, Skip, Unfinished
-from explainer.runner.ledger.standings import Standing
-from explainer.runner.logs import one_line
+from explainer.runner.ledger.runs import AttemptResult, ClaimedRun, SkippedRun, UnfinishedRuns
+from explainer.runner.ledger.standings import JobStanding
+from explainer.runner.logs import escape_controls
 from explainer.runner.planning.instants import rfc3339
 
 LONG_RUN_SECONDS = 60
-_STILL_RUNNING = "is missing runs, as each is due before the one before has finished."
+_OVERLAP_ALERT = "is missing runs, as each is due before the one before has finished."
 # Chat services take <...> for a link or a call to everyone, and @name for a mention.
-_AS_TEXT = str.maketrans({"&": "&amp;", "<": "&lt;", ">": "&gt;", "@": "@\u200b", "`": "'"})
+_CHAT_ESCAPES = str.maketrans({"&": "&amp;", "<": "&lt;", ">": "&gt;", "@": "@\u200b", "`": "'"})
 
 
-class Skipped(Struct, frozen=True):
+class JobSkip(Struct, frozen=True):
+    """A skipped run, with its job and the unfinished runs that the job had at the time."""
+
     job_id: int
     key: str
-    job: Job
-    skip: Skip
-    unfinished: Unfinished
+    job: ResolvedJob
+    skip: SkippedRun
+    unfinished: UnfinishedRuns
 
 
-def note_results(ledger: Transaction, results: Sequence[tuple[Claim, Outcome]]) -> None:
-    """Updates the jobs' standings for runs that succeeded, or failed their last retry."""
+def record_results(
+    ledger: Transaction, results: Sequence[tuple[ClaimedRun, AttemptResult]]
+) -> None:
+    """Update job health and queue alerts and pings, for runs that have finished for good."""
     by_job = standings.read(ledger, {claim.job_id for claim, _ in results}, lock=True)
     for claim, outcome in results:
         standing, job = by_job[claim.job_id], claim.job
@@ -37,13 +41,13 @@ def note_results(ledger: Transaction, results: Sequence[tuple[Claim, Outcome]]) 
         if failure := outcome.failure:
             standing.failures += 1
             standing.cause, standing.cause_value = failure.code, failure.value
-            # Where runs overlap, one from before a recovery may time out after it.
+            # With overlap, a run that started before the recovery may fail after it. Ignore that.
             if standing.alerted != "failing" and claim.started_at >= (standing.recovered_at or 0):
                 tries = f" after {claim.attempt} attempts" if claim.attempt > 1 else ""
                 what = f"is failing{tries}: {failure.reason}."
                 _alert(ledger, standing, claim.key, job, "failing", what)
         else:
-            _note_success(ledger, standing, claim)
+            _record_success(ledger, standing, claim)
         if job.ping_url:
             event = "fail" if failure else "success"
             body = {"app": job.app, "job": claim.key, "reason": failure and failure.reason}
@@ -51,7 +55,7 @@ def note_results(ledger: Transaction, results: Sequence[tuple[Claim, Outcome]]) 
     standings.save(ledger, by_job.values())
 
 
-def _note_success(ledger: Transaction, standing: Standing, claim: Claim) -> None:
+def _record_success(ledger: Transaction, standing: JobStanding, claim: ClaimedRun) -> None:
     standing.failures, standing.succeeded_at = 0, ledger.now()
     standing.cause = standing.cause_value = None
     # The job has caught up if it missed no instant after this run's.
@@ -62,11 +66,15 @@ def _note_success(ledger: Transaction, standing: Standing, claim: Claim) -> None
         _alert(ledger, standing, claim.key, claim.job, "recovered", "has recovered.")
         standing.alerted = None
     elif standing.missed_at is not None and not standing.alerted and not claim.failures:
-        _alert(ledger, standing, claim.key, claim.job, "missed", _STILL_RUNNING)
+        _alert(ledger, standing, claim.key, claim.job, "missed", _OVERLAP_ALERT)
 
 
-def note_skips(ledger: Transaction, skips: Sequence[Skipped]) -> None:
-    """Notes skipped instants. One skipped during a retry is no miss: that run alerts instead."""
+def record_missed_runs(ledger: Transaction, skips: Sequence[JobSkip]) -> None:
+    """Mark jobs as late for their skipped runs, and queue a `missed` alert where it is due.
+
+    A run that is skipped because an earlier one is being retried does not count. That earlier run
+    sends an alert if it fails for good.
+    """
     misses = [
         each
         for each in skips
@@ -85,7 +93,7 @@ def note_skips(ledger: Transaction, skips: Sequence[Skipped]) -> None:
         elif started is None:
             what = "is missing runs, as an earlier one is still waiting to be sent."
         elif ledger.now() - started > LONG_RUN_SECONDS:
-            what = _STILL_RUNNING
+            what = _OVERLAP_ALERT
         else:
             continue  # The run under way will soon tell whether the job is slow or failing.
         _alert(ledger, standing, each.key, each.job, "missed", what)
@@ -93,8 +101,9 @@ def note_skips(ledger: Transaction, skips: Sequence[Skipped]) -> None:
 
 
 def _alert(
-    ledger: Transaction, standing: Standing, key: str, job: Job, event: str, what: str
+    ledger: Transaction, standing: JobStanding, key: str, job: ResolvedJob, event: str, what: str
 ) -> None:
+    """Queue an alert, if the job has an `alert_url`. `what` completes "The job shop/sync ..."."""
     if job.alert_url:
         standing.alerted = event
         body = alert_body(event, job.app, key, f"The job {job.app}/{key} {what}", ledger.now())
@@ -102,5 +111,5 @@ def _alert(
 
 
 def alert_body(event: str, app: str, key: str | None, text: str, now: float) -> dict[str, object]:
-    text = one_line(text).translate(_AS_TEXT)
+    text = escape_controls(text).translate(_CHAT_ESCAPES)
     return {"event": event, "app": app, "job": key, "text": text, "at": rfc3339(now)}

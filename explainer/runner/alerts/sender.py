@@ -10,19 +10,19 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from explainer.runner.alerts.rules import alert_body
-from explainer.runner.config.credentials import filled_in, texts_in_template
-from explainer.runner.config.urls import absolute_url
+from explainer.runner.config.credentials import expand_variables, find_private_parts
+from explainer.runner.config.urls import validate_absolute_url
 from explainer.runner.delivery.attempt import JSON, backoff, redact_reply
-from explainer.runner.delivery.client import Client, Request
+from explainer.runner.delivery.client import HttpClient, HttpRequest
 from explainer.runner.errors import ConfigError
-from explainer.runner.failures import AttemptError, Failure
+from explainer.runner.failures import AttemptError, AttemptFailure
 from explainer.runner.ledger import Database, alert_failures, notices
 from explainer.runner.ledger.alert_failures import AlertTarget
 from explainer.runner.ledger.database import json_text
-from explainer.runner.ledger.notices import Notice
-from explainer.runner.logs import Nag, log
+from explainer.runner.ledger.notices import ClaimedNotice
+from explainer.runner.logs import ThrottledWarning, log
 
-AT_ONCE = 64
+MAX_CONCURRENT_NOTICES = 64
 TIMEOUT = 10.0
 LEASE = TIMEOUT + 5
 LONGEST_WAITS = {"alert": 300, "ping": 10}
@@ -32,7 +32,7 @@ KEPT_REPLY = 300
 
 
 class NoticeResult(Struct, frozen=True):
-    failure: Failure | None = None
+    failure: AttemptFailure | None = None
     reply: str | None = None
     retry_after: str | None = None
     """The reply's `Retry-After` header."""
@@ -40,19 +40,19 @@ class NoticeResult(Struct, frozen=True):
     """Seconds until the next attempt, or None if there is to be none."""
 
 
-class Sender:
+class NoticeSender:
     """Claims, sends and records the ledger's alerts and pings, for a request pool."""
 
     def __init__(self, database: Database) -> None:
         self._database = database
-        self._nag = Nag()
+        self._warn = ThrottledWarning()
 
     def ready(self) -> list[tuple[int, str]]:
         return notices.ready(self._database)
 
     def exchange(
-        self, done: list[tuple[Notice, NoticeResult]], ids: list[int]
-    ) -> dict[int, Notice]:
+        self, done: list[tuple[ClaimedNotice, NoticeResult]], ids: list[int]
+    ) -> dict[int, ClaimedNotice]:
         with self._database.write(durable=False) as ledger:
             for notice, result in done:
                 notices.finish(ledger, notice, result.retry_in)
@@ -63,7 +63,7 @@ class Sender:
             notices.drop_outdated_pings(ledger, now - SUPERSEDED_SECONDS, now - LIFETIMES["ping"])
             return {notice.id: notice for notice in notices.claim(ledger, ids, LEASE)}
 
-    async def attempt(self, notice: Notice, client: Client) -> NoticeResult:
+    async def attempt(self, notice: ClaimedNotice, client: HttpClient) -> NoticeResult:
         setting = f"{notice.kind}_url"
         if not (url := getattr(notice.job, setting)):
             return NoticeResult()  # The job has lost that URL since.
@@ -74,7 +74,7 @@ class Sender:
         now = self._database.now()
         gives_up = now - notice.created_at > LIFETIMES[notice.kind]
         # Pings can fail as often as jobs run.
-        report = log.warning if notice.kind == "alert" else self._nag
+        report = log.warning if notice.kind == "alert" else self._warn
         report(
             "%s/%s: cannot send the %s, and %s: %s",
             *(notice.job.app, notice.key, notice.kind),
@@ -87,14 +87,14 @@ class Sender:
 def send_test_alerts(database: Database, targets: Sequence[AlertTarget]) -> bool:
     """Send a test alert to each target, record the results, and return whether all arrived."""
 
-    async def send(client: Client, target: AlertTarget) -> NoticeResult:
+    async def send(client: HttpClient, target: AlertTarget) -> NoticeResult:
         subject = f"job {target.app}/{target.key}" if target.key else f"app {target.app}"
         text = f"This is a test of the alerts for the {subject}."
         body = json_text(alert_body("test", target.app, target.key, text, database.now()))
         return await _post(client, "alert_url", target.url, f"alert_{secrets.token_hex(16)}", body)
 
     async def send_all() -> list[NoticeResult]:
-        async with Client() as client:
+        async with HttpClient() as client:
             return await asyncio.gather(*(send(client, target) for target in targets))
 
     results = asyncio.run(send_all())
@@ -105,7 +105,7 @@ def send_test_alerts(database: Database, targets: Sequence[AlertTarget]) -> bool
 
 
 async def _post(
-    client: Client,
+    client: HttpClient,
     setting: str,
     written_url: str,
     webhook_id: str,
@@ -113,23 +113,25 @@ async def _post(
     is_fail_ping: bool = False,
 ) -> NoticeResult:
     try:
-        url = absolute_url(filled_in(written_url), setting)
+        url = validate_absolute_url(expand_variables(written_url), setting)
         headers = {"Content-Type": JSON, "webhook-id": webhook_id}
-        request = Request("POST", _add_fail(url) if is_fail_ping else url, headers, body.encode())
+        request = HttpRequest(
+            "POST", _add_fail(url) if is_fail_ping else url, headers, body.encode()
+        )
         reply = await client.send(request, TIMEOUT, time.monotonic())
     except AttemptError as error:
         return NoticeResult(error.failure)
     except ConfigError as error:
         if variable := error.values.get("name"):
-            return NoticeResult(Failure("unset-variable", str(variable)))
-        return NoticeResult(Failure("bad-setting", setting))
+            return NoticeResult(AttemptFailure("unset-variable", str(variable)))
+        return NoticeResult(AttemptFailure("bad-setting", setting))
     except Exception as error:  # Its message may quote the URL.
-        return NoticeResult(Failure("internal", type(error).__name__))
+        return NoticeResult(AttemptFailure("internal", type(error).__name__))
     if 200 <= reply.status < 300:
         return NoticeResult()
     # A webhook's whole path is its credential.
-    text = redact_reply(reply, request, texts_in_template(written_url) | {urlsplit(url).path})
-    failure = Failure.for_status(reply.status)
+    text = redact_reply(reply, request, find_private_parts(written_url) | {urlsplit(url).path})
+    failure = AttemptFailure.for_status(reply.status)
     return NoticeResult(failure, text and text[:KEPT_REPLY], reply.retry_after)
 
 

@@ -1,1 +1,1 @@
-"""Apps and jobs as people write them, and how a config comes into force."""
+"""Reads and validates the settings of apps and jobs, and applies configs to the ledger."""

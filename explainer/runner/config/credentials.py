@@ -1,4 +1,4 @@
-"""Values that come from the environment, and all that a job holds which may be a credential."""
+"""Reads secrets from the environment, and collects the values of a job that may be credentials."""
 
 import os
 import re
@@ -7,9 +7,9 @@ from contextlib import suppress
 from typing import Any
 
 from explainer.runner.config import messages
-from explainer.runner.config.definitions import Job, Options, Secret
+from explainer.runner.config.definitions import ResolvedJob, Secret, SharedSettings
 from explainer.runner.errors import ConfigError
-from explainer.runner.redaction import credentials_in, is_private, labelled_values
+from explainer.runner.redaction import find_labelled_values, find_url_credentials, is_private
 from explainer.runner.signatures import KEY_PREFIX
 
 VARIABLE = re.compile(r"\$\{(\w+)\}")
@@ -25,23 +25,27 @@ def secret_value(secret: Secret) -> str:
     return secret if isinstance(secret, str) else _variable(secret.env)
 
 
-def filled_in(template: str) -> str:
+def expand_variables(template: str) -> str:
+    """Replace each `${NAME}` with that environment variable. Raise ConfigError if one is unset."""
     # A variable that was read from a file often ends in a line break.
     return VARIABLE.sub(lambda reference: _variable(reference[1]).strip(), template)
 
 
-def check_environment(options: Options, *, sends_runs: bool) -> None:
-    """Checks the variables of alert and ping URLs and, if `sends_runs`, secrets and headers."""
+def check_environment(options: SharedSettings, *, sends_runs: bool) -> None:
+    """Raise ConfigError if a setting names an environment variable that is not set.
+
+    The variables of secrets and headers are needed only in a process that `sends_runs`.
+    """
     templates = [options.alert_url or "", options.ping_url or ""]
     if sends_runs:
         templates += (options.headers or {}).values()
         secret_value(options.secret or "")
     for template in templates:
-        filled_in(template)
+        expand_variables(template)
 
 
 def secret_values(*secrets: Secret | None) -> set[str]:
-    """The secrets' values, without those whose variable is not set in this process."""
+    """Return the secrets' values, leaving out any whose variable is not set in this process."""
     values = set()
     for secret in filter(None, secrets):
         with suppress(ConfigError):
@@ -49,30 +53,32 @@ def secret_values(*secrets: Secret | None) -> set[str]:
     return values
 
 
-def private_texts(job: Job) -> set[str]:
-    """What to take out of a reply or an exception before people read it."""
-    found = secret_values(job.secret) | credentials_in(job.url) | texts_in(job.params)
+def collect_private_texts(job: ResolvedJob) -> set[str]:
+    """Return the job's values that must be removed from a reply or an exception's message."""
+    found = (
+        secret_values(job.secret) | find_url_credentials(job.url) | find_private_values(job.params)
+    )
     found |= {text.removeprefix(KEY_PREFIX) for text in found}
     templates = *job.headers.values(), job.alert_url, job.ping_url
-    return found.union(*map(texts_in_template, templates))
+    return found.union(*map(find_private_parts, templates))
 
 
-def texts_in_template(template: str) -> set[str]:
+def find_private_parts(template: str) -> set[str]:
     """Return the private texts in a header or URL that may hold `${NAME}`."""
     try:
-        value = filled_in(template)
+        value = expand_variables(template)
     except ConfigError:
         return set()
     variables = {_variable(name).strip() for name in VARIABLE.findall(template)}
     # After a scheme such as Bearer, or in a cookie, the credential is one of the parts.
-    return variables | texts_in([value, *re.findall(r"[ =]([^ ;,]+)", value)])
+    return variables | find_private_values([value, *re.findall(r"[ =]([^ ;,]+)", value)])
 
 
-def texts_in(params: Any) -> set[str]:
-    """Each hidden value among JSON data, and the credentials inside those."""
+def find_private_values(params: Any) -> set[str]:
+    """Return the private values in JSON data, and any credentials inside those values."""
     texts = set(_leaves(params))
-    in_urls = (credentials_in(text) for text in texts if "://" in text)
-    return texts.union(*in_urls, *map(labelled_values, texts))
+    in_urls = (find_url_credentials(text) for text in texts if "://" in text)
+    return texts.union(*in_urls, *map(find_labelled_values, texts))
 
 
 def _leaves(value: Any, name: str = "") -> Iterator[str]:

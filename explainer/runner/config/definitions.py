@@ -1,4 +1,4 @@
-"""Jobs and apps as people define them, and the job that the two make together."""
+"""The settings of jobs and apps, and how a job inherits from its app."""
 
 from typing import Annotated, Any, Literal
 
@@ -16,17 +16,17 @@ Misfire = Literal["once", "skip", "all"]
 Method = Literal["POST", "GET", "PUT", "PATCH", "DELETE", "HEAD"]
 
 
-class FromEnvironment(Struct, frozen=True, forbid_unknown_fields=True):
-    """A secret of which only the variable's name is stored."""
+class SecretVariable(Struct, frozen=True, forbid_unknown_fields=True):
+    """A secret in an environment variable. Only the variable's name is stored."""
 
     env: Annotated[str, Meta(pattern=r"\A[A-Za-z_][A-Za-z0-9_]*\Z")]
 
 
-Secret = str | FromEnvironment
+Secret = str | SecretVariable
 
 
-class Options(Struct, frozen=True, kw_only=True, omit_defaults=True):
-    """What can be set for an app and for a job. None leaves the choice to the level above."""
+class SharedSettings(Struct, frozen=True, kw_only=True, omit_defaults=True):
+    """The settings that both an app and a job can have. None means inherited, or the default."""
 
     secret: Secret | None = None
     enabled: bool | None = None
@@ -43,28 +43,30 @@ class Options(Struct, frozen=True, kw_only=True, omit_defaults=True):
     alert_url: str | None = None
     ping_url: str | None = None
     ignored: tuple[str, ...] = ()
-    """The unknown settings that were written beside these."""
+    """The names of any unknown settings, to warn about."""
 
 
-class AppSettings(Options, frozen=True, kw_only=True):
+class AppSettings(SharedSettings, frozen=True, kw_only=True):
     base_url: str | None = None
     revision: Annotated[int, Meta(ge=0, le=2**63 - 1)] = 0
     """In a cluster, a config never replaces one with a higher revision."""
     file: str | None = None
     """The config file that these came from."""
     absent: bool = False
-    """The runner was started without the app's folder."""
+    """True if the runner was started without the app's folder."""
 
 
-class Definition(Options, frozen=True, kw_only=True):
+class JobDefinition(SharedSettings, frozen=True, kw_only=True):
+    """A job as its author wrote it, before it inherits anything from its app."""
+
     name: str
     config: str
     url: str
     params: dict[str, Any] | None = None
 
 
-class App(Struct, frozen=True):
-    """An app with everything that its jobs can inherit."""
+class RunnerApp(Struct, frozen=True):
+    """An app's settings, with the secret and time zone that apply if it sets none."""
 
     name: str
     settings: AppSettings
@@ -76,8 +78,11 @@ class App(Struct, frozen=True):
         return self.settings.secret or self.generated_secret
 
 
-class Job(Struct, frozen=True, kw_only=True, omit_defaults=True):
-    """All that planning and delivery need. `secret` is the one that this URL gets."""
+class ResolvedJob(Struct, frozen=True, kw_only=True, omit_defaults=True):
+    """A job with its app's settings and the defaults filled in.
+
+    `secret` is None if the job has none of its own and its URL may not get the app's.
+    """
 
     app: str
     name: str
@@ -106,8 +111,8 @@ class Job(Struct, frozen=True, kw_only=True, omit_defaults=True):
         return self.config, self.dialect, self.timezone
 
 
-def resolve(own: Definition, app: App) -> Job:
-    """The job with its app's settings filled in. Raises if its schedule cannot be read."""
+def resolve(own: JobDefinition, app: RunnerApp) -> ResolvedJob:
+    """Fill in the app's settings and the defaults. Raise ConfigError if the schedule is invalid."""
     job = inherit(own, app)
     try:
         parse_as(job.config, dialect_named(job.dialect), job.name)
@@ -117,8 +122,8 @@ def resolve(own: Definition, app: App) -> Job:
     return job
 
 
-def inherit(own: Definition, app: App) -> Job:
-    """Fills in what a job leaves to its app."""
+def inherit(own: JobDefinition, app: RunnerApp) -> ResolvedJob:
+    """Fill in the app's settings and the defaults, without checking the schedule."""
     shared = app.settings
 
     def setting(name: str, default: Any) -> Any:
@@ -127,7 +132,7 @@ def inherit(own: Definition, app: App) -> Job:
 
     headers = [*(shared.headers or {}).items(), *(own.headers or {}).items()]
     secret = own.secret or (app.secret if gets_shared_secret(own.url) else None)
-    return Job(
+    return ResolvedJob(
         app=app.name,
         name=own.name,
         config=own.config,
@@ -143,7 +148,7 @@ def inherit(own: Definition, app: App) -> Job:
         retries=setting("retries", 0),
         timeout=setting("timeout", 30.0),
         method=setting("method", "POST"),
-        # A job's header replaces the app's of that name, in any letter case.
+        # A job's header replaces the app's header of the same name, in any letter case.
         headers=dict({name.lower(): (name, value) for name, value in headers}.values()),
         alert_url=setting("alert_url", ""),
         ping_url=setting("ping_url", ""),

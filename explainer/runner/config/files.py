@@ -13,11 +13,18 @@ from msgspec.structs import replace
 
 from explainer.runner.config import messages
 from explainer.runner.config.credentials import check_environment
-from explainer.runner.config.definitions import App, AppSettings, Definition, Job, Options, resolve
+from explainer.runner.config.definitions import (
+    AppSettings,
+    JobDefinition,
+    ResolvedJob,
+    RunnerApp,
+    SharedSettings,
+    resolve,
+)
 from explainer.runner.config.folders import AppFolder
-from explainer.runner.config.reading import read_app_settings, read_definition, setting_meant
-from explainer.runner.config.urls import is_relative, service_at
-from explainer.runner.errors import ConfigError, blaming
+from explainer.runner.config.reading import read_app_settings, read_definition, suggest_setting
+from explainer.runner.config.urls import is_relative, parse_service_path
+from explainer.runner.errors import ConfigError, error_context
 from explainer.runner.logs import log
 
 MAX_BYTES = 32_000_000
@@ -26,28 +33,33 @@ MAX_BYTES = 32_000_000
 class AppConfig(Struct, frozen=True):
     app: str
     settings: AppSettings
-    jobs: list[Definition]
+    jobs: list[JobDefinition]
     digest: str
-    """Names this content of the `cron` section, whatever its layout."""
+    """A hash of the `cron` section that ignores whitespace and the order of keys."""
     has_jobs_list: bool
 
 
 def read_config(
     folder: AppFolder, env: str, neighbours: Mapping[str, AppFolder], *, cluster: bool = False
 ) -> AppConfig:
-    """The whole config, checked; or a ConfigError that names the file, the job and the cause."""
+    """Read and validate an app's config. A ConfigError names the file, the job and the cause.
+
+    `neighbours` holds all of the runner's apps, since a job may call another app's service.
+    """
     file = folder.config_file(env)
-    with blaming(file=str(file)):
+    with error_context(file=str(file)):
         section = _cron_section(file)
         settings = read_app_settings(section)
         _warn_of_unknown(file, settings)
         if settings.enabled is not False:
             check_environment(settings, sends_runs=not cluster)
-        app = App(folder.name, settings, generated_secret="", default_zone="UTC")
+        app = RunnerApp(folder.name, settings, generated_secret="", default_zone="UTC")
         jobs = []
         for number, written in enumerate(section.get("jobs") or [], 1):
             name = written.get("name") if isinstance(written, dict) else None
-            with blaming(job=f"{number} {name[:200]!r}" if isinstance(name, str) else str(number)):
+            with error_context(
+                job=f"{number} {name[:200]!r}" if isinstance(name, str) else str(number)
+            ):
                 definition = read_definition(written)
                 job = resolve(definition, app)
                 check_service(job, None if cluster else folder, neighbours)
@@ -119,21 +131,24 @@ def _refuse_stray_jobs(value: Any, path: str) -> None:
         raise ConfigError(messages.STRAY_JOBS, name=repr(place[:200]))
 
 
-def _warn_of_unknown(file: Path, options: Options) -> None:
+def _warn_of_unknown(file: Path, options: SharedSettings) -> None:
     for name in options.ignored:
-        hint = f"; did you mean {meant!r}?" if (meant := setting_meant(name)) else ""
+        hint = f"; did you mean {meant!r}?" if (meant := suggest_setting(name)) else ""
         log.warning("%s: ignoring the unknown setting '%s'%s", file, name, hint)
 
 
 def check_service(
-    job: Job, folder: AppFolder | None, neighbours: Mapping[str, AppFolder | None]
+    job: ResolvedJob, folder: AppFolder | None, neighbours: Mapping[str, AppFolder | None]
 ) -> None:
-    """A relative URL must lead to a service. In a cluster there is no `folder` to serve one."""
+    """Raise ConfigError unless the job's URL is absolute or leads to an existing service.
+
+    `folder` is None in a cluster, whose workers serve no services.
+    """
     if not (job.enabled and is_relative(job.url)):
         return
     if not folder:
         raise ConfigError(messages.NEEDS_BASE_URL)
-    app, service = service_at(job.url) or (None, "")
+    app, service = parse_service_path(job.url) or (None, "")
     owner = neighbours.get(app) if app else folder
     if not (owner and owner.service_file(service)):
         file = f"server/services/jobs/{service or '<name>'}.py"

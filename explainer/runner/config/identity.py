@@ -1,7 +1,7 @@
-"""Which stored job each job of a config is. A job's pause and history go with it.
+"""Matches the jobs of a new config to stored jobs, so that each keeps its pause and history.
 
-Only a certain match hands them over. A job that may be a paused one, edited past recognition,
-is a new job that starts paused.
+A config gives its jobs no ids, and names may repeat. Jobs are paired only when the match is
+certain. An unmatched job that could be an edited version of a paused job starts paused.
 """
 
 import json
@@ -14,75 +14,89 @@ from itertools import count
 from msgspec import Struct
 from msgspec.structs import replace
 
-from explainer.runner.config.definitions import Definition
-from explainer.runner.ledger.jobs import Stored
+from explainer.runner.config.definitions import JobDefinition
+from explainer.runner.ledger.jobs import StoredJob
 
 
-class Match(Struct):
-    definition: Definition
-    old: Stored | None = None
+class JobMatch(Struct):
+    """A job of the new config, the stored job that it continues (if any), and its key."""
+
+    definition: JobDefinition
+    old: StoredJob | None = None
     key: str = ""
     starts_paused: bool = False
 
 
-def request_of(job: Definition) -> Hashable:
+def request_identity(job: JobDefinition) -> Hashable:
+    """Return a value that is equal for jobs with the same URL and params."""
     return job.url, json.dumps(job.params or {}, sort_keys=True)
 
 
-_Likeness = Callable[[Definition], Hashable]
-# Jobs that are alike in this much are interchangeable, so they pair off in order.
-_SAME: tuple[_Likeness, ...] = (
-    lambda job: (job.name, request_of(job), job.config),
-    lambda job: (job.name, request_of(job)),
+_MatchKey = Callable[[JobDefinition], Hashable]
+# Jobs with the same name and request are interchangeable, so they are paired in order.
+_SAME: tuple[_MatchKey, ...] = (
+    lambda job: (job.name, request_identity(job), job.config),
+    lambda job: (job.name, request_identity(job)),
 )
 
 
-def identify(definitions: list[Definition], stored: list[Stored], listed: list[str]) -> list[Match]:
-    """`stored` holds all the app's rows, and `listed` the last config's keys, in its order."""
-    matches = [Match(definition) for definition in definitions]
+def match_jobs(
+    definitions: list[JobDefinition], stored: list[StoredJob], listed: list[str]
+) -> list[JobMatch]:
+    """Pair each job of a new config with the stored job that it continues, and give it a key.
+
+    `stored` holds all of the app's jobs, removed ones too. `listed` holds the keys of the previous
+    config, in order.
+    """
+    matches = [JobMatch(definition) for definition in definitions]
     names = {definition.name for definition in definitions}
-    before = _as_last_configured(stored, listed, names)
+    before = _previous_config_jobs(stored, listed, names)
     old = dict(before)
     rows = {row.id: row for row in stored}
 
-    def pair(likeness: _Likeness, pool: dict[int, Definition], *, only_one: bool = False) -> None:
+    def pair(
+        match_key: _MatchKey, pool: dict[int, JobDefinition], *, only_one: bool = False
+    ) -> None:
+        """Pair the unmatched jobs with those in `pool` that have the same `match_key`."""
         waiting, alike = defaultdict(list), defaultdict(list)
         for match in matches:
             if not match.old:
-                waiting[likeness(match.definition)].append(match)
+                waiting[match_key(match.definition)].append(match)
         for row_id, definition in pool.items():
-            alike[likeness(definition)].append(row_id)
+            alike[match_key(definition)].append(row_id)
         for mark in waiting.keys() & alike.keys() - {None}:
             if not only_one or len(waiting[mark]) == len(alike[mark]) == 1:
                 for match, row_id in zip(waiting[mark], alike[mark], strict=False):
                     match.old = rows[row_id]
                     del pool[row_id]
 
-    def unique(likeness: _Likeness) -> _Likeness:
-        """The likeness, for jobs that share it with no other in the old config or the new."""
-        counts = Counter(map(likeness, before.values())) | Counter(map(likeness, definitions))
-        return lambda job: mark if counts[mark := likeness(job)] == 1 else None
+    def unique(match_key: _MatchKey) -> _MatchKey:
+        """Restrict `match_key` to values that occur at most once in each of the two configs."""
+        counts = Counter(map(match_key, before.values())) | Counter(map(match_key, definitions))
+        return lambda job: mark if counts[mark := match_key(job)] == 1 else None
 
-    for likeness in _SAME:
-        pair(likeness, old)
-    pair(unique(lambda job: (request_of(job), job.config)), old)  # renamed
+    for match_key in _SAME:
+        pair(match_key, old)
+    pair(unique(lambda job: (request_identity(job), job.config)), old)  # renamed
     pair(unique(lambda job: (job.name, job.url)), old)  # other params
     pair(unique(lambda job: job.name), old)  # another URL
-    pair(lambda job: (request_of(job), job.config), old, only_one=True)  # renamed, beside twins
-    pair(unique(request_of), old)  # renamed, with another schedule
+    pair(
+        lambda job: (request_identity(job), job.config), old, only_one=True
+    )  # renamed, but not unique
+    pair(unique(request_identity), old)  # renamed, with another schedule
     # Config jobs that code has since redefined can be recognised only by their names.
     pair(lambda job: job.name, {i: job for i, job in old.items() if rows[i].source == "code"})
-    # A job that comes back, or that was made in code until now, must make the same request.
+    # A removed job, or one made in code, matches only with the same name and request.
     pair(_SAME[1], {row.id: row.definition for row in stored if row.id not in before})
-    _pause_lookalikes(matches, before, rows)
+    _pause_possible_successors(matches, before, rows)
     _assign_keys(matches, stored, names)
     return matches
 
 
-def _as_last_configured(
-    stored: list[Stored], listed: list[str], names: set[str]
-) -> dict[int, Definition]:
-    """The config's jobs until now, in its order, with those that code has since redefined."""
+def _previous_config_jobs(
+    stored: list[StoredJob], listed: list[str], names: set[str]
+) -> dict[int, JobDefinition]:
+    """Return the previous config's jobs by id, in order, including any that code redefined."""
     places = {key: place for place, key in enumerate(listed)}
     found = {}
     for row in sorted(stored, key=lambda row: (places.get(row.key, len(places)), row.id)):
@@ -96,35 +110,36 @@ def _as_last_configured(
     return found
 
 
-def _pause_lookalikes(
-    matches: list[Match], before: dict[int, Definition], rows: dict[int, Stored]
+def _pause_possible_successors(
+    matches: list[JobMatch], before: dict[int, JobDefinition], rows: dict[int, StoredJob]
 ) -> None:
+    """Set `starts_paused` on each new job that could be a paused job after an edit."""
     names = {match.definition.name for match in matches}
     renamed = {m.old.id for m in matches if m.old and m.old.definition.name != m.definition.name}
     matched = {match.old.id for match in matches if match.old}
     vanished = before.keys() - matched
     places, urls = set(), set()
-    for row_id, place in zip(before, _places(list(before.values())), strict=True):
+    for row_id, place in zip(before, _number_by_name(list(before.values())), strict=True):
         if rows[row_id].paused and (row_id in vanished or row_id in renamed):
             places.add(place)
             if row_id in vanished and before[row_id].name not in names:
                 urls.add(before[row_id].url)
     gone = (row for row in rows.values() if row.removed and row.id not in matched)
-    requests = {request_of(row.definition) for row in gone if row.paused}
-    for match, place in zip(matches, _places([m.definition for m in matches]), strict=True):
+    requests = {request_identity(row.definition) for row in gone if row.paused}
+    for match, place in zip(matches, _number_by_name([m.definition for m in matches]), strict=True):
         job = match.definition
         match.starts_paused = not match.old and (
-            place in places or job.url in urls or request_of(job) in requests
+            place in places or job.url in urls or request_identity(job) in requests
         )
 
 
-def _places(definitions: list[Definition]) -> list[tuple[str, int]]:
-    """Each job's name, and which job of that name it is."""
+def _number_by_name(definitions: list[JobDefinition]) -> list[tuple[str, int]]:
+    """Number the jobs that share a name: a, b, a gives (a, 0), (b, 0), (a, 1)."""
     seen: defaultdict[str, Iterator[int]] = defaultdict(count)
     return [(job.name, next(seen[job.name])) for job in definitions]
 
 
-def _assign_keys(matches: list[Match], stored: list[Stored], names: set[str]) -> None:
+def _assign_keys(matches: list[JobMatch], stored: list[StoredJob], names: set[str]) -> None:
     """Give each job its name as its key, numbered if that is taken: `sync`, `sync-2`.
 
     A job keeps its key unless it is renamed, or another job is given that key as its name. A job

@@ -1,4 +1,4 @@
-"""Why a config or a job is refused. `ConfigError` puts the file and the job in front."""
+"""The messages for an invalid config or job. `ConfigError` adds the file and the job's name."""
 
 from explainer.describe.words import message
 

@@ -1,4 +1,4 @@
-"""Checks the settings of one job or app, whether from a file, the API, a form or code."""
+"""Validates the settings of one job or app, whether from a file, the API, a form or code."""
 
 import json
 import re
@@ -13,8 +13,8 @@ from explainer import ScheduleError
 from explainer.inputs import zone_from
 from explainer.runner.config import messages
 from explainer.runner.config.credentials import VARIABLE
-from explainer.runner.config.definitions import AppSettings, Definition, Options
-from explainer.runner.config.urls import absolute_url, checked_url
+from explainer.runner.config.definitions import AppSettings, JobDefinition, SharedSettings
+from explainer.runner.config.urls import validate_absolute_url, validate_url
 from explainer.runner.errors import ConfigError
 
 MAX_NAME = 200
@@ -28,27 +28,27 @@ _OUR_HEADERS = re.compile(
     "|webhook-(id|timestamp|signature)|cron-(attempt|scheduled-for|secret|signature)",
     re.IGNORECASE,
 )
-_Read = TypeVar("_Read", bound=Options)
+_Read = TypeVar("_Read", bound=SharedSettings)
 # The settings that users may write; the structs' other fields are internal.
 JOB_SETTINGS, APP_SETTINGS = (
     {*kind.__struct_fields__, "secret_env"} - {"ignored", "file", "absent"}
-    for kind in (Definition, AppSettings)
+    for kind in (JobDefinition, AppSettings)
 )
 
 
-def read_definition(written: Any) -> Definition:
+def read_definition(written: Any) -> JobDefinition:
     if not isinstance(written, dict):
         example = '{"name": ..., "config": ..., "url": ...}'
         raise ConfigError(messages.WRONG_SHAPE, example=example)
     fields = {name: value for name, value in written.items() if name != "description"}
     if isinstance(params := fields.get("params"), dict):
-        fields["params"] = _plain_params(params)
+        fields["params"] = _validate_params(params)
         fields["secret"] = fields["params"].pop("secret", None) or fields.get("secret")
-    definition = _read(fields, Definition, JOB_SETTINGS)
-    checked_name(definition.name)
-    # Only Jenkins gives a line break a meaning; any other run of blanks is one space.
+    definition = _read(fields, JobDefinition, JOB_SETTINGS)
+    validate_name(definition.name)
+    # Collapse whitespace, but keep line breaks: they separate schedules in Jenkins.
     config = "\n".join(" ".join(line.split()) for line in definition.config.strip().splitlines())
-    return replace(definition, config=config, url=checked_url(definition.url))
+    return replace(definition, config=config, url=validate_url(definition.url))
 
 
 def read_app_settings(written: dict[str, Any]) -> AppSettings:
@@ -56,13 +56,13 @@ def read_app_settings(written: dict[str, Any]) -> AppSettings:
     settings = _read(fields, AppSettings, APP_SETTINGS)
     if not settings.base_url:
         return settings
-    base_url = absolute_url(settings.base_url, "base_url")
+    base_url = validate_absolute_url(settings.base_url, "base_url")
     if "?" in base_url or "#" in base_url:
         raise ConfigError(messages.HAS_QUERY, setting="base_url")
     return replace(settings, base_url=base_url.rstrip("/"))
 
 
-def checked_name(name: str) -> str:
+def validate_name(name: str) -> str:
     if not name.strip():
         raise ConfigError(messages.MISSING, setting="name")
     if len(name) > MAX_NAME:
@@ -73,11 +73,12 @@ def checked_name(name: str) -> str:
 
 
 def is_storable(text: str) -> bool:
+    """False for text with a NUL or a lone surrogate, which a database cannot store."""
     return not _UNSTORABLE.search(text)
 
 
-def setting_meant(unknown: str) -> str | None:
-    """The setting that a misspelt one most looks like."""
+def suggest_setting(unknown: str) -> str | None:
+    """Return the known setting that is closest to a misspelt one, if any is close."""
     known = sorted((JOB_SETTINGS | APP_SETTINGS) - {unknown})
     return next(iter(get_close_matches(unknown.lower(), known, 1)), None)
 
@@ -85,28 +86,28 @@ def setting_meant(unknown: str) -> str | None:
 def _read(written: dict[str, Any], kind: type[_Read], known: set[str]) -> _Read:
     fields = {name: value for name, value in written.items() if name in known}
     fields["ignored"] = sorted(ascii(name[:80])[1:-1] for name in written.keys() - known)
-    fields["secret"] = _secret_as_meant(fields.get("secret"), fields.get("secret_env"))
+    fields["secret"] = _normalize_secret(fields.get("secret"), fields.get("secret_env"))
     if isinstance(method := fields.get("method"), str):
         fields["method"] = method.strip().upper()
     if isinstance(dialect := fields.get("dialect"), str):
         fields["dialect"] = dialect.strip().lower()
     if isinstance(headers := fields.get("headers"), dict):
-        fields["headers"] = {name: _header(name, value) for name, value in headers.items()}
+        fields["headers"] = {name: _validate_header(name, value) for name, value in headers.items()}
     for name in ("alert_url", "ping_url"):
-        fields[name] = _notice_url(fields.get(name), name)
+        fields[name] = _validate_notice_url(fields.get(name), name)
     try:
         options = msgspec.convert(fields, kind, strict=False)
         msgspec.json.encode(options)
     except (msgspec.ValidationError, UnicodeError):
-        raise _first_fault(fields, kind) from None
+        raise _find_invalid_setting(fields, kind) from None
     try:
         return replace(options, timezone=options.timezone and zone_from(options.timezone).key)
     except ScheduleError as error:
         raise ConfigError(error, setting="timezone") from None
 
 
-def _first_fault(fields: dict[str, Any], kind: type[Options]) -> ConfigError:
-    """Finds the setting that msgspec refused, by converting each one alone."""
+def _find_invalid_setting(fields: dict[str, Any], kind: type[SharedSettings]) -> ConfigError:
+    """Return an error for the setting that msgspec refused, found by converting each one alone."""
     for field in msgspec.structs.fields(kind):
         if field.required and fields.get(field.name) is None:
             return ConfigError(messages.MISSING, setting=field.name)
@@ -114,16 +115,16 @@ def _first_fault(fields: dict[str, Any], kind: type[Options]) -> ConfigError:
             if field.name in fields:
                 msgspec.json.encode(msgspec.convert(fields[field.name], field.type, strict=False))
         except msgspec.ValidationError:
-            return _what_it_must_be(field.name, inspect.type_info(field.type))
+            return _build_type_error(field.name, inspect.type_info(field.type))
         except UnicodeError:
             return ConfigError(messages.BAD_CHARACTER, setting=field.name)
     raise AssertionError("no setting is at fault")
 
 
-def _what_it_must_be(setting: str, kind: inspect.Type) -> ConfigError:
+def _build_type_error(setting: str, kind: inspect.Type) -> ConfigError:
     match kind:
         case inspect.UnionType(types=(first, *_)):
-            return _what_it_must_be(setting, first)
+            return _build_type_error(setting, first)
         case inspect.BoolType():
             return ConfigError(messages.NOT_A_CHOICE, setting=setting, choices=["true", "false"])
         case inspect.LiteralType(values=values):
@@ -137,7 +138,8 @@ def _what_it_must_be(setting: str, kind: inspect.Type) -> ConfigError:
     return ConfigError(messages.NOT_TEXT, setting=setting)
 
 
-def _secret_as_meant(secret: Any, variable: Any) -> Any:
+def _normalize_secret(secret: Any, variable: Any) -> Any:
+    """Turn `"${NAME}"` and `secret_env` into `{"env": "NAME"}`, and a number into text."""
     if variable and secret:
         raise ConfigError(messages.TWO_SECRETS)
     if isinstance(secret, str) and (reference := VARIABLE.fullmatch(secret)):
@@ -147,8 +149,8 @@ def _secret_as_meant(secret: Any, variable: Any) -> Any:
     return str(secret) if type(secret) is int else secret or None
 
 
-def _template(value: Any, setting: str) -> str:
-    """Text, with `{"env": "NAME"}` spelt as `${NAME}`."""
+def _normalize_template(value: Any, setting: str) -> str:
+    """Return the value as text, writing `{"env": "NAME"}` as `${NAME}`."""
     if isinstance(value, dict) and value.keys() == {"env"}:
         if VARIABLE.fullmatch(reference := f"${{{value['env']}}}"):
             return reference
@@ -157,14 +159,14 @@ def _template(value: Any, setting: str) -> str:
     raise ConfigError(messages.NOT_TEXT, setting=setting)
 
 
-def _header(name: Any, value: Any) -> str:
-    # A bad name is not quoted, as it may be a whole line with its value.
+def _validate_header(name: Any, value: Any) -> str:
+    # The error omits an invalid name, which may be a whole header line with its secret value.
     if not (isinstance(name, str) and _HEADER_NAME.fullmatch(name)):
         raise ConfigError(messages.BAD_CHARACTER, setting="headers")
     if _OUR_HEADERS.fullmatch(name):
         raise ConfigError(messages.BAD_HEADER, name=name)
     setting = f"headers.{name[:80]}"
-    text = _template(value, setting)
+    text = _normalize_template(value, setting)
     if len(name) + len(text) > MAX_HEADER:
         raise ConfigError(messages.TOO_LONG, setting=setting, limit=f"{MAX_HEADER:,}")
     if not text.isprintable():
@@ -172,18 +174,18 @@ def _header(name: Any, value: Any) -> str:
     return text
 
 
-def _notice_url(value: Any, setting: str) -> str | None:
-    """Empty text, or false, switches off what the app sets."""
+def _validate_notice_url(value: Any, setting: str) -> str | None:
+    """Validate an alert or ping URL. `false` gives empty text, which switches off the app's URL."""
     if value is None:
         return None
-    url = "" if value is False or value == "false" else _template(value, setting)
+    url = "" if value is False or value == "false" else _normalize_template(value, setting)
     if url and not VARIABLE.match(url):
-        absolute_url(VARIABLE.sub("1", url), setting)
+        validate_absolute_url(VARIABLE.sub("1", url), setting)
     return url
 
 
-def _plain_params(params: dict[Any, Any]) -> dict[str, Any]:
-    """A copy that holds only JSON values, within the limits."""
+def _validate_params(params: dict[Any, Any]) -> dict[str, Any]:
+    """Return a copy of the params as plain JSON data. Raise ConfigError past the size limits."""
     level: list[Any] = [params]
     try:
         text = json.dumps(params, allow_nan=False)

@@ -1,27 +1,27 @@
-"""Puts an app's config in force, also while the nodes of a cluster hold different ones.
+"""Applies an app's config to the ledger, also while a cluster's nodes have different versions.
 
-The ledger remembers every config that was in force, and when a running planner last held each.
-So an old one is not put back by a node that merely restarts, and a job is not removed while some
-planner still has it on disk.
+The ledger remembers each config that was applied, and when a running planner last reported having
+it. So a node that restarts with an old config does not bring it back, and a job is not removed
+while some planner's config still has it.
 """
 
 from msgspec.structs import replace
 
 from explainer.runner.config import messages
-from explainer.runner.config.definitions import App, inherit
+from explainer.runner.config.definitions import RunnerApp, inherit
 from explainer.runner.config.files import AppConfig
-from explainer.runner.config.identity import Match, identify
-from explainer.runner.errors import ConfigError, blaming
+from explainer.runner.config.identity import JobMatch, match_jobs
+from explainer.runner.errors import ConfigError, error_context
 from explainer.runner.ledger import Database, Transaction, configs, jobs
-from explainer.runner.ledger.jobs import Stored
+from explainer.runner.ledger.jobs import StoredJob
 from explainer.runner.logs import log
 
 HOLD_SECONDS = 5.0
 ROLLBACK_SECONDS = 30.0
 
 
-class Rollout:
-    """One node's part in the rollout of one app's config."""
+class ConfigRollout:
+    """Applies and reports one app's config, on behalf of one node."""
 
     def __init__(self, database: Database) -> None:
         self._database = database
@@ -30,12 +30,12 @@ class Rollout:
         self._steady_since = self._renewed_at = 0.0
 
     def offer(self, config: AppConfig) -> None:
-        """This node has started with `config`, or its file has changed to that."""
+        """Apply the config that this node has just read, unless the cluster has a newer one."""
         with self._database.write() as ledger:
             app = jobs.lock_app(ledger, config.app)
             _refuse_accidental_removal(ledger, config)
             in_force = configs.in_force(ledger, app.name)
-            # A node that held the config in force, and now holds another, was changed on purpose.
+            # If this node had the current config before, its new one is a deliberate edit.
             up_to_date = in_force in (config.digest, self._held and self._held.digest)
             if not self._database.shared:
                 _apply(ledger, app, config, alone=True)
@@ -52,7 +52,11 @@ class Rollout:
         self._held, self._held_since = config, self._database.now()
 
     def renew(self) -> None:
-        """In a cluster, each second: reports this node's config; drops jobs or rolls back."""
+        """Report this node's config to the cluster. Call it once a second.
+
+        It also removes the jobs that no planner has any longer, and rolls back to this node's
+        config if no planner has had the current one for `ROLLBACK_SECONDS`.
+        """
         if not (self._database.shared and (config := self._held)):
             return
         with self._database.write(durable=False) as ledger:
@@ -79,17 +83,21 @@ def _refuse_accidental_removal(ledger: Transaction, config: AppConfig) -> None:
     """Raise if the config would remove all of the app's jobs without saying `"jobs": []`."""
     if not config.has_jobs_list and any(
         stored.source == "config" and not stored.removed
-        for stored in jobs.of_app(ledger, config.app)
+        for stored in jobs.read_app_jobs(ledger, config.app)
     ):
-        with blaming(file=config.settings.file):
+        with error_context(file=config.settings.file):
             raise ConfigError(messages.NO_JOBS, example='"jobs": []')
 
 
-def _apply(ledger: Transaction, app: App, config: AppConfig, alone: bool) -> None:
+def _apply(ledger: Transaction, app: RunnerApp, config: AppConfig, alone: bool) -> None:
+    """Store the app's settings and jobs. Jobs that the config lacks are removed only if `alone`.
+
+    In a cluster, `renew` removes them once no planner has them.
+    """
     app = replace(app, settings=config.settings)
     jobs.save_app(ledger, app)
-    stored = jobs.of_app(ledger, app.name, lock=True)
-    matches = identify(config.jobs, stored, configs.keys_in_force(ledger, app.name))
+    stored = jobs.read_app_jobs(ledger, app.name, lock=True)
+    matches = match_jobs(config.jobs, stored, configs.keys_in_force(ledger, app.name))
     keys = [match.key for match in matches]
     wanted, new_keys = set(keys), {match.old.id: match.key for match in matches if match.old}
     for old in stored:
@@ -101,7 +109,7 @@ def _apply(ledger: Transaction, app: App, config: AppConfig, alone: bool) -> Non
         elif alone and old.source == "config":
             _remove(ledger, old)
         elif not old.removed:
-            _inherit_afresh(ledger, app, old)
+            _apply_app_settings(ledger, app, old)
     made_in_code = {
         old.key
         for old in stored
@@ -114,7 +122,7 @@ def _apply(ledger: Transaction, app: App, config: AppConfig, alone: bool) -> Non
     log.info("%s: config in force, with %d job(s)", app.name, len(keys))
 
 
-def _log_identity(app: str, match: Match, made_in_code: set[str]) -> None:
+def _log_identity(app: str, match: JobMatch, made_in_code: set[str]) -> None:
     name = match.definition.name
     if name in made_in_code:
         log.warning(
@@ -132,29 +140,30 @@ def _log_identity(app: str, match: Match, made_in_code: set[str]) -> None:
         log.warning("%s/%s: starts paused, as it may be a job that was paused", app, match.key)
 
 
-def _inherit_afresh(ledger: Transaction, app: App, old: Stored) -> None:
-    # A new default dialect must not give a job that the file does not list another meaning.
+def _apply_app_settings(ledger: Transaction, app: RunnerApp, old: StoredJob) -> None:
+    """Update what a job inherits from its app, for a job that the config does not list."""
+    # Pin the dialect, so that a new default cannot change when this job runs.
     definition = replace(old.definition, dialect=old.job.dialect)
     jobs.change(ledger, old, replace(old, definition=definition, job=inherit(definition, app)))
 
 
-def _remove(ledger: Transaction, old: Stored) -> None:
+def _remove(ledger: Transaction, old: StoredJob) -> None:
     if not old.removed:
         jobs.change(ledger, old, replace(old, removed=True))
         log.info("%s/%s: removed, as the config no longer has it", old.job.app, old.key)
 
 
 def _remove_unheld(ledger: Transaction, app: str, in_force: str, held_after: float) -> None:
-    """Removes the jobs of earlier configs that no running planner holds any longer."""
+    """Remove the jobs of earlier configs that no running planner has any longer."""
     if configs.release_unheld(ledger, app, in_force, held_after):
         keys = configs.held_keys(ledger, app)
-        for old in jobs.of_app(ledger, app, lock=True):
+        for old in jobs.read_app_jobs(ledger, app, lock=True):
             if old.source == "config" and old.key not in keys:
                 _remove(ledger, old)
 
 
 def suspend_absent_apps(database: Database, present: list[str]) -> None:
-    """For a lone runner: an app whose folder it was not given keeps its jobs, disabled."""
+    """Disable the jobs of the apps that a single runner was started without."""
     with database.write() as ledger:
         for name in jobs.read_apps(ledger).keys() - present:
             app = jobs.lock_app(ledger, name)
@@ -162,6 +171,6 @@ def suspend_absent_apps(database: Database, present: list[str]) -> None:
                 log.warning("%s: its folder was not given, so its jobs are disabled for now", name)
                 app = replace(app, settings=replace(app.settings, absent=True))
                 jobs.save_app(ledger, app)
-            for old in jobs.of_app(ledger, name):
+            for old in jobs.read_app_jobs(ledger, name):
                 if not old.removed:
-                    _inherit_afresh(ledger, app, old)
+                    _apply_app_settings(ledger, app, old)

@@ -1,4 +1,4 @@
-"""Where a job's URL points."""
+"""Validates a job's URL, and finds the server or service that it points to."""
 
 import posixpath
 import re
@@ -31,14 +31,14 @@ def lacks_prefix(url: str) -> bool:
     return bool(url) and not (is_relative(url) or _SCHEME.match(url))
 
 
-def server_of(url: str) -> str:
-    """The host and port; empty for the runner's own services."""
+def extract_server(url: str) -> str:
+    """Return the URL's host and port, or empty text for a relative URL."""
     match = _SERVER.match(url)
     return match[1] if match else ""
 
 
-def checked_url(written: str, setting: str = "url") -> str:
-    """An absolute HTTP URL, or a relative one with its leading slash."""
+def validate_url(written: str, setting: str = "url") -> str:
+    """Return a valid HTTP URL, or a relative URL with its leading slash. Raise ConfigError."""
     url = written.strip()
     if not url:
         raise ConfigError(messages.MISSING, setting=setting)
@@ -67,23 +67,27 @@ def _starts_with_host(url: str) -> bool:
     return bool(_HOST.fullmatch(re.split("[/?#]", url.lstrip("/"))[0]))
 
 
-def absolute_url(written: str, setting: str) -> str:
-    if is_relative(url := checked_url(written, setting)):
+def validate_absolute_url(written: str, setting: str) -> str:
+    if is_relative(url := validate_url(written, setting)):
         raise ConfigError(messages.BAD_URL, setting=setting)
     return url
 
 
-def _path_reached(url: str) -> str:
-    """The path as a server reads it, so that `/services/jobs/../admin` is not a service."""
+def _normalize_path(url: str) -> str:
+    """Return the path as a server reads it, so that `/services/jobs/../admin` is no service."""
     path = unquote(urlsplit(url).path).replace("\\", "/")
     return posixpath.normpath(re.sub(";[^/]*", "", path))
 
 
 def gets_shared_secret(url: str) -> bool:
-    return is_relative(url) or _path_reached(url).startswith(SERVICES)
+    """True if a request to this URL carries the app's secret."""
+    return is_relative(url) or _normalize_path(url).startswith(SERVICES)
 
 
-def service_at(url: str) -> tuple[str | None, str] | None:
-    """The app (where the path names one) and the service that a URL's path is for."""
-    match = _SERVICE.fullmatch(_path_reached(url))
+def parse_service_path(url: str) -> tuple[str | None, str] | None:
+    """Return the app and service that the URL names, or None if it is not a service's URL.
+
+    `/apps/shop/services/jobs/sync` gives ("shop", "sync"). Without `/apps/shop`, the app is None.
+    """
+    match = _SERVICE.fullmatch(_normalize_path(url))
     return (match[1], match[2].removesuffix(NETUNO_SUFFIX)) if match else None

@@ -1,1 +1,1 @@
-"""From recorded runs to HTTP requests."""
+"""Sends the recorded runs as HTTP requests."""

@@ -1,4 +1,4 @@
-"""One attempt at one run: the request, its signature, and what the answer means."""
+"""Makes one attempt at a run: builds the request, sends it and interprets the reply."""
 
 import time
 from contextlib import suppress
@@ -10,27 +10,31 @@ from urllib.parse import quote, urlencode, urlsplit
 
 import msgspec
 
-from explainer.runner.config.credentials import filled_in, private_texts, secret_value
+from explainer.runner.config.credentials import (
+    collect_private_texts,
+    expand_variables,
+    secret_value,
+)
 from explainer.runner.config.urls import SERVICES, gets_shared_secret, is_relative
-from explainer.runner.delivery.client import Client, Reply, Request
+from explainer.runner.delivery.client import HttpClient, HttpReply, HttpRequest
 from explainer.runner.echoes import MAX_SEARCHED
 from explainer.runner.errors import ConfigError
-from explainer.runner.failures import AttemptError, Failure
-from explainer.runner.ledger.runs import Claim, Outcome
+from explainer.runner.failures import AttemptError, AttemptFailure
+from explainer.runner.ledger.runs import AttemptResult, ClaimedRun
 from explainer.runner.planning.instants import rfc3339
-from explainer.runner.redaction import concealed_text
+from explainer.runner.redaction import redact_text
 from explainer.runner.signatures import is_signing_key, service_call_content, sign
 
 MAX_BACKOFF = 3600
 JSON = "application/json; charset=utf-8"
 
 
-def request_for(claim: Claim, own_address: str | None) -> Request:
-    """`own_address` is where this process serves the apps' services."""
+def build_request(claim: ClaimedRun, own_address: str | None) -> HttpRequest:
+    """Build and sign the run's request. `own_address` is where this process serves services."""
     job, url, body = claim.job, _absolute_url(claim, own_address), None
     try:
         secret = job.secret and secret_value(job.secret)
-        headers = {name: filled_in(value) for name, value in job.headers.items()}
+        headers = {name: expand_variables(value) for name, value in job.headers.items()}
     except ConfigError as error:
         raise AttemptError("unset-variable", str(error.values["name"])) from None
     fields = {"job": job.name, **job.params, "app": job.app}
@@ -63,7 +67,7 @@ def request_for(claim: Claim, own_address: str | None) -> Request:
         if is_withheld and SERVICES in (parts := urlsplit(url)).path:
             content = service_call_content(job.method, parts.path, parts.query, body or b"")
             headers["Cron-Signature"] = sign(secret, claim.webhook_id, timestamp, content)
-    return Request(job.method, url, headers, body)
+    return HttpRequest(job.method, url, headers, body)
 
 
 def _with_query(url: str, fields: dict[str, Any]) -> str:
@@ -74,7 +78,7 @@ def _with_query(url: str, fields: dict[str, Any]) -> str:
     return url + ("&" if "?" in url else "?") + urlencode(texts)
 
 
-def _absolute_url(claim: Claim, own_address: str | None) -> str:
+def _absolute_url(claim: ClaimedRun, own_address: str | None) -> str:
     url = claim.job.url
     if not is_relative(url):
         return url
@@ -84,10 +88,10 @@ def _absolute_url(claim: Claim, own_address: str | None) -> str:
     return own_address + app + url
 
 
-async def deliver(claim: Claim, client: Client, own_address: str | None) -> Outcome:
+async def deliver(claim: ClaimedRun, client: HttpClient, own_address: str | None) -> AttemptResult:
     status = failure = kept = retry_after = retry_in = None
     try:
-        request = request_for(claim, own_address)
+        request = build_request(claim, own_address)
         reply = await client.send(request, claim.job.timeout, claim.claimed_monotonic)
     except AttemptError as error:
         failure = error.failure
@@ -95,22 +99,22 @@ async def deliver(claim: Claim, client: Client, own_address: str | None) -> Outc
         status, retry_after = reply.status, reply.retry_after
         if not 200 <= status < 300:
             failure, kept = (
-                _refusal(claim, status),
-                redact_reply(reply, request, private_texts(claim.job)),
+                _classify_status(claim, status),
+                redact_reply(reply, request, collect_private_texts(claim.job)),
             )
     duration = time.monotonic() - claim.claimed_monotonic
     if failure and claim.failures < claim.job.retries:
         retry_in = backoff(claim.failures, retry_after, claim.started_at + duration)
-    return Outcome(status, failure, kept, retry_in, duration)
+    return AttemptResult(status, failure, kept, retry_in, duration)
 
 
-def _refusal(claim: Claim, status: int) -> Failure:
+def _classify_status(claim: ClaimedRun, status: int) -> AttemptFailure:
     if status == 404 and is_relative(claim.job.url):
-        return Failure("no-service")
-    return Failure.for_status(status)
+        return AttemptFailure("no-service")
+    return AttemptFailure.for_status(status)
 
 
-def redact_reply(reply: Reply, request: Request, private: set[str]) -> str | None:
+def redact_reply(reply: HttpReply, request: HttpRequest, private: set[str]) -> str | None:
     """Return the start of a reply as text, without the `private` values or the signatures."""
     try:
         text = reply.body.decode(reply.charset or "utf-8", "replace")
@@ -118,16 +122,16 @@ def redact_reply(reply: Reply, request: Request, private: set[str]) -> str | Non
         text = reply.body.decode(errors="replace")
     signatures = {request.headers.get(name, "") for name in ("webhook-signature", "Cron-Signature")}
     # Neither database stores a NUL or half a surrogate pair.
-    kept = concealed_text(text.replace("\0", ""), private | signatures, MAX_SEARCHED)
+    kept = redact_text(text.replace("\0", ""), private | signatures, MAX_SEARCHED)
     return kept.encode(errors="replace").decode() or None
 
 
 def backoff(failures: int, retry_after: str | None, now: float) -> int:
-    """2, 4, 8... seconds, or longer if the server asks for it."""
-    return min(max(2 << failures, _seconds_asked(retry_after or "", now)), MAX_BACKOFF)
+    """Return the seconds until the next attempt: 2, 4, 8..., or longer if `Retry-After` says so."""
+    return min(max(2 << failures, _parse_retry_after(retry_after or "", now)), MAX_BACKOFF)
 
 
-def _seconds_asked(retry_after: str, now: float) -> int:
+def _parse_retry_after(retry_after: str, now: float) -> int:
     if retry_after.isdecimal():
         return int(retry_after[:9])
     with suppress(ValueError, OverflowError):

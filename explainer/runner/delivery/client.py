@@ -1,4 +1,4 @@
-"""One HTTP exchange with a real deadline, on aiohttp."""
+"""An aiohttp client whose timeout covers the whole request, from name look-up to last byte."""
 
 import asyncio
 import socket
@@ -19,28 +19,28 @@ from explainer.runner.redaction import basic_credentials
 
 MAX_REPLY_BYTES = 1_000_000
 MAX_IDLE_SECONDS = 2.0
-"""Shorter than servers keep an idle connection, so that one is rarely closed as we reuse it."""
+"""Below servers' usual keep-alive timeouts, so a connection rarely closes just as it is reused."""
 ROUND_TRIP_SECONDS = 0.5
 _URL_SAFE = "%/?:@!$&'()*+,;=[]~"
 _reused: ContextVar[bool] = ContextVar("reused", default=False)
 
 
-class Request(Struct, frozen=True):
+class HttpRequest(Struct, frozen=True):
     method: str
     url: str
     headers: dict[str, str]
     body: bytes | None
 
 
-class Reply(Struct, frozen=True):
+class HttpReply(Struct, frozen=True):
     status: int
     retry_after: str | None
     body: bytes
     charset: str | None
 
 
-class _Connector(aiohttp.TCPConnector):
-    """Notes whether the current task got a kept-alive connection."""
+class _ReuseTrackingConnector(aiohttp.TCPConnector):
+    """Records in `_reused` whether the current task got a kept-alive connection."""
 
     def __init__(self, **options: Any) -> None:
         super().__init__(limit=0, **options)
@@ -53,26 +53,26 @@ class _Connector(aiohttp.TCPConnector):
         return connection
 
 
-class _DroppedError(Exception):
+class _ConnectionDroppedError(Exception):
     """The server closed the connection without an answer."""
 
 
-async def _no_silent_repeat(
+async def _prevent_automatic_retry(
     request: aiohttp.ClientRequest, send: aiohttp.ClientHandlerType
 ) -> aiohttp.ClientResponse:
-    """Stops aiohttp resending a GET, PUT or DELETE that the server may have acted on."""
+    """Stop aiohttp from resending a GET, PUT or DELETE that the server may have acted on."""
     try:
         return await send(request)
     except aiohttp.ClientConnectorError:
         raise
     except (aiohttp.ClientOSError, aiohttp.ServerDisconnectedError, ConnectionError) as error:
-        raise _DroppedError from error
+        raise _ConnectionDroppedError from error
 
 
 def _session(**connections: Any) -> aiohttp.ClientSession:
     return aiohttp.ClientSession(
-        connector=_Connector(**connections),
-        middlewares=(_no_silent_repeat,),
+        connector=_ReuseTrackingConnector(**connections),
+        middlewares=(_prevent_automatic_retry,),
         cookie_jar=aiohttp.DummyCookieJar(),
         timeout=aiohttp.ClientTimeout(),
         auto_decompress=False,
@@ -82,8 +82,8 @@ def _session(**connections: Any) -> aiohttp.ClientSession:
     )
 
 
-class Client:
-    """Make it, use it and close it within one event loop."""
+class HttpClient:
+    """An async context manager. Create, use and close it within one event loop."""
 
     async def __aenter__(self) -> Self:
         self._keeping = _session(keepalive_timeout=MAX_IDLE_SECONDS)
@@ -94,32 +94,35 @@ class Client:
         await self._keeping.close()
         await self._one_off.close()
 
-    async def send(self, request: Request, timeout: float, began: float) -> Reply:
-        """Raises AttemptError unless all is over `timeout` seconds after the monotonic `began`."""
+    async def send(self, request: HttpRequest, timeout: float, began: float) -> HttpReply:
+        """Send the request and return the reply, or raise AttemptError.
+
+        The `timeout` counts from `began`, which is a `time.monotonic()` value.
+        """
         try:
             async with asyncio.timeout(began + timeout - time.monotonic()):
                 try:
                     return await _exchange(self._keeping, request)
-                except _DroppedError:
+                except _ConnectionDroppedError:
                     # Repeat it only if the server just closed an idle connection, and did no work.
                     if not _reused.get() or time.monotonic() - began > ROUND_TRIP_SECONDS:
                         raise
                 return await _exchange(self._one_off, request)
         except TimeoutError:
             raise AttemptError("timeout", f"{timeout:g}") from None
-        except _DroppedError:
+        except _ConnectionDroppedError:
             raise AttemptError("connection", "closed without an answer") from None
         except aiohttp.ClientConnectorCertificateError as error:
             why = getattr(error.certificate_error, "verify_message", "")
             raise AttemptError("certificate", why) from None
         except aiohttp.ClientConnectorError as error:
-            raise _cannot_connect(error.os_error) from None
+            raise _classify_connect_error(error.os_error) from None
         except (aiohttp.ClientError, ValueError) as error:
             # The message is left out, as it quotes the URL and what the other side sent.
             raise AttemptError("bad-reply", type(error).__name__) from None
 
 
-def _cannot_connect(error: OSError) -> AttemptError:
+def _classify_connect_error(error: OSError) -> AttemptError:
     if isinstance(error, socket.gaierror):
         return AttemptError("unknown-host")
     if isinstance(error, ConnectionRefusedError):
@@ -127,7 +130,7 @@ def _cannot_connect(error: OSError) -> AttemptError:
     return AttemptError("connection", error.strerror or type(error).__name__)
 
 
-async def _exchange(session: aiohttp.ClientSession, request: Request) -> Reply:
+async def _exchange(session: aiohttp.ClientSession, request: HttpRequest) -> HttpReply:
     parts, headers = urlsplit(request.url), request.headers
     login, _, server = parts.netloc.rpartition("@")
     if login and not any(name.lower() == "authorization" for name in headers):
@@ -142,11 +145,11 @@ async def _exchange(session: aiohttp.ClientSession, request: Request) -> Reply:
         request.method, url, headers=headers, data=request.body, allow_redirects=False
     ) as response:
         body = bytearray()
-        # The status is the answer; a body that breaks off only costs the connection.
+        # The status decides the result, so a body that breaks off is no error.
         with suppress(aiohttp.ClientError):
             while len(body) < MAX_REPLY_BYTES and (chunk := await response.content.readany()):
                 body += chunk
         if 200 <= response.status < 300:
-            return Reply(response.status, None, b"", None)
+            return HttpReply(response.status, None, b"", None)
         retry_after = response.headers.get("Retry-After")
-        return Reply(response.status, retry_after, bytes(body), response.charset)
+        return HttpReply(response.status, retry_after, bytes(body), response.charset)

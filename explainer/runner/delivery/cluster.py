@@ -1,7 +1,8 @@
-"""Delivery on Celery workers. A message only says that runs are ready; the ledger holds them.
+"""Sends runs from Celery workers.
 
-Each worker gets each message, and its pool then claims runs from the ledger. So a lost message
-costs a second, and a worker that is full holds up no other.
+A broker message only tells the workers that runs are ready. Every worker gets every message, and
+then claims runs from the ledger. So a lost message costs a second, and a busy worker delays no
+other.
 """
 
 import secrets
@@ -15,22 +16,25 @@ from urllib.parse import parse_qsl, urlencode
 from celery import Celery, signals
 from kombu.common import Broadcast
 
-from explainer.runner.background import Executor
-from explainer.runner.delivery.courier import Courier
-from explainer.runner.delivery.pool import Pool
+from explainer.runner.background import RunExecutor
+from explainer.runner.delivery.pool import RequestPool
+from explainer.runner.delivery.sender import RunSender
 from explainer.runner.errors import LedgerError, RunnerError
 from explainer.runner.ledger import Database, nodes, open_ledger, settings
 from explainer.runner.logs import log
-from explainer.runner.redaction import without_passwords
+from explainer.runner.redaction import mask_passwords
 
 TASK = "cron-explainer.deliver"
 SILENT_SECONDS = 5.0
 _SCHEMES = ("redis://", "rediss://", "redis+socket://", "amqp://", "amqps://")
 
 
-def _verifying(broker: str) -> str:
-    """Kombu trusts any certificate unless told otherwise, and `ssl_` options in the URL replace
-    all of `broker_use_ssl`. So the defaults go into the URL, under those that it has."""
+def _add_tls_verification(broker: str) -> str:
+    """Add certificate checks to a `rediss://` URL, unless it has its own options for them.
+
+    Kombu accepts any certificate by default. The checks go in the URL because an `ssl_` option
+    there replaces the whole `broker_use_ssl` setting.
+    """
     if not broker.startswith("rediss://"):
         return broker
     address, _, query = broker.partition("?")
@@ -49,13 +53,15 @@ def _celery(broker: str, database: Database) -> Celery:
         )
     with database.write() as ledger:
         # Two ledgers may use one broker.
-        queue = settings.agree(ledger, "queue", f"cron-explainer-{secrets.token_hex(4)}")
+        queue = settings.get_or_create(ledger, "queue", f"cron-explainer-{secrets.token_hex(4)}")
     app = Celery("cron-explainer", set_as_current=False)
     if broker.startswith("amqps://"):
         app.conf.broker_use_ssl = {"cert_reqs": ssl.CERT_REQUIRED, "server_hostname": None}
     app.conf.update(
-        broker_read_url=_verifying(broker),  # Unlike broker_url, these outrank CELERY_BROKER_URL.
-        broker_write_url=_verifying(broker),
+        broker_read_url=_add_tls_verification(
+            broker
+        ),  # Unlike broker_url, these outrank CELERY_BROKER_URL.
+        broker_write_url=_add_tls_verification(broker),
         broker_connection_retry_on_startup=True,
         broker_connection_max_retries=None,
         broker_transport_options={
@@ -79,13 +85,13 @@ def _celery(broker: str, database: Database) -> Celery:
     return app
 
 
-class Dispatcher(Executor):
-    """The planner's side. It has its own thread, so a dead broker does not hold up planning."""
+class BrokerDispatcher(RunExecutor):
+    """Tells the workers when runs are ready, on a thread so that a dead broker blocks nothing."""
 
     def __init__(self, database: Database, broker: str) -> None:
         super().__init__("dispatcher", stop_timeout=5)
         self._database = database
-        self._broker = without_passwords(broker)
+        self._broker = mask_passwords(broker)
         self._app = _celery(broker, database)
         self._answered_at = self._worker_seen_at = float("-inf")
 
@@ -106,7 +112,9 @@ class Dispatcher(Executor):
                     self._dispatch(connection)
             except Exception as error:  # Each transport has its own errors.
                 self._answered_at = float("-inf")
-                self._nag("Cannot reach the broker %s, and will try again: %s", self._broker, error)
+                self._warn(
+                    "Cannot reach the broker %s, and will try again: %s", self._broker, error
+                )
                 time.sleep(0.5)
 
     def _dispatch(self, connection: Any) -> None:
@@ -129,7 +137,7 @@ def run_worker(database_url: str, broker: str, cap: int) -> int:
     """Runs a Celery worker until it is told to stop; returns its exit status."""
     database = open_ledger(database_url)
     app = _celery(broker, database)
-    pool = Pool(Courier(database), cap)
+    pool = RequestPool(RunSender(database), cap)
     heartbeat = nodes.Heartbeat(database, "worker")
 
     @app.task(name=TASK, shared=False)
@@ -150,7 +158,7 @@ def run_worker(database_url: str, broker: str, cap: int) -> int:
 
     @signals.worker_ready.connect
     def announce(**_: object) -> None:
-        places = database.location, without_passwords(broker)
+        places = database.location, mask_passwords(broker)
         log.info("Worker ready: up to %d requests at once, %s, %s", cap, *places)
 
     worker = app.Worker(

@@ -1,57 +1,103 @@
-"""Sends what the ledger has ready, with as many requests under way as that needs.
+"""Sends the ledger's ready tasks concurrently, with a limit for each server and one in total.
 
-One event loop holds all the requests, so one that hangs costs only a socket. The ledger is used
-from a second thread, so a slow database delays no request that is under way.
+All requests share one event loop, so a hung request costs only a socket. Database calls run on a
+second thread, so a slow database delays no request that has started.
 """
 
 import asyncio
 import time
+from collections import deque
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing, suppress
 from heapq import merge
 from itertools import islice
 from typing import Generic, Protocol, TypeVar
 
-from explainer.runner.background import Executor
-from explainer.runner.delivery.client import Client
-from explainer.runner.delivery.lane import STEP_SECONDS, Lane
+from explainer.runner.background import RunExecutor
+from explainer.runner.delivery.client import HttpClient
 
 Task = TypeVar("Task")
 Result = TypeVar("Result")
 LEDGER_RETRY_SECONDS = 0.5
 REFILL_SECONDS = 0.25
 """The ledger lists only the front of a long queue, so an emptied lane asks again this often."""
+WIDTH_STEP = 4
+STEP_SECONDS = 0.005
+QUICK_SERVER_WIDTH = 12
+"""With this many at once, several results share one commit, which saves much CPU."""
+MAX_WIDTH = 64
+SLOW_SECONDS = 0.25
+SURELY_SLOW_SECONDS = 2.0
 
 
-class Work(Protocol[Task, Result]):
+class ServerLane:
+    """The tasks that wait for one server, and the limit on concurrent requests to it.
+
+    A quick server needs few connections, and an overloaded one gains nothing from more. So the
+    limit grows past `QUICK_SERVER_WIDTH` only while the server answers nothing. A request that
+    hangs stops counting against the limit. Times are `time.monotonic()` values.
+    """
+
+    def __init__(self, now: float) -> None:
+        self.waiting: deque[tuple[int, int]] = deque()
+        """Each ready task's rank by urgency across all lanes, and its id."""
+        self.in_flight: dict[object, float] = {}
+        self._width = WIDTH_STEP
+        self._answered_at = self._changed_at = now
+        self._slow_before = float("-inf")
+
+    def room(self, now: float) -> int:
+        """Return how many more requests may start now."""
+        is_silent = now - self._answered_at > SLOW_SECONDS
+        patience = SLOW_SECONDS if is_silent else SURELY_SLOW_SECONDS
+        self._slow_before = max(self._slow_before, now - patience)
+        counted = sum(started > self._slow_before for started in self.in_flight.values())
+        if counted >= self._width and now - self._changed_at >= STEP_SECONDS:
+            self._width, self._changed_at = min(self._width + WIDTH_STEP, MAX_WIDTH), now
+        return max(self._width - counted, 0)
+
+    def start(self, task: object, now: float) -> None:
+        self.in_flight[task] = self._changed_at = now
+
+    def end(self, task: object, now: float) -> None:
+        self._answered_at = self._changed_at = now
+        if self._width < QUICK_SERVER_WIDTH:
+            self._width += 1
+        # A request that started well before this one is slow itself, not queued at the server.
+        self._slow_before = max(self._slow_before, self.in_flight.pop(task) - SLOW_SECONDS)
+
+
+class PoolWork(Protocol[Task, Result]):
+    """Where a pool gets its tasks, and how it sends them and records the results."""
+
     def ready(self) -> list[tuple[int, str]]:
-        """The id and the server of each task that can start, the most urgent first."""
+        """Return the id and server of tasks that can start, most urgent first."""
 
     def exchange(self, done: list[tuple[Task, Result]], ids: list[int]) -> dict[int, Task]:
-        """Records results and claims tasks in one commit, skipping any that another node has."""
+        """Record results and claim tasks in one commit. Skip tasks that another node took."""
 
-    async def attempt(self, task: Task, client: Client) -> Result:
-        """It must not raise."""
+    async def attempt(self, task: Task, client: HttpClient) -> Result:
+        """Send one task. This must not raise."""
 
 
-class Pool(Executor, Generic[Task, Result]):
-    def __init__(self, work: Work[Task, Result], cap: int, stop_timeout: float | None = None):
+class RequestPool(RunExecutor, Generic[Task, Result]):
+    def __init__(self, work: PoolWork[Task, Result], cap: int, stop_timeout: float | None = None):
         super().__init__("requests", stop_timeout)
         self._work, self._cap = work, cap
         self._loop = asyncio.new_event_loop()
-        # Names are looked up on these threads, and one that hangs must not hold up the others.
+        # These threads resolve host names. With one for each request, a hung look-up blocks none.
         self._loop.set_default_executor(ThreadPoolExecutor(cap, "look-up"))
         self._ledger_thread = ThreadPoolExecutor(1, "ledger")
         self._changed = asyncio.Event()
-        self._lanes: dict[str, Lane] = {}
+        self._lanes: dict[str, ServerLane] = {}
         self._sending: set[asyncio.Task[None]] = set()
         self._done: list[tuple[Task, Result]] = []
-        self._should_look = self._has_emptied_lane = False
-        self._looked_at = self._short_of_room_at = float("-inf")
+        self._should_query = self._has_emptied_lane = False
+        self._queried_at = self._short_of_room_at = float("-inf")
         self._last_idle = time.monotonic(), time.process_time()
 
     def wake(self) -> None:
-        self._should_look = True
+        self._should_query = True
         with suppress(RuntimeError):  # The pool has stopped.
             self._loop.call_soon_threadsafe(self._changed.set)
 
@@ -70,20 +116,20 @@ class Pool(Executor, Generic[Task, Result]):
             self._loop.run_until_complete(self._send_until_stopped())
 
     async def _send_until_stopped(self) -> None:
-        async with Client() as client:
+        async with HttpClient() as client:
             while self._sending or self._done or not self._stopping:
                 self._changed.clear()
                 try:
                     if not await self._step(client):
-                        await self._rest()
+                        await self._wait_for_work()
                 except Exception as error:  # Results wait here until the ledger takes them.
-                    self._nag.about("Cannot use the ledger, and will try again: %s", error)
+                    self._warn.log_error("Cannot use the ledger, and will try again: %s", error)
                     if self._stopping and not self._sending:
                         return
                     await asyncio.sleep(LEDGER_RETRY_SECONDS)
-                    self._should_look = True
+                    self._should_query = True
 
-    async def _rest(self) -> None:
+    async def _wait_for_work(self) -> None:
         """Waits for a wake, a finished request, or the time when a full lane may have room."""
         if not self._has_waiting():
             await self._changed.wait()
@@ -95,14 +141,14 @@ class Pool(Executor, Generic[Task, Result]):
         else:
             await self._changed.wait()
 
-    async def _step(self, client: Client) -> bool:
+    async def _step(self, client: HttpClient) -> bool:
         """Records results and starts ready tasks; returns whether there was anything to do."""
         in_thread, work = self._loop.run_in_executor, self._work
-        if self._has_emptied_lane and time.monotonic() - self._looked_at > REFILL_SECONDS:
-            self._should_look = True
-        if self._should_look and not self._stopping:
-            self._should_look = self._has_emptied_lane = False
-            self._line_up(await in_thread(self._ledger_thread, work.ready))
+        if self._has_emptied_lane and time.monotonic() - self._queried_at > REFILL_SECONDS:
+            self._should_query = True
+        if self._should_query and not self._stopping:
+            self._should_query = self._has_emptied_lane = False
+            self._fill_lanes(await in_thread(self._ledger_thread, work.ready))
         picked, done = {} if self._stopping else self._pick(), self._done[:]
         if not (picked or done):
             return False
@@ -115,25 +161,25 @@ class Pool(Executor, Generic[Task, Result]):
                 sending = self._loop.create_task(self._send(claimed[task_id], client, lane, ticket))
                 self._sending.add(sending)
         if done and not self._has_waiting():
-            self._should_look = True  # A task may have been waiting for one that is now done.
+            self._should_query = True  # A task may have been waiting for one that is now done.
         return True
 
     def _has_waiting(self) -> bool:
         return any(lane.waiting for lane in self._lanes.values())
 
-    def _line_up(self, ready: list[tuple[int, str]]) -> None:
+    def _fill_lanes(self, ready: list[tuple[int, str]]) -> None:
         now, old = time.monotonic(), self._lanes
-        self._looked_at = now
+        self._queried_at = now
         for lane in old.values():
             lane.waiting.clear()
-        self._lanes = {server: lane for server, lane in old.items() if lane.under_way}
+        self._lanes = {server: lane for server, lane in old.items() if lane.in_flight}
         for rank, (task_id, server) in enumerate(ready):
             if server not in self._lanes:
-                self._lanes[server] = Lane(now)
+                self._lanes[server] = ServerLane(now)
             self._lanes[server].waiting.append((rank, task_id))
 
-    def _pick(self) -> dict[int, Lane]:
-        """The most urgent tasks for which both their lane and the pool have room."""
+    def _pick(self) -> dict[int, ServerLane]:
+        """Take the most urgent tasks for which both their server's lane and the pool have room."""
         now, free = time.monotonic(), self._cap - len(self._sending)
         offers = [
             [(rank, task_id, lane) for rank, task_id in islice(lane.waiting, lane.room(now))]
@@ -148,7 +194,7 @@ class Pool(Executor, Generic[Task, Result]):
             self._short_of_room_at = now
         return picked
 
-    async def _send(self, task: Task, client: Client, lane: Lane, ticket: object) -> None:
+    async def _send(self, task: Task, client: HttpClient, lane: ServerLane, ticket: object) -> None:
         try:
             result = await self._work.attempt(task, client)
             self._done.append((task, result))

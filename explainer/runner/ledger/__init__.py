@@ -1,18 +1,18 @@
-"""The ledger: the only truth about jobs and runs, in one set of SQL for both databases."""
+"""The ledger: the database of jobs and runs. The same SQL runs on SQLite and PostgreSQL."""
 
 import os
 from pathlib import Path
 
-from explainer.runner.errors import RunnerError, needing_extra
+from explainer.runner.errors import RunnerError, require_cluster_extra
 from explainer.runner.ledger import nodes
-from explainer.runner.ledger.database import Database, Reader, Transaction
+from explainer.runner.ledger.database import Database, LedgerReader, Transaction
 from explainer.runner.ledger.sqlite import Sqlite, is_in_use
 
-__all__ = ["Database", "Reader", "Transaction", "has_runner", "open_ledger", "sqlite_file"]
+__all__ = ["Database", "LedgerReader", "Transaction", "has_runner", "open_ledger", "sqlite_file"]
 
 
 def sqlite_file(location: str | os.PathLike[str]) -> Path | None:
-    """The file that a data folder or an `sqlite:///` URL stands for; None for any other URL."""
+    """Return the file for a data folder or an `sqlite:///` URL, or None for any other URL."""
     text = os.fspath(location)
     if text.startswith("sqlite:///"):
         return Path(text.removeprefix("sqlite:///")).absolute()
@@ -38,7 +38,7 @@ def _postgres(url: str) -> Database:
     scheme, _, rest = url.partition("://")
     if scheme.partition("+")[0] not in ("postgresql", "postgres"):
         raise RunnerError("The database URL must start with postgresql:// or sqlite:///")
-    with needing_extra("PostgreSQL"):
+    with require_cluster_extra("PostgreSQL"):
         from explainer.runner.ledger.postgres import Postgres
 
     return Postgres(f"postgresql://{rest}")

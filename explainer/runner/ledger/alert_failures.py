@@ -4,9 +4,9 @@ from hashlib import sha256
 
 from msgspec import Struct
 
-from explainer.runner.failures import Failure
+from explainer.runner.failures import AttemptFailure
 from explainer.runner.ledger import jobs
-from explainer.runner.ledger.database import Reader, Transaction
+from explainer.runner.ledger.database import LedgerReader, Transaction
 
 
 class AlertTarget(Struct, frozen=True):
@@ -21,13 +21,13 @@ class AlertTarget(Struct, frozen=True):
 class AlertFailure(Struct, frozen=True):
     target: AlertTarget
     failed_at: float
-    failure: Failure
+    failure: AttemptFailure
     reply: str | None
     timezone: str
 
 
 def record_attempt(
-    ledger: Transaction, target: AlertTarget, failure: Failure | None, reply: str | None
+    ledger: Transaction, target: AlertTarget, failure: AttemptFailure | None, reply: str | None
 ) -> None:
     if not failure:
         ledger.run("DELETE FROM alert_failures WHERE url_digest = ?", _digest(target.url))
@@ -41,7 +41,7 @@ def record_attempt(
     )
 
 
-def read_current(ledger: Reader) -> list[AlertFailure]:
+def read_current(ledger: LedgerReader) -> list[AlertFailure]:
     """Return the failures whose URL is still set on their job or app."""
     rows = ledger.rows("SELECT * FROM alert_failures ORDER BY url_digest")
     apps, found = jobs.read_apps(ledger), []
@@ -55,7 +55,9 @@ def read_current(ledger: Reader) -> list[AlertFailure]:
         )
         if target := next((each for each in targets if _digest(each.url) == digest), None):
             zone = app.settings.timezone or app.default_zone
-            found.append(AlertFailure(target, failed_at, Failure(cause, cause_value), reply, zone))
+            found.append(
+                AlertFailure(target, failed_at, AttemptFailure(cause, cause_value), reply, zone)
+            )
     return found
 
 

@@ -1,4 +1,4 @@
-"""Each config that was in force for an app, and when a running planner last held it."""
+"""Stores each config that was applied to an app, and when a running planner last had it."""
 
 import json
 
@@ -8,7 +8,7 @@ _IN_FORCE = "configs JOIN apps ON name = app AND apps.digest = configs.digest WH
 
 
 def in_force(ledger: Transaction, app: str) -> str | None:
-    """The config's digest; None for an app that never had a folder."""
+    """Return the digest of the app's current config, or None if it never had one."""
     digest: str | None = ledger.value("SELECT digest FROM apps WHERE name = ?", app)
     return digest
 
@@ -22,6 +22,7 @@ def is_known(ledger: Transaction, app: str, digest: str) -> bool:
 
 
 def is_abandoned(ledger: Transaction, app: str, held_before: float, applied_before: float) -> bool:
+    """True if the current config was both last reported and applied before the given times."""
     condition = f"{_IN_FORCE} AND held_at < ? AND applied_at < ?"
     return bool(ledger.value(f"SELECT 1 FROM {condition}", app, held_before, applied_before))
 
@@ -45,13 +46,17 @@ def put_in_force(
 
 
 def hold(ledger: Transaction, app: str, digest: str) -> None:
+    """Record that a running planner has this config now."""
     ledger.run(
         "UPDATE configs SET held_at = ? WHERE app = ? AND digest = ?", ledger.now(), app, digest
     )
 
 
 def release_unheld(ledger: Transaction, app: str, kept: str, held_before: float) -> bool:
-    """Whether a config has newly lapsed. Each lapses once, so a cluster that agrees is idle."""
+    """Mark the configs that no planner has reported since `held_before`, except for `kept`.
+
+    Return True if any was newly marked.
+    """
     lapsed = "app = ? AND digest <> ? AND held_at > 0 AND held_at < ?"
     return bool(
         ledger.run(f"UPDATE configs SET held_at = 0 WHERE {lapsed}", app, kept, held_before)
@@ -59,5 +64,6 @@ def release_unheld(ledger: Transaction, app: str, kept: str, held_before: float)
 
 
 def held_keys(ledger: Transaction, app: str) -> set[str]:
+    """Return the keys of the jobs in all configs that some planner still has."""
     held = ledger.rows("SELECT job_keys FROM configs WHERE app = ? AND held_at > 0", app)
     return {key for (job_keys,) in held for key in json.loads(job_keys)}

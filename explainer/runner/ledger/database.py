@@ -10,16 +10,16 @@ import msgspec
 from explainer.runner.errors import LedgerError, RunnerError
 
 SCHEMA_VERSION = "0003"
-"""The newest migration. Knowing it here spares every command the import of Alembic."""
+"""The newest migration. It is repeated here so that an up-to-date ledger opens without Alembic."""
 
 Row = tuple[Any, ...]
 
 
-class Reader(ABC):
-    """A database, or a transaction in it. SQL has `?` placeholders and PostgreSQL's row locks."""
+class LedgerReader(ABC):
+    """A database or a transaction. SQL is written with `?` and with PostgreSQL's row locks."""
 
     now: Callable[[], float]
-    """The time that everyone who uses this ledger goes by."""
+    """Returns the Unix time by the clock that all of the ledger's users share."""
 
     @abstractmethod
     def rows(self, sql: str, *values: object) -> list[Row]: ...
@@ -29,13 +29,13 @@ class Reader(ABC):
         return rows[0][0] if rows else None
 
 
-class Transaction(Reader):
+class Transaction(LedgerReader):
     def __init__(self, database: "Database", connection: Any) -> None:
         self._sql, self._cursor = database.native_sql, connection.cursor()
         self.now = database.now
 
     def run(self, sql: str, *values: object) -> int:
-        """Returns the number of rows changed."""
+        """Run a statement, and return the number of rows changed."""
         return int(self._cursor.execute(self._sql(sql), values).rowcount)
 
     def run_many(self, sql: str, rows: Sequence[Sequence[object]]) -> int:
@@ -57,14 +57,14 @@ def placeholders(values: Sized) -> str:
     return ", ".join("?" * len(values))
 
 
-class Database(Reader):
-    """Safe to share between threads; open it after a fork, not before."""
+class Database(LedgerReader):
+    """A pool of connections that threads can share. Open it after a fork, not before."""
 
     shared: ClassVar[bool]
     """Whether several runners can use it at once."""
     driver_errors: ClassVar[tuple[type[Exception], ...]]
     location: str
-    """For people: it holds no password."""
+    """The file or URL, without a password, for messages."""
 
     def __init__(self) -> None:
         self._idle: list[Any] = []
@@ -74,17 +74,17 @@ class Database(Reader):
 
     @abstractmethod
     def write(self, *, durable: bool = True) -> AbstractContextManager[Transaction]:
-        """One transaction. If it is not `durable`, a power cut may undo it (but kill -9 cannot)."""
+        """Open a transaction. Unless it is `durable`, a power cut (but not kill -9) may undo it."""
 
     @abstractmethod
     def _connect(self) -> Any: ...
 
     @abstractmethod
     def _migrate(self) -> None:
-        """Runs the migrations, keeping other processes from doing so too."""
+        """Run the migrations, under a lock that keeps other processes from doing the same."""
 
     def check_still_there(self) -> None:
-        """Raises LedgerError if writes would succeed, but be lost."""
+        """Raise LedgerError if the database was deleted or replaced, which would lose writes."""
 
     def _describe(self, error: Exception) -> str:
         return " ".join(str(error).split())
@@ -114,17 +114,17 @@ class Database(Reader):
         return self._connect()
 
     def rows(self, sql: str, *values: object) -> list[Row]:
-        """Reads outside a transaction: it sees what has been committed, and blocks no writer."""
+        """Run a query outside a transaction. It sees committed data, and blocks no writer."""
         with self._connection() as connection:
             return Transaction(self, connection).rows(sql, *values)
 
     def reach(self) -> None:
-        """Takes a connection, or raises LedgerError. Like any statement, it refreshes `now`."""
+        """Check the connection, or raise LedgerError. This also brings `now` up to date."""
         with self._connection():
             pass
 
     def upgrade(self) -> None:
-        self.reach()  # A database that cannot be reached is not one that needs a schema.
+        self.reach()  # Fail here, or the error below would be taken for a missing schema.
         with suppress(LedgerError):
             if self.value("SELECT version_num FROM alembic_version") == SCHEMA_VERSION:
                 return

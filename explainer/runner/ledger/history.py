@@ -1,8 +1,8 @@
-"""Finished runs: reading them, keeping them within bounds, and adding them up."""
+"""Lists, prunes and counts runs."""
 
 from typing import Any, Literal
 
-from explainer.runner.ledger.database import Database, Reader, Row, Transaction, placeholders
+from explainer.runner.ledger.database import Database, LedgerReader, Row, Transaction, placeholders
 
 RunState = Literal["pending", "running", "succeeded", "failed", "skipped"]
 KEPT_RUNS = 100_000
@@ -23,9 +23,9 @@ _TALLY = f"""SELECT state, CAST({_BOUND} AS DOUBLE PRECISION), count(*), COALESC
 
 
 def newest_first(
-    ledger: Reader, limit: int | None, offset: int, **wanted: object
+    ledger: LedgerReader, limit: int | None, offset: int, **wanted: object
 ) -> list[dict[str, Any]]:
-    """Each run's columns, by name. `wanted` has the values to filter by, or None for any."""
+    """Return runs as dicts by column. `wanted` filters by column; a None value matches all."""
     given = {column: value for column, value in wanted.items() if value is not None}
     rows = ledger.rows(
         f"""SELECT {_COLUMNS} FROM runs JOIN jobs ON jobs.id = job_id
@@ -38,12 +38,12 @@ def newest_first(
     return [dict(zip(names, row, strict=True)) for row in rows]
 
 
-def newest_run(ledger: Reader) -> int:
+def newest_run(ledger: LedgerReader) -> int:
     return ledger.value("SELECT max(id) FROM runs") or 0
 
 
 def prune(database: Database, kept: int = KEPT_RUNS, kept_per_job: int = KEPT_PER_JOB) -> None:
-    """Keeps the newest runs, and beyond them the last few of each job that still exists."""
+    """Delete all but the newest `kept` runs and the last `kept_per_job` of each existing job."""
     last = database.value("SELECT id FROM runs ORDER BY id DESC LIMIT 1 OFFSET ?", kept) or 0
     surplus = database.rows(
         """SELECT runs.id FROM runs JOIN jobs ON jobs.id = job_id
@@ -54,7 +54,7 @@ def prune(database: Database, kept: int = KEPT_RUNS, kept_per_job: int = KEPT_PE
     )
     for start in range(0, len(surplus), _BATCH):
         with database.write(durable=False) as ledger:
-            _forget(ledger, [run_id for (run_id,) in surplus[start : start + _BATCH]])
+            _move_to_totals(ledger, [run_id for (run_id,) in surplus[start : start + _BATCH]])
     with database.write(durable=False) as ledger:
         ledger.run(
             """DELETE FROM jobs WHERE id IN (SELECT id FROM jobs WHERE removed = 1 AND paused = 0
@@ -65,7 +65,8 @@ def prune(database: Database, kept: int = KEPT_RUNS, kept_per_job: int = KEPT_PE
         ledger.run("DELETE FROM standings WHERE job_id NOT IN (SELECT id FROM jobs)")
 
 
-def _forget(ledger: Transaction, ids: list[int]) -> None:
+def _move_to_totals(ledger: Transaction, ids: list[int]) -> None:
+    """Delete runs, after adding them to the totals that the metrics use."""
     # Two planners may prune at once; only the one that locks a row counts it.
     rows = ledger.rows(
         f"SELECT id FROM runs WHERE id IN ({placeholders(ids)}) FOR UPDATE SKIP LOCKED", *ids
@@ -81,6 +82,6 @@ def _forget(ledger: Transaction, ids: list[int]) -> None:
         ledger.run(f"DELETE FROM runs WHERE {chosen}", *ids)
 
 
-def tally(ledger: Reader) -> list[Row]:
-    """Rows of (state, lateness bucket, count, total lateness) for all runs, pruned ones too."""
+def count_runs(ledger: LedgerReader) -> list[Row]:
+    """Return rows of (state, lateness bucket, count, total lateness), pruned runs included."""
     return ledger.rows(f"{_TALLY.format('1 = 1')} UNION ALL SELECT * FROM totals")

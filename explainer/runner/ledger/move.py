@@ -7,7 +7,7 @@ from explainer.runner.config.urls import is_relative
 from explainer.runner.errors import RunnerError
 from explainer.runner.ledger import Transaction, jobs, open_ledger, queue, sqlite_file
 from explainer.runner.ledger.database import placeholders
-from explainer.runner.ledger.sqlite import sole_use_of
+from explainer.runner.ledger.sqlite import lock_for_runner
 
 TABLES = (
     "settings",
@@ -23,14 +23,14 @@ TABLES = (
 
 
 def move(data: Path | str, database_url: str, *, relative_urls: bool = False) -> dict[str, int]:
-    """All or nothing; the source keeps its content. Returns the number of rows in each table."""
+    """Copy a ledger in one transaction, and return the number of rows copied for each table."""
     file = sqlite_file(data)
     if not (file and file.is_file()):
         raise RunnerError(f"There is no SQLite ledger in {file.parent if file else 'that place'}")
     if sqlite_file(database_url):
         raise RunnerError("The target must be a postgresql:// URL")
     with (
-        sole_use_of(file),
+        lock_for_runner(file),
         closing(open_ledger(data)) as source,
         closing(open_ledger(database_url)) as target,
         source.write() as old,
@@ -54,7 +54,7 @@ def _refuse_relative_urls(ledger: Transaction) -> None:
     keys = [
         f"{app}/{stored.key}"
         for app in jobs.read_apps(ledger)
-        for stored in jobs.of_app(ledger, app)
+        for stored in jobs.read_app_jobs(ledger, app)
         if stored.job.enabled and not stored.removed and is_relative(stored.job.url)
     ]
     if keys:

@@ -1,4 +1,4 @@
-"""Which planners and workers of a shared ledger are alive."""
+"""Tracks which planners and workers of a shared ledger are alive."""
 
 import secrets
 import time
@@ -6,14 +6,14 @@ from contextlib import suppress
 from typing import Literal
 
 from explainer.runner.errors import LedgerError
-from explainer.runner.ledger.database import Database, Reader
+from explainer.runner.ledger.database import Database, LedgerReader
 
 Role = Literal["planner", "worker"]
 SILENT_SECONDS = 5.0
 
 
 class Heartbeat:
-    """Says that this node is alive. A lone runner's lock on its file says the same."""
+    """Records in a shared ledger that this node is alive. On SQLite, a file lock shows that."""
 
     def __init__(self, database: Database, role: Role) -> None:
         self._database, self._role = database, role
@@ -36,6 +36,6 @@ class Heartbeat:
                 ledger.run("DELETE FROM nodes WHERE id = ?", self._id)
 
 
-def any_alive(ledger: Reader, role: Role) -> bool:
+def any_alive(ledger: LedgerReader, role: Role) -> bool:
     since = ledger.now() - SILENT_SECONDS
     return bool(ledger.value("SELECT 1 FROM nodes WHERE role = ? AND seen_at > ?", role, since))

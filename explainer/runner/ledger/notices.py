@@ -1,4 +1,4 @@
-"""Alerts and pings that wait to be sent. Those of one job and kind go in order."""
+"""The queue of notices, which are alerts and pings. A job's notices of one kind go in order."""
 
 import secrets
 from collections.abc import Sequence
@@ -6,9 +6,9 @@ from typing import Literal
 
 from msgspec import Struct
 
-from explainer.runner.config.definitions import Job
-from explainer.runner.config.urls import server_of
-from explainer.runner.ledger.database import Reader, Transaction, json_text, placeholders
+from explainer.runner.config.definitions import ResolvedJob
+from explainer.runner.config.urls import extract_server
+from explainer.runner.ledger.database import LedgerReader, Transaction, json_text, placeholders
 from explainer.runner.ledger.runs import decode_job
 
 Kind = Literal["alert", "ping"]
@@ -17,8 +17,8 @@ _READY = """due_at <= ? AND NOT EXISTS (SELECT 1 FROM notices earlier
         AND earlier.id < notices.id)"""
 
 
-class Notice(Struct, frozen=True):
-    """The right to make one attempt at sending. The URL is the job's as it is now."""
+class ClaimedNotice(Struct, frozen=True):
+    """A notice that this node may try to send. `job` has the job's current settings."""
 
     id: int
     webhook_id: str
@@ -29,7 +29,7 @@ class Notice(Struct, frozen=True):
     attempt: int
     job_id: int
     key: str
-    job: Job
+    job: ResolvedJob
 
 
 def add(ledger: Transaction, job_id: int, kind: Kind, event: str, body: object, url: str) -> None:
@@ -37,15 +37,15 @@ def add(ledger: Transaction, job_id: int, kind: Kind, event: str, body: object, 
     ledger.run(
         """INSERT INTO notices (uid, job_id, kind, event, body, server, created_at)
         VALUES (?, ?, ?, ?, ?, ?, ?)""",
-        *(uid, job_id, kind, event, json_text(body), server_of(url), ledger.now()),
+        *(uid, job_id, kind, event, json_text(body), extract_server(url), ledger.now()),
     )
 
 
-def ready(ledger: Reader) -> list[tuple[int, str]]:
+def ready(ledger: LedgerReader) -> list[tuple[int, str]]:
     return ledger.rows(f"SELECT id, server FROM notices WHERE {_READY} ORDER BY id", ledger.now())
 
 
-def claim(ledger: Transaction, ids: Sequence[int], lease: float) -> list[Notice]:
+def claim(ledger: Transaction, ids: Sequence[int], lease: float) -> list[ClaimedNotice]:
     if not ids:
         return []
     now = ledger.now()
@@ -58,11 +58,11 @@ def claim(ledger: Transaction, ids: Sequence[int], lease: float) -> list[Notice]
             (SELECT resolved FROM jobs WHERE jobs.id = job_id)""",
         *(now + lease, *ids, now),
     )
-    return [Notice(*row[:-1], job=decode_job(row[-1])) for row in rows]  # type: ignore[misc]
+    return [ClaimedNotice(*row[:-1], job=decode_job(row[-1])) for row in rows]  # type: ignore[misc]
 
 
-def finish(ledger: Transaction, notice: Notice, retry_in: int | None) -> None:
-    which = notice.id, notice.webhook_id  # SQLite gives a deleted row's id to the next.
+def finish(ledger: Transaction, notice: ClaimedNotice, retry_in: int | None) -> None:
+    which = notice.id, notice.webhook_id  # SQLite reuses the id of a deleted row.
     if retry_in is None:
         ledger.run("DELETE FROM notices WHERE id = ? AND uid = ?", *which)
     else:
@@ -71,7 +71,7 @@ def finish(ledger: Transaction, notice: Notice, retry_in: int | None) -> None:
 
 
 def drop_outdated_pings(ledger: Transaction, superseded_before: float, any_before: float) -> None:
-    """A ping says how things are now, so those that could not be sent in time do not pile up."""
+    """Delete pings that could not be sent in time. An old ping would report an old state."""
     ledger.run(
         """DELETE FROM notices WHERE id IN (SELECT id FROM notices WHERE kind = 'ping'
             AND due_at <= ? AND (created_at < ? OR created_at < ? AND EXISTS (

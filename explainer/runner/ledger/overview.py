@@ -1,16 +1,16 @@
-"""The jobs as listings need them: each with its health."""
+"""Reads the jobs with their health, for lists and metrics."""
 
 from collections.abc import Sequence
 from typing import Literal
 
 from msgspec import Struct
 
-from explainer.runner.failures import Failure
+from explainer.runner.failures import AttemptFailure
 from explainer.runner.ledger import jobs, standings
-from explainer.runner.ledger.database import Reader, placeholders
+from explainer.runner.ledger.database import LedgerReader, placeholders
 
 Health = Literal["failing", "retrying", "late", "new", "ok"]
-"""The worst comes first."""
+"""A job's health, from worst to best."""
 LateCause = Literal["previous-run", "not-sent", "overlap", "downtime", "waited"]
 OVERDUE_SECONDS = 5
 LATE_START_SECONDS = 60
@@ -42,38 +42,38 @@ _LATE_CAUSE = f"""CASE
 _JOBS = "jobs LEFT JOIN standings ON standings.job_id = jobs.id"
 
 
-class Entry(Struct, frozen=True):
+class JobSummary(Struct, frozen=True):
     id: int
     app: str
     key: str
     health: Health
 
 
-class Details(Struct, frozen=True):
-    stored: jobs.Stored
-    standing: standings.Standing
+class JobDetails(Struct, frozen=True):
+    stored: jobs.StoredJob
+    standing: standings.JobStanding
     health: Health
     next_attempt_at: float | None
     lateness: float | None
     """How long an overdue run has waited; without one, how late the last run started."""
-    retry_failure: Failure | None
+    retry_failure: AttemptFailure | None
     """Why the last attempt of a run that is being retried failed."""
     late_cause: LateCause | None
 
 
-def entries(ledger: Reader, app: str | None) -> list[Entry]:
-    """Every job that is not removed, by app and key."""
+def read_summaries(ledger: LedgerReader, app: str | None) -> list[JobSummary]:
+    """Return every job that is not removed, sorted by app and key."""
     overdue = ledger.now() - OVERDUE_SECONDS
     rows = ledger.rows(
         f"""SELECT id, app, key, {_HEALTH} FROM {_JOBS}
         WHERE removed = 0 AND app = COALESCE(?, app) ORDER BY app, key""",
         *(overdue, overdue, app),
     )
-    return [Entry(*row) for row in rows]
+    return [JobSummary(*row) for row in rows]
 
 
-def details(ledger: Reader, ids: Sequence[int]) -> list[Details]:
-    """The full records of these jobs, in the order of `ids`."""
+def read_details(ledger: LedgerReader, ids: Sequence[int]) -> list[JobDetails]:
+    """Return the full records of these jobs, in the order of `ids`."""
     now, found = ledger.now(), {}
     overdue = now - OVERDUE_SECONDS
     for start in range(0, len(ids), _BATCH):
@@ -96,18 +96,25 @@ def details(ledger: Reader, ids: Sequence[int]) -> list[Details]:
         for job_id, health, retry_at, awaited, cause, cause_value in rows:
             standing = by_job[job_id]
             lateness = now - awaited if awaited and awaited < overdue else standing.lateness
-            causes = Failure(cause, cause_value or "") if cause else None, late_causes.get(job_id)
-            found[job_id] = Details(stored[job_id], standing, health, retry_at, lateness, *causes)
+            causes = (
+                AttemptFailure(cause, cause_value or "") if cause else None,
+                late_causes.get(job_id),
+            )
+            found[job_id] = JobDetails(
+                stored[job_id], standing, health, retry_at, lateness, *causes
+            )
     return [found[job_id] for job_id in ids if job_id in found]
 
 
-def _find_late_causes(ledger: Reader, ids: list[int], overdue: float) -> dict[int, LateCause]:
+def _find_late_causes(ledger: LedgerReader, ids: list[int], overdue: float) -> dict[int, LateCause]:
     query = f"SELECT id, {_LATE_CAUSE} FROM {_JOBS} WHERE id IN ({placeholders(ids)})"
     return dict(ledger.rows(query, overdue, overdue, overdue, *ids)) if ids else {}
 
 
-def figures(ledger: Reader) -> list[tuple[str, str, float | None, int, float | None]]:
-    """For each job: app, key, last success, failures in a row, and last duration."""
+def read_job_metrics(
+    ledger: LedgerReader,
+) -> list[tuple[str, str, float | None, int, float | None]]:
+    """Return for each job: app, key, last success, failures in a row, and last duration."""
     return ledger.rows(
         f"""SELECT app, key, succeeded_at, COALESCE(failures, 0), duration FROM {_JOBS}
         WHERE removed = 0"""

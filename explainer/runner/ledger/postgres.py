@@ -11,9 +11,9 @@ from psycopg.conninfo import conninfo_to_dict
 
 from explainer.runner.errors import RunnerError
 from explainer.runner.ledger.database import Database, Transaction
-from explainer.runner.redaction import passwords_in, scrubbed, without_passwords
+from explainer.runner.redaction import find_url_passwords, mask_passwords, replace_secrets
 
-# A server that vanishes without a word is noticed in about 15 s. The URL can override these.
+# These detect a server that stops responding in about 15 s. The URL can override them.
 _CONNECTION_DEFAULTS = {
     "application_name": "cron-explainer",
     "connect_timeout": 5,
@@ -31,8 +31,8 @@ class Postgres(Database):
 
     def __init__(self, url: str) -> None:
         super().__init__()
-        self._passwords = passwords_in(url)
-        self.location = without_passwords(url)
+        self._passwords = find_url_passwords(url)
+        self.location = mask_passwords(url)
         try:
             self._settings: dict[str, Any] = _CONNECTION_DEFAULTS | conninfo_to_dict(url)
         except (psycopg.Error, UnicodeError):
@@ -43,7 +43,7 @@ class Postgres(Database):
         self._clock_read_at = float("-inf")
 
     def now(self) -> float:
-        """The server's clock, carried forward between readings."""
+        """Return the server's time, estimated from the last reading of its clock."""
         return time.monotonic() + self._clock_offset
 
     def native_sql(self, sql: str) -> str:
@@ -64,7 +64,11 @@ class Postgres(Database):
             yield connection
 
     def _read_clock(self, connection: Any) -> None:
-        """Corrects only by as much as is certain, so that a slow answer cannot set it back."""
+        """Update the offset to the server's clock.
+
+        The server read its clock at some time during the query. The offset moves only as far as
+        that requires, so a slow answer cannot set the clock back.
+        """
         asked = time.monotonic()
         (server_time,) = connection.execute(_CLOCK).fetchone()
         answered = self._clock_read_at = time.monotonic()
@@ -72,7 +76,7 @@ class Postgres(Database):
         self._clock_offset = min(max(self._clock_offset, lowest), highest)
 
     def _is_usable(self, connection: Any) -> bool:
-        """An idle connection has nothing to read, unless the server has hung up."""
+        """False if the server has closed the connection, which makes its socket readable."""
         with selectors.DefaultSelector() as selector:
             selector.register(connection.fileno(), selectors.EVENT_READ)
             return not selector.select(0)
@@ -80,10 +84,10 @@ class Postgres(Database):
     def _connect(self) -> psycopg.Connection[Any]:
         connection = psycopg.connect(autocommit=True, **self._settings)
         connection.execute(
-            # A node that freezes must not keep its row locks, or the others waiting.
+            # A frozen node must not hold its row locks and block the others.
             "SET idle_in_transaction_session_timeout = '30s'; SET lock_timeout = '30s';"
             "SET default_transaction_isolation = 'read committed';"
-            # Statistics say that no run is waiting, as is true between bursts. Going by them,
+            # Table statistics usually say that no run is waiting. If PostgreSQL trusted them,
             # each claim would sort the whole backlog instead of reading the index's first entry.
             "SET enable_sort = off; SET enable_seqscan = off; SET jit = off"
         )
@@ -91,7 +95,7 @@ class Postgres(Database):
 
     def _describe(self, error: Exception) -> str:
         # The rest of a message may quote a row, and with it a secret.
-        return scrubbed(str(error).partition("\n")[0], self._passwords)
+        return replace_secrets(str(error).partition("\n")[0], self._passwords)
 
     def _migrate(self) -> None:
         from explainer.runner.ledger.migrations import upgrade

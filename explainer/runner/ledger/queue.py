@@ -16,8 +16,8 @@ from collections.abc import Collection, Iterator, Sequence
 
 from msgspec import Struct
 
-from explainer.runner.ledger.database import Reader, Row, Transaction, placeholders
-from explainer.runner.ledger.runs import Claim, decode_job, webhook_id
+from explainer.runner.ledger.database import LedgerReader, Row, Transaction, placeholders
+from explainer.runner.ledger.runs import ClaimedRun, decode_job, webhook_id
 
 LEASE_MARGIN = 5.0
 """A lease outlasts the request's deadline by this much, so a run is never sent twice at once."""
@@ -38,7 +38,7 @@ _BY_URGENCY = "priority DESC, catching_up, due_at, id"
 _RETRIES = "waits_for = 'retry'"
 
 
-def ready(ledger: Reader) -> list[tuple[int, str]]:
+def ready(ledger: LedgerReader) -> list[tuple[int, str]]:
     """Return the id and server of runs that can be sent now, most urgent first.
 
     Of a long queue it returns the front, and also the first runs for each server. Otherwise the
@@ -50,7 +50,7 @@ def ready(ledger: Reader) -> list[tuple[int, str]]:
     return [(run_id, server) for *_, run_id, server in rows]
 
 
-def _first_runs_by_server(ledger: Reader) -> Iterator[Row]:
+def _first_runs_by_server(ledger: LedgerReader) -> Iterator[Row]:
     """Yield each server's most urgent runs, until there are enough servers to fill a pool."""
     seen: set[str] = set()
     comparison, server = ">=", ""
@@ -68,7 +68,7 @@ def _first_runs_by_server(ledger: Reader) -> Iterator[Row]:
         comparison = ">" if rows[0][-1] == server else ">="
 
 
-def claim(ledger: Transaction, ids: Sequence[int], *, leased: bool) -> list[Claim]:
+def claim(ledger: Transaction, ids: Sequence[int], *, leased: bool) -> list[ClaimedRun]:
     """Mark as running, and return, those of the given runs that are still ready."""
     if not ids:
         return []
@@ -85,7 +85,7 @@ def claim(ledger: Transaction, ids: Sequence[int], *, leased: bool) -> list[Clai
         *(now, now, *ids),
     )
     claims = [
-        Claim(now, monotonic, webhook_id(uid, at, nonce), at, decode_job(job), *rest)
+        ClaimedRun(now, monotonic, webhook_id(uid, at, nonce), at, decode_job(job), *rest)
         for uid, at, nonce, job, *rest in rows
     ]
     if leased:
@@ -96,7 +96,7 @@ def claim(ledger: Transaction, ids: Sequence[int], *, leased: bool) -> list[Clai
     return claims
 
 
-def release_next_runs(ledger: Transaction, finished: Collection[Claim]) -> None:
+def release_next_runs(ledger: Transaction, finished: Collection[ClaimedRun]) -> None:
     """Put in the queue the run that was waiting behind each of the finished runs."""
     ledger.run_many(
         f"""UPDATE runs SET waits_for = 'nothing' WHERE waits_for = 'turn' AND id = (
@@ -124,7 +124,7 @@ def reclaim(ledger: Transaction, lease_ended_before: float) -> int:
     )
 
 
-class Outlook(Struct, frozen=True):
+class NextDueTimes(Struct, frozen=True):
     """The earliest time at which each kind of work is due, or None if there is no such work."""
 
     next_instant: int | None
@@ -134,7 +134,7 @@ class Outlook(Struct, frozen=True):
     first_notice_due: float | None
 
 
-def outlook(ledger: Reader) -> Outlook:
+def next_due_times(ledger: LedgerReader) -> NextDueTimes:
     (row,) = ledger.rows(
         f"""SELECT (SELECT min(next_at) FROM jobs WHERE active = 1),
             (SELECT due_at {_UNFINISHED} AND {_READY} ORDER BY due_at LIMIT 1),
@@ -142,4 +142,4 @@ def outlook(ledger: Reader) -> Outlook:
             (SELECT min(lease_until) {_UNFINISHED} AND state = 'running'),
             (SELECT min(due_at) FROM notices)"""
     )
-    return Outlook(*row)
+    return NextDueTimes(*row)

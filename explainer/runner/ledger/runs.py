@@ -7,16 +7,16 @@ from collections.abc import Sequence
 import msgspec
 from msgspec import Struct
 
-from explainer.runner.config.definitions import Job
-from explainer.runner.config.urls import server_of
-from explainer.runner.failures import Failure
+from explainer.runner.config.definitions import ResolvedJob
+from explainer.runner.config.urls import extract_server
+from explainer.runner.failures import AttemptFailure
 from explainer.runner.ledger.database import Transaction, placeholders
 
-decode_job = msgspec.json.Decoder(Job).decode
+decode_job = msgspec.json.Decoder(ResolvedJob).decode
 
 
-class Send(Struct, frozen=True):
-    """An instant to deliver; `in_turn` if it must wait for the job's earlier runs."""
+class PlannedRun(Struct, frozen=True):
+    """A run to send, scheduled `at` a time. If `in_turn`, it waits for the job's earlier runs."""
 
     at: int
     in_turn: bool = False
@@ -29,8 +29,8 @@ class Send(Struct, frozen=True):
     """It replays a missed instant, and so goes after the punctual runs of its priority."""
 
 
-class Skip(Struct, frozen=True):
-    """An instant not to deliver; or, with `until`, a summary of several."""
+class SkippedRun(Struct, frozen=True):
+    """A run that is not sent. With `until`, it stands for all the runs from `at` to `until`."""
 
     at: int
     reason: str
@@ -38,14 +38,14 @@ class Skip(Struct, frozen=True):
     instants: int | None = None
 
 
-class Claim(Struct, frozen=True):
-    """The right to make one attempt at a run."""
+class ClaimedRun(Struct, frozen=True):
+    """A run at which this node may make one attempt."""
 
     started_at: float
     claimed_monotonic: float
     webhook_id: str
     scheduled_at: int
-    job: Job
+    job: ResolvedJob
     key: str
     id: int
     job_id: int
@@ -55,20 +55,22 @@ class Claim(Struct, frozen=True):
     in_turn: int
 
 
-class Outcome(Struct, frozen=True):
+class AttemptResult(Struct, frozen=True):
+    """How an attempt ended. `retry_in` is the seconds until the next one, or None if final."""
+
     http_status: int | None
-    failure: Failure | None = None
+    failure: AttemptFailure | None = None
     reply: str | None = None
     retry_in: int | None = None
     duration: float = 0.0
 
 
 def webhook_id(job_uid: str, scheduled_at: int, nonce: int) -> str:
-    """Not random, so that an instant which is planned again after a power cut keeps its id."""
+    """Return the run's id. It is derived, so a run planned again after a power cut keeps it."""
     return "run_" + hashlib.sha256(f"{job_uid} {scheduled_at} {nonce}".encode()).hexdigest()[:32]
 
 
-def record_sends(ledger: Transaction, sends: Sequence[tuple[int, Job, Send]]) -> None:
+def record_sends(ledger: Transaction, sends: Sequence[tuple[int, ResolvedJob, PlannedRun]]) -> None:
     """Insert pending runs. Each item is a job's id, the job, and an instant to send."""
     now, rows = ledger.now(), []
     has_first_in_turn: set[int] = set()
@@ -77,7 +79,7 @@ def record_sends(ledger: Transaction, sends: Sequence[tuple[int, Job, Send]]) ->
         if send.in_turn:
             has_first_in_turn.add(job_id)
         order = job.priority, int(send.catching_up), int(send.in_turn), waits_for
-        rows.append((job_id, send.at, send.nonce, *order, now, server_of(job.url)))
+        rows.append((job_id, send.at, send.nonce, *order, now, extract_server(job.url)))
     inserted = ledger.run_many(
         """INSERT INTO runs (job_id, scheduled_at, nonce, priority, catching_up, in_turn,
             waits_for, due_at, server, state)
@@ -94,7 +96,7 @@ def record_sends(ledger: Transaction, sends: Sequence[tuple[int, Job, Send]]) ->
         )
 
 
-def record_skips(ledger: Transaction, skips: Sequence[tuple[int, Skip]]) -> None:
+def record_skips(ledger: Transaction, skips: Sequence[tuple[int, SkippedRun]]) -> None:
     now = ledger.now()
     ledger.run_many(
         """INSERT INTO runs (job_id, scheduled_at, state, due_at, finished_at, reason, until_at,
@@ -103,31 +105,31 @@ def record_skips(ledger: Transaction, skips: Sequence[tuple[int, Skip]]) -> None
     )
 
 
-def record_trigger(ledger: Transaction, job_id: int, job: Job, *, by_hand: bool) -> None:
+def record_trigger(ledger: Transaction, job_id: int, job: ResolvedJob, *, by_hand: bool) -> None:
     """Add an unscheduled run. The caller holds the job's row lock, so its runs stay in order."""
     nonce = (1 + secrets.randbits(62)) * (1 if by_hand else -1)
-    send = Send(int(ledger.now()), job.overlap != "allow", nonce)
+    send = PlannedRun(int(ledger.now()), job.overlap != "allow", nonce)
     if send.in_turn:  # It goes ahead of the job's waiting runs, so they must wait for it.
         ledger.run("UPDATE runs SET in_turn = 1 WHERE job_id = ? AND finished_at IS NULL", job_id)
     record_sends(ledger, [(job_id, job, send)])
 
 
 def was_triggered(ledger: Transaction, job_id: int, since: float) -> bool:
-    """Whether a triggered run is that recent, or has yet to start."""
+    """True if a run was started by hand since that time, or is still waiting to start."""
     recent = "scheduled_at >= ? OR attempts = 0 AND finished_at IS NULL"
     query = f"SELECT 1 FROM runs WHERE job_id = ? AND nonce > 0 AND ({recent}) LIMIT 1"
     return bool(ledger.value(query, job_id, int(since)))
 
 
-class Unfinished(Struct, frozen=True):
-    """The runs that a job has not finished."""
+class UnfinishedRuns(Struct, frozen=True):
+    """A summary of one job's unfinished runs."""
 
     count: int = 0
     failures: int = 0
     last_start: float | None = None
 
 
-def unfinished(ledger: Transaction, job_ids: Sequence[int]) -> dict[int, Unfinished]:
+def unfinished(ledger: Transaction, job_ids: Sequence[int]) -> dict[int, UnfinishedRuns]:
     if not job_ids:
         return {}
     rows = ledger.rows(
@@ -135,11 +137,11 @@ def unfinished(ledger: Transaction, job_ids: Sequence[int]) -> dict[int, Unfinis
         WHERE finished_at IS NULL AND job_id IN ({placeholders(job_ids)}) GROUP BY job_id""",
         *job_ids,
     )
-    return {job_id: Unfinished(*rest) for job_id, *rest in rows}
+    return {job_id: UnfinishedRuns(*rest) for job_id, *rest in rows}
 
 
-def finish(ledger: Transaction, claim: Claim, outcome: Outcome) -> bool:
-    """Records an attempt, unless the run has since been given to someone else."""
+def finish(ledger: Transaction, claim: ClaimedRun, outcome: AttemptResult) -> bool:
+    """Record an attempt's result. Return False if another worker has claimed the run since."""
     now, failure = ledger.now(), outcome.failure
     if outcome.retry_in is None:
         change, values = (
@@ -162,7 +164,7 @@ def finish(ledger: Transaction, claim: Claim, outcome: Outcome) -> bool:
 
 
 def cancel_waiting(ledger: Transaction, job_id: int) -> None:
-    """A removed job sends nothing more: no waiting run, and no retry."""
+    """Cancel the waiting runs and retries of a removed job."""
     ledger.run(
         """UPDATE runs SET finished_at = ?, reason = COALESCE(reason, 'removed'),
             state = CASE WHEN attempts = 0 THEN 'skipped' ELSE 'failed' END

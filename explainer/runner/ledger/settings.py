@@ -1,4 +1,4 @@
-"""What every node that uses one ledger must agree on."""
+"""The settings that all nodes on one ledger share."""
 
 import json
 from pathlib import Path
@@ -7,18 +7,18 @@ from typing import Literal
 from tzlocal import get_localzone_name
 
 from explainer.engine.zones import zone_named
-from explainer.runner.ledger.database import Reader, Transaction
+from explainer.runner.ledger.database import LedgerReader, Transaction
 from explainer.runner.logs import log
 
 Name = Literal["token", "default_zone", "queue", "folders"]
 
 
-def _read(ledger: Reader, name: Name) -> str:
+def _read(ledger: LedgerReader, name: Name) -> str:
     return ledger.value("SELECT value FROM settings WHERE name = ?", name) or ""
 
 
-def agree(ledger: Transaction, name: Name, proposal: str) -> str:
-    """The stored value. The first node to ask stores its own, and later ones get that."""
+def get_or_create(ledger: Transaction, name: Name, proposal: str) -> str:
+    """Return the stored value, storing `proposal` first if there is none."""
     ledger.run("INSERT INTO settings VALUES (?, ?) ON CONFLICT DO NOTHING", name, proposal)
     return _read(ledger, name)
 
@@ -28,17 +28,17 @@ def overwrite(ledger: Transaction, name: Name, value: str) -> None:
     ledger.run(f"INSERT INTO settings VALUES (?, ?) {on_conflict}", name, value)
 
 
-def note_folders(ledger: Transaction, folders: dict[str, Path | None]) -> None:
-    """Where the runner that started last serves each app's services from; None in a cluster."""
+def save_folders(ledger: Transaction, folders: dict[str, Path | None]) -> None:
+    """Store the folder of each app that this runner serves. The folders are None in a cluster."""
     overwrite(ledger, "folders", json.dumps(folders, default=str))
 
 
-def noted_folders(ledger: Reader) -> dict[str, str | None]:
+def read_folders(ledger: LedgerReader) -> dict[str, str | None]:
     return dict(json.loads(_read(ledger, "folders") or "{}"))
 
 
 def default_zone(ledger: Transaction) -> str:
-    return _read(ledger, "default_zone") or agree(ledger, "default_zone", machine_zone())
+    return _read(ledger, "default_zone") or get_or_create(ledger, "default_zone", machine_zone())
 
 
 def machine_zone() -> str:

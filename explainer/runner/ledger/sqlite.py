@@ -95,8 +95,8 @@ class Sqlite(Database):
         upgrade("sqlite://", self._connect, lock="BEGIN IMMEDIATE")
 
 
-def sole_use_of(ledger_file: Path) -> AbstractContextManager[object]:
-    """Locks the ledger for one runner. The system frees the lock however the process ends."""
+def lock_for_runner(ledger_file: Path) -> AbstractContextManager[object]:
+    """Lock the ledger for one runner. The system frees the lock however the process ends."""
     try:
         _make_folder(ledger_file)
         return _runner_lock(ledger_file).acquire(timeout=1)
@@ -107,7 +107,7 @@ def sole_use_of(ledger_file: Path) -> AbstractContextManager[object]:
 
 
 def is_in_use(ledger_file: Path) -> bool:
-    """Whether a runner has the ledger."""
+    """True if a runner holds the ledger's lock."""
     try:
         with _runner_lock(ledger_file).acquire(blocking=False):
             return False

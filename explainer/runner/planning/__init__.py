@@ -1,1 +1,1 @@
-"""From schedules to recorded runs."""
+"""Turns schedules into recorded runs."""

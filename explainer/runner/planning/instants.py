@@ -1,4 +1,4 @@
-"""The whole seconds at which a job runs, as the engine gives them."""
+"""Asks the engine for a job's instants: its scheduled times, as Unix timestamps in seconds."""
 
 import time
 from datetime import UTC, datetime
@@ -11,7 +11,7 @@ from explainer.engine.timing import Interval, Reboot, Timing
 from explainer.engine.wall_times import BACKWARD, FORWARD
 from explainer.errors import ScheduleError
 from explainer.inputs import zone_from
-from explainer.runner.config.definitions import Job
+from explainer.runner.config.definitions import ResolvedJob
 from explainer.syntax import parse_as
 
 MAX_COUNTED = 2000
@@ -21,8 +21,8 @@ def rfc3339(instant: float) -> str:
     return time.strftime("%Y-%m-%dT%H:%M:%SZ", time.gmtime(instant))
 
 
-class Due(Struct, frozen=True):
-    """The instants from `first` up to some moment. Only the latest are listed."""
+class DueInstants(Struct, frozen=True):
+    """A job's instants from `first` until now. `latest` lists only the last ones."""
 
     first: int
     latest: list[int]
@@ -31,7 +31,7 @@ class Due(Struct, frozen=True):
     following: int | None
 
 
-class Timetable(Struct, frozen=True):
+class JobTimetable(Struct, frozen=True):
     timing: Timing | None
     timezone: str
 
@@ -42,19 +42,23 @@ class Timetable(Struct, frozen=True):
     def after(self, moment: float) -> int | None:
         return next(iter(self._runs(moment, 1)), None)
 
-    def due(self, first: int, now: float, listed: int) -> Due:
-        """What has come due by `now`, starting with the instant `first`."""
+    def due(self, first: int, now: float, listed: int) -> DueInstants:
+        """Return the instants from `first` up to `now`, listing only the last `listed`."""
         if isinstance(self.timing, Interval):
             instants = range(first, int(now) + 1, self.timing.seconds)
-            return Due(first, list(instants[-listed:]), len(instants), self.after(instants[-1]))
+            return DueInstants(
+                first, list(instants[-listed:]), len(instants), self.after(instants[-1])
+            )
         passed = [first]
         while len(passed) <= MAX_COUNTED:
             batch = self._runs(passed[-1], len(passed))
             passed += (instant for instant in batch if instant <= now)
             if not batch or batch[-1] > now:
                 following = next((instant for instant in batch if instant > now), None)
-                return Due(first, passed[-listed:], len(passed), following)
-        return Due(first, self._runs(now + 1, listed, BACKWARD)[::-1], None, self.after(now))
+                return DueInstants(first, passed[-listed:], len(passed), following)
+        return DueInstants(
+            first, self._runs(now + 1, listed, BACKWARD)[::-1], None, self.after(now)
+        )
 
     def _runs(self, moment: float, count: int, way: int = FORWARD) -> list[int]:
         if self.timing is None:
@@ -64,14 +68,14 @@ class Timetable(Struct, frozen=True):
         return [int(run.timestamp()) for run in runs]
 
 
-def timetable_of(job: Job) -> Timetable:
+def build_timetable(job: ResolvedJob) -> JobTimetable:
     parsed = parse_as(job.config, dialect_named(job.dialect), job.name)
-    return Timetable(parsed.timing, job.timezone)
+    return JobTimetable(parsed.timing, job.timezone)
 
 
-def timetable_if_readable(job: Job) -> Timetable:
-    """A schedule that another release stored may be refused by this one. It has no instants."""
+def build_timetable_or_empty(job: ResolvedJob) -> JobTimetable:
+    """Build the timetable, or an empty one if this release cannot read the stored schedule."""
     try:
-        return timetable_of(job)
+        return build_timetable(job)
     except ScheduleError:
-        return Timetable(None, job.timezone)
+        return JobTimetable(None, job.timezone)

@@ -5,40 +5,42 @@ from collections.abc import Callable
 from itertools import cycle
 
 from explainer import ScheduleError
-from explainer.runner.alerts.rules import Skipped, note_skips
-from explainer.runner.background import Background, Executor
-from explainer.runner.config.definitions import Job
+from explainer.runner.alerts.rules import JobSkip, record_missed_runs
+from explainer.runner.background import BackgroundThread, RunExecutor
+from explainer.runner.config.definitions import ResolvedJob
 from explainer.runner.errors import LedgerError
 from explainer.runner.ledger import Database, Transaction, jobs, queue, runs
-from explainer.runner.ledger.runs import Send, Skip, Unfinished
-from explainer.runner.logs import Nag, log
-from explainer.runner.planning.instants import rfc3339, timetable_of
-from explainer.runner.planning.policies import LISTED, decide
+from explainer.runner.ledger.runs import PlannedRun, SkippedRun, UnfinishedRuns
+from explainer.runner.logs import ThrottledWarning, log
+from explainer.runner.planning.instants import build_timetable, rfc3339
+from explainer.runner.planning.policies import MAX_LISTED_INSTANTS, decide_runs
 
 BATCH = 500
 MAX_BATCH_RUNS = 2000
 """A batch ends early at this many runs, so that a catch-up never locks the ledger for long."""
 CLOCK_CORRECTION = 3 * 3600
-"""A clock that goes back this far was wrong before, as Unix cron assumes too."""
+"""A clock that goes back this many seconds is taken to have been wrong, as in Unix cron."""
 STARVED_AFTER = 3.0
 STALLED_AFTER = 5.0
-_NONE_UNFINISHED = Unfinished()
+_NONE_UNFINISHED = UnfinishedRuns()
 
 
-class Planner(Background):
-    """Instants are whole seconds, so it looks at the ledger on each second."""
+class Planner(BackgroundThread):
+    """Each second, records the runs that are due and wakes the threads that send them."""
 
-    def __init__(self, database: Database, executor: Executor, notifier: Background) -> None:
+    def __init__(
+        self, database: Database, executor: RunExecutor, notifier: BackgroundThread
+    ) -> None:
         """`executor` sends the runs, and `notifier` the alerts and pings."""
         super().__init__("planner")
         self._database, self._executor, self._notifier = database, executor, notifier
-        self._nag_starved = Nag()
+        self._warn_of_waiting = ThrottledWarning()
         self._last_now = float("inf")
         self._progress_at = time.monotonic()
         self._trouble: Exception | None = None
 
     def health(self) -> dict[str, bool]:
-        """For `/healthz`. A tick waits only on the database, so a stall counts against both."""
+        """Return the `/healthz` entries. A stall fails both, as only the database can cause one."""
         stalled = time.monotonic() - self._progress_at > STALLED_AFTER
         return {
             "planner": self.is_alive() and not stalled and not self._trouble,
@@ -52,7 +54,7 @@ class Planner(Background):
             try:
                 self._tick(running_since)
             except Exception as error:  # Whatever went wrong, the next tick starts afresh.
-                self._nag.about("Cannot plan, and will try again: %s", error)
+                self._warn.log_error("Cannot plan, and will try again: %s", error)
                 self._trouble = error
             else:
                 if self._trouble:
@@ -63,9 +65,9 @@ class Planner(Background):
     def _tick(self, running_since: float) -> None:
         database = self._database
         database.check_still_there()
-        outlook, now = queue.outlook(database), database.now()
+        outlook, now = queue.next_due_times(database), database.now()
         if now < self._last_now - CLOCK_CORRECTION:
-            return_from_the_future(database)
+            replan_after_clock_rollback(database)
         self._last_now = now
         ready = outlook.ready_since is not None
         if outlook.next_instant is not None and outlook.next_instant <= now:
@@ -85,7 +87,7 @@ class Planner(Background):
             self._notifier.wake()
         if (waited := now - max(outlook.ready_since or now, running_since)) > STARVED_AFTER:
             cause = self._executor.why_runs_wait()
-            self._nag_starved("A run has been waiting for %d s: %s", waited, cause)
+            self._warn_of_waiting("A run has been waiting for %d s: %s", waited, cause)
 
     def _after_batch(self) -> None:
         self._progress_at = time.monotonic()
@@ -114,39 +116,42 @@ def plan(
 
 def _plan_batch(
     ledger: Transaction, running_since: float, latest_first: bool
-) -> tuple[bool, list[Skipped]]:
+) -> tuple[bool, list[JobSkip]]:
     """Plan some due jobs. Return whether more may be due, and the instants that were skipped."""
     rows, now = jobs.lock_due(ledger, BATCH, latest_first), ledger.now()
     exclusive = [job_id for job_id, _, job, _ in rows if job.overlap != "allow"]
     unfinished = runs.unfinished(ledger, exclusive)
-    sends: list[tuple[int, Job, Send]] = []
-    skips: list[Skipped] = []
+    sends: list[tuple[int, ResolvedJob, PlannedRun]] = []
+    skips: list[JobSkip] = []
     steps: list[tuple[int, int | None, int | None]] = []
     for job_id, key, job, next_at in rows:
         earlier, previous = unfinished.get(job_id, _NONE_UNFINISHED), None
         try:
-            due = timetable_of(job).due(next_at, now, LISTED)
-            decided, following = decide(job, due, earlier.count, now, running_since), due.following
-        except ScheduleError as error:  # Stored by another release; it must not stop the rest.
-            decided, following = [Skip(next_at, f"unreadable schedule: {error}")], None
+            due = build_timetable(job).due(next_at, now, MAX_LISTED_INSTANTS)
+            decided, following = (
+                decide_runs(job, due, earlier.count, now, running_since),
+                due.following,
+            )
+        except ScheduleError as error:  # Another release stored it. Plan the other jobs anyway.
+            decided, following = [SkippedRun(next_at, f"unreadable schedule: {error}")], None
         for decision in decided:
-            if isinstance(decision, Send):
+            if isinstance(decision, PlannedRun):
                 sends.append((job_id, job, decision))
                 previous = decision.at
             else:
-                skips.append(Skipped(job_id, key, job, decision, earlier))
+                skips.append(JobSkip(job_id, key, job, decision, earlier))
         steps.append((job_id, previous, following))
         if len(sends) >= MAX_BATCH_RUNS:
             break
     runs.record_sends(ledger, sends)
     runs.record_skips(ledger, [(each.job_id, each.skip) for each in skips])
-    note_skips(ledger, skips)
+    record_missed_runs(ledger, skips)
     jobs.advance(ledger, steps)
     return len(rows) == BATCH or len(steps) < len(rows), skips
 
 
-def return_from_the_future(database: Database) -> None:
-    """Plans afresh the jobs that a clock which was far ahead has left waiting for that date."""
+def replan_after_clock_rollback(database: Database) -> None:
+    """Plan again the jobs that were last planned while the clock was hours or more ahead."""
     now = int(database.now())
     if not jobs.planned_after(database, now + CLOCK_CORRECTION):
         return

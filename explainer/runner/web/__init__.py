@@ -1,4 +1,4 @@
-"""The runner's web side: the dashboard, the control API, the services and the explainer."""
+"""The runner's web app: the dashboard, the control API, the services and the explainer."""
 
 import hashlib
 from collections.abc import Iterable
@@ -15,13 +15,13 @@ from werkzeug.middleware.proxy_fix import ProxyFix
 from explainer.resources import STATIC, TEMPLATES
 from explainer.runner.errors import ConfigError, DisabledJobError, LedgerError
 from explainer.runner.web.api import api
+from explainer.runner.web.context import RunnerContext
 from explainer.runner.web.dashboard import dashboard
 from explainer.runner.web.monitoring import monitoring
 from explainer.runner.web.pages import page
 from explainer.runner.web.replies import problem
 from explainer.runner.web.server import MAX_BODY_BYTES
 from explainer.runner.web.services import services
-from explainer.runner.web.site import Site
 
 _HTMX = STATIC / "vendor" / "htmx.min.js"
 _HEADERS = {
@@ -34,7 +34,7 @@ _HEADERS = {
 }
 
 
-def create_app(site: Site) -> WSGIApplication:
+def create_app(context: RunnerContext) -> WSGIApplication:
     app = Flask(
         __name__,
         static_folder=STATIC / "runner",
@@ -44,26 +44,28 @@ def create_app(site: Site) -> WSGIApplication:
     app.jinja_env.trim_blocks = app.jinja_env.lstrip_blocks = True
     app.config.update(
         MAX_CONTENT_LENGTH=MAX_BODY_BYTES,
-        SECRET_KEY=site.token,
+        SECRET_KEY=context.token,
         # Browsers share cookies between ports, so each runner names its own.
-        SESSION_COOKIE_NAME="cron-" + hashlib.sha256(site.token.encode()).hexdigest()[:8],
+        SESSION_COOKIE_NAME="cron-" + hashlib.sha256(context.token.encode()).hexdigest()[:8],
         SESSION_COOKIE_SAMESITE="Strict",
     )
-    app.session_interface = _Sessions()
+    app.session_interface = _CookieSessions()
     for routes in (dashboard, api, services, monitoring):
-        app.register_blueprint(routes(site))
+        app.register_blueprint(routes(context))
     app.add_url_rule("/static/htmx.min.js", "htmx", lambda: send_file(_HTMX))
     app.after_request(_with_headers)
-    app.register_error_handler(HTTPException, lambda e: _refusal(e.code, e.description))
-    app.register_error_handler(ConfigError, lambda error: _refusal(422, error))
-    app.register_error_handler(DisabledJobError, lambda error: _refusal(409, error))
-    app.register_error_handler(LedgerError, lambda _: _refusal(503, "The database is unavailable."))
+    app.register_error_handler(HTTPException, lambda e: _render_error(e.code, e.description))
+    app.register_error_handler(ConfigError, lambda error: _render_error(422, error))
+    app.register_error_handler(DisabledJobError, lambda error: _render_error(409, error))
+    app.register_error_handler(
+        LedgerError, lambda _: _render_error(503, "The database is unavailable.")
+    )
     both = DispatcherMiddleware(app, {"/explainer": _explainer})
     return ProxyFix(both, x_for=0, x_proto=1, x_prefix=1)
 
 
-class _Sessions(SecureCookieSessionInterface):
-    """Keeps the cookie to our own path prefix, and to HTTPS where that is in use."""
+class _CookieSessions(SecureCookieSessionInterface):
+    """Limits the session cookie to the runner's path prefix, and to HTTPS where that is in use."""
 
     def get_cookie_path(self, app: Flask) -> str:
         return request.script_root or "/"
@@ -80,8 +82,8 @@ def _with_headers(response: Response) -> Response:
     return response
 
 
-def _refusal(status: int, detail: str | ConfigError) -> ResponseReturnValue:
-    """A page for a browser, and JSON for a program."""
+def _render_error(status: int, detail: str | ConfigError) -> ResponseReturnValue:
+    """Answer with an error page for a browser, or with JSON for a program."""
     wants_page = "text/html" in request.headers.get("Accept", "") and not (
         request.path.startswith("/api/")
     )
@@ -99,6 +101,6 @@ def _explainer_app() -> Flask:
 
 
 def _explainer(environ: WSGIEnvironment, start_response: StartResponse) -> Iterable[bytes]:
-    """Loaded on first use: many runners never show it."""
+    """Serve the explainer. It is loaded on first use, as many runners never show it."""
     environ.pop("HTTP_X_FORWARDED_PREFIX", None)  # It is already part of SCRIPT_NAME.
     return _explainer_app()(environ, start_response)

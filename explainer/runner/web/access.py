@@ -1,4 +1,4 @@
-"""Who a request is from."""
+"""Checks a request's credentials and origin."""
 
 import hmac
 from contextlib import suppress
@@ -11,6 +11,7 @@ _PROXY_HEADERS = ("Forwarded", "X-Forwarded-For", "X-Forwarded-Host", "X-Real-IP
 
 
 def matches(offered: object, secret: str) -> bool:
+    """Compare an offered value with a secret, in constant time."""
     return isinstance(offered, str) and hmac.compare_digest(
         offered.encode(errors="surrogatepass"), secret.encode(errors="surrogatepass")
     )
@@ -22,7 +23,7 @@ def has_bearer_token(token: str) -> bool:
 
 
 def is_cross_site() -> bool:
-    """Whether a browser says that a page of another origin made the request."""
+    """True if the browser says that a page of another origin made the request."""
     if fetch_site := request.headers.get("Sec-Fetch-Site"):
         return fetch_site not in ("same-origin", "none")
     if not (source := request.headers.get("Origin") or request.headers.get("Referer")):
@@ -32,7 +33,7 @@ def is_cross_site() -> bool:
 
 
 def is_from_this_machine() -> bool:
-    """Whether it came straight from loopback: no proxy, and no DNS-rebinding host name."""
+    """True if the request came straight from loopback, with no proxy and no foreign host name."""
     if is_cross_site() or any(header in request.headers for header in _PROXY_HEADERS):
         return False
     with suppress(ValueError):

@@ -6,22 +6,22 @@ from flask import Blueprint, Response, abort, request
 
 from explainer.runner.control import Cron
 from explainer.runner.web.access import has_bearer_token, is_cross_site
+from explainer.runner.web.context import RunnerContext
 from explainer.runner.web.replies import json_body, json_reply, number_argument
-from explainer.runner.web.site import Site
 
 HISTORY_LIMIT = 1000
 
 
-def api(site: Site) -> Blueprint:
+def api(context: RunnerContext) -> Blueprint:
     routes = Blueprint("api", __name__, url_prefix="/api")
 
     def cron(app: str | None = None) -> Cron:
         show: Any = request.args.get("show") or "values"
-        return Cron(site.database, app or request.args.get("app") or None, show=show)
+        return Cron(context.database, app or request.args.get("app") or None, show=show)
 
     @routes.before_request
     def admit() -> None:
-        if not has_bearer_token(site.token):
+        if not has_bearer_token(context.token):
             abort(401, "Send the runner's token in the header `Authorization: Bearer TOKEN`.")
         if is_cross_site():
             abort(403, "Another site's page may not call the runner.")
@@ -56,7 +56,7 @@ def api(site: Site) -> Blueprint:
     @routes.post("/jobs/<path:key>/<any(pause, resume, trigger):action>")
     def act(key: str, action: str) -> Response:
         getattr(cron(), action)(key)
-        site.wake()
+        context.wake()
         return job(key)
 
     @routes.get("/history")

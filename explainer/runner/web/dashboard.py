@@ -11,31 +11,31 @@ from explainer.runner.control import HEALTHS, Cron
 from explainer.runner.ledger import alert_failures, jobs
 from explainer.runner.ledger.alert_failures import AlertFailure, AlertTarget
 from explainer.runner.views import JobView, RunView
+from explainer.runner.web.context import RunnerContext
 from explainer.runner.web.editor import add_editor
-from explainer.runner.web.pages import anchor, explained, link, link_to_page, page, reader_locale
+from explainer.runner.web.pages import anchor, explain_job, link, link_to_page, page, reader_locale
 from explainer.runner.web.replies import number_argument
 from explainer.runner.web.sign_in import add_sign_in
-from explainer.runner.web.site import Site
 
 JOBS_PER_PAGE = 50
 RUNS_IN_LIST, RUNS_ON_PAGE = 5, 100
 
 
-class Card(Struct, frozen=True):
+class JobCard(Struct, frozen=True):
     job: JobView
     warnings: list[str]
     runs: list[RunView]
 
 
-def dashboard(site: Site) -> Blueprint:
+def dashboard(context: RunnerContext) -> Blueprint:
     routes = Blueprint("dashboard", __name__)
-    add_sign_in(routes, site)
-    add_editor(routes, site)
+    add_sign_in(routes, context)
+    add_editor(routes, context)
 
     # The sign-in form posts to these two pages too.
     @routes.route("/", methods=["GET", "POST"])
     def list_jobs() -> str:
-        cron = Cron(site.database, show="names")
+        cron = Cron(context.database, show="names")
         search, health = request.args.get("search", "").strip(), request.args.get("health") or None
         counts = cron.count_by_health(search)
         pages = max(-(-(counts[health] if health else counts.total()) // JOBS_PER_PAGE), 1)
@@ -50,11 +50,11 @@ def dashboard(site: Site) -> Blueprint:
         )
         return page(
             "jobs.html",
-            cards=[_card(site, job) for job in listed],
-            refusals=list(site.refusals.values()),
-            alert_failures=alert_failures.read_current(site.database),
-            has_alerts=bool(_find_alert_targets(site)),
-            is_well=all(site.health().values()),
+            cards=[_card(context, job) for job in listed],
+            refusals=list(context.refusals.values()),
+            alert_failures=alert_failures.read_current(context.database),
+            has_alerts=bool(_find_alert_targets(context)),
+            is_healthy=all(context.health().values()),
             counts={each: counts[each] for each in HEALTHS},
             view={"search": search, "health": health},
             number=number,
@@ -66,16 +66,16 @@ def dashboard(site: Site) -> Blueprint:
     def show_job() -> str:
         app, key = request.args["app"], request.args["key"]
         state, reveal = request.args.get("state") or None, request.args.get("reveal")
-        cron = Cron(site.database, app, show="all" if reveal else "names")
+        cron = Cron(context.database, app, show="all" if reveal else "names")
         found = cron.job(key, reader_locale()) or abort(404)
         number = max(number_argument("page", 1), 1)
         runs = cron.history(key, RUNS_ON_PAGE + 1, state=state, offset=(number - 1) * RUNS_ON_PAGE)
         return page(
             "job.html",
-            card=_card(site, found),
-            refusals=[refusal] if (refusal := site.refusals.get(app)) else [],
-            alert_failures=_find_alert_failures(site, found),
-            is_well=all(site.health().values()),
+            card=_card(context, found),
+            refusals=[refusal] if (refusal := context.refusals.get(app)) else [],
+            alert_failures=_find_alert_failures(context, found),
+            is_healthy=all(context.health().values()),
             runs=runs[:RUNS_ON_PAGE],
             view={"app": app, "key": key, "state": state},
             reveal=reveal,
@@ -88,9 +88,9 @@ def dashboard(site: Site) -> Blueprint:
         app, key, back = request.args["app"], request.args["key"], request.form.get("back", "")
         options = {"unless_just_triggered": True} if action == "trigger" else {}
         # A job that is already gone counts as removed, as after the first click of a double click.
-        if not getattr(Cron(site.database, app), action)(key, **options) and action != "remove":
+        if not getattr(Cron(context.database, app), action)(key, **options) and action != "remove":
             abort(404)
-        site.wake()
+        context.wake()
         if action == "remove" and back.startswith("job"):
             return redirect(link(), 303)
         fragment = f"#{anchor(app, key)}" if request.form.get("to_anchor") else ""
@@ -98,8 +98,8 @@ def dashboard(site: Site) -> Blueprint:
 
     @routes.post("/test-alert")
     def test_alert() -> ResponseReturnValue:
-        targets = _find_alert_targets(site, request.args.get("app"), request.args.get("key"))
-        has_arrived = send_test_alerts(site.database, targets or abort(409))
+        targets = _find_alert_targets(context, request.args.get("app"), request.args.get("key"))
+        has_arrived = send_test_alerts(context.database, targets or abort(409))
         flash("alert-delivered" if has_arrived else "alert-failed")
         return redirect(link_to_page(request.form.get("back", "")), 303)
 
@@ -107,31 +107,33 @@ def dashboard(site: Site) -> Blueprint:
 
 
 def _find_alert_targets(
-    site: Site, app: str | None = None, key: str | None = None
+    context: RunnerContext, app: str | None = None, key: str | None = None
 ) -> list[AlertTarget]:
     """Return the alert URL of one job or of one app, or else those of all apps."""
     if app and key:
-        stored = jobs.by_key(site.database, app, key) if is_storable(app + key) else None
+        stored = jobs.by_key(context.database, app, key) if is_storable(app + key) else None
         if not stored or stored.removed or not stored.job.alert_url:
             return []
         return [AlertTarget(stored.job.alert_url, app, stored.id, key)]
     by_url = {
         url: AlertTarget(url, name)
-        for name, each in jobs.read_apps(site.database).items()
+        for name, each in jobs.read_apps(context.database).items()
         if (url := each.settings.alert_url) and app in (None, name) and not each.settings.absent
     }
     return list(by_url.values())
 
 
-def _find_alert_failures(site: Site, job: JobView) -> list[AlertFailure]:
-    urls = [target.url for target in _find_alert_targets(site, job.app, job.key)]
-    return [each for each in alert_failures.read_current(site.database) if each.target.url in urls]
+def _find_alert_failures(context: RunnerContext, job: JobView) -> list[AlertFailure]:
+    urls = [target.url for target in _find_alert_targets(context, job.app, job.key)]
+    return [
+        each for each in alert_failures.read_current(context.database) if each.target.url in urls
+    ]
 
 
-def _card(site: Site, job: JobView) -> Card:
+def _card(context: RunnerContext, job: JobView) -> JobCard:
     try:
-        advice = explained(job.config, job.dialect, job.timezone, job.name, 10).warnings
+        advice = explain_job(job.config, job.dialect, job.timezone, job.name, 10).warnings
     except ScheduleError:
         advice = []  # The job's description already says why it cannot be read.
-    history = Cron(site.database, job.app).history(job.key, RUNS_IN_LIST)
-    return Card(job, [warning.message for warning in advice], history)
+    history = Cron(context.database, job.app).history(job.key, RUNS_IN_LIST)
+    return JobCard(job, [warning.message for warning in advice], history)

@@ -16,15 +16,15 @@ from msgspec.structs import replace
 
 from explainer.describe.words import message
 from explainer.runner.config import messages
-from explainer.runner.config.definitions import Definition
+from explainer.runner.config.definitions import JobDefinition
 from explainer.runner.config.files import read_json
 from explainer.runner.config.reading import read_definition
 from explainer.runner.config.urls import lacks_prefix
-from explainer.runner.errors import ConfigError, blaming
+from explainer.runner.errors import ConfigError, error_context
 from explainer.runner.ledger.database import json_text
-from explainer.runner.ledger.jobs import Stored
+from explainer.runner.ledger.jobs import StoredJob
 from explainer.runner.redaction import HIDDEN
-from explainer.runner.views import concealed
+from explainer.runner.views import mask_setting
 
 _OBJECTS = ("params", "headers")
 _FIELDS = (
@@ -40,7 +40,7 @@ class JobForm:
     """A stored job (or None for a new one), with the changes that were `posted` on top."""
 
     def __init__(
-        self, stored: Stored | None, posted: Mapping[str, str], secrets: set[str], reveal: bool
+        self, stored: StoredJob | None, posted: Mapping[str, str], secrets: set[str], reveal: bool
     ) -> None:
         self._written: dict[str, Any] = msgspec.to_builtins(stored.definition) if stored else {}
         self._concealed = _conceal_values(self._written, secrets)
@@ -67,7 +67,7 @@ class JobForm:
             name: self._initial[name] for name in self.changes if opened[name] != self.digests[name]
         }
 
-    def build_definition(self, name: str) -> Definition:
+    def build_definition(self, name: str) -> JobDefinition:
         """Return the job with the changes applied, or raise ConfigError."""
         fields = self._written | {"name": name}
         for setting, text in self.changes.items():
@@ -79,12 +79,12 @@ class JobForm:
                 raise ConfigError(_STILL_HIDDEN, setting=setting)
             if setting == "url" and lacks_prefix(text):
                 raise ConfigError(messages.HOST_OR_PATH)
-            with blaming(file=f"`{setting}`"):
+            with error_context(file=f"`{setting}`"):
                 fields[setting] = read_json(text) if text and setting in _OBJECTS else text or None
         return read_definition(fields)
 
 
-def compute_version(stored: Stored | None, key: str) -> str:
+def compute_version(stored: StoredJob | None, key: str) -> str:
     """Return a value that changes with each edit. It is keyed, as it covers the job's secret."""
     if not stored:
         return ""
@@ -99,7 +99,7 @@ def _conceal_values(written: dict[str, Any], secrets: set[str]) -> dict[str, str
     masked = {
         name: json.dumps(shown, ensure_ascii=False) if name in _OBJECTS else shown
         for name, value in written.items()
-        if HIDDEN in str(shown := concealed(name, value, secrets)) and shown != value
+        if HIDDEN in str(shown := mask_setting(name, value, secrets)) and shown != value
     }
     return masked | ({"secret": HIDDEN} if isinstance(written.get("secret"), str) else {})
 

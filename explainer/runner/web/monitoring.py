@@ -11,10 +11,10 @@ from prometheus_client.core import CounterMetricFamily, GaugeMetricFamily, Histo
 from prometheus_client.registry import Collector
 
 from explainer.runner.errors import LedgerError
-from explainer.runner.ledger import Reader, history, overview, queue
+from explainer.runner.ledger import LedgerReader, history, overview, queue
 from explainer.runner.web.access import has_bearer_token
+from explainer.runner.web.context import RunnerContext
 from explainer.runner.web.replies import json_reply
-from explainer.runner.web.site import Site
 
 _JOB_METRICS = {
     "cron_job_last_success_timestamp_seconds": "When a run of this job last succeeded.",
@@ -23,27 +23,29 @@ _JOB_METRICS = {
 }
 
 
-def monitoring(site: Site) -> Blueprint:
+def monitoring(context: RunnerContext) -> Blueprint:
     routes = Blueprint("monitoring", __name__)
 
     @routes.get("/healthz")
     def healthz() -> Response:
-        parts = site.health()
+        parts = context.health()
         report = {"status": all(parts.values()), **parts}
         words = {name: "ok" if well else "failing" for name, well in report.items()}
         return json_reply(words, 200 if report["status"] else 503)
 
-    class Metrics(Collector):
+    class MetricsCollector(Collector):
         def collect(self) -> Iterator[Metric]:
-            yield _gauge("cron_up", "1 while this part of this node works.", "part", site.health())
+            yield _gauge(
+                "cron_up", "1 while this part of this node works.", "part", context.health()
+            )
             with suppress(LedgerError):
-                yield from _run_metrics(site.database)
-                if has_bearer_token(site.token):
-                    yield from _job_metrics(site.database)
+                yield from _run_metrics(context.database)
+                if has_bearer_token(context.token):
+                    yield from _job_metrics(context.database)
 
     @routes.get("/metrics")
     def metrics() -> Response:
-        return Response(generate_latest(Metrics()), content_type=CONTENT_TYPE_LATEST)
+        return Response(generate_latest(MetricsCollector()), content_type=CONTENT_TYPE_LATEST)
 
     return routes
 
@@ -55,8 +57,8 @@ def _gauge(name: str, meaning: str, label: str, values: Mapping[str, float]) -> 
     return family
 
 
-def _job_metrics(ledger: Reader) -> Iterator[Metric]:
-    figures = overview.figures(ledger)
+def _job_metrics(ledger: LedgerReader) -> Iterator[Metric]:
+    figures = overview.read_job_metrics(ledger)
     for column, (name, meaning) in enumerate(_JOB_METRICS.items()):
         # Prometheus keeps the label `job` for the target that it scrapes.
         family = GaugeMetricFamily(name, meaning, labels=["app", "key"])
@@ -66,9 +68,9 @@ def _job_metrics(ledger: Reader) -> Iterator[Metric]:
         yield family
 
 
-def _run_metrics(ledger: Reader) -> Iterator[Metric]:
+def _run_metrics(ledger: LedgerReader) -> Iterator[Metric]:
     """Yield totals from the ledger, so that they cover the whole cluster and outlast restarts."""
-    tally, outlook, now = history.tally(ledger), queue.outlook(ledger), ledger.now()
+    tally, outlook, now = history.count_runs(ledger), queue.next_due_times(ledger), ledger.now()
     by_state: Counter[str] = Counter()
     by_bound: Counter[float] = Counter()
     for state, bound, count, _ in tally:

@@ -1,4 +1,4 @@
-"""What the dashboard's pages share: the reader's language, links, and the templates' helpers."""
+"""Renders the dashboard's templates in the reader's language, and builds their links."""
 
 import hashlib
 import json
@@ -11,8 +11,8 @@ from flask import render_template, request
 from explainer import Explanation, explain
 from explainer.describe import Words, negotiate, words_for
 from explainer.inputs import zone_from
-from explainer.runner.config.reading import setting_meant
-from explainer.runner.views import JobView, concealed
+from explainer.runner.config.reading import suggest_setting
+from explainer.runner.views import JobView, mask_setting
 
 
 def reader_locale() -> str:
@@ -24,7 +24,7 @@ def reader_words() -> Words:
 
 
 def link(path: str = "", /, **query: object) -> str:
-    """Relative unless the prefix is known, so that it works behind any proxy."""
+    """Build a dashboard URL. Unless the prefix is known it is relative, to suit any proxy."""
     given = urlencode({name: value for name, value in query.items() if value})
     root = request.script_root or "/".join([".."] * (request.path.count("/") - 1)) or "."
     return f"{root}/{path}" + (f"?{given}" if given else "")
@@ -50,7 +50,7 @@ def explainer_link(job: JobView) -> str:
     return link("explainer/", **query, seed=job.name)
 
 
-def explained(config: str, dialect: str, timezone: str, name: str, count: int) -> Explanation:
+def explain_job(config: str, dialect: str, timezone: str, name: str, count: int) -> Explanation:
     return explain(config, dialect, timezone, locale=reader_locale(), seed=name, count=count)
 
 
@@ -67,10 +67,10 @@ def page(template: str, **values: object) -> str:
         link=link,
         current_page=current_page(),
         anchor=anchor,
-        concealed=concealed,
+        mask_setting=mask_setting,
         explainer_link=explainer_link,
         in_zone=_in_zone,
-        setting_meant=setting_meant,
+        suggest_setting=suggest_setting,
         as_json=partial(json.dumps, ensure_ascii=False),
         **values,
     )

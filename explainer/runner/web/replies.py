@@ -1,4 +1,4 @@
-"""JSON in and out."""
+"""Reads request bodies and arguments, and builds JSON replies."""
 
 from http import HTTPStatus
 from typing import Any
@@ -12,6 +12,7 @@ def json_reply(value: object, status: int = 200, kind: str = "application/json")
 
 
 def problem(status: int, detail: str) -> Response:
+    """Build an `application/problem+json` error reply."""
     title = HTTPStatus(status).phrase
     code = "bad-input" if status == 422 else title.lower().replace(" ", "-")
     body = {"title": title, "status": status, "code": code, "detail": detail}

@@ -5,17 +5,19 @@ up on the page that they wanted, and the editor gets back what was typed into it
 """
 
 import secrets
+from hashlib import sha256
 
 from flask import Blueprint, abort, g, redirect, request, session
 from flask.typing import ResponseReturnValue
 
-from explainer.runner.ledger import sessions
 from explainer.runner.web.access import has_bearer_token, is_cross_site, matches
+from explainer.runner.web.context import RunnerContext
 from explainer.runner.web.pages import current_page, link, link_to_page, page
-from explainer.runner.web.site import Site
+
+SESSION_SECONDS = 30 * 86_400
 
 
-def add_sign_in(routes: Blueprint, site: Site) -> None:
+def add_sign_in(routes: Blueprint, context: RunnerContext) -> None:
     @routes.before_request
     def admit() -> ResponseReturnValue | None:
         is_post = request.method == "POST"
@@ -23,14 +25,14 @@ def add_sign_in(routes: Blueprint, site: Site) -> None:
         if is_post and is_cross_site():
             abort(403)
         if "token" in request.form and is_post:
-            if not matches(request.form["token"].strip(), site.token):
+            if not matches(request.form["token"].strip(), context.token):
                 return _ask_for_token(refused=True)
-            _begin_session(site)
+            _begin_session(context)
             if not _has_draft():
                 return redirect(link_to_page(request.form.get("back") or current_page()), 303)
-        elif has_bearer_token(site.token):
+        elif has_bearer_token(context.token):
             return None
-        elif not sessions.is_open(site.database, session.get("id", "")):
+        elif not _is_session_open(context):
             if session:
                 session.clear()
             return _ask_for_token()
@@ -46,18 +48,29 @@ def add_sign_in(routes: Blueprint, site: Site) -> None:
 
     @routes.post("/sign-out")
     def sign_out() -> ResponseReturnValue:
-        with site.database.write() as ledger:
-            sessions.end(ledger, session.get("id", ""))
+        with context.database.write() as ledger:
+            ledger.run("DELETE FROM sessions WHERE digest = ?", _hash_session_id())
         session.clear()
         return redirect(link(), 303)
 
 
-def _begin_session(site: Site) -> None:
-    earlier = session.get("id", "")
+def _begin_session(context: RunnerContext) -> None:
+    earlier = _hash_session_id()
     session.update(id=secrets.token_urlsafe(), form_key=secrets.token_urlsafe())
-    with site.database.write() as ledger:
-        sessions.end(ledger, earlier)
-        sessions.begin(ledger, session["id"])
+    with context.database.write() as ledger:
+        now = ledger.now()
+        ledger.run("DELETE FROM sessions WHERE digest = ? OR expires_at < ?", earlier, now)
+        ledger.run("INSERT INTO sessions VALUES (?, ?)", _hash_session_id(), now + SESSION_SECONDS)
+
+
+def _is_session_open(context: RunnerContext) -> bool:
+    """A cookie counts only while its row is in the ledger, so signing out revokes every copy."""
+    query = "SELECT 1 FROM sessions WHERE digest = ? AND expires_at > ?"
+    return bool(context.database.value(query, _hash_session_id(), context.database.now()))
+
+
+def _hash_session_id() -> str:
+    return sha256(session.get("id", "").encode()).hexdigest()
 
 
 def _has_draft() -> bool:

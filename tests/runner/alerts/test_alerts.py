@@ -1,6 +1,6 @@
 import pytest
 
-from explainer.runner.ledger.runs import Outcome
+from explainer.runner.ledger.runs import AttemptResult
 from tests.runner.processes import EVERY_SECOND, job
 
 MINUTELY = "* * * * *"
@@ -71,8 +71,8 @@ def test_a_job_that_always_outlasts_its_period_alerts_once(bench, receiver, watc
         bench.plan_at(second)
         (claim,) = bench.claim()
         bench.plan_at(second + 1)
-        bench.courier.exchange([(claim, Outcome(200))], [])
-    bench.drain(bench.sender)
+        bench.run_sender.exchange([(claim, AttemptResult(200))], [])
+    bench.drain(bench.notice_sender)
     assert (events(receiver), bench.cron.job("a").health) == (["missed"], "late")
     bench.run_at(7)
     assert events(receiver) == ["missed", "recovered"]
@@ -82,7 +82,7 @@ def test_a_starved_job_is_late_and_alerts(bench, receiver, watch):
     watch()
     bench.plan_at(60)
     bench.plan_at(120)
-    bench.drain(bench.sender)
+    bench.drain(bench.notice_sender)
     assert (events(receiver), bench.cron.job("a").health) == (["missed"], "late")
 
 
@@ -121,5 +121,5 @@ def test_pings_that_could_not_be_sent_do_not_pile_up(bench, receiver, watch):
     for second in (60, 120, 180):
         bench.plan_at(second)
         bench.drain()
-    bench.drain(bench.sender)
+    bench.drain(bench.notice_sender)
     assert len(receiver.at("/ping")) == 1

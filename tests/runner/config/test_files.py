@@ -6,10 +6,10 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 from explainer.runner import ConfigError
-from explainer.runner.config.definitions import Definition
+from explainer.runner.config.definitions import JobDefinition
 from explainer.runner.config.files import read_config
 from explainer.runner.config.folders import AppFolder, app_folders
-from explainer.runner.config.rollout import Rollout
+from explainer.runner.config.rollout import ConfigRollout
 from tests.runner.processes import job, write_app
 
 URL = "http://127.0.0.1:9/hook"
@@ -150,7 +150,7 @@ JSON = st.recursive(
     max_leaves=5,
 )
 SETTINGS = st.dictionaries(
-    st.sampled_from([*Definition.__struct_fields__, "base_url", "secret_env"]),
+    st.sampled_from([*JobDefinition.__struct_fields__, "base_url", "secret_env"]),
     JSON | TEXT.map("http://{}".format) | TEXT.map("/services/jobs/{}".format),
     max_size=2,
 )
@@ -164,7 +164,7 @@ def test_any_config_is_refused_clearly_or_can_be_stored_and_listed(sqlite_bench,
         config = read(sqlite_bench.folder, json.dumps(document).encode())
     except ConfigError:
         return
-    Rollout(sqlite_bench.database).offer(config)
+    ConfigRollout(sqlite_bench.database).offer(config)
     assert len(sqlite_bench.cron.schedules()) == len(changes)
 
 

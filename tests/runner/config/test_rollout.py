@@ -1,7 +1,7 @@
 import pytest
 
 from explainer.runner import Cron
-from explainer.runner.config.rollout import Rollout, suspend_absent_apps
+from explainer.runner.config.rollout import ConfigRollout, suspend_absent_apps
 from tests.runner.processes import FAR_OFF, job
 
 URL = "http://127.0.0.1:9"
@@ -49,7 +49,7 @@ def cluster(bench_at, postgres):
 
 
 def node(cluster, config):
-    rollout = Rollout(cluster.database)
+    rollout = ConfigRollout(cluster.database)
     cluster.time += 1
     cluster.configure(*config, node=rollout)
     return rollout

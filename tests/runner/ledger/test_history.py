@@ -16,4 +16,4 @@ def test_pruning_keeps_the_newest_runs_each_jobs_last_and_the_totals(bench, rece
     history.prune(bench.database, kept=5, kept_per_job=2)
     assert [at for at, _ in bench.rows("chatty")] == [16, 17, 18, 19, 20]
     assert (bench.rows("rare"), bench.rows("gone")) == ([(1, SENT)], [])
-    assert sum(count for _, _, count, _ in history.tally(bench.database)) == 22
+    assert sum(count for _, _, count, _ in history.count_runs(bench.database)) == 22

@@ -4,11 +4,11 @@ import pytest
 from alembic.script import ScriptDirectory
 
 from explainer.runner import Cron, RunnerError
-from explainer.runner.failures import Failure
+from explainer.runner.failures import AttemptFailure
 from explainer.runner.ledger import jobs, open_ledger, queue
 from explainer.runner.ledger.database import SCHEMA_VERSION
 from explainer.runner.ledger.migrations import alembic_config
-from explainer.runner.ledger.runs import Outcome
+from explainer.runner.ledger.runs import AttemptResult
 
 
 def test_the_first_schemas_ledger_opens_whole(stored):
@@ -38,14 +38,14 @@ def test_the_first_releases_ledger_is_upgraded_whole(released, bench_at):
     }
     assert listed == {
         "good": ("scheduled", "ok", 0, None),
-        "sync": ("scheduled", "failing", 2, Failure("status", "500")),
-        "sync-2": ("paused", "failing", 1, Failure("redirect", "307")),
-        "hung": ("scheduled", "failing", 1, Failure("timeout", "0.3")),
-        "closed": ("scheduled", "failing", 1, Failure("refused")),
+        "sync": ("scheduled", "failing", 2, AttemptFailure("status", "500")),
+        "sync-2": ("paused", "failing", 1, AttemptFailure("redirect", "307")),
+        "hung": ("scheduled", "failing", 1, AttemptFailure("timeout", "0.3")),
+        "closed": ("scheduled", "failing", 1, AttemptFailure("refused")),
         "retry": ("scheduled", "retrying", 0, None),
         "off": ("disabled", "new", 0, None),
         "cut": ("scheduled", "new", 0, None),
-        "coded": ("paused", "failing", 1, Failure("unset-variable", "CODED_SECRET")),
+        "coded": ("paused", "failing", 1, AttemptFailure("unset-variable", "CODED_SECRET")),
     }
     assert bench.cron.job("coded").params == {"név": "✓"}
     assert len(bench.cron.history()) == 10
@@ -67,8 +67,8 @@ def test_the_second_releases_ledger_is_upgraded_whole(released, bench_at):
         "weekdays": ("paused", "new", "spring"),
     }
     assert bench.cron.job("weekdays").params == {"név": "✓", "big": 2**70}
-    assert (len(bench.cron.history()), len(bench.sender.ready())) == (6, 1)
-    stored = jobs.of_app(bench.database, "shop")
+    assert (len(bench.cron.history()), len(bench.notice_sender.ready())) == (6, 1)
+    stored = jobs.read_app_jobs(bench.database, "shop")
     assert [each.key for each in stored if each.job.has_generated_secret] == ["good"]
     assert {each.definition.dialect for each in stored} == {None, "spring"}
 
@@ -78,7 +78,7 @@ def test_the_second_releases_ledger_is_upgraded_whole(released, bench_at):
     for _ in range(3):
         (claim,) = bench.claim()
         sent.append((claim.key, claim.scheduled_at))
-        bench.courier.exchange([(claim, Outcome(200))], [])
+        bench.run_sender.exchange([(claim, AttemptResult(200))], [])
     assert sent == [("behind", sent[0][1] + 3600 * hours) for hours in range(3)]
     assert bench.claim() == []
     bench.time += 3000

@@ -6,7 +6,7 @@ from explainer.cli import main
 from explainer.runner import Cron
 from explainer.runner.ledger import open_ledger
 from explainer.runner.ledger.move import TABLES
-from explainer.runner.ledger.sqlite import sole_use_of
+from explainer.runner.ledger.sqlite import lock_for_runner
 
 
 def contents(location):
@@ -29,7 +29,7 @@ def test_migrate_moves_every_row_once(stored, postgres):
     def migrate():
         return CliRunner().invoke(main, ["migrate", "--data", str(stored), "--database", url])
 
-    with sole_use_of(stored / "ledger.db"):
+    with lock_for_runner(stored / "ledger.db"):
         assert "Another runner" in migrate().output
     assert "3 job(s) and 7 run(s)" in migrate().output
     before, after = contents(stored), contents(url)

@@ -4,9 +4,9 @@ import pytest
 
 from explainer import convert, explain
 from explainer.dialects import DIALECTS
-from explainer.runner.failures import Failure
+from explainer.runner.failures import AttemptFailure
 from explainer.runner.ledger import queue, runs
-from explainer.runner.planning.planner import return_from_the_future
+from explainer.runner.planning.planner import replan_after_clock_rollback
 from tests.runner.processes import EVERY_SECOND, job
 
 SENT, HOUR, DAY = "succeeded", 3600, 86400
@@ -37,7 +37,7 @@ def test_a_queued_or_triggered_run_waits_for_the_one_before(bench, receiver):
     for _ in range(3):
         (claim,) = bench.claim()
         assert bench.claim() == []
-        bench.courier.exchange([(claim, runs.Outcome(200))], [])
+        bench.run_sender.exchange([(claim, runs.AttemptResult(200))], [])
     assert bench.rows() == [(1, SENT), (2, SENT), (2, SENT)]
 
 
@@ -97,7 +97,7 @@ def test_run_now_passes_a_waiting_retry_and_never_overlaps_it(bench, receiver):
     assert triggered.attempt == 1
     bench.time += 700
     assert bench.claim() == []
-    bench.courier.exchange([(triggered, runs.Outcome(200))], [])
+    bench.run_sender.exchange([(triggered, runs.AttemptResult(200))], [])
     assert [claim.attempt for claim in bench.claim()] == [2]
 
 
@@ -122,7 +122,9 @@ def test_a_late_result_does_not_overwrite_the_attempt_that_took_over(bench, rece
         assert queue.reclaim(ledger, bench.time + 14) == 0
         assert queue.reclaim(ledger, bench.time + 16) == 1
     bench.drain()
-    bench.courier.exchange([(stale, runs.Outcome(500, Failure("status", "500")))], [])
+    bench.run_sender.exchange(
+        [(stale, runs.AttemptResult(500, AttemptFailure("status", "500")))], []
+    )
     assert bench.cron.job("a").health == "ok"
     assert bench.rows() == [(0, SENT)]
     assert receiver.requests[0].id == stale.webhook_id
@@ -140,7 +142,7 @@ def test_a_clock_that_was_a_year_ahead_does_not_stop_jobs_for_a_year(bench, rece
     bench.configure(job("a", receiver.url, MINUTELY))
     bench.run_at(365 * DAY)
     bench.time = bench.START + 200
-    return_from_the_future(bench.database)
+    replan_after_clock_rollback(bench.database)
     bench.run_at(240)
     assert bench.rows() == [((60, 200), "misfire"), (240, SENT), (365 * DAY, SENT)]
 

@@ -8,7 +8,7 @@ from werkzeug.test import Client
 from explainer.runner.config.folders import app_folders
 from explainer.runner.config.watcher import ConfigWatcher
 from explainer.runner.web import create_app
-from explainer.runner.web.site import Site
+from explainer.runner.web.context import RunnerContext
 from tests.runner.processes import job, write_app
 
 TOKEN = "the-token"
@@ -21,9 +21,9 @@ SERVICES = {
 }
 
 
-def client_of(bench, development=False, **site):
+def client_of(bench, development=False, **context):
     fixed = {"database": bench.database, "token": TOKEN, "port": 8000, "wake": lambda: None}
-    return Client(create_app(Site(**fixed, development=development, **site)))
+    return Client(create_app(RunnerContext(**fixed, development=development, **context)))
 
 
 @pytest.fixture

@@ -1,8 +1,8 @@
 import re
 
 from explainer.describe import words_for
-from explainer.runner.failures import Failure
-from explainer.runner.ledger.runs import Outcome
+from explainer.runner.failures import AttemptFailure
+from explainer.runner.ledger.runs import AttemptResult
 from tests.runner.processes import EVERY_SECOND, FAR_OFF, job, write_app
 
 URL = "http://127.0.0.1:9/hook"
@@ -24,7 +24,7 @@ def test_failing_jobs_come_first_and_can_be_filtered(bench, visit, receiver):
     assert "Next retry" in visit("/?health=retrying")
     assert "The server answered HTTP 500." in visit("/?health=retrying")
     assert "The server answered HTTP 500." in visit("/?health=failing")
-    assert Failure("status", "500").worded(words_for("de")) in visit("/", language="de")
+    assert AttemptFailure("status", "500").translate(words_for("de")) in visit("/", language="de")
 
 
 def test_history_filters_and_pages(bench, visit):
@@ -78,7 +78,7 @@ def test_only_another_servers_reply_is_shown_in_every_language(bench, visit, rec
 
 def test_a_late_job_says_why(bench, visit):
     def finish(claims):
-        bench.courier.exchange([(claim, Outcome(200)) for claim in claims], [])
+        bench.run_sender.exchange([(claim, AttemptResult(200)) for claim in claims], [])
 
     bench.configure(job("a", URL, "0 * * * *", overlap="queue"))
     bench.time += 3700

@@ -4,18 +4,18 @@ import re
 
 from playwright.sync_api import expect
 
-from explainer.runner.failures import Failure
-from explainer.runner.ledger.runs import Outcome
+from explainer.runner.failures import AttemptFailure
+from explainer.runner.ledger.runs import AttemptResult
 from tests.runner.processes import job
 from tests.runner.web.conftest import sign_in
 
 URL = "http://127.0.0.1:9/hook"
-FAILED = Outcome(500, Failure("status", "500"))
+FAILED = AttemptResult(500, AttemptFailure("status", "500"))
 
 
 def finish(bench, key, outcome):
     bench.cron.trigger(key)
-    bench.courier.exchange([(bench.claim()[0], outcome)], [])
+    bench.run_sender.exchange([(bench.claim()[0], outcome)], [])
 
 
 def test_the_list_updates_and_leaves_the_reader_in_place(bench, dashboard):
@@ -29,7 +29,7 @@ def test_the_list_updates_and_leaves_the_reader_in_place(bench, dashboard):
     focused = card.get_by_role("button", name="Pause")
     focused.focus()
     place = focused.bounding_box()
-    for key, outcome, first in (("j19", FAILED, "j19"), ("j19", Outcome(200), "j00")):
+    for key, outcome, first in (("j19", FAILED, "j19"), ("j19", AttemptResult(200), "j00")):
         finish(bench, key, outcome)
         expect(page.get_by_role("article").first).to_contain_text(first)
         expect(focused).to_be_focused()
@@ -53,7 +53,7 @@ def test_a_jobs_page_follows_a_run_an_outage_and_a_new_sign_in(bench, dashboard)
     page.context.set_offline(True)
     expect(page.get_by_text("may be out of date")).to_be_visible()
     page.context.set_offline(False)
-    bench.courier.exchange([(claim, FAILED)], [])
+    bench.run_sender.exchange([(claim, FAILED)], [])
     expect(row).to_contain_text("The server answered HTTP 500.")
     expect(page.get_by_text("may be out of date")).to_be_hidden()
     bench.time += 31 * 86_400
@@ -67,7 +67,7 @@ def test_alerts_that_cannot_be_delivered_are_shown_and_can_be_tested(bench, dash
     bench.configure(job("a", URL), alert_url=receiver.url + hook)
     page = dashboard("/")
     finish(bench, "a", FAILED)
-    bench.drain(bench.sender)
+    bench.drain(bench.notice_sender)
     banner = page.locator(".card", has_text="Alerts cannot be delivered.")
     expect(banner).to_contain_text(re.compile(r"HTTP 404.*no_service at \*\*\*", re.DOTALL))
     assert "hush" not in page.content().lower()

@@ -1,6 +1,6 @@
 import pytest
 
-from explainer.runner.delivery.attempt import request_for
+from explainer.runner.delivery.attempt import build_request
 from tests.runner.processes import job
 from tests.runner.web.conftest import TOKEN
 
@@ -94,7 +94,7 @@ def test_a_signed_call_opens_only_what_was_signed(serve, bench, method):
     signed = job("a", url, params={"say": "hi ✓"}, method=method)
     bench.configure(signed, secret="whsec_a2V5", base_url="http://localhost/apps/shop")
     bench.cron.trigger("a")
-    sent = request_for(bench.claim()[0], None)
+    sent = build_request(bench.claim()[0], None)
 
     def call(url=sent.url, body=sent.body):
         return client.open(url, method=method, data=body, headers=sent.headers)

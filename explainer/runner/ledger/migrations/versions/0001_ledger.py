@@ -47,8 +47,8 @@ def upgrade() -> None:
         required("app", sa.Text),
         required("key", sa.Text),
         required("source", sa.Text),  # config or code
-        required("definition", sa.Text),  # Definition, as JSON
-        required("resolved", sa.Text),  # Job, as JSON
+        required("definition", sa.Text),  # JobDefinition, as JSON
+        required("resolved", sa.Text),  # ResolvedJob, as JSON
         required("paused", sa.Integer),
         required("removed", sa.Integer),  # the row stays for as long as it has history
         required("active", sa.Integer),  # enabled, and neither paused nor removed

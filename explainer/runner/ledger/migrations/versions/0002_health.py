@@ -34,11 +34,11 @@ def required(name: str, kind: Any, default: str | None = None) -> sa.Column[Any]
 
 def upgrade() -> None:
     op.add_column("runs", required("server", sa.Text, "''"))  # the URL's host and port
-    op.add_column("runs", sa.Column("cause", sa.Text))  # a Failure's code
+    op.add_column("runs", sa.Column("cause", sa.Text))  # an AttemptFailure's code
     op.add_column("runs", sa.Column("cause_value", sa.Text))
     op.add_column("runs", sa.Column("reply", sa.Text))  # the start of a failed attempt's
     op.create_table(
-        "standings",  # see Standing
+        "standings",  # see JobStanding
         sa.Column("job_id", ROW_ID, primary_key=True, autoincrement=False),
         required("failures", sa.Integer, "0"),
         sa.Column("cause", sa.Text),

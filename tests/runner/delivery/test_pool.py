@@ -2,14 +2,14 @@
 
 import pytest
 
-from explainer.runner.delivery.lane import MOST, Lane
+from explainer.runner.delivery.pool import MAX_WIDTH, ServerLane
 
 NEVER = 1e9
 
 
 def simulate(durations, one_at_a_time=False):
     """When the last request starts, and the most that are under way at once."""
-    lane, waiting, ends, peak, now = Lane(0), list(enumerate(durations)), {}, 0, 0
+    lane, waiting, ends, peak, now = ServerLane(0), list(enumerate(durations)), {}, 0, 0
     while waiting:
         now += 0.001
         for task in [task for task, end in ends.items() if end <= now]:
@@ -33,7 +33,7 @@ def test_a_quick_job_does_not_wait_for_slow_ones(ahead, within):
 
 @pytest.mark.parametrize(
     ("duration", "one_at_a_time", "most"),
-    [(0.001, False, 12), (0.003, True, 12), (0.02, True, MOST), (0.1, False, MOST)],
+    [(0.001, False, 12), (0.003, True, 12), (0.02, True, MAX_WIDTH), (0.1, False, MAX_WIDTH)],
 )
 def test_a_burst_does_not_flood_a_server_that_keeps_answering(duration, one_at_a_time, most):
     assert simulate([duration] * 400, one_at_a_time)[1] <= most

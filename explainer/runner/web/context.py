@@ -1,4 +1,4 @@
-"""What the runner's pages and endpoints know of the process that serves them."""
+"""The state of the running process that the web views need."""
 
 from collections.abc import Callable, Mapping
 
@@ -9,13 +9,13 @@ from explainer.runner.errors import ConfigError
 from explainer.runner.ledger import Database
 
 
-class Site(Struct, frozen=True, kw_only=True):
+class RunnerContext(Struct, frozen=True, kw_only=True):
     database: Database
     folders: Mapping[str, AppFolder]
     token: str
     port: int
     development: bool
-    reveal: bool = False  # whether the log gets the services' exceptions whole
+    reveal: bool = False  # whether to log the services' exceptions without masking
     sends_runs: bool = True  # false if a broker's workers do
     wake: Callable[[], None]
     health: Callable[[], dict[str, bool]]
