@@ -19,7 +19,7 @@ def test_the_config_examples_are_valid(tmp_path):
     for example in examples("json"):
         folder.config_file("production").write_text(example)
         names += (job.name for job in read_config(folder, "production", {}).jobs)
-    assert names == ["backup", "sync", "sync"]
+    assert names == ["backup", "nightly", "sync", "sync"]
 
 
 def test_the_python_examples_run(tmp_path, monkeypatch):
