@@ -1,12 +1,17 @@
 // Keeps the form in step with the server: when to ask, and what a reply may touch.
+// The rules and the hidden fields are in docs/architecture.md, under "The page".
 // Other scripts hear `drawn` after each reply, and may wait for the class `waiting` to go.
 "use strict";
 {
   const form = document.getElementById("form");
   const box = document.getElementById("expression");
   const fields = form.elements;
-  const TYPING_PAUSE_MS = 120;
-  let timer;
+  const TYPING_PAUSE_MS = 500; // longer than the gap between a slow typist's keys
+  const ERRORS = ".refusal, .refused, .error";
+  let inFlight = null; // htmx's context of the request under way
+  const typedSince = new Set(); // the controls that got a keystroke after that request was sent
+  let lastKeystroke = 0;
+  let heldError; // the timer that will draw a reply with an error
   let focused;
   let untouched = [];
   let unanswered; // the button whose reply has not come yet
@@ -15,12 +20,11 @@
 
   document.documentElement.classList.add("scripted");
 
-  function refresh(delay) {
-    // A reply that is on its way is about older input, and would undo the newer.
-    clearTimeout(timer);
-    htmx.trigger(form, "htmx:abort");
+  // Sends the form now. By `hx-sync`, this cancels a request that is under way.
+  function refresh() {
     form.classList.add("waiting");
-    timer = setTimeout(() => (unanswered ? form.requestSubmit(unanswered) : htmx.trigger(form, "refresh")), delay);
+    if (unanswered) form.requestSubmit(unanswered);
+    else htmx.trigger(form, "refresh");
   }
 
   // Tells the server whether the box holds a new paste, and which choices are older than it.
@@ -37,16 +41,28 @@
 
   form.addEventListener("input", (event) => {
     if (!event.target.name) return;
-    const isTyped = event.target.matches("textarea, input:not([type=checkbox])");
     const isKeystroke = /^(delete|insertComposition|insertLineBreak)/.test(event.inputType) || event.data?.length === 1;
     if (event.target === box) noteChange(isKeystroke);
     if (event.target === box || unanswered?.name === `set-${event.target.name}`) unanswered = null;
     cause = isKeystroke ? "keys" : "step";
-    refresh(isTyped ? TYPING_PAUSE_MS : 0);
+    if (isKeystroke) lastKeystroke = performance.now();
+    if (isKeystroke && inFlight) typedSince.add(event.target);
+    else refresh();
+  });
+
+  form.addEventListener("htmx:before:request", ({ detail: { ctx } }) => {
+    inFlight = ctx;
+    typedSince.clear();
+    clearTimeout(heldError);
+  });
+
+  form.addEventListener("htmx:finally:request", ({ detail: { ctx } }) => {
+    if (ctx !== inFlight) return; // a newer request has cancelled this one
+    inFlight = null;
+    if (typedSince.size) refresh();
   });
 
   form.addEventListener("submit", (event) => {
-    clearTimeout(timer);
     form.classList.add("waiting");
     cause = event.submitter?.id === "restore" ? "same" : "step";
     // Newer input cancels this request, so it is sent again. Other buttons would overwrite that input.
@@ -88,7 +104,26 @@
     if (element.lang !== lang || element.dir !== dir) Object.assign(element, { lang, dir });
   }
 
-  form.addEventListener("htmx:before:swap", () => {
+  function hasNewError(reply) {
+    const messages = (parent) => [...parent.querySelectorAll(ERRORS)].map((error) => error.textContent);
+    const shown = new Set(messages(form));
+    return messages(reply).some((message) => !shown.has(message));
+  }
+
+  // A reply sets every control but the box, and the box too if a button or the builder rewrote it.
+  function wouldUndoTyping(reply) {
+    return [...typedSince].some((control) => control !== box || reply.querySelector("#state[data-expression]"));
+  }
+
+  form.addEventListener("htmx:before:swap", (event) => {
+    const { ctx, tasks } = event.detail;
+    const reply = tasks.at(-1)?.fragment ?? new DocumentFragment();
+    if (typedSince.size && (wouldUndoTyping(reply) || hasNewError(reply))) return event.preventDefault();
+    const untilPause = lastKeystroke + TYPING_PAUSE_MS - performance.now();
+    if (cause === "keys" && untilPause > 0 && hasNewError(reply)) {
+      heldError = setTimeout(() => htmx.swap(ctx), untilPause);
+      return event.preventDefault();
+    }
     focused = document.activeElement;
     untouched = [];
   });
@@ -106,6 +141,7 @@
     if ("invalid" in state) box.setAttribute("aria-invalid", "true");
     else box.removeAttribute("aria-invalid");
     showDrawnValues();
+    if (typedSince.size) noteChange(true); // the reply has reset the hidden field
     setLanguage(document.documentElement, state.ownLang, state.ownDir);
     setLanguage(document.body, state.lang, state.dir);
     document.title = state.title;
@@ -118,6 +154,7 @@
   form.addEventListener("htmx:error", () => finish("failure"));
 
   function finish(failure) {
+    if (typedSince.size) return; // the next request follows at once
     for (const id of ["failure", "too-large"]) document.getElementById(id).hidden = id !== failure;
     form.classList.toggle("stale", failure !== null);
     form.classList.remove("waiting");
@@ -132,13 +169,15 @@
     document.cookie = `${zone}; path=${path}; max-age=31536000; samesite=lax`;
   }
 
+  htmx.process(form); // htmx would do this a moment later, and miss any input before that
+
   addEventListener("load", () => {
     if (form.classList.contains("waiting")) return;
     // On a slow connection, a paste can come before this script.
     const isPasted = box.value !== box.defaultValue;
     if (isPasted || (isNewZone && !fields.view_timezone.value)) {
       cause = isPasted ? "step" : "same";
-      refresh(0);
+      refresh();
     }
   });
 }

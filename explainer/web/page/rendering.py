@@ -1,6 +1,7 @@
 """The page's templates, and the headers that every page carries."""
 
 import gzip
+import hashlib
 from collections.abc import Mapping
 from functools import cache, lru_cache
 
@@ -12,7 +13,7 @@ from explainer.describe import Words, is_full
 from explainer.diagnose.warnings.registry import doubt_label
 from explainer.dialects import DIALECTS
 from explainer.errors import ScheduleError
-from explainer.resources import TEMPLATES
+from explainer.resources import STATIC, TEMPLATES
 from explainer.web.endpoints import locales
 from explainer.web.page.builder.rows import labels_of
 from explainer.web.page.cities import places_by_zone
@@ -68,6 +69,16 @@ def _environment() -> Environment:
     return environment
 
 
+@cache
+def static_version() -> str:
+    """Return a hash of all static files. It is part of their URLs, so browsers may keep them.
+
+    It stands in the path, so that a stylesheet's relative URLs get it too.
+    """
+    files = sorted(path for path in STATIC.rglob("*") if path.is_file())
+    return hashlib.sha256(b"".join(path.read_bytes() for path in files)).hexdigest()[:10]
+
+
 @lru_cache(maxsize=256)
 def _own(words: Words) -> Markup:
     """The attributes of a description, where the messages around it have fallen back to English."""
@@ -77,7 +88,8 @@ def _own(words: Words) -> Markup:
 
 def _rendered(template: str, words: Words, values: Values, root: str = "") -> str:
     page = _environment().get_template(template)
-    return page.render(values, words=words, own=_own(words), root=root)
+    static = f"{root}/static/v-{static_version()}"
+    return page.render(values, words=words, own=_own(words), root=root, static=static)
 
 
 @lru_cache(maxsize=2048)

@@ -17,7 +17,7 @@ from explainer.web.page.ics import calendar_file
 from explainer.web.page.links import links_for
 from explainer.web.page.outcome import outcome_of
 from explainer.web.page.questions import conversion_offered
-from explainer.web.page.rendering import compressed, fragment, whole_page
+from explainer.web.page.rendering import compressed, fragment, static_version, whole_page
 from explainer.web.page.screen import screen_of
 from explainer.web.page.sources import has_new_text, shown_fields
 from explainer.web.page.state import REMEMBERED, Habits, is_usable, read_request, words_of
@@ -120,11 +120,13 @@ def docs(request: Request = flask.request) -> Response:
     return whole_page(request, "docs.html", words, reference)
 
 
-@blueprint.after_app_request
-def compress_static_files(response: flask.Response) -> flask.Response:
-    if flask.request.endpoint == "static" and response.status_code == 200:
-        compressed(flask.request, response)
-    return response
+@blueprint.get("/static/v-<version>/<path:filename>")
+def versioned_file(version: str, filename: str) -> Response:
+    response = flask.current_app.send_static_file(filename)
+    # During an upgrade, a page may ask a server of another version. That reply must not be kept.
+    if version == static_version():
+        response.headers["Cache-Control"] = "public, max-age=31536000, immutable"
+    return compressed(flask.request, response) if response.status_code == 200 else response
 
 
 @blueprint.app_errorhandler(HTTPException)
