@@ -3,18 +3,11 @@
 import re
 
 from explainer.extract.file import File
-from explainer.extract.job import Job
 
 _WHOLE_LINE = re.compile(r"\s*+(?:#++|//++|--|;++|/\*++|\*(?= [A-Za-z]|/$))(.*)")
 _TRAILING = re.compile(r"\s(?:#++|//++|--\s)([^\"']*+)$")
 _SILENCER = re.compile(r"cron-explainer: *+ignore\b(?:[ =\[]++([a-z][a-z, -]*+))?")
-_NO_NAME = r"m(?:in(?:ute)?)?\s++h|cron-explainer:"
-_PROGRAM = re.compile(
-    r"""(?:\w++=[^\s"'\\$`]*+\s++|cd [^\s"']++\s*+(?:&&|;)\s*+)*+"""
-    r"(?:(?:[\w/]*/)?(?:(?:ba)?sh|python[\d.]*|php|node|ruby|perl) ++(?!-))?"
-    r"(?:[\w./~$-]*/)?(\w[\w.-]*+)(?![^\s;])"
-)
-_LONGEST_LINE, _LONGEST_NAME = 1000, 60
+_LONGEST_LINE = 1000
 
 
 def comment_beside(file: File, line: int) -> str | None:
@@ -32,18 +25,6 @@ def comment_beside(file: File, line: int) -> str | None:
             break
         above.insert(0, comment[1].strip().removesuffix("*/"))
     return " ".join(above).strip() or None if len(above) < 3 else None
-
-
-def name_of(found: Job, file: File) -> str | None:
-    """What its file calls a job, or else its comment, or else its program without arguments."""
-    if found.name:
-        return found.name[:_LONGEST_NAME]
-    comment = comment_beside(file, found.line) or ""
-    # A comment may be a job that was switched off, or the end of a command.
-    if re.fullmatch(r"[^\W\d][\w ,.:'()+&-]*", comment) and not re.match(_NO_NAME, comment):
-        return comment[:_LONGEST_NAME]
-    program = _PROGRAM.match(found.command[:_LONGEST_LINE])
-    return program and program[1][:_LONGEST_NAME]
 
 
 def silencers(file: File) -> dict[int, list[str]]:

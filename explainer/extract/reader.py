@@ -15,10 +15,11 @@ from explainer.extract import fallback, loose_text
 from explainer.extract.assumptions import CONDITION, distinct
 from explainer.extract.comments import comment_beside, silencers
 from explainer.extract.conditions import is_line_conditional
+from explainer.extract.crontabs.programs import name_in_line
 from explainer.extract.file import MAX_FILE, MAX_PASTE, File, Project
 from explainer.extract.formats import is_whole_document, syntax_error
 from explainer.extract.job import Job, Product
-from explainer.extract.line_shapes import WRAPPED, WRAPPING
+from explainer.extract.line_shapes import WRAPPED, WRAPPING, split_line
 from explainer.extract.registry import known_products, mentioned_in
 from explainer.extract.source.files import source_of
 from explainer.extract.zones import zone_in_prose
@@ -207,4 +208,7 @@ def _located(job: Job, paste: File, is_alone: bool) -> Job:
         zone = zone or zone_in_prose(paste.text, span[1])
         around = paste.text[: span[0]] + paste.text[span[1] :]
         is_bare = not re.search(r"\w", re.sub(r"```\w*", "", around))  # only quotes or a bullet
-    return replace(job, span=span, zone=zone, is_bare=is_bare, dialect=_wrapping(job))
+    name = job.name
+    if job.is_bare and job.text and not job.command:
+        name = name_in_line(split_line(job.text.strip())) or name
+    return replace(job, span=span, zone=zone, name=name, is_bare=is_bare, dialect=_wrapping(job))

@@ -14,7 +14,6 @@ from explainer.diagnose.job_runs import JobRuns
 from explainer.diagnose.warnings.job_facts import list_facts
 from explainer.errors import ScheduleError
 from explainer.extract.characters import clean
-from explainer.extract.comments import name_of
 from explainer.extract.file import File, Project
 from explainer.extract.job import Job
 from explainer.extract.reader import bare, read_file
@@ -56,7 +55,6 @@ def check_text(
 
 class CheckedJob(Struct, frozen=True, gc=False):
     finding: Finding
-    name: str | None = None  # it may be a comment, which may be private, so no report holds it
     job: str | None = None  # what tells the job from others; it may be a command
     runs: JobRuns | None = None  # None if they are not known
     is_plain: bool = False  # its expression, dialect and zone say all about it
@@ -66,8 +64,8 @@ class CheckedJob(Struct, frozen=True, gc=False):
 class Checker:
     """Collects the findings of any number of files. A bad option raises ScheduleError."""
 
-    def __init__(self, options: CheckOptions, wants_names: bool = False) -> None:
-        self._wants_names = wants_names
+    def __init__(self, options: CheckOptions, wants_links: bool = False) -> None:
+        self._wants_links = wants_links
         self._examiner = Examiner(options)
         self.words, self.worded = self._examiner.words, self._examiner.worded
         self._entries: list[CheckedJob] = []
@@ -167,11 +165,10 @@ class Checker:
             name = os.path.normpath(os.path.join(os.path.dirname(name), way))
         finding, case = self._examiner.examine(found, home, name and _encodable(name))
         runs = case.job_runs if case else None
-        is_plain = bool(self._wants_names and case and not list_facts(case, self.words))
+        is_plain = bool(self._wants_links and case and not list_facts(case, self.words))
         spare = (file.path, bare(found.text)) if found.is_spare else None
-        title = name_of(found, home) if self._wants_names else None
-        identity = found.name or found.command
-        self._entries.append(CheckedJob(finding, title, identity, runs, is_plain, spare))
+        identity = found.command or found.name
+        self._entries.append(CheckedJob(finding, identity, runs, is_plain, spare))
         if file.looked_up and not spare:
             self._accounted_for.update((path, bare(found.text)) for path in file.looked_up)
 

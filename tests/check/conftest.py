@@ -13,7 +13,7 @@ def checked(tmp_path):
         for name, text in files.items():
             (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
             (tmp_path / name).write_text(text, newline="")
-        checker = Checker(CheckOptions(after="2027-01-04T00:00:00Z", **options), wants_names=True)
+        checker = Checker(CheckOptions(after="2027-01-04T00:00:00Z", **options))
         list(check_paths(checker, [str(tmp_path)]))
         return checker
 

@@ -8,10 +8,12 @@ from msgspec.structs import replace
 from explainer.errors import ScheduleError
 from explainer.extract.crontabs.daemons import Daemon
 from explainer.extract.crontabs.entries import entries_in
+from explainer.extract.crontabs.programs import name_in_line
 from explainer.extract.job import Job, Remark, Zone
 from explainer.extract.line_shapes import (
     SYSTEM_PATH,
     ZONE_PREFIX,
+    Line,
     is_field,
     looks_like_schedule,
     split_line,
@@ -62,7 +64,11 @@ def jobs_in(lines: Iterable[tuple[int, str]], daemon: Daemon) -> Iterator[Job]:
         program = command.split(None, 1)[-1] if has_user and command else command
         is_line = not (plain or _is_plain(schedule, command) or (schedule and not daemon.dialect))
         text = line if is_line else schedule
-        yield replace(job, line=number, text=text, error=error, command=program, is_line=is_line)
+        # A system crontab may be pasted or kept under any name, so others may have users too.
+        name = name_in_line(Line(schedule, 5, command), (has_user and not error) or None)
+        yield replace(
+            job, line=number, text=text, name=name, error=error, command=program, is_line=is_line
+        )
 
 
 def is_job(line: str) -> bool:

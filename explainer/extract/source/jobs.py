@@ -14,6 +14,7 @@ from explainer.extract.conditions import is_code_conditional
 from explainer.extract.file import File
 from explainer.extract.job import Job, Product, Remark, Zone
 from explainer.extract.source.files import is_test, source_of
+from explainer.extract.source.job_names import name_of_job
 from explainer.extract.source.languages import ANY, BY_EXTENSION, Language
 from explainer.extract.source.origins import defaults_behind, missing_variable
 from explainer.extract.source.process_zone import process_zone
@@ -62,14 +63,15 @@ def _is_minified(file: File) -> bool:
 
 
 def _finish(job: Job, source: Source) -> Job:
-    """Give a job without a zone that of its process, and drop what points into other files."""
+    """Fill in the process's zone and the job's name, and drop what points into other files."""
     file, zone = source.file, job.zone
     if not zone and (scheduler := job.scheduler) and not scheduler.utc_by_default:
         zone = process_zone(source)
     if zone and zone.at and file.project and not file.text.startswith(zone.name or "", zone.at):
         zone = replace(zone, at=None)
     is_elsewhere = job.file and job.file.path != file.path
-    return replace(job, zone=zone, file=job.file if is_elsewhere else None)
+    name = job.name or (None if is_elsewhere else name_of_job(source, job))
+    return replace(job, zone=zone, name=name, file=job.file if is_elsewhere else None)
 
 
 def job_at(

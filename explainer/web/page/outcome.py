@@ -82,7 +82,7 @@ def _checked(question: Question) -> PageOutcome:
         question.after,
         clock=question.clock,
     )
-    checker = Checker(options, wants_names=True)
+    checker = Checker(options, wants_links=True)
     checker.check_text(question.expression)
     return PageOutcome(report=checker.report(), jobs=checker.entries)
 

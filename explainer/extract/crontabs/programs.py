@@ -1,0 +1,136 @@
+"""The name of the program that a crontab line runs. Its arguments may be secret and never show."""
+
+import re
+import shlex
+from itertools import groupby
+
+from explainer.extract.line_shapes import CRONTAB_FIELDS, Line, is_field
+
+_LONGEST_COMMAND, _DEEPEST = 1000, 3
+_USUAL_USER = re.compile(
+    r"root|www(?:-data)?|wwwrun|nobody|daemon|apache|postgres|ubuntu|ec2-user|vagrant|\S*\$user\S*"
+)
+_TEMPLATE_TAG = re.compile(r"\{\{.*?\}\}|<%.*?%>|[$#]\{[^{}]*+\}")
+_SUBSTITUTION = re.compile(r"\$\((?:[^()]|\([^()]*+\))*+\)|`[^`]*+`")
+_ASSIGNMENT = re.compile(r"\w++=")
+_PROGRAM = re.compile(r"(?:[\w.~$+-]*+/)*+([A-Za-z_\d][\w.+-]{0,59})")
+_SCRIPT = re.compile(r".*/s?bin/[\w.-]+|.*\.(?:sh|py|php|rb|pl|[mc]?js|ts|jar|R)")
+_PROSE = re.compile(r"[A-Z][a-z]*|each|every|fires?|means|once|runs?")
+# Commands that only prepare or guard the real one, which follows after `&&`, `||` or `;`.
+_PREPARING = re.compile(r"cd|test|\[\[?|\.|source|export|set|umask|ulimit|sleep|exit|true|if|fi")
+_FILE_TOOLS = re.compile(r"cat|cp|mv|rm|ln|ls|touch|echo|find|tar|rsync|scp|curl|wget|git|ssh")
+_INTERPRETER = re.compile(r"(?:ba|da|z|k)?sh|(?:python|php|ruby|perl)[\d.]*|node(?:js)?|Rscript")
+# For each program that runs another: its options that take a value, its options that take none,
+# and the number of operands before the command. After any other option we name the wrapper, since
+# we cannot tell the option's value from the command.
+_WRAPPERS = {
+    "flock": ("-[nxsu]*[wE]|--(?:timeout|wait)", "-[nxsueoF]+|-w[\\d.]+|--non?b(?:lock)?", 1),
+    "nice": ("-n", r"-n?-?\d+", 0),
+    "ionice": ("-[cn]", r"-[cn]\d|-t", 0),
+    "timeout": ("-[sk]", r"--(?:signal|kill-after)=.*|--foreground|--preserve-status", 1),
+    "sudo": ("-[EHin]*[ug]", "-[EHin]+|--user=.*", 0),
+    "runuser": ("-u", "--", 0),
+    "env": ("-u", "-i?", 0),
+    "systemd-cat": ("-[tp]", "--identifier=.*", 0),
+    **dict.fromkeys(
+        ("nohup", "exec", "time", "command", "chronic", "cronic", "run-one", "setsid", "then", "{"),
+        ("(?!)", "(?!)", 0),
+    ),
+}
+
+
+def name_in_line(line: Line, has_user: bool | None = None) -> str | None:
+    """Return the base name of the program in a crontab line: `tidy.py` for `nice python3 tidy.py`.
+
+    `has_user` tells whether a user stands before the command, and is None if that is not known.
+    """
+    fields = line.schedule.split()
+    is_whole = len(fields) >= CRONTAB_FIELDS and all(map(is_field, fields))
+    # After a mistyped schedule, what seems to be the command may be one of its arguments.
+    if not (line.command and (is_whole or re.fullmatch("@[a-z]+", line.schedule))):
+        return None
+    command = re.split(r"(?<![\\<])%(?!>)", line.command[:_LONGEST_COMMAND])[0]
+    command = _TEMPLATE_TAG.sub(lambda tag: "$user" if "user" in tag[0].lower() else "$x", command)
+    words = command.split(None, 2)
+    if words[1:] and (_is_user(words[0], words[1]) if has_user is None else has_user):
+        command = command.split(None, 1)[1]
+    return _name_in_command(command, 0)
+
+
+def _is_user(first: str, second: str) -> bool:
+    """Whether the first word is plainly a user: in `backup /srv/keys` it is the program."""
+    if "/" not in first and _USUAL_USER.fullmatch(first):
+        return True
+    is_program = any(each.fullmatch(first) for each in (_PREPARING, _FILE_TOOLS, _INTERPRETER))
+    if is_program or first in _WRAPPERS or not re.fullmatch(r"[a-z][\w-]*|\$x", first):
+        return False
+    is_script = second.startswith(("/", "$x/")) and _SCRIPT.fullmatch(second)
+    return bool(is_script or second in ("cd", "[", "flock", "nice", "ionice"))
+
+
+def _name_in_command(command: str, depth: int) -> str | None:
+    """Name the first of a shell line's commands that does more than prepare the next."""
+    words = [command] if re.fullmatch(r"[\w./-]++", command) else _shell_words(command)
+    first = None
+    for is_operator, group in groupby(words, lambda word: bool(re.fullmatch(r"[;&|()]+", word))):
+        simple = [] if is_operator else list(group)
+        while simple and (_ASSIGNMENT.match(simple[0]) or simple[0] == "!"):
+            del simple[0]
+        if not simple:
+            continue
+        name = _name_in_words(simple, depth)
+        is_guard = _PREPARING.fullmatch(name or simple[0]) or simple[:2] == ["command", "-v"]
+        if not is_guard and not (name == "perl" and "sleep" in simple[-1]):
+            return name
+        first = first or name
+    return first
+
+
+def _shell_words(command: str) -> list[str]:
+    """Split a command as a shell would, as far as its quotes are in order."""
+    lexer = shlex.shlex(_SUBSTITUTION.sub("$x", command), posix=True, punctuation_chars=";&|()")
+    lexer.whitespace_split = True
+    words = []
+    try:
+        for word in lexer:
+            if word == "(" and words and words[-1].endswith(("$", "=")):
+                break  # a substitution that is too involved to skip
+            words.append(word)
+    except ValueError:
+        pass
+    # `>/dev/null 2>&1` is split at its `&`, which would make `1` a command.
+    return re.sub(r"\0\d?>\0&\0\d", "", "\0".join(words)).split("\0")
+
+
+def _name_in_words(words: list[str], depth: int) -> str | None:
+    """Name the program of one simple command, looking past wrappers and interpreters."""
+    found = _PROGRAM.fullmatch(words[0])
+    name, rest = found[1] if found else None, words[1:]
+    if name == words[0] and (_PROSE.fullmatch(name) or name.isdigit()):
+        return None
+    if depth < 2 * _DEEPEST and (wrapper := _WRAPPERS.get(name or words[0])):
+        with_value, alone, operands = wrapper
+        while rest and rest[0] != "-c":
+            if re.fullmatch(with_value, rest[0]):
+                rest = rest[2:]
+            elif re.fullmatch(alone, rest[0]) or _ASSIGNMENT.match(rest[0]):
+                rest = rest[1:]
+            elif operands and not rest[0].startswith("-"):
+                rest, operands = rest[1:], operands - 1
+            else:
+                return _name_in_words(rest, depth + 1) or name
+        return (_name_in_command(rest[1], depth + 1) if rest[1:] else None) or name
+    if name and _INTERPRETER.fullmatch(name):
+        return _name_of_script(name, rest, depth) or name
+    return name
+
+
+def _name_of_script(interpreter: str, arguments: list[str], depth: int) -> str | None:
+    """Name the script or module that an interpreter runs, or the command of `sh -c`."""
+    is_shell = interpreter.endswith("sh")
+    for at, word in enumerate(arguments):
+        if is_shell and re.fullmatch(r"-[lex]*c", word) and arguments[at + 1 :]:
+            return _name_in_command(arguments[at + 1], depth + 1) if depth < _DEEPEST else None
+        if not re.fullmatch(r"-[lex]+" if is_shell else r"-[qfumwO]", word):
+            return found[1] if (found := _PROGRAM.fullmatch(word)) else None
+    return None

@@ -1,0 +1,129 @@
+"""What program source calls a job: its id, the function that it runs, or the name that holds it."""
+
+import re
+from collections.abc import Iterator
+from itertools import islice
+
+from explainer.extract.job import Job
+from explainer.extract.source.source import Code, Source
+from explainer.extract.source.values import string_of
+
+_NAME_KEYS = ("name", "Name", "id", "ID", "jobId", "job_id", "jobName", "job_name", "dag_id")
+_TASK_KEYS = ("task", "class", "job", "func", "handler", "onTick")
+# Words that every job has, and that tell none from another.
+_GENERIC = re.compile(
+    r"(?i)_*(?:(?:add|create|default|new|get|set|start|setup|init|register|configure|cron|tab|job"
+    r"|schedul(?:e|er|ed|ing)|sched|trigger|task|expr(?:ession)?|spec|string|str|rule|time|timer"
+    r"|repeat|options?|opts|config|settings?|properties|props|value|pattern|args|params|data|dag"
+    r"|main|run|execute|handler?|app|this|self|err|error|ctx|context|scope|true|false|null|nil"
+    r"|none|async|await|function|func|fn|move|lambda|if|for|try|catch|switch|while|return|ok|id"
+    r"|builder|recurring|interval|every|entry|bean|property|item)s?[_.-]?)*.?"
+)
+_DECORATOR = re.compile(r"(?:@|^[ \t]*+\[|\(\s*+\[)[\w.]++\s*+\Z", re.M)
+_DECLARED = re.compile(r"(?<![@\w.\[])(\w++)\s*+(?:<[\w, ]*+>)?\(|\bclass (\w++)|(?P<skip>\()")
+_HOLDER = re.compile(
+    r"""(?:"([\w.:-]++)"|(?<![\w$])([\w$]++))(?:: ?[\w.<>\[\]]++)?\s*+(?::=|=>|=|:)\s*+"""
+    r"(?:(?:new|await)\s++)?[\w.:]*+\s*+\Z"
+)
+_REFERENCE = re.compile(r"(?:[\w$]++(?:\.|::))*+([A-Za-z_]\w*+)")
+_CALLBACK = re.compile(r"=>|->|\blambda\b|\bfunc(?:tion)?\b|\|[\w, ]*+\|")
+_CALL = re.compile(r"[@\w.]++\(")
+_CALLED = re.compile(r"(?<![\w$.:])((?:[\w$]++(?:\.|::))*+)([A-Za-z_]\w*+)\(")
+_INCIDENTAL = re.compile(r"(?i)console|log|print|fmt|date|time|clone|box|^[A-Z]?[a-z]?\.?$")
+_FUNCTION = re.compile(r"\b(\w++)\([^()]*+\)[\w\s:<>]*+\Z")
+_IDENTITY = re.compile(r"""[wW]ithIdentity\(\s*+"([\w.-]++)"|(?:newJob\(|AddJob<)(\w++)""")
+
+
+def name_at(source: Source, at: int) -> str | None:
+    """Name the job whose schedule stands at this offset. Only names in code count, never data."""
+    return next(filter(is_telling, _candidates(source, at)), None)
+
+
+def name_of_job(source: Source, job: Job) -> str | None:
+    """Name a product's job by the place that schedules it, which may not be where its text is."""
+    file = source.file
+    if job.span and file.line_at(job.span[0]) == job.line:
+        call = None if job.is_verbatim else _CALL.match(source.masked, job.span[0])
+        return name_at(source, call.end() if call else job.span[0])
+    line = file.find(file.lines[job.line - 1].rstrip(" ,;){"), job.line)
+    return line and name_at(source, line[1])
+
+
+def is_telling(name: str | None) -> bool:
+    """Whether a name tells its job from others, as `tidy_cron` does and `cronExpression` not."""
+    return bool(name and re.fullmatch(r"\w[\w .:/-]{0,99}", name) and not _is_generic(name))
+
+
+def _is_generic(name: str) -> bool:
+    return len(name) < 30 and bool(_GENERIC.fullmatch(name))
+
+
+def _candidates(source: Source, at: int) -> Iterator[str | None]:
+    """Yield possible names, the best first."""
+    masked, openings = source.masked, list(islice(_openings_around(source, at), 4))
+    # A long list or a function's body holds many jobs, so its names are not this job's.
+    openings = [each for each in openings if at - each < 1000]
+    for opening in openings:
+        keyed = source.items(opening)[1] if _holds_arguments(source, opening) else {}
+        yield from (string_of(keyed[key]) for key in _NAME_KEYS if key in keyed)
+        yield from (_task(keyed[key]) for key in _TASK_KEYS if key in keyed)
+    statement = max(masked.rfind(";", max(at - 400, 0), at), at - 400, 0)
+    yield from reversed(["".join(each) for each in _IDENTITY.findall(masked, statement, at)])
+    yield _holder(source, at)
+    for opening in openings:
+        if _DECORATOR.search(masked, max(opening - 80, 0), opening):
+            yield _decorated(source, opening)
+        elif masked[opening] == "(" or not source.items(opening)[1]:
+            items = source.items(opening)[0][:5] if _holds_arguments(source, opening) else []
+            # A string after the schedule may be an argument for the job.
+            yield from (string_of(each) for each in items[:2] if each.end <= at and each.is_string)
+            yield from (_task(e) for e in items if not e.is_string and not e.start <= at < e.end)
+        yield _holder(source, opening)
+        if function := _FUNCTION.search(masked, max(opening - 120, 0), opening):
+            yield function[1]
+
+
+def _openings_around(source: Source, at: int) -> Iterator[int]:
+    while (at := source.opening_around(at)) >= 0:
+        yield at
+
+
+def _holds_arguments(source: Source, opening: int) -> bool:
+    """Whether the brackets hold arguments or a mapping, and are not a block or a list."""
+    before = source.masked[max(opening - 60, 0) : opening]
+    is_block = re.search(r"(?:\)[\w\s:<>,.*-]*|=>|->|\b(?:class|object) [^=({]*)\s*\Z", before)
+    return source.masked[opening] == "(" or (source.masked[opening] == "{" and not is_block)
+
+
+def _task(code: Code) -> str | None:
+    """Name a function that is passed, or the first that a callback calls."""
+    if code.is_string:
+        return text if re.fullmatch(r"[\w.:]+", text := string_of(code) or "") else None
+    if reference := _REFERENCE.fullmatch(code.masked):
+        is_value = string_of(code) or re.search(
+            r"(?i:zone|tz|utc|hour$|minute$)|[A-Z]{3}$", code.masked
+        )
+        return None if is_value else reference[1]
+    calls = _CALLED.findall(code.masked) if _CALLBACK.search(code.masked, 0, 60) else []
+    names = (name for owner, name in calls if not _INCIDENTAL.search(owner + name))
+    return next(filter(is_telling, names), None)
+
+
+def _holder(source: Source, at: int) -> str | None:
+    """Return the variable or key to which the value at this offset is given."""
+    found = _HOLDER.search(source.masked, max(at - 120, 0), at)
+    return found and (found[1] or found[2])
+
+
+def _decorated(source: Source, opening: int) -> str | None:
+    """Return the function or class that a decorator, annotation or attribute stands on."""
+    masked, at = source.masked, source.close_of(opening)
+    outer = source.opening_around(source.opening_around(opening))
+    if outer >= 0 and masked[outer] == "(":  # it is on a parameter
+        found = re.search(r"(\w++)\s*+\Z", masked[max(outer - 80, 0) : outer])
+        return found and found[1]
+    limit = at + 600
+    while (found := _DECLARED.search(masked, at, limit)) and found["skip"]:
+        at = source.close_of(found.start())
+    is_field = found and re.search(r"(\w++)\s*+[;=]", masked[at : found.start()])
+    return is_field[1] if is_field else found and (found[1] or found[2])
