@@ -64,7 +64,8 @@ def test_a_file_gives_findings_that_can_be_written_out(text, filename, after):
             <= finding.line
             <= 1 + text.count("\n") + text.count("\r") + len(text) * (not filename)
         )
-        assert finding.description if finding.status == "ok" else finding.error.message
+        is_ok = finding.status == "ok"  # a job may be switched off in place of its schedule
+        assert (finding.description or finding.disabled) if is_ok else finding.error.message
 
 
 FIELD = st.sampled_from(

@@ -54,7 +54,7 @@ def name_in_line(line: Line, has_user: bool | None = None) -> str | None:
     words = command.split(None, 2)
     if words[1:] and (_is_user(words[0], words[1]) if has_user is None else has_user):
         command = command.split(None, 1)[1]
-    return _name_in_command(command, 0)
+    return name_in_command(command)
 
 
 def _is_user(first: str, second: str) -> bool:
@@ -68,7 +68,7 @@ def _is_user(first: str, second: str) -> bool:
     return bool(is_script or second in ("cd", "[", "flock", "nice", "ionice"))
 
 
-def _name_in_command(command: str, depth: int) -> str | None:
+def name_in_command(command: str, depth: int = 0) -> str | None:
     """Name the first of a shell line's commands that does more than prepare the next."""
     words = [command] if re.fullmatch(r"[\w./-]++", command) else _shell_words(command)
     first = None
@@ -90,7 +90,7 @@ def _shell_words(command: str) -> list[str]:
     """Split a command as a shell would, as far as its quotes are in order."""
     lexer = shlex.shlex(_SUBSTITUTION.sub("$x", command), posix=True, punctuation_chars=";&|()")
     lexer.whitespace_split = True
-    words = []
+    words: list[str] = []
     try:
         for word in lexer:
             if word == "(" and words and words[-1].endswith(("$", "=")):
@@ -119,7 +119,7 @@ def _name_in_words(words: list[str], depth: int) -> str | None:
                 rest, operands = rest[1:], operands - 1
             else:
                 return _name_in_words(rest, depth + 1) or name
-        return (_name_in_command(rest[1], depth + 1) if rest[1:] else None) or name
+        return (name_in_command(rest[1], depth + 1) if rest[1:] else None) or name
     if name and _INTERPRETER.fullmatch(name):
         return _name_of_script(name, rest, depth) or name
     return name
@@ -130,7 +130,7 @@ def _name_of_script(interpreter: str, arguments: list[str], depth: int) -> str |
     is_shell = interpreter.endswith("sh")
     for at, word in enumerate(arguments):
         if is_shell and re.fullmatch(r"-[lex]*c", word) and arguments[at + 1 :]:
-            return _name_in_command(arguments[at + 1], depth + 1) if depth < _DEEPEST else None
+            return name_in_command(arguments[at + 1], depth + 1) if depth < _DEEPEST else None
         if not re.fullmatch(r"-[lex]+" if is_shell else r"-[qfumwO]", word):
             return found[1] if (found := _PROGRAM.fullmatch(word)) else None
     return None

@@ -36,7 +36,10 @@ def read_azure_pipelines(file: File) -> Iterator[Job]:
 
 def read_github(file: File) -> Iterator[Job]:
     for workflow in documents(file) if "cron" in file.text or ".github" in file.own_path else ():
-        schedule, name = workflow["on"]["schedule"], known_text(workflow["name"])
+        schedule, name = (
+            workflow["on"]["schedule"],
+            known_text(workflow["name"]) or file.name or None,
+        )
         if not (schedule or file.path or workflow["jobs"]):
             schedule = _in_fragment(workflow)
         for item in schedule.items:

@@ -56,12 +56,21 @@ def read(file: File) -> Iterator[Job]:
                 "kubernetes",
                 zone,
                 disabled=final["suspend"].is_true,
-                name=name,
+                name=name or _name_in_chart(file, job),
                 zone_is_exact=True,
                 remarks=remarks,
             )
             is_empty = zone.text == "" and not is_terraform
             yield replace(found, zone=Zone("")) if is_empty else found
+
+
+def _name_in_chart(file: File, job: Node) -> str | None:
+    """Return the fixed part of a name such as `{{ .Release.Name }}-fines`, or else the chart's."""
+    fixed = re.sub(
+        r"\$\{[^{}]*+\}|\{\{.*?\}\}|\$[A-Za-z]\w*+", "", job["metadata"]["name"].text or ""
+    )
+    chart = re.search(r"([^/]++)/templates(?:/|$)", file.folder)
+    return fixed.strip("-. ") or (chart[1] if chart else None)
 
 
 def read_commands(file: File) -> Iterator[Job]:

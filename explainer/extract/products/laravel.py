@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 
 from explainer.dialects import DIALECTS
+from explainer.extract.crontabs.programs import name_in_command
 from explainer.extract.job import Job, Zone
 from explainer.extract.products.laravel_methods import METHODS, Event
 from explainer.extract.source.files import sources_near
@@ -62,6 +63,17 @@ def _jobs(source: Source, heads: list[Call]) -> Iterator[Job]:
             yield _job(chain, inherited)
 
 
+def _name(chain: list[Call]) -> str | None:
+    """Return the task's given name, its class, or its command without the arguments."""
+    given = {call.method: call.argument(0) for call in chain}
+    task = given.get("command") or given.get("job") or given.get("call")
+    if name := string_of(given.get("name")) or (string_of(task) or "").partition(" ")[0]:
+        return name
+    if made := task and re.match(r"\[?(?:new\s++)?(?:\w*+\\)*+([A-Z]\w++)", task.masked):
+        return made[1]
+    return name_in_command(string_of(given.get("exec")) or "")
+
+
 def _job(chain: list[Call], inherited: list[Call]) -> Job:
     source, calls = chain[0].code.source, inherited + chain
     event = Event()
@@ -69,9 +81,6 @@ def _job(chain: list[Call], inherited: list[Call]) -> Job:
         event.apply(call)
     timed = [call for call in chain if call.method in (*METHODS, "cron")]
     zones = [zone_of(call.argument(0, "timezone")) for call in calls if call.method == "timezone"]
-    task = next((call for call in chain if call.method == "command"), None)
-    # A command's arguments may hold a password.
-    name = (string_of(task.argument(0)) or "").partition(" ")[0] if task else None
     code = Code(source, (timed or chain)[0].code.start, (timed or chain)[-1].code.end)
     text = event.text if _is_settled(chain, event.is_timed) else None
     line = timed[0].argument(0) if [call.method for call in timed] == ["cron"] else None
@@ -83,7 +92,7 @@ def _job(chain: list[Call], inherited: list[Call]) -> Job:
         text,
         _dialect(event, text),
         zones[-1] if zones else _app_zone(source),
-        name=name or None,
+        name=_name(chain),
         value=resolved(line) if string_of(line) == text else None,
         respell=(lambda line: f"{arrow}cron('{line}')") if can_respell else None,
         is_conditional=_is_conditional(calls, chain),

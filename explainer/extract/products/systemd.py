@@ -82,6 +82,12 @@ def _with_drop_ins(file: File, unit: str, is_drop_in: bool) -> list[Job]:
     return found
 
 
+def _timer_name(file: File) -> str | None:
+    """Return the timer's name, which for a drop-in is that of its folder."""
+    folder = file.folder.rpartition("/")[2]
+    return folder.removesuffix(".d") if folder.endswith(".timer.d") else file.name or None
+
+
 def _own_schedules(file: File) -> tuple[list[Job], bool]:
     """The file's schedules after its last reset, and whether it resets earlier files' too."""
     standing: list[Job] = []
@@ -91,7 +97,7 @@ def _own_schedules(file: File) -> tuple[list[Job], bool]:
     for line, section, setting in _settings(file):
         value = re.sub(r"\\\n(?:\s*+[#;].*\n)*", " ", setting["value"]).strip()
         is_calendar = setting["key"].lower() == "oncalendar"
-        found = Job(line, _known(value), "systemd", name=file.name or None, adds_up=True)
+        found = Job(line, _known(value), "systemd", name=_timer_name(file), adds_up=True)
         if setting["key"] == "RandomizedDelaySec":
             continue
         if is_calendar and (setting["key"] != "OnCalendar" or not setting["equals"]):
@@ -108,7 +114,7 @@ def _own_schedules(file: File) -> tuple[list[Job], bool]:
             relative.append((line, setting["key"], _seconds(value)))
     if relative and not standing:
         error = ScheduleError("relative-timer", triggers=tuple(each[1:] for each in relative[:9]))
-        faults.append(Job(relative[0][0], None, "systemd", name=file.name or None, error=error))
+        faults.append(Job(relative[0][0], None, "systemd", name=_timer_name(file), error=error))
     lost = (replace(each, disabled=True, remarks=(Remark("timer-reset"),)) for each in cleared)
     return faults + (standing or list(lost)), resets
 

@@ -31,6 +31,7 @@ _CALL = re.compile(r"[@\w.]++\(")
 _CALLED = re.compile(r"(?<![\w$.:])((?:[\w$]++(?:\.|::))*+)([A-Za-z_]\w*+)\(")
 _INCIDENTAL = re.compile(r"(?i)console|log|print|fmt|date|time|clone|box|^[A-Z]?[a-z]?\.?$")
 _FUNCTION = re.compile(r"\b(\w++)\([^()]*+\)[\w\s:<>]*+\Z")
+_QUEUE = re.compile(r"\b(\w++)\s*+\.add\Z")
 _IDENTITY = re.compile(r"""[wW]ithIdentity\(\s*+"([\w.-]++)"|(?:newJob\(|AddJob<)(\w++)""")
 
 
@@ -81,6 +82,8 @@ def _candidates(source: Source, at: int) -> Iterator[str | None]:
         yield _holder(source, opening)
         if function := _FUNCTION.search(masked, max(opening - 120, 0), opening):
             yield function[1]
+        if queue := _QUEUE.search(masked, max(opening - 80, 0), opening):
+            yield queue[1]
 
 
 def _openings_around(source: Source, at: int) -> Iterator[int]:

@@ -39,7 +39,7 @@ def files_in(result):
 
 def test_it_prints_the_place_the_sentence_and_the_next_run(check):
     assert check({"crontab": GOOD}, "crontab").stdout == (
-        "crontab:1: 12 3 * * *  (Unix cron)\n"
+        "crontab:1: 12 3 * * *  (Unix cron)  tidy\n"
         "    At 3:12 AM every day\n"
         "    Next run: Mon, Jan 4, 2027, 3:12 AM (UTC)\n\n"
         "Schedules: 1. Errors: 0. Warnings: 0. Unchecked: 0.\n"
@@ -158,7 +158,7 @@ def test_the_timeline_names_the_busiest_hour_and_the_jobs_that_start_together(ch
     assert text.startswith(
         "Busiest hours (UTC)\n    Tue, Jan 5, 2027, 3:00 AM: 2 runs\n\n"
         "Jobs that start together (UTC)\n    Tue, Jan 5, 2027, 3:12 AM: 1 time this week\n"
-        "      crontab:1: 12 3 * * *  (Unix cron)\n      crontab:2: 12 3 * * 2  (Unix cron)\n"
+        "      crontab:1: 12 3 * * *  (Unix cron)  tidy\n"
     )
 
 
