@@ -11,11 +11,12 @@ from collections.abc import Callable
 from msgspec.structs import replace
 
 from explainer.errors import ScheduleError
-from explainer.extract import fallback, loose_text
 from explainer.extract.assumptions import CONDITION, distinct
+from explainer.extract import loose_text
 from explainer.extract.comments import comment_beside, silencers
 from explainer.extract.conditions import is_line_conditional
 from explainer.extract.crontabs.programs import name_in_line
+from explainer.extract.fallback import values as fallback
 from explainer.extract.file import MAX_FILE, MAX_PASTE, File, Project
 from explainer.extract.formats import is_whole_document, syntax_error
 from explainer.extract.job import Job, Product
@@ -30,21 +31,25 @@ _ZONE_WORD = re.compile(r"(?:CRON_)?TZ=|[A-Z][a-z]++/[A-Z]|UTC$")
 _BARE_STAR = re.compile(r"[:-] ++\*")
 
 
-def read_file(content: bytes, path: str, project: Project | None) -> tuple[File | None, list[Job]]:
-    """Find the jobs in a file, or in standard input if `path` is empty. Raises ScheduleError."""
+def read_file(
+    content: bytes, path: str, project: Project | None, was_named: bool = False
+) -> tuple[File | None, list[Job]]:
+    """Find the jobs in a file, or in standard input if `path` is empty. Raises ScheduleError.
+
+    A file of an unknown kind is read as a paste if the user named it, and else by the fallback.
+    """
     if len(content) > MAX_FILE:
         raise ScheduleError("file-too-large", limit=MAX_FILE)
     products = known_products().of_path(path)
+    if (products or (path and not was_named)) and fallback.FALLBACK not in products:
+        products = [*products, fallback.FALLBACK]
     if products and not (products := mentioned_in(content, products)):
         return None, []
     file = File(path, content.decode(errors="replace"), project)
     if "\0" in file.text[:8000]:  # as git tells a binary file
         raise ScheduleError("not-text")
     if not products:
-        jobs = jobs_in_paste(File("", file.text) if path else file)
-        if path and not jobs:
-            raise ScheduleError("no-reader")
-        return file, jobs
+        return file, jobs_in_paste(File("", file.text) if path else file)
     try:
         return file, [_with_comments(job, file) for job in _jobs_in_file(file, products)]
     finally:
@@ -102,7 +107,8 @@ def _jobs_in_unnamed(paste: File) -> list[Job]:
     products = [each for each in candidates if not each.looks_like or each.looks_like(paste.text)]
     is_program = not source_of(paste).is_fragment
     whole = _claimed(paste, products) if is_program or is_whole_document(paste) else []
-    if any(job.dialect for job in whole) or (whole and (is_program or len(paste.text) > MAX_PASTE)):
+    is_claimed = is_program and not all(job.is_spare for job in whole)
+    if is_claimed or any(job.dialect for job in whole) or (whole and len(paste.text) > MAX_PASTE):
         return whole
     fragment = paste.as_fragment()
     pieces = _claimed(fragment, products)

@@ -6,6 +6,7 @@ from functools import cache
 from importlib import import_module
 from pkgutil import iter_modules
 
+from explainer.extract.fallback.scope import is_searched
 from explainer.extract.job import Product
 
 # A template of a kind of file is read as that kind.
@@ -34,13 +35,17 @@ class Products:
     def of_path(self, path: str) -> list[Product]:
         path = "/".join(["", *path[-500:].lower().rsplit("/", 3)[-3:]])
         stem, _, extension = path.rpartition(".")
-        if extension in _TEMPLATES and (products := self.of_path(stem)):
-            return products
         products = self._by_extension.get(extension, [])
+        if extension in _TEMPLATES and (products_of_stem := self.of_path(stem)):
+            return products_of_stem
         if self._marks.search(path) and not re.search(f"/{_PROSE}", path):
             named = [product for pattern, product in self._by_name if pattern.search(path)]
             return [product for product in self.all if product in named or product in products]
         return products
+
+    def is_worth_reading(self, path: str, root: str) -> bool:
+        """Whether a walk of the project at `root` reads this file."""
+        return bool(self.of_path(path)) or is_searched(path.removeprefix(root))
 
     def path_pattern(self) -> str:
         """One regex for all the paths that some product reads, for the pre-commit hook."""
@@ -58,7 +63,7 @@ class Products:
 def known_products() -> Products:
     package = import_module(f"{__package__}.products")
     names = [module.name for module in iter_modules(package.__path__, f"{package.__name__}.")]
-    modules = map(import_module, [*names, f"{__package__}.fallback"])
+    modules = map(import_module, [*names, f"{__package__}.fallback.values"])
     values = (value for module in modules for value in vars(module).values())
     return Products(dict.fromkeys(value for value in values if isinstance(value, Product)))
 

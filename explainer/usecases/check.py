@@ -120,7 +120,7 @@ class Checker:
     ) -> Iterator[None]:
         """`path` tells the kind, and `name` is shown. Yields after each schedule."""
         try:
-            file, found = read_file(content, path, project)
+            file, found = read_file(content, path, project, was_named)
         except ScheduleError as error:
             is_meant = was_named or any(not kind.words for kind in known_products().of_path(path))
             is_binary = error.code == "not-text" and content[:2] not in (BOM_LE, BOM_BE)

@@ -3,6 +3,7 @@
 import os
 import posixpath
 from collections.abc import Iterable, Iterator
+from functools import partial
 
 from explainer.check.project import DiskProject, Earlier
 from explainer.check.sifting import sifted
@@ -32,7 +33,8 @@ def check_paths(
 def _check_folder(
     checker: Checker, project: DiskProject, folder: str, given: str
 ) -> Iterator[None]:
-    paths = project.paths_under(folder, known_products().of_path)
+    is_wanted = partial(known_products().is_worth_reading, root=project.root)
+    paths = project.paths_under(folder, is_wanted)
     for path, may_matter in sifted(paths, project):
         if may_matter:
             name = os.path.normpath(os.path.join(given, path[len(folder.rstrip("/")) + 1 :]))
@@ -47,7 +49,9 @@ def _check_file(
     try:
         content = project.content(path)
     except ScheduleError as error:
-        checker.skip(error, name, was_named)
+        # A huge file of an unknown kind is data, and nobody expects a schedule in it.
+        if was_named or error.code != "file-too-large" or known_products().of_path(path):
+            checker.skip(error, name, was_named)
     else:
         yield from checker.check_content(content, path, name, project, was_named)
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from explainer.extract import fallback
+from explainer.extract.fallback.values import FALLBACK
 from explainer.extract.file import File
 from explainer.extract.job import Job, Product
 from explainer.extract.reader import jobs_as_if_at
@@ -16,9 +16,7 @@ def read(file: File) -> Iterator[Job]:
     for template in chart.beside(*_TEMPLATES):
         if "schedule" in template.text:
             filled = File(template.path, template.text, file.project, filled_by=file)
-            for found in jobs_as_if_at(
-                filled, filled.path, lambda each: each is not fallback.FALLBACK
-            ):
+            for found in jobs_as_if_at(filled, filled.path, lambda each: each is not FALLBACK):
                 if found.file and found.file.path == file.path:
                     yield found
 

@@ -17,7 +17,7 @@ _GENERIC = re.compile(
     r"|repeat|options?|opts|config|settings?|properties|props|value|pattern|args|params|data|dag"
     r"|main|run|execute|handler?|app|this|self|err|error|ctx|context|scope|true|false|null|nil"
     r"|none|async|await|function|func|fn|move|lambda|if|for|try|catch|switch|while|return|ok|id"
-    r"|builder|recurring|interval|every|entry|bean|property|item)s?[_.-]?)*.?"
+    r"|builder|recurring|interval|every|entry|bean|property|item|env|environment|variable|template|container)s?[_.-]?)*.?"
 )
 _DECORATOR = re.compile(r"(?:@|^[ \t]*+\[|\(\s*+\[)[\w.]++\s*+\Z", re.M)
 _DECLARED = re.compile(r"(?<![@\w.\[])(\w++)\s*+(?:<[\w, ]*+>)?\(|\bclass (\w++)|(?P<skip>\()")

@@ -13,7 +13,7 @@ from explainer.extract.assumptions import CONDITION
 from explainer.extract.conditions import is_code_conditional
 from explainer.extract.file import File
 from explainer.extract.job import Job, Product, Remark, Zone
-from explainer.extract.source.files import is_test, source_of
+from explainer.extract.source.files import is_minified, is_test, source_of
 from explainer.extract.source.job_names import name_of_job
 from explainer.extract.source.languages import ANY, BY_EXTENSION, Language
 from explainer.extract.source.origins import defaults_behind, missing_variable
@@ -25,7 +25,6 @@ from explainer.syntax.fields import SECOND
 
 # A manifest or a workflow may mention any code, but only its own schedule counts.
 _MANIFEST = re.compile(r"(?m)^(?:apiVersion|kind|on):|^[ \t]*+- cron:")
-_MINIFIED_LINE = 500  # the average length of a line, from which a file counts as minified
 
 
 def code_product(
@@ -41,7 +40,7 @@ def code_product(
     """
 
     def read_file(file: File) -> list[Job]:
-        if not file.has(*signs) or _is_minified(file):
+        if not file.has(*signs) or is_minified(file):
             return []
         source = source_of(file)
         is_other_language = source.language not in (*languages, ANY)
@@ -55,11 +54,6 @@ def code_product(
 
     extensions = (name for name, language in BY_EXTENSION.items() if language in languages)
     return Product(tuple(f"*.{name}" for name in extensions), words, read_file)
-
-
-def _is_minified(file: File) -> bool:
-    text = file.text
-    return file.name.endswith("js") and len(text) > _MINIFIED_LINE * (text.count("\n") + 20)
 
 
 def _finish(job: Job, source: Source) -> Job:

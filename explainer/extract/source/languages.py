@@ -121,6 +121,13 @@ ANY = Language(
     rf"{_PREFIXED}|[$@]?(?:{_LONG}|{_SHORT})|`(?=[\d*@$])[^`\n(]*+`",
     interpolated=r"[fF$`]",
 )
+# For a whole file in a language that is not listed here: the comments of all the usual ones.
+OTHER = Language(
+    r"(?<![^\s;,{)])(?://|\#(?![\[{])|--(?=[ \n]))[^\n]*+|^[ \t]*+(?:[;%]|(?i:rem) |' )[^\n]*+"
+    r"|(?<!\S)/\*(?s:.*?)(?:\*/(?!\d)|\Z)|<!--(?s:.*?)(?:-->|\Z)|--\[\[(?s:.*?)(?:\]\]|\Z)"
+    r"|<\#(?s:.*?)(?:\#>|\Z)|^=[a-z](?s:.*?)(?:^=cut|\Z)",
+    rf"{_LONG}|{_SHORT}|`[^`]*+`",
+)
 
 BY_EXTENSION = {
     "py": PYTHON,

@@ -1,4 +1,4 @@
-"""Cron-shaped values that no product has claimed. Their scheduler is only a guess."""
+"""Finds the values that are a whole schedule, in the tree of a settings file or of any text."""
 
 import re
 from collections.abc import Iterator
@@ -10,11 +10,14 @@ from msgspec.structs import replace
 from explainer.dialects import DETECTED
 from explainer.errors import ScheduleError
 from explainer.extract.configs import known_text, listed_variables, schedule_at, with_zone_prefix
+from explainer.extract.fallback import code, scope
 from explainer.extract.file import File
-from explainer.extract.formats import ABSENT, JSON, SCRIPTS, YAML, Node, documents, is_flat, scalars
+from explainer.extract.formats import ABSENT, UNKNOWN, Node, documents, is_flat, scalars
+from explainer.extract.formats.fragments import fragment_trees
 from explainer.extract.formats.node import plain_name
 from explainer.extract.job import Job, Product, Zone
 from explainer.extract.line_shapes import (
+    CRONTAB,
     SCHEDULE_KEY,
     WRAPPED,
     WRAPPING,
@@ -24,6 +27,9 @@ from explainer.extract.line_shapes import (
     split_line,
 )
 from explainer.extract.products.aws import with_aws_settings
+from explainer.extract.source.configuration import setting
+from explainer.extract.source.job_names import is_telling
+from explainer.extract.source.source import Source
 from explainer.extract.zones import iana_name, zone_after_fields
 from explainer.syntax import Dialect
 
@@ -39,8 +45,13 @@ _SIGNS = [
         r"\((?<=at\()\d{4}-",
     )
 ]
+# Parsing code is slow, and most code with a star has none of these.
+_VALUE_IN_CODE = re.compile(
+    r"[*?](?<=[\d*?LW][ \t].)(?:[ \t][\d*?A-Za-z]|[\"'`<}\n])|\*(?<=[\d*] \*)/|\* [\d*?]\S*+[ \"']"
+    r"|@(?:every |[a-z]+ly\b|midnight)|\((?<=rate\()\d"
+)
 _MAY_BE_SCHEDULE = re.compile(r"[*?@(]")
-_TOPIC = re.compile(r"(?i)cron|schedul|recurrence|trigger")
+_TOPIC = re.compile(r"(?i)cron|schedul|recurr|trigger|periodic|frequency|interval|timer")
 # Under these keys, a schedule is documentation and not a setting.
 _DOCUMENTATION = re.compile(
     r"(?i)(?:x-)?examples?|enum|allowedvalues|openapiv3schema|translations?"
@@ -49,47 +60,97 @@ _SPOKEN_OF = re.compile(
     r"(?i)example|sample|placeholder|hint|help|label$|desc(?:ription)?$|title|tooltip|message"
     r"|comment|regex|invalid|expected"
 )
-_NO_SETTINGS = re.compile(
-    r"(?i)/(?:locales?|i18n|lang|translations?|(?:__)?fixtures(?:__)?|testdata)/|\.schema\.json$"
-)
-# A key that tells one job from another, unlike `spec`, `schedule` or a function that is called.
-_NAME = re.compile(r"(?i)(?!(?:spec|properties|(?:cron|schedule)s?[_-]?(?:expression)?)$)[\w.:/-]+")
+_SPOKEN_OF_IN_CODE = re.compile(r"(?i)mask|glob|format|banner|dummy|mock|fake")
+# In code, a value of this shape is a schedule wherever in the file the topic comes up.
+_UNMISTAKABLE = re.compile(r"(?=.*\d)(?=.*[*?].* [*?])")
+_NEAR = 3  # lines above a value of any other shape
+_NAME_KEYS = ("name", "jobname", "id", "taskname", "task", "class", "jobclass")
 _SECRET = re.compile(r"(?:secret|password|token|apikey)$")
 _ZONE_KEYS = (
     *("timezone", "tz", "crontimezone", "scheduletimezone", "scheduleexpressiontimezone"),
-    *("timezoneid", "zone"),
+    *("timezoneid", "zoneid", "executiontimezone", "zone"),
 )
 _ANY_ZONE_KEY = re.compile(
     r"(?!(?:view|display|to|second)timezone).*(?:zone(?:id|info)?(?:\.of)?\(?|^tz)$"
 )
-_STRING = re.compile(r"""["'`>]([\d*@cr][^"'`<\n]{4,200}+)(?=["'`<])""")
-_UNREAD = "go rs ex exs erl scala clj swift dart lua pl ps1 fs vb nix bicep jsonnet cue xml sls"
-_UNREAD_ENDINGS = tuple(f".{each}" for each in _UNREAD.split())
+
+
+def may_hold_schedule(file: File) -> bool:
+    """A quick test for something cron-shaped, in a file that the fallback searches."""
+    return scope.is_searched(file.own_path) and any(sign.search(file.text) for sign in _SIGNS)
 
 
 def may_hold_settings(file: File) -> bool:
-    """A quick test for something cron-shaped, outside of test data and translations."""
-    return any(sign.search(file.text) for sign in _SIGNS) and not _NO_SETTINGS.search(file.own_path)
+    """Whether the file is one of settings that may be schedules, so that it has to parse."""
+    return not scope.is_code(file) and may_hold_schedule(file) and bool(_TOPIC.search(file.text))
 
 
-def read(file: File) -> Iterator[Job]:
-    """Yield each value that is a whole schedule and stands under a key about scheduling."""
-    if not may_hold_settings(file):
-        return
-    if file.name.endswith(_UNREAD_ENDINGS):
-        if not file.taken and any(map(looks_like_schedule, _STRING.findall(file.text))):
-            raise ScheduleError("no-reader")
-        return
+def read(file: File) -> list[Job]:
+    """Find each value that is a whole schedule and stands near a word about scheduling."""
+    if not may_hold_schedule(file):
+        return []
+    if scope.is_code(file):
+        may_have_value = _VALUE_IN_CODE.search(file.text)
+        return (
+            _read_code(file, source) if may_have_value and (source := scope.live_code(file)) else []
+        )
     if any(map(_is_schema, documents(file))):
-        return
+        return []
     # What is left over may well be meant for the resource that has this zone.
     has_zone = file.has("ScheduleExpressionTimezone", "schedule_expression_timezone")
-    for node in scalars(file):
+    return [
+        replace(job, zone=Zone(None)) if has_zone and not job.zone else job
+        for key, node in _candidates(file, documents(file))
+        if _is_under_topic(key, node) and (job := _whole_schedule(key, node, file))
+    ]
+
+
+def _read_code(file: File, source: Source) -> list[Job]:
+    """Read a program, or text of an unknown format, with the tolerant parser."""
+    text, jobs = source.file, {}
+    has_topic = bool(_TOPIC.search(text.text) or _TOPIC.search(file.own_path))
+    for key, node in _candidates(file, fragment_trees(text)) if has_topic else ():
+        span = text.find(node.text or "", node.line)
+        if not span or _SPOKEN_OF_IN_CODE.search(key) or _is_overridden(node, file):
+            continue
+        job = _whole_schedule(key, node, text)
+        if not job or code.is_only_mentioned(source, node, *span):
+            continue
+        near = "".join(line[:300] for line in text.lines[max(node.line - 1 - _NEAR, 0) : node.line])
+        is_near = _is_under_topic(key, node) or _TOPIC.search(near)
+        is_whole = len((job.text or "").split()) != 4 or SCHEDULE_KEY.search(plain_name(key))
+        if is_whole and (is_near or _UNMISTAKABLE.match(job.text or "")):
+            is_line = scope.CRONTAB_LINE.match(node.text or "")
+            jobs[job.line, job.text] = (
+                job if is_line else code.with_code_facts(job, source, span[0])
+            )
+    lines = list(code.crontab_lines(list(enumerate(text.lines, 1)))) if file.path else []
+    if has_topic or 2 * len(lines) >= sum(
+        1 for line in text.lines if re.match(r"[^\s{<A-Z]", line)
+    ):
+        jobs |= {(job.line, job.text): job for job in lines}
+    found = list(jobs.values())
+    if found and not (file.taken or lines or any(job.zone for job in found)):
+        zone = code.zone_above(source, found[0].line)
+        found = [replace(job, zone=zone) for job in found]
+    return list(map(_with_valid_zone, found))
+
+
+def _candidates(file: File, trees: list[Node]) -> Iterator[tuple[str, Node]]:
+    """Yield the values that may be a schedule, with their keys, but none in documentation."""
+    for node in (node for tree in trees for node in tree.descendants()):
         is_open = node.place or node.line not in file.taken
         if is_open and _MAY_BE_SCHEDULE.search(node.text or "", 0, 300):
             key, node = _setting(node)
-            if _is_about_scheduling(key, node) and (job := _whole_schedule(key, node, file)):
-                yield replace(job, zone=Zone(None)) if has_zone and not job.zone else job
+            is_documentation = any(map(_DOCUMENTATION.fullmatch, _keys_above(key, node)))
+            if not (is_documentation or _SPOKEN_OF.search(key)):
+                yield key, node
+
+
+def _is_overridden(node: Node, file: File) -> bool:
+    """Whether the value is `${name:default}`, and the application's settings give that name."""
+    placeholder = re.match(r"\\?\$\{([\w.-]++):", node.text or "")
+    return bool(placeholder and _TOPIC.search(placeholder[1]) and setting(file, placeholder[1]))
 
 
 def read_leniently(paste: File) -> list[Job]:
@@ -135,18 +196,30 @@ def _setting(node: Node) -> tuple[str, Node]:
     return node.key, node
 
 
-def _is_about_scheduling(key: str, node: Node) -> bool:
+def _keys_above(key: str, node: Node) -> list[str]:
     keys = [key]
     for outer in islice(node.outer.outwards(), 6):
         keys += [outer.key, outer["type"].word]
-    if any(map(_DOCUMENTATION.fullmatch, keys)) or _SPOKEN_OF.search(key):
-        return False
-    return bool(WRAPPED.fullmatch(node.text or "")) or any(map(_TOPIC.search, keys[:6]))
+    return keys
+
+
+def _is_under_topic(key: str, node: Node) -> bool:
+    keys = _keys_above(key, node)[:6]
+    return bool(WRAPPED.fullmatch(node.text or "")) or any(map(_TOPIC.search, keys))
 
 
 def _whole_schedule(key: str, node: Node, file: File) -> Job | None:
     """Return the job for a value that is a schedule and nothing else, but for its zone."""
     text = known_text(node) or ""
+    if (
+        file.path
+        and scope.CRONTAB_LINE.match(text)
+        and "\n" not in text
+        and split_line(text).command
+    ):
+        line = next(code.crontab_lines([(node.line, text)]), None)
+        beside = _job(key, node, file)
+        return line and replace(beside, text=line.text, name=line.name, likely_dialect=CRONTAB)
     bare = text[prefix.end() :] if (prefix := ZONE_PREFIX.match(text)) else text
     bare = zoned[0] if (zoned := zone_after_fields(bare)) else bare
     words = bare.split()
@@ -157,7 +230,10 @@ def _whole_schedule(key: str, node: Node, file: File) -> Job | None:
     # Other platforms borrow `cron(...)` for five fields. In a paste it is likelier a mistake.
     if file.path and len(words) != len(WRAPPING.fields):
         text = re.sub(r"^cron\((.*)\)$", r"\1", text)
-    job = with_zone_prefix(replace(_job(key, node, file), text=text))
+    return _with_valid_zone(with_zone_prefix(replace(_job(key, node, file), text=text)))
+
+
+def _with_valid_zone(job: Job) -> Job:
     with suppress(ScheduleError):
         if job.zone:
             iana_name(job.zone)
@@ -175,12 +251,22 @@ def _job(key: str, node: Node, file: File) -> Job:
         )
     )
     zone = _zone_beside(owner, key)
-    names = (each for each in (owner.key, key) if _NAME.fullmatch(each))
-    name = known_text(owner["name"]) or next(names, None)
-    job = schedule_at(node, None, zone, disabled=is_off, name=name)
+    job = schedule_at(node, None, zone, disabled=is_off, name=_name(key, node))
     if WRAPPED.match(job.text or ""):
         return with_aws_settings(replace(job, silenced=("rate-unit",) if file.path else ()), owner)
     return replace(job, likely_dialect=_likely_dialect(f"{owner.key}>{key}", zone.key))
+
+
+def _name(key: str, node: Node) -> str | None:
+    """Return the name that stands beside the value or above it, or else the nearest telling key."""
+    names = [known_text(node.outer.loosely(*_NAME_KEYS))]
+    names += [node.outer.key, key] if not node.outer.key.endswith("(") else [key]
+    for outer in islice(node.outer.outer.outwards(), 3):
+        names += [
+            known_text(outer.loosely(*_NAME_KEYS[:3]) or outer["metadata"]["name"]),
+            outer.key,
+        ]
+    return next((name for name in names if is_telling(name) and " -" not in (name or "")), None)
 
 
 def _likely_dialect(keys: str, zone_key: str) -> Dialect | None:
@@ -203,17 +289,15 @@ def _zone_beside(owner: Node, key: str) -> Node:
         # A plain `zone` is also a data centre or a DNS zone.
         if zone and ("/" in zone.word or re.search(r"(?i)time_?-?zone|tz$", zone.key)):
             return zone
+    for _, sibling in islice(owner.outer.pairs(), 50) if owner["name"].text == key else ():
+        if plain_name(sibling["name"].word) == "timezone":  # XML's `<property name=... value=...>`
+            return sibling["value"] or Node(UNKNOWN, 1)
     variables = islice(listed_variables(owner["environment"] or owner.outer["env"]), 200)
     zones = (Node(text, 1) for name, text in variables if name.lower() in _ZONE_KEYS[:2])
     return next(zones, ABSENT)
 
 
+# A walk offers the fallback every other text file too: see `reader.read_file`.
 FALLBACK = Product(
-    (
-        *(*YAML, *JSON, *SCRIPTS, "*.template", "*.tf", "*.tfvars", "*.hcl", "*.nomad", "*.toml"),
-        *("*.properties", "*.env", ".env.*", "*.ini", "*.cfg", "*.conf", "dockerfile*"),
-        *(f"*{ending}" for ending in _UNREAD_ENDINGS),
-    ),
-    ("cron", "schedul", "recurrence", "rate("),
-    read,
+    (*scope.SETTINGS_PATHS, *scope.CODE_PATHS), ("cron", "schedul", "rate(", " * *", "\t*\t*"), read
 )

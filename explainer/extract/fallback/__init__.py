@@ -1,0 +1,1 @@
+"""Cron-shaped values that no product has claimed, in any text. Their scheduler is only a guess."""

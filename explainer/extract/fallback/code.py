@@ -1,0 +1,105 @@
+"""What the code around a cron-shaped value tells: whether it is a job, its zone and its name."""
+
+import re
+from collections.abc import Iterator
+from itertools import islice
+
+from msgspec.structs import replace
+
+from explainer.extract.crontabs.daemons import Daemon
+from explainer.extract.crontabs.lines import jobs_in
+from explainer.extract.fallback.scope import CRONTAB_LINE
+from explainer.extract.formats import TAG, Node
+from explainer.extract.job import Job, Zone
+from explainer.extract.line_shapes import CRONTAB, split_line
+from explainer.extract.source.job_names import name_at
+from explainer.extract.source.source import Code, Source
+from explainer.extract.source.values import entries_around
+from explainer.extract.source.zones import zone_of
+
+_LINE = 200  # how much of a line is looked at, on each side of a value
+# The value is compared, translated or printed, and not given to a scheduler.
+_NOT_SET_BEFORE = re.compile(
+    r"(?i)(?:\b(?:case|when|in)|[=!]=|@[a-z]++\W{1,9}|\bcase\b.*|\b(?:echo|print\w*|puts|log\w*)"
+    r"|(?:\.(?:includes|equals|replace|(?:starts|ends)_?with|info|debug|warn)|valid\w*|assert\w*"
+    r"|expect|describe|explain)\()[\s(\[]*+[\"'`]\Z"
+)
+_NOT_SET_AFTER = re.compile(r"""["'`]\s*+(?:[=!]=|=>|->|:\s*+["'`]|\.equals)""")
+_CHOICES = re.compile(r"(?i)preset|choice|suggest|alias|macro|nickname|predefined|shortcut|example")
+_RHYTHM = re.compile(
+    r"(?i)(?:cron_?)?(?:every\w*|(?:minute|hour|dai|night|week|month|quarter|year|annual)ly\w*"
+    r"|midnight|minute|hour|day|week|month|year)"
+)
+_ZONE_KEY = re.compile(r"(?i)(?!view|display)\w*(?:zone(?:_?id|_?info)?|tz|location)")
+_ZONE_NAME = re.compile(
+    r"\b(?:Africa|America|Asia|Atlantic|Australia|Etc|Europe|Indian|Pacific|US)(?:(?:/|::)[\w+-]++)++"
+)
+_SETS_ZONE = re.compile(r"(?i)zone|tz|location")
+
+
+def is_only_mentioned(source: Source, node: Node, start: int, end: int) -> bool:
+    """Whether the value is compared with, printed, or one of a list of choices."""
+    before = source.text[max(start - _LINE, 0) : start].rpartition("\n")[2]
+    after = source.text[end : end + _LINE].partition("\n")[0]
+    is_installed = re.search(r"crontab|>.*cron", after)
+    if (_NOT_SET_BEFORE.search(before) and not is_installed) or _NOT_SET_AFTER.match(after):
+        return True
+    owner = node.outer
+    if owner.loosely("label") or any(_CHOICES.search(n.key) for n in (node, owner, owner.outer)):
+        return True
+    # A table such as `{hourly: ..., daily: ..., weekly: ...}` offers choices too.
+    keys = (key for key, _ in islice(owner.pairs(), 50))
+    return bool(_RHYTHM.fullmatch(node.key)) and sum(1 for k in keys if _RHYTHM.fullmatch(k)) > 2
+
+
+def with_code_facts(job: Job, source: Source, at: int) -> Job:
+    """Add the zone that the same call is given, and the name that the code gives the job."""
+    beside = entries_around(Code(source, at, at))
+    zone = next((zone_of(beside[key]) for key in beside if _ZONE_KEY.fullmatch(key)), None)
+    if not (zone and zone.name) and (arguments := _arguments_around(source, at)):
+        zone = _only_zone(arguments) or zone
+    zone = replace(zone, at=None) if zone and not (job.zone and job.zone.name) else job.zone
+    is_markup = source.text.lstrip().startswith("<") and not source.text.startswith("<?php")
+    return replace(job, zone=zone, name=(not is_markup and name_at(source, at)) or job.name)
+
+
+def _arguments_around(source: Source, at: int) -> str:
+    """Return the call's arguments and the rest of its line, up to the body of a callback."""
+    opening = source.opening_around(at)
+    if opening < 0 or source.masked[opening] != "(" or at - opening > _LINE:
+        return ""
+    close = min(source.close_of(opening), at + 2 * _LINE)
+    chained = re.match(r"\)\s*+\.[^\n]*+", source.text[close : close + _LINE])
+    return source.text[opening:close].partition("{")[0] + (chained[0] if chained else "")
+
+
+def _only_zone(text: str) -> Zone | None:
+    names = {name.replace("::", "/") for name in _ZONE_NAME.findall(text)}
+    return Zone(names.pop()) if len(names) == 1 else None
+
+
+def zone_above(source: Source, line: int) -> Zone | None:
+    """Return the one zone that the code sets shortly before its first schedule."""
+    lines = source.file.lines[max(line - 30, 0) : line - 1]
+    settings = (each[:_LINE] for each in lines if _SETS_ZONE.search(each, 0, _LINE))
+    return _only_zone("\n".join(e for e in settings if not re.search("(?i)view|display", e)))
+
+
+def crontab_lines(lines: list[tuple[int, str]]) -> Iterator[Job]:
+    """Yield the jobs among numbered lines that are written as in a crontab."""
+    entries = [
+        (number, TAG.sub(lambda tag: tag[0] * tag[0].startswith(("{{", "<%=")), text))
+        for number, line in lines
+        if _is_job(text := line.strip()[:1000]) or text.startswith("CRON_TZ=")
+    ]
+    for job in jobs_in(entries, Daemon(None)):
+        # Without its command, the line no longer counts as naming cron as its scheduler.
+        shape = split_line(job.text or "")
+        text = shape.schedule if shape.fields == 5 or shape.schedule.startswith("@") else None
+        yield Job(job.line, text, zone=job.zone, name=job.name, likely_dialect=CRONTAB)
+
+
+def _is_job(line: str) -> bool:
+    """A row of stars before some words is a banner or a diagram, and `/path/to` an example."""
+    has_substance = "/" in line or not re.match(r"[*\s]++[a-z]|@", line)
+    return bool(CRONTAB_LINE.match(line)) and has_substance and "/path/to" not in line

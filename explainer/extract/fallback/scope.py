@@ -1,0 +1,108 @@
+"""Which text the fallback searches: no tests, docs, comments, vendored or minified code."""
+
+import re
+from functools import lru_cache
+
+from explainer.extract.file import File
+from explainer.extract.formats import JSON, SCRIPTS, YAML
+from explainer.extract.source.files import is_minified, is_test, source_of
+from explainer.extract.source.languages import BY_EXTENSION, OTHER
+from explainer.extract.source.source import Source
+
+_SETTINGS = "tf tfvars hcl nomad toml properties env ini cfg conf"
+_CODE = (
+    "go rs ex exs erl scala clj swift dart lua pl pm ps1 fs vb groovy gradle cls trigger c cpp r"
+    " nix bicep jsonnet libsonnet cue xml config sls j2 jinja jinja2 erb epp tpl tmpl template"
+)
+_FRONT_END = "jsx tsx vue svelte css scss less"
+_NO_PROGRAM = (
+    "md mdx markdown rst adoc txt text html htm tex pod rdoc org man po pot xlf resx ipynb log out"
+    " diff patch lock sum map snap csv tsv svg pyi pem png jpg jpeg gif webp ico pdf mp3 mp4 woff"
+    " woff2 ttf eot otf zip gz tgz bz2 xz zst 7z tar jar war whl so a o dll exe dylib node wasm"
+    " class pyc mo bin dat db sqlite parquet"
+)
+SETTINGS_PATHS = (
+    *(*YAML, *JSON, *SCRIPTS, ".env.*", "dockerfile*"),
+    *(f"*.{ending}" for ending in _SETTINGS.split()),
+)
+CODE_PATHS = tuple(f"*.{ending}" for ending in (*_CODE.split(), *BY_EXTENSION))
+_LEFT_OUT_ENDINGS = frozenset([*_FRONT_END.split(), *_NO_PROGRAM.split(), *"123456789"])
+_SETTINGS_NAME = re.compile(
+    rf"(?i)\.(?:ya?ml|json[c5]?|(?:ba)?sh|{'|'.join(_SETTINGS.split())})"
+    r"(?:\.(?!(?:[cm]?[jt]s|py|php|rb|xml)$)[\w-]++)*$|^(?:docker|make)file"
+)
+_LEFT_OUT_FOLDER = re.compile(
+    r"/(?:node_modules|bower_components|vendor(?:ed)?|_vendor|third_?party|(?:site|dist)-packages"
+    r"|(?:__)?(?:tests|fixtures|mocks|snapshots)(?:__)?|[^/]*\.tests?|test-?data|e2e|cypress"
+    r"|docs?|documentation|examples|samples|locales?|i18n|lang|translations?)/"
+    # `test` is also an environment that is deployed.
+    r"|(?<!/envs)(?<!/env)(?<!/environments)(?<!/overlays)(?<!/config)(?<!/inventories)/test/"
+)
+_LEFT_OUT_NAME = re.compile(
+    r"(?i:^(?:readme|changelog|changes|history|news|license|copying|metadata|pkg-info)(?:\.|$)"
+    r"|^(?:test_|conftest\.)|[._](?:tests?|spec|stories|min|bundle|d)\.(?:[cm]?[jt]s|py|rb|go|exs)$"
+    r"|\.schema\.json$)|(?:Tests?|Spec|IT)\.\w+$"
+)
+_TEST_CODE = re.compile(r"(?m)^[ \t]*+(?:use (?:ExUnit|Test::)|@[iI]sTest|\(deftest )")
+# Rust keeps its tests, and Perl its manual, at the end of the file.
+_END_OF_PROGRAM = re.compile(r"(?m)^(?:#\[cfg\(test\)\]\s++mod \w++ \{|__END__$)")
+_TEMPLATE_COMMENT = re.compile(r"\{#(?s:.*?)(?:#\}|\Z)|<%#(?s:.*?)(?:%>|\Z)")
+_STRUCT_TAG = re.compile(r'`\w++:"[^`\n]*+`')  # Go's, as in `env:"CRON" default:"@daily"`
+_FIELD = r"(?:[\d*][\w*,/-]*+|\{\{[^{}\n]*+\}\}|<%[^<>\n]*+>|\$\{[^{}\n]*+\})"
+CRONTAB_LINE = re.compile(
+    rf"(?=.{{0,200}}?[ \t]\*[ \t]|@)(?:(?:{_FIELD}[ \t]++){{4}}(?:{_FIELD}|[A-Za-z,-]{{3,27}}+)"
+    r"|@(?:reboot|(?:hour|dai|week|month|year)ly))[ \t]++(?:[a-z/.$~(\[{<]|[A-Z_]++=)"
+)
+
+
+def is_searched(path: str) -> bool:
+    """Whether a file may be a program or its settings, by its path within the project."""
+    folder, _, name = path.rpartition("/")
+    return not (
+        name.rpartition(".")[2].lower() in _LEFT_OUT_ENDINGS
+        or _is_left_out(folder)
+        or _LEFT_OUT_NAME.search(name)
+    )
+
+
+@lru_cache(64)  # a walk asks for each file of a folder
+def _is_left_out(folder: str) -> bool:
+    return bool(_LEFT_OUT_FOLDER.search(f"{folder.lower()}/"))
+
+
+def is_code(file: File) -> bool:
+    """Whether the text is a program or in an unknown format, so that no parser of ours fits."""
+    if file.path:
+        return not _SETTINGS_NAME.search(file.name)
+    return not source_of(file).is_fragment
+
+
+def live_code(file: File) -> Source | None:
+    """Return the code with its comments and documentation blanked, or None for a test."""
+    if file.path and (is_test(file) or _TEST_CODE.search(file.text) or is_minified(file)):
+        return None
+    source = source_of(file)
+    language = OTHER if source.is_fragment else source.language
+    text = _END_OF_PROGRAM.split(file.text, 1)[0]
+    if source.is_fragment:
+        text = _TEMPLATE_COMMENT.sub(lambda comment: _blank(comment[0]), text)
+    text = re.sub(f"(?m)(?P<comment>{language.comment})|{language.string}", _without_prose, text)
+    return Source(File(file.path, text, file.project), language)
+
+
+def _without_prose(token: re.Match[str]) -> str:
+    """Blank a comment or a string of several lines, unless that string is a crontab."""
+    if token["comment"]:
+        return _blank(token[0])
+    if _STRUCT_TAG.fullmatch(token[0]):
+        return f" {token[0][1:-1]} "
+    if "\n" not in token[0]:
+        return token[0]
+    first, *lines, last = token[0].split("\n")
+    entries = [line.strip() for line in lines if not re.match(r"\s*+(?:#|\w++=|$)", line)]
+    is_crontab = all(map(CRONTAB_LINE.match, entries))
+    return "\n".join([_blank(first), *(lines if is_crontab else map(_blank, lines)), _blank(last)])
+
+
+def _blank(text: str) -> str:
+    return "\n".join(" " * len(line) for line in text.split("\n"))
