@@ -11,8 +11,8 @@ from collections.abc import Callable
 from msgspec.structs import replace
 
 from explainer.errors import ScheduleError
-from explainer.extract.assumptions import CONDITION, distinct
 from explainer.extract import loose_text
+from explainer.extract.assumptions import CONDITION, distinct
 from explainer.extract.comments import comment_beside, silencers
 from explainer.extract.conditions import is_line_conditional
 from explainer.extract.crontabs.programs import name_in_line

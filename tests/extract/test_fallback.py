@@ -1,3 +1,8 @@
+import pytest
+
+from explainer import check_text
+
+
 def test_a_guessed_value_beside_a_known_one_on_one_line(listed):
     files = {"vercel.json": '{"crons":[{"path":"/","schedule":"1 1 * * *"}],"cron":"2 1 * * *"}\n'}
     assert listed(files) == ["Vercel | 1 1 * * *", "? | 2 1 * * *"]
@@ -64,14 +69,89 @@ def test_a_property_that_spring_uses_is_listed_once(listed):
 
 
 def test_files_that_may_hold_schedules_and_were_not_read_are_named(checked):
-    files = {
-        "a.lua": 'add("0 1 * * *", f) -- cron',
-        "b.go": "// cron",
-        "c.toml": 'cron = "0 1 * * *',
-    }
-    checker = checked(files)
+    checker = checked({"b.go": "// cron", "c.toml": 'cron = "0 1 * * *'})
     assert checker.findings == []
-    assert [(each.file[-4:], each.code) for each in checker.skipped] == [
-        (".lua", "no-reader"),
-        ("toml", "bad-syntax"),
-    ]
+    assert [(each.file[-4:], each.code) for each in checker.skipped] == [("toml", "bad-syntax")]
+
+
+FIVE, SIX = "0 1 * * *", "0 0 1 * * ?"
+OSLO = "Europe/Oslo"
+# A file's name and text, and the expression, zone and name of its one job.
+ANY_TEXT = [
+    ("crontab.xml", f'<job name="tidy">\n  <schedule>{FIVE}</schedule>\n</job>', FIVE, "UTC"),
+    (
+        "beans.xml",
+        f'<bean id="tidy">\n<property name="cronExpression" value="{SIX}"/>\n'
+        f'<property name="timeZone" value="{OSLO}"/>\n</bean>',
+        SIX,
+        OSLO,
+    ),
+    (
+        "assets.py",
+        f'import dagster as dg\n@dg.asset(a=dg.Condition.on_cron("{FIVE}", "{OSLO}"))\ndef tidy(): 1',
+        FIVE,
+        OSLO,
+    ),
+    ("A.java", f'@Recurring(id = "tidy", cron = "{FIVE}", zoneId = "{OSLO}")', FIVE, OSLO),
+    ("A.java", f'@Value("${{a.cron:{SIX}}}")\nprivate String tidy;', SIX, "UTC"),
+    ("A.scala", f'val tidy = Cron.unsafeParse("{SIX}")', SIX, "UTC"),
+    ("a.rs", f'let tidy = Job::new_tz("{SIX}", chrono_tz::Europe::Oslo, f); // cron', SIX, OSLO),
+    (
+        "config.exs",
+        f'config :a, A.Scheduler,\n  timezone: "{OSLO}",\n  jobs: [\n    tidy: [schedule: "{FIVE}"]]',
+        FIVE,
+        OSLO,
+    ),
+    ("a.nix", f'services.cron.systemCronJobs = [\n  "{FIVE} root /opt/tidy hush"\n];', FIVE, "UTC"),
+    ("templates/a.j2", f"PATH=/bin\n{FIVE} root /opt/tidy {{{{ hush }}}}\n", FIVE, "UTC"),
+    ("bin/setup", f'#!/bin/sh\ntidy="{FIVE}" # cron', FIVE, "UTC"),
+    ("a.unheard", f"[tidy]\nschedule = {FIVE}\ntimezone = {OSLO}\n", FIVE, OSLO),
+]
+
+
+@pytest.mark.parametrize(("name", "text", "expression", "zone"), ANY_TEXT)
+def test_any_text_file_is_searched(checked, name, text, expression, zone):
+    (found,) = checked({name: text}).findings
+    assert (found.expression, found.timezone, found.name) == (expression, zone, "tidy")
+    assert found.guessed
+    assert expression in text.split("\n")[found.line - 1]
+    assert "hush" not in repr(found)
+
+
+@pytest.mark.parametrize(("name", "text", "expression", "zone"), ANY_TEXT)
+def test_its_text_gives_the_same_schedule_in_a_paste(name, text, expression, zone):
+    (found,) = check_text(text).schedules
+    assert (found.expression, found.timezone) == (expression, zone)
+
+
+def test_a_value_that_no_scheduler_takes_is_an_error(listed):
+    assert listed({"a.xml": "<cron>0 35 * * *</cron>"}) == ["? | 0 35 * * * | out-of-range"]
+
+
+def test_code_that_only_mentions_a_schedule(listed):
+    setting = f'cron = "{FIVE}"\n'
+    files = dict.fromkeys(
+        ("tests/a.lua", "a_test.go", "docs/a.xml", "vendor/a.go", "a.min.js", "a.md"), setting
+    )
+    files |= {
+        "a.py": f'"""Set\n{setting}"""\n# {setting}interval = 24 * 60 * 60\n',
+        "b.lua": f"  -- {setting}--[[\n{setting}]]\n",
+        "c.xml": f"<!--\n<cron>{FIVE}</cron> -->\n<schedule>1 2 3 4 5 6 7</schedule>",
+        "d.rs": f"#[cfg(test)]\nmod tests {{\n{setting}}}",
+        "e.js": f'if (cron === "{FIVE}") show({{label: "Nightly", value: "{FIVE}"}})',
+        "f.go": f'switch cron {{\ncase "{FIVE}":\n}}\n/*\n * * * * * command\n */',
+        "g.ts": f'cron = {{hourly: "0 * * * *", daily: "{FIVE}", weekly: "0 1 * * 1"}}',
+        "h.j2": f"{{#\n{FIVE} root /opt/a\n#}}\n",
+    }
+    assert listed(files) == []
+
+
+def test_a_constant_or_a_default_that_is_accounted_for_is_not_listed_again(listed):
+    files = {
+        "when.js": f'export const TIDY_CRON = "{FIVE}";',
+        "a.js": 'import c from "node-cron";\nimport { TIDY_CRON } from "./when";\n'
+        "c.schedule(TIDY_CRON, f);",
+        "src/A.java": f'@Value("${{a.cron:{SIX}}}") String when;',
+        "src/main/resources/application.properties": "a.cron=0 2 1 * * *\n",
+    }
+    assert listed(files) == [f"node-cron | {FIVE}", "? | 0 2 1 * * *"]

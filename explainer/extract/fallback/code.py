@@ -13,6 +13,7 @@ from explainer.extract.formats import TAG, Node
 from explainer.extract.job import Job, Zone
 from explainer.extract.line_shapes import CRONTAB, split_line
 from explainer.extract.source.job_names import name_at
+from explainer.extract.source.languages import OTHER
 from explainer.extract.source.source import Code, Source
 from explainer.extract.source.values import entries_around
 from explainer.extract.source.zones import zone_of
@@ -20,11 +21,12 @@ from explainer.extract.source.zones import zone_of
 _LINE = 200  # how much of a line is looked at, on each side of a value
 # The value is compared, translated or printed, and not given to a scheduler.
 _NOT_SET_BEFORE = re.compile(
-    r"(?i)(?:\b(?:case|when|in)|[=!]=|@[a-z]++\W{1,9}|\bcase\b.*|\b(?:echo|print\w*|puts|log\w*)"
+    r"(?i)(?:\b(?:case|when|in)|cron\.job set .*|[=!]=|\bcase\b.*|\b(?:echo|print\w*|puts|log\w*)"
     r"|(?:\.(?:includes|equals|replace|(?:starts|ends)_?with|info|debug|warn)|valid\w*|assert\w*"
     r"|expect|describe|explain)\()[\s(\[]*+[\"'`]\Z"
 )
 _NOT_SET_AFTER = re.compile(r"""["'`]\s*+(?:[=!]=|=>|->|:\s*+["'`]|\.equals)""")
+_ASSIGNED = re.compile(r'=\s*+"\Z')
 _CHOICES = re.compile(r"(?i)preset|choice|suggest|alias|macro|nickname|predefined|shortcut|example")
 _RHYTHM = re.compile(
     r"(?i)(?:cron_?)?(?:every\w*|(?:minute|hour|dai|night|week|month|quarter|year|annual)ly\w*"
@@ -41,6 +43,8 @@ def is_only_mentioned(source: Source, node: Node, start: int, end: int) -> bool:
     """Whether the value is compared with, printed, or one of a list of choices."""
     before = source.text[max(start - _LINE, 0) : start].rpartition("\n")[2]
     after = source.text[end : end + _LINE].partition("\n")[0]
+    if source.language is not OTHER and source.masked[start - 1] not in '"\0':
+        return True  # without quotes it is arithmetic
     is_installed = re.search(r"crontab|>.*cron", after)
     if (_NOT_SET_BEFORE.search(before) and not is_installed) or _NOT_SET_AFTER.match(after):
         return True
@@ -50,6 +54,15 @@ def is_only_mentioned(source: Source, node: Node, start: int, end: int) -> bool:
     # A table such as `{hourly: ..., daily: ..., weekly: ...}` offers choices too.
     keys = (key for key, _ in islice(owner.pairs(), 50))
     return bool(_RHYTHM.fullmatch(node.key)) and sum(1 for k in keys if _RHYTHM.fullmatch(k)) > 2
+
+
+def may_feed_product(source: Source, at: int, taken: set[int]) -> bool:
+    """Whether the value is in a variable or a call for which a product has already listed a job."""
+    opening = source.opening_around(at)
+    if opening >= 0 and source.masked[opening] == "(":
+        first, last = map(source.file.line_at, (opening, source.close_of(opening)))
+        return not taken.isdisjoint(range(first, min(last, first + 20) + 1))
+    return bool(_ASSIGNED.search(source.masked, max(at - _LINE, 0), at))
 
 
 def with_code_facts(job: Job, source: Source, at: int) -> Job:

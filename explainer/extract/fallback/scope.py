@@ -34,21 +34,21 @@ _SETTINGS_NAME = re.compile(
 _LEFT_OUT_FOLDER = re.compile(
     r"/(?:node_modules|bower_components|vendor(?:ed)?|_vendor|third_?party|(?:site|dist)-packages"
     r"|(?:__)?(?:tests|fixtures|mocks|snapshots)(?:__)?|[^/]*\.tests?|test-?data|e2e|cypress"
-    r"|docs?|documentation|examples|samples|locales?|i18n|lang|translations?)/"
+    r"|dist|presets|docs?|documentation|examples|samples|locales?|i18n|lang|translations?)/"
     # `test` is also an environment that is deployed.
     r"|(?<!/envs)(?<!/env)(?<!/environments)(?<!/overlays)(?<!/config)(?<!/inventories)/test/"
 )
 _LEFT_OUT_NAME = re.compile(
     r"(?i:^(?:readme|changelog|changes|history|news|license|copying|metadata|pkg-info)(?:\.|$)"
     r"|^(?:test_|conftest\.)|[._](?:tests?|spec|stories|min|bundle|d)\.(?:[cm]?[jt]s|py|rb|go|exs)$"
-    r"|\.schema\.json$)|(?:Tests?|Spec|IT)\.\w+$"
+    r"|\.schema\.json$|\.blade\.php$)|(?:Tests?|Spec|IT)\.\w+$"
 )
 _TEST_CODE = re.compile(r"(?m)^[ \t]*+(?:use (?:ExUnit|Test::)|@[iI]sTest|\(deftest )")
 # Rust keeps its tests, and Perl its manual, at the end of the file.
 _END_OF_PROGRAM = re.compile(r"(?m)^(?:#\[cfg\(test\)\]\s++mod \w++ \{|__END__$)")
 _TEMPLATE_COMMENT = re.compile(r"\{#(?s:.*?)(?:#\}|\Z)|<%#(?s:.*?)(?:%>|\Z)")
 _STRUCT_TAG = re.compile(r'`\w++:"[^`\n]*+`')  # Go's, as in `env:"CRON" default:"@daily"`
-_FIELD = r"(?:[\d*][\w*,/-]*+|\{\{[^{}\n]*+\}\}|<%[^<>\n]*+>|\$\{[^{}\n]*+\})"
+_FIELD = r"(?=[\d*{<$])(?:[\w*,/-]|\{\{[^{}\n]*+\}\}|<%[^<>\n]*+>|\$\{[^{}\n]*+\})++"
 CRONTAB_LINE = re.compile(
     rf"(?=.{{0,200}}?[ \t]\*[ \t]|@)(?:(?:{_FIELD}[ \t]++){{4}}(?:{_FIELD}|[A-Za-z,-]{{3,27}}+)"
     r"|@(?:reboot|(?:hour|dai|week|month|year)ly))[ \t]++(?:[a-z/.$~(\[{<]|[A-Z_]++=)"
@@ -74,7 +74,7 @@ def is_code(file: File) -> bool:
     """Whether the text is a program or in an unknown format, so that no parser of ours fits."""
     if file.path:
         return not _SETTINGS_NAME.search(file.name)
-    return not source_of(file).is_fragment
+    return file.is_fragment or not source_of(file).is_fragment
 
 
 def live_code(file: File) -> Source | None:

@@ -51,7 +51,7 @@ _VALUE_IN_CODE = re.compile(
     r"|@(?:every |[a-z]+ly\b|midnight)|\((?<=rate\()\d"
 )
 _MAY_BE_SCHEDULE = re.compile(r"[*?@(]")
-_TOPIC = re.compile(r"(?i)cron|schedul|recurr|trigger|periodic|frequency|interval|timer")
+_TOPIC = re.compile(r"(?i)cron|schedul|recurr|trigger|periodic|frequency|interval|timer|\bjobs\b")
 # Under these keys, a schedule is documentation and not a setting.
 _DOCUMENTATION = re.compile(
     r"(?i)(?:x-)?examples?|enum|allowedvalues|openapiv3schema|translations?"
@@ -63,6 +63,7 @@ _SPOKEN_OF = re.compile(
 _SPOKEN_OF_IN_CODE = re.compile(r"(?i)mask|glob|format|banner|dummy|mock|fake")
 # In code, a value of this shape is a schedule wherever in the file the topic comes up.
 _UNMISTAKABLE = re.compile(r"(?=.*\d)(?=.*[*?].* [*?])")
+_PRODUCT_OF_NUMBERS = re.compile(r"(?!0 )\d++(?: [*/-] \d++)++(?: \*)?")  # `24 * 60 * 60`
 _NEAR = 3  # lines above a value of any other shape
 _NAME_KEYS = ("name", "jobname", "id", "taskname", "task", "class", "jobclass")
 _SECRET = re.compile(r"(?:secret|password|token|apikey)$")
@@ -108,7 +109,7 @@ def read(file: File) -> list[Job]:
 def _read_code(file: File, source: Source) -> list[Job]:
     """Read a program, or text of an unknown format, with the tolerant parser."""
     text, jobs = source.file, {}
-    has_topic = bool(_TOPIC.search(text.text) or _TOPIC.search(file.own_path))
+    has_topic = bool(_TOPIC.search(file.text) or _TOPIC.search(file.own_path))
     for key, node in _candidates(file, fragment_trees(text)) if has_topic else ():
         span = text.find(node.text or "", node.line)
         if not span or _SPOKEN_OF_IN_CODE.search(key) or _is_overridden(node, file):
@@ -116,10 +117,15 @@ def _read_code(file: File, source: Source) -> list[Job]:
         job = _whole_schedule(key, node, text)
         if not job or code.is_only_mentioned(source, node, *span):
             continue
-        near = "".join(line[:300] for line in text.lines[max(node.line - 1 - _NEAR, 0) : node.line])
-        is_near = _is_under_topic(key, node) or _TOPIC.search(near)
+        if file.taken and code.may_feed_product(source, span[0], file.taken):
+            continue
+        near = "".join(line[:300] for line in file.lines[max(node.line - 1 - _NEAR, 0) : node.line])
+        # In a file that a product has read, the topic is everywhere, and only keys tell anything.
+        is_meant = _is_under_topic(key, node) or (
+            not file.taken and (_TOPIC.search(near) or _UNMISTAKABLE.match(job.text or ""))
+        )
         is_whole = len((job.text or "").split()) != 4 or SCHEDULE_KEY.search(plain_name(key))
-        if is_whole and (is_near or _UNMISTAKABLE.match(job.text or "")):
+        if is_whole and is_meant:
             is_line = scope.CRONTAB_LINE.match(node.text or "")
             jobs[job.line, job.text] = (
                 job if is_line else code.with_code_facts(job, source, span[0])
@@ -143,6 +149,7 @@ def _candidates(file: File, trees: list[Node]) -> Iterator[tuple[str, Node]]:
         if is_open and _MAY_BE_SCHEDULE.search(node.text or "", 0, 300):
             key, node = _setting(node)
             is_documentation = any(map(_DOCUMENTATION.fullmatch, _keys_above(key, node)))
+            is_documentation |= bool(node.key == "default" and node.outer["displayName"])  # a form
             if not (is_documentation or _SPOKEN_OF.search(key)):
                 yield key, node
 
@@ -225,6 +232,8 @@ def _whole_schedule(key: str, node: Node, file: File) -> Job | None:
     words = bare.split()
     is_fields = 4 <= len(words) <= 7 and all(map(is_field, words)) and re.search("[*?]", bare)
     is_keyword = WRAPPED.fullmatch(bare) or re.fullmatch(r"@every \S+|@[a-z]+", bare)
+    if _PRODUCT_OF_NUMBERS.fullmatch(bare):
+        return None
     if not (is_fields or is_keyword) or not looks_like_schedule(bare):
         return None
     # Other platforms borrow `cron(...)` for five fields. In a paste it is likelier a mistake.

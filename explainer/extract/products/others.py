@@ -44,12 +44,6 @@ def read(source: Source) -> Iterator[Job]:
         yield from filter(_is_schedule, jobs_from(value, None, zone))
 
 
-def _read_whenever(source: Source) -> Iterator[Job]:
-    if source.has(*_CRON_IN_STRING):
-        for value in source.values_after(r"^[ \t]*+every\b"):
-            yield from filter(_is_schedule, jobs_from(value.split(r"\bdo\b")[0], None))
-
-
 def _is_schedule(job: Job) -> bool:
     text = (job.text or "").strip()
     return bool(text) and looks_like_schedule(text) and not split_line(text).rest
@@ -60,4 +54,3 @@ _SIGNS = (
     *("onSchedule(", "aiocron", "CronSchedule(", "cron_schedule"),
 )
 PRODUCT = code_product(read, (JAVASCRIPT, PYTHON, RUBY), ("cron", "schedul"), _SIGNS)
-WHENEVER = code_product(_read_whenever, (RUBY,), ("every ",), ("every '", 'every "'))

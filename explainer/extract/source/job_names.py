@@ -26,6 +26,7 @@ _HOLDER = re.compile(
     r"(?:(?:new|await)\s++)?[\w.:]*+\s*+\Z"
 )
 _REFERENCE = re.compile(r"(?:[\w$]++(?:\.|::))*+([A-Za-z_]\w*+)")
+_MODULE_AND_FUNCTION = re.compile(r"\{(?:\w++\.)*+([A-Z]\w*+), *+:(\w++)")  # as Elixir passes one
 _CALLBACK = re.compile(r"=>|->|\blambda\b|\bfunc(?:tion)?\b|\|[\w, ]*+\|")
 _CALL = re.compile(r"[@\w.]++\(")
 _CALLED = re.compile(r"(?<![\w$.:])((?:[\w$]++(?:\.|::))*+)([A-Za-z_]\w*+)\(")
@@ -102,6 +103,8 @@ def _task(code: Code) -> str | None:
     """Name a function that is passed, or the first that a callback calls."""
     if code.is_string:
         return text if re.fullmatch(r"[\w.:]+", text := string_of(code) or "") else None
+    if target := _MODULE_AND_FUNCTION.match(code.masked):
+        return f"{target[1]}.{target[2]}"
     if reference := _REFERENCE.fullmatch(code.masked):
         is_value = string_of(code) or re.search(
             r"(?i:zone|tz|utc|hour$|minute$)|[A-Z]{3}$", code.masked

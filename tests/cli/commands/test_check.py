@@ -124,17 +124,16 @@ def test_long_work_shows_progress_on_a_terminal_and_ends_on_ctrl_c(tmp_path):
 
 def test_a_large_tree_gives_its_findings_in_order(check, tmp_path):
     files = {f"{n // 100:02}/{n}.yml": "" for n in range(2_100)}
-    check(files | {"00/crontab": GOOD, "20/crontab": BAD, "10/a.go": '"0 1 * * *" // cron'}, "00")
+    check(files | {"00/crontab": GOOD, "20/crontab": BAD, "10/a.toml": 'cron = "0 1 * * *'}, "00")
     command = [sys.executable, "-m", "explainer", "check", ".", "--json"]
     result = subprocess.run(command, capture_output=True, check=False)
     assert files_in(result) == ["00/crontab", "20/crontab"]
-    assert [each["file"] for each in json.loads(result.stdout)["skipped"]] == ["10/a.go"]
+    assert [each["file"] for each in json.loads(result.stdout)["skipped"]] == ["10/a.toml"]
 
 
 def test_a_named_file_of_another_kind_is_no_crontab(check):
     result = check({"a.py": "import os\n", "a.c": "int a;\n"}, "a.py", "a.c")
     assert result.exit_code == 0
-    assert "a.c:1: Schedules in this kind of file are not read." in result.stdout
     assert "Schedules: 0." in result.stdout
 
 
