@@ -88,7 +88,7 @@ ANY_TEXT = [
     ),
     (
         "assets.py",
-        f'import dagster as dg\n@dg.asset(a=dg.Condition.on_cron("{FIVE}", "{OSLO}"))\ndef tidy(): 1',
+        f'import dagster\n@asset(a=Condition.on_cron("{FIVE}", "{OSLO}"))\ndef tidy(): 1',
         FIVE,
         OSLO,
     ),
@@ -98,7 +98,7 @@ ANY_TEXT = [
     ("a.rs", f'let tidy = Job::new_tz("{SIX}", chrono_tz::Europe::Oslo, f); // cron', SIX, OSLO),
     (
         "config.exs",
-        f'config :a, A.Scheduler,\n  timezone: "{OSLO}",\n  jobs: [\n    tidy: [schedule: "{FIVE}"]]',
+        f'config :a, A,\n timezone: "{OSLO}",\n jobs: [\n  tidy: [schedule: "{FIVE}"]]',
         FIVE,
         OSLO,
     ),

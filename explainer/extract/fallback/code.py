@@ -108,8 +108,8 @@ def crontab_lines(lines: list[tuple[int, str]]) -> Iterator[Job]:
     for job in jobs_in(entries, Daemon(None)):
         # Without its command, the line no longer counts as naming cron as its scheduler.
         shape = split_line(job.text or "")
-        text = shape.schedule if shape.fields == 5 or shape.schedule.startswith("@") else None
-        yield Job(job.line, text, zone=job.zone, name=job.name, likely_dialect=CRONTAB)
+        schedule = shape.schedule if shape.fields == 5 or shape.schedule.startswith("@") else None
+        yield Job(job.line, schedule, zone=job.zone, name=job.name, likely_dialect=CRONTAB)
 
 
 def _is_job(line: str) -> bool:

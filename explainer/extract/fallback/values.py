@@ -112,7 +112,8 @@ def _read_code(file: File, source: Source) -> list[Job]:
     has_topic = bool(_TOPIC.search(file.text) or _TOPIC.search(file.own_path))
     for key, node in _candidates(file, fragment_trees(text)) if has_topic else ():
         span = text.find(node.text or "", node.line)
-        if not span or _SPOKEN_OF_IN_CODE.search(key) or _is_overridden(node, file):
+        is_loose = not (file.path or node.key or node.parent)  # a paste's bare line is no guess
+        if not span or is_loose or _SPOKEN_OF_IN_CODE.search(key) or _is_overridden(node, file):
             continue
         job = _whole_schedule(key, node, text)
         if not job or code.is_only_mentioned(source, node, *span):

@@ -21,6 +21,7 @@ _GENERIC = re.compile(
 )
 _DECORATOR = re.compile(r"(?:@|^[ \t]*+\[|\(\s*+\[)[\w.]++\s*+\Z", re.M)
 _DECLARED = re.compile(r"(?<![@\w.\[])(\w++)\s*+(?:<[\w, ]*+>)?\(|\bclass (\w++)|(?P<skip>\()")
+_FIELD = re.compile(r"\b(\w++)(?:: \w++)?\s*+[;=]")
 _HOLDER = re.compile(
     r"""(?:"([\w.:-]++)"|(?<![\w$])([\w$]++))(?:: ?[\w.<>\[\]]++)?\s*+(?::=|=>|=|:)\s*+"""
     r"(?:(?:new|await)\s++)?[\w.:]*+\s*+\Z"
@@ -131,5 +132,5 @@ def _decorated(source: Source, opening: int) -> str | None:
     limit = at + 600
     while (found := _DECLARED.search(masked, at, limit)) and found["skip"]:
         at = source.close_of(found.start())
-    is_field = found and re.search(r"(\w++)\s*+[;=]", masked[at : found.start()])
+    is_field = _FIELD.search(masked, at, found.start() if found else limit)
     return is_field[1] if is_field else found and (found[1] or found[2])

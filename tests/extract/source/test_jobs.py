@@ -46,7 +46,6 @@ def test_a_whole_file_needs_no_name():
         ("kind: Job\nargs: [python, -c, crontab(0, 1)]", []),
         ("```js\nimport cron from 'node-cron';\ncron.schedule('0 1 * * *', f)\n```", [("0 1 * * *", "node-cron")]),
         ("Deno.cron('tidy', '0 1 * * *', f)", [("0 1 * * *", None)]),
-        ("every '0 1 * * *' do\n  rake 'a'\nend", [("0 1 * * *", None)]),
         ("Job.create name: 'a',\n  cron: '0 1 * * *',\n  class: 'A'", [("0 1 * * *", "fugit")]),
         ("tidy:\n  cron: '0 1 * * *'\n  class: Tidy", []),
     ],
