@@ -7,6 +7,7 @@ if TYPE_CHECKING:
     from explainer.check.report import Report as Report
     from explainer.conversion import Conversion as Conversion
     from explainer.errors import ScheduleError as ScheduleError
+    from explainer.errors import Workaround as Workaround
     from explainer.usecases.check import check_text as check_text
     from explainer.usecases.compare import Comparison as Comparison
     from explainer.usecases.compare import compare as compare
@@ -23,7 +24,7 @@ if TYPE_CHECKING:
 # Each is imported on first use, so that a program pays only for what it calls.
 _HOMES = {
     "explainer.conversion": "Conversion",
-    "explainer.errors": "ScheduleError",
+    "explainer.errors": "ScheduleError Workaround",
     "explainer.check.report": "Report",
     "explainer.usecases.check": "check_text",
     "explainer.usecases.compare": "Comparison compare",

@@ -9,6 +9,14 @@ Span = tuple[int, int]
 UNPROCESSABLE = 422
 
 
+class Workaround(Struct, frozen=True):
+    """A way to get days that the scheduler cannot say. Never deploy `expression` without `test`."""
+
+    expression: str  # starts the job on more days than are wanted
+    test: str  # POSIX shell with GNU or BusyBox `date`, whose exit status is 0 on the wanted days
+    snippet: str  # both, escaped for the scheduler
+
+
 class ScheduleError(ValueError):
     """Input that cannot be read.
 
@@ -37,6 +45,7 @@ class ScheduleError(ValueError):
         self.expression_span: Span | None = None
         self.argument: str | None = None  # `first` or `second`, in a comparison
         self.guessed = False  # nothing names the scheduler, so no fix or blame may assume one
+        self.workaround: Workaround | None = None
         self.message = ""
 
     def __str__(self) -> str:
@@ -101,6 +110,7 @@ class Problem(Struct, frozen=True, omit_defaults=True):
     suggestion: str | None = None
     argument: str | None = None  # which of two texts `span` and `fix` are about
     choices: tuple[str, ...] | None = None  # what an ambiguous zone or date may mean
+    workaround: Workaround | None = None
 
 
 def problem_of(error: ScheduleError) -> Problem:
@@ -117,4 +127,5 @@ def problem_of(error: ScheduleError) -> Problem:
         error.values.get("suggestion"),
         error.argument,
         error.values.get("choices") or None,
+        error.workaround,
     )

@@ -42,6 +42,8 @@ def refuse(error: ScheduleError, as_json: bool) -> NoReturn:
     if error.expression and error.expression_span and error.expression.isprintable():
         start, end = error.expression_span
         click.echo(f"\n  {error.expression}\n  {' ' * start}{'^' * (end - start)}", err=True)
+    if error.workaround:
+        click.echo(f"\n{error.workaround.snippet}", err=True)
     if error.fix:
         click.echo("\n→ " + error.fix.replace("\n", "\n  "), err=True)
     sys.exit(1)

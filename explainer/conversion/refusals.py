@@ -5,11 +5,12 @@ from datetime import UTC, datetime
 from msgspec.structs import replace
 
 from explainer.describe import Words
-from explainer.describe.day_clauses import day_clause
+from explainer.describe.day_clauses import cycle_clause, day_clause, year_count_clause
 from explainer.describe.errors import put_in_words
 from explainer.describe.phrasing import day_phrase
 from explainer.describe.sentence import describe_timing
 from explainer.describe.words import message
+from explainer.engine.rhythms import DayCycle
 from explainer.engine.search import find_runs
 from explainer.engine.timing import Calendar
 from explainer.engine.zones import zone_named
@@ -47,7 +48,12 @@ MESSAGES = {
 def worded(error: ScheduleError, words: Words) -> ScheduleError:
     if calendar := error.values.get("calendar"):
         phrase = day_phrase(calendar.days, calendar.months)
-        error.values["days"] = day_clause(phrase, words) if phrase else ""
+        if isinstance(calendar.rhythm, DayCycle):
+            error.values["days"] = cycle_clause(calendar.rhythm, phrase, words)
+        elif calendar.rhythm:
+            error.values["days"] = year_count_clause(calendar.rhythm, words)
+        else:
+            error.values["days"] = day_clause(phrase, words) if phrase else ""
     if seconds := error.values.get("seconds"):
         error.values["duration"] = words.duration(seconds)
     if zone := error.values.get("zone"):

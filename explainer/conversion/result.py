@@ -15,7 +15,7 @@ from explainer.describe import Words
 from explainer.describe.words import message
 from explainer.engine.timing import Union, calendars_of, same_wall_times
 from explainer.engine.zones import iana_name, zone_named, zone_with_key
-from explainer.errors import ScheduleError
+from explainer.errors import ScheduleError, Workaround
 from explainer.inputs import TimeZone, zone_from
 from explainer.syntax import Dialect, Parsed, parse_as
 
@@ -38,6 +38,7 @@ class Conversion(Struct, frozen=True):
     notes: list[str]
     snippet: str
     timezone: str | None = None  # the zone that the lines are meant for, if it is known
+    workaround: Workaround | None = None  # always None here, since the lines are exact
 
 
 def conversion_of(
@@ -55,7 +56,7 @@ def conversion_of(
     """
     to_zone: ZoneInfo | None
     try:
-        zone = _source_zone(parsed, timezone)
+        zone = source_zone(parsed, timezone)
         if wanted := _target_zone(parsed, zone, to, to_timezone):
             zone = zone or zone_named("UTC")
             expressions, to_zone, notes = _moved(parsed, zone, to, wanted, by_season, words)
@@ -83,7 +84,8 @@ def conversion_of(
     return Conversion(expressions, notes, "\n".join(to.snippet(to_paste, to_set)), name)
 
 
-def _source_zone(parsed: Parsed, timezone: TimeZone | None) -> ZoneInfo | None:
+def source_zone(parsed: Parsed, timezone: TimeZone | None) -> ZoneInfo | None:
+    """Return the zone that a schedule runs in, or None if that is not known."""
     given = zone_from(timezone) if timezone else None
     if own := next((each.zone for each in calendars_of(parsed.timing) if each.zone), None):
         return zone_with_key(own)
@@ -141,7 +143,7 @@ def _moved(
 
 def _expressions(parsed: Parsed, to: Dialect) -> list[str]:
     """Within one dialect, H stays H, and what cannot be written anew stays as it was."""
-    if to is not parsed.dialect or not parsed.fields:
+    if to is not parsed.dialect or not parsed.fields or parsed.untested:
         return expressions_for(parsed, to)
     is_hashed = any(term.kind == "hash" for field in parsed.fields for term in field.terms)
     if not is_hashed:

@@ -23,6 +23,8 @@ def lines_of(calendars: Sequence[Calendar], to: Dialect) -> list[Calendar]:
         raise ScheduleError("never-runs")
     if len({calendar.zone for calendar in calendars}) > 1:
         raise ScheduleError("cannot-mix-zones")
+    if in_rhythm := next((calendar for calendar in calendars if calendar.rhythm), None):
+        raise ScheduleError("cannot-say-days", calendar=in_rhythm)
     if to.field("second") is None and any(calendar.seconds != (0,) for calendar in calendars):
         raise ScheduleError("cannot-say-seconds")
     spec = to.field("year")

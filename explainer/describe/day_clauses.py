@@ -15,10 +15,12 @@ from explainer.describe.phrases import (
     Numbers,
     Weekdays,
 )
-from explainer.describe.time_clauses import numbers
+from explainer.describe.time_clauses import every, numbers
 from explainer.describe.words import Words
 from explainer.engine.days import LastDay, LastWeekday, NearestWeekday, NthWeekday
+from explainer.engine.rhythms import WEEK, DayCycle, YearCount
 from explainer.engine.spacing import stretches
+from explainer.engine.timing import DAY
 
 _MAX_WHOLE_DATES = 4
 _LEAP_YEAR = 2000
@@ -74,6 +76,44 @@ def weekdays_of_a_rhythm(weekdays: tuple[int, ...], words: Words) -> str:
     """Weekdays without "every", which reads badly after "every 5 minutes"."""
     shown = words.all_of([words.names.weekdays["on"][weekday] for weekday in weekdays])
     return words.say("weekdays of a rhythm", "on {weekdays}", weekdays=shown, count=len(weekdays))
+
+
+def cycle_clause(cycle: DayCycle, days: DayPhrase | None, words: Words) -> str:
+    """Word "every 3 days" or "every 2 weeks on Thursdays", with any other limit on the days."""
+    if not cycle.weeks:
+        clause = every(cycle.length * DAY, words)
+        return _only_if(clause, days, words) if days else clause
+    named = days.weekdays if isinstance(days, Weekdays) else tuple(range(WEEK))
+    if isinstance(named, Cycle):
+        named = tuple(
+            (named.first + n) % WEEK for n in range((named.last - named.first) % WEEK + 1)
+        )
+    # The weekdays stand in the order of the cycle's own week, which need not start on Monday.
+    in_order = tuple(sorted(named, key=lambda weekday: (weekday + 1 - cycle.first) % WEEK))
+    # Translators: {weekdays} is a clause such as "on Thursdays".
+    return words.count(
+        "rhythm of weeks",
+        "every {n} week {weekdays}",
+        "every {n} weeks {weekdays}",
+        cycle.weeks,
+        weekdays=weekdays_of_a_rhythm(in_order, words),
+    )
+
+
+def year_count_clause(count: YearCount, words: Words) -> str:
+    """Word a limit such as "in odd-numbered weeks (ISO)"."""
+    numbering = words.literal("ISO" if count.numbering == "V" else f"%{count.numbering}")
+    if count.step == 2 and count.numbering != "j":
+        # Translators: {numbering} is the name of a way to number weeks, such as "ISO".
+        if count.remainder:
+            return words.say("weeks", "in odd-numbered weeks ({numbering})", numbering=numbering)
+        return words.say("weeks", "in even-numbered weeks ({numbering})", numbering=numbering)
+    first = count.remainder or count.step * (count.numbering in "Vj")
+    series = words.literal(", ".join([*(str(first + n * count.step) for n in range(3)), "…"]))
+    # Translators: {series} is numbers that go on, such as "1, 4, 7, …".
+    if count.numbering == "j":
+        return words.say("days", "on days {series} of the year", series=series)
+    return words.say("weeks", "in weeks {series} ({numbering})", series=series, numbering=numbering)
 
 
 def _only_if(dates: str, condition: DayPhrase, words: Words) -> str:

@@ -8,6 +8,7 @@ from typing import Literal
 from msgspec import Struct
 
 from explainer.engine.days import DayForm
+from explainer.engine.rhythms import Rhythm
 from explainer.engine.spacing import Stretch
 
 
@@ -119,3 +120,4 @@ class Recurring(Struct, frozen=True):
     months: Named | None
     years: Numbers | None
     zone: str | None
+    rhythm: Rhythm | None = None

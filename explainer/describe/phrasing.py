@@ -53,7 +53,8 @@ def phrases_for(timing: Timing) -> list[Recurring]:
     # Lines that differ only in their times of day can share a phrase.
     groups: dict[object, list[Calendar]] = {}
     for line in _days_merged(filter(_ever_runs, calendars_of(timing))):
-        groups.setdefault((line.days, line.months, line.years, line.zone), []).append(line)
+        key = line.days, line.months, line.years, line.zone, line.rhythm
+        groups.setdefault(key, []).append(line)
     return [
         _recurring(lines[0], time)
         for lines in groups.values()
@@ -67,7 +68,7 @@ def _days_merged(calendars: Iterable[Calendar]) -> Iterable[Calendar]:
     for line in calendars:
         days = line.days.plain()
         field = "weekdays" if days.dates == ALL_DATES else "dates"
-        limit = days if days.sets_both_fields else field
+        limit = days if days.sets_both_fields else field, line.rhythm
         key = line.seconds, line.minutes, line.hours, line.months, line.years, line.zone, limit
         lines[key] = replace(line, days=merged([lines[key].days, days]) if key in lines else days)
     return lines.values()
@@ -91,6 +92,7 @@ def _recurring(calendar: Calendar, time: TimePhrase) -> Recurring:
         named(months, 12, years is None) if len(months) < 12 else None,
         year_phrase(years) if years else None,
         calendar.zone,
+        calendar.rhythm,
     )
 
 

@@ -3,12 +3,14 @@
 from datetime import date
 
 from explainer.describe.day_clauses import (
+    cycle_clause,
     date_clause,
     day_clause,
     month_clause,
     only_date,
     weekdays_of_a_rhythm,
     year_clause,
+    year_count_clause,
 )
 from explainer.describe.fields import picked_times
 from explainer.describe.phrases import (
@@ -25,6 +27,7 @@ from explainer.describe.phrases import (
 from explainer.describe.phrasing import phrases_for
 from explainer.describe.time_clauses import every, time_clause
 from explainer.describe.words import Words
+from explainer.engine.rhythms import DayCycle, YearCount
 from explainer.engine.timing import Calendar, Interval, Reboot, Timing
 from explainer.syntax.dialect import Parsed
 
@@ -74,7 +77,16 @@ def _without_calendar_runs(timing: Timing, words: Words) -> str:
 def _recurring(phrase: Recurring, words: Words) -> str:
     days, months, years = phrase.days, phrase.months, phrase.years
     time, is_rhythm = time_clause(phrase.time, words), not isinstance(phrase.time, Times)
-    if days is None:
+    count = phrase.rhythm if isinstance(phrase.rhythm, YearCount) else None
+    if isinstance(phrase.rhythm, DayCycle):
+        clause = cycle_clause(phrase.rhythm, days, words)
+        if is_rhythm:
+            schedule = words.say("sentence", "{rhythm}, {days}", rhythm=time, days=clause)
+        else:
+            schedule = words.say("sentence", "{time} {days}", time=time, days=clause)
+    elif days is None and count and count.numbering == "j":
+        schedule = time
+    elif days is None:
         schedule = time if is_rhythm else words.say("sentence", "{time} every day", time=time)
     else:
         if years and (day := _only_day(phrase)):
@@ -91,10 +103,11 @@ def _recurring(phrase: Recurring, words: Words) -> str:
         else:
             clause = day_clause(days, words)
         schedule = _framed(phrase, time, clause, words)
-    if not (months or years):
+    if not (months or years or count):
         return schedule
 
-    limits = [month_clause(months, words)] if months else []
+    limits = [year_count_clause(count, words)] if count else []
+    limits += [month_clause(months, words)] if months else []
     limits += [year_clause(years, words)] if years else []
     if not isinstance(days, EitherDay | BothDays):
         return _limited(schedule, limits, words)

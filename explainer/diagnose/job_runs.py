@@ -4,6 +4,7 @@ from datetime import UTC, datetime, timedelta
 from zoneinfo import ZoneInfo
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from explainer.engine.effects import Hit, hits
 from explainer.engine.matching import fires_at
@@ -12,6 +13,7 @@ from explainer.engine.timing import END_OF_TIME, START_OF_TIME, Interval, Timing
 from explainer.engine.wall_times import FORWARD
 from explainer.engine.zones import SECOND
 from explainer.extract import Reading
+from explainer.extract.shell import may_test_date
 
 
 class JobRuns(Struct, frozen=True):
@@ -81,6 +83,20 @@ class JobRuns(Struct, frozen=True):
 
     def _is_in_period(self, run: datetime) -> bool:
         return not ((self.first and run < self.first) or (self.last and run > self.last))
+
+
+def with_date_test(reading: Reading, zone: ZoneInfo, after: datetime) -> Reading:
+    """Narrow the schedule to the days that a date test in the job's command selects.
+
+    This needs the scheduler's zone, since a test may count seconds or read another zone's clock.
+    """
+    job = reading.job
+    command = (job.command or reading.command) if reading.command else job.script
+    if not command or reading.is_tested or not may_test_date(command):
+        return reading
+    from explainer.diagnose.date_tests import narrow_to_test
+
+    return replace(narrow_to_test(reading, command, zone, after), is_tested=True)
 
 
 def job_runs(reading: Reading, zone: ZoneInfo) -> JobRuns:

@@ -1,6 +1,6 @@
 """BusyBox's crond, as on Alpine Linux."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 from msgspec.structs import replace
 
@@ -17,6 +17,10 @@ def _seven_fills_the_week(term: Term, field: Field, in_list: bool) -> Iterable[i
     if field.name == "day-of-week" and term.kind != "star" and term.last == 7:
         return [term.first + (1 if term.step is None else term.step) * n for n in range(7)]
     return None
+
+
+def _crontab(lines: Sequence[str], zone: str | None) -> Iterable[str]:
+    return "# /etc/crontabs/root", *unix.DIALECT.snippet(lines, zone)
 
 
 def _too_high_is_all(field: Field) -> Rewrite:
@@ -63,7 +67,12 @@ DIALECT = Dialect(
     runs_overlap=False,
     zone_place="machine",
     takes_command=True,
+    has_busybox_tools=True,
     defects={"BusyBox 1.37": (_KEEPS_LINE_AFTER_ERROR,)},
     cron_tz_ignored_by="BusyBox",
-    snippet=lambda lines, zone: ("# /etc/crontabs/root", *unix.DIALECT.snippet(lines, zone)),
+    snippet=_crontab,
+    # A percent sign is not special here, and a backslash before it would reach the shell.
+    tested_snippet=lambda lines, zone, test: _crontab(
+        [f"{each} {test} &&" for each in lines], zone
+    ),
 )

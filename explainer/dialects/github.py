@@ -16,6 +16,15 @@ def _workflow(lines: Sequence[str], zone: str | None) -> Iterator[str]:
             yield f'      timezone: "{zone}"'
 
 
+def _tested_workflow(lines: Sequence[str], zone: str | None, test: str) -> Iterator[str]:
+    yield from _workflow(lines, zone)
+    yield "jobs:\n  my-job:\n    runs-on: ubuntu-latest\n    steps:"
+    yield "      - id: day\n        run: |"
+    yield f"          if {test}; then"
+    yield '            echo "due=true" >> "$GITHUB_OUTPUT"\n          fi'
+    yield "      - if: steps.day.outputs.due == 'true'\n        run: /path/to/command"
+
+
 DIALECT = Dialect(
     name="github",
     title="GitHub Actions",
@@ -35,4 +44,5 @@ DIALECT = Dialect(
     ),
     assumed_like=unix.DIALECT,
     snippet=_workflow,
+    tested_snippet=_tested_workflow,
 )

@@ -53,6 +53,18 @@ def _cron_job(lines: Sequence[str], zone: str | None) -> Iterator[str]:
         yield "            - name: my-job\n              image: my-image"
 
 
+def _tested_cron_job(lines: Sequence[str], zone: str | None, test: str) -> Iterator[str]:
+    """Write the test as an `if`, so that a skipped day is not a failed job, which is retried."""
+    comment = "  # needs sh and date" + ", and tzdata for the zone" * bool(zone)
+    command = (
+        f'{comment}\n              command: ["/bin/sh", "-c"]\n              args:\n'
+        f"                - |\n                  if {test}; then\n"
+        "                    exec /path/to/command\n                  fi"
+    )
+    for part in _cron_job(lines, zone):
+        yield part + command * part.endswith("my-image")
+
+
 def _seeks_an_hour_across(crossing: Crossing) -> bool:
     """The search adds whole hours, so past a half-hour change it lands half-way through one."""
     hours, minutes = crossing.calendar.hours, crossing.calendar.minutes
@@ -105,4 +117,5 @@ DIALECT = Dialect(
     defects={"Kubernetes (robfig/cron 3.0.1)": (*ODD_CHANGE_DEFECTS, *MIDNIGHT_DEFECTS)},
     zone_prefix_works_in="robfig/cron",
     snippet=_cron_job,
+    tested_snippet=_tested_cron_job,
 )

@@ -19,6 +19,14 @@ def _timer(lines: Sequence[str], zone: str | None) -> Iterator[str]:
     yield "AccuracySec=1s\nUnit=my-job.service\n\n[Install]\nWantedBy=timers.target"
 
 
+def _tested_timer(lines: Sequence[str], zone: str | None, test: str) -> Iterator[str]:
+    escaped = test.replace("%", "%%").replace("$", "$$")
+    yield "# my-job.timer"
+    yield from _timer(lines, zone)
+    yield "\n# my-job.service\n[Service]\nType=oneshot"
+    yield f"ExecCondition=/bin/sh -c '{escaped}'\nExecStart=/path/to/command"
+
+
 def _day_step_overshoots_the_year(search: Search) -> bool:
     field, months = search.fields.get("day-of-month"), search.calendar.months
     if not field or "/" not in field.text or field.forms or not {1, 12} <= set(months):
@@ -102,4 +110,5 @@ DIALECT = Dialect(
         ),
     },
     snippet=_timer,
+    tested_snippet=_tested_timer,
 )

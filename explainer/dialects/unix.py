@@ -24,6 +24,11 @@ def _crontab(lines: Sequence[str], zone: str | None) -> Iterator[str]:
         yield f"{line} /path/to/command"
 
 
+def _tested_crontab(lines: Sequence[str], zone: str | None, test: str) -> Iterator[str]:
+    escaped = test.replace("%", "\\%")
+    return _crontab([f"{line} {escaped} &&" for line in lines], zone)
+
+
 def _has_range_ending_in_zero(search: Search) -> bool:
     """Whether a range ends in 0, which a later version reads as 7, in any field."""
     for field in search.fields.values():
@@ -80,4 +85,5 @@ DIALECT = Dialect(
     cron_tz_ignored_by="Debian's cron",
     tilde_randomized_by="cronie 1.7.2",
     snippet=_crontab,
+    tested_snippet=_tested_crontab,
 )

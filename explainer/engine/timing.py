@@ -7,6 +7,7 @@ from typing import Literal
 from msgspec import Struct
 
 from explainer.engine.days import Days, shape_of, shapes_in, shapes_of
+from explainer.engine.rhythms import Rhythm, dates_in_rhythm
 
 MINUTE, HOUR, DAY = 60, 3600, 86400
 ALL_MONTHS = tuple(range(1, 13))
@@ -60,6 +61,7 @@ class Calendar(Struct, frozen=True):
     # The search gives up this many years past the last run or, with `years`, past its start.
     search_years: int = SEARCH_YEARS
     zone: str | None = None  # named by the expression itself; overrides the scheduler's
+    rhythm: Rhythm | None = None  # a further limit on the days, which only a date test can set
 
     @property
     def runs_a_day(self) -> int:
@@ -78,7 +80,8 @@ class Calendar(Struct, frozen=True):
         """The mask of the month's dates that match."""
         in_years = FIRST_YEAR <= year <= LAST_YEAR if self.years is None else year in self.years
         in_season = in_years and month in self.months
-        return self.days.matching(*shapes_in(year % 400)[month]) if in_season else 0
+        dates = self.days.matching(*shapes_in(year % 400)[month]) if in_season else 0
+        return dates & dates_in_rhythm(self.rhythm, year, month) if self.rhythm and dates else dates
 
     def runs_on(self, day: date) -> bool:
         return bool(self.dates_in(day.year, day.month) >> day.day & 1)
@@ -147,7 +150,8 @@ def same_wall_times(one: Timing, other: Timing) -> bool:
 
 
 def _apart_from_dates(calendar: Calendar) -> object:
-    return calendar.seconds, calendar.minutes, calendar.hours, calendar.years, calendar.zone
+    times = calendar.seconds, calendar.minutes, calendar.hours
+    return times, calendar.years, calendar.zone, calendar.rhythm
 
 
 def _dates_by_shape(calendar: Calendar) -> dict[int, list[int]]:

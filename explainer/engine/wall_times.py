@@ -66,6 +66,8 @@ def wall_times(
         shapes = shapes_in(each % 400)
         for later_month in past(calendar.months, month) if each == year else calendar.months[::way]:
             if mask := matching(*shapes[later_month]):
+                if calendar.rhythm:
+                    mask = calendar.dates_in(each, later_month)
                 rest = product((each,), (later_month,), members(mask)[::way], *times)
                 found += islice(starmap(datetime, rest), count - len(found))
                 if len(found) == count:

@@ -11,6 +11,9 @@ from explainer.errors import ScheduleError, Span
 from explainer.extract.file import File
 from explainer.syntax import Dialect
 
+# The variables that change what a date test in a command does.
+COMMAND_SETTINGS = ("SHELL", "TZ", "LANG", "LC_ALL", "LC_TIME")
+
 
 class Remark(Struct, frozen=True):
     """A warning that only the text around a schedule can give."""
@@ -59,6 +62,8 @@ class Job(Struct, frozen=True):
     respell: Callable[[str], str] | None = None
     is_line: bool = False  # `text` is a whole line, so a command may follow the schedule
     command: str = ""  # a crontab's command; it may hold a password, so it is never shown
+    script: str = ""  # the shell command of a job outside a crontab, if it may test the date
+    environment: tuple[tuple[str, str], ...] = ()  # those of `COMMAND_SETTINGS` that the job sets
     comment: str | None = None  # None takes the comment on the job's line, or just above it
 
     # If no scheduler is named.

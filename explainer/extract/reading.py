@@ -22,6 +22,7 @@ class Reading(Struct, frozen=True):
     guessed: bool = False  # none was chosen, and nothing around the schedule names one
     span: Span | None = None  # where the expression stands in the text that was read
     job: Job = Job(is_bare=True)
+    is_tested: bool = False  # the command's date test has been applied to `parsed` and `job`
 
     @property
     def zone_is_unknown(self) -> bool:

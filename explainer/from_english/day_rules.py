@@ -165,7 +165,10 @@ def _months(text: str) -> FactsByKind:
 _LAST_DAY = _days(Days(0, date_forms=(LastDay(),)))
 
 RULES: list[Rule] = [
-    ("(on every? | every | from (?= DAYNAME to) | during)? (the | all)? [WEEKDAYS]", _weekdays),
+    (
+        "(on (every | a)? | every | from (?= DAYNAME to) | during)? (the | all)? [WEEKDAYS]",
+        _weekdays,
+    ),
     (
         "(on every? | every)? weeknight",
         _weekdays("weekday") | {"daypart": "night", "assumed": "weeknights"},

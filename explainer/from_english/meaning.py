@@ -3,6 +3,7 @@
 from msgspec import Struct
 
 from explainer.conversion.splitting import MAX_LINES, too_many_lines
+from explainer.engine.rhythms import LONGEST_CYCLE
 from explainer.engine.sets.times import grids_of
 from explainer.engine.timing import DAY, Calendar, Interval, Reboot, Timing, timing_of
 from explainer.errors import ScheduleError, Span
@@ -10,7 +11,7 @@ from explainer.from_english.clauses import clauses_of
 from explainer.from_english.clock import is_guess
 from explainer.from_english.dates import dates_of
 from explainer.from_english.day_groups import is_by_weekday
-from explainer.from_english.facts import Clause, Fact, ambiguous, misfit, uneven
+from explainer.from_english.facts import Amount, Clause, Fact, ambiguous, misfit, uneven
 from explainer.from_english.grammar import facts_of
 from explainer.from_english.time_rules import UNITS, WEEK
 from explainer.from_english.times_of_day import TimesOfDay, earliest
@@ -59,6 +60,36 @@ def wish_of(text: str) -> Wish:
     assumptions = tuple(each for _, assumed in readings for each in assumed)
     timing = timing_of(calendars)
     return Wish(timing, zone, interval, span, assumptions, None if has_years else first_year)
+
+
+def cycle_wish_of(text: str) -> tuple[Wish, int] | None:
+    """Read "every other Thursday" as "every Thursday", and return that with its cycle of 14 days.
+
+    Returns None unless the phrase is one schedule with a rhythm of several days or weeks.
+    """
+    try:
+        text, zone = without_zone(text)
+        facts = facts_of(tokens_of(text))
+        lengths = {_cycle_of(fact) for fact in facts} - {0}
+        if len(lengths) != 1 or (length := lengths.pop()) > LONGEST_CYCLE:
+            return None
+        plain = Amount(1, "day" if length * DAY % WEEK else "week")
+        clause, *others = clauses_of(
+            [Fact("period", plain, f.span, f.link) if _cycle_of(f) else f for f in facts]
+        )
+        calendars, assumptions = _calendars(clause)
+    except ScheduleError:
+        return None
+    wish = Wish(timing_of(calendars), zone, assumptions=tuple(assumptions))
+    return None if others else (wish, length)
+
+
+def _cycle_of(fact: Fact) -> int:
+    """Return the days of a rhythm such as "every 3 days" or "once a fortnight", or else 0."""
+    if (fact.kind, fact.value) == ("count", Amount(1, "fortnight")):
+        return 2 * WEEK // DAY
+    seconds = _seconds_of(fact) if fact.kind == "period" else 0
+    return seconds // DAY if _is_uneven(seconds) else 0
 
 
 def _seconds_of(fact: Fact) -> int:

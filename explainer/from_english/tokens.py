@@ -13,6 +13,7 @@ MAX_PHRASE = 500
 _PIECE = re.compile(
     r"(?P<iso>[0-9]{4}-[01][0-9]-[0-3][0-9])(?![0-9])"
     r"|(?P<workweek>\b(?:m-f|mo-fr)\b)|(?P<always>\b24[/x]7\b)"
+    r"|(?P<initials>\b(?:(?:mo?|t[uh]?|we?|r|fr?|s[au]?)\b/?){2,7}(?<!/)(?![\w/]))"
     r"|(?P<ordinal>[0-9]+)(?:st|nd|rd|th)\b"
     r"|(?P<french>[0-9]{1,2}h[0-5][0-9]|xx:[0-5][0-9])\b"
     r"|(?P<number>:[0-9]+|[0-9]+(?:[:.][0-9]+)*)"
@@ -22,6 +23,12 @@ _PIECE = re.compile(
 )
 _TYPOGRAPHY = str.maketrans("’‘‐‑–—−“”`\u200b\ufeff", '\'\'-----"""  ')
 _NEVER_IN_A_PHRASE = re.compile(r"[*=#{]|\?.|^\s*@[a-z]|[a-z]\(|cron:")
+_JOB_NOUN = "(?:backup|build|check|cleanup|export|import|job|report|scan|script|sync|task|test)s?"
+# Only these nouns may follow the name: any other word, such as "tomorrow", may be about time.
+_JOB_NAME = re.compile(
+    r"\b(?:run|execute|trigger) ++((?:(?P<owner>my|our|the|an?|this) ++)?"
+    rf"(?P<name>[a-z/][\w/-]*+(?:\.[a-z]++)?)(?: ++{_JOB_NOUN}\b)*+)(?=[ ,])"
+)
 _PAIRS = {
     ("o", "clock"): "oclock",
     ("up", "to"): "to",
@@ -58,11 +65,23 @@ def looks_like_words(text: str) -> bool:
 
 def tokens_of(text: str) -> list[Token]:
     plain = "".join(map(_plain, text)).translate(_TYPOGRAPHY)
+    plain = _without_job_name(plain)
     start = len(plain) - len(plain.lstrip(_AROUND))
     end = len(plain.rstrip(_AROUND + ".!?"))
     pieces = _PIECE.finditer(plain, start, end)
     tokens = [Token(word, p.span(), p[0]) for p in pieces for word in _standard(p).split()]
     return _joined(_without_dashes(tokens, plain))
+
+
+def _without_job_name(text: str) -> str:
+    """Blank out what is run, as in "run my backup every Sunday", keeping the spans right."""
+    if not (found := _JOB_NAME.search(text)):
+        return text
+    owner, name = found["owner"], found["name"]
+    is_about_time = name in STANDARD or name in AMBIGUOUS or (owner == "the" and _nearest(name))
+    if is_about_time or not (owner or "." in name or re.fullmatch(_JOB_NOUN, name)):
+        return text
+    return text[: found.start(1)] + " " * len(found[1]) + text[found.end() :]
 
 
 def _plain(character: str) -> str:
@@ -79,6 +98,13 @@ def _standard(piece: re.Match[str]) -> str:
         return f"{MONTHS[month - 1]} {day}th {year}"
     if piece["workweek"] or piece["always"]:
         return "weekday" if piece["workweek"] else "all day"
+    if piece["initials"]:
+        initials = piece[0].split("/")
+        # "T" is Tuesday only beside Thursday's own letters.
+        if "s" in initials or ("t" in initials and {"th", "r"}.isdisjoint(initials)):
+            raise ScheduleError("ambiguous-words", span=piece.span())
+        starts = ("th" if each == "r" else each for each in initials)
+        return " , ".join(next(day for day in WEEKDAYS if day.startswith(s)) for s in starts)
     if piece["ordinal"]:
         return f"{piece['ordinal']}th"
     if piece["meridiem"]:

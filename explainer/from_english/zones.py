@@ -78,6 +78,8 @@ def _zone_at(text: str, span: Span) -> str | None:
     name = text[slice(*span)]
     if name.upper() in ("EST", "MST"):  # said all year, though IANA's have no summer time
         name += " time"
+    elif name.upper() == "PST":  # in an English phrase, this is not Philippine time
+        name = "PT"
     try:
         return zone_from(name).key
     except ScheduleError as error:

@@ -23,6 +23,7 @@ def as_fix(text: str, dialect: Dialect) -> str | None:
 
 def lines_of(parsed: Parsed) -> list[WrittenLine]:
     """Each calendar, with the fields that were written for it."""
+    parsed = parsed.untested or parsed
     if isinstance(parsed.timing, Calendar):  # the usual case, on a hot path
         return [(parsed.timing, {field.name: field for field in parsed.fields})]
     calendars = calendars_of(parsed.timing)

@@ -50,6 +50,8 @@ class Parsed(Struct, frozen=True):
     stands_for: str | None = None  # the fields of an alias, or of a line without its weekday
     is_example: bool = False  # the runs use a made-up job name, as none was given
     lines: tuple["Parsed", ...] = ()  # each line's own reading, from `parse_lines`
+    # The reading of the fields alone, if a date test in the command has narrowed `timing`.
+    untested: "Parsed | None" = None
 
     @property
     def as_pasted(self) -> str:
@@ -133,10 +135,13 @@ class Dialect(Struct, frozen=True, kw_only=True, eq=False, dict=True):
     # A zone whose place is the `last-word` is in the lines already.
     style: Style = Style()
     snippet: Callable[[Sequence[str], str | None], Iterable[str]] = lambda lines, zone: lines
+    # The same with a shell test, for a scheduler whose jobs are shell commands.
+    tested_snippet: Callable[[Sequence[str], str | None, str], Iterable[str]] | None = None
 
     # Its traps, which `diagnose/` reports.
     defects: Mapping[str, tuple[EngineFlaw, ...]] = {}  # by the engine, or version, that has them
     percent_ends_command: bool = False  # the rest of the command becomes its input
+    has_busybox_tools: bool = False  # its commands run in BusyBox's shell, with BusyBox's `date`
     alias_ignores_zone: bool = False  # a `TZ=` line does not apply to `@daily`
     rules_are_utc: bool = False  # only the vendor's Scheduler takes a zone, and not its rules
     checks_rate_unit: bool = False  # it refuses `rate(1 days)` and `rate(2 day)`

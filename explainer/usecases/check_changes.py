@@ -33,10 +33,10 @@ def check_at(checker: Checker, paths: Sequence[str], revision: str) -> Iterator[
 def changes_between(before: Checker, after: Checker) -> list[Change]:
     """A schedule that only moved, or whose job alone was edited, has not changed."""
     old, new = before.entries, after.entries
-    _take_pairs(old, new, lambda each: (each.finding.file, each.job, _setting(each.finding)))
+    _take_pairs(old, new, lambda each: (each.finding.file, each.job, _setting(each)))
     altered = _take_pairs(old, new, lambda each: each.job and (each.finding.file, each.job))
-    _take_pairs(old, new, lambda each: (each.finding.file, _setting(each.finding)))
-    _take_pairs(old, new, lambda each: (each.job, _setting(each.finding)))
+    _take_pairs(old, new, lambda each: (each.finding.file, _setting(each)))
+    _take_pairs(old, new, lambda each: (each.job, _setting(each)))
     altered += _take_pairs(old, new, lambda each: not each.job and each.finding.file)
     changes = [Change("changed", *pair) for pair in altered]
     changes += [Change("removed", each.finding, None) for each in old]
@@ -44,8 +44,10 @@ def changes_between(before: Checker, after: Checker) -> list[Change]:
     return sorted(changes, key=lambda change: (change.latest.file or "", change.latest.line))
 
 
-def _setting(finding: Finding) -> object:
-    return finding.expression, finding.dialect, finding.timezone, finding.disabled, finding.status
+def _setting(entry: CheckedJob) -> object:
+    finding, timing = entry.finding, entry.runs and entry.runs.timing  # a date test changes it
+    state = finding.disabled, finding.status
+    return finding.expression, finding.dialect, finding.timezone, timing, state
 
 
 def _take_pairs(

@@ -15,7 +15,7 @@ from explainer.describe.words import message
 from explainer.diagnose.job_runs import JobRuns
 from explainer.diagnose.repairs.refusals import explain_refusal
 from explainer.diagnose.warnings.case import Case, case_for
-from explainer.diagnose.warnings.job_facts import describe_job, list_facts
+from explainer.diagnose.warnings.job_facts import DATE_TEST, describe_job, list_facts
 from explainer.engine.sets.comparing import differences
 from explainer.engine.timing import LAST_YEAR, Interval, Reboot, calendars_of
 from explainer.errors import ScheduleError
@@ -28,6 +28,7 @@ from explainer.usecases.explain import DEFAULT_COUNT, checked_count
 from explainer.usecases.why import CAVEATS, caveats
 
 _MORE_RUNS_TRIED = 200
+_UNSAID = (*CAVEATS, DATE_TEST)  # facts that are no difference between two jobs
 MESSAGES = {
     "too-many-years": message(
         "error",
@@ -87,6 +88,7 @@ def _comparison(sent: dict[str, Any]) -> Comparison:
     try:
         after, count = moment_from(sent["after"], first_zone), checked_count(sent["count"])
         cases = [case_for(reading, zone, after, 1, asked) for reading, zone, asked in sides]
+        first, second = (case.reading.parsed for case in cases)
         # Two jobs that are both switched off are compared as they would run.
         are_both_off = all(case.disabled for case in cases)
         ours, theirs = (_to_compare(case, are_both_off) for case in cases)
@@ -126,7 +128,7 @@ def _comparison(sent: dict[str, Any]) -> Comparison:
             ]
             sentences += difference(excess, after, words, are_plain)
     for case, text in zip(cases, IN_SIDE, strict=True):
-        facts = [fact for code, fact in list_facts(case, words).items() if code not in CAVEATS]
+        facts = [fact for code, fact in list_facts(case, words).items() if code not in _UNSAID]
         sentences += [words.say(*text, sentence=words.joined(*facts))] if facts else []
     if not sent["second_timezone"] and _borrows_zone(cases[1], first):
         sentences.append(words.say(*RUNS_IN_UTC, dialect=second.dialect.title))

@@ -13,6 +13,12 @@ from explainer.conversion.refusals import MESSAGES as REFUSALS
 from explainer.conversion.refusals import worded
 from explainer.conversion.result import TIMES_ARE_MOVED, ZONE_IN_LINE
 from explainer.conversion.splitting import MAX_LINES
+from explainer.conversion.workarounds import (
+    NEEDS_DATE_TEST,
+    notes_on_workaround,
+    starting_next,
+    workaround_for,
+)
 from explainer.conversion.writer import write
 from explainer.describe import Words
 from explainer.describe.errors import shown
@@ -21,8 +27,9 @@ from explainer.describe.words import message
 from explainer.dialects import DETECTED, dialect_named
 from explainer.engine.timing import DAY, Interval, Timing, Union, calendars_of, timing_of
 from explainer.engine.zones import iana_name
-from explainer.errors import ScheduleError
-from explainer.from_english.meaning import Wish, wish_of
+from explainer.errors import ScheduleError, Workaround
+from explainer.extract.line_shapes import CRONTAB
+from explainer.from_english.meaning import Wish, cycle_wish_of, wish_of
 from explainer.from_english.messages import MESSAGES, notes_on_assumptions, word_refusal
 from explainer.from_english.tokens import MAX_PHRASE
 from explainer.inputs import zone_from
@@ -42,6 +49,7 @@ class Composition(Struct, frozen=True):
     description: str
     notes: list[str]
     timezone: str | None = None  # the zone that the scheduler must run in, if the words name one
+    workaround: Workaround | None = None  # for the dialect that was named, or else for a crontab
 
 
 def compose(
@@ -50,6 +58,7 @@ def compose(
     """Without a dialect, the first that can say it. Raises ScheduleError, in words."""
     asked = as_sent(text=text, dialect=dialect, locale=locale, clock=clock)
     words = words_asked(locale, asked["clock"])
+    wanted = None
     try:
         wanted = dialect_named(dialect) if dialect else None
         if len(text) > MAX_PHRASE:
@@ -58,16 +67,18 @@ def compose(
     except ScheduleError as error:
         seconds = error.values.get("interval")
         instead = Wish(Interval(seconds)) if seconds else None
-        raise _refusal(error, text, instead, words) from None
+        offer = _offer(text, None, wanted, words) if error.code == "uneven-rhythm" else None
+        raise _refusal(error, text, instead, offer, words) from None
     try:
         to, expressions = _first_that_can(wish, [wanted] if wanted else DETECTED.values())
     except ScheduleError as error:
+        offer = _offer(text, wish, wanted, words) if error.code in NEEDS_DATE_TEST else None
         if error.code == "cannot-say-interval" and DAY % error.values["seconds"]:
             error = ScheduleError("uneven-rhythm", span=wish.rhythm_span)
         elif isinstance(wish.timing, Union) and error.values.pop("calendar", None):
             # Quote the whole phrase, not the days of the one line that was refused.
             error.values["days"] = shown(text, words)
-        raise _refusal(error, text, wish if wanted else None, words) from None
+        raise _refusal(error, text, wish if wanted else None, offer, words) from None
 
     lines = [parse_as(expression, to).timing for expression in expressions]
     placed = _placed(wish, to)
@@ -82,7 +93,41 @@ def compose(
         notes += _notes_on_zone(zone, placed, lines[0], to, words)
         zone = "UTC" if to.zone_place == "none" else zone
     description = describe_timing(lines[0] if len(lines) == 1 else placed.timing, words)
-    return Composition(expressions, to.name, description, notes, zone)
+    if not wanted and not _fits_crontab(expressions[0]):
+        notes.append(words.say("composing", "A crontab will not take this line."))
+    # An interval drifts against the clock, so a date test is offered beside it too.
+    may_need_test = isinstance(lines[0], Interval) or not (wanted or to is CRONTAB)
+    offer = _offer(text, wish, wanted, words) if may_need_test else None
+    notes = list(dict.fromkeys(notes + offer.notes)) if offer else notes
+    workaround = offer.workaround if offer else None
+    return Composition(expressions, to.name, description, notes, zone, workaround)
+
+
+def _fits_crontab(expression: str) -> bool:
+    try:
+        parse_as(expression, CRONTAB)
+    except ScheduleError:
+        return False
+    return True
+
+
+class _Offer(Struct, frozen=True):
+    workaround: Workaround
+    notes: list[str]
+
+
+def _offer(text: str, wish: Wish | None, to: Dialect | None, words: Words) -> _Offer | None:
+    """Find a date test for the phrase. It is for a crontab unless a dialect is named."""
+    to, now, cycle = to or CRONTAB, datetime.now(UTC), cycle_wish_of(text)
+    if not (wish := cycle[0] if cycle else wish):
+        return None
+    timing, zone = wish.timing, zone_from(wish.timezone) if wish.timezone else None
+    if cycle:
+        timing = starting_next(calendars_of(timing), cycle[1], zone or zone_from("UTC"), now)
+    if not (workaround := workaround_for(timing, to, zone, now)):
+        return None
+    notes = notes_on_workaround(timing, to, zone, now, words)
+    return _Offer(workaround, notes + notes_on_assumptions(wish, words))
 
 
 def _placed(wish: Wish, to: Dialect) -> Moved:
@@ -146,15 +191,19 @@ def _write(wish: Wish, to: Dialect) -> list[str]:
     return as_interval if as_interval and len(lines) > 1 else lines
 
 
-def _refusal(error: ScheduleError, text: str, wish: Wish | None, words: Words) -> ScheduleError:
-    """Words the error and, if there is a `wish`, names a dialect that can express it."""
+def _refusal(
+    error: ScheduleError, text: str, wish: Wish | None, offer: _Offer | None, words: Words
+) -> ScheduleError:
+    """Word the error, with the date test on offer or else a dialect that can express `wish`."""
     if error.code in MESSAGES:
         word_refusal(error, text, words)
     else:
         error.values.setdefault("dialect", "cron")
         worded(error, words)
     error.fix = _respelled(text, error)
-    error.message = words.joined(error.message, *(_alternative(wish, words) if wish else ()))
+    error.workaround = offer.workaround if offer else None
+    advice = offer.notes if offer else _alternative(wish, words) if wish else []
+    error.message = words.joined(error.message, *advice)
     return error
 
 

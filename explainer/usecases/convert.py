@@ -1,17 +1,29 @@
 """`convert`: from whatever was pasted to another scheduler's lines."""
 
 from datetime import UTC, datetime
+from zoneinfo import ZoneInfo
 
 from msgspec.structs import replace
 
 from explainer.conversion import Conversion, conversion_of
+from explainer.conversion.result import source_zone
+from explainer.conversion.workarounds import (
+    NEEDS_DATE_TEST,
+    notes_on_workaround,
+    starting_next,
+    workaround_for,
+)
 from explainer.describe import Words
 from explainer.describe.sentence import describe
+from explainer.diagnose.job_runs import with_date_test
 from explainer.diagnose.repairs.refusals import explain_refusal
 from explainer.diagnose.warnings.case import case_for
-from explainer.diagnose.warnings.job_facts import SWITCHED_OFF, list_facts
+from explainer.diagnose.warnings.job_facts import DATE_TEST, SWITCHED_OFF, list_facts
 from explainer.diagnose.warnings.registry import defects_of
 from explainer.dialects import dialect_named, other_readings
+from explainer.engine.days import Days
+from explainer.engine.rhythms import LONGEST_CYCLE, WEEK
+from explainer.engine.timing import DAY, Calendar, Interval
 from explainer.errors import ScheduleError
 from explainer.extract import Reading
 from explainer.inputs import TimeZone, zone_from
@@ -70,10 +82,20 @@ def conversion_for(
     by_season: bool = False,
 ) -> Conversion:
     """Convert what has been read, with notes on what is not carried and on the target's defects."""
-    conversion = conversion_of(
-        reading.parsed, to, timezone or reading.timezone, words, to_timezone, by_season
-    )
-    zone, now = zone_from(conversion.timezone or "UTC"), datetime.now(UTC)
+    now, given = datetime.now(UTC), timezone or reading.timezone
+    try:
+        reading = with_date_test(reading, schedulers_zone(reading, timezone), now)
+    except ScheduleError as error:
+        raise explain_refusal(error, words) from None
+    try:
+        conversion = conversion_of(reading.parsed, to, given, words, to_timezone, by_season)
+    except ScheduleError as error:
+        if error.code in NEEDS_DATE_TEST:
+            _add_workaround(
+                error, reading, to, source_zone(reading.parsed, given), to_timezone, words
+            )
+        raise
+    zone = zone_from(conversion.timezone or "UTC")
     defects = [
         advice.message
         for line in conversion.expressions
@@ -83,6 +105,32 @@ def conversion_for(
     return replace(conversion, notes=list(dict.fromkeys(notes)))
 
 
+def _add_workaround(
+    error: ScheduleError,
+    reading: Reading,
+    to: Dialect,
+    zone: ZoneInfo | None,
+    to_timezone: TimeZone | None,
+    words: Words,
+) -> None:
+    """Offer a date test. It is for the source's own zone, so it needs a target that can have it."""
+    timing, now, own = reading.parsed.timing, datetime.now(UTC), zone or zone_from("UTC")
+    if to_timezone and zone_from(to_timezone) is not own and to.zone_place == "machine":
+        return
+    if isinstance(timing, Interval) and not timing.seconds % DAY and not reading.job.starts:
+        days = timing.seconds // DAY
+        if not 1 < days <= LONGEST_CYCLE:
+            return
+        tomorrow = (now.astimezone(own).weekday() + 1) % WEEK
+        daily = Calendar(days=Days() if days % WEEK else Days(weekdays=1 << tomorrow))
+        timing = starting_next([daily], days, own, now)
+    error.workaround = workaround_for(timing, to, zone, now)
+    if error.workaround:
+        facts = _notes_on_facts(reading, zone, now, words)
+        notes = notes_on_workaround(timing, to, zone, now, words)
+        error.message = words.joined(error.message, *notes, *facts)
+
+
 def _notes_on_facts(
     reading: Reading, timezone: TimeZone | None, now: datetime, words: Words
 ) -> list[str]:
@@ -90,6 +138,8 @@ def _notes_on_facts(
     case = case_for(reading, schedulers_zone(reading, asked), now, 1, asked)
     notes = []
     for code, fact in list_facts(case, words).items():
+        if code == DATE_TEST:
+            continue
         if code == SWITCHED_OFF:
             fact = words.joined(
                 fact,

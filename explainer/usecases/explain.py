@@ -13,7 +13,13 @@ from explainer.describe.sentence import describe
 from explainer.diagnose.repairs.refusals import explain_refusal
 from explainer.diagnose.warnings.case import DEFAULT_COUNT as DEFAULT_COUNT
 from explainer.diagnose.warnings.case import Case, case_for
-from explainer.diagnose.warnings.job_facts import describe_job, job_name, list_assumed, list_facts
+from explainer.diagnose.warnings.job_facts import (
+    DATE_TEST,
+    describe_job,
+    job_name,
+    list_assumed,
+    list_facts,
+)
 from explainer.diagnose.warnings.registry import Advice, warnings_for, weekday_aside
 from explainer.engine.effects import Hit, Mark, drifts, mark_of
 from explainer.engine.timing import Calendar
@@ -66,7 +72,7 @@ class Explanation(Struct, frozen=True):
     clock_changes: list[ClockChangeNote]
     warnings: list[Advice]
     other_readings: list[OtherReading]
-    aside: str | None = None  # a note, if the unknown scheduler may number weekdays differently
+    aside: str | None = None  # a note on a date test, or on how other schedulers number weekdays
     guessed: bool = False  # nothing names the scheduler, so `dialect` is only one that accepts it
     disabled: bool = False  # the job is switched off or past its end, and has no runs
     assumed: list[str] = []  # a sentence for each default that a deployment can override
@@ -157,7 +163,7 @@ def _explanation(case: Case, view_zone: ZoneInfo, words: Words) -> Explanation:
         _clock_changes(case, view_zone, words),
         warnings_for(case, words),
         [OtherReading(other.dialect.name, describe(other, words)) for other in case.other_readings],
-        weekday_aside(case, words),
+        list_facts(case, words)[DATE_TEST] if parsed.untested else weekday_aside(case, words),
         reading.guessed,
         case.disabled,
         list_assumed(reading.job, words),

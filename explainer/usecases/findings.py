@@ -8,6 +8,7 @@ from msgspec.structs import replace
 
 from explainer.check.report import UNCHECKED, Fault, Finding
 from explainer.describe import words_for
+from explainer.diagnose.job_runs import with_date_test
 from explainer.diagnose.repairs.refusals import explain_refusal
 from explainer.diagnose.warnings import job_facts
 from explainer.diagnose.warnings.case import Case, case_for
@@ -68,8 +69,10 @@ class Examiner:
                 if found.error or found.zone_is_unknown:
                     raise found.error or found.unknown_value()
                 case = case_for(reading, self._zone_for(reading), self.after)
+                reading = case.reading
         except ScheduleError as refusal:
             error = refusal
+            reading = reading and with_date_test(reading, self.zone, self.after)
         parsed = reading.parsed if reading else None
         grammar = parsed.dialect if parsed else chosen or found.scheduler
         guessed = reading.guessed if reading else found.guessed and not chosen

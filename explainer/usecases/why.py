@@ -12,11 +12,11 @@ from explainer.describe.clock_changes import hit_message
 from explainer.describe.errors import put_in_words
 from explainer.describe.fields import describe_field, field_label
 from explainer.describe.sentence import describe_timing
-from explainer.diagnose.job_runs import JobRuns, job_runs
+from explainer.diagnose.job_runs import JobRuns, job_runs, with_date_test
 from explainer.diagnose.repairs.refusals import explain_refusal
 from explainer.diagnose.warnings.case import Case, case_for
-from explainer.diagnose.warnings.job_facts import SWITCHED_OFF, list_facts
-from explainer.diagnose.warnings.registry import defects_of
+from explainer.diagnose.warnings.job_facts import DATE_TEST, SWITCHED_OFF, list_facts
+from explainer.diagnose.warnings.registry import date_test_doubts, defects_of
 from explainer.engine.days import members
 from explainer.engine.effects import hits
 from explainer.engine.matching import fields_against, fires_at, passes_of
@@ -83,6 +83,7 @@ def why(
         given = moment_as_given(sent["at"], zone, "at").replace(microsecond=0)
     except ScheduleError as error:
         raise explain_refusal(error, words) from None
+    reading = with_date_test(reading, zone, moment_from(given, zone))
     parsed, runs = reading.parsed, job_runs(reading, zone)
     is_unfixed = isinstance(runs.timing, Reboot | Interval) and not (
         runs.first and isinstance(runs.timing, Interval)
@@ -100,11 +101,20 @@ def why(
     elif runs.first and instant < runs.first:
         reasons = [Reason("not-started", facts["starts"])]
     else:
-        reasons = _reasons(runs, given, instant, due, words)
+        # The fields rule a moment out first. The date test sees only the runs that they start.
+        started = replace(runs, timing=parsed.untested.timing) if parsed.untested else runs
+        if parsed.untested and not due and _run_due(started, given, reading.job.random_delay):
+            reasons = [Reason(DATE_TEST, facts[DATE_TEST])]
+        else:
+            reasons = _reasons(started, given, instant, due, words)
         if isinstance(runs.timing, Interval) and not due:
             reasons.append(Reason("interval", facts["starts"]))
         reasons += [Reason(code, facts[code]) for code in _QUALIFIERS if code in facts]
-    is_certain = not (runs.is_window or reading.job.is_conditional or reading.job.random_delay)
+    doubts = date_test_doubts(case, words) if due else []
+    reasons += [Reason(each.code, each.message) for each in doubts]
+    is_certain = not (
+        runs.is_window or reading.job.is_conditional or reading.job.random_delay or doubts
+    )
     previous, following = (
         next((run.astimezone(view) for run in runs.find(instant, 1, way)), None)
         for way in (BACKWARD, FORWARD)

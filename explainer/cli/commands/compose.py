@@ -23,3 +23,5 @@ def command(words: tuple[str, ...], as_json: bool, **options: str | None) -> Non
     click.echo(f"{composition.description}  ({DIALECTS[composition.dialect].title})", err=True)
     for note in composition.notes:
         click.echo(f"* {note}", err=True)
+    if composition.workaround:
+        click.echo(f"\n{composition.workaround.snippet}", err=True)

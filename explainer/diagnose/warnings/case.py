@@ -11,7 +11,7 @@ from explainer.describe import Words
 from explainer.describe.clock_changes import hit_message
 from explainer.describe.errors import shown
 from explainer.describe.fields import field_label
-from explainer.diagnose.job_runs import JobRuns, job_runs
+from explainer.diagnose.job_runs import JobRuns, job_runs, with_date_test
 from explainer.diagnose.warnings.defect_risks import risks_of
 from explainer.dialects import other_readings
 from explainer.dialects.defects import Search
@@ -70,7 +70,8 @@ class Case(Struct, frozen=True, dict=True):
 
     @cached_property
     def other_readings(self) -> list[Parsed]:
-        return other_readings(self.reading.parsed, self.seed)
+        parsed = self.reading.parsed
+        return [] if parsed.untested else other_readings(parsed, self.seed)
 
     def doubtful_runs(self) -> list[bool]:
         """For each listed run, whether a known defect can move it, drop it or add one before it."""
@@ -108,6 +109,7 @@ def case_for(
     seed: str | None = None,
 ) -> Case:
     """Find a job's next runs. `explain` and `check` both start here."""
+    reading = with_date_test(reading, zone, after)
     runs = job_runs(reading, zone)
     return Case(reading, zone, after, runs, runs.find(after, count), asked_zone, seed)
 
@@ -160,7 +162,7 @@ class Whole(_Subject, frozen=True):
 
 
 def whole_of(case: Case, words: Words) -> Whole:
-    parsed = case.reading.parsed
+    parsed = case.reading.parsed.untested or case.reading.parsed
     written, lines = lines_of(parsed), []
     for from_end, (calendar, fields) in enumerate(written, -len(written)):
         lines.append(CaseLine(case, words, parsed, parsed.dialect, calendar, fields, from_end))

@@ -1,8 +1,13 @@
 """Day fields that are easy to misread, and days that some months lack."""
 
 from collections.abc import Sequence
+from contextlib import suppress
+
+from msgspec.structs import replace
 
 from explainer.describe import Words
+from explainer.describe.day_clauses import day_clause
+from explainer.describe.phrases import Listed, MonthDays
 from explainer.describe.sentence import describe
 from explainer.diagnose.warnings.case import CaseLine
 from explainer.diagnose.warnings.entries import RuleResult, warning
@@ -16,11 +21,13 @@ from explainer.engine.days import (
     shapes_of,
 )
 from explainer.engine.timing import Calendar, calendars_of, same_wall_times
+from explainer.errors import ScheduleError
 from explainer.syntax import Parsed
 from explainer.syntax.fields import DAY_FIELDS
-from explainer.syntax.writer import form_text, writes_form
+from explainer.syntax.writer import form_name, form_text, writes_form
 
 _FEBRUARY = 2
+_NTH_WEEKS = {0b1111111 << 7 * nth - 6: nth for nth in range(1, 5)}
 _FROM_THE_29TH = 0b111 << 29
 
 
@@ -32,6 +39,8 @@ def either_day(line: CaseLine) -> RuleResult:
     cause = line.sentence(
         "Both day fields are set, so {dialect} runs this on every day that matches either one."
     )
+    if meant := _nth_weekday(days):
+        return _offer_nth_weekday(cause, replace(line.calendar, days=meant), line)
     # A field that lists all its days was meant as a star.
     stars = {"day-of-month": "*"} if days.dates == ALL_DATES else {}
     stars |= {"day-of-week": "*"} if days.weekdays == ALL_WEEKDAYS else {}
@@ -42,6 +51,8 @@ def either_day(line: CaseLine) -> RuleResult:
 def both_days(line: CaseLine) -> RuleResult:
     if line.calendar.days.either or not line.mixes_day_fields():
         return None
+    if _nth_weekday(line.calendar.days) and line.dialect.day_rule == "both":
+        return None  # this is how such a scheduler says "the first Monday"
     # With fugit's `&` or Croner's `+`, the author has asked for both.
     style = line.dialect.style
     mark = (style.both_days or "").format(weekdays="")
@@ -59,6 +70,43 @@ def both_days(line: CaseLine) -> RuleResult:
             "Both day fields are set, and {dialect} runs this only on days that match both."
         )
     return _with_other_day_rule(cause, line)
+
+
+def _nth_weekday(days: Days) -> Days | None:
+    """Return `MON#1` for the dates 1 to 7 with Monday, and likewise for the later weeks."""
+    nth = _NTH_WEEKS.get(days.dates)
+    if not nth or days.weekdays.bit_count() != 1 or days.date_forms or days.weekday_forms:
+        return None
+    return Days(weekdays=0, weekday_forms=(NthWeekday(days.weekdays.bit_length() - 1, nth),))
+
+
+def _offer_nth_weekday(cause: str, meant: Calendar, line: CaseLine) -> RuleResult:
+    """Offer `1#1` where the dialect has it, and else a date test, where its jobs are commands."""
+    from explainer.conversion.workarounds import workaround_for
+    from explainer.conversion.writer import write
+
+    words, dialect, form = line.words, line.dialect, meant.days.weekday_forms[0]
+    days = day_clause(MonthDays(Listed(()), (form,)), words.inline)
+    fix = None
+    if writes_form(form_name(form), dialect):
+        fix = line.fix({"day-of-month": "*", "day-of-week": form_text(form, dialect)})
+    elif line.parsed.timing is line.calendar and not dialect.code_only:
+        zone = line.case.zone if line.case.reading.timezone else None
+        with suppress(ScheduleError):
+            exact = write(meant, dialect)
+            fix = exact[0] if len(exact) == 1 else None
+        if found := workaround_for(meant, dialect, zone, line.case.after):
+            is_escaped = dialect.percent_ends_command
+            offer = line.sentence(
+                "To run it only {days}, use {expression} and start the command with {test}.",
+                days=days,
+                expression=words.quoted(found.expression),
+                test=words.quoted(
+                    (found.test.replace("%", "\\%") if is_escaped else found.test) + " &&"
+                ),
+            )
+            return words.joined(cause, offer), fix
+    return words.joined(cause, line.sentence("It does not run only {days}.", days=days)), fix
 
 
 def _with_other_day_rule(cause: str, line: CaseLine) -> str:

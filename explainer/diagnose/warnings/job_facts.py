@@ -13,6 +13,7 @@ from explainer.extract.job import Job, Remark
 from explainer.syntax import Dialect
 
 SWITCHED_OFF = "switched-off"
+DATE_TEST = "date-test"  # also the start of the codes for the traps of a date test
 # The keys of `list_facts` that are also warnings.
 FACT_WARNINGS = (SWITCHED_OFF, "conditional-runs", "random-delay", "zone-placeholder")
 _LONGEST_NAME = 253  # a Kubernetes name's limit
@@ -57,6 +58,27 @@ MESSAGES = {
     ),
     "schedule-offset": wording(
         "Each run is later than the expression says. The offset in days is {days}."
+    ),
+    # Translators: {syntax} is a piece of shell syntax, such as `[[`.
+    "date-test-needs-bash": wording(
+        "The date test uses {syntax}, which fails where /bin/sh is dash, as on Debian and Ubuntu. "
+        "Run it with bash, or use POSIX syntax."
+    ),
+    "date-test-octal": wording(
+        "Shell arithmetic reads a number with a leading zero as octal, so the date test fails on "
+        "08 and 09. Put a dash after the percent sign of the format, which drops the zero."
+    ),
+    "date-test-locale": wording(
+        "The date test compares the name of a weekday or month, which depends on the machine's "
+        "language. Compare its number, or put LC_ALL=C before date."
+    ),
+    "date-test-needs-gnu": wording(
+        "BusyBox's date does not understand relative dates such as tomorrow, so the date test "
+        "fails unless GNU coreutils is installed."
+    ),
+    "date-test-new-year": wording(
+        "The date test counts weeks or days within the year, so its rhythm is uneven at some New "
+        "Years, as after a year of 53 weeks. That next happens at the start of {year}."
     ),
     # Translators: {times} is the part of an English comment that states a schedule.
     "comment-disagrees": wording(
@@ -117,6 +139,11 @@ def list_facts(case: Case, words: Words) -> dict[str, str]:
         facts["window"] = words.say(
             "warning", "These times are a window in which the job may run, not a list of runs."
         )
+    if reading.parsed.untested:
+        facts[DATE_TEST] = words.say(
+            "warning",
+            "The scheduler starts this job on more days, and its date test stops the other runs.",
+        )
     if job.is_conditional:
         facts["conditional-runs"] = words.say(
             "warning", "A condition in the code decides whether each of these runs happens."
@@ -157,7 +184,7 @@ def remark_warnings(job: Job, dialect: Dialect | None, words: Words) -> list[Adv
 
 def comment_warnings(case: Case, words: Words) -> list[Advice]:
     job = case.reading.job
-    if not job.comment or job.days_later:
+    if not job.comment or job.days_later or job.is_conditional:
         return []
     from explainer.diagnose.warnings.contradictions import contradiction_in
 

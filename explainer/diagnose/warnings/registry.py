@@ -27,7 +27,16 @@ from explainer.extract.job import Trait
 from explainer.syntax import Dialect
 from explainer.syntax.fields import DAY_FIELDS
 
-__all__ = ["CODES", "Advice", "Case", "defects_of", "doubt_label", "warnings_for", "weekday_aside"]
+__all__ = [
+    "CODES",
+    "Advice",
+    "Case",
+    "date_test_doubts",
+    "defects_of",
+    "doubt_label",
+    "warnings_for",
+    "weekday_aside",
+]
 
 # Mistakes in the text come first, then what the clock, the platform and the engine do.
 _MODULES = (
@@ -39,6 +48,12 @@ CODES = (
     *dict.fromkeys(code for entry in _ENTRIES for code in entry.codes),
     *job_facts.FACT_WARNINGS,
     *job_facts.MESSAGES,
+)
+_FAILING_TEST = (
+    "unescaped-percent",
+    "date-test-needs-bash",
+    "date-test-needs-gnu",
+    "date-test-octal",
 )
 # Each fix repeats the whole expression, so many lines are corrected a few at a time.
 _MOST_FAULTY_LINES = 3
@@ -58,6 +73,13 @@ def warnings_for(case: Case, words: Words) -> list[Advice]:
     if reading.guessed:
         found = [Advice(each.code, each.message) for each in found]
     return job_facts.unsilenced(found, job)
+
+
+def date_test_doubts(case: Case, words: Words) -> list[Advice]:
+    """Return the warnings that mean that the job's date test may fail on a day that it selects."""
+    if not case.reading.is_tested:
+        return []
+    return [each for each in warnings_for(case, words) if each.code in _FAILING_TEST]
 
 
 def _schedule_warnings(case: Case, words: Words) -> list[Advice]:

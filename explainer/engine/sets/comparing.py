@@ -15,6 +15,7 @@ from msgspec.structs import replace
 
 from explainer.engine.days import union
 from explainer.engine.matching import fires_at, runs_from
+from explainer.engine.rhythms import DayCycle
 from explainer.engine.search import zone_of
 from explainer.engine.sets.blocks import Block, SideBySide
 from explainer.engine.sets.day_sets import SampleYears, kind_of
@@ -26,6 +27,7 @@ from explainer.errors import ScheduleError
 MOST_SAMPLES, MOST_VARIANTS = 400, 4
 # Every kind of year comes round within 40, and the calendar repeats after 400.
 _ALL_KINDS, _CYCLE = 40, 400
+_YEARS_IN_RHYTHM = 150  # a rhythm of days does not repeat with the calendar, so it is cut off here
 _MORE_RUNS_TRIED = 200
 
 Placed = tuple[Timing, ZoneInfo]
@@ -80,6 +82,7 @@ class _Comparison:
         for index, years in enumerate({calendar.years or () for calendar, _ in ours | theirs}):
             self.namers |= {year: self.namers.get(year, 0) | 1 << index for year in years}
         self.settled = max(after.year, *self.namers, *(years.stop for years in self.irregular)) + 2
+        self.rhythms = {calendar.rhythm for calendar, _ in ours | theirs if calendar.rhythm}
         self.index_of: dict[Hashable, int] = {}
         sampled: list[int] = []
         for year in self._years(_ALL_KINDS):
@@ -98,12 +101,19 @@ class _Comparison:
         self.differing = self._differing_days()
 
     def _years(self, beyond: int) -> range:
+        beyond = _YEARS_IN_RHYTHM if self.rhythms else beyond
         return range(self.after.year, min(self.settled + beyond, self.last_year) + 1)
 
     def _likeness(self, year: int) -> Hashable:
         named = self.namers.get
         eras = [year if year in years else year < years.start for years in self.irregular]
-        return kind_of(year), named(year - 1), named(year), named(year + 1), *eras
+        phases = [
+            new_year(year).toordinal() % each.length
+            if isinstance(each, DayCycle)
+            else kind_of(year - 1)
+            for each in self.rhythms
+        ]
+        return kind_of(year), named(year - 1), named(year), named(year + 1), *eras, *phases
 
     def _differing_days(self) -> list[int]:
         """For each side, the sample days on which it has a run that the other lacks."""

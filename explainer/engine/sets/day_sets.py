@@ -6,10 +6,21 @@ a shift brings days in.
 """
 
 from collections.abc import Iterable, Sequence
+from datetime import date
 from functools import cache
 from itertools import compress
 
-from explainer.engine.days import ALL_DATES, Days, LastDay, Shape, shape_of, shapes_in, union
+from explainer.engine.days import (
+    ALL_DATES,
+    Days,
+    LastDay,
+    Shape,
+    mask_of,
+    shape_of,
+    shapes_in,
+    union,
+)
+from explainer.engine.rhythms import Rhythm
 from explainer.engine.timing import ALL_MONTHS
 
 _BYTES = 54  # December, a leap year and January
@@ -80,6 +91,16 @@ class SampleYears:
             for year, kind in zip(self.years, self._kinds, strict=True)
         )
 
+    def in_rhythm(self, rhythm: Rhythm | None) -> int:
+        """Every day that the rhythm includes; None includes all."""
+        if rhythm is None:
+            return -1
+        firsts = (date(year - 1, 12, 1).toordinal() for year in self.years)
+        return self._joined(
+            mask_of(bit for bit in range(_BYTES * 8) if rhythm.includes(first + bit))
+            for first in firsts
+        )
+
     def _joined(self, slots: Iterable[int]) -> int:
         return int.from_bytes(b"".join([s.to_bytes(_BYTES, "little") for s in slots]), "little")
 
@@ -95,13 +116,13 @@ def samples_of(februaries: frozenset[int] = frozenset({28, 29})) -> SampleYears:
 
 
 @cache
-def _item(samples: SampleYears, days: Days, months: tuple[int, ...] = ALL_MONTHS) -> int:
+def days_in_samples(samples: SampleYears, days: Days, months: tuple[int, ...] = ALL_MONTHS) -> int:
     return samples.days_of(days, months) & samples.own_days
 
 
 def spelled(wanted: int, samples: SampleYears) -> list[Dates] | None:
     """Day fields that cover each wanted day once; None if none can (1 March of leap years)."""
-    whole = {month: _item(samples, Days(), (month,)) for month in ALL_MONTHS}
+    whole = {month: days_in_samples(samples, Days(), (month,)) for month in ALL_MONTHS}
     months = tuple(month for month in ALL_MONTHS if wanted & whole[month])
     together = _spelled_in(wanted, union(whole[month] for month in months), samples)
     if together is not None and _cost(together)[0] <= 1:
@@ -123,10 +144,10 @@ def _spelled_in(wanted: int, scope: int, samples: SampleYears) -> list[Days] | N
     ends = [Days(0, date_forms=(LastDay(before),)) for before in range(31)]
     ways = []
     for order in (dates + ends, ends + dates):
-        items = [(item, _item(samples, item)) for item in order]
+        items = [(item, days_in_samples(samples, item)) for item in order]
         weekdays_of: dict[Days | None, int] = {}
         for weekday in range(7):
-            within = scope & _item(samples, Days(weekdays=1 << weekday))
+            within = scope & days_in_samples(samples, Days(weekdays=1 << weekday))
             if wanted & within:
                 found = _dates_for(wanted & within, within, items)
                 weekdays_of[found] = weekdays_of.get(found, 0) | 1 << weekday

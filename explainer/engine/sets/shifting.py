@@ -55,6 +55,8 @@ def shifted(timing: Timing, seconds: int) -> Timing:
     calendars = [replace(calendar, zone=None) for calendar in calendars_of(timing)]
     if not calendars:
         return timing
+    if any(calendar.rhythm for calendar in calendars):
+        raise ScheduleError("cannot-shift")
     found = []
     for (_, years), group in _grouped(c for c in calendars if c.ever_runs()).items():
         try:
@@ -88,7 +90,8 @@ def without(first: Timing, second: Timing, seconds: int = 0) -> list[Calendar]:
     """
     ours, theirs = calendars_of(first), calendars_of(second)
     years = {calendar.years for calendar in (*ours, *theirs)}
-    if len(years) != 1 or (seconds and None not in years):
+    has_rhythm = any(calendar.rhythm for calendar in (*ours, *theirs))
+    if has_rhythm or len(years) != 1 or (seconds and None not in years):
         raise ScheduleError("cannot-shift")
     samples = _samples_for(listed := years.pop())
     blocks = _blocks(ours, samples, 0), _blocks(theirs, samples, seconds)
@@ -120,7 +123,8 @@ def _in_running_years(calendar: Calendar) -> Calendar:
 def _grouped(calendars: Iterable[Calendar]) -> dict[tuple[Hashable, Years], list[Calendar]]:
     groups: dict[tuple[Hashable, Years], list[Calendar]] = {}
     for each in calendars:
-        groups.setdefault(((each.clock_rule, each.zone), each.years), []).append(each)
+        rules = each.clock_rule, each.zone, each.rhythm
+        groups.setdefault((rules, each.years), []).append(each)
     return groups
 
 

@@ -62,6 +62,7 @@ class ZonedCalendar:
     def __init__(self, calendar: Calendar, clock: ZoneOffsets, samples: SampleYears) -> None:
         self.calendar, self.clock = calendar, clock
         self.days = samples.days_of(calendar.days, calendar.months) & samples.within(calendar.years)
+        self.days &= samples.in_rhythm(calendar.rhythm)
         self._bytes = self.days.to_bytes(self.days.bit_length() // 8 + 1, "little")
         self.times = times_in(calendar.seconds, calendar.minutes, calendar.hours)
         self.blocks: list[Block] = [

@@ -9,7 +9,7 @@ from explainer.errors import ScheduleError
 from explainer.extract.crontabs.daemons import Daemon
 from explainer.extract.crontabs.entries import entries_in
 from explainer.extract.crontabs.programs import name_in_line
-from explainer.extract.job import Job, Remark, Zone
+from explainer.extract.job import COMMAND_SETTINGS, Job, Remark, Zone
 from explainer.extract.line_shapes import (
     SYSTEM_PATH,
     ZONE_PREFIX,
@@ -94,6 +94,8 @@ def _is_plain(schedule: str, command: str) -> bool:
 
 
 def _with_variable(job: Job, daemon: Daemon, name: str, value: str) -> Job:
+    if name in COMMAND_SETTINGS and not daemon.ignores_zone_variables:
+        job = replace(job, environment=tuple((dict(job.environment) | {name: value}).items()))
     if name not in ("CRON_TZ", "TZ"):
         return job
     if daemon.ignores_zone_variables:

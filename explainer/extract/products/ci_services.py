@@ -12,6 +12,7 @@ from explainer.extract.configs import borrowed, known_text, schedule_at, unread_
 from explainer.extract.file import File
 from explainer.extract.formats import ABSENT, YAML, Node, documents
 from explainer.extract.job import Job, Product
+from explainer.extract.shell.hosts import with_workflow
 
 _AZURE = borrowed(
     "azure-functions",
@@ -46,6 +47,7 @@ def read_github(file: File) -> Iterator[Job]:
             if item["cron"] and item is not schedule:
                 remarks = unread_zone("timezone", item, workflow["on"])
                 found = schedule_at(item["cron"], "github", item["timezone"], name=name)
+                found = with_workflow(found, workflow)
                 yield replace(found, remarks=remarks, comment=_comment(file, found, schedule))
             elif item.value and not item.loosely("timezone").text:
                 error = ScheduleError("misplaced-schedule", example="- cron: '…'")

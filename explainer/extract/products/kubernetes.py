@@ -21,6 +21,7 @@ from explainer.extract.formats import (
 )
 from explainer.extract.job import Job, Product, Zone
 from explainer.extract.products.kustomize import patched_specs
+from explainer.extract.shell.hosts import with_container
 
 # A row of `kubectl get cronjob`. Older versions have no column for the zone.
 _ROW = re.compile(
@@ -60,6 +61,7 @@ def read(file: File) -> Iterator[Job]:
                 zone_is_exact=True,
                 remarks=remarks,
             )
+            found = with_container(found, final["jobTemplate"]["spec"]["template"]["spec"])
             is_empty = zone.text == "" and not is_terraform
             yield replace(found, zone=Zone("")) if is_empty else found
 

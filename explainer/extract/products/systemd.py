@@ -12,6 +12,7 @@ from explainer.extract.formats import SCRIPTS, is_flat, scalars
 from explainer.extract.formats.node import plain_name
 from explainer.extract.job import Job, Product, Remark
 from explainer.extract.placeholders import PLACEHOLDER, default_in
+from explainer.extract.shell.hosts import with_service
 
 _LINE = re.compile(
     r"(?m)^[ \t]*+(?:\[(?P<section>[\w-]++)\]|(?P<key>(?i:OnCalendar)|On\w+Sec|RandomizedDelaySec)"
@@ -46,7 +47,17 @@ def read(file: File) -> list[Job]:
         if (section, setting["key"]) == ("Timer", "RandomizedDelaySec")
     ]
     delay = (delays[-1] or 0) if delays else 0
-    return [replace(job, random_delay=delay) for job in _with_drop_ins(file, unit, is_drop_in)]
+    jobs, service = _with_drop_ins(file, unit, is_drop_in), _service_text(file, unit, is_drop_in)
+    return [with_service(replace(job, random_delay=delay), service) for job in jobs]
+
+
+def _service_text(file: File, unit: str, is_drop_in: bool) -> str:
+    """Return the service that the timer starts. A paste may hold both."""
+    if not file.path:
+        return file.text if file.text.count("[Timer]") < 2 else ""
+    named = re.search(r"(?m)^Unit=([\w@.-]+)", file.text)
+    name = named[1] if named else f"{unit.removesuffix('.timer')}.service"
+    return next((each.text for each in file.beside("../" * is_drop_in + name)), "")
 
 
 def read_scripts(file: File) -> list[Job]:

@@ -18,6 +18,8 @@ def calendar_file(answer: Answer) -> bytes:
     explanation, facts = answer.explanation, list_facts(answer.case, answer.words).values()
     calendar = Calendar({"version": "2.0", "prodid": "-//Cron Explainer//EN"})
     identity = f"{explanation.dialect} {explanation.timezone} {explanation.expression}"
+    if (parsed := answer.case.reading.parsed).untested:  # jobs may differ in their tests alone
+        identity += repr(parsed.timing)
     schedule_id = sha256(identity.encode()).hexdigest()[:16]
     starts = [run.utc for run in explanation.runs]
     gaps = (later - start for start, later in pairwise(starts) if later > start)

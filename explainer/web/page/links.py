@@ -7,7 +7,8 @@ from urllib.parse import quote_plus
 from msgspec import Struct
 from werkzeug import Request
 
-from explainer.diagnose.warnings.job_facts import list_facts
+from explainer.conversion.workarounds import with_own_test
+from explainer.diagnose.warnings.job_facts import DATE_TEST, list_facts
 from explainer.dialects import DIALECTS, detect
 from explainer.engine.timing import START_OF_TIME, Interval
 from explainer.errors import ScheduleError
@@ -31,8 +32,13 @@ def links_for(request: Request, outcome: PageOutcome, state: State, habits: Habi
     if not answer or outcome.bad_options or not as_written_alone(answer.case.reading.parsed):
         return None
     explanation = answer.explanation
+    case, expression = answer.case, explanation.expression
+    if case.reading.parsed.untested:  # the link gets a test of our own for the same days
+        if not (tested := with_own_test(case.reading.parsed, case.zone, case.after)):
+            return None
+        expression = tested
     schedule = query(
-        expression=explanation.expression,
+        expression=expression,
         dialect=explanation.dialect if _needs_dialect(answer, state) else "",
         timezone=outcome.zone_given(state),
     )
@@ -59,6 +65,7 @@ def links_for(request: Request, outcome: PageOutcome, state: State, habits: Habi
     file = _address(f"{root}/runs.ics", schedule, listed) if listed else None
     origin = f"{request.scheme}://{request.host}"
     facts = list_facts(answer.case, answer.words)
+    facts.pop(DATE_TEST, None)
     return Links(
         page,
         origin + page,

@@ -1,0 +1,132 @@
+"""Narrow a job's schedule to the days that the date test in its command lets through.
+
+The command is private. What leaves this module is calendars, and remarks in fixed words.
+"""
+
+import re
+from datetime import UTC, date, datetime
+from itertools import product
+from zoneinfo import ZoneInfo
+
+from msgspec.structs import replace
+
+from explainer.engine.rhythms import WEEK, YearCount
+from explainer.engine.sets.fitting import days_to_try, fit_calendars
+from explainer.engine.timing import MINUTE, Calendar, calendars_of, timing_of
+from explainer.engine.zones import offset_at
+from explainer.extract import Reading
+from explainer.extract.job import Remark
+from explainer.extract.shell.date_program import DateProgram
+from explainer.extract.shell.expansion import Expander
+from explainer.extract.shell.interpreter import Interpreter
+from explainer.extract.shell.syntax import NotUnderstoodError, Script, parse_script
+
+_LONGEST_COMMAND = 4000
+_MOST_LINES = 6
+# A line pasted from /etc/crontab names its user before the command.
+_USER = re.compile(
+    r"(?!(?:if|case|test|expr|echo|cd|export|env)\b)[a-z_][\w.-]*+[ \t]++"
+    r"(?=[\[({!]|\w++=|(?:/[\w/]*/)?(?:if|case|test|\[|expr|cd|export|command|sleep|\.)\s)"
+)
+# For text that does not parse: a test with `date` inside it.
+_PLAIN_TEST = re.compile(r"(?:\[|\b(?:test|expr|case)\s)[^;&|\]\n]{0,200}?[`(/ ]date\s")
+_ENGLISH = re.compile(r"(?:C|POSIX|en)(?:[._].*)?")
+# A day in each stretch of the year in which zones are differently far apart.
+_SEASONS = ((1, 15), (7, 15), (3, 20), (10, 31))
+
+
+def narrow_to_test(reading: Reading, command: str, zone: ZoneInfo, after: datetime) -> Reading:
+    """Apply the command's date test, or mark the job as conditional if that is not understood."""
+    parsed, job = reading.parsed, reading.job
+    if reading.command:
+        command = command[user.end() :] if (user := _USER.match(command)) else command
+        if parsed.dialect.percent_ends_command:  # one that is not escaped has its own warning
+            command = re.sub(r"\\.", lambda found: "%" if found[0] == r"\%" else found[0], command)
+    trial, lines = _Trial(reading, zone, after), calendars_of(parsed.timing)
+    try:
+        if len(command) > _LONGEST_COMMAND or not 0 < len(lines) <= _MOST_LINES:
+            raise NotUnderstoodError
+        script = parse_script(command)
+        narrowed = tuple(each for line in lines for each in trial.narrow(line, script))
+    except NotUnderstoodError:
+        if not (trial.has_date_test or _PLAIN_TEST.search(command)):
+            return reading
+        job = replace(job, is_conditional=True)
+    else:
+        if narrowed != lines:
+            parsed = replace(parsed, timing=timing_of(narrowed), untested=parsed)
+    remarks = (*job.remarks, *trial.remarks.values()) if trial.has_date_test else job.remarks
+    return replace(reading, parsed=parsed, job=replace(job, remarks=remarks))
+
+
+class _Trial:
+    """Tries one command on the days of a calendar, and collects its traps."""
+
+    def __init__(self, reading: Reading, zone: ZoneInfo, after: datetime) -> None:
+        self.dialect, self.zone, self.after = reading.parsed.dialect, zone, after
+        self.environment = dict(reading.job.environment)
+        self.has_date_test = False
+        self.remarks: dict[str, Remark] = {}
+
+    def narrow(self, line: Calendar, script: Script) -> list[Calendar]:
+        days = days_to_try(line, self.after.date())
+        if len(days) < 2 or not line.runs_a_day or line.years:
+            raise NotUnderstoodError
+        year, times = date.fromordinal(days[0]).year, line.times_of_day()
+        seasons = [datetime(year, *day, tzinfo=UTC) for day in _SEASONS]
+        chosen, expander = self._try(script, days, times[0], seasons[0])
+        if expander.tests_files:
+            without_files, _ = self._try(script, days, times[0], seasons[0], files_exist=False)
+            if without_files not in ([], chosen):
+                raise NotUnderstoodError
+        # A test that counts seconds, or reads another zone's clock, must choose the same days at
+        # every time of day and in every season. A job may start late within its minute.
+        if zones := expander.date.other_zones:
+            distinct = {tuple(offset_at(z, at) for z in (self.zone, *zones)): at for at in seasons}
+            latest = times[-1] - times[-1] % MINUTE + MINUTE - 1
+            for time, season in product({*times[:2], latest}, distinct.values()):
+                if self._try(script, days, time, season)[0] != chosen:
+                    raise NotUnderstoodError
+        # A name that never matches is in another language, and may match on the job's machine.
+        if "date-test-locale" in self.remarks and len(chosen) in (0, len(days)):
+            is_one_weekday = len({day % WEEK for day in days}) == 1
+            if not (chosen and is_one_weekday):
+                raise NotUnderstoodError
+        if not (found := fit_calendars(line, days, chosen, expander.date.numberings)):
+            raise NotUnderstoodError
+        if isinstance(rhythm := found[0].rhythm, YearCount):
+            self._note_uneven_year(rhythm, chosen)
+        return found
+
+    def _try(
+        self, script: Script, days: list[int], time: int, season: datetime, files_exist: bool = True
+    ) -> tuple[list[int], Expander]:
+        program = DateProgram(days, self.zone, time, season)
+        expander = Expander(program, self.environment, files_exist)
+        shell = self.environment.get("SHELL") or ("ash" if self.dialect.has_busybox_tools else "sh")
+        interpreter = Interpreter(expander, days, shell.rpartition("/")[2])
+        try:
+            chosen = interpreter.job_days(script)
+        finally:
+            self.has_date_test |= interpreter.has_date_test
+            if interpreter.bashisms:
+                self._note("date-test-needs-bash", syntax=interpreter.bashisms[0])
+            if expander.reads_octal:
+                self._note("date-test-octal")
+            if not all(map(_ENGLISH.fullmatch, program.locales)):
+                self._note("date-test-locale")
+            if program.needs_gnu and self.dialect.has_busybox_tools:
+                self._note("date-test-needs-gnu")
+        is_foreign = not all(map(_ENGLISH.fullmatch, program.locales - {""}))
+        if is_foreign or not interpreter.has_date_test:
+            raise NotUnderstoodError
+        return chosen, expander
+
+    def _note(self, code: str, **values: str) -> None:
+        self.remarks[code] = Remark(code, values)
+
+    def _note_uneven_year(self, rhythm: YearCount, chosen: list[int]) -> None:
+        """Name the next New Year at which the count starts over in the middle of the rhythm."""
+        period = rhythm.step * (1 if rhythm.numbering == "j" else WEEK)
+        if day := next((day for day in chosen if not rhythm.includes(day + period)), None):
+            self._note("date-test-new-year", year=str(date.fromordinal(day + 183).year))

@@ -1,0 +1,95 @@
+"""The shell script of a job outside a crontab: in a container, a workflow or a systemd service.
+
+Each function returns the job as it is unless its script may test the date.
+"""
+
+import re
+import shlex
+
+from msgspec.structs import replace
+
+from explainer.extract.configs import listed_variables
+from explainer.extract.formats import UNKNOWN, Node
+from explainer.extract.job import COMMAND_SETTINGS, Job
+from explainer.extract.shell import may_test_date
+
+_OUTPUT_IS_SET = re.compile(
+    r"(?:\$\{\{)? *steps\.([\w-]+)\.outputs\.([\w-]+) *== *'([\w-]+)' *(?:\}\})?"
+)
+_BY_HAND = re.compile(r" *\|\| *github\.event_name *(?:== *'workflow_dispatch'|!= *'schedule')")
+_SERVICE_SETTING = re.compile(
+    r"(?m)^[ \t]*+(ExecCondition|ExecStartPre|ExecStart|Environment)[ \t]*+=[ \t]*+((?:\\\n|.)*+)"
+)
+
+
+def with_container(job: Job, pod: Node) -> Job:
+    """Add the command of a Kubernetes pod's container."""
+    containers = pod["containers"].items
+    for container in containers:
+        words = [
+            each.text or UNKNOWN for key in ("command", "args") for each in container[key].items
+        ]
+        if may_test_date(" ".join(words)):
+            # With several containers, a test in one of them stops only a part of the job.
+            script = shlex.join(words).replace("$$", "$") + "; other" * (len(containers) > 1)
+            return _with_script(job, script, dict(listed_variables(container["env"])))
+    return job
+
+
+def with_workflow(job: Job, workflow: Node) -> Job:
+    """Add the step of a GitHub workflow that tests the date, and sets an output for the others."""
+    parts = [part for _, part in workflow["jobs"].pairs()]
+    steps = [step for part in parts for step in part["steps"].items]
+    tests = [step for step in steps if may_test_date(step["run"].text or "")]
+    if not (
+        tests := [t for t in tests if re.search(r"GITHUB_OUTPUT|\bexit\b", t["run"].text or "")]
+    ):
+        return job
+    test, script = tests[0], tests[0]["run"].text or ""
+    others = [
+        step for step in steps if step is not test and "actions/checkout" not in step["uses"].word
+    ]
+    conditions = {_BY_HAND.sub("", step["if"].text or "").strip() for step in others}
+    output = _OUTPUT_IS_SET.fullmatch(conditions.pop()) if len(conditions) == 1 else None
+    is_plain = len(parts) == 1 and not (test["if"] or parts[0]["if"] or "${{" in script)
+    if not (output and is_plain and output[1] == test["id"].text):
+        return replace(job, is_conditional=True)
+    # The step's job, as far as the days go, is to set the output.
+    setter = rf"""echo ["']?{output[2]}={output[3]}["']? *>> *"?\$\{{?GITHUB_OUTPUT\}}?"?"""
+    script, found = re.subn(setter, "job", script)
+    if not found or re.search(rf"\b{output[2]}=(?!false\b|no\b|0\b)", script):
+        return replace(job, is_conditional=True)
+    settings = (pair for each in (workflow, parts[0], test) for pair in each["env"].pairs())
+    variables = {name: value.text or UNKNOWN for name, value in settings}
+    return _with_script(
+        job, script, {"SHELL": test["shell"].text or "bash", "LANG": "C"} | variables
+    )
+
+
+def with_service(job: Job, service: str) -> Job:
+    """Add the commands of the systemd service that a timer starts."""
+    if not may_test_date(service):
+        return job
+    commands = []
+    variables: dict[str, str] = {}
+    for key, value in _SERVICE_SETTING.findall(service):
+        if key == "Environment":
+            variables |= dict(re.findall(r"""(\w+)=([^\s"']*+)""", value))
+        elif may_test_date(value):
+            # systemd itself replaces `%d`, and `%%` is a percent sign.
+            plain = re.sub(r"%(.)", lambda found: "%" if found[1] == "%" else "?", value)
+            commands.append((key != "ExecStart", plain.replace("$$", "$").replace("\\\n", " ")))
+    if not commands:
+        return job
+    steps = [command for _, command in sorted(commands, key=lambda each: not each[0])]
+    has_own_test = not all(is_condition for is_condition, _ in commands)
+    return _with_script(
+        job, " && ".join(steps if has_own_test else [*steps, "job"]), variables, False
+    )
+
+
+def _with_script(job: Job, script: str, variables: dict[str, str], is_in_utc: bool = True) -> Job:
+    # A schedule's zone does not reach a container or a runner, whose own clock is UTC's.
+    variables = ({"TZ": "UTC"} if job.zone and is_in_utc else {}) | variables
+    settings = tuple(pair for pair in variables.items() if pair[0] in COMMAND_SETTINGS)
+    return replace(job, script=script, environment=settings)

@@ -1,0 +1,257 @@
+"""A parser for the part of the shell's grammar that date tests use. It has no loops."""
+
+import re
+
+from msgspec import Struct
+
+_MAX_DEPTH = 20
+_BLANKS = re.compile(r"(?:[ \t]|\\\n)*+(?:#[^\n]*+)?")
+_REDIRECTION = re.compile(r"(?:\d?(?:>>|>&|<&|<<<|>\|?|<(?!<))|&>>?)[ \t]*+")
+_KEYWORD = re.compile(r"(?:[a-z]++|[{}!]|\[\[)(?![^\s;&|()<>])")
+_VARIABLE = re.compile(r"\$(?:(\w++|[?$#@*!])|\{([^{}]*+)\})")
+_BACKTICKS = re.compile(r"`((?:[^`\\]|\\.)*+)`", re.S)
+_IN_DOUBLE_BRACKETS = re.compile(r"&&|\|\||[()<>]")
+_CLOSERS = ("then", "elif", "else", "fi", "}", "esac")
+_WORD_ENDS = " \t\n;&|()<>"
+
+
+class NotUnderstoodError(Exception):
+    """The command does something that is not interpreted here. It never holds the command."""
+
+
+class Substitution(Struct, frozen=True):
+    """`$(...)` or backticks."""
+
+    script: "Script"
+    is_quoted: bool
+
+
+class Arithmetic(Struct, frozen=True):
+    """`$((...))`."""
+
+    text: "Word"
+
+
+class Variable(Struct, frozen=True):
+    name: str  # all that is between the braces, as in `day#0`
+    is_quoted: bool
+
+
+Word = tuple[str | Substitution | Arithmetic | Variable, ...]
+
+
+class SimpleCommand(Struct, frozen=True):
+    """A program and its arguments, without redirections. `((...))` is named `((`."""
+
+    words: tuple[Word, ...]
+
+
+class Pipeline(Struct, frozen=True):
+    commands: tuple["Command", ...]
+    is_negated: bool = False
+
+
+class Script(Struct, frozen=True):
+    """Pipelines in a row, each with the `;`, `&&` or `||` before it."""
+
+    steps: tuple[tuple[str, Pipeline], ...] = ()
+    is_subshell: bool = False
+
+
+class IfCommand(Struct, frozen=True):
+    condition: Script
+    then: Script
+    otherwise: "Script | IfCommand"
+
+
+class CaseCommand(Struct, frozen=True):
+    subject: Word
+    branches: tuple[tuple[tuple[Word, ...], Script], ...]  # patterns, and what they run
+
+
+Command = SimpleCommand | Script | IfCommand | CaseCommand
+
+
+def parse_script(text: str, depth: int = 0) -> Script:
+    """Parse shell text. Raises NotUnderstoodError."""
+    parser = _Parser(text, depth)
+    script = parser.script()
+    if parser.at < len(text):
+        raise NotUnderstoodError
+    return script
+
+
+def literal(word: Word) -> str | None:
+    """Return a word's text, or None if part of it is expanded."""
+    parts = [part for part in word if isinstance(part, str)]
+    return "".join(parts) if len(parts) == len(word) else None
+
+
+class _Parser:
+    def __init__(self, text: str, depth: int) -> None:
+        self.text, self.at, self.depth = text, 0, depth
+
+    def match(self, pattern: re.Pattern[str]) -> re.Match[str] | None:
+        if found := pattern.match(self.text, self.at):
+            self.at = found.end()
+        return found
+
+    def sees(self, *marks: str) -> bool:
+        self.match(_BLANKS)
+        return self.text.startswith(marks, self.at)
+
+    def take(self, *marks: str) -> str | None:
+        mark = next(filter(self.sees, marks), None)
+        self.at += len(mark or "")
+        return mark
+
+    def expect(self, mark: str) -> None:
+        if not self.take(mark):
+            raise NotUnderstoodError
+
+    def skip_lines(self) -> None:
+        while self.take("\n"):
+            pass
+
+    def keyword(self) -> str | None:
+        """Return the next word if it may be a reserved one, without taking it."""
+        self.match(_BLANKS)
+        found = _KEYWORD.match(self.text, self.at)
+        return found[0] if found else None
+
+    def descend(self) -> None:
+        self.depth += 1
+        if self.depth > _MAX_DEPTH:
+            raise NotUnderstoodError
+
+    def script(self, closer: str = "", is_subshell: bool = False) -> Script:
+        self.descend()
+        steps, joint = [], ";"
+        while True:
+            self.skip_lines()
+            if self.sees(")", ";;") or self.keyword() in _CLOSERS or self.at == len(self.text):
+                break
+            steps.append((joint, self.pipeline()))
+            mark = None if self.sees(";;") else self.take("&&", "||", ";", "&", "\n")
+            joint = mark if mark in ("&&", "||") else ";"
+        if closer:
+            self.expect(closer)
+        self.depth -= 1
+        return Script(tuple(steps), is_subshell)
+
+    def pipeline(self) -> Pipeline:
+        is_negated = self.keyword() == "!" and bool(self.take("!"))
+        commands = [self.command()]
+        while not self.sees("||") and self.take("|"):
+            commands.append(self.command())
+        return Pipeline(tuple(commands), is_negated)
+
+    def command(self) -> Command:
+        command: Command
+        keyword = self.keyword()
+        if self.take("(("):
+            command = SimpleCommand((("((",), (self.arithmetic(),)))
+        elif self.take("("):
+            command = self.script(")", is_subshell=True)
+        elif keyword == "{" and self.take(keyword):
+            command = self.script("}")
+        elif keyword == "if" and self.take(keyword):
+            command = self.if_command()
+        elif keyword == "case" and self.take(keyword):
+            command = self.case_command()
+        elif keyword not in ("for", "while", "until") and (words := self.words(keyword == "[[")):
+            return SimpleCommand(words)
+        else:
+            raise NotUnderstoodError
+        if not self.keyword() and self.words():  # only redirections may follow
+            raise NotUnderstoodError
+        return command
+
+    def if_command(self) -> IfCommand:
+        self.descend()
+        condition, then = self.script("then"), self.script()
+        otherwise = self.if_command() if self.take("elif") else None
+        if not otherwise:
+            self.take("else")
+        self.depth -= 1
+        return IfCommand(condition, then, otherwise or self.script("fi"))
+
+    def case_command(self) -> CaseCommand:
+        subject, branches = self.word(), []
+        self.expect("in")
+        self.skip_lines()
+        while not self.take("esac"):
+            self.take("(")
+            patterns = [self.word()]
+            while self.take("|"):
+                patterns.append(self.word())
+            self.expect(")")
+            branches.append((tuple(patterns), self.script()))
+            self.take(";;")
+            self.skip_lines()
+        return CaseCommand(subject, tuple(branches))
+
+    def words(self, in_brackets: bool = False) -> tuple[Word, ...]:
+        words: list[Word] = []
+        while True:
+            self.match(_BLANKS)
+            in_brackets = in_brackets and not (words and literal(words[-1]) == "]]")
+            if in_brackets and (operator := self.match(_IN_DOUBLE_BRACKETS)):
+                words.append((operator[0],))
+            elif self.match(_REDIRECTION):
+                self.word()
+            elif word := self.word():
+                words.append(word)
+            else:
+                return tuple(words)
+
+    def word(self) -> Word:
+        self.match(_BLANKS)
+        parts: Word = ()
+        while (character := self.text[self.at : self.at + 1]) not in _WORD_ENDS:
+            if character == "'":
+                if (end := self.text.find("'", self.at + 1)) < 0:
+                    raise NotUnderstoodError
+                parts, self.at = (*parts, self.text[self.at + 1 : end]), end + 1
+            elif character == '"':
+                self.at += 1
+                parts += ("",)
+                while not self.text.startswith('"', self.at):
+                    parts += self.part(is_quoted=True)
+                self.at += 1
+            else:
+                parts += self.part(is_quoted=False)
+        return parts
+
+    def part(self, is_quoted: bool) -> Word:
+        """Take one expansion or character."""
+        text, start = self.text, self.at
+        if start >= len(text):
+            raise NotUnderstoodError
+        if text.startswith("$((", start):
+            self.at += 3
+            return (self.arithmetic(),)
+        if text.startswith("$(", start):
+            self.at += 2
+            return (Substitution(self.script(")"), is_quoted),)
+        if found := self.match(_BACKTICKS):
+            inner = re.sub(r"\\([`$\\])", r"\1", found[1])
+            return (Substitution(parse_script(inner, self.depth), is_quoted),)
+        if found := self.match(_VARIABLE):
+            return (Variable(found[1] or found[2], is_quoted),)
+        is_escape = text[start] == "\\" and (
+            not is_quoted or text[start + 1 : start + 2] in '$`"\\'
+        )
+        self.at = min(start + 1 + is_escape, len(text))
+        return (text[self.at - 1],)
+
+    def arithmetic(self) -> Arithmetic:
+        self.descend()
+        parts: Word = ()
+        open_brackets = 0
+        while open_brackets or not self.text.startswith("))", self.at):
+            parts += self.part(is_quoted=True)
+            open_brackets += (parts[-1] == "(") - (parts[-1] == ")")
+        self.at += 2
+        self.depth -= 1
+        return Arithmetic(parts)
