@@ -1,7 +1,7 @@
 """Set up this checkout and run something in it. Needs nothing but Python 3.11 or later.
 
 python3 dev.py serve              the page, or any other `cron-explainer` command
-python3 dev.py test [ARGS]        all tests; `--install` also gets PostgreSQL, Redis, systemd
+python3 dev.py test [ARGS]        all tests; `--install` also gets PostgreSQL, Redis and more
 python3 dev.py lint               ruff, mypy and import-linter
 python3 dev.py bench [NAME]       the table of speed ratios, or one module of benchmarks/
 python3 dev.py catalogs [TAG]     bring locales/ up to date, or start a new language
@@ -49,7 +49,11 @@ def install_test_programs(servers: bool) -> None:
             packages.append("postgresql")
         if not (shutil.which("redis-server") or shutil.which("valkey-server")):
             packages.append("redis-server")
-        packages += [name for name in ("curl", "git") if not shutil.which(name)]
+        packages += [
+            name
+            for name in ("curl", "git", "dash", "busybox", "faketime")
+            if not shutil.which(name)
+        ]
         if not shutil.which("systemd-analyze"):
             packages.append("systemd")
     if packages:

@@ -12,7 +12,7 @@ from msgspec.structs import replace
 
 from explainer.engine.rhythms import WEEK, YearCount
 from explainer.engine.sets.fitting import days_to_try, fit_calendars
-from explainer.engine.timing import MINUTE, Calendar, calendars_of, timing_of
+from explainer.engine.timing import DAY, HOUR, MINUTE, Calendar, calendars_of, timing_of
 from explainer.engine.zones import offset_at
 from explainer.extract import Reading
 from explainer.extract.job import Remark
@@ -94,14 +94,25 @@ class _Trial:
                 raise NotUnderstoodError
         if not (found := fit_calendars(line, days, chosen, expander.date.numberings)):
             raise NotUnderstoodError
+        for time in {times[0], times[-1]} if expander.date.may_slip else ():
+            if not HOUR <= time < DAY - HOUR:
+                slipped, _ = self._try(script, days, time, seasons[0], slips=True)
+                if wrong := set(slipped) ^ set(chosen):
+                    self._note("date-test-clock-change", day=str(date.fromordinal(min(wrong))))
         if isinstance(rhythm := found[0].rhythm, YearCount):
             self._note_uneven_year(rhythm, chosen)
         return found
 
     def _try(
-        self, script: Script, days: list[int], time: int, season: datetime, files_exist: bool = True
+        self,
+        script: Script,
+        days: list[int],
+        time: int,
+        season: datetime,
+        files_exist: bool = True,
+        slips: bool = False,
     ) -> tuple[list[int], Expander]:
-        program = DateProgram(days, self.zone, time, season)
+        program = DateProgram(days, self.zone, time, season, slips)
         expander = Expander(program, self.environment, files_exist)
         shell = self.environment.get("SHELL") or ("ash" if self.dialect.has_busybox_tools else "sh")
         interpreter = Interpreter(expander, days, shell.rpartition("/")[2])

@@ -88,7 +88,7 @@ at reboot                                       | @reboot
 """
 
 REFUSED = """
-run backup every day                            | unknown-word    | backup
+run my backup tomorrow at 3am                   | unknown-word    | tomorrow
 at 9am Mars time                                | unknown-word    | Mars
 easter sunday at 9am                            | unknown-word    | easter
 9am UTC and 5pm JST                             | does-not-fit    | JST

@@ -33,8 +33,8 @@ def test_a_move_to_utc_gives_a_line_for_each_season():
     ("text", "dialect", "offer"),
     [
         ("every 11 minutes", "quartz", "EventBridge can do it with “rate(11 minutes)”"),
-        ("every other friday at 9am", "unix", "EventBridge can do it with “rate(14 days)”"),
-        ("last day of the month", "github", "Quartz can do it with “0 0 0 L * ?”"),
+        ("every other friday at 9am", "quartz", "EventBridge can do it with “rate(14 days)”"),
+        ("last day of the month", "vercel", "Quartz can do it with “0 0 0 L * ?”"),
         ("every 30 seconds", "kubernetes", "Quartz can do it with “0/30 * * * * ?”"),
     ],
 )
@@ -73,3 +73,18 @@ def test_the_command_prints_a_refusal_as_json():
     result = CliRunner().invoke(main, ["compose", "every blue moon", "--json"])
     assert result.exit_code == 1
     assert json.loads(result.stdout)["span"] == [6, 10]
+
+
+@pytest.mark.parametrize(
+    ("phrase", "expression", "zone"),
+    [
+        ("run my backup every Sunday at 3am", "0 3 * * SUN", None),
+        ("run the database backup script daily at 2am", "0 2 * * *", None),
+        ("M/W/F at 7am", "0 7 * * MON,WED,FRI", None),
+        ("T/Th at 7am", "0 7 * * TUE,THU", None),
+        ("8am PST", "0 8 * * *", "America/Los_Angeles"),
+    ],
+)
+def test_a_jobs_name_initials_and_pacific_time(phrase, expression, zone):
+    found = compose(phrase)
+    assert (found.expressions, found.timezone) == ([expression], zone)

@@ -76,6 +76,11 @@ MESSAGES = {
         "BusyBox's date does not understand relative dates such as tomorrow, so the date test "
         "fails unless GNU coreutils is installed."
     ),
+    # Translators: {day} is a date such as 2027-10-31. Keep "tomorrow 12:00" in English.
+    "date-test-clock-change": wording(
+        "To GNU date, a relative day is 24 hours, so near midnight the date test goes wrong when "
+        "the clocks change, next on {day}. Name a time too, as in tomorrow 12:00."
+    ),
     "date-test-new-year": wording(
         "The date test counts weeks or days within the year, so its rhythm is uneven at some New "
         "Years, as after a year of 53 weeks. That next happens at the start of {year}."

@@ -32,7 +32,7 @@ from explainer.engine.timing import ALL_MONTHS, Calendar
 
 # From 1901 to 2099, any 28 years in a row hold every kind of year.
 _YEARS = 28
-_EARLIEST, _LATEST = date(1971, 1, 1), date(2070, 1, 1)
+_EARLIEST, _LATEST = date(1971, 1, 1), date(2071, 1, 1)
 _MOST_CALENDARS = 4  # more than these make a sentence that nobody can check
 _NEAREST = [Days(0, date_forms=(NearestWeekday(day),)) for day in (LastDay(), *range(1, 32))]
 _WEEKDAYS = [
@@ -67,17 +67,17 @@ def fit_calendars(
         return [calendar]
     if not chosen:
         return [replace(calendar, days=Days(0))]
-    if not numberings and (found := _by_month(calendar, tried[0], chosen)):
+    if not numberings and (found := _by_month(calendar, tried, chosen)):
         return found
     weekdays = {day % WEEK for day in chosen}
     base = [day for day in tried if day % WEEK in weekdays]
     for rhythm in _likely_rhythms(chosen, numberings):
         if all(map(rhythm.includes, chosen)) and sum(map(rhythm.includes, base)) == len(chosen):
-            lines = _by_month(calendar, tried[0], base) or []
+            lines = _by_month(calendar, tried, base) or []
             is_weekly = isinstance(rhythm, DayCycle) and rhythm.weeks
             if len(lines) == 1 and (not is_weekly or _has_only_weekdays(lines[0].days)):
                 return [replace(lines[0], rhythm=rhythm)]
-    return _by_month(calendar, tried[0], chosen) if numberings else None
+    return _by_month(calendar, tried, chosen) if numberings else None
 
 
 def _has_only_weekdays(days: Days) -> bool:
@@ -100,10 +100,12 @@ def _likely_rhythms(chosen: Sequence[int], numberings: set[Numbering]) -> Iterat
             yield from (DayCycle(length, first % length) for first in firsts)
 
 
-def _by_month(calendar: Calendar, start: int, chosen: Sequence[int]) -> list[Calendar] | None:
+def _by_month(
+    calendar: Calendar, tried: Sequence[int], chosen: Sequence[int]
+) -> list[Calendar] | None:
     """Fit day fields and months, if all years of one kind have the same days chosen."""
-    samples, first_year = samples_of(), date.fromordinal(start).year
-    years = range(first_year, first_year + _YEARS + 1)
+    samples, start = samples_of(), tried[0]
+    years = range(date.fromordinal(start).year, date.fromordinal(tried[-1]).year + 1)
     new_years = [date(year, 1, 1).toordinal() for year in (*years, years.stop)]
     marks = bytearray(b"0" * (new_years[-1] - new_years[0]))
     for day in chosen:

@@ -51,15 +51,20 @@ _BSD_UNITS = {"d": "day", "w": "week"}
 class DateProgram:
     """`date`, as started at one time of day on each of `days`, on the scheduler's clock.
 
-    Every zone keeps the offset that it has at `season`, so the caller tries each season.
+    Every zone keeps the offset that it has at `season`, so the caller tries each season. With
+    `slips`, `tomorrow` is 24 hours later, as in GNU date, and not the next date, as it is meant.
     """
 
-    def __init__(self, days: list[int], zone: ZoneInfo, time: int, season: datetime) -> None:
+    def __init__(
+        self, days: list[int], zone: ZoneInfo, time: int, season: datetime, slips: bool = False
+    ) -> None:
         self._days, self._zone, self._time, self._season = days, zone, time, season
+        self._slips = slips
         # What the calls have depended on.
         self.other_zones: set[ZoneInfo] = set()  # if there is one, the time of day can matter
         self.numberings: set[Numbering] = set()
         self.locales: set[str] = set()  # those in which a name was printed; "" if none was set
+        self.may_slip = False  # a call counts days from the present time of day
         self.needs_gnu = False  # BusyBox's date has no `tomorrow`
 
     def run(self, arguments: list[Column], variables: Mapping[str, str]) -> Column:
@@ -131,7 +136,18 @@ class DateProgram:
             lead += self._offset(zone) - self._offset(self._zone)
         now = Column([day * DAY + lead for day in self._days], grows=True)
         self.needs_gnu |= bool(first)
+        months, days, weekday, is_noon = _parse_relative(first)
+        if days and zone is self._zone and not (months or weekday or is_noon):
+            self.may_slip = True
+            if self._slips:
+                return apply(lambda wall: self._elapsed(wall, days), now)
         return apply(lambda wall: _moved(wall, first), now) if first else now
+
+    def _elapsed(self, wall: int, days: int) -> int:
+        """Return the clock's reading after so many times 24 hours."""
+        new_year = datetime(1970, 1, 1, tzinfo=self._zone)
+        later = (new_year + timedelta(0, wall)).timestamp() + days * DAY
+        return int((datetime.fromtimestamp(later, self._zone) - new_year).total_seconds())
 
     def _since_epoch(self, walls: Column, zone: ZoneInfo | int) -> Column:
         offset = self._offset(zone)

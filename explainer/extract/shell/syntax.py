@@ -74,7 +74,7 @@ Command = SimpleCommand | Script | IfCommand | CaseCommand
 
 def parse_script(text: str, depth: int = 0) -> Script:
     """Parse shell text. Raises NotUnderstoodError."""
-    parser = _Parser(text, depth)
+    parser = _ShellParser(text, depth)
     script = parser.script()
     if parser.at < len(text):
         raise NotUnderstoodError
@@ -87,7 +87,7 @@ def literal(word: Word) -> str | None:
     return "".join(parts) if len(parts) == len(word) else None
 
 
-class _Parser:
+class _ShellParser:
     def __init__(self, text: str, depth: int) -> None:
         self.text, self.at, self.depth = text, 0, depth
 
