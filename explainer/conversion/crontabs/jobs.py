@@ -8,16 +8,13 @@ from itertools import takewhile
 from msgspec import Struct
 
 from explainer.extract.crontabs.entries import entries_in
+from explainer.extract.crontabs.programs import name_in_command
 from explainer.extract.line_shapes import SYSTEM_PATH, split_line
 
 _SERVICE_USERS = {"root", "www-data", "nobody", "apache"}
 _NO_TITLE = re.compile(r"[\d*][\d*,/-]*+\s++[\d*]|@[a-z]|m +h +dom|\w++=|[|.=-]|cron-explainer:")
 _LONGEST_TITLE = 200
-# These come before the program that gives a job its name.
-_LAUNCHERS = re.compile(
-    r"(?:ba|z)?sh|cd|chronic|command|env|exec|flock|ionice|nice|node|nohup|perl|php[\d.]*"
-    r"|python[\d.]*|ruby|sleep|sudo|test|timeout"
-)
+_NAMING_LENGTH = 1000  # how much of a command is searched for its program
 
 
 class CrontabJob(Struct, frozen=True):
@@ -126,17 +123,8 @@ def _split_at_percent(text: str) -> tuple[str, str | None]:
 
 
 def _new_name(command: str, taken: dict[str, int]) -> str:
-    """After the program, and never after an argument, which may be a secret."""
-    name = "job"
-    for step in re.split(r"&&|\|\||;", command):
-        words = [word for word in step.split() if not re.match(r"\w+=", word)]
-        first, second, *_ = *(word.rpartition("/")[2] for word in words), "", ""
-        if first and not _LAUNCHERS.fullmatch(first) and first[0].isalnum():
-            name = first
-            break
-        if re.fullmatch(r"[\w-]+\.(?:sh|py|php|js|rb|pl)|artisan", second):
-            name = second
-            break
+    """Name a job after its program, and never after an argument, which may be a secret."""
+    name = name_in_command(command[:_NAMING_LENGTH]) or ""
     name = re.sub(r"[^a-z0-9]+", "-", name.lower().partition(".")[0])[:36].strip("-") or "job"
     # With the prefix, a unit cannot shadow one of the system's, such as logrotate.timer.
     unique = plain = f"cron-{name}"

@@ -204,3 +204,8 @@ def test_comments_move_with_their_job_and_stay_comments(move, to):
     first, last = files[min(files)], files[max(files)]
     assert "# Nightly\n# Saves the\n# shop x:\n" in re.sub(r"(?m)^ +", "", first)
     assert "# The end\n" in last
+
+
+def test_units_are_named_after_the_program_behind_its_wrappers(move):
+    text = "0 3 * * * cd /srv && flock -n /tmp/l nice python3 ./Tidy_Up.py hunter2\n"
+    assert set(move(text, "systemd")[1]) == {"cron-tidy-up.service", "cron-tidy-up.timer"}
