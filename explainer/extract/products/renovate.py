@@ -2,20 +2,25 @@
 
 import re
 from collections.abc import Iterator
+from contextlib import suppress
 
 from msgspec.structs import replace
 
-from explainer.dialects import DIALECTS
+from explainer.engine.timing import calendars_of
 from explainer.errors import ScheduleError
 from explainer.extract.configs import borrowed, schedule_at
 from explainer.extract.file import File
-from explainer.extract.formats import JSON, documents, mappings
+from explainer.extract.formats import ABSENT, JSON, Node, mappings
 from explainer.extract.job import Job, Product
+from explainer.syntax import parse_as
 
 _MARK = re.compile(
     r"""renovate(?:bot|"\s*+:\s*+\{)|["']config:(?:recommended|base|best-practices)["']"""
     r"|\b(?:packageRules|automergeSchedule|lockFileMaintenance)\b"
 )
+_CRON = re.compile(r"[^*]*+\*|\d[\d,/-]*+ +\d|@[a-z]++$")  # the rest is English: `before 5am`
+_ZONE_PRESET = re.compile(r"(?:default)?:timezone\((.+)\)")
+_DIALECT = borrowed("croner", "Renovate", day_rule="both")
 
 
 def read(file: File) -> Iterator[Job]:
@@ -23,22 +28,37 @@ def read(file: File) -> Iterator[Job]:
     is_own = "renovate" in file.own_path.lower() if file.path else file.has('"extends": [')
     if not (is_own or _MARK.search(file.text)):
         return
-    # A `spec` is that of the CronJob that starts Renovate.
-    for owner in (each for each in mappings(file) if each.key != "spec"):
+    zones: dict[Node, Node] = {}
+    for owner in mappings(file):  # each comes after the mapping that holds it
+        zones[owner] = _zone_set_in(owner) or zones.get(owner.outer, ABSENT)
+        if owner.key == "spec":
+            continue  # that of the CronJob that starts Renovate
         for node in (*owner["schedule"].items, *owner["automergeSchedule"].items):
-            if not re.match(r"[\d*][\d*,/-]*+ +[\d*]", node.word):
-                continue  # English, such as `before 5am`
-            # Croner takes every form that Quartz has, with a crontab's numbers.
-            syntax = replace(DIALECTS["spring"].syntax, question_mark="anywhere")
-            dialect = borrowed(
-                "unix", "Renovate", day_rule="both", syntax=syntax, follows_clock=None
-            )
-            top = documents(file)[0]
-            zone = owner["timezone"] or (top["renovate"] or top)["timezone"]
-            found = schedule_at(node, dialect, zone, is_window=True)
-            minute, _, rest = (found.text or "*").partition(" ")
-            error = None if minute == "*" else ScheduleError("window-minute", fix=f"* {rest}")
-            yield replace(found, error=error)
+            if _CRON.match(node.word):
+                job = schedule_at(node, _DIALECT, zones[owner], is_window=True)
+                yield replace(job, error=_check_minutes(job.text or ""))
+
+
+def _zone_set_in(config: Node) -> Node:
+    """Return the `timezone` setting, or else the zone of the last `:timezone(...)` preset."""
+    presets = (
+        Node(found[1], each.line)
+        for each in reversed(config["extends"].items)
+        if (found := _ZONE_PRESET.fullmatch(each.text or ""))
+    )
+    return config["timezone"] or next(presets, ABSENT)
+
+
+def _check_minutes(text: str) -> ScheduleError | None:
+    """Refuse a schedule unless it starts with a star and matches every minute, as `*/1` does."""
+    with suppress(ScheduleError):
+        parsed = parse_as(text, _DIALECT)
+        has_every_minute = all(len(each.minutes) == 60 for each in calendars_of(parsed.timing))
+        if not (text.startswith("*") and has_every_minute):
+            fields = (parsed.stands_for or text).split()
+            stars = 1 if len(fields) == 5 else 2  # for the second too
+            return ScheduleError("window-minute", fix=" ".join(["*"] * stars + fields[stars:]))
+    return None
 
 
 PRODUCT = Product((*JSON, ".renovaterc"), ("schedul",), read)
