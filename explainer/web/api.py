@@ -1,71 +1,76 @@
 """The JSON API: it reads an endpoint's arguments, calls one use case and encodes the result."""
 
-import logging
-from collections.abc import Iterable
-from http import HTTPStatus
-from wsgiref.types import StartResponse, WSGIEnvironment
+from functools import partial
 
 import msgspec
-from werkzeug import Request
-from werkzeug.exceptions import HTTPException, InternalServerError, MethodNotAllowed, NotFound
+from flask import Blueprint, Response, request
+from werkzeug.exceptions import HTTPException
 
 from explainer.errors import Problem, ScheduleError, problem_of
 from explainer.web.arguments import read_arguments
 from explainer.web.endpoints import ENDPOINTS, Endpoint
 from explainer.web.openapi import document
-from explainer.web.problems import PROBLEM_JSON, LimitedRequest, problem_of_status
+from explainer.web.problems import PROBLEM_JSON, copy_error_headers, problem_of_status
 
-_log = logging.getLogger(__name__)
+blueprint = Blueprint("api", __name__)
 
-DOCUMENT = Endpoint("/api/openapi.json", "Describe the API", document)
-ROUTES = {endpoint.path: endpoint for endpoint in (*ENDPOINTS, DOCUMENT)}
-# The API keeps no state and takes no credentials, so any site's page may call it.
 _HEADERS = (
+    # The API keeps no state and takes no credentials, so any site's page may call it.
     ("Access-Control-Allow-Origin", "*"),
     ("Vary", "Accept-Language"),
     ("X-Content-Type-Options", "nosniff"),
 )
-_PREFLIGHT_HEADERS = (
-    ("Access-Control-Allow-Methods", "GET, POST"),
-    ("Access-Control-Allow-Headers", "Content-Type, Accept-Language"),
-    ("Access-Control-Max-Age", "86400"),
-)
 
 
 def is_for_api(path: str) -> bool:
-    return path in ROUTES or path.startswith("/api/")
+    return path.startswith("/api/") or path == "/healthz"
 
 
-def answer_api(environ: WSGIEnvironment, start_response: StartResponse) -> Iterable[bytes]:
-    path = environ["PATH_INFO"]
-    request, headers = LimitedRequest(environ), [*_HEADERS]
-    try:
-        result = _result(ROUTES.get(path), request, headers)
-    except ScheduleError as error:
-        result = problem_of(error)
-    except HTTPException as error:
-        result = problem_of_status(error, request)
-    except Exception:
-        _log.exception("%s failed", path)
-        result = problem_of_status(InternalServerError(), request)
-    status, media_type = HTTPStatus.OK, "application/json"
-    if isinstance(result, Problem):
-        status, media_type = HTTPStatus(result.status), PROBLEM_JSON
-    body = msgspec.json.encode(result)
-    headers += [("Content-Type", media_type), ("Content-Length", str(len(body)))]
-    start_response(f"{status} {status.phrase}", headers)
-    return [] if request.method == "HEAD" else [body]
+def _answer(endpoint: Endpoint) -> Response:
+    return _json_response(endpoint.function(**read_arguments(endpoint, request)))
 
 
-def _result(endpoint: Endpoint | None, request: Request, headers: list[tuple[str, str]]) -> object:
-    if not endpoint:
-        raise NotFound
-    if request.method.replace("HEAD", "GET") not in endpoint.methods:
-        headers.append(("Allow", ", ".join((*endpoint.methods, "OPTIONS"))))
-        if request.method != "OPTIONS":
-            raise MethodNotAllowed
-        headers += _PREFLIGHT_HEADERS
-        return {}
-    if endpoint is DOCUMENT:
-        return document() | {"servers": [{"url": request.script_root or "/"}]}
-    return endpoint.function(**read_arguments(endpoint, request))
+for _endpoint in ENDPOINTS:
+    blueprint.add_url_rule(
+        _endpoint.path, _endpoint.name, partial(_answer, _endpoint), methods=_endpoint.methods
+    )
+
+
+@blueprint.get("/api/openapi.json")
+def openapi() -> Response:
+    return _json_response(document() | {"servers": [{"url": request.script_root or "/"}]})
+
+
+@blueprint.after_request
+def allow_preflight(response: Response) -> Response:
+    """Make Flask's answer to OPTIONS allow whichever headers another site's page asks for."""
+    if request.method == "OPTIONS":
+        response.access_control_allow_origin = "*"
+        response.headers["Access-Control-Allow-Methods"] = "GET, POST"
+        # A wildcard would leave out Authorization.
+        asked = request.headers.get("Access-Control-Request-Headers", "Content-Type")
+        response.headers["Access-Control-Allow-Headers"] = asked
+        response.vary.add("Access-Control-Request-Headers")
+        response.access_control_max_age = 86400
+    return response
+
+
+@blueprint.errorhandler(ScheduleError)
+def refuse_input(error: ScheduleError) -> Response:
+    return _problem_response(problem_of(error))
+
+
+def error_as_json(error: HTTPException) -> Response:
+    response = _problem_response(problem_of_status(error, request))
+    copy_error_headers(error, response)
+    return response
+
+
+def _problem_response(problem: Problem) -> Response:
+    return _json_response(problem, problem.status, PROBLEM_JSON)
+
+
+def _json_response(
+    result: object, status: int = 200, media_type: str = "application/json"
+) -> Response:
+    return Response(msgspec.json.encode(result), status, _HEADERS, content_type=media_type)

@@ -1,37 +1,36 @@
 """The Flask app factory."""
 
-from collections.abc import Iterable
-from wsgiref.types import StartResponse, WSGIApplication, WSGIEnvironment
-
-from flask import Flask
-from werkzeug.exceptions import NotFound
+from flask import Flask, request
+from werkzeug import Response
+from werkzeug.exceptions import HTTPException, NotFound
 from werkzeug.middleware.dispatcher import DispatcherMiddleware
 from werkzeug.middleware.proxy_fix import ProxyFix
 
 from explainer.resources import STATIC
-from explainer.web.api import answer_api, is_for_api
-from explainer.web.page.views import answer_live_update, blueprint, is_live_update
+from explainer.web import api
+from explainer.web.page import views
 from explainer.web.problems import MAX_BODY
 
 
 def create_app(prefix: str = "", behind_proxy: bool = False) -> Flask:
+    """Return the page and the JSON API as a Flask app, for any WSGI server.
+
+    `prefix`, such as "/cron", is the path to serve under. With `behind_proxy`, the app trusts
+    X-Forwarded-Host, -Proto and -Prefix from one proxy.
+    """
     app = Flask(__name__, static_folder=STATIC)
     app.config.update(MAX_CONTENT_LENGTH=MAX_BODY, MAX_FORM_MEMORY_SIZE=MAX_BODY)
-    app.register_blueprint(blueprint)
-    through_flask = app.wsgi_app
-
-    def dispatch(environ: WSGIEnvironment, start_response: StartResponse) -> Iterable[bytes]:
-        """The frequent requests skip Flask's routing and contexts, which are slow beside them."""
-        if is_for_api(environ.get("PATH_INFO", "")):
-            return answer_api(environ, start_response)
-        if is_live_update(environ):
-            return answer_live_update(environ, start_response)
-        return through_flask(environ, start_response)
-
-    application: WSGIApplication = dispatch
-    if prefix:
-        application = DispatcherMiddleware(NotFound(), {prefix: application})
+    app.register_blueprint(api.blueprint)
+    app.register_blueprint(views.blueprint)
+    app.register_error_handler(HTTPException, _show_error)
+    if prefix := prefix.strip("/"):
+        mounts = {f"/{prefix}": app.wsgi_app}
+        app.wsgi_app = DispatcherMiddleware(NotFound(), mounts)  # type: ignore[method-assign]
     if behind_proxy:
-        application = ProxyFix(application, x_host=1, x_prefix=1)
-    app.wsgi_app = application  # type: ignore[method-assign, assignment]
+        app.wsgi_app = ProxyFix(app.wsgi_app, x_host=1, x_prefix=1)  # type: ignore[method-assign]
     return app
+
+
+def _show_error(error: HTTPException) -> Response:
+    """Choose JSON or a page by the path, since a 404 or a 405 belongs to no blueprint."""
+    return api.error_as_json(error) if api.is_for_api(request.path) else views.error_page(error)

@@ -2,7 +2,7 @@
 
 from contextlib import suppress
 
-from werkzeug import Request
+from werkzeug import Request, Response
 from werkzeug.exceptions import HTTPException
 
 from explainer.describe import negotiate, words_for
@@ -21,11 +21,12 @@ _MESSAGES = {
     "method-not-allowed": message("error", "This address does not take the method {value}."),
     "request-too-large": message("error", "The request is too large. The limit is {limit}."),
 }
-_HTTP_CODES = {404: "not-found", 405: "method-not-allowed", 413: "request-too-large"}
-
-
-class LimitedRequest(Request):
-    max_content_length = max_form_memory_size = MAX_BODY
+_HTTP_CODES = {
+    400: "bad-request",
+    404: "not-found",
+    405: "method-not-allowed",
+    413: "request-too-large",
+}
 
 
 def preferred_locale(request: Request) -> str:
@@ -43,7 +44,15 @@ def request_error(error: ScheduleError, request: Request, locale: object) -> Sch
 
 def problem_of_status(error: HTTPException, request: Request) -> Problem:
     status = error.code or 500
+    if status not in _HTTP_CODES:  # a crash, or a refusal by a login that someone has added
+        code = error.name.lower().replace(" ", "-")
+        return Problem("about:blank", error.name, status, code, error.description or error.name)
     value = request.method if status == 405 else error.name
-    refusal = ScheduleError(_HTTP_CODES.get(status, "bad-request"), value=value, limit="1 MiB")
+    refusal = ScheduleError(_HTTP_CODES[status], value=value, limit="1 MiB")
     detail = str(request_error(refusal, request, request.args.get("locale")))
     return Problem("about:blank", error.name, status, refusal.code, detail)
+
+
+def copy_error_headers(error: HTTPException, response: Response) -> None:
+    """Add the headers that belong to the status, such as Allow or WWW-Authenticate."""
+    response.headers.extend(each for each in error.get_headers() if each[0] != "Content-Type")

@@ -1,4 +1,6 @@
 import pytest
+from werkzeug.datastructures import WWWAuthenticate
+from werkzeug.exceptions import Unauthorized
 
 from explainer.diagnose.warnings.registry import CODES
 from explainer.dialects import DIALECTS
@@ -207,10 +209,34 @@ def test_dialects_say_whether_they_were_measured(client):
 
 
 def test_another_sites_page_may_call_the_api(client):
-    preflight = client.options("/api/explain")
-    assert "Content-Type" in preflight.headers["Access-Control-Allow-Headers"]
+    asked = "authorization,content-type,x-trace"
+    preflight = client.options("/api/explain", headers={"Access-Control-Request-Headers": asked})
+    assert preflight.headers["Access-Control-Allow-Headers"] == asked
     for response in (preflight, client.get("/api/explain"), client.get("/api/nothing")):
         assert response.headers["Access-Control-Allow-Origin"] == "*"
+
+
+def test_a_login_in_before_request_guards_every_route():
+    app = create_app()
+
+    @app.before_request
+    def refuse():
+        raise Unauthorized(www_authenticate=WWWAuthenticate("basic"))
+
+    client = app.test_client()
+    replies = [client.get(rule.rule) for rule in app.url_map.iter_rules()]
+    replies.append(client.post("/", data={"expression": "@daily"}, headers={"HX-Request": "true"}))
+    for reply in replies:
+        assert (reply.status_code, reply.www_authenticate.type) == (401, "basic")
+    assert problem(client.post("/api/explain"), 401)["code"] == "unauthorized"
+
+
+def test_a_crash_is_a_problem_that_tells_nothing_of_its_cause():
+    app = create_app()
+    app.add_url_rule("/api/crash", "crash", lambda: {}["private"])
+    reply = app.test_client().get("/api/crash")
+    assert problem(reply, 500)["code"] == "internal-server-error"
+    assert "private" not in reply.text
 
 
 def test_it_works_under_a_path_prefix():

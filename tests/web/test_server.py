@@ -41,8 +41,8 @@ def test_stalled_requests_do_not_hold_up_others(server):
         assert urlopen(f"{server}/api/explain", b"expression=@daily", timeout=30).status == 200
 
 
-def test_a_request_that_takes_too_long_to_arrive_is_dropped():
-    hasty = "import explainer.web.server as s; s.SECONDS_TO_SEND = 0.5; import explainer.__main__"
+def test_a_silent_connection_is_dropped():
+    hasty = "import explainer.web.server as s; s.MAX_SILENT_SECONDS = 1; import explainer.__main__"
     with started("-c", hasty, "serve") as (_, url), ExitStack() as stack:
         links = [stack.enter_context(connect(url)) for _ in range(3)]
         for link, start in zip(links, (STALLED_UPLOAD, STALLED_HEAD, b""), strict=True):
@@ -53,6 +53,34 @@ def test_a_request_that_takes_too_long_to_arrive_is_dropped():
 def test_an_endless_header_is_dropped(server):
     with connect(server) as link, pytest.raises(ConnectionError):
         link.sendall(b"GET / HTTP/1.1\r\nX: " + b"x" * (64 << 20))
+
+
+@pytest.mark.parametrize(("length", "status"), [(70_000, 200), (260_000, 200), (263_000, 431)])
+def test_the_limit_on_a_url_is_as_stated(server, length, status):
+    with closing(HTTPConnection("127.0.0.1", urlsplit(server).port, timeout=30)) as link:
+        link.request("GET", "/api/explain?expression=@daily&_=" + "x" * length)
+        assert link.getresponse().status == status
+
+
+HELD_ROUTE = """
+import socket, sys, threading
+from explainer.web import create_app
+from explainer.web.server import serve
+
+app, both = create_app(), threading.Barrier(2)
+app.add_url_rule("/held", "held", lambda: str(both.wait(30)))
+serve(lambda: app, socket.create_server(("127.0.0.1", int(sys.argv[-1]))), workers=1)
+"""
+
+
+def test_a_slow_request_does_not_hold_up_others():
+    with started("-c", HELD_ROUTE) as (process, url), connect(url) as slow:
+        slow.sendall(b"GET /held HTTP/1.1\r\nHost: x\r\n\r\n")
+        assert urlopen(f"{url}/healthz", timeout=10).status == 200
+        assert urlopen(f"{url}/held", timeout=10).status == 200
+        assert slow.recv(12) == b"HTTP/1.1 200"
+        process.terminate()
+        assert process.wait(30) == 0
 
 
 def test_one_connection_takes_a_chunked_a_long_and_a_too_long_body(server):

@@ -1,12 +1,11 @@
 """The page's routes. Each reads the form, calls the engine and renders."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from datetime import timedelta
 from typing import Any
-from wsgiref.types import StartResponse, WSGIEnvironment
 
-import flask
-from werkzeug import Request, Response
+from flask import Blueprint, current_app, request
+from werkzeug import Response
 from werkzeug.exceptions import HTTPException, NotFound
 from werkzeug.utils import redirect
 
@@ -21,32 +20,17 @@ from explainer.web.page.rendering import compressed, fragment, static_version, w
 from explainer.web.page.screen import screen_of
 from explainer.web.page.sources import has_new_text, shown_fields
 from explainer.web.page.state import REMEMBERED, Habits, is_usable, read_request, words_of
-from explainer.web.problems import LimitedRequest, problem_of_status
+from explainer.web.problems import copy_error_headers, problem_of_status
 
-blueprint = flask.Blueprint("page", __name__)
+blueprint = Blueprint("page", __name__)
 
 _REMEMBER_FOR = timedelta(days=365)
 
 
-def is_live_update(environ: WSGIEnvironment) -> bool:
-    is_post = environ["REQUEST_METHOD"] == "POST"
-    return is_post and environ.get("PATH_INFO") == "/" and "HTTP_HX_REQUEST" in environ
-
-
-def answer_live_update(environ: WSGIEnvironment, start_response: StartResponse) -> Iterable[bytes]:
-    request = LimitedRequest(environ)
-    try:
-        response = index(request)
-    except HTTPException as error:
-        response = error_page(error, request)
-    start_response(response.status, response.headers.to_wsgi_list())
-    return [response.data]
-
-
 @blueprint.route("/", methods=["GET", "POST"])
-def index(request: Request = flask.request) -> Response:
+def index() -> Response:
     is_post = request.method == "POST"
-    is_live = is_post and "HTTP_HX_REQUEST" in request.environ
+    is_live = is_post and "HX-Request" in request.headers
     form = request.form.to_dict()
     earlier = restored(form)
     given = form | (earlier or {}) if is_post else request.args
@@ -99,11 +83,11 @@ def _remember(response: Response, name: str, value: str, habits: Habits, path: s
 
 
 @blueprint.get("/runs.ics")
-def calendar(request: Request = flask.request) -> Response:
+def calendar() -> Response:
     state, _, words = read_request(request, request.args)
     outcome = outcome_of(state, words)
     if error := outcome.error or next(iter(outcome.bad_options.values()), None):
-        return _notice(request, str(error), 422)
+        return _notice(str(error), 422)
     if not outcome.answer:
         raise NotFound
     headers = {
@@ -114,7 +98,7 @@ def calendar(request: Request = flask.request) -> Response:
 
 
 @blueprint.get("/docs")
-def docs(request: Request = flask.request) -> Response:
+def docs() -> Response:
     *_, words = read_request(request, request.args)
     reference = api_reference(request.url_root.removesuffix("/"))
     return whole_page(request, "docs.html", words, reference)
@@ -122,23 +106,22 @@ def docs(request: Request = flask.request) -> Response:
 
 @blueprint.get("/static/v-<version>/<path:filename>")
 def versioned_file(version: str, filename: str) -> Response:
-    response = flask.current_app.send_static_file(filename)
+    response = current_app.send_static_file(filename)
     # During an upgrade, a page may ask a server of another version. That reply must not be kept.
     if version == static_version():
         response.headers["Cache-Control"] = "public, max-age=31536000, immutable"
-    return compressed(flask.request, response) if response.status_code == 200 else response
+    return compressed(request, response) if response.status_code == 200 else response
 
 
-@blueprint.app_errorhandler(HTTPException)
-def error_page(error: HTTPException, request: Request = flask.request) -> Response:
-    """Says what the API would say."""
+def error_page(error: HTTPException) -> Response:
+    """Show an HTTP error as a page, in the words that the API would use."""
     problem = problem_of_status(error, request)
-    response = _notice(request, problem.detail, problem.status)
-    response.allow.update(getattr(error, "valid_methods", None) or ())
+    response = _notice(problem.detail, problem.status)
+    copy_error_headers(error, response)
     return response
 
 
-def _notice(request: Request, message: str, status: int) -> Response:
+def _notice(message: str, status: int) -> Response:
     *_, words = read_request(request, request.args)
     response = whole_page(request, "notice.html", words, {"message": message})
     response.status_code = status
