@@ -1,5 +1,7 @@
 """The Flask app factory."""
 
+from wsgiref.types import WSGIApplication
+
 from flask import Flask, request
 from werkzeug import Response
 from werkzeug.exceptions import HTTPException, NotFound
@@ -24,7 +26,7 @@ def create_app(prefix: str = "", behind_proxy: bool = False) -> Flask:
     app.register_blueprint(views.blueprint)
     app.register_error_handler(HTTPException, _show_error)
     if prefix := prefix.strip("/"):
-        mounts = {f"/{prefix}": app.wsgi_app}
+        mounts: dict[str, WSGIApplication] = {f"/{prefix}": app.wsgi_app}
         app.wsgi_app = DispatcherMiddleware(NotFound(), mounts)  # type: ignore[method-assign]
     if behind_proxy:
         app.wsgi_app = ProxyFix(app.wsgi_app, x_host=1, x_prefix=1)  # type: ignore[method-assign]

@@ -11,6 +11,7 @@ from collections import Counter
 from contextlib import closing
 from itertools import pairwise
 from pathlib import Path
+from urllib.request import urlopen
 
 import psutil
 import pytest
@@ -172,6 +173,15 @@ def test_https_is_verified(nodes):
         runner = nodes.run(app, "-v", env={"SSL_CERT_FILE": str(files[0])})
         runner.logged("shop/good .* HTTP 200")
         runner.logged("shop/bad .* certificate verify failed")
+
+
+def test_more_hung_calls_than_the_server_has_threads_hold_up_nothing(nodes):
+    files = {"server/services/jobs/hung.py": "import time\ndef run(params): time.sleep(600)"}
+    runner = nodes.run(write_app(nodes.folder / "shop", [], files, secret="s"), "--threads", "1")
+    for number in range(80):
+        with pytest.raises(OSError, match="timed out"):
+            urlopen(f"http://{runner.address}/services/jobs/hung?secret=s&n={number}", timeout=0.03)
+    eventually(lambda: runner.health()[0] == 200)
 
 
 def test_a_hung_service_is_not_piled_upon_and_holds_up_nothing_else(nodes):

@@ -1,8 +1,8 @@
 """The web server. It runs in the runner's own process, so that the two live and die together."""
 
+import logging
 import socket
 import threading
-from typing import Any
 from wsgiref.types import WSGIApplication
 
 from waitress.server import create_server
@@ -10,13 +10,7 @@ from waitress.server import create_server
 from explainer.runner.errors import RunnerError
 
 MAX_BODY_BYTES = 2_000_000
-
-
-class _ThreadPerRequest:
-    """A service that hangs keeps its thread, so a fixed number of them could all be used up."""
-
-    def add_task(self, channel: Any) -> None:
-        threading.Thread(target=channel.service, name="web request", daemon=True).start()
+_SPARE_THREADS = 64  # for the dashboard, the control API and other callers of the services
 
 
 def listen(host: str, port: int) -> socket.socket:
@@ -35,10 +29,11 @@ def own_address(listener: socket.socket) -> str:
 
 def serve(application: WSGIApplication, listener: socket.socket, threads: int, prefix: str) -> None:
     """Serves until the process ends, with room for `threads` deliveries to our own services."""
+    logging.getLogger("waitress.queue").setLevel(logging.ERROR)  # It reports every wait.
     server = create_server(
         application,
         sockets=[listener.dup()],
-        threads=0,
+        threads=threads + _SPARE_THREADS,
         connection_limit=threads + 500,
         channel_request_lookahead=1,  # Without it, waitress cannot see that a caller has left.
         url_prefix=prefix,
@@ -48,5 +43,4 @@ def serve(application: WSGIApplication, listener: socket.socket, threads: int, p
         asyncore_use_poll=True,
         asyncore_loop_timeout=30,
     )
-    server.task_dispatcher = _ThreadPerRequest()  # type: ignore[assignment]
     threading.Thread(target=server.run, name="web", daemon=True).start()

@@ -2,12 +2,13 @@
 
 import threading
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
+from concurrent.futures import Future
+from contextlib import suppress
 from pathlib import Path
 from typing import get_args
 from urllib.parse import quote, unquote, urlsplit
 
-from flask import Blueprint, Response, abort, request
+from flask import Blueprint, Response, abort, copy_current_request_context, request
 
 from explainer.runner.config.credentials import secret_values
 from explainer.runner.config.definitions import Method
@@ -44,7 +45,8 @@ def services(context: RunnerContext) -> Blueprint:
         with readers:
             if not _is_authorized(context, app, service, offered):
                 abort(403, "The secret is missing or wrong.")
-        with calls.track(file):
+
+        def run_service() -> Response:
             try:
                 result = folder.module(file).run(params)
                 if isinstance(result, str | bytes | None):
@@ -56,6 +58,8 @@ def services(context: RunnerContext) -> Blueprint:
                 log.error("%s failed: %s", file, report)
                 return problem(500, "The service failed; the runner's log says why.")
 
+        return calls.run(file, copy_current_request_context(run_service))
+
     if len(context.folders) == 1:
 
         @routes.route("/services/jobs/<path:service>", methods=_METHODS)
@@ -66,16 +70,17 @@ def services(context: RunnerContext) -> Blueprint:
 
 
 class _ServiceCalls:
-    """Tracks the running calls, to refuse a repeat of one whose caller has timed out.
+    """Runs each call in a thread of its own, and refuses a repeat of one that has timed out.
 
-    A service cannot be stopped, so repeats of a hung call would use up threads.
+    A service cannot be stopped, so a hung one must not keep a thread of the web server, which has
+    a fixed number of them.
     """
 
     def __init__(self) -> None:
         self._in_flight: dict[object, tuple[tuple[object, ...], Callable[[], bool]]] = {}
 
-    @contextmanager
-    def track(self, file: Path) -> Iterator[None]:
+    def run(self, file: Path, service: Callable[[], Response]) -> Response:
+        """Start the service, and wait until it returns or its caller disconnects."""
         call, ticket = (file, request.query_string, request.get_data()), object()
         in_flight = self._in_flight.copy().values()
         abandoned = [
@@ -89,11 +94,25 @@ class _ServiceCalls:
                 "%s refused: still at work on %s that timed out; raise `timeout`", file, which
             )
             abort(503, "The service is still at work on an earlier call.")
-        self._in_flight[ticket] = call, request.environ.get("waitress.client_disconnected", bool)
-        try:
-            yield
-        finally:
-            del self._in_flight[ticket]
+        has_disconnected = request.environ.get("waitress.client_disconnected", bool)
+        self._in_flight[ticket] = call, has_disconnected
+        reply: Future[Response] = Future()
+
+        def work() -> None:
+            try:
+                reply.set_result(service())
+            except BaseException as error:
+                reply.set_exception(error)
+            finally:
+                del self._in_flight[ticket]
+
+        thread = threading.Thread(target=work, name="service", daemon=True)
+        thread.start()
+        while thread.is_alive():
+            if has_disconnected():
+                abort(503, "The caller has left.")
+            thread.join(0.25)
+        return reply.result()
 
 
 def _is_authorized(context: RunnerContext, app: str, service: str, offered: object) -> bool:
