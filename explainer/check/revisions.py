@@ -1,5 +1,6 @@
 """The files of a git repository as they were at an earlier commit."""
 
+import os
 import subprocess
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
@@ -35,10 +36,15 @@ def files_at(root: str, revision: str) -> Iterator[Earlier]:
         earlier: Earlier = {f"{root}/{path}": None for path in new if path}
         for details, path in zip(changed[::2], changed[1::2], strict=False):
             mode, _, blob, *_ = details.split()
+            # Git also lists what was only touched, and such a link must not count as new.
+            place = f"{root}/{path}"
+            is_link = mode == ":120000" and blob in present and os.path.islink(place)
+            if is_link and _content(blobs, blob) == os.fsencode(os.readlink(place)):
+                continue
             was_file = mode.startswith(":100")
             if was_file and blob not in present:
                 raise ScheduleError("not-fetched", value=revision)
-            earlier[f"{root}/{path}"] = partial(_content, blobs, blob) if was_file else None
+            earlier[place] = partial(_content, blobs, blob) if was_file else None
         yield earlier
 
 

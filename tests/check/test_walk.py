@@ -97,3 +97,11 @@ def test_a_partial_clone_is_not_fetched_into(files_read, tmp_path):
         earlier_jobs(tmp_path / "clone", "HEAD~")
     git(tmp_path / "clone", "diff", "HEAD~")
     assert earlier_jobs(tmp_path / "clone", "HEAD~") == ["0 3 * * *"]
+
+
+def test_a_link_that_was_only_touched_is_not_new(files_read, tmp_path):
+    (tmp_path / "crontab").symlink_to("jobs.txt")
+    files_read({"jobs.txt": JOB})
+    commit_all(tmp_path)
+    os.utime(tmp_path / "crontab", (0, 0), follow_symlinks=False)
+    assert earlier_jobs(tmp_path, "HEAD") == ["0 3 * * *"]
