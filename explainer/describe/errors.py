@@ -29,6 +29,9 @@ MESSAGES = {
         "error", "{value} is out of range in the {field} field: use {allowed}."
     ),
     "bad-value": message("error", "{value} is not valid in the {field} field: use {allowed}."),
+    "leading-zero": message(
+        "error", "{dialect} refuses {value} in the {field} field. Remove the leading zero."
+    ),
     "empty-item": message(
         "error", "The list {value} in the {field} field has a comma with no value beside it."
     ),

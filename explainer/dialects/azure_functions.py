@@ -53,7 +53,6 @@ DIALECT = Dialect(
     name="azure-functions",
     title="Azure Functions",
     group="cloud",
-    nicknames=("azure", "ncrontab"),
     basis="measured",
     engine="NCrontab 3.3.3 under the WebJobs timer extension",
     fields=(fields.SECOND, *fields.BEFORE_WEEKDAY, fields.WEEKDAY_0_TO_6),

@@ -32,7 +32,6 @@ DIALECT = Dialect(
     name="bullmq",
     title="BullMQ",
     group="node",
-    nicknames=("bull", "cron-parser"),
     basis="measured",
     engine="BullMQ 6.9.0 with cron-parser 5.10.7",
     fields=(fields.SECOND, *fields.BEFORE_WEEKDAY, fields.WEEKDAY_0_TO_7),

@@ -50,7 +50,6 @@ DIALECT = Dialect(
     name="busybox",
     title="BusyBox",
     group="system",
-    nicknames=("alpine", "crond", "openwrt"),
     basis="measured",
     engine="BusyBox 1.37",
     fields=(

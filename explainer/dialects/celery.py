@@ -41,7 +41,6 @@ DIALECT = Dialect(
     name="celery",
     title="Celery",
     group="python",
-    nicknames=("beat", "celery-beat"),
     basis="measured",
     engine="Celery 5.7.0",
     fields=(*fields.BEFORE_WEEKDAY, fields.WEEKDAY_0_TO_6),

@@ -21,7 +21,6 @@ DIALECT = Dialect(
     name="cloud-scheduler",
     title="Cloud Scheduler",
     group="cloud",
-    nicknames=("gcp", "google"),
     basis="documented",
     engine="Google Cloud Scheduler's documentation",
     fields=unix.DIALECT.fields,

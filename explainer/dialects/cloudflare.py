@@ -31,7 +31,6 @@ DIALECT = Dialect(
     name="cloudflare",
     title="Cloudflare Workers",
     group="cloud",
-    nicknames=("wrangler", "workers"),
     basis="measured",
     engine="saffron 0.1.0",
     fields=(*fields.BEFORE_WEEKDAY, fields.WEEKDAY_1_TO_7),

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable
 
-from explainer.dialects.registry import DETECTED, DIALECTS
+from explainer.dialects.registry import DETECTED, DIALECTS, canonical_name
 from explainer.engine.timing import Union, same_wall_times
 from explainer.errors import ScheduleError, unknown_name
 from explainer.syntax.dialect import Dialect, Parsed
@@ -19,10 +19,9 @@ _SHAPE_ERRORS = ("unknown-alias", "no-aliases", "bad-calendar", "misplaced-zone-
 
 def dialect_named(name: str) -> Dialect:
     try:
-        return DIALECTS[name.strip().lower()]
+        return DIALECTS[name if name in DIALECTS else canonical_name(name)]
     except KeyError:
-        meant = (each.name for each in DIALECTS.values() if name.lower() in each.nicknames)
-        raise unknown_name("dialect", name, DIALECTS, next(meant, None)) from None
+        raise unknown_name("dialect", name, DIALECTS) from None
 
 
 def detect(

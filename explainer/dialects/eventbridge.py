@@ -61,7 +61,6 @@ DIALECT = Dialect(
     name="eventbridge",
     title="EventBridge",
     group="cloud",
-    nicknames=("aws", "cloudwatch"),
     basis="documented",
     engine="Amazon EventBridge Scheduler's user guide",
     fields=(*fields.BEFORE_WEEKDAY, fields.WEEKDAY_1_TO_7, fields.YEAR),

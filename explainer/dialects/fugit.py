@@ -15,6 +15,9 @@ from explainer.syntax.grammar import Refusal, Rewrite, Style, Syntax
 from explainer.syntax.parts import Field, ParsedField, Term
 from explainer.syntax.writer import named_jobs
 
+# Without the shared field's shortcut for `01`, which fugit refuses.
+_WEEKDAY = replace(fields.WEEKDAY_0_TO_7, literals={"*": fields.WEEKDAY_0_TO_7.literals["*"]})
+
 
 def _from_the_end(found: re.Match[str]) -> str:
     """`-1` is the last day, and `-7--1` the last seven."""
@@ -57,10 +60,9 @@ def _counts_back_from_that_day(crossing: Crossing) -> bool:
 DIALECT = Dialect(
     name="fugit",
     title="fugit",
-    nicknames=("ruby", "rails", "sidekiq", "sidekiq-cron", "good_job", "solid_queue", "rufus"),
     basis="measured",
     engine="fugit 1.13.0",
-    fields=(fields.SECOND, *fields.BEFORE_WEEKDAY, fields.WEEKDAY_0_TO_7),
+    fields=(fields.SECOND, *fields.BEFORE_WEEKDAY, _WEEKDAY),
     optional=("second",),
     syntax=Syntax(
         refusals=(
@@ -71,6 +73,8 @@ DIALECT = Dialect(
             Refusal(r"(?i)(?<![^,])(?:\d|[a-z]{3})L(?![^,&])", "unsupported-form", WEEKDAYS),
             Refusal(r"(?i)(?<![^,])L-\d+", "unsupported-form", DATES),
             Refusal(r"(?<=/)\d{3,}", "bad-step"),
+            Refusal(r"(?<![^,-])0\d{2,}", "leading-zero"),
+            Refusal(r"(?<![^,-])0\d", "leading-zero", WEEKDAYS),
             Refusal(r"&(?=.)", "bad-value"),
         ),
         rewrites=(

@@ -20,7 +20,6 @@ def _recurring_job(lines: Sequence[str], zone: str | None) -> Iterator[str]:
 DIALECT = Dialect(
     name="hangfire",
     title="Hangfire",
-    nicknames=("cronos", "dotnet"),
     basis="measured",
     engine="Hangfire 1.8 with Cronos 0.11.1",
     fields=(fields.SECOND, *fields.BEFORE_WEEKDAY, fields.WEEKDAY_0_TO_7),

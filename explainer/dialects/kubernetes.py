@@ -100,7 +100,6 @@ DIALECT = Dialect(
     name="kubernetes",
     title="Kubernetes",
     group="cloud",
-    nicknames=("k8s",),
     basis="measured",
     engine="robfig/cron 3.0.1",
     fields=(*fields.BEFORE_WEEKDAY, fields.WEEKDAY_0_TO_6),

@@ -66,7 +66,6 @@ _DEAD_ITEMS = (Rewrite(r"^[a-z]{3}/\d+$", "1", ("month",)), Rewrite(r"^L-\d+$", 
 DIALECT = Dialect(
     name="laravel",
     title="Laravel",
-    nicknames=("php", "symfony"),
     basis="measured",
     engine="dragonmantank/cron-expression 3.6.0",
     fields=(*fields.BEFORE_WEEKDAY, fields.WEEKDAY_0_TO_7),

@@ -24,7 +24,6 @@ DIALECT = Dialect(
     name="nestjs",
     title="NestJS",
     group="node",
-    nicknames=("nest",),
     basis="measured",
     engine="cron 4.4.2",
     fields=(fields.SECOND, *fields.BEFORE_WEEKDAY, fields.WEEKDAY_0_TO_7),

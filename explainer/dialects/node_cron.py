@@ -19,7 +19,6 @@ DIALECT = Dialect(
     name="node-cron",
     title="node-cron",
     group="node",
-    nicknames=("node",),
     basis="measured",
     engine="node-cron 4.6.2",
     fields=(fields.SECOND, *fields.BEFORE_WEEKDAY, fields.WEEKDAY_0_TO_7),

@@ -76,7 +76,6 @@ def _misjudges_the_last_day(crossing: Crossing) -> bool:
 DIALECT = Dialect(
     name="pg-cron",
     title="pg_cron",
-    nicknames=("postgres", "postgresql", "supabase"),
     basis="documented",
     engine="pg_cron 1.6.7's documentation and source",
     fields=unix.DIALECT.fields,

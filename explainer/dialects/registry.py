@@ -20,6 +20,40 @@ _NEVER_GUESSED = (
     *("robfig", "robfig-v1", "croniter", "node-schedule", "croner", "oban", "rust-cron"),
     "snowflake",
 )
+# The other names that people type. They stand here so that looking one up imports no module.
+NICKNAMES = {
+    "unix": ("cron", "crontab", "linux", "posix", "vixie", "vixie-cron", "cronie", "unix-cron"),
+    "quartz": ("quartz.net", "quartz-scheduler"),
+    "eventbridge": ("aws", "cloudwatch", "aws-eventbridge", "amazon", "lambda"),
+    "spring": ("spring-boot", "springboot"),
+    "kubernetes": ("k8s", "kube", "openshift"),
+    "github": ("github-actions", "gha", "gh", "actions"),
+    "cloud-scheduler": ("gcp", "google", "gcloud", "google-cloud-scheduler"),
+    "systemd": ("oncalendar", "systemd-timer"),
+    "busybox": ("alpine", "openwrt"),
+    "cloudflare": ("wrangler", "workers", "cloudflare-workers"),
+    "azure-functions": ("azure", "ncrontab"),
+    "celery": ("beat", "celery-beat"),
+    "node-cron": ("node", "nodejs", "nodecron"),
+    "nestjs": ("nest",),
+    "bullmq": ("bull", "cron-parser"),
+    "fugit": ("ruby", "rails", "sidekiq", "sidekiq-cron", "good-job", "solid-queue", "rufus"),
+    "laravel": ("php", "symfony"),
+    "hangfire": ("cronos", "dotnet"),
+    "pg-cron": ("postgres", "postgresql", "supabase", "pgcron"),
+    "robfig": ("go", "golang", "robfig-cron", "robfig-v3"),
+    "robfig-v1": ("cloudnative-pg", "cloudnativepg", "cnpg"),
+    "oban": ("elixir",),
+    "rust-cron": ("rust",),
+}
+_BY_NICKNAME = {nickname: name for name, some in NICKNAMES.items() for nickname in some}
+
+
+def canonical_name(typed: str) -> str:
+    """Return the dialect's own name for `K8s` or `pg_cron`. An unknown name stays as it is."""
+    name = "-".join(typed.lower().replace("_", " ").replace("/", " ").split())
+    name = _BY_NICKNAME.get(name, name)
+    return name if name in DIALECTS else typed
 
 
 class Registry(Mapping[str, Dialect]):

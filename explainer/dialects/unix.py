@@ -59,7 +59,6 @@ DIALECT = Dialect(
     name="unix",
     title="Unix cron",
     group="system",
-    nicknames=("cron", "crontab", "linux", "posix", "vixie"),
     basis="measured",
     engine="Debian cron 3.0pl1-197 and cronie 1.7.2",
     fields=_FIELDS,

@@ -2,7 +2,7 @@
 
 import re
 
-from explainer.dialects import DETECTED, DIALECTS
+from explainer.dialects import DETECTED, DIALECTS, canonical_name
 from explainer.extract.file import File
 from explainer.extract.job import Job, Zone
 from explainer.extract.line_shapes import (
@@ -44,7 +44,7 @@ def jobs_in_link(paste: File) -> list[Job]:
     expression, named, typed = map(arguments.get, ("expression", "dialect", "timezone"))
     if not expression:
         return []
-    dialect = DIALECTS.get(named[2]) if named else None
+    dialect = DIALECTS.get(canonical_name(named[2])) if named else None
     if not dialect and "\n" in expression[2]:
         taking = (each for each in DETECTED.values() if each.takes_lines)
         marked = (d for d in taking if re.search(f"(?m)^TZ=|{d.signature}", expression[2]))

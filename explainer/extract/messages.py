@@ -45,6 +45,11 @@ MESSAGES = {
     "space-in-field": message(
         "error", "A space beside {value} splits one field into two. Remove the space."
     ),
+    "commas-between-fields": message("error", "The fields need spaces between them, not commas."),
+    # Translators: {value} is a few numbers with spaces between them.
+    "spaces-in-list": message(
+        "error", "A space starts a new field. To list {value} in one field, use commas."
+    ),
     "backslash-step": message("error", "A step takes a forward slash (/), not a backslash."),
     "clock-time": message(
         "error", "A clock time such as {value} is not a field. Write the minute, then the hour."

@@ -3,14 +3,22 @@
 import re
 from collections.abc import Callable, Iterator
 from contextlib import suppress
+from itertools import pairwise
 
-from explainer.errors import ScheduleError
+from explainer.errors import ScheduleError, Span
 from explainer.extract.line_shapes import CRONTAB_FIELDS, Line
 from explainer.syntax import Dialect, Parsed
+from explainer.syntax.fields import MONTH_NAMES, WEEKDAY_NAMES
 
 _SPACE_IN_FIELD = re.compile(r"(?<=\S)[ \t]++([,/-])[ \t]*+|([,/-])[ \t]++(?=\S)")
 _JOINT = re.compile(r"(?<=[*?\dA-Za-z])(?=[*?])|(?<=[*?])(?=[\dA-Za-z])")
 _CLOCK_TIME = re.compile(r"(\d\d?):(\d\d)(?=\s++[*?])")
+_NUMBER = re.compile(r"(?<![^ (])[0-9]{1,2}(?![^ )])")
+# `JAN MON` is two fields, so the names must be of one kind.
+_NAMES_IN_A_ROW = "|".join(
+    rf"(?<= )(?i:{name})(?: ++(?i:{name}))++(?![^ )])"
+    for name in map("|".join, (WEEKDAY_NAMES, MONTH_NAMES))
+)
 
 
 def with_cause(
@@ -42,6 +50,8 @@ def _in_place_of(error: ScheduleError, cause: ScheduleError, dialect: str | None
 
 def _slips_in(text: str) -> Iterator[ScheduleError]:
     """Each slip that the text may have, with its repair as the fix."""
+    yield from _commas_between_fields(text)
+    yield from _spaces_in_list(text)
     if space := _SPACE_IN_FIELD.search(text):
         fix = _SPACE_IN_FIELD.sub(r"\1\2", text)
         mark = space[1] or space[2]
@@ -56,3 +66,36 @@ def _slips_in(text: str) -> Iterator[ScheduleError]:
         for kept in (days[1:], days) if days[0] == "*" and len(days) == 4 else (days,):
             fix = " ".join([str(int(time[2])), str(int(time[1])), *kept])
             yield ScheduleError("clock-time", span=time.span(), fix=fix, value=time[0])
+
+
+def _commas_between_fields(text: str) -> Iterator[ScheduleError]:
+    """`0,9,*,*,*`, and `0, 9,17, *, *, *`, in which only a comma before a space ends a field."""
+    if re.search(r"[*?],", text) and text.count(",") >= CRONTAB_FIELDS - 1:
+        fix = re.sub(r", ++|,$" if " " in text else ",", " ", text).rstrip()
+        yield ScheduleError("commas-between-fields", span=(0, len(text)), fix=fix)
+
+
+def _spaces_in_list(text: str) -> Iterator[ScheduleError]:
+    """`0 2 8 14 20 * * *` and `0 9 * * MON WED`. Two numbers are as likely to be two fields."""
+    names = (found.span() for found in re.finditer(_NAMES_IN_A_ROW, text))
+    for start, end in (*names, *_rising_numbers(text)):
+        fix = text[:start] + ",".join(text[start:end].split()) + text[end:]
+        yield ScheduleError("spaces-in-list", span=(start, end), fix=fix, value=text[start:end])
+
+
+def _rising_numbers(text: str) -> Iterator[Span]:
+    """Yield the spans of three or more rising numbers in a row that may be meant as one list."""
+    runs: list[list[re.Match[str]]] = []
+    for number in _NUMBER.finditer(text):
+        last = runs[-1][-1] if runs else None
+        if last and text[last.end() : number.start()].isspace() and int(last[0]) < int(number[0]):
+            runs[-1].append(number)
+        else:
+            runs.append([number])
+    for run in runs:
+        values = [int(number[0]) for number in run]
+        is_even = len({later - earlier for earlier, later in pairwise(values)}) == 1
+        # The first number may be a field of its own, as the 0 in `0 2 8 14` is.
+        for listed in (run, run[1:]) if is_even or values[0] else (run[1:],):
+            if len(listed) > 2:
+                yield listed[0].start(), listed[-1].end()

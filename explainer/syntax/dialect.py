@@ -71,7 +71,6 @@ class Dialect(Struct, frozen=True, kw_only=True, eq=False, dict=True):
     name: str
     title: str
     group: Literal["system", "cloud", "ci", "java", "python", "node", "other"] = "other"
-    nicknames: tuple[str, ...] = ()  # suggested in place of an unknown name
     basis: Literal["measured", "documented", "own"]
     engine: str  # what was measured or read
     is_variant: bool = False  # made by `variant`, so it differs from the scheduler called `name`

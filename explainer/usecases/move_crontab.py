@@ -69,7 +69,8 @@ def move_crontab(
             zone_from(name)
     except ScheduleError as error:
         raise put_in_words(error, words) from None
-    scheduler, target = dialect_named(to), TARGETS[to]
+    scheduler = dialect_named(to)
+    target = TARGETS[scheduler.name]
     has_users = system or has_user_column(path, text)
     timed = []
     left: dict[str, list[int]] = {}

@@ -16,14 +16,18 @@ SHOWN = {
         "backwards-range-with-step",
         "star-in-list-is-lowest-value",
     },
+    "croniter": {"equal-ends-mean-all"},
+    "node-schedule": {"weekday-step-adds-sunday"},
     "fugit": {"star-in-weekday-list", "month-dropped"},
     "laravel": {"sun-in-range", "step-after-names", "step-wraps", "weekday-7-with-step"},
 }
 MALFORMED = {
+    "field-boundaries-ignored",
     "malformed-but-accepted",
     "name-in-wrong-field",
     "out-of-range-matches-all",
     "parse-error-still-runs",
+    "read-as-a-date",
     "too-few-fields-accepted",
     "w-in-short-month",
 }
@@ -43,7 +47,18 @@ def test_the_runs_are_the_engines(dialect):
 
 
 @pytest.mark.parametrize(
-    "dialect", ["apscheduler", "bullmq", "busybox", "celery", "fugit", "laravel", "nestjs"]
+    "dialect",
+    [
+        "apscheduler",
+        "bullmq",
+        "busybox",
+        "celery",
+        "fugit",
+        "laravel",
+        "nestjs",
+        "node-schedule",
+        "rust-cron",
+    ],
 )
 def test_malformed_text_that_an_engine_takes_is_refused(dialect):
     rows = defects(dialect, MALFORMED)

@@ -73,7 +73,6 @@ def test_a_zone_within_the_expression_is_the_schedulers_zone():
         ("view_timezone", "Europe/Kolkata", "Asia/Kolkata"),
         ("timezone", "Asia/Mumbai", "Asia/Kolkata"),
         ("timezone", "Lond", "Europe/London"),
-        ("dialect", "k8s", "kubernetes"),
         ("dialect", "quarts", "quartz"),
         ("locale", "Dutch", "nl"),
     ],

@@ -9,7 +9,7 @@ import click
 
 from explainer.cli.streams import answered, pasted, print_json, refuse
 from explainer.conversion.crontabs.targets import TARGETS
-from explainer.dialects import DIALECTS
+from explainer.dialects import DIALECTS, canonical_name
 from explainer.errors import ScheduleError
 from explainer.usecases.convert import convert
 from explainer.usecases.move_crontab import MoveRemark, move_crontab
@@ -67,7 +67,7 @@ def command(
 
 
 def _move(file: TextIO, output: Path | None, as_json: bool, **options: Any) -> NoReturn:
-    if options["to"] not in TARGETS:
+    if canonical_name(options["to"]) not in TARGETS:
         raise click.UsageError(f"With --file, --to is one of {', '.join(TARGETS)}.")
     try:
         text = file.read(_LONGEST_CRONTAB + 1)

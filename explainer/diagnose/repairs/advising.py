@@ -5,21 +5,24 @@ from contextlib import suppress
 
 from explainer.conversion import expressions_for
 from explainer.describe import Words
-from explainer.describe.errors import add_suggestion
+from explainer.describe.errors import add_suggestion, shown
 from explainer.describe.fields import field_order
 from explainer.describe.words import message
 from explainer.diagnose.repairs.accepted_mistakes import what_engines_do
 from explainer.diagnose.repairs.mending import bare, repairs_of
+from explainer.diagnose.repairs.whole_line import STARTS_WITH_SECONDS
 from explainer.diagnose.warnings.field_order import as_five_fields
 from explainer.diagnose.warnings.weekday_numbers import is_workweek_or_weekend
-from explainer.dialects import DETECTED, detect
+from explainer.dialects import DETECTED, GUESSABLE, detect
 from explainer.engine.timing import Calendar, Union, same_wall_times
 from explainer.errors import ScheduleError
 from explainer.syntax import Dialect, Parsed, parse_as
 from explainer.syntax.corrections import as_fix
+from explainer.syntax.fields import parse_field
 
 _MOST_LINES = 5
 _LOOKS_FOREIGN = message("error", "This looks like an expression for {dialects}.")
+_TAKEN_BY = message("error", "Schedulers that do take {value} include {dialects}.")
 _MOST_NAMED = 2
 
 
@@ -38,6 +41,12 @@ def advise(
         origins, fixes = _origins_and_fixes(text, dialect)
         if titles := [origin.title for origin in origins[:_MOST_NAMED]]:
             sentences.append(words.say(*_LOOKS_FOREIGN, dialects=words.one_of(titles)))
+        if dialect.wrapper and origins and origins[0].fields[0].name == "second":
+            sentences.append(words.say(*STARTS_WITH_SECONDS, dialect=dialect.title))
+        fixes += _as_two_hours(text, dialect) if fixes else []
+    if error.code == "unsupported-form" and (titles := _titles_that_take(error)):
+        value = shown(error.values["value"], words)
+        sentences.append(words.say(*_TAKEN_BY, value=value, dialects=words.all_of(titles)))
     error.message = words.joined(*sentences, *what_engines_do(text, dialect, words))
     suggestions = [repair.word for repair in repairs if repair.word] or fixes * (len(fixes) > 1)
     if suggestions and not any("\n" in each for each in suggestions):
@@ -45,6 +54,29 @@ def advise(
         add_suggestion(error, choices, words)
     if len(fixes) == 1:
         error.fix = error.fix or fixes[0]
+
+
+def _titles_that_take(error: ScheduleError) -> list[str]:
+    """List the schedulers that accept the refused item, such as `L`, in the same field."""
+    titles = []
+    for dialect in GUESSABLE.values():
+        if (
+            dialect.is_cron
+            and dialect.basis != "own"
+            and (spec := dialect.field(error.field or ""))
+        ):
+            with suppress(ScheduleError):
+                if parse_field(error.values["value"], spec, dialect.syntax).forms:
+                    titles.append(dialect.title)
+    return titles
+
+
+def _as_two_hours(text: str, dialect: Dialect) -> list[str]:
+    """Read `0 9 17 * * *` as 9:00 and 17:00, which is as likely as seconds and 17:09."""
+    found = re.fullmatch(r"0 (\d\d?) (\d\d?) (.*)", text)
+    if not (found and int(found[1]) % 5 and int(found[1]) < int(found[2]) < 24):
+        return []
+    return [*filter(None, [as_fix(f"0 {found[1]},{found[2]} {found[3]}", dialect)])]
 
 
 def _origins_and_fixes(text: str, refusing: Dialect) -> tuple[list[Dialect], list[str]]:

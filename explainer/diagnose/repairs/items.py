@@ -89,3 +89,7 @@ def respell_form(fault: FieldFault) -> Iterator[Repair]:
         for form in parse_field(usual, fault.spec, Syntax(forms=ALL_FORMS)).forms:
             if writes_form(form_name(form), fault.dialect):
                 yield fault.item.written(form_text(form, fault.dialect))
+
+
+def drop_zeros(fault: FieldFault) -> Iterator[Repair]:
+    yield fault.item.written(re.sub(r"\b0+(?=\d)", "", fault.item.text))

@@ -34,6 +34,7 @@ _FIELD_REPAIRS: dict[str, tuple[Callable[[FieldFault], Iterable[Repair]], ...]] 
     "mixed-range": (weekdays.unmix_range,),
     "step-too-large": (overflow.carry_step,),
     "step-never-repeats": (overflow.carry_step,),
+    "leading-zero": (items.drop_zeros,),
     "empty-item": (items.drop_empty,),
     "repeated-value": (items.drop_repeats,),
     "no-question-mark": (weekdays.star_for_question_mark,),

@@ -27,7 +27,7 @@ _UNITS = {
 }
 _SWAPPED_WITH = {"hour": "minute", "month": "day-of-month"}
 _SWAPPED = message("error", "Two fields seem to be swapped. The order is {fields}.")
-_STARTS_WITH_SECONDS = message(
+STARTS_WITH_SECONDS = message(
     "error", "This seems to start with seconds, but the first field in {dialect} is the minute."
 )
 
@@ -47,9 +47,12 @@ def swap_fields(fault: FieldFault) -> Iterator[Repair]:
 
 
 def drop_seconds(fault: RefusedLine) -> Iterator[Repair]:
-    """`0 0 0 * *` is a line with seconds that has lost its last field."""
+    """Drop the seconds from `0 0 0 * *` and EventBridge's `0 40 3 * ? *`, which lack a field."""
+    shifted = re.fullmatch(r"0 ((?!24 )\S+ \S+ \S+) (\? \S+)", fault.line)  # 24 is midnight
+    if shifted and fault.fields.get("day-of-week") == "?":
+        yield Repair(f"{shifted[1]} * {shifted[2]}", STARTS_WITH_SECONDS)
     if found := re.fullmatch(r"0 (0|2[5-9]|[3-5]\d) 0 \* \*", fault.line):
-        yield Repair(f"{found[1]} 0 * * *", _STARTS_WITH_SECONDS)
+        yield Repair(f"{found[1]} 0 * * *", STARTS_WITH_SECONDS)
 
 
 def mend_spaces(fault: RefusedLine) -> Iterator[Repair]:

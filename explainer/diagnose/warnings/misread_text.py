@@ -68,6 +68,14 @@ def odd_syntax(line: CaseLine, field: ParsedField) -> RuleResult:
     syntax = line.dialect.syntax
     if "/" not in field.text and not (syntax.tolerant or syntax.names_as_digits):
         return None
+    *ended, _ = line.fields.values()
+    if all(each.text.endswith(",") for each in ended):  # `0, 9, *, *, *` gets one warning
+        if field is not ended[0]:
+            return None
+        return line.sentence(
+            "The fields need spaces between them, not commas. {dialect} ignores these commas, but "
+            "most schedulers refuse them."
+        ), line.fix({name: each.text.rstrip(",") for name, each in line.fields.items()})
     spec = line.spec(field.name)
     if any(_steps_from_day_zero(term, spec) for term in field.terms):
         return _read_as_values(line, field)

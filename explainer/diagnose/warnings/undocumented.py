@@ -2,10 +2,11 @@
 
 from collections.abc import Callable
 
-from explainer.diagnose.warnings.case import Case, Whole
+from explainer.diagnose.warnings.case import Case, CaseLine, Whole
 from explainer.diagnose.warnings.entries import RuleResult, warning
 from explainer.engine.days import LastDay, NearestWeekday
 from explainer.engine.effects import Hit
+from explainer.syntax.corrections import listed
 from explainer.syntax.dialect import UndocumentedRule
 from explainer.syntax.fields import DAY_FIELDS
 from explainer.syntax.parts import Field, ParsedField, Term
@@ -23,9 +24,6 @@ _ITEMS: dict[UndocumentedRule, Callable[[Term, ParsedField, Field], object]] = {
     "wrap-outside-hours": lambda term, field, _: term.first > term.last and field.name != "hour",
     "weekday-number": lambda term, field, _: (
         field.name == "day-of-week" and term.kind != "star" and not term.named
-    ),
-    "weekday-7": lambda term, field, _: (
-        field.name == "day-of-week" and term.kind in ("value", "range") and term.last == 7
     ),
 }
 # The same for clock changes, beside a hit's own effect.
@@ -52,6 +50,18 @@ def undocumented_item(whole: Whole) -> RuleResult:
                     other=(whole.dialect.assumed_like or whole.dialect).title,
                 )
     return None
+
+
+@warning("line", "undocumented-rule", only=lambda dialect: "weekday-7" in dialect.undocumented)
+def sunday_as_7(line: CaseLine) -> RuleResult:
+    field, spec = line.fields["day-of-week"], line.spec("day-of-week")
+    if not any(term.kind in ("value", "range") and term.last == 7 for term in field.terms):
+        return None
+    numbers = [spec.weekday_number(day) for day in field.values]
+    return line.sentence(
+        "{dialect} numbers the days of the week 0–6, and has been known to refuse 7. Write Sunday "
+        "as 0."
+    ), line.fix({field.name: listed(numbers, spec, line.dialect)})
 
 
 @warning("whole", "undocumented-rule", only=lambda dialect: "starred-day" in dialect.undocumented)

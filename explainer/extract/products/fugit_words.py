@@ -8,10 +8,12 @@ _WEEKDAYS = rf"{_DAY}(?:(?:-| to | through ){_DAY}|(?:(?:, ?|,? and ){_DAY})*)"
 _TIME = r"(?:noon|midnight|(\d\d?)(?::([0-5]\d))? ?([ap]m)?)"
 _AT = re.compile(rf"(?:^| )at ({_TIME}(?:(?:, ?| and ){_TIME})*)(?= |$)")
 _ZONE = re.compile(r"(?: in)? (UTC|[A-Z][a-z]++/[A-Z][\w/+-]*+)$")
-_RHYTHM = re.compile(r"every (?:(\d\d?) ?)?(second|minute|hour)s?(?: at minute (\d\d?))?")
-_RHYTHMS = {"second": "{} * * * * *", "minute": "{} * * * *", "hour": "{minute} {} * * *"}
+_RHYTHM = re.compile(
+    r"every (?:(\d\d?) ?)?((?:second|minute|hour)s?|sec|min|[smh])(?: at minute (\d\d?))?"
+)
+_RHYTHMS = {"s": "{} * * * * *", "m": "{} * * * *", "h": "{minute} {} * * *"}
 _PERIODS = {
-    **dict.fromkeys(("", "every day", "every 1 day"), "* * *"),
+    **dict.fromkeys(("", "every day", "every 1 day", "every 1d"), "* * *"),
     "every week": "* * 0",
     "every weekday": "* * 1-5",
     "every month": "1 * *",
@@ -32,6 +34,8 @@ def names_zone(line: str | None) -> bool:
 
 def cron_for(phrase: str) -> str | None:
     phrase = " ".join(phrase[:256].split())
+    if re.search(r"[\d ]M\b", phrase):
+        return None  # a capital M is months
     zone = _ZONE.search(phrase)
     line = _line((phrase[: zone.start()] if zone else phrase).lower())
     return f"{line} {zone[1]}" if line and zone else line
@@ -42,7 +46,9 @@ def _line(phrase: str) -> str | None:
         count, unit, minute = rhythm.groups()
         step = "*" if count in (None, "1") else f"*/{count}"
         return (
-            None if minute and unit != "hour" else _RHYTHMS[unit].format(step, minute=minute or 0)
+            None
+            if minute and unit[0] != "h"
+            else _RHYTHMS[unit[0]].format(step, minute=minute or 0)
         )
     at = _AT.search(phrase)
     times = _times(at[1]) if at else "0 0"
@@ -67,6 +73,6 @@ def _days(text: str) -> str | None:
         return "* * " + ("-" if re.search("-| to | through ", found[1]) else ",").join(numbers)
     if date := _DATE.fullmatch(text):
         return f"{date[1] or date[2]} * *"
-    if every := re.fullmatch(r"every ([2-9]|[12]\d) days", text):
+    if every := re.fullmatch(r"every ([2-9]|[12]\d)(?: days| ?d)", text):
         return f"*/{every[1]} * *"
     return _PERIODS.get(text)

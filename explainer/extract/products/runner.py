@@ -3,7 +3,7 @@
 import json
 from collections.abc import Iterator
 
-from explainer.dialects import DIALECTS
+from explainer.dialects import DIALECTS, canonical_name
 from explainer.dialects.runner import default_dialect
 from explainer.errors import ScheduleError
 from explainer.extract.configs import known_text, schedule_at
@@ -18,7 +18,7 @@ def read(file: File) -> Iterator[Job]:
         (app, job) for app in apps for job in app["jobs"].items if job["config"].text is not None
     ]
     for app, job in jobs:
-        named = (job["dialect"] or app["dialect"]).text
+        named = canonical_name((job["dialect"] or app["dialect"]).text or "")
         is_known = not named or named in DIALECTS
         yield schedule_at(
             job["config"],

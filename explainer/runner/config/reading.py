@@ -10,6 +10,7 @@ from msgspec import inspect
 from msgspec.structs import replace
 
 from explainer import ScheduleError
+from explainer.dialects import canonical_name
 from explainer.inputs import zone_from
 from explainer.runner.config import messages
 from explainer.runner.config.credentials import VARIABLE
@@ -90,7 +91,7 @@ def _read(written: dict[str, Any], kind: type[_Read], known: set[str]) -> _Read:
     if isinstance(method := fields.get("method"), str):
         fields["method"] = method.strip().upper()
     if isinstance(dialect := fields.get("dialect"), str):
-        fields["dialect"] = dialect.strip().lower()
+        fields["dialect"] = canonical_name(dialect)
     if isinstance(headers := fields.get("headers"), dict):
         fields["headers"] = {name: _validate_header(name, value) for name, value in headers.items()}
     for name in ("alert_url", "ping_url"):

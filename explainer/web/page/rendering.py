@@ -11,7 +11,7 @@ from werkzeug import Request, Response
 
 from explainer.describe import Words, is_full
 from explainer.diagnose.warnings.registry import doubt_label
-from explainer.dialects import DIALECTS
+from explainer.dialects import DIALECTS, NICKNAMES
 from explainer.errors import ScheduleError
 from explainer.resources import STATIC, TEMPLATES
 from explainer.web.endpoints import locales
@@ -52,6 +52,7 @@ def _environment() -> Environment:
     environment.globals.update(
         query=query,
         dialects=DIALECTS,
+        nicknames=NICKNAMES,
         fixed_part=_fixed_part,
         dialect_options=_dialect_options,
         locales=locales,

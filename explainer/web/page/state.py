@@ -10,6 +10,7 @@ from msgspec.structs import replace
 from werkzeug import Request
 
 from explainer.describe import Words, words_for
+from explainer.dialects import canonical_name
 from explainer.errors import ScheduleError
 from explainer.inputs import moment_from, zone_from
 from explainer.inputs.zones import current_name
@@ -78,7 +79,8 @@ def read_request(request: Request, given: Mapping[str, str]) -> tuple[State, Hab
     for name in REMEMBERED:
         # A field that was cleared goes back to the browser's own value.
         options[name] = options.get(name) or (of_browser if name in given else habits.usual)[name]
-    options["dialect"] = options.get("dialect", "").lower()
+    for name in ("dialect", "to", "other_dialect"):
+        options[name] = canonical_name(options.get(name, ""))
     for name in ("expression", "other"):
         options[name] = given.get(name, "").replace("\r\n", "\n").replace("\r", "\n")
     state = State(**options)

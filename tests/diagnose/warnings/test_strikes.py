@@ -12,7 +12,8 @@ from tests.recordings import RECORDED_DIALECTS, as_recorded, rows
 FILES = {
     **{name: (name, ()) for name in ("quartz", "spring", "kubernetes", "systemd", "celery")},
     **{name: (name, ()) for name in ("apscheduler", "airflow", "nestjs", "bullmq", "fugit")},
-    **{name: (name, ()) for name in ("laravel", "azure-functions")},
+    **{name: (name, ()) for name in ("laravel", "azure-functions", "croniter")},
+    **{name: (name, ()) for name in ("node-schedule", "robfig", "robfig-v1", "rust-cron")},
     "debian-versus-cronie": ("unix", ("debian", "cronie")),
     "bullmq-6-versus-5": ("bullmq", ("5", "6")),
     "nestjs-cron-4.4.2-versus-4.4.0": ("nestjs", ("4.4.0", "4.4.2")),
