@@ -40,12 +40,12 @@ def test_an_unmeasured_library_borrows_no_dialect(name):
 def test_a_call_imports_no_dialect_that_is_never_guessed(tmp_path):
     (tmp_path / "a.yaml").write_text('schedule: "0 24 L * *"\ncron: "0 9 * * * Asia/Seoul"')
     script = f"""
-import sys, explainer
+import atexit, sys, explainer
+atexit.register(lambda: print(*sys.modules))
 from explainer.cli import main
 explainer.explain("@Scheduled(cron = '0 0 9 * * *')")
 explainer.explain("0 9 * * *", "k8s")
-main(["check", {str(tmp_path)!r}], standalone_mode=False)
-print(*sys.modules)
+main(["check", {str(tmp_path)!r}])
 """
     output = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True).stdout
     loaded = {name.removeprefix("explainer.dialects.").replace("_", "-") for name in output.split()}

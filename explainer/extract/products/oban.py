@@ -3,48 +3,54 @@
 import re
 from collections.abc import Iterator
 
-from explainer.extract.job import Job
+from explainer.extract.job import Job, Zone
+from explainer.extract.line_shapes import looks_like_schedule
 from explainer.extract.source.files import read_as
 from explainer.extract.source.jobs import code_product, jobs_from
 from explainer.extract.source.languages import ELIXIR
 from explainer.extract.source.source import Code, Source
-from explainer.extract.source.values import entries_around, resolved
+from explainer.extract.source.values import entries_around, is_word, resolved
 from explainer.extract.source.zones import agreed_zone, zone_of
 
-_WORKER = r"(?:[A-Z]|__MODULE__)[\w.]*+"
+_ENTRY = r"\{\s*+(?:[\w.@\"\0]|\([^()]*+\))++,\s*+(?P<worker>(?:[A-Z]|__MODULE__)[\w.]*+)\s*+[,}]"
 
 
 def read(source: Source) -> Iterator[Job]:
     if not source.may_use("Oban") or source.file.name == "test.exs":
         return
     source = read_as(source, ELIXIR)
+    is_put_together = False
     for crontab in source.values_after(r"\bcrontab:"):
         # In Oban 1, `crontab:` and `timezone:` stand in the `config` call, without brackets.
         is_in_plugin = source.opening_around(crontab.start) >= 0
         zones = [] if is_in_plugin else source.values_after(r"^  timezone:")
         zone = zone_of(_value(entries_around(crontab).get("timezone")))
         zone = zone or agreed_zone(map(zone_of, zones))
-        for entry, options in _tuples_in(_value(crontab) or crontab):
-            if len(entry) > 1 and re.fullmatch(_WORKER, entry[1].masked):
-                own_zone = zone_of(_value(options.get("timezone")))
-                is_paused = "paused" in options and options["paused"].masked == "true"
-                yield from jobs_from(
-                    _value(entry[0]),
-                    "oban",
-                    own_zone or zone,
-                    name=entry[1].masked,
-                    disabled=is_paused,
-                )
+        entries = _value(crontab) or crontab
+        is_one_list = (
+            entries.masked.startswith("[") and source.close_of(entries.start) == entries.end - 1
+        )
+        if is_one_list:
+            yield from _jobs_in(entries, zone)
+        elif not is_put_together:
+            # The list is put together from pieces, as in `base ++ extra`, so any entry may be its.
+            is_put_together = True
+            pieces = _jobs_in(source.code(0, len(source.text)), zone)
+            yield from (job for job in pieces if looks_like_schedule(job.text or ""))
 
 
-def _tuples_in(code: Code) -> Iterator[tuple[list[Code], dict[str, Code]]]:
-    """Yield the items and the options of each `{"0 9 * * *", Worker, queue: :mail}`."""
-    source, at = code.source, code.start
-    while (at := source.masked.find("{", at, code.end)) >= 0:
-        items, options = source.items(at)
-        in_brackets = len(items) > 2 and items[2].masked.startswith("[")
-        yield items, source.items(items[2].start)[1] if in_brackets else options
-        at = source.close_of(at)
+def _jobs_in(code: Code, zone: Zone | None) -> Iterator[Job]:
+    """Yield a job for each tuple such as `{"0 9 * * *", Worker, queue: :mail}`."""
+    source = code.source
+    for found in re.compile(_ENTRY).finditer(source.masked, code.start, code.end):
+        items, options = source.items(found.start())
+        if len(items) > 2 and items[2].masked.startswith("["):
+            options = source.items(items[2].start)[1]
+        own_zone = zone_of(_value(options.get("timezone")))
+        is_paused = is_word(options.get("paused"), "true")
+        yield from jobs_from(
+            _value(items[0]), "oban", own_zone or zone, name=found["worker"], disabled=is_paused
+        )
 
 
 def _value(code: Code | None) -> Code | None:

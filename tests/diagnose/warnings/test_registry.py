@@ -163,7 +163,7 @@ def test_an_ordinary_schedule_has_no_warning(dialect, expression, timezone):
         ("jenkins", "TZ=UTC\n@daily", "alias-ignores-zone", "@daily", "TZ=UTC\nH H * * *"),
         ("eventbridge", "0 9 LW * ? *", "undocumented-rule", "as in Quartz", None),
         ("eventbridge", "0 9 ? * FRI-MON *", "undocumented-rule", "FRI-MON", None),
-        ("github", "0 9 * * 7", "undocumented-rule", "as in Unix cron", None),
+        ("github", "0 9 * * 7", "undocumented-rule", "refuse 7", "0 9 * * 0"),
         ("cloud-scheduler", "0 9 */2 * 1", "undocumented-rule", "either one", None),
     ],
 )
