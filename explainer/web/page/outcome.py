@@ -12,8 +12,10 @@ from explainer.diagnose.repairs.refusals import explain_refusal
 from explainer.dialects import DIALECTS
 from explainer.errors import ScheduleError
 from explainer.extract import Reading, Surroundings, holds_several, read_paste, surroundings_of
+from explainer.extract.line_shapes import CRONTAB
 from explainer.from_english.meaning import wish_of
 from explainer.from_english.tokens import looks_like_words
+from explainer.from_english.zones import without_zone
 from explainer.syntax import Dialect, Parsed
 from explainer.usecases.check import CheckedJob, Checker
 from explainer.usecases.compose import Composition, compose
@@ -47,6 +49,13 @@ class PageOutcome(Struct, frozen=True, kw_only=True):
     @property
     def parsed(self) -> Parsed | None:
         return self.answer.case.reading.parsed if self.answer else None
+
+    @property
+    def to_copy(self) -> str:
+        """The bare expression, but never the wider line of a workaround without its test."""
+        if self.composition and self.parsed and self.parsed.untested:
+            return self.composition.expressions[0]
+        return self.parsed.as_pasted if self.parsed else ""
 
 
 def outcome_of(state: State, words: Words) -> PageOutcome:
@@ -89,9 +98,7 @@ def _checked(question: Question) -> PageOutcome:
 
 def _from_words(question: Question) -> PageOutcome:
     try:
-        composition = compose(
-            question.expression, question.dialect, question.locale, question.clock
-        )
+        composition = _composed(question)
         lines = "\n".join(composition.expressions)
         zone = question.timezone or composition.timezone
         composed = replace(question, expression=lines, dialect=composition.dialect, timezone=zone)
@@ -99,6 +106,17 @@ def _from_words(question: Question) -> PageOutcome:
     except ScheduleError as error:
         return PageOutcome(error=error)
     return replace(outcome, composition=composition)
+
+
+def _composed(question: Question) -> Composition:
+    """Compose the words. Where only a date test can do it, the test's snippet is the answer."""
+    try:
+        return compose(question.expression, question.dialect, question.locale, question.clock)
+    except ScheduleError as error:
+        if not (found := error.workaround):
+            raise
+        dialect, (_, zone) = question.dialect or CRONTAB.name, without_zone(question.expression)
+        return Composition([found.snippet], dialect, error.message, [error.message], zone, found)
 
 
 def named_by(text: str) -> Surroundings:
@@ -125,6 +143,7 @@ def as_written_alone(parsed: Parsed) -> Parsed | None:
 
     None where pasted code said more than the expression can, such as a year.
     """
+    parsed = parsed.untested or parsed
     listed = DIALECTS[parsed.dialect.name]
     if parsed.dialect is listed:
         return parsed

@@ -19,6 +19,7 @@ from explainer.web.page.actions import Step
 from explainer.web.page.builder.editing import shown_in_builder
 from explainer.web.page.builder.posted import Posted
 from explainer.web.page.builder.rows import rows_for
+from explainer.web.page.builder.tested_days import date_test_row
 from explainer.web.page.marks import around_mistake, field_tags
 from explainer.web.page.outcome import PageOutcome, as_written_alone, good_fields_of, named_by
 from explainer.web.page.pictures.day import strip_for
@@ -54,7 +55,7 @@ def screen_of(
         **asdict(step),
         "options": _as_json(state),
         "explanation": answer.explanation if answer else None,
-        "to_copy": outcome.parsed.as_pasted if outcome.parsed else "",
+        "to_copy": outcome.to_copy,
         "warnings": _by_fix(answer.explanation.warnings) if answer else [],
         "other_readings": _by_description(answer.case.other_readings, words) if answer else {},
         "mistake": around_mistake(error, state.expression) if error else None,
@@ -70,6 +71,7 @@ def screen_of(
         else describe(built, words),
         "replaces_text": not is_in_step and bool(state.expression.strip()),
         "rows": rows_for(built, posted, refusals, words),
+        "date_test": date_test_row(dialect, outcome.parsed, outcome.zone_given(state), words),
         "is_answered": bool(answer and not outcome.bad_options),
         "why": why_asked(outcome, state),
         "compared": comparison_asked(outcome, state, other_named),

@@ -12,6 +12,7 @@ from werkzeug.utils import redirect
 from explainer.web.page.actions import restored, step_as_given, step_from
 from explainer.web.page.api_reference import api_reference
 from explainer.web.page.builder.posted import posted_builder
+from explainer.web.page.builder.tested_days import as_conversion
 from explainer.web.page.ics import calendar_file
 from explainer.web.page.links import links_for
 from explainer.web.page.outcome import outcome_of
@@ -36,6 +37,7 @@ def index() -> Response:
     given = form | (earlier or {}) if is_post else request.args
     typed, habits, words = read_request(request, given)
     posted = posted_builder(form, request.form)
+    form |= as_conversion(form, posted)
     is_acted_on = is_post and earlier is None
     step = step_from(typed, form, posted, words) if is_acted_on else step_as_given(typed)
     state, named = step.state, step.named
