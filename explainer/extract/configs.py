@@ -9,14 +9,19 @@ from msgspec.structs import replace
 
 from explainer.dialects import DIALECTS
 from explainer.errors import ScheduleError
+from explainer.extract.assumptions import CONDITION, default_of, safe_name
 from explainer.extract.file import File
 from explainer.extract.formats import ABSENT, UNKNOWN, Node, mappings
 from explainer.extract.job import Job, Remark, Zone
 from explainer.extract.line_shapes import ZONE_PREFIX
-from explainer.extract.placeholders import PLACEHOLDER, default_in
+from explainer.extract.placeholders import PLACEHOLDER, default_in, variable_in
 from explainer.syntax import Dialect
 
 _TO_BE_REPLACED = re.compile(r"(?=.*(?:_|CRON|SCHEDULE|PLACE|CHANGE|TODO))[A-Z_-]{4,80}")
+_SWITCHES = ("suspend", "paused", "state", "State", "enabled", "Enabled", "is_enabled")
+# The values that switch a job off.
+_NO = ("false", "no", "off", "disabled", "0")
+_OFF = dict.fromkeys(("suspend", "paused"), ("true", "yes", "on"))
 _FULL_NAME = re.compile(r"(?i)\b([a-z]{3})[a-z]++")
 
 
@@ -35,30 +40,61 @@ def schedule_at(
     **details: Any,
 ) -> Job:
     """The `Job` for a node, on the line of its value. `details` are passed on to it."""
-    place, zone_name = node.place, known_text(zone, is_zone=True)
-    if place:
+    if place := node.place:
         details |= {"file": place.file, "error": place.error or details.get("error")}
+        details["rendered_by"] = place.rendered_by or details.get("rendered_by")
     text = None if _TO_BE_REPLACED.fullmatch(node.text or "") else known_text(node)
     is_empty = not (place or node.value)  # in a template, the value may be given later
+    count = _count_around(node)
+    disabled = disabled or bool(place and place.is_off) or count.text == "0"
+    assumed = _assumed_by(node, text) if text else node.assumed if disabled else ()
     return Job(
         (place or node).line,
         text or ("" if is_empty else None),
         dialect,
-        Zone(zone_name, is_exact=zone_is_exact)
-        if zone_name != "" and zone.value is not None
-        else None,
-        disabled=disabled or bool(place and place.is_off) or _is_not_made(node),
+        _zone_at(zone, zone_is_exact),
+        disabled=disabled,
+        assumed=(*assumed, *_assumed_of_switches(node.outer, count, disabled)),
+        needs=None if text else _needed_by(node),
         **details,
     )
 
 
-def _is_not_made(node: Node) -> bool:
-    """Whether the node is in a Terraform resource with `count = 0`."""
+def _zone_at(node: Node, is_exact: bool) -> Zone | None:
+    if node.value is None or (name := known_text(node, is_zone=True)) == "":
+        return None
+    if name is None:
+        return Zone(None, needs=_needed_by(node))
+    return Zone(name, is_exact=is_exact, assumed=_assumed_by(node, name))
+
+
+def _assumed_by(node: Node, value: str) -> tuple[Remark, ...]:
+    """List what a node's value rests on, including the default in `${NAME:-value}`."""
+    if value == (written := (node.text or "")[:2000].strip()):
+        return node.assumed
+    return (*node.assumed, default_of(variable_in(written), value))
+
+
+def _needed_by(node: Node) -> str | None:
+    return node.needs or safe_name(node["Ref"].text) or variable_in(node.text or "")
+
+
+def _count_around(node: Node) -> Node:
+    """Return the `count` of the Terraform resource that the node is in."""
     while node.parent:
         node = node.parent
         if node.outer.outer.key == "resource":
-            return node["count"].text == "0"
-    return False
+            return node["count"]
+    return ABSENT
+
+
+def _assumed_of_switches(owner: Node, count: Node, is_off: bool) -> Iterator[Remark]:
+    """Yield the defaults that switch a job off, or a condition if a switch's value is unknown."""
+    for switch in filter(None, (count, *(owner[key] for key in _SWITCHES))):
+        if is_off:
+            yield from switch.assumed if switch.word in _OFF.get(switch.key.lower(), _NO) else ()
+        elif switch.value and (switch.text is None or PLACEHOLDER.search(switch.text[:200])):
+            yield CONDITION
 
 
 def known_text(node: Node, is_zone: bool = False) -> str | None:
@@ -79,7 +115,8 @@ def branches(node: Node) -> list[Node]:
     if not isinstance(node.value, dict):
         return [node]
     both = [each for branch in node["Fn::If"].items[1:] for each in branches(branch)]
-    return [each for each in both if known_text(each)] or [node]
+    known = (each for each in both if known_text(each))
+    return [replace(each, assumed=(*each.assumed, CONDITION)) for each in known] or [node]
 
 
 def in_own_syntax(found: Job) -> Job:

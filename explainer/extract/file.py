@@ -118,6 +118,9 @@ class Project(Hashable, Protocol):
     def glob(self, folder: str, glob: str) -> Iterator[File]:
         """Yield the files that match `glob`, starting from `folder`."""
 
+    def paths_under(self, folder: str, is_wanted: Callable[[str], object]) -> Iterator[str]:
+        """Yield the wanted paths at any depth, without reading the files."""
+
     @property
     def file(self) -> Callable[[str], File | None]:
         """Opens a path; None if it is missing or leads out of the project."""

@@ -1,9 +1,13 @@
-"""The CronJobs that Kustomize builds from a kustomization, and the files that set their specs."""
+"""The CronJobs that Kustomize builds from a kustomization, and the files that set their specs.
+
+Only patches are applied. A replacement or a transformer that may change a job puts it in doubt.
+"""
 
 import re
 from collections.abc import Iterator
 from contextlib import suppress
 from fnmatch import fnmatchcase
+from functools import lru_cache
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -14,9 +18,11 @@ from explainer.extract.file import File
 from explainer.extract.formats import UNKNOWN, Node, documents
 from explainer.extract.formats.yaml_trees import placed_trees
 
-NAMES = ("kustomization.yaml", "kustomization.yml")
+NAMES = ("kustomization.yaml", "kustomization.yml", "Kustomization")
 _ENDINGS = ("", *(f"/{name}" for name in NAMES))  # a resource is a file or a folder
 _SETTINGS = ("schedule", "timeZone", "suspend")
+_TIMING = re.compile("|".join(_SETTINGS))
+_EVERY_JOB = Node({}, 1)  # as a target
 _PLAIN_PATTERN = re.compile(r"\^?\(?((?:\.[*+]|[\w.|-]){0,200}+)\)?\$?")
 _MOST_STEPS, _STEPS_PER_FILE = 2_000_000, 500  # bases that share their bases can multiply
 
@@ -28,6 +34,8 @@ class Layer(Struct, frozen=True):
     top: Node
     spec: dict[str, Node]
     is_own_patch: bool = False  # of the kustomization that is being built, and not of a base
+    is_doubtful: bool = False  # it may change or remove the job, in a way that is not followed
+    deletes: bool = False
 
 
 class CronJob(Struct):
@@ -35,6 +43,12 @@ class CronJob(Struct):
     namespaces: list[str]
     labels: dict[str, Node]
     layers: list[Layer]
+    api_version: str = ""
+    bases: list[str] = []  # the paths of the kustomizations that it went through, innermost first
+
+    @property
+    def is_deleted(self) -> bool:
+        return any(layer.deletes for layer in self.layers)
 
 
 def cron_jobs(kustomization: File) -> list[CronJob]:
@@ -45,7 +59,7 @@ def cron_jobs(kustomization: File) -> list[CronJob]:
 def may_patch_jobs(kustomization: File) -> bool:
     """Whether a kustomization may patch a CronJob, judged without opening its bases."""
     patches = _patches(kustomization, "patchesStrategicMerge", "patches", "patchesJson6902")
-    return any(patches) or bool(_listed(kustomization, "components"))
+    return any(patches) or any(_doubts(kustomization)) or bool(_listed(kustomization, "components"))
 
 
 def spec_of(layers: list[Layer]) -> Node:
@@ -55,6 +69,7 @@ def spec_of(layers: list[Layer]) -> Node:
 class _Build:
     def __init__(self) -> None:
         self._steps = 0
+        self._has_unseen_jobs = False
 
     def jobs_of(
         self, file: File, jobs: list[CronJob], within: tuple[str, ...], is_own: bool
@@ -67,9 +82,11 @@ class _Build:
             self._count(10)
             namespace, labels = top["metadata"]["namespace"].text, top["metadata"]["labels"]
             layer = Layer(file, top, dict(top["spec"].pairs()))
-            jobs.append(
-                CronJob([name or ""], [namespace or "default"], dict(labels.pairs()), [layer])
-            )
+            job = CronJob([name or ""], [namespace or "default"], dict(labels.pairs()), [layer])
+            jobs.append(replace(job, api_version=top["apiVersion"].text or ""))
+        if not within and any(top["kind"].text == "Component" for top in documents(file)):
+            self._has_unseen_jobs = True
+        self._has_unseen_jobs |= _has_unseen_resources(file)
         for other in _files(file, "bases", "resources"):
             jobs += self.jobs_of(other, [], (*within, file.path), is_own=False)
         for other in _files(file, "components"):
@@ -77,6 +94,9 @@ class _Build:
         self._patch(jobs, _patches(file, "patchesStrategicMerge", "patches"), is_own)
         _rename(jobs, file)
         self._patch(jobs, _patches(file, "patchesJson6902"), is_own)
+        self._patch(jobs, _doubts(file), is_own)
+        for job in jobs if file.name in NAMES else ():
+            job.bases.append(file.path)
         return jobs
 
     def _patch(
@@ -87,17 +107,23 @@ class _Build:
             wanted, patch = target or patch.top["metadata"], replace(patch, is_own_patch=is_own)
             name, namespace = wanted["name"].text or "", wanted["namespace"].text
             named = _named(jobs, name) if target else [job for job in jobs if name in job.names]
-            if not named and (target["kind"] or patch.top["kind"]):
+            # A target without a namespace is for all of them, and a patch is for the default one.
+            if not target:
+                there = [job for job in named if (namespace or "default") in job.namespaces]
+                named = there or named
+            is_for_unseen = not named and (target["kind"] or patch.top["kind"]) and patch.spec
+            if is_for_unseen and (self._has_unseen_jobs or not target):
                 # Its manifest is in another repository, or comes from whoever uses this component.
                 unseen = replace(patch, spec={"timeZone": Node(UNKNOWN, patch.top.line)})
                 jobs.append(CronJob([name], [namespace or "default"], {}, [unseen, patch]))
-            # A target without a namespace is for all of them, and a patch is for the default one.
-            if namespace or not target:
-                there = [job for job in named if (namespace or "default") in job.namespaces]
-                named = there if there or target else named
-            for job in named:
-                if (is_selected := _is_selected(job, target)) is not False:
+                continue
+            verdicts = [(job, _is_selected(job, target)) for job in named if not job.is_deleted]
+            for job, is_selected in verdicts:
+                if is_selected is not False:
                     job.layers.append(patch if is_selected else _in_doubt(patch))
+            if all(is_selected is False for _, is_selected in verdicts):
+                # It has no effect. As a deleted job, it is not mistaken for a manifest.
+                jobs.append(CronJob([""], [], {}, [replace(patch, deletes=True)]))
 
     def _count(self, steps: int) -> None:
         self._steps += steps
@@ -106,32 +132,46 @@ class _Build:
 
 
 def _named(jobs: list[CronJob], pattern: str) -> list[CronJob]:
-    """The jobs that a name pattern selects. One beyond `backup-.*` or `a|b` selects them all."""
-    if not (plain := _PLAIN_PATTERN.fullmatch(pattern)) or not pattern:
-        return list(jobs)
-    globs = plain[1].replace(".*", "*").replace(".+", "?*").split("|")
-    if globs == [pattern]:
-        return [job for job in jobs if pattern in job.names]
-    return [job for job in jobs if any(fnmatchcase(n, glob) for n in job.names for glob in globs)]
+    return [job for job in jobs if _matches(pattern, job.names) is not False]
+
+
+def _matches(pattern: str | None, names: list[str]) -> bool | None:
+    """Whether a target's pattern matches a name. None for one beyond `backup-.*` or `a|b`."""
+    if not pattern or pattern in names:
+        return True
+    globs = _globs(pattern)
+    return None if globs is None else any(fnmatchcase(n, glob) for n in names for glob in globs)
+
+
+@lru_cache(64)
+def _globs(pattern: str) -> list[str] | None:
+    plain = _PLAIN_PATTERN.fullmatch(pattern)
+    return plain[1].replace(".*", "*").replace(".+", "?*").split("|") if plain else None
 
 
 def _is_selected(job: CronJob, target: Node) -> bool | None:
-    """None where its name is no plain pattern, or its selector no list of `label=value`."""
+    """None where a pattern is not plain, or a selector is no list of `label=value`."""
     terms = filter(None, (target["labelSelector"].text or "").split(","))
     pairs = [re.fullmatch(r" *([\w./-]+) *==? *([\w.-]+) *", term[:400]) for term in terms]
-    labels = Node(job.labels)
-    if any(pair and labels[pair[1]].text != pair[2] for pair in pairs):
+    group, _, version = job.api_version.partition("/")
+    verdicts = [
+        *(Node(job.labels)[pair[1]].text == pair[2] if pair else None for pair in pairs),
+        _matches(target["name"].text, job.names),
+        _matches(target["namespace"].text, job.namespaces),
+        _matches(target["kind"].text, ["CronJob"]),
+        _matches(target["group"].text, [group]) if group else True,
+        _matches(target["version"].text, [version]) if version else True,
+    ]
+    if False in verdicts:
         return False
-    is_plain = all(pairs) and _PLAIN_PATTERN.fullmatch(target["name"].text or "")
-    return True if is_plain and not target["annotationSelector"] else None
+    return None if None in verdicts or target["annotationSelector"] else True
 
 
 def _in_doubt(patch: Layer) -> Layer:
-    """A patch that may not apply leaves the zone unknown, and suspends nothing."""
-    spec = {key: node for key, node in patch.spec.items() if key != "suspend"}
-    if zone := spec.get("timeZone"):
-        spec["timeZone"] = replace(zone, value=UNKNOWN)
-    return replace(patch, spec=spec)
+    """A patch that may not apply leaves the zone unknown if it sets only that, or else the job."""
+    if patch.spec.keys() == {"timeZone"}:
+        return replace(patch, spec={"timeZone": replace(patch.spec["timeZone"], value=UNKNOWN)})
+    return replace(patch, is_doubtful=True, deletes=False)
 
 
 def _rename(jobs: list[CronJob], file: File) -> None:
@@ -161,8 +201,43 @@ def _patches(file: File, *keys: str) -> Iterator[tuple[Node, Layer]]:
             }
             given = steps | dict(top["spec"].pairs())
             spec = {key: given[key] for key in _SETTINGS if key in given}
-            if spec and (entry["target"]["kind"] or top["kind"]).text in ("CronJob", None):
-                yield entry["target"], Layer(top.place.file if top.place else file, top, spec)
+            deletes = top["$patch"].text == "delete"
+            is_doubtful = bool(top["spec"]["$patch"] or top["$patch"].text == "replace") or any(
+                step["path"].text == "/spec"
+                or (step["from"] and _TIMING.search(f"{step['from'].text} {step['path'].text}"))
+                for step in top.items
+            )
+            kind = (entry["target"] or top)["kind"].text
+            if (spec or deletes or is_doubtful) and _matches(kind, ["CronJob"]) is not False:
+                home = top.place.file if top.place else file
+                yield entry["target"], Layer(home, top, spec, False, is_doubtful, deletes)
+
+
+def _doubts(file: File) -> Iterator[tuple[Node, Layer]]:
+    """Yield the replacements and transformers that may change when a CronJob runs, as patches."""
+    for entry in _listed(file, "replacements"):
+        rules = _trees_of(entry["path"], file) if entry["path"] else [entry]
+        for target in (
+            each for top in rules for rule in top.items for each in rule["targets"].items
+        ):
+            paths = (each.text or "" for each in target["fieldPaths"].items)
+            if any(
+                re.fullmatch(r"spec(?:\.(?:schedule|timeZone|suspend))?", path) for path in paths
+            ):
+                yield target["select"] or _EVERY_JOB, Layer(file, entry, {}, is_doubtful=True)
+    for entry in _listed(file, "transformers"):
+        for top in _trees_of(entry, file) or [entry]:
+            written = " ".join(each.text or "" for each in top.descendants())
+            is_plain = top["apiVersion"].text == "builtin" and not (top["path"] or top["paths"])
+            if not is_plain or _TIMING.search(written) or "$patch" in written:
+                yield top["target"] or _EVERY_JOB, Layer(file, entry, {}, is_doubtful=True)
+
+
+def _has_unseen_resources(file: File) -> bool:
+    """Whether a kustomization takes resources from a URL, a Helm chart or a generator."""
+    listed = _listed(file, "bases", "resources")
+    is_missing = any(not any(_opened(file, each)) for each in listed)
+    return is_missing or bool(_listed(file, "helmCharts", "generators"))
 
 
 def _trees_of(source: Node, file: File) -> list[Node]:
@@ -176,8 +251,11 @@ def _trees_of(source: Node, file: File) -> list[Node]:
 
 
 def _files(file: File, *keys: str) -> Iterator[File]:
-    paths = ((each.text or "").replace("*", "") for each in _listed(file, *keys))
-    return file.beside(*(path + ending for path in paths for ending in _ENDINGS))
+    return (other for each in _listed(file, *keys) for other in _opened(file, each))
+
+
+def _opened(file: File, resource: Node) -> Iterator[File]:
+    return file.beside(*((resource.text or "").replace("*", "") + ending for ending in _ENDINGS))
 
 
 def _listed(file: File, *keys: str) -> list[Node]:

@@ -6,14 +6,14 @@ from collections.abc import Iterator
 from explainer.errors import ScheduleError
 from explainer.extract.file import File
 from explainer.extract.formats.fragments import fragment_trees
-from explainer.extract.formats.go_templates import rendered
-from explainer.extract.formats.go_values import NOT_KNOWN
+from explainer.extract.formats.go_templates import rendered_trees
 from explainer.extract.formats.hcl_trees import hcl_trees
+from explainer.extract.formats.helm_charts import chart_values
 from explainer.extract.formats.node import ABSENT, UNKNOWN, Node
 from explainer.extract.formats.terraform import terraform_trees
 from explainer.extract.formats.toml_trees import toml_trees
-from explainer.extract.formats.yaml_trees import json_trees, placed_trees, yaml_trees
-from explainer.extract.placeholders import default_in
+from explainer.extract.formats.yaml_trees import json_trees, yaml_trees
+from explainer.extract.placeholders import default_in, variable_in
 
 __all__ = ["ABSENT", "UNKNOWN", "Node"]
 
@@ -99,8 +99,7 @@ def _trees(file: File) -> list[Node]:
     is_json = re.match(r"\s*+(?:\{(?![{%#])|\[|/[/*])", text)
     parse = json_trees if is_json else yaml_trees
     if "{{" in text and not is_json and _HELM_TAG.search(text) and "{%" not in text:
-        values = _chart_values(file)
-        return yaml_trees(*rendered(_with_defaults(file) if values is NOT_KNOWN else file, values))
+        return rendered_trees(file, *chart_values(file, file.filled_by))
     try:
         trees = parse(text)
         if not (file.has("{{", "<%") and re.search(r"[:-] [ \t]*+(?:\{\{|<%)", text)):
@@ -115,49 +114,18 @@ def _with_equals(file: File) -> File:
     return File(file.path, re.sub(r"(?m)^(ENV ++\w++) (?!=)", r"\1=", file.text))
 
 
-def _with_defaults(template: File) -> File:
-    """Without the chart's values, `{{ .Values.when | default "@daily" }}` is its default."""
-
-    def default(tag: re.Match[str]) -> str:
-        is_value = "default" in tag[0] and not re.match(r"\{\{-? *+(?:if|with|\$\w+ :=)", tag[0])
-        found = is_value and (default_in(tag[0]) or default_in(tag[0], is_zone=True))
-        is_quoted = template.text.endswith(('"', "'"), 0, tag.start())
-        return tag[0] if not found else found[0] if is_quoted else f'"{found[0]}"'
-
-    text = re.sub(r"\{\{[^{}\n]{0,1000}+\}\}", default, template.text)
-    return template if text == template.text else File(template.path, text, template.project)
-
-
 def _stand_in(file: File, tag: re.Match[str]) -> str:
-    """For a tag of Jinja or ERB: its default, a mark that it is unknown, or nothing."""
+    """Replace a tag of Jinja or ERB with `${name:default}`, a mark of the unknown, or nothing."""
     before = file.text[max(tag.start() - 100, 0) : tag.start()].rpartition("\n")[2]
     value = ""
     if tag[0].startswith(("{{", "<%=")) and (
         before.strip() or file.text.startswith(":", tag.end())
     ):
-        value = default[0] if (default := default_in(tag[0][:1000])) else UNKNOWN
-        value = f'"{value}"' if default and before.endswith(" ") else value
+        name, default = variable_in(tag[0]), default_in(tag[0][:1000])
+        value = f"${{{name}}}" if name and re.fullmatch(r"[ -]*+[\w.-]++: +", before) else UNKNOWN
+        if default:
+            value = f"${{{(name or '0').lstrip('$@')}:{default[0]}}}"
+            value = f'"{value}"' if before.endswith(" ") else value
         if before.count('"') % 2 and not re.search(r'["\\\n]', tag[0]):
             value = tag[0]  # YAML takes it as it is, and a reader may know its variable
     return value + "\n" * tag[0].count("\n")
-
-
-def _chart_values(template: File) -> Node:
-    """The chart's own values, under those of the file that overrides them."""
-    chart = next(template.nearest("Chart.yaml"), None)
-    layers = [*chart.beside("values.yaml", "values.yml")] if chart else []
-    layers += [template.filled_by] if template.filled_by else []
-    values = NOT_KNOWN
-    for layer in layers:
-        values = _merged(values, layer.parsed(_values))
-    return values
-
-
-def _values(file: File) -> Node:
-    return next(iter(placed_trees(file, file.text)), Node({}, 1))
-
-
-def _merged(under: Node, over: Node) -> Node:
-    if not (isinstance(under.value, dict) and isinstance(over.value, dict)):
-        return over
-    return Node(under.value | {key: _merged(under[key], n) for key, n in over.pairs()}, over.line)

@@ -1,103 +1,292 @@
-"""The value of a pipeline in a Go template, such as `.Values.when | default "@daily" | quote`."""
+"""The value of a pipeline in a Helm template, such as `.Values.when | default "@daily" | quote`.
+
+Values have the types that Helm gives them. Any function that is not in `_FUNCTIONS`, and any
+argument for which Helm would fail, gives an unknown value.
+"""
 
 import json
 import re
+from collections import ChainMap
 from collections.abc import Callable, Iterator
+from enum import Enum
 from functools import reduce
 
-from explainer.extract.formats.node import ABSENT, UNKNOWN, Node
+from msgspec import Struct
+from msgspec.structs import replace
 
-Scope = dict[str, Node]  # `.`, `$` and the variables
-NOT_KNOWN = Node(UNKNOWN, 1)
+from explainer.extract.assumptions import default_of, distinct
+from explainer.extract.formats.node import UNKNOWN, Node, Place
+from explainer.extract.job import Remark
+
 _TOKEN = re.compile(r""""(?:[^"\\]|\\.)*+"?|`[^`]*+`?|\)[\w.]*+|[(|]|[^\s()|]++""")
+_CONSTANTS = {"true": True, "false": False, "nil": None}
+# Helm reads its values as YAML 1.1.
+_TRUE = re.compile(r"y|Y|yes|Yes|YES|true|True|TRUE|on|On|ON")
+_FALSE = re.compile(r"n|N|no|No|NO|false|False|FALSE|off|Off|OFF")
+_NUMBER = re.compile(r"(?i)[-+]?(?:\.?\d[\d_]*+\.?\d*+(?:e[-+]?\d++)?|0[xob]\w++)")
+_CHANGING = re.compile(r"(?i)(?:un)?set|(?:must)?merge(?:overwrite)?")
+_LONGEST = 2000
 
 
-def evaluate(pipeline: str, scope: Scope) -> Node:
-    return _pipeline(iter(_TOKEN.findall(pipeline)), scope)
+class Special(Enum):
+    UNKNOWN = 1
+    ROOT = 2  # `$`, of which only `.Values` is known
 
 
-def truth_of(node: Node) -> bool | None:
-    return None if node is NOT_KNOWN else bool(node.value) and node.word not in ("false", "0")
+class Value(Struct, frozen=True):
+    # A number in the values is a float, and one in the template an int. A node is a list or map.
+    data: Special | Node | str | bool | int | float | None
+    name: str = ""  # its path, such as `.Values.backup.schedule`
+    place: Place | None = None
+    assumed: tuple[Remark, ...] = ()
+    is_unset: bool = False  # it rests on something that the values leave out
+    is_unseen: bool = False  # it is unknown because there is no chart around the template
+
+    @property
+    def truth(self) -> bool | None:
+        data = self.data
+        return (
+            None
+            if data is Special.UNKNOWN
+            else bool(data.value if isinstance(data, Node) else data)
+        )
+
+    @property
+    def text(self) -> str | None:
+        """What Helm prints for it. None if that is unknown, or if it is a list or a map."""
+        data = self.data
+        if isinstance(data, Special | Node):
+            return None
+        if isinstance(data, bool):
+            return str(data).lower()
+        return "" if data is None else data if isinstance(data, str) else str(int(data))
 
 
-def _pipeline(tokens: Iterator[str], scope: Scope) -> Node:
-    piped: list[Node] = []
-    while True:
-        arguments: list[Node] = []
-        function, token = None, ""
-        for token in tokens:
-            if token == "|" or token[0] == ")":
-                break
-            if token[0].isalpha() and not (function or arguments or token in ("true", "false")):
-                function = token
-            else:
-                arguments.append(_pipeline(tokens, scope) if token == "(" else _term(token, scope))
-            token = ""
-        arguments += piped
+NOT_KNOWN = Value(Special.UNKNOWN)
+Scope = ChainMap[str, Value]  # `.`, `$` and the variables
+
+
+def value_of(node: Node, name: str) -> Value:
+    """Give a node of the values its type. A node of a chart's own values is a default."""
+    if isinstance(node.value, dict | list):
+        assumed = (default_of(name),) if node.assumed and not node.value else ()
+        return Value(node, name, node.place, assumed)
+    if node.text == UNKNOWN:
+        return Value(Special.UNKNOWN, name)
+    value = Value(_typed(node), name, node.place, is_unset=node.value is None)
+    is_default = node.assumed or value.is_unset
+    return replace(value, assumed=(default_of(name, value.text),)) if is_default else value
+
+
+def _typed(node: Node) -> Special | str | bool | float | None:
+    if (text := node.text) is None or not node.is_plain:
+        return text
+    if _TRUE.fullmatch(text) or _FALSE.fullmatch(text):
+        return bool(_TRUE.fullmatch(text))
+    if re.fullmatch("[0-9]{1,6}", text):
+        return float(int(text, 8 if re.fullmatch("0[0-7]+", text) else 10))
+    return Special.UNKNOWN if _NUMBER.fullmatch(text) else text
+
+
+class PipelineEvaluator:
+    def __init__(self, values: Node) -> None:
+        self._values = values
+        # The maps that a function has changed, each with the key, or None for any key.
+        self._changed: set[tuple[Node, str | None]] = set()
+
+    def evaluate(self, pipeline: str, scope: Scope) -> Value:
+        return self._pipeline(iter(_TOKEN.findall(pipeline)), scope)
+
+    def member(self, owner: Value, key: str) -> Value:
+        data, name = owner.data, f"{owner.name}.{key}"
+        if data is Special.ROOT:
+            if key == "Values" and not self._values:
+                return Value(Special.UNKNOWN, name, is_unseen=True)
+            return value_of(self._values, name) if key == "Values" else NOT_KNOWN
+        if data is None:
+            return value_of(Node(), name)
+        if not isinstance(data, Node) or {(data, key), (data, None)} & self._changed:
+            return Value(Special.UNKNOWN, name if owner.name else "", is_unseen=owner.is_unseen)
+        if isinstance(data.value, list):
+            is_there = re.fullmatch("[0-9]{1,6}", key) and int(key) < len(data.value)
+            return value_of(data.value[int(key)], name) if is_there else NOT_KNOWN
+        return value_of(data[key], name)
+
+    def _pipeline(self, tokens: Iterator[str], scope: Scope) -> Value:
+        piped: list[Value] = []
+        while True:
+            arguments: list[Value] = []
+            function, token = None, ""
+            for token in tokens:
+                if token == "|" or token[0] == ")":
+                    break
+                if token[0].isalpha() and not (function or arguments or token in _CONSTANTS):
+                    function = token
+                elif token == "(":
+                    arguments.append(self._pipeline(tokens, scope))
+                else:
+                    arguments.append(self._term(token, scope))
+                token = ""
+            arguments += piped
+            value = self._call(function, arguments) if function else (*arguments, NOT_KNOWN)[0]
+            if token != "|":
+                return reduce(self.member, token.split(".")[1:], value)
+            piped = [value]
+
+    def _term(self, token: str, scope: Scope) -> Value:
+        if token[0] in "$.":
+            name, *keys = token.split(".")
+            return reduce(self.member, filter(None, keys), scope.get(name or ".", NOT_KNOWN))
+        if token in _CONSTANTS:
+            return Value(_CONSTANTS[token])
+        if re.fullmatch("0|[1-9][0-9]{0,5}", token):
+            return Value(int(token))
+        return Value(token[1:-1]) if token[0] in '"`' and "\\" not in token else NOT_KNOWN
+
+    def _call(self, function: str, arguments: list[Value]) -> Value:
+        if arguments and isinstance(arguments[0].data, Node) and _CHANGING.fullmatch(function):
+            key = arguments[1].text if function.endswith("set") and arguments[1:] else None
+            self._changed.add((arguments[0].data, key))
+        if function in ("index", "get", "dig") and arguments[1:]:
+            return self._look_up(function, arguments)
         try:
-            value = _FUNCTIONS[function](*arguments) if function else arguments[0]
-        except (LookupError, TypeError):
-            value = NOT_KNOWN
-        if token != "|":
-            return reduce(_member, token.split(".")[1:], value)
-        piped = [value]
+            return _FUNCTIONS[function](*arguments)
+        except (LookupError, TypeError):  # no such function, or the wrong number of arguments
+            return NOT_KNOWN
+
+    def _look_up(self, function: str, arguments: list[Value]) -> Value:
+        owner, *keys = [arguments[-1], *arguments[:-2]] if function == "dig" else arguments
+        if any(key.text is None for key in keys):
+            return NOT_KNOWN
+        found = reduce(self.member, (key.text or "" for key in keys), owner)
+        if found.data is not None or function == "index":
+            return found
+        if found.place:  # an explicit null, which only some versions of Helm remove
+            return NOT_KNOWN
+        return _or(found, arguments[-2] if function == "dig" else Value(""))
 
 
-def _term(token: str, scope: Scope) -> Node:
-    if token[0] not in "$.":
-        return Node(token[1:-1] if token[0] in '"`' else token, 1)
-    name, *keys = token.split(".")
-    return reduce(_member, filter(None, keys), scope.get(name or ".", NOT_KNOWN))
+def _derived(data: Special | str | bool | int, *sources: Value) -> Value:
+    """Make a value that was computed from others, and so shares what they assume."""
+    if unknown := [each for each in sources if each.data is Special.UNKNOWN]:
+        return unknown[0]
+    named = next((each for each in sources if each.place or each.is_unset), NOT_KNOWN)
+    return Value(
+        Special.UNKNOWN if isinstance(data, str) and len(data) > _LONGEST else data,
+        named.name,
+        named.place,
+        distinct(remark for each in sources for remark in each.assumed),
+        any(each.is_unset for each in sources),
+    )
 
 
-def _member(node: Node, key: str) -> Node:
-    # Beside the values, the top holds the release and the chart, which are not known.
-    return NOT_KNOWN if node is NOT_KNOWN or (node["Values"] and not node[key]) else node[key]
+def _on_text(convert: Callable[[str], str]) -> Callable[[Value], Value]:
+    def apply(value: Value) -> Value:
+        is_kept = value.text is None or value.data is None
+        return value if is_kept else _derived(convert(value.text or ""), value)
+
+    return apply
 
 
-def _quoted(node: Node) -> Node:
-    if node.text is None or node is NOT_KNOWN:
-        return node
-    return Node(json.dumps(node.text[:2000], ensure_ascii=False), node.line, node.place)
+def _to_yaml(value: Value) -> Value:
+    return _derived(json.dumps(value.data), value) if isinstance(value.data, str) else value
 
 
-def _printf(form: Node, *arguments: Node) -> Node:
-    texts = (each.text or UNKNOWN for each in arguments)
-    text = re.sub("%[sdv]", lambda _: next(texts, UNKNOWN), form.text or UNKNOWN)
-    return NOT_KNOWN if UNKNOWN in text or len(text) > 2000 else Node(text, 1)
+def _int(value: Value) -> Value:
+    is_whole = (
+        re.fullmatch("0|[1-9][0-9]{0,5}", text := value.text or "0") and value.text is not None
+    )
+    return _derived(int(text) if is_whole else Special.UNKNOWN, value)
 
 
-def _test(holds: Callable[..., object]) -> Callable[..., Node]:
-    return lambda *nodes: NOT_KNOWN if NOT_KNOWN in nodes else Node(str(bool(holds(*nodes))), 1)
+def _printf(form: Value, *arguments: Value) -> Value:
+    text, *rest = re.split("(%(?:[sv]|(?:0[1-9])?d))", form.text or "%")
+    if len(rest) != 2 * len(arguments) or "%" in text + "".join(rest[1::2]):
+        return NOT_KNOWN
+    for verb, after, value in zip(rest[::2], rest[1::2], arguments, strict=True):
+        kind = type(value.data)
+        if kind is int and verb[-1] == "d":
+            text += verb % value.data + after
+        elif kind is float and verb in ("%d", "%s"):
+            text += f"%!{verb[1]}(float64={value.text}){after}"  # Go's text for a wrong type
+        elif (kind is str and verb == "%s") or (kind in (str, int, float, bool) and verb == "%v"):
+            text += f"{value.text}{after}"
+        else:
+            return Value(Special.UNKNOWN, value.name)
+    return _derived(text, form, *arguments)
 
 
-def _first_set(*nodes: Node) -> Node:
-    return next((node for node in nodes if truth_of(node) is not False), nodes[-1])
+def _or(*values: Value) -> Value:
+    """Return the first value that is set."""
+    passed = []
+    for value in values[:-1]:
+        if value.truth is not False:
+            break
+        passed.append(value)
+    else:
+        value = values[-1]
+    assumed = [default_of(each.name, value.text) for each in passed if each.assumed]
+    is_unset = value.is_unset or (not value.truth and any(each.is_unset for each in passed))
+    return replace(value, assumed=distinct((*assumed, *value.assumed)), is_unset=is_unset)
 
 
-def _all_set(*nodes: Node) -> Node:
-    unset = (node for node in nodes if truth_of(node) is False)
-    return next(unset, NOT_KNOWN if NOT_KNOWN in nodes else nodes[-1])
+def _default(fallback: Value, given: Value) -> Value:
+    """Without a chart, as in a paste, the value is taken to be unset."""
+    return _or(value_of(Node(), given.name) if given.is_unseen else given, fallback)
 
 
-def _index(node: Node, *keys: Node) -> Node:
-    return NOT_KNOWN if NOT_KNOWN in keys else reduce(_member, (k.text or "" for k in keys), node)
+def _and(*values: Value) -> Value:
+    false = [each for each in values if each.truth is False]
+    # One value that is set to false settles it, whatever the others are.
+    if settled := [each for each in false if not each.is_unset] or false:
+        return settled[0]
+    return next((each for each in values if each.truth is None), values[-1])
 
 
-_FUNCTIONS: dict[str, Callable[..., Node]] = {
-    **dict.fromkeys(("quote", "squote", "toYaml", "toJson"), _quoted),
-    **dict.fromkeys(("toString", "trim"), lambda node: node),
-    "tpl": lambda node, _: NOT_KNOWN if "{{" in node.word else node,
-    "required": lambda _, node: node if truth_of(node) else NOT_KNOWN,
-    "default": lambda fallback, node=ABSENT: _first_set(node, fallback),
-    **dict.fromkeys(("or", "coalesce"), _first_set),
-    "and": _all_set,
-    **dict.fromkeys(("not", "empty"), _test(lambda node: not truth_of(node))),
-    "eq": _test(lambda node, *others: node.word in [other.word for other in others]),
-    "ne": _test(lambda node, other: node.word != other.word),
-    "hasKey": _test(lambda node, key: node[key.text]),
-    "ternary": lambda yes, no, test: {True: yes, False: no, None: NOT_KNOWN}[truth_of(test)],
-    **dict.fromkeys(("index", "get"), _index),
-    "dig": lambda *nodes: _index(nodes[-1], *nodes[:-2]) or nodes[-2],
+def _equals(first: Value, *others: Value) -> Value:
+    kinds = {type(each.data) for each in (first, *others) if each.data is not None}
+    is_comparable = len(kinds) < 2 and Node not in kinds
+    is_equal = any(first.data == each.data for each in others)
+    return _derived(is_equal if is_comparable else Special.UNKNOWN, first, *others)
+
+
+def _not(value: Value) -> Value:
+    return _derived(not value.truth, value)
+
+
+def _has_key(owner: Value, key: Value) -> Value:
+    if not isinstance(owner.data, Node) or key.text is None:
+        return Value(Special.UNKNOWN, owner.name)
+    entry = value_of(node := owner.data[key.text], f"{owner.name}.{key.text}")
+    return NOT_KNOWN if node and entry.is_unset else replace(entry, data=bool(node), place=None)
+
+
+def _ternary(yes: Value, no: Value, test: Value) -> Value:
+    chosen = yes if test.data is True else no if test.data is False else NOT_KNOWN
+    return replace(chosen, assumed=distinct((*test.assumed, *chosen.assumed)))
+
+
+_FUNCTIONS: dict[str, Callable[..., Value]] = {
+    "quote": _on_text(lambda text: json.dumps(text, ensure_ascii=False)),
+    "squote": _on_text(lambda text: f"'{text}'"),
+    "toString": lambda value: NOT_KNOWN if value.data is None else _on_text(str)(value),
+    "trim": _on_text(str.strip),
+    **dict.fromkeys(("toYaml", "toJson"), _to_yaml),
+    # The renderer indents a map itself. Any other value is a block of text that is not followed.
+    **dict.fromkeys(
+        ("indent", "nindent"), lambda _, value: value if isinstance(value.data, Node) else NOT_KNOWN
+    ),
+    "int": _int,
     "printf": _printf,
+    "tpl": lambda value, _: NOT_KNOWN if "{{" in (value.text or "") else value,
+    "required": lambda _, value: Value(Special.UNKNOWN, value.name) if value.text == "" else value,
+    "default": _default,
+    "or": _or,
+    "coalesce": lambda *values: _or(*values, Value(None)),
+    "and": _and,
+    **dict.fromkeys(("not", "empty"), _not),
+    "eq": _equals,
+    "ne": lambda first, second: _not(_equals(first, second)),
+    "hasKey": _has_key,
+    "ternary": _ternary,
 }

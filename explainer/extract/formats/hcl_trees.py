@@ -18,6 +18,7 @@ _TOKEN = re.compile(
     | (?P<mark>[=!<>]=|=>|(?s:.)))""",
     re.X | re.M,
 )
+_FOR = re.compile(r"[{\[]\s*+for\s++\w")
 _CLOSERS = {"(": ")", "[": "]", "{": "}"}
 _Token = tuple[str, str, int]  # kind, text, offset
 
@@ -29,7 +30,7 @@ def hcl_trees(file: File) -> list[Node]:
 
 class _Parser:
     def __init__(self, file: File) -> None:
-        self._line_at = file.line_at
+        self._text, self._line_at = file.text, file.line_at
         self._tokens: Iterator[_Token] = (
             (kind, found[kind], found.start(kind))
             for found in _TOKEN.finditer(file.text)
@@ -93,7 +94,8 @@ class _Parser:
     def _bracketed(self, opener: str, at: int, parts: list[Node | str]) -> None:
         line = self._line_at(at)
         if opener == "{":
-            parts.append(self._body(Node({}, line)))
+            mapping = self._body(Node({}, line))
+            parts.append(Node(UNKNOWN, line) if _FOR.match(self._text, at) else mapping)
             return
         items, end = [], ","
         while end == ",":
@@ -101,6 +103,8 @@ class _Parser:
             items += [item] if item else []
         if opener == "(" and parts and isinstance(parts[-1], Node):
             parts[-1] = _call(f"Fn::{(parts[-1].text or '')[2:-1]}", items, line)
+        elif _FOR.match(self._text, at):
+            parts.append(Node(UNKNOWN, line))
         else:
             parts.append(items[0] if opener == "(" and items else Node(items, line))
 

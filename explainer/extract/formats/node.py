@@ -6,6 +6,7 @@ from msgspec import Struct
 
 from explainer.errors import ScheduleError
 from explainer.extract.file import File
+from explainer.extract.job import Remark
 
 # What a template or an expression leaves where its value cannot be told.
 UNKNOWN = "$unknown"
@@ -18,12 +19,16 @@ def plain_name(key: str) -> str:
 
 
 class Place(Struct, frozen=True):
-    """Where a line of a rendered template came from."""
+    """Where a line of a rendered template came from, and what it rests on."""
 
     file: File
     line: int
     is_off: bool = False  # within a condition that is false
     error: ScheduleError | None = None
+    assumed: tuple[Remark, ...] = ()
+    needs: str | None = None  # a variable on it whose value is not known
+    is_doubtful: bool = False  # within a condition that is not known
+    rendered_by: str | None = None  # the command that renders the template
 
 
 class Node(Struct, eq=False):
@@ -35,6 +40,9 @@ class Node(Struct, eq=False):
     key: str = ""  # for a list's item, the list's
     parent: "Node | None" = None  # the nearest mapping around it
     keeps_lines: bool = False  # the lines of its text are lines of the file, as after `|`
+    is_plain: bool = False  # YAML without quotes, so it may be a number or a boolean
+    assumed: tuple[Remark, ...] = ()  # the defaults and conditions that its value rests on
+    needs: str | None = None  # the variable that an unknown value depends on
     _loose: "dict[str, Node] | None" = None  # an index for `loosely`, made on first use
 
     def __bool__(self) -> bool:
@@ -118,11 +126,13 @@ class Node(Struct, eq=False):
 
     def _fill(self, model: "Node", meaning: "Callable[[Node], Node | None]") -> None:
         meant = meaning(model) or model
+        self.assumed += meant.assumed
+        self.needs, self.place = meant.needs, meant.place or self.place
         if isinstance(meant.value, dict | list):
             self.value = type(meant.value)()
             for key, child in [("", n) for n in meant.items if n is not meant] or meant.pairs():
                 line = child.line if meant is model and self.line == model.line else self.line
-                self.add(key, Node(None, line, child.place))._fill(child, meaning)
+                self.add(key, Node(None, line, assumed=self.assumed))._fill(child, meaning)
         else:
             self.value = meant.value
 

@@ -1,88 +1,160 @@
-"""A Terraform file, with the variables and locals of its module filled in."""
+"""A Terraform file, with the variables and locals of its module filled in.
+
+Only references, `for_each`, conditions and the functions in `_result_of` are evaluated. Any other
+expression stays as it is, and so counts as unknown.
+"""
 
 import re
 from collections.abc import Iterator
+from itertools import islice
 
+from msgspec.structs import replace
+
+from explainer.extract.assumptions import default_of
 from explainer.extract.file import File
 from explainer.extract.formats.hcl_trees import hcl_trees
 from explainer.extract.formats.node import ABSENT, UNKNOWN, Node
+from explainer.extract.formats.terraform_modules import Module, module_of
 
 _REFERENCE = re.compile(r"\$\{((?:var|local|each)\.[^{}]*+)\}")
 _STEP = re.compile(r"""\["([^"]*+)"\]|\[([\w.]++)\]|([\w-]++)""")
-_MOST_STEPS = 200_000  # references can go round, or multiply
+_TIMING_KEY = re.compile(
+    r"(?i)schedul|cron|recurrence|expression|time|date|window|state|enabled|paus|suspend|count|Fn::"
+)
+_MOST_STEPS = 2_000  # for one value, since references can go round, or multiply
 
 
 def terraform_trees(file: File) -> list[Node]:
-    module = _Module(file)
-    return [copy for block in file.parsed(hcl_trees) for copy in module.filled(block)]
+    blocks = file.parsed(hcl_trees)
+    if not file.has("resource"):
+        return blocks
+    module = module_of(file)
+    return [
+        copy
+        for block in blocks
+        for copy in (_instances(block, module) if block["resource"] else [block])
+    ]
 
 
-def _result_of(function: str, arguments: list[Node]) -> Node | None:
+def _instances(block: Node, module: Module) -> Iterator[Node]:
+    """Yield a resource once for each of its `for_each`, and each set of values that changes it."""
+    kind, names = next(block["resource"].pairs(), ("", ABSENT))
+    name, body = next(names.pairs(), ("", ABSENT))
+    if not (body := module.overridden(kind, name, body)):
+        return
+    if not (module.has_overrides or any(_is_computed(each) for each in body.descendants())):
+        yield block
+        return
+    attributes = {key: node for key, node in body.pairs() if key != "for_each"}
+    seen = set()
+    for variables in module.environments:
+        evaluator = _ResourceEvaluator(module, variables)
+        for count in evaluator.each_of(body["for_each"]):
+            copy = replace(body, value=attributes | count).filled(evaluator.value_of)
+            values = (
+                evaluator.each_key,
+                *(each.text for each in copy.descendants() if _TIMING_KEY.search(each.key)),
+            )
+            if values not in seen:
+                seen.add(values)
+                top = Node({}, block.line)
+                resources = top.add("resource", Node({}, block.line))
+                resources.add(kind, Node({}, block.line)).add(name, copy)
+                yield top
+        if not evaluator.has_read_variables:
+            break
+
+
+def _is_computed(node: Node) -> bool:
+    return node.key.startswith(("Fn::", "for_each")) or bool(_REFERENCE.search(node.text or ""))
+
+
+def _is_unknown(node: Node) -> bool:
+    first_key = next(node.pairs(), ("",))[0]
+    return not node or "$" in (node.text or "") or first_key.startswith("Fn::")
+
+
+def _result_of(function: str, arguments: list[Node], module: Module) -> Node | None:
     first, *others = arguments
-    texts = [UNKNOWN if each.text is None else each.text for each in arguments]
-    if function in ("toset", "tomap", "tostring", "trimspace"):
-        return first
-    if function == "lookup" and others and isinstance(first.value, dict) and "$" not in texts[1]:
-        is_call = any(key.startswith("Fn::") for key in first.value)
-        return None if is_call else first[texts[1]] or next(iter(others[1:]), None)
     if function == "coalesce":
         return next((each for each in arguments if each.value), None)
-    if function == "format":
-        values = iter(texts[1:])
-        return Node(re.sub("%[sdv]", lambda _: next(values, UNKNOWN), texts[0][:200]), first.line)
-    if function in ("==", "!=") and not any("$" in text for text in texts):
-        return Node(str((texts[0] == texts[1]) == (function == "==")), first.line)
+    if _is_unknown(first):
+        return None
+    if function in ("toset", "tomap", "tostring"):
+        return first
+    if function == "lookup" and others and others[0].text and not _is_unknown(others[0]):
+        # A type's `optional(string, "UTC")` may supply the entry that seems to be missing.
+        # So may a key that is computed.
+        keys = " ".join(key for key, _ in islice(first.pairs(), 50))
+        is_open = module.has_optional_attributes or re.search(r"\b(?:var|local|each)\.", keys)
+        has_fallback = others[1:] and not is_open
+        return first[others[0].text] or (others[1] if has_fallback else None)
+    texts = [each.text or "" for each in arguments]
+    if any(_is_unknown(each) or each.text is None for each in arguments):
+        return None
+    if function == "trimspace":
+        return Node(texts[0].strip(), first.line)
+    if function == "format" and len(pieces := re.split("%[sdv]", texts[0])) == len(texts):
+        text = "".join(piece + value for piece, value in zip(pieces, [*texts[1:], ""], strict=True))
+        return None if "%" in text else Node(text[:2000], first.line)
+    if function in ("==", "!="):
+        return Node(str((texts[0] == texts[1]) == (function == "==")).lower(), first.line)
     return None
 
 
-class _Module:
-    def __init__(self, file: File) -> None:
-        self._file = file
-        self._names: dict[str, Node] = {}
+class _ResourceEvaluator:
+    """Evaluates the expressions of one resource, with one set of values for the variables."""
+
+    def __init__(self, module: Module, variables: dict[str, Node]) -> None:
+        self._module = module
+        self._names = {"var": Node(variables, 1), "local": Node(module.locals, 1)}
         self._steps = 0
-        self._has_references = file.has("var.", "local.", "each.")
+        self._read: list[str] = []  # the variables that the current value has used
+        self._read_by_each: list[str] = []
+        self.each_key = ""
+        self.has_read_variables = False
 
-    def filled(self, block: Node) -> Iterator[Node]:
-        """A resource, once for each of its `for_each`."""
-        if not (block["resource"] and self._has_references) or not re.search(
-            r"\b(?:var|local|each)\.", self._text_of(block)
-        ):
-            yield block
-            return
-        self._names = self._names or self._definitions()
-        self._names["each"] = ABSENT
-        body = next((each for each in block.mappings() if each["for_each"]), ABSENT)
-        members = self._meaning(body["for_each"], 0) or body["for_each"]
-        pairs = list(members.pairs())
+    def each_of(self, for_each: Node) -> Iterator[dict[str, Node]]:
+        """Set `each` to one member after another. Without members, yield a `count` that says so."""
+        members = self.value_of(for_each) or for_each
+        self._read_by_each = self._read
+        pairs = dict(members.pairs())
         if isinstance(members.value, list):
-            pairs = [(item.text or "", item) for item in members.items]
-        if not pairs or pairs[0][0].startswith("Fn::"):
-            yield block.filled(self._meaning)
-            return
-        for key, value in pairs:
-            self._names["each"] = Node({"key": Node(key, value.line), "value": value}, value.line)
-            yield block.filled(self._meaning)
+            pairs = {item.text or UNKNOWN: item for item in members.items}
+        if not for_each:
+            yield {}
+        elif _is_unknown(members):
+            yield {"count": Node(UNKNOWN, for_each.line)}
+        elif not pairs:
+            yield {"count": replace(members, value="0")}
+        else:
+            for self.each_key, value in pairs.items():
+                key = Node(self.each_key, value.line)
+                self._names["each"] = Node({"key": key, "value": value}, value.line)
+                yield {}
 
-    def _text_of(self, block: Node) -> str:
-        values = (node for each in block.mappings() for _, node in each.pairs())
-        return " ".join(item.text or "" for value in values for item in value.items)
+    def value_of(self, node: Node) -> Node | None:
+        """Evaluate a node, noting the defaults that it took and a variable that it lacks."""
+        self._steps, self._read = 0, []
+        meant = self._meaning(node, 0)
+        if not self._read:
+            return meant
+        self.has_read_variables = True
+        value, variables = meant or node, self._names["var"]
+        if not meant and node["Fn::If"]:
+            return None  # each branch is evaluated by itself
+        assumed = [
+            default_of(f"var.{name}", value.text if variables[name].text == value.text else None)
+            for name in self._read
+            if variables[name] and variables[name] is self._module.defaults.get(name)
+        ]
+        needs = next((f"var.{name}" for name in self._read if not variables[name]), None)
+        return replace(value, assumed=tuple(assumed), needs=needs)
 
-    def _definitions(self) -> dict[str, Node]:
-        file = self._file
-        variables: dict[str, Node] = {}
-        locals_: dict[str, Node] = {}
-        for other in (*(each for each in file.beside("*.tf") if each.path != file.path), file):
-            for block in other.parsed(hcl_trees):
-                variables |= {name: body["default"] for name, body in block["variable"].pairs()}
-                locals_ |= block["locals"].pairs()
-        for other in file.beside("terraform.tfvars", "*.auto.tfvars"):
-            variables |= other.parsed(hcl_trees)[0].pairs()
-        return {"var": Node(variables, 1), "local": Node(locals_, 1)}
-
-    def _meaning(self, node: Node, depth: int = 0) -> Node | None:
-        """Evaluates a reference, a string with references, or a condition on one."""
+    def _meaning(self, node: Node, depth: int) -> Node | None:
+        """Evaluate a reference, a string with references, a condition or a call."""
         self._steps += 1
-        if depth > 20 or self._steps > _MOST_STEPS + 10 * len(self._file.text):
+        if depth > 20 or self._steps > _MOST_STEPS:
             return Node(UNKNOWN, node.line)
         meant = None
         if (text := node.text) and (whole := _REFERENCE.fullmatch(text)):
@@ -93,9 +165,9 @@ class _Module:
         elif branches := node["Fn::If"].items:
             test = self._meaning(branches[0], depth + 1) or branches[0]
             meant = branches[1] if test.is_true else branches[2] if test.is_false else None
-        elif (call := next(node.pairs(), None)) and call[0].startswith("Fn::"):
+        elif (call := next(node.pairs(), None)) and call[0].startswith("Fn::") and call[1].items:
             arguments = [self._meaning(each, depth + 1) or each for each in call[1].items[:20]]
-            meant = _result_of(call[0].removeprefix("Fn::"), arguments) if arguments else None
+            meant = _result_of(call[0].removeprefix("Fn::"), arguments, self._module)
         return meant and (self._meaning(meant, depth + 1) or meant)
 
     def _text(self, node: Node, depth: int) -> str:
@@ -104,12 +176,18 @@ class _Module:
 
     def _named(self, reference: str, depth: int) -> Node:
         node = Node(self._names, 1)
+        if reference.startswith("each."):
+            self._read += self._read_by_each
         for quoted, index, name in _STEP.findall(reference):
+            key = quoted or name or index
+            if index and not index.isdigit():
+                key = self._text(self._named(index, depth + 1), depth)
+            if node is self._names["var"]:
+                self._read.append(key)
             node = self._meaning(node, depth + 1) or node
-            if index.isdigit():
-                node = next(iter(node.items[int(index[:9]) :]), ABSENT)
+            if isinstance(node.value, list):
+                at = int(key) if re.fullmatch("[0-9]{1,9}", key) else len(node.value)
+                node = node.value[at] if at < len(node.value) else ABSENT
             else:
-                node = node[
-                    self._text(self._named(index, depth + 1), depth) if index else quoted or name
-                ]
+                node = node[key]
         return node

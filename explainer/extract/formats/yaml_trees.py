@@ -78,13 +78,14 @@ def _built(parser: yaml.BaseLoader, places: Sequence[Place]) -> list[Node]:
             model, its_size = anchored.get(event.anchor or "", (node, 0))
             if repeated + its_size <= _MOST_REPEATED:
                 node.value, size, repeated = model.value, size + its_size, repeated + its_size
+                node.is_plain = model.is_plain
         elif (tag := getattr(event, "tag", None)) and re.fullmatch(r"![A-Z]\w*", tag):
             # CloudFormation's short form of a function becomes its long one.
             node.value = {}
             node = node.add("Ref" if tag == "!Ref" else f"Fn::{tag[1:]}", Node(None, line))
         if isinstance(event, yaml.ScalarEvent):
             node.value = event.value if event.style or event.value not in _NULLS else None
-            node.keeps_lines = event.style == "|"
+            node.keeps_lines, node.is_plain = event.style == "|", event.implicit[0]
             node.line += node.keeps_lines
             size += len(event.value) // 20
             if event.anchor:

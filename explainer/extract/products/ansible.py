@@ -1,114 +1,178 @@
-"""Ansible's cron module. A field that a task leaves out is a star."""
+"""Ansible's cron module, and the crontabs that a task installs. An omitted field is a star."""
 
 import re
 from collections.abc import Iterator
+from typing import Any
 
 from msgspec.structs import replace
 
+from explainer.errors import ScheduleError
+from explainer.extract.assumptions import CONDITION, default_of, safe_name
 from explainer.extract.configs import crontab_schedule
+from explainer.extract.crontabs.daemons import USUAL_CRON
 from explainer.extract.file import File
-from explainer.extract.formats import ABSENT, UNKNOWN, YAML, Node, documents, mappings
+from explainer.extract.formats import UNKNOWN, YAML, Node, mappings
 from explainer.extract.job import Job, Product, Remark, Zone
 from explainer.extract.placeholders import PLACEHOLDER
+from explainer.extract.products import crontab
 
-_MODULES = ("cron", "ansible.builtin.cron", "ansible.legacy.cron")
 _KEYS = "special_time minute hour day|dom month weekday|dow"
+_FIELDS = re.split("[ |]", _KEYS)
 _ARGUMENT = re.compile(r"""(\w++)=(?:"([^"]*+)"|'([^']*+)'|((?:\{\{[^{}]*+\}\}|\S)*+))""")
-_VARIABLE = re.compile(
-    r"""\{\{\s*+([\w.]++(?:\[["']\w++["']\])*+)\s*+"""
-    r"""(?:\|\s*+d(?:efault)?\(\s*+(?:["']([^"']*+)["']|([\w.]++))[^()]*+\)\s*+)?"""
-    r"(?:\|\s*+(?:string|int|bool)\s*+)?\}\}"
-)
+_CRONTAB_PATH = re.compile(r"/etc/cron\.d/.+|/etc/crontab|/var/spool/cron/.+")
 _MOST_ITEMS = 5000  # in all the loops of a file; later ones are unknown
-# From the weakest to the strongest, as Ansible ranks them.
-_VARIABLE_FILES = (
-    "defaults/main.y*ml",
-    "group_vars/all.y*ml",
-    "group_vars/all/*",
-    "vars/main.y*ml",
-)
+
+
+class _Task:
+    """A task, with one item of its loop. It notes what the values that it gives rest on."""
+
+    def __init__(self, node: Node, file: File, item: Node | None = None) -> None:
+        self.node, self._file, self._item = node, file, item
+        self.assumed: list[Remark] = []
+        self.needs: str | None = None
+
+    def value(self, node: Node) -> Any:
+        """Evaluate a node. Gives `UNKNOWN`, or "" for an argument that is omitted."""
+        from explainer.extract.formats.jinja_values import OMIT, JinjaEvaluator, UnknownValueError
+
+        read: dict[str, Node] = {}
+        evaluator = JinjaEvaluator(lambda name: read.setdefault(name, self._variable(name)))
+        try:
+            value = evaluator.evaluate(node)
+        except (UnknownValueError, RecursionError) as error:
+            self.needs = self.needs or safe_name(getattr(error, "variable", None))
+            return UNKNOWN
+        for name, each in read.items():
+            is_item = each.key == "item"  # it rests on what its list does
+            self.assumed += (
+                each.assumed if is_item else [default_of(name, each.text)] * bool(each.assumed)
+            )
+        self.assumed += [
+            default_of(name, str(default))
+            for name, default in evaluator.unset.items()
+            if not name.startswith("item.")
+        ]
+        return "" if value is OMIT or value is None else value
+
+    def text(self, node: Node) -> str | None:
+        """Return an argument's text, or None if that is not known."""
+        if not re.search(r"\{[{%]|^0[0-7]{2}", text := node.text or "") and node.text is not None:
+            return None if PLACEHOLDER.search(text[:1000]) else text[:1000].strip()
+        value = self.value(node)
+        is_known = not isinstance(value, Node) and not PLACEHOLDER.search(str(value))
+        return str(value).strip() if is_known else None
+
+    def is_skipped(self) -> bool | None:
+        """Whether a `when` of the task or of a block around it is false. None if not known."""
+        tests = (test for owner in self.node.outwards() for test in owner["when"].items)
+        results = [
+            not test.is_false if test.is_false or test.is_true else self.value(_expression(test))
+            for test in tests
+        ]
+        return True if False in results else False if all(r is True for r in results) else None
+
+    def _variable(self, name: str) -> Node:
+        from explainer.extract.ansible_variables import find_variable
+
+        if self._item and name == (self.node["loop_control"]["loop_var"].text or "item"):
+            return replace(self._item, key="item")
+        return find_variable(name, self.node, self._file)
 
 
 def read(file: File) -> Iterator[Job]:
     zones: dict[object, str | None] = {}
     left = _MOST_ITEMS
-    for task in mappings(file, "cron:", "action: cron"):
-        module = next((task[name] for name in _MODULES if task[name]), task["action"])
-        arguments = _arguments(module) | _arguments(task["args"])
-        if "job" not in arguments or (module is task["action"] and module.word[:5] != "cron "):
+    for node in mappings(file, "cron:", "action: cron"):
+        module = _module(node, "cron") or node["action"]
+        arguments = _arguments(module) | _arguments(node["args"])
+        if "job" not in arguments or (module is node["action"] and module.word[:5] != "cron "):
             continue
-        names = _variables(file, task)
-        loop = task.loosely("loop", "withitems")
-        if reference := _VARIABLE.fullmatch(loop.text or ""):
-            loop = _named(names, reference[1])
-        items = loop.value if isinstance(loop.value, list) and len(loop.value) <= left else []
+        items = _items(node, file, left)
         left -= len(items)
-        for item in items or [Node(UNKNOWN, 1)]:
-            known = names | {"item": item}
-            values = {key: _filled(text, known) for key, text in arguments.items()}
-            if values.get("state") == "absent":
+        for item in items:
+            task = _Task(node, file, item)
+            name, *table = (
+                task.text(arguments[key]) if key in arguments else ""
+                for key in ("name", "cron_file", "user")
+            )
+            if arguments.get("state", node).word == "absent":
                 continue
-            crontab = values.get("cron_file"), values.get("user")
-            if not Node(values.get("env")).is_true:
-                found = _found(values, module["minute"].line or module.line, task)
-                if crontab in zones:
-                    found = replace(found, zone=Zone(zones[crontab] or None, variable="CRON_TZ"))
-                yield found
-            elif values.get("name") == "CRON_TZ":
-                zones[crontab] = values["job"]
+            if not arguments.get("env", node).is_true:
+                job = _job(_Task(node, file, item), arguments, module["minute"].line or module.line)
+                if tuple(table) in zones:
+                    job = replace(job, zone=Zone(zones[*table] or None, variable="CRON_TZ"))
+                has_dot = re.search(r"(?:^|cron\.d/)[^/]*\.[^/]*$", table[0] or "")
+                remarks = (Remark("dot-in-name"),) if has_dot else ()
+                yield replace(job, name=name or node["name"].text, remarks=remarks)
+            elif name == "CRON_TZ":
+                zones[*table] = task.text(arguments["job"])
 
 
-def _found(values: dict[str, str | None], line: int, task: Node) -> Job:
+def read_installed(file: File) -> Iterator[Job]:
+    """Read each file that `template` or `copy` installs as a crontab, whatever its name."""
+    for node in mappings(file, "/etc/cron", "/spool/cron"):
+        for module, folder in (("template", "templates"), ("copy", "files")):
+            arguments = _arguments(_module(node, module))
+            source, path = (arguments.get(key, node).text or "" for key in ("src", "dest"))
+            if not _CRONTAB_PATH.fullmatch(path) or not re.fullmatch(r"[\w./-]+", source):
+                continue
+            found = next(file.nearest(f"{folder}/{source}", source), None)
+            if found and not crontab.is_named_as_crontab(found):
+                as_template = (
+                    File(f"{found.path}.j2", found.text) if module == "template" else found
+                )
+                daemon = USUAL_CRON.for_path(re.sub(r"\{\{.*\}\}", "name", path))
+                assumed = (CONDITION,) if any(each["when"] for each in node.outwards()) else ()
+                for job in crontab.read(as_template, daemon):
+                    yield replace(job, file=found, assumed=assumed)
+
+
+def _job(task: _Task, arguments: dict[str, Node], line: int) -> Job:
+    values = {key: task.text(arguments[key]) for key in _FIELDS if key in arguments}
     text = crontab_schedule({key: value for key, value in values.items() if value != ""}, _KEYS)
-    if Node(values.get("reboot")).is_true:
+    if "reboot" in arguments and arguments["reboot"].is_true:
         text = "@reboot"
-    is_off = Node(values.get("disabled")).is_true or task["when"].is_false
-    name = values.get("name") or task["name"].text
-    has_dot = re.search(r"(?:^|cron\.d/)[^/]*\.[^/]*$", values.get("cron_file") or "")
-    remarks = (Remark("dot-in-name"),) if has_dot else ()
-    return Job(line, text, "unix", disabled=is_off, name=name, remarks=remarks)
+    assumed, task.assumed = task.assumed, []
+    state, disabled = (
+        task.text(arguments[k]) if k in arguments else "" for k in ("state", "disabled")
+    )
+    needs, is_skipped = task.needs, task.is_skipped()
+    if state == "absent" or Node(disabled).is_true or disabled == "1" or is_skipped:
+        return Job(line, text, "unix", disabled=True, assumed=(*assumed, *task.assumed))
+    if state is None or disabled is None:  # it may well not be there at all
+        error = ScheduleError("placeholder", variable=needs)
+        return Job(line, text, "unix", error=error, assumed=tuple(assumed))
+    assumed += [CONDITION] * (is_skipped is None)
+    return Job(line, text, "unix", assumed=tuple(assumed), needs=needs)
 
 
-def _arguments(module: Node) -> dict[str, str]:
-    """A task's arguments, from a mapping or from the older `minute=5 hour=2`."""
-    if module.text:
-        return {f[1]: f[2] or f[3] or f[4] or "" for f in _ARGUMENT.finditer(module.text[:5000])}
-    given = ((key, node) for key, node in module.pairs() if node.value)
-    return {"job" if key == "value" else key: node.text or UNKNOWN for key, node in given}
+def _items(node: Node, file: File, most: int) -> list[Node | None]:
+    """Return the items of the task's loop. An item that is not known stands for all of them."""
+    loop = node.loosely("loop", "withitems", "withlist")
+    if not (loop or any(key.startswith("with_") for key, _ in node.pairs())):
+        return [None]
+    task = _Task(node, file)
+    value = task.value(loop)
+    if not (isinstance(value, Node) and isinstance(value.value, list) and len(value.value) <= most):
+        return [Node("{{ item | unknown }}", 1)]
+    return [replace(item, assumed=tuple(task.assumed)) for item in value.value]
 
 
-def _variables(file: File, task: Node) -> dict[str, Node]:
-    names = dict(file.parsed(_of_role))
-    for owner in reversed(list(task.outwards())):
-        names |= owner["vars"].pairs()
-    return names
+def _module(task: Node, name: str) -> Node:
+    return task[name] or task[f"ansible.builtin.{name}"] or task[f"ansible.legacy.{name}"]
 
 
-def _of_role(file: File) -> dict[str, Node]:
-    files = (next(file.nearest(glob), None) for glob in _VARIABLE_FILES)
-    return dict(pair for each in files if each for top in documents(each) for pair in top.pairs())
+def _arguments(module: Node) -> dict[str, Node]:
+    """Return a task's arguments, from a mapping or from the older `minute=5 hour=2`."""
+    given = dict(module.pairs())
+    for found in _ARGUMENT.finditer((module.text or "")[:5000]):
+        given[found[1]] = Node(found[2] or found[3] or found[4], module.line)
+    return {"job" if key == "value" else key: node for key, node in given.items() if node.value}
 
 
-def _named(names: dict[str, Node], reference: str) -> Node:
-    node = Node(names, 1)
-    for key in re.findall(r"\w+", reference):
-        node = node if node.text == UNKNOWN else node[key]
-    return node
-
-
-def _filled(text: str, names: dict[str, Node]) -> str | None:
-    """Empty for an argument that is omitted, and None for one that is not known."""
-
-    def value(found: re.Match[str]) -> str:
-        word = found[3] or ""
-        fallback = "" if word == "omit" else word if word.isdigit() else found[2]
-        other = _named(names, word) if word else ABSENT
-        texts = _named(names, found[1]).text, fallback, other.text
-        return next((text for text in texts if text is not None), UNKNOWN)
-
-    for _ in range(3):
-        text = _VARIABLE.sub(value, text[:1000])
-    return None if PLACEHOLDER.search(text) else text.strip()
+def _expression(test: Node) -> Node:
+    return Node(f"{{{{ {test.text} }}}}", test.line)
 
 
 PRODUCT = Product(YAML, ("cron",), read)
+INSTALLED = Product(YAML, ("cron",), read_installed)

@@ -11,6 +11,7 @@ from msgspec.structs import replace
 
 from explainer.dialects import DIALECTS
 from explainer.errors import ScheduleError
+from explainer.extract.assumptions import CONDITION, default_of, safe_name
 from explainer.extract.configs import borrowed, branches, in_own_syntax, known_text, schedule_at
 from explainer.extract.file import File
 from explainer.extract.formats import (
@@ -42,8 +43,9 @@ _ZONE_KEYS = ("scheduleexpressiontimezone", "scheduletimezone", "timezone")
 def read(file: File) -> Iterator[Job]:
     for each in mappings(file, "AWS::", '"aws_', '"awscc_'):
         if each["Type"].word.startswith("aws::"):
-            body = each["Properties"].filled(lambda node: _meaning(file, node))
-            yield from _in_resource(each["Type"].word, body, each.key)
+            body = each["Properties"].filled(lambda node: _with_defaults(file, node))
+            for job in _in_resource(each["Type"].word, body, each.key):
+                yield replace(job, assumed=(*job.assumed, CONDITION)) if each["Condition"] else job
         elif each.outer.key.startswith("aws") and each.outer.outer.key == "resource":
             yield from _in_resource(each.outer.key, each, each.key)
     for command in commands(file, r"\baws\b"):
@@ -156,17 +158,29 @@ def _is_schedule(key: str, value: Node, is_event: bool) -> bool:
     return bool(re.search("schedule|expression", key)) and any(map(WRAPPED.fullmatch, texts))
 
 
-def _meaning(file: File, node: Node) -> Node | None:
+def _with_defaults(file: File, node: Node) -> Node | None:
+    """Evaluate a node, noting the parameters whose defaults it took, and one that has none."""
+    read: dict[str, Node] = {}
+    meant = _meaning(file, node, read)
+    if not read:
+        return meant
+    assumed = tuple(default_of(name, value.text) for name, value in read.items() if value)
+    needs = next((safe_name(name) for name, value in read.items() if not value), None)
+    return replace(meant or node, assumed=assumed, needs=needs)
+
+
+def _meaning(file: File, node: Node, read: dict[str, Node]) -> Node | None:
     """Evaluates a CloudFormation function, using the defaults of the template's parameters."""
     top = documents(file)[0]
 
     def default(name: str) -> Node:
         # A Systems Manager parameter's default is the path to its value, not the value.
         parameter = top["Parameters"][name]
-        return ABSENT if "::ssm::" in parameter["Type"].word else parameter["Default"]
+        read[name] = ABSENT if "::ssm::" in parameter["Type"].word else parameter["Default"]
+        return read[name]
 
     def texts(nodes: list[Node]) -> list[str]:
-        return [(_meaning(file, each) or each).text or UNKNOWN for each in nodes[:20]]
+        return [(_meaning(file, each, read) or each).text or UNKNOWN for each in nodes[:20]]
 
     if name := node["Ref"].text:
         return Node(None, 1) if name == "AWS::NoValue" else default(name)

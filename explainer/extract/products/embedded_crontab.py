@@ -29,7 +29,11 @@ def read(file: File) -> Iterator[Job]:
                     last = len((place.file if place else file).lines) if node.keeps_lines else line
                     for job in _jobs(file, mapping, node, line):
                         job = replace(job, line=min(job.line, last))
-                        yield replace(job, file=place.file, disabled=place.is_off) if place else job
+                        if place:
+                            job = replace(
+                                job, file=place.file, disabled=place.is_off, assumed=place.assumed
+                            )
+                        yield job
 
 
 def _jobs(file: File, owner: Node, node: Node, first_line: int) -> Iterator[Job]:

@@ -1,24 +1,137 @@
-"""A Helm chart's values, whose meaning is told by the templates that they go into."""
+"""Helm's values, in a chart or in Flux's HelmRelease. The templates tell what they mean."""
 
+import re
 from collections.abc import Iterator
 
-from explainer.extract.fallback.values import FALLBACK
+from msgspec.structs import replace
+
+from explainer.extract.assumptions import default_of
+from explainer.extract.configs import known_text, manifests, schedule_at
 from explainer.extract.file import File
+from explainer.extract.formats import ABSENT, UNKNOWN, YAML, Node, scalars
+from explainer.extract.formats.go_templates import HELM
+from explainer.extract.formats.helm_charts import OWN_VALUES, chart_around, chart_values
 from explainer.extract.job import Job, Product
+from explainer.extract.line_shapes import looks_like_schedule, split_line
 from explainer.extract.reader import jobs_as_if_at
 
-_TEMPLATES = [f"templates/{'*/' * depth}*.y*ml" for depth in range(3)]
+_TEMPLATES = [f"templates/{'*/' * depth}*" for depth in range(3)]
+_CRON_JOB = re.compile(r"""(?m)^kind: ["']?CronJob""")
+_SCHEDULE_KEY = re.compile(r"(?i).*schedule|cron")
+# Under these keys a schedule is the application's own, or another operator's.
+_NOT_KUBERNETES = re.compile(
+    r"(?i).*env(?:ironment|vars?|s)?|.*config(?:uration|maps?)?|properties"
+)
+_SETTING = re.compile(r"(?i)zone|enable|suspend|minute|hour|day")
 
 
 def read(file: File) -> Iterator[Job]:
-    if "/templates/" in file.own_path or not (chart := next(file.nearest("Chart.yaml"), None)):
+    if "/templates/" in file.own_path or not (chart := chart_around(file)):
         return
-    for template in chart.beside(*_TEMPLATES):
-        if "schedule" in template.text:
-            filled = File(template.path, template.text, file.project, filled_by=file)
-            for found in jobs_as_if_at(filled, filled.path, lambda each: each is not FALLBACK):
-                if found.file and found.file.path == file.path:
-                    yield found
+    templates = [*chart.beside(*_TEMPLATES, *(f"charts/*/{each}" for each in _TEMPLATES))]
+    rendered = list(_rendered(templates, file))
+    if not (rendered or file.has("chedule", "cron")):
+        return
+    here = [job for job in rendered if job.file and job.file.path == file.path]
+    yield from (job for job in here if job.dialect)
+    if file.name in OWN_VALUES:
+        file.taken |= _overridden_lines(file)
+    elif any(_SETTING.search(node.key) for node in scalars(file)):
+        yield from _changed(rendered, list(_rendered(templates, None)), file)
+    # A chart of Argo CD's Applications hands its values on to the charts beside it.
+    if any("kind: Application" in each.text for each in templates):
+        templates += chart.beside(*(f"../*/{each}" for each in _TEMPLATES))
+    if any(_CRON_JOB.search(each.text) for each in templates):
+        used = file.taken | {job.line for job in here}
+        for node in scalars(file):
+            if node.line not in used and _is_for_cron_job(node):
+                yield _unrendered(node, file, templates)
 
 
-PRODUCT = Product(("*values*.yaml", "*values*.yml"), ("cron", "schedul", " *"), read)
+def read_release(file: File) -> Iterator[Job]:
+    for release, name in manifests(file, "HelmRelease"):
+        for node in release["spec"]["values"].descendants():
+            if node.key == "schedule" and node.text and _is_under_cron_job(node):
+                yield _job(node, node.outer.loosely("timezone"), name)
+
+
+def _rendered(templates: list[File], values: File | None) -> Iterator[Job]:
+    for template in templates:
+        if template.name.endswith((".yaml", ".yml")) and template.has("schedule", "CRON", "Cron"):
+            filled = File(template.path, template.text, template.project, filled_by=values)
+            yield from jobs_as_if_at(filled, filled.path, lambda each: each is not PRODUCT)
+
+
+def _changed(jobs: list[Job], usual: list[Job], file: File) -> Iterator[Job]:
+    """Yield the jobs that a file switches on or moves, though their schedule stands elsewhere."""
+
+    def runs(job: Job) -> object:
+        return job.line, job.text, job.zone and job.zone.name, job.disabled
+
+    known = set(map(runs, usual))
+    line = next(node.line for node in scalars(file) if _SETTING.search(node.key))
+    for job in jobs:
+        is_elsewhere = job.dialect and not (job.file and job.file.path == file.path)
+        if is_elsewhere and not job.disabled and runs(job) not in known:
+            yield replace(job, file=None, line=line)
+
+
+def _overridden_lines(file: File) -> set[int]:
+    """Return the lines of a subchart's values that its parent replaces."""
+    places = (node.place for node in chart_values(file, None)[0].descendants() if node.text)
+    kept = {place.line for place in places if place and place.file.path == file.path}
+    return {node.line for node in scalars(file)} - kept
+
+
+def _is_under_cron_job(node: Node) -> bool:
+    """Whether the nearest key that tells what a value is for speaks of a CronJob."""
+    for owner in node.outer.outwards():
+        if _NOT_KUBERNETES.fullmatch(owner.key):
+            return False
+        if re.search("cron[_-]?job", f"{owner.key.lower()} {owner['type'].word}"):
+            return True
+    return False
+
+
+def _is_for_cron_job(node: Node) -> bool:
+    if not (_SCHEDULE_KEY.fullmatch(node.key) and looks_like_schedule(text := node.text or "")):
+        return False
+    is_applications = any(_NOT_KUBERNETES.fullmatch(each.key) for each in node.outer.outwards())
+    # Six fields or `cron(...)` are more likely meant for another scheduler than mistyped.
+    has_its_shape = text[0] == "@" or (split_line(text).fields == 5 and "(" not in text)
+    return not split_line(text).command and (
+        _is_under_cron_job(node) or (has_its_shape and not is_applications)
+    )
+
+
+def _unrendered(node: Node, file: File, templates: list[File]) -> Job:
+    """Make the job for a value that we did not see a template use. One may set its zone."""
+    sets_zone = any("timeZone" in each.text for each in templates)
+    zone = node.outer.loosely("timezone") if sets_zone else ABSENT
+    job = _job(node, zone if zone.value or not sets_zone else Node(UNKNOWN, 1), None)
+    job = replace(job, rendered_by=HELM)
+    if file.name not in OWN_VALUES:
+        return job
+    path = ".".join(each.key for each in reversed([*node.outwards()]))
+    return replace(job, assumed=(*job.assumed, default_of(f".Values{path}", job.text)))
+
+
+def _job(node: Node, zone: Node, name: str | None) -> Job:
+    owner = node.outer
+    is_off = owner.loosely("suspend", "suspended").is_true or any(
+        each["enabled"].is_false for each in owner.outwards()
+    )
+    return schedule_at(
+        node,
+        "kubernetes",
+        zone,
+        disabled=is_off,
+        zone_is_exact=True,
+        name=known_text(owner["name"]) or name or owner.key or None,
+    )
+
+
+PRODUCT = Product(
+    ("*values*.yaml", "*values*.yml"), ("cron", "schedul", " *", "zone", "enable"), read
+)
+RELEASE = Product(YAML, ("helmrelease",), read_release)

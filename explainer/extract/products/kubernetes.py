@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterator
 from msgspec.structs import replace
 
 from explainer.errors import ScheduleError
+from explainer.extract.assumptions import default_of
 from explainer.extract.configs import known_text, schedule_at, unread_zone
 from explainer.extract.file import File
 from explainer.extract.formats import (
@@ -20,7 +21,7 @@ from explainer.extract.formats import (
     mappings,
 )
 from explainer.extract.job import Job, Product, Zone
-from explainer.extract.products.kustomize import patched_specs
+from explainer.extract.products.kustomize import built_from
 from explainer.extract.shell.hosts import with_container
 
 # A row of `kubectl get cronjob`. Older versions have no column for the zone.
@@ -49,21 +50,23 @@ def read(file: File) -> Iterator[Job]:
                 yield schedule_at(misplaced, "kubernetes", error=error)
             continue
         remarks = unread_zone(f"spec.{setting}", spec, job, inner, inner["template"]["spec"])
-        as_written = known_text(job["metadata"]["name"]), spec
-        for name, final in patched_specs(file, job) or [as_written]:
-            zone = final[setting] or file.parsed(_included_zone)
-            found = schedule_at(
-                schedule,
-                "kubernetes",
-                zone,
-                disabled=final["suspend"].is_true,
-                name=name or _name_in_chart(file, job),
-                zone_is_exact=True,
-                remarks=remarks,
-            )
-            found = with_container(found, final["jobTemplate"]["spec"]["template"]["spec"])
-            is_empty = zone.text == "" and not is_terraform
-            yield replace(found, zone=Zone("")) if is_empty else found
+        if (built := built_from(file, job, schedule)) is not None:
+            yield from (replace(each, remarks=remarks) for each in built)
+            continue
+        # A block of a Helm template that is not followed may set the zone.
+        hidden = Node(UNKNOWN, 1) if spec[UNKNOWN] else file.parsed(_included_zone)
+        zone = spec[setting] or hidden
+        found = schedule_at(
+            schedule,
+            "kubernetes",
+            zone,
+            disabled=spec["suspend"].is_true,
+            name=known_text(job["metadata"]["name"]) or _name_in_chart(file, job),
+            zone_is_exact=True,
+            remarks=remarks,
+        )
+        found = with_container(found, inner["template"]["spec"])
+        yield replace(found, zone=Zone("")) if zone.text == "" and not is_terraform else found
 
 
 def _name_in_chart(file: File, job: Node) -> str | None:
@@ -105,7 +108,11 @@ def _included_zone(file: File) -> Node:
 def _parameters(file: File) -> Callable[[Node], Node | None]:
     """The parameters of an OpenShift template."""
     given = (each for top in documents(file) for each in top["parameters"].items)
-    values = {f"${{{each['name'].text}}}": each["value"] for each in given if each["value"].value}
+    values = {
+        f"${{{name}}}": replace(value, assumed=(default_of(name, value.text),))
+        for name, value in ((each["name"].text, each["value"]) for each in given)
+        if value.value
+    }
     return lambda node: values.get(node.text or "")
 
 

@@ -7,6 +7,7 @@ from operator import getitem
 
 from msgspec.structs import replace
 
+from explainer.extract.assumptions import default_of
 from explainer.extract.configs import borrowed, schedule_at
 from explainer.extract.file import File
 from explainer.extract.formats import ABSENT, YAML, Node, documents, mappings
@@ -48,7 +49,9 @@ def _setting(top: Node, node: Node) -> Node | None:
     if not (found := _OWN_SETTING.fullmatch(node.text or "")):
         return None
     value = reduce(getitem, found[1].split("."), top)
-    return value or (Node(found[2], 1) if found[2] else None)
+    return value or (
+        Node(found[2], 1, assumed=(default_of(found[1], found[2]),)) if found[2] else None
+    )
 
 
 PRODUCT = Product((*YAML, "serverless*.json"), ("schedul",), read)

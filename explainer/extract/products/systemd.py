@@ -7,11 +7,12 @@ from math import ceil
 from msgspec.structs import replace
 
 from explainer.errors import ScheduleError
+from explainer.extract.assumptions import default_of
 from explainer.extract.file import File
 from explainer.extract.formats import SCRIPTS, is_flat, scalars
 from explainer.extract.formats.node import plain_name
 from explainer.extract.job import Job, Product, Remark
-from explainer.extract.placeholders import PLACEHOLDER, default_in
+from explainer.extract.placeholders import PLACEHOLDER, default_in, variable_in
 from explainer.extract.shell.hosts import with_service
 
 _LINE = re.compile(
@@ -67,7 +68,7 @@ def read_scripts(file: File) -> list[Job]:
     keys = r"oncalendar$|^calendar $" if file.has("systemd-analyze") else "oncalendar$"
     values = scalars(file) if is_flat(file) and not any(_settings(file)) else ()
     return [
-        Job(node.line, _known(node.text), "systemd", adds_up=True)
+        _job(node.line, node.text)
         for node in values
         if node.text and re.search(keys, plain_name(node.key))
     ]
@@ -108,7 +109,7 @@ def _own_schedules(file: File) -> tuple[list[Job], bool]:
     for line, section, setting in _settings(file):
         value = re.sub(r"\\\n(?:\s*+[#;].*\n)*", " ", setting["value"]).strip()
         is_calendar = setting["key"].lower() == "oncalendar"
-        found = Job(line, _known(value), "systemd", name=_timer_name(file), adds_up=True)
+        found = replace(_job(line, value), name=_timer_name(file))
         if setting["key"] == "RandomizedDelaySec":
             continue
         if is_calendar and (setting["key"] != "OnCalendar" or not setting["equals"]):
@@ -149,10 +150,13 @@ def _seconds(span: str) -> int | None:
     return ceil(sum(number * _SECONDS[unit] for number, unit in parts)) if is_known else None
 
 
-def _known(value: str) -> str | None:
+def _job(line: int, value: str) -> Job:
+    job = Job(line, value, "systemd", adds_up=True)
     if "%" not in value and not PLACEHOLDER.search(value):
-        return value
-    return default[0] if (default := default_in(value)) else None
+        return job
+    if default := default_in(value):
+        return replace(job, text=default[0], assumed=(default_of(variable_in(value), default[0]),))
+    return replace(job, text=None, needs=variable_in(value))
 
 
 _WORDS = ("oncalendar", "bootsec", "startupsec", "activesec")

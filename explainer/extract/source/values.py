@@ -42,7 +42,7 @@ _SETTING = re.compile(
 )
 
 
-class Step(Struct, frozen=True):
+class Reduction(Struct, frozen=True):
     """One step from an expression towards its value."""
 
     code: Code
@@ -57,16 +57,16 @@ def resolved(code: Code | None, depth: int = 0) -> Code:
     return steps[-1].code if steps else code
 
 
-def steps_from(code: Code, depth: int = 0) -> list[Step]:
-    def follow() -> list[Step]:
+def steps_from(code: Code, depth: int = 0) -> list[Reduction]:
+    def follow() -> list[Reduction]:
         simpler = _simpler(code, depth + 1) if depth < _DEEPEST else None
-        step = Step(simpler) if isinstance(simpler, Code) else simpler
+        step = Reduction(simpler) if isinstance(simpler, Code) else simpler
         return [step, *steps_from(step.code, depth + 1)] if step else []
 
     return [] if code.is_string else code.source.once((code.start, code.end), follow)
 
 
-def _simpler(code: Code, depth: int) -> Code | Step | None:
+def _simpler(code: Code, depth: int) -> Code | Reduction | None:
     source, masked = code.source, code.masked
     if _setting(code):
         return None
@@ -87,7 +87,7 @@ def _simpler(code: Code, depth: int) -> Code | Step | None:
     return None
 
 
-def _first_set(choices: list[Code], depth: int) -> Step | None:
+def _first_set(choices: list[Code], depth: int) -> Reduction | None:
     """Evaluate `a || b || c`, taking each variable without a known value to be unset."""
     unset = None
     for choice in choices[:-1]:
@@ -95,9 +95,9 @@ def _first_set(choices: list[Code], depth: int) -> Step | None:
         if final.masked in ("0", '""'):
             return None  # whether these count as set depends on the operator and the language
         if final.is_string or final.masked.isdigit() or _setting(final):
-            return Step(choice, unset)
+            return Reduction(choice, unset)
         unset = unset or variable_name(final) or "?"
-    return None if choices[-1].masked in _NULLS else Step(choices[-1], unset)
+    return None if choices[-1].masked in _NULLS else Reduction(choices[-1], unset)
 
 
 def variable_name(code: Code) -> str | None:
@@ -124,7 +124,7 @@ def _setting(code: Code) -> str | None:
     return setting(code.source.file, name) if name else None
 
 
-def _result_of(call: Call, depth: int) -> Code | Step | None:
+def _result_of(call: Call, depth: int) -> Code | Reduction | None:
     if _CONVERSION.fullmatch(call.name):
         return call.argument(0, "default")
     if not _WITH_DEFAULT.fullmatch(call.method):
@@ -140,7 +140,7 @@ def _result_of(call: Call, depth: int) -> Code | Step | None:
     is_name = default and call.method == "get" and re.fullmatch(r'"[a-z_][\w.-]*"', default.masked)
     if is_name or not default or default.masked in _NULLS:
         return None
-    return Step(default, name or "?")
+    return Reduction(default, name or "?")
 
 
 def config_value(source: Source, name: str) -> Code | None:
@@ -155,7 +155,7 @@ def config_value(source: Source, name: str) -> Code | None:
     return value
 
 
-def _member(owner: Code, name: str, depth: int) -> Code | Step | None:
+def _member(owner: Code, name: str, depth: int) -> Code | Reduction | None:
     source, called = owner.source, owner.masked
     if value := entries(owner, depth).get(name):
         return value
@@ -164,7 +164,7 @@ def _member(owner: Code, name: str, depth: int) -> Code | Step | None:
         # An instance has its class's defaults, unless the class reads the environment.
         is_plain = not (made.positional or made.keywords or member_writes(source, name))
         value = member_of(made.method, name, holder) if is_plain else None
-        return value and Step(value, name)
+        return value and Reduction(value, name)
     if not re.fullmatch(r"[\w$.:]++", called) or holder.masked.startswith(("{", "[")):
         return None
     for home, imported in () if member_writes(source, name) else imports_of(source, called):

@@ -26,7 +26,8 @@ spec:
 {{- end }}
 {{- end }}
 """,
-        "values.yaml": "jobs:\n  a: {enabled: true, at: 1 1 * * *}\n  b: {at: 2 1 * * *}\n"
+        "values.yaml": "jobs:\n  a: {enabled: true, at: 1 1 * * *}\n"
+        "  b: {enabled: no, at: 2 1 * * *}\n"
         "  c: {enabled: true, suspend: true, at: 3 1 * * *}\nother: {cron: 4 1 * * *}\n",
         "values-prod.yaml": "jobs:\n  a: {at: 5 1 * * 7}\n",
     }
@@ -35,7 +36,7 @@ spec:
         "Kubernetes | 1 1 * * * | Asia/Seoul",
         "Kubernetes | 2 1 * * * | Asia/Seoul | off",
         "Kubernetes | 3 1 * * * | Asia/Seoul | off",
-        "? | 4 1 * * *",
+        "Kubernetes | 4 1 * * * | zone-placeholder",
     ]
 
 

@@ -1,0 +1,111 @@
+"""Finds the value of an Ansible variable, where every place that can set it agrees."""
+
+import re
+from collections.abc import Iterator
+from functools import lru_cache
+
+from msgspec.structs import replace
+
+from explainer.extract.assumptions import default_of
+from explainer.extract.file import File, Project
+from explainer.extract.formats import UNKNOWN, Node, documents
+from explainer.extract.formats.jinja_values import UndefinedError, UnknownValueError
+
+_ENDINGS = (".yml", ".yaml", ".ini", "hosts", "inventory")
+_SETS_VARIABLES = re.compile(r"(?m)\b(?:hosts|vars|set_fact|register|dependencies):")
+_OF_INVENTORY = re.compile(r"/(?:group|host)_vars/")
+_FOR_ALL_HOSTS = re.compile(r"/group_vars/all(?:[./]|$)")
+_IN_INI = re.compile(r"""(?m)(?:^|[ \t])(\w++) *+= *+("[^"\n]*+"|'[^'\n]*+'|\S++)""")
+_Setting = tuple[File, Node]
+
+
+def find_variable(name: str, task: Node, file: File) -> Node:
+    """Return a variable's value for a task. It is marked as assumed if it is only a default.
+
+    Raises UnknownValueError if the value depends on the host or on the play.
+    """
+    own = next((each["vars"][name] for each in task.outwards() if each["vars"][name]), None)
+    own = own or _in_role(file, "vars").get(name)
+    settings = _settings(file.project).get(name, []) if file.project else []
+    if own:  # only a fact, a role's parameter or another play's file can outrank it
+        settings = [(home, node) for home, node in settings if not _is_inventory(home)]
+        if any(node.text != own.text for home, node in settings if home.path != file.path) or any(
+            node.outer.key.endswith("set_fact") for _, node in settings
+        ):
+            raise UnknownValueError(name)
+        return own
+    default = _in_role(file, "defaults").get(name)
+    if not settings and not default:
+        raise UndefinedError(name)
+    if not settings and default:
+        return _assumed(name, default)
+    first = settings[0][1]
+    is_agreed = all(_is_same(first, node) for _, node in settings)
+    if is_agreed and any(_FOR_ALL_HOSTS.search(home.path) for home, _ in settings):
+        top = _FOR_ALL_HOSTS.split(settings[0][0].path)[0]
+        # An inventory in a folder of its own may be one of several.
+        return first if file.path.startswith(f"{top}/") else _assumed(name, first)
+    if is_agreed and default and _is_same(first, default):
+        return _assumed(name, default)
+    raise UnknownValueError(name)
+
+
+def _assumed(name: str, node: Node) -> Node:
+    return replace(node, assumed=(default_of(name),))
+
+
+def _is_same(one: Node, other: Node) -> bool:
+    pairs = zip(one.descendants(), other.descendants(), strict=False)
+    return one is other or all(
+        (a.key, a.text, len(a.value or ())) == (b.key, b.text, len(b.value or ())) for a, b in pairs
+    )
+
+
+def _is_inventory(file: File) -> bool:
+    return bool(_OF_INVENTORY.search(file.path)) or not file.name.endswith((".yml", ".yaml"))
+
+
+def _in_role(file: File, folder: str) -> dict[str, Node]:
+    return file.parsed(_role_variables)[folder]
+
+
+def _role_variables(file: File) -> dict[str, dict[str, Node]]:
+    """Read `defaults` and `vars` of the role whose `tasks` folder the file is in."""
+    _, is_in_role, below = file.own_path.rpartition("/tasks/")
+    up = "../" * (below.count("/") + 1)
+    found: dict[str, dict[str, Node]] = {"defaults": {}, "vars": {}}
+    for folder, names in found.items() if is_in_role else ():
+        for each in file.beside(f"{up}{folder}/main.y*ml", f"{up}{folder}/main/*.y*ml"):
+            names.update(pair for top in documents(each) for pair in top.pairs())
+    return found
+
+
+@lru_cache(2)
+def _settings(project: Project) -> dict[str, list[_Setting]]:
+    """Map each variable to all the places that set it, other than the roles' defaults."""
+    found: dict[str, list[_Setting]] = {}
+    paths = project.paths_under(project.root or "/", _may_set_variables)
+    for file in filter(None, map(project.file, paths)):
+        for name, node in _set_in(file):
+            found.setdefault(name, []).append((file, node))
+    return found
+
+
+def _may_set_variables(path: str) -> bool:
+    is_named = path.endswith(_ENDINGS) or re.search(r"_vars/|/inventor(?:y|ies)/", path)
+    return bool(is_named) and "/molecule/" not in path
+
+
+def _set_in(file: File) -> Iterator[tuple[str, Node]]:
+    if re.search(r"(?:/|_)vars(?:/|\.ya?ml$)", file.own_path):
+        yield from (pair for top in documents(file) for pair in top.pairs())
+    elif not file.name.endswith((".yml", ".yaml")):
+        for name, text in _IN_INI.findall(file.text):
+            yield name, Node(text.strip("\"'"), 1, key=name, is_plain=text[0] not in "\"'")
+    elif _SETS_VARIABLES.search(file.text):
+        for mapping in (each for top in documents(file) for each in top.mappings()):
+            key = mapping.key.rpartition(".")[2]
+            if key in ("vars", "set_fact", "roles", "dependencies") or mapping.outer.key == "hosts":
+                yield from mapping.pairs()
+            elif name := mapping["register"].text:
+                yield name, Node(UNKNOWN, 1)

@@ -1,0 +1,72 @@
+"""The values that a Helm chart's templates get: its own, under its parent's and a named file's."""
+
+from functools import reduce
+from operator import getitem
+
+from msgspec.structs import replace
+
+from explainer.extract.assumptions import CONDITION, default_of
+from explainer.extract.file import File
+from explainer.extract.formats.go_templates import Context
+from explainer.extract.formats.go_values import value_of
+from explainer.extract.formats.node import ABSENT, Node
+from explainer.extract.formats.yaml_trees import placed_trees
+
+OWN_VALUES = ("values.yaml", "values.yml")
+
+
+def chart_around(file: File) -> File | None:
+    return next(file.nearest("Chart.yaml"), None)
+
+
+def chart_values(file: File, named: File | None) -> tuple[Node, Context]:
+    """Return the values of the chart that a file is in, and whether its parent leaves it out.
+
+    `named` is a file given with `--values`. The values are absent if there is no chart.
+    """
+    if not (chart := chart_around(file)):
+        return ABSENT, Context()
+    owner = named and chart_around(named)
+    values = Node({}, 1)
+    for own in chart.beside(*OWN_VALUES):
+        values = own.parsed(_defaults)
+    if named and owner and owner.path == chart.path and named.name not in OWN_VALUES:
+        values = _merged(values, named.parsed(_top))
+    is_subchart = chart.folder.split("/")[-2:-1] == ["charts"]
+    if not (is_subchart and (parent := next(chart.beside("../../Chart.yaml"), None))):
+        return values, Context()
+    outer, context = chart_values(parent, named)
+    name = chart.parsed(_top)["name"].text or ""
+    listed = (each for each in parent.parsed(_top)["dependencies"].items)
+    dependency = next((each for each in listed if each["name"].text == name), ABSENT)
+    key = dependency["alias"].text or name
+    values = _merged(_merged(values, outer[key]), Node({"global": outer["global"]}, 1))
+    return values, _with_condition(context, dependency, _merged(outer, Node({key: values}, 1)))
+
+
+def _with_condition(context: Context, dependency: Node, values: Node) -> Context:
+    """Apply a dependency's `condition`: the first of its paths that is true or false decides."""
+    for path in map(str.strip, (dependency["condition"].text or "").split(",")):
+        switch = value_of(reduce(getitem, path.split("."), values), f".Values.{path}")
+        if switch.data is False:
+            return replace(context, is_off=True, assumed=switch.assumed)
+        if switch.data is True:
+            return context
+    return replace(context, assumed=(CONDITION,)) if dependency["tags"] else context
+
+
+def _top(file: File) -> Node:
+    return next(iter(placed_trees(file, file.text)), Node({}, 1))
+
+
+def _defaults(file: File) -> Node:
+    top = next(iter(placed_trees(file, file.text)), Node({}, 1))
+    for node in top.descendants():
+        node.assumed = (default_of(None),)
+    return top
+
+
+def _merged(under: Node, over: Node) -> Node:
+    if not (isinstance(under.value, dict) and isinstance(over.value, dict)):
+        return over or under
+    return Node(under.value | {key: _merged(under[key], n) for key, n in over.pairs()}, over.line)
