@@ -117,10 +117,11 @@ def test_a_file_of_values_that_switches_a_job_on(checked):
 def test_values_that_no_template_is_seen_to_use_get_kubernetes_rules(listed):
     values = "a: {schedule: 1 1 * * 7}\nenv: {schedule: 2 1 * * 7}\nb: {cron: 0 3 1 * * *}\n"
     template = cron_job('schedule: {{ include "at" . }}')
-    assert listed(chart(values, template))[1:] == [
+    assert listed(chart(values, template)) == [
         "Kubernetes | 1 1 * * 7 | out-of-range",
         "? | 2 1 * * 7",
         "? | 0 3 1 * * *",
+        "Kubernetes | placeholder",
     ]
     assert listed(chart(values, "kind: Service"))[0] == "? | 1 1 * * 7"
 

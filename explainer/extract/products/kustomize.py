@@ -152,4 +152,4 @@ PRODUCT = Product(
     ("patch", "components", "replacements", "transformers"),
     read,
 )
-PATCH = Product((*YAML, *JSON), ("/spec/schedule", "path: /spec\n"), read_patch)
+PATCH = Product((*YAML, *JSON), ("/spec/schedule", "path: /spec"), read_patch)
