@@ -53,6 +53,11 @@ class Finding(Struct, frozen=True, gc=False):
         """The warnings that ask for a change. Switching a job off is deliberate."""
         return [each for each in self.warnings if each.code != SWITCHED_OFF]
 
+    @property
+    def off_reason(self) -> str | None:
+        """The sentence that says why the job is off, if it is."""
+        return next((each.message for each in self.warnings if each.code == SWITCHED_OFF), None)
+
 
 class Skipped(Struct, frozen=True):
     """A file that may hold schedules, and was not read."""
@@ -96,14 +101,23 @@ class Together(Struct, frozen=True):
     times: int  # in how many minutes of the week they all start
 
 
+class Peak(Struct, frozen=True):
+    """An hour of the day in which many jobs start."""
+
+    hour: int  # from 0 to 23
+    jobs: list[int]  # how many start in it on each day of the week, from Monday
+
+
 class Timeline(Struct, frozen=True):
     """The coming week, on the viewer's clock. The first 24 hours are the coming day."""
 
     timezone: str
     hours: list[Hour]  # 168, from the current one; runs that are already past do not count
     rows: list[Row]  # one for each `ok` schedule
-    busiest: list[int]  # indexes into `hours`, most runs first; only hours above the average
+    busiest: list[int]  # for each of `peaks`, the index into `hours` of its busiest day
     together: list[Together]  # the largest groups first
+    peaks: list[Peak]  # the most jobs first
+    frequent: list[int]  # schedules that run every few minutes; they join no peak and no group
 
 
 class Report(Struct, frozen=True):

@@ -3,7 +3,8 @@
 A schedule's week is one integer, with a bit for each minute in which it starts.
 """
 
-from collections.abc import Iterator
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
 from datetime import UTC, datetime, timedelta
 from itertools import pairwise
 from zoneinfo import ZoneInfo
@@ -11,7 +12,7 @@ from zoneinfo import ZoneInfo
 from msgspec import Struct
 from msgspec.structs import replace
 
-from explainer.check.report import Hour, Row, Timeline, Together
+from explainer.check.report import Hour, Peak, Row, Timeline, Together
 from explainer.diagnose.job_runs import JobRuns
 from explainer.engine.days import mask_of, union
 from explainer.engine.search import find_runs, zone_of
@@ -22,6 +23,7 @@ from explainer.engine.zones import changes_between, offset_at
 
 HOURS = 7 * 24
 MAX_GROUPS, MAX_BUSIEST = 10, 5
+FREQUENT = 15 * 60  # seconds; a job that runs this often is in every hour, and in most groups
 _MINUTES = HOURS * 60
 _MINUTE, _SECOND = timedelta(minutes=1), timedelta(seconds=1)
 _END_OF_TIME = datetime(LAST_YEAR, 12, 20, tzinfo=UTC)
@@ -37,33 +39,53 @@ def timeline_of(jobs: list[TimelineJob], after: datetime, view: ZoneInfo) -> Tim
     after = min(after, _END_OF_TIME).replace(microsecond=0)
     clock = after.astimezone(view)
     start = after - timedelta(minutes=clock.minute, seconds=after.second)
-    rows = []
+    rows, frequent, ranked = [], [], []
     starts: dict[int, int] = {}
     for job in jobs:
         if isinstance(timing := job.runs.timing, Interval):
             # An interval's phase depends on when it was set up, so it joins no group.
-            rows.append(Row(job.schedule, _interval_counts(timing.seconds, job.runs, start, after)))
-            continue
-        minutes, counts = _calendar_counts(job.runs, start, after)
+            counts = per_hour = _interval_counts(timing.seconds, job.runs, start, after)
+            minutes, is_frequent = 0, timing.seconds <= FREQUENT
+        else:
+            minutes, per_hour, counts = _calendar_counts(job.runs, start, after)
+            is_frequent = max(per_hour) >= HOUR // FREQUENT
         rows.append(Row(job.schedule, counts))
-        if not job.is_example:
+        if is_frequent:
+            frequent.append(job.schedule)
+        elif not job.is_example:
+            ranked.append(per_hour)
             starts[job.schedule] = minutes
 
-    columns = zip(*(row.runs for row in rows), strict=True) if rows else [()] * HOURS
     hours = [
         Hour((start + timedelta(hours=n)).astimezone(view), sum(runs), len(runs) - runs.count(0))
-        for n, runs in enumerate(columns)
+        for n, runs in enumerate(_by_hour([row.runs for row in rows]))
     ]
-    average = sum(hour.runs for hour in hours) / HOURS
-    # The current hour is partly over, which must not make every other one look busy.
-    floor = max(average, min(hour.runs for hour in hours[1:]))
-    busy = [n for n, hour in enumerate(hours) if hour.runs > floor]
-    busiest = sorted(busy, key=lambda n: -hours[n].runs)[:MAX_BUSIEST]
+    peaks = _peaks(hours, [len(each) - each.count(0) for each in _by_hour(ranked)])
     together = [
         Together(members, (start + minute * _MINUTE).astimezone(view), times)
         for members, minute, times in _groups(starts)
     ]
-    return Timeline(view.key, hours, rows, busiest, together)
+    return Timeline(view.key, hours, rows, [*peaks], together, [*peaks.values()], frequent)
+
+
+def _by_hour(rows: list[list[int]]) -> Iterable[tuple[int, ...]]:
+    return zip(*rows, strict=True) if rows else [()] * HOURS
+
+
+def _peaks(hours: list[Hour], jobs: list[int]) -> dict[int, Peak]:
+    """Rank the hours of the day by the jobs that start in them. A key is an index into `hours`."""
+    usual = max(min(jobs[1:]), 1)  # hourly jobs make no hour busier than another
+    by_weekday: dict[int, list[int]] = defaultdict(lambda: [0] * 7)
+    busiest: dict[int, int] = {}
+    # The current hour is partly over, so among equals it comes last.
+    for index in sorted(range(HOURS), key=lambda index: (-jobs[index], index or HOURS)):
+        start = hours[index].start
+        week = by_weekday[start.hour]
+        week[start.weekday()] = max(week[start.weekday()], jobs[index])
+        if jobs[index] > usual:
+            busiest.setdefault(start.hour, index)
+    order = sorted(busiest, key=lambda hour: (-jobs[busiest[hour]], -sum(by_weekday[hour]), hour))
+    return {busiest[hour]: Peak(hour, by_weekday[hour]) for hour in order[:MAX_BUSIEST]}
 
 
 def _interval_counts(step: int, runs: JobRuns, start: datetime, after: datetime) -> list[int]:
@@ -74,8 +96,13 @@ def _interval_counts(step: int, runs: JobRuns, start: datetime, after: datetime)
     return [later - earlier for earlier, later in pairwise(so_far)]
 
 
-def _calendar_counts(runs: JobRuns, start: datetime, after: datetime) -> tuple[int, list[int]]:
-    """The minutes with a start that is still to come, and the runs in each hour."""
+def _calendar_counts(
+    runs: JobRuns, start: datetime, after: datetime
+) -> tuple[int, list[int], list[int]]:
+    """Return the minutes with a start that is still to come, and two counts for each hour.
+
+    The first count is of all its minutes with a start, and the second of its runs still to come.
+    """
     calendars = calendars_of(runs.timing)
     minutes = union(
         _minutes_of(each, zone_of(each, runs.zone), start, runs.days_later) for each in calendars
@@ -89,11 +116,11 @@ def _calendar_counts(runs: JobRuns, start: datetime, after: datetime) -> tuple[i
     seconds = calendars[0].seconds if calendars else (0,)
     now = (after - start) // _MINUTE
     still_due = sum(second > after.second for second in seconds) if minutes >> now & 1 else 0
-    minutes &= _between(now + 1, _MINUTES)
     bits = f"{minutes:0{_MINUTES}b}"
-    counts = [bits.count("1", end - 60, end) * len(seconds) for end in range(_MINUTES, 0, -60)]
-    counts[0] += still_due
-    return minutes | bool(still_due) << now, counts
+    per_hour = [bits.count("1", end - 60, end) for end in range(_MINUTES, 0, -60)]
+    counts = [count * len(seconds) for count in per_hour]
+    counts[0] = (minutes & _between(now + 1, 60)).bit_count() * len(seconds) + still_due
+    return minutes & _between(now + (not still_due), _MINUTES), per_hour, counts
 
 
 def _between(first: int, end: int) -> int:

@@ -55,3 +55,17 @@ def test_a_job_for_every_second_is_counted_not_listed():
     timeline = check_text("* * * * * *", after="2027-01-04T00:00:00Z").timeline
     assert sum(hour.runs for hour in timeline.hours) == 7 * 86400 - 1
     assert timeline.busiest == []
+
+
+def test_hours_are_ranked_by_their_jobs_and_frequent_ones_are_left_out():
+    lines = ["* 4 * * *", "*/5 * * * *", "30 * * * *", "0 0 * * *", "9 0 * * *", "0 9 * * 1-5"]
+    text = "".join(f"{line} /opt/job\n" for line in lines)
+    timeline = check_text(text, after="2027-01-04T00:20:00Z").timeline
+    assert timeline.frequent == [0, 1]
+    assert [(peak.hour, peak.jobs) for peak in timeline.peaks] == [
+        (0, [3] * 7),
+        (9, [2, 2, 2, 2, 2, 1, 1]),
+    ]
+    assert timeline.busiest == [24, 9]
+    assert timeline.together == []
+    assert (timeline.hours[4].runs, timeline.hours[4].jobs) == (73, 3)

@@ -2,12 +2,14 @@
 
 import sys
 from collections.abc import Iterator
+from shutil import get_terminal_size
 from time import monotonic
 from typing import Any
 
 import click
 from msgspec.structs import asdict
 
+from explainer.check import documents
 from explainer.check.report import Change, Finding
 from explainer.cli import check_ci, check_text
 from explainer.cli.streams import print_json
@@ -27,15 +29,16 @@ _PATH = click.Path(exists=True, readable=False, allow_dash=True)
 @click.option(
     "--format",
     "style",
-    type=click.Choice(["text", "github", "json", "sarif"]),
+    type=click.Choice(["text", "json", "markdown", "csv", "github", "sarif"]),
     default="text",
     show_default=True,
-    help="`github` prints GitHub Actions' annotations; `sarif` is for code scanning.",
+    help="`markdown` and `csv` list the jobs as a document. `github` prints GitHub Actions' "
+    "annotations, and `sarif` is for code scanning.",
 )
 @click.option("--json", "as_json", is_flag=True, help="The same as --format json.")
 @click.option("-q", "--quiet", is_flag=True, help="List only errors and warnings.")
 @click.option("--since", metavar="GIT_REV", help="List only what has changed since this commit.")
-@click.option("--timeline", is_flag=True, help="Show the busiest hours, and jobs that coincide.")
+@click.option("--timeline", is_flag=True, help="Show the coming week's busiest times.")
 @click.option("--ignore", multiple=True, metavar="CODE", help="Silence this warning everywhere.")
 @click.option("--dialect", help="For schedules whose file does not settle it.  [default: detected]")
 @click.option("--timezone", help="The zone of the machines that run the jobs.  [default: UTC]")
@@ -80,7 +83,12 @@ def command(
     if as_json or style == "json":
         print_json(asdict(checker.report()) | ({} if changes is None else {"changes": changes}))
     elif style == "text":
-        click.echo("\n".join(_texts(checker, findings, changes, quiet, timeline)))
+        click.echo("\n\n".join(filter(None, _texts(checker, findings, changes, quiet, timeline))))
+    elif style in documents.FORMATS:
+        listed = [f for f in findings if not quiet or f.status == "error" or f.concerns]
+        click.echo(documents.FORMATS[style].write(listed, checker.words).encode(), nl=False)
+        if checker.skipped:
+            click.echo(check_text.TextReport(checker.words).skipped(checker.skipped), err=True)
     else:
         notes = list(check_ci.notes_on(findings, checker.skipped, changes or [], checker.words))
         if style == "sarif":
@@ -127,16 +135,13 @@ def _texts(
     is_quiet: bool,
     has_timeline: bool,
 ) -> Iterator[str]:
-    words = checker.words
-    if changes is None or is_quiet:
-        listed = (f for f in findings if not is_quiet or f.status == "error" or f.concerns)
-        yield from (check_text.finding_text(finding, words) for finding in listed)
-    else:
-        yield from (check_text.change_text(change, words) for change in changes)
+    """Yield the parts of the text. What needs action comes last, where a terminal leaves it."""
+    width = get_terminal_size().columns if sys.stdout.isatty() else None
+    text = check_text.TextReport(checker.words, width)
+    if not is_quiet:
+        yield from [text.jobs(findings)] if changes is None else map(text.change, changes)
     if has_timeline:
-        yield from check_text.timeline_texts(checker.report(), words)
-    if checker.skipped:
-        yield check_text.skipped_text(checker.skipped, words)
-    if changes is not None:
-        yield check_text.changes_summary_text(changes, words)
-    yield check_text.summary_text(findings, words)
+        yield from text.timeline(checker.report())
+    yield text.skipped(checker.skipped)
+    yield text.problems(findings)
+    yield text.summary(findings, checker.skipped, changes)

@@ -37,12 +37,27 @@ def files_in(result):
     return [Path(finding["file"]).as_posix() for finding in json.loads(result.stdout)["schedules"]]
 
 
-def test_it_prints_the_place_the_sentence_and_the_next_run(check):
-    assert check({"crontab": GOOD}, "crontab").stdout == (
-        "crontab:1: 12 3 * * *  (Unix cron)  tidy\n"
-        "    At 3:12 AM every day\n"
-        "    Next run: Mon, Jan 4, 2027, 3:12 AM (UTC)\n\n"
-        "Schedules: 1. Errors: 0. Warnings: 0. Unchecked: 0.\n"
+def test_a_pipe_gets_an_aligned_line_a_job_and_the_problems_beside_the_summary(check):
+    files = {
+        "crontab": BAD + GOOD,
+        "app.yaml": "cron: '* 1 * * *'\n",
+        "z.yml": "cron: '0 1 * * *'\nb: [\n",
+    }
+    jobs, *_, problems, summary = check(files, "crontab", "app.yaml", "z.yml").stdout.split("\n\n")
+    assert [re.split("  +", line) for line in jobs.splitlines()[:2]] == [
+        ["crontab:1:", "tidy", "0 99 * * *", "error", "Unix cron"],
+        [
+            *("crontab:2:", "tidy", "12 3 * * *", "At 3:12 AM every day"),
+            *("Mon, Jan 4, 2027, 3:12 AM (UTC)", "Unix cron"),
+        ],
+    ]
+    assert len({re.search("error|Mon,", line).start() for line in jobs.splitlines()}) == 1
+    assert re.findall(r"(?m)^\S+ \w+ \S+", problems) == [
+        "app.yaml:1: warning [stray-star]",
+        "crontab:1: error [out-of-range]",
+    ]
+    assert summary == (
+        "Schedules: 3. Errors: 1. Warnings: 1. Unchecked: 0. Guessed: 1. Assumed: 0. Skipped: 1.\n"
     )
 
 
@@ -76,12 +91,9 @@ def test_a_walk_leaves_out_what_git_ignores(check):
 
 
 def test_standard_input_is_a_crontab_unless_it_is_plainly_something_else(check):
-    assert (
-        "<stdin>:2:  (Unix cron)\n    error [unreadable-line]"
-        in check({}, stdin=GOOD + "tidy\n").stdout
-    )
+    assert "<stdin>:2: error [unreadable-line]" in check({}, stdin=GOOD + "tidy\n").stdout
     manifest = "kind: CronJob\nspec:\n  schedule: '@daily'\n"
-    assert "<stdin>:3: @daily  (Kubernetes)" in check({}, "-", stdin=manifest).stdout
+    assert re.match("<stdin>:3:  @daily .* Kubernetes\n", check({}, "-", stdin=manifest).stdout)
 
 
 def test_annotations_keep_names_and_messages_as_text(check):
@@ -152,13 +164,30 @@ def test_an_unknown_code_cannot_be_ignored(check):
     assert "Did you mean stray-star?" in result.stderr
 
 
-def test_the_timeline_names_the_busiest_hour_and_the_jobs_that_start_together(check):
-    text = check({"crontab": GOOD + "12 3 * * 2 /opt/other\n"}, ".", "--timeline", "-q").stdout
+def test_the_timeline_merges_days_and_lists_the_largest_group_whole(check):
+    nightly = "".join(f"0 0 * * * root /opt/job{n}\n" for n in range(14))
+    others = "0 0 * * 0 root /opt/weekly\n* 4 * * * root /opt/poll\n"
+    text = check({"cron.d/all": nightly + others}, ".", "--timeline", "-q").stdout
     assert text.startswith(
-        "Busiest hours (UTC)\n    Tue, Jan 5, 2027, 3:00 AM: 2 runs\n\n"
-        "Jobs that start together (UTC)\n    Tue, Jan 5, 2027, 3:12 AM: 1 time this week\n"
-        "      crontab:1: 12 3 * * *  (Unix cron)  tidy\n"
+        "This covers one week, from Mon, Jan 4, 2027, 12:00 AM (UTC). "
+        "It leaves out 1 job that runs at least every 15 minutes.\n\n"
+        "Busiest hours\n    12:00 AM  15 jobs (Sun), 14 jobs (Mon–Sat)\n\n"
+        "Jobs that start together\n    Sun, Jan 10, 2027, 12:00 AM: 15 jobs, 1 time this week\n"
     )
+    assert re.findall(r"(?m)^ +cron.d/all:\d+:  (\w+)", text) == [
+        *(f"job{n}" for n in range(14)),
+        "weekly",
+    ]
+    assert "14 jobs, 6 times this week\n      14 jobs listed above\n" in text
+
+
+@pytest.mark.parametrize(("style", "lines"), [("markdown", 3), ("csv", 2)])
+def test_a_document_is_all_of_standard_output(check, style, lines):
+    result = check({"crontab": BAD, "z.yml": "cron: '0 1 * * *'\nb: [\n"}, ".", "--format", style)
+    assert len(result.stdout.splitlines()) == lines
+    assert "crontab:1" in result.stdout
+    assert "z.yml" in result.stderr
+    assert result.exit_code == 1
 
 
 def test_sarif_places_each_error_and_warning(check):

@@ -1,0 +1,107 @@
+"""The phrases of a report that the command line, the documents and the page share."""
+
+from collections import defaultdict
+
+from msgspec import Struct
+
+from explainer.check.report import Finding, Peak, Timeline
+from explainer.check.timeline import FREQUENT
+from explainer.describe import Words
+
+_MOST_REPEATED = 3
+
+
+class WordedGroup(Struct, frozen=True):
+    """Jobs that start in the same minute, as a reader is told of them."""
+
+    moment: str
+    size: str  # how many jobs, and how often
+    schedules: list[int]  # those to list, as indexes into `Report.schedules`
+    others: str | None  # stands for the members that an earlier group has listed
+
+
+def printable(text: str) -> str:
+    """Replace control characters. A repository's text must not drive a terminal or end a line."""
+    return text if text.isprintable() else "".join(c if c.isprintable() else "�" for c in text)
+
+
+def format_place(file: str | None, line: int, words: Words) -> str:
+    return f"{printable(file)}:{line}" if file else f"{words.say('check table', 'Line')} {line}"
+
+
+def format_expression(finding: Finding) -> str:
+    return printable((finding.expression or "").replace("\n", " | "))
+
+
+def format_scheduler(finding: Finding, words: Words) -> str:
+    is_unknown = finding.guessed and finding.expression
+    return words.say("check", "scheduler unknown") if is_unknown else finding.scheduler or ""
+
+
+def format_next_run(finding: Finding, words: Words, shows_zone: bool) -> str:
+    """Format the next run. Its zone is always named if it is not the job's own."""
+    if not (run := finding.next_run):
+        return ""
+    zone = str(run.tzinfo)
+    remarks = [words.literal(zone)] if shows_zone or zone != finding.timezone else []
+    if finding.is_example:
+        remarks.append(words.say("runs that are not the real ones", "example"))
+    return f"{words.moment(run)} ({', '.join(remarks)})" if remarks else words.moment(run)
+
+
+def describe_week(timeline: Timeline, words: Words) -> str:
+    """Say what the busiest hours and the groups cover, and what they leave out."""
+    week = words.say(
+        "check",
+        "This covers one week, from {moment} ({zone}).",
+        moment=words.moment(timeline.hours[0].start),
+        zone=words.literal(timeline.timezone),
+    )
+    left_out = words.count(
+        "check",
+        "It leaves out {n} job that runs at least every {duration}.",
+        "It leaves out {n} jobs that run at least every {duration}.",
+        len(timeline.frequent),
+        duration=words.duration(FREQUENT),
+    )
+    return words.joined(week, left_out if timeline.frequent else None)
+
+
+def describe_peak(peak: Peak, words: Words) -> str:
+    """Merge the days with the same count: `15 jobs (Sun), 14 jobs (Mon–Sat)`."""
+    days_by_count = defaultdict(list)
+    for day, count in enumerate(peak.jobs):
+        if count > 1:
+            days_by_count[count].append(day)
+    return ", ".join(
+        f"{_count_jobs(count, words)} ({_format_days(days, words)})"
+        for count, days in sorted(days_by_count.items(), reverse=True)
+    )
+
+
+def describe_groups(timeline: Timeline, words: Words) -> list[WordedGroup]:
+    """Word the groups. None is cut off, but a long run of names is not repeated for each day."""
+    groups: list[WordedGroup] = []
+    listed: set[int] = set()
+    for group in timeline.together:
+        times = words.count("check table", "{n} time this week", "{n} times this week", group.times)
+        size = f"{_count_jobs(len(group.schedules), words)}, {times}"
+        members, others = group.schedules, None
+        if (repeated := len(listed.intersection(members))) > _MOST_REPEATED:
+            members = [index for index in members if index not in listed]
+            others = words.count("check", "{n} job listed above", "{n} jobs listed above", repeated)
+        listed.update(members)
+        groups.append(WordedGroup(words.moment(group.first), size, members, others))
+    return groups
+
+
+def _count_jobs(count: int, words: Words) -> str:
+    return words.count("check table", "{n} job", "{n} jobs", count)
+
+
+def _format_days(days: list[int], words: Words) -> str:
+    if len(days) == 7:
+        return words.say("check table", "every day")
+    names = [words.locale.days["format"]["abbreviated"][day] for day in days]
+    is_range = len(days) > 2 and days[-1] - days[0] == len(days) - 1
+    return f"{names[0]}–{names[-1]}" if is_range else ", ".join(names)
