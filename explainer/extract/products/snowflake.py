@@ -19,13 +19,14 @@ _SCHEDULE = (
     r"""\s*+(?P<cron>[\d*{$][^'"`\\\n]{0,300}+)"""
     r"""|(?i:\bschedule\s*+=\s*+'(?P<interval>\d++ *+(?:hour|minute|second|[hms]\b)s?)')"""
 )
+# A pattern that starts with fixed letters is searched many times faster than `_SCHEDULE`.
+_INTERVAL_SIGNS = (r"chedule\s*+=\s*+'\d", r"CHEDULE\s*+=\s*+'\d")
 _TASK = r"(?i)\b(?:create|replace|alter)\s++(?:task|alert)\s++(?:if (?:not )?exists )?([\w.$]*+)"
 
 
 def read(file: File) -> Iterator[Job]:
-    if not file.has(
-        "USING CRON", "using cron", "Using ", "using_cron", "TASK ", "e task ", "r task "
-    ):
+    has_cron = file.has("ing cron", "ing Cron", "ing CRON", "ING CRON", "using_cron")
+    if not (has_cron or any(re.search(sign, file.text) for sign in _INTERVAL_SIGNS)):
         return
     for found in re.finditer(_SCHEDULE, file.text):
         start = found.start(found.lastgroup or 0)
