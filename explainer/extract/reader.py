@@ -22,12 +22,13 @@ from explainer.extract.formats import is_whole_document, syntax_error
 from explainer.extract.job import Job, Product
 from explainer.extract.line_shapes import WRAPPED, WRAPPING, split_line
 from explainer.extract.registry import known_products, mentioned_in
-from explainer.extract.source.files import source_of
+from explainer.extract.source.files import MINIFIED_LINE, source_of
 from explainer.extract.zones import zone_in_prose
 from explainer.syntax import Dialect
 
 _WHOLE_YAML_FILE = re.compile(r"(?m)^(?:apiVersion|kind|on):")
 _ZONE_WORD = re.compile(r"(?:CRON_)?TZ=|[A-Z][a-z]++/[A-Z]|UTC$")
+_LARGE = 1_000_000
 _BARE_STAR = re.compile(r"[:-] ++\*")
 
 
@@ -40,10 +41,14 @@ def read_file(
     """
     if len(content) > MAX_FILE:
         raise ScheduleError("file-too-large", limit=MAX_FILE)
+    if not was_named and _is_large_bundle(content, path):
+        return None, []
     products = known_products().of_path(path)
     if (products or (path and not was_named)) and fallback.FALLBACK not in products:
         products = [*products, fallback.FALLBACK]
-    if products and not (products := mentioned_in(content, products)):
+    # A template such as `cron_tidy.j2` may have the word only in its name.
+    by_name = [fallback.FALLBACK] if "cron" in path.rpartition("/")[2] else []
+    if products and not (products := mentioned_in(content, products) or by_name):
         return None, []
     file = File(path, content.decode(errors="replace"), project)
     if "\0" in file.text[:8000]:  # as git tells a binary file
@@ -54,6 +59,12 @@ def read_file(
         return file, [_with_comments(job, file) for job in _jobs_in_file(file, products)]
     finally:
         file.forget()
+
+
+def _is_large_bundle(content: bytes, path: str) -> bool:
+    """Whether it is minified JavaScript or JSON so large that only a build can have made it."""
+    is_large = len(content) > _LARGE and path.endswith((".js", ".json"))
+    return is_large and len(content) > MINIFIED_LINE * content.count(b"\n")
 
 
 def jobs_as_if_at(file: File, path: str, is_wanted: Callable[[Product], bool]) -> list[Job]:

@@ -46,7 +46,7 @@ class Statement(Struct, frozen=True):
     """What was left unsaid is filled in as `compose` would: compare only what was said."""
 
     timing: Timing
-    timezone: str | None
+    timezones: tuple[str, ...]  # those that its zone can mean, as PST is also the Philippines'
     words: str  # the part of the comment that states it
     has_times: bool  # false for "every Monday", whose midnight is only assumed
     has_phase: bool  # false for "every 6 hours" too, which may start at any time
@@ -54,29 +54,45 @@ class Statement(Struct, frozen=True):
     has_dates: bool  # false for "weekly" too, whose Sunday is only assumed
 
 
-def stated_in(comment: str) -> Statement | None:
+def statements_in(comment: str) -> list[Statement]:
+    """Return what the comment states: one schedule, or one for each zone in `2pm UTC (6am PST)`."""
+    if whole := _statement(comment):
+        return [whole]
+    parts = [part for part in re.split(r"[()=,;]| [/-] ", comment[:_LONGEST]) if part.strip()]
+    each = [_statement(part) for part in parts] if 1 < len(parts) < 5 else []
+    zones = {said.timezones for said in each if said and said.timezones}
+    return list(filter(None, each)) if len(zones) == len(each) else []
+
+
+def _statement(comment: str) -> Statement | None:
     comment = comment.strip().lstrip("#/;-* \t").rstrip("*/ \t")
     if len(comment) > _LONGEST or not _CUE.search(comment):
         return None
     try:
-        text, zone = _without_any_zone(comment)
+        text, zones = _without_any_zone(comment)
         if _DOUBT.search(text) or not (phrase := _only_phrase(text)):
+            return None
+        # "Monday" or "midnight" alone is as likely to be part of a name.
+        if not (" " in phrase or phrase.endswith("ly") or zones):
             return None
         facts = facts_of(tokens_of(phrase))
         wish = wish_of(phrase)
     except ScheduleError:
         return None
     is_assumed = any(name != "24-hour-clock" for name, *_ in wish.assumptions)
-    if is_assumed or not all(map(_is_plain, facts)):
-        return None
     kinds = {fact.kind for fact in facts}
+    # The times in "twice a day at 7:15 and 19:15" settle what the count leaves open.
+    telling = [fact for fact in facts if fact.kind != "count" or "clock" not in kinds]
+    if is_assumed or not all(map(_is_plain, telling)):
+        return None
+    zone_words = "".join(old if old != new else " " for old, new in zip(comment, text, strict=True))
     for fact in facts:
         if fact.kind == "count":
             kinds.add("rhythm" if fact.value.unit in ("second", "minute", "hour") else "period")
     return Statement(
         wish.timing,
-        zone,
-        " ".join(phrase.split()),
+        zones,
+        " ".join([*re.sub(r" (?=,)|[()]", "", phrase).split(), *zone_words.split()]),
         has_times=not kinds.isdisjoint(TIME_KINDS),
         has_phase=not kinds.isdisjoint(("clock", "minutes")),
         has_days=not kinds.isdisjoint(DAY_KINDS),
@@ -84,14 +100,17 @@ def stated_in(comment: str) -> Statement | None:
     )
 
 
-def _without_any_zone(comment: str) -> tuple[str, str | None]:
-    """A name with several meanings, such as IST, leaves the zone unknown."""
+def _without_any_zone(comment: str) -> tuple[str, tuple[str, ...]]:
+    """Return the comment with blanks in its zone's place, and the zones that this can mean."""
     try:
-        return without_zone(comment)
+        text, zone = without_zone(comment)
     except ScheduleError as error:
         if not (error.span and error.values.get("choices")):
             raise
-        return f"{comment[: error.span[0]]}{comment[error.span[1] :]}", None
+        start, end = error.span
+        text = comment[:start] + " " * (end - start) + comment[end:]
+        return text, tuple(error.values["choices"])
+    return text, (zone,) if zone else ()
 
 
 def _is_plain(fact: Fact) -> bool:
@@ -132,8 +151,7 @@ def _only_phrase(text: str) -> str | None:
         return None
     if "last" in phrases[0] and " of " not in phrases[0]:  # "a report on the last day"
         return None
-    # "Monday" or "midnight" alone is as likely to be part of a name.
-    return phrases[0] if " " in phrases[0] or phrases[0].endswith("ly") else None
+    return phrases[0]
 
 
 def _is_known(word: str) -> bool:

@@ -4,7 +4,7 @@ import pytest
 
 from explainer import parse
 from explainer.engine.timing import same_wall_times
-from explainer.from_english.comments import stated_in
+from explainer.from_english.comments import statements_in
 
 
 @pytest.mark.parametrize(
@@ -12,7 +12,7 @@ from explainer.from_english.comments import stated_in
     [
         ("Run the backup every day at 11am UTC", "0 11 * * *", "UTC", "times phase days dates"),
         ("# Runs at 10:00 every Monday.", "0 10 * * 1", None, "times phase days dates"),
-        ("every day at 5:30 AM IST", "30 5 * * *", None, "times phase days dates"),
+        ("every day at 5:30 AM IST", "30 5 * * *", "Asia/Kolkata", "times phase days dates"),
         ("Daily backup at 3am (Berlin time)", "0 3 * * *", "Europe/Berlin", "times phase"),
         ("// every 6 hours, sync the data", "0 */6 * * *", None, "times"),
         ("Sync data every 15 minutes from S3", "*/15 * * * *", None, "times"),
@@ -22,9 +22,9 @@ from explainer.from_english.comments import stated_in
     ],
 )
 def test_a_plain_statement_and_how_much_it_says(comment, expression, zone, said):
-    statement = stated_in(comment)
+    (statement,) = statements_in(comment)
     assert same_wall_times(statement.timing, parse(expression).parsed.timing)
-    assert statement.timezone == zone
+    assert zone in statement.timezones if zone else not statement.timezones
     parts = ("times", "phase", "days", "dates")
     assert [part for part in parts if getattr(statement, f"has_{part}")] == said.split()
 
@@ -40,7 +40,6 @@ def test_a_plain_statement_and_how_much_it_says(comment, expression, zone, said)
         "Token expires every 12 hours",
         "Delete logs older than 7 days every night",
         "Build at 2am, deploy at 3am",
-        "11am UTC (4am PT)",
         "Report for the last day at 3am",
         "every 30 minutes from 9am to 5pm",
         "twice daily",
@@ -51,4 +50,4 @@ def test_a_plain_statement_and_how_much_it_says(comment, expression, zone, said)
     ],
 )
 def test_in_doubt_there_is_none(comment):
-    assert stated_in(comment) is None
+    assert statements_in(comment) == []

@@ -2,6 +2,7 @@
 
 import re
 from collections import Counter
+from collections.abc import Sequence
 from datetime import timedelta
 from itertools import pairwise
 from zoneinfo import ZoneInfo
@@ -12,55 +13,67 @@ from explainer.diagnose.warnings.case import Case
 from explainer.engine.search import find_runs
 from explainer.engine.timing import Calendar, calendars_of
 from explainer.engine.zones import offsets_in_year, zone_named
-from explainer.from_english.comments import Statement, stated_in
+from explainer.from_english.comments import Statement, statements_in
 from explainer.inputs import zone_from
 
 _DAY = 24 * 60
 # Every offset that is in use, in minutes.
 _OFFSETS = {*range(-12 * 60, 14 * 60 + 1, 60), -570, -210, -150, 210, 270, 330, 345, 390, 525}
 _OFFSETS |= {570, 630, 765, 825}
+# These name the summer time of zones that are at UTC in winter.
+_NEVER_UTC = re.compile(r"\b(?:BST|IST|WEST)\b")
 _ONCE = re.compile(r"\b(?:once|daily|nightly|weekly|monthly|yearly)\b")
 
 
 def contradiction_in(comment: str, case: Case) -> str | None:
-    """The part of the comment that contradicts the schedule, if any."""
-    said = stated_in(comment)
-    meant, actual = (
-        calendars_of(said.timing) if said else (),
-        calendars_of(case.reading.parsed.timing),
-    )
-    if not (said and case.runs and len(meant) == len(actual) == 1):
-        return None
-    stated_offsets = _offsets(zone_from(said.timezone), case) if said.timezone else _OFFSETS
+    """Return the part of the comment that contradicts the schedule, if any."""
+    return next((said.words for said in statements_in(comment) if _disagrees(said, case)), None)
+
+
+def _disagrees(said: Statement, case: Case) -> bool:
+    meant, actual = calendars_of(said.timing), calendars_of(case.reading.parsed.timing)
+    # "At 7:15 and 19:30" takes two calendars, which differ only in their times.
+    has_one_set_of_days = len({(each.days, each.months) for each in meant}) == 1
+    if not (case.runs and has_one_set_of_days and len(actual) == 1):
+        return False
+    stated_offsets = {
+        offset for name in said.timezones for offset in _offsets(zone_from(name), case)
+    } or _OFFSETS
+    if _NEVER_UTC.search(said.words):
+        stated_offsets = stated_offsets - {0}
     reading = case.reading
     is_zone_known = reading.timezone or (
         reading.parsed.dialect.utc_by_default and not reading.guessed
     )
     own_offsets = _offsets(case.zone, case) if is_zone_known else _OFFSETS
     shifts = {own - stated for own in own_offsets for stated in stated_offsets}
-    day_shifts = _day_shifts(said, meant[0], actual[0], shifts)
-    agrees = day_shifts and _days_agree(said, meant[0], actual[0], day_shifts, case)
-    return None if agrees else said.words
+    day_shifts = _day_shifts(said, meant, actual[0], shifts)
+    return not (day_shifts and _days_agree(said, meant[0], actual[0], day_shifts, case))
 
 
 def _offsets(zone: ZoneInfo, case: Case) -> set[int]:
     return {offset // timedelta(minutes=1) for offset in offsets_in_year(zone, case.after)}
 
 
-def _day_shifts(said: Statement, meant: Calendar, actual: Calendar, shifts: set[int]) -> set[int]:
+def _day_shifts(
+    said: Statement, meant: Sequence[Calendar], actual: Calendar, shifts: set[int]
+) -> set[int]:
     """By how many days a run may lie from its stated day, if the times of day can agree."""
-    stated, times = _times(meant), _times(actual)
+    stated, times = set().union(*map(_times, meant)), _times(actual)
     if not said.has_phase:
         if said.has_times:
-            agrees = _spacing(meant) == _spacing(actual)
+            agrees = len(meant) > 1 or _spacing(meant[0]) == _spacing(actual)
         else:
             agrees = len(times) < 12 or not _ONCE.search(said.words)
         return {-1, 0, 1} if agrees else set()
     day_shifts = set()
     for shift in shifts:
         moved = {(time + shift) % _DAY for time in stated}
-        # One comment may speak for several lines, or name one of a line's few times.
-        is_part = len(stated) < 5 and len(times) < 5 and (times < moved or moved < times)
+        # One comment may speak for several lines, or name one of a line's few times. If it lists
+        # several, it means them all.
+        is_part = (times < moved and len(stated) < 5) or (
+            moved < times and len(stated) == 1 and len(times) < 5
+        )
         if moved == times or is_part:
             day_shifts |= {(time + shift) // _DAY for time in stated}
     return day_shifts
@@ -76,7 +89,7 @@ def _days_agree(
         return 0.7 * len(stated) <= len(days) <= 1.3 * len(stated)
     if len(stated) > 360:
         return len(days) > 250  # "daily" is often said of working days
-    if len(day_shifts) > 1 and said.has_phase and len(_times(meant)) > 1:
+    if len(day_shifts) > 1 and said.has_phase and len(_times(actual)) + len(_times(meant)) > 2:
         return True  # the runs of one day fall on two
     # The first days and the last are left out, since a shift moves them past the edge.
     first = case.after.toordinal()

@@ -6,6 +6,7 @@ from itertools import islice
 
 from msgspec.structs import replace
 
+from explainer.dialects import DIALECTS
 from explainer.extract.crontabs.daemons import Daemon
 from explainer.extract.crontabs.lines import jobs_in
 from explainer.extract.fallback.scope import CRONTAB_LINE
@@ -72,6 +73,10 @@ def with_code_facts(job: Job, source: Source, at: int) -> Job:
     if not (zone and zone.name) and (arguments := _arguments_around(source, at)):
         zone = _only_zone(arguments) or zone
     zone = replace(zone, at=None) if zone and not (job.zone and job.zone.name) else job.zone
+    # Rust's libraries agree on a last field for the year, but not on the weekdays' numbers.
+    fields = (job.text or "").split()
+    if source.file.name.endswith(".rs") and len(fields) == 7 and not re.search(r"\d", fields[5]):
+        job = replace(job, likely_dialect=DIALECTS["rust-cron"])
     is_markup = source.text.lstrip().startswith("<") and not source.text.startswith("<?php")
     return replace(job, zone=zone, name=(not is_markup and name_at(source, at)) or job.name)
 
@@ -103,7 +108,8 @@ def crontab_lines(lines: list[tuple[int, str]]) -> Iterator[Job]:
     entries = [
         (number, TAG.sub(lambda tag: tag[0] * tag[0].startswith(("{{", "<%=")), text))
         for number, line in lines
-        if _is_job(text := line.strip()[:1000]) or text.startswith("CRON_TZ=")
+        if ("*" in line or "@" in line or "TZ=" in line)
+        and (_is_job(text := line.strip()[:1000]) or text.startswith("CRON_TZ="))
     ]
     for job in jobs_in(entries, Daemon(None)):
         # Without its command, the line no longer counts as naming cron as its scheduler.

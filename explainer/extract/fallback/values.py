@@ -17,7 +17,6 @@ from explainer.extract.formats.fragments import fragment_trees
 from explainer.extract.formats.node import plain_name
 from explainer.extract.job import Job, Product, Zone
 from explainer.extract.line_shapes import (
-    CRONTAB,
     SCHEDULE_KEY,
     WRAPPED,
     WRAPPING,
@@ -40,18 +39,21 @@ _SIGNS = [
         r"\*(?<=[\dA-Za-z*?][ \t]\*)(?:(?<=[\d*?][ \t]\*)|[ \t][\d*?]|[\"'])",
         r"\*[ \t]++[\d*?][^ \n]*+ ++[\d*?A-Z]",
         r"\?(?<=[\d*L] \?)",
-        r"@(?<=[\s\"'=]@)(?:every |hourly|daily|midnight|weekly|monthly|yearly|annually)",
+        r"@(?<![^\s\"'`=>]@)(?:reboot|every |hourly|daily|midnight|weekly|monthly|yearly|annually)",
         r"\((?<=rate\()\d",
         r"\((?<=at\()\d{4}-",
     )
 ]
-# Parsing code is slow, and most code with a star has none of these.
+# Where a value starts, four fields that are not a product of numbers, or a keyword.
 _VALUE_IN_CODE = re.compile(
-    r"[*?](?<=[\d*?LW][ \t].)(?:[ \t][\d*?A-Za-z]|[\"'`<}\n])|\*(?<=[\d*] \*)/|\* [\d*?]\S*+[ \"']"
-    r"|@(?:every |[a-z]+ly\b|midnight)|\((?<=rate\()\d"
+    r"""(?:^|["'`>=:\[]|TZ=\S++)[ \t]*+(?:(?![1-9]\d*+ \* \d++ \* \d)"""
+    r"(?:(?:[\d*?H][\w*?,/#()-]*+|[A-Z,#\d-]++|\S*\{.*?\}|<%.*?>)[ \t]++){3}[\w*?{<$]"
+    r"|@[a-z]|rate\(|at\(|cron\()"
 )
 _MAY_BE_SCHEDULE = re.compile(r"[*?@(]")
-_TOPIC = re.compile(r"(?i)cron|schedul|recurr|trigger|periodic|frequency|interval|timer|\bjobs\b")
+_TOPIC = re.compile(
+    r"(?i)cron|schedul|recurr|trigger|periodic|frequency|interval|timer|\b(?:jobs?|sched)\b"
+)
 # Under these keys, a schedule is documentation and not a setting.
 _DOCUMENTATION = re.compile(
     r"(?i)(?:x-)?examples?|enum|allowedvalues|openapiv3schema|translations?"
@@ -60,7 +62,7 @@ _SPOKEN_OF = re.compile(
     r"(?i)example|sample|placeholder|hint|help|label$|desc(?:ription)?$|title|tooltip|message"
     r"|comment|regex|invalid|expected"
 )
-_SPOKEN_OF_IN_CODE = re.compile(r"(?i)mask|glob|format|banner|dummy|mock|fake")
+_LOOK_ALIKE = re.compile(r"(?i)mask|glob|format|banner|dummy|mock|fake")
 # In code, a value of this shape is a schedule wherever in the file the topic comes up.
 _UNMISTAKABLE = re.compile(r"(?=.*\d)(?=.*[*?].* [*?])")
 _PRODUCT_OF_NUMBERS = re.compile(r"(?!0 )\d++(?: [*/-] \d++)++(?: \*)?")  # `24 * 60 * 60`
@@ -91,10 +93,8 @@ def read(file: File) -> list[Job]:
     if not may_hold_schedule(file):
         return []
     if scope.is_code(file):
-        may_have_value = _VALUE_IN_CODE.search(file.text)
-        return (
-            _read_code(file, source) if may_have_value and (source := scope.live_code(file)) else []
-        )
+        source = scope.live_code(file) if _has_value(file) else None
+        return _read_code(file, source) if source and _has_value(source.file) else []
     if any(map(_is_schema, documents(file))):
         return []
     # What is left over may well be meant for the resource that has this zone.
@@ -102,8 +102,17 @@ def read(file: File) -> list[Job]:
     return [
         replace(job, zone=Zone(None)) if has_zone and not job.zone else job
         for key, node in _candidates(file, documents(file))
-        if _is_under_topic(key, node) and (job := _whole_schedule(key, node, file))
+        if (_is_under_topic(key, node) or _is_near_topic(key, node, file))
+        and (job := _whole_schedule(key, node, file))
     ]
+
+
+def _has_value(file: File) -> bool:
+    """Whether some line may have a schedule. Parsing code is slow, and most stars are no fields."""
+    signs = (found.start() for sign in _SIGNS for found in sign.finditer(file.text))
+    starts = (file.text.rfind("\n", max(at - 200, 0), at) + 1 or max(at - 200, 0) for at in signs)
+    lines = (file.text[start : start + 300].partition("\n")[0] for start in starts)
+    return any(map(_VALUE_IN_CODE.search, lines))
 
 
 def _read_code(file: File, source: Source) -> list[Job]:
@@ -113,18 +122,15 @@ def _read_code(file: File, source: Source) -> list[Job]:
     for key, node in _candidates(file, fragment_trees(text)) if has_topic else ():
         span = text.find(node.text or "", node.line)
         is_loose = not (file.path or node.key or node.parent)  # a paste's bare line is no guess
-        if not span or is_loose or _SPOKEN_OF_IN_CODE.search(key) or _is_overridden(node, file):
+        if not span or is_loose or _LOOK_ALIKE.search(key) or _is_overridden(node, file):
             continue
         job = _whole_schedule(key, node, text)
         if not job or code.is_only_mentioned(source, node, *span):
             continue
         if file.taken and code.may_feed_product(source, span[0], file.taken):
             continue
-        near = "".join(line[:300] for line in file.lines[max(node.line - 1 - _NEAR, 0) : node.line])
-        # In a file that a product has read, the topic is everywhere, and only keys tell anything.
-        is_meant = _is_under_topic(key, node) or (
-            not file.taken and (_TOPIC.search(near) or _UNMISTAKABLE.match(job.text or ""))
-        )
+        is_meant = _is_under_topic(key, node) or _is_near_topic(key, node, file)
+        is_meant |= not file.taken and bool(_UNMISTAKABLE.match(job.text or ""))
         is_whole = len((job.text or "").split()) != 4 or SCHEDULE_KEY.search(plain_name(key))
         if is_whole and is_meant:
             is_line = scope.CRONTAB_LINE.match(node.text or "")
@@ -200,7 +206,8 @@ def _setting(node: Node) -> tuple[str, Node]:
     if assignment := re.match(r"([\w.-]++)=(?<!TZ=)(.*)", node.text or ""):
         return assignment[1], replace(node, value=assignment[2].strip("\"'"))
     if node.key.lower() in ("value", "default", ""):
-        return node.outer["name"].text or node.outer["path"].text or node.outer.key, node
+        named = node.outer["name"] or node.outer["path"] or node.outer["key"]
+        return named.text or node.outer.key, node
     return node.key, node
 
 
@@ -216,18 +223,22 @@ def _is_under_topic(key: str, node: Node) -> bool:
     return bool(WRAPPED.fullmatch(node.text or "")) or any(map(_TOPIC.search, keys))
 
 
+def _is_near_topic(key: str, node: Node, file: File) -> bool:
+    """Whether the topic comes up just above the value. Beside a product's job it always does."""
+    if file.taken or node.place or _LOOK_ALIKE.search(key):
+        return False
+    lines = file.lines[max(node.line - 1 - _NEAR, 0) : node.line]
+    return any(_TOPIC.search(line, 0, 300) for line in lines)
+
+
 def _whole_schedule(key: str, node: Node, file: File) -> Job | None:
     """Return the job for a value that is a schedule and nothing else, but for its zone."""
+    written = (node.text or "").strip()
+    if file.path and "\n" not in written and scope.CRONTAB_LINE.match(written):
+        line = next(code.crontab_lines([(node.line, written)]), None)
+        if line and line.text and split_line(written).command:
+            return replace(_job(key, node, file), text=line.text, name=line.name, error=None)
     text = known_text(node) or ""
-    if (
-        file.path
-        and scope.CRONTAB_LINE.match(text)
-        and "\n" not in text
-        and split_line(text).command
-    ):
-        line = next(code.crontab_lines([(node.line, text)]), None)
-        beside = _job(key, node, file)
-        return line and replace(beside, text=line.text, name=line.name, likely_dialect=CRONTAB)
     bare = text[prefix.end() :] if (prefix := ZONE_PREFIX.match(text)) else text
     bare = zoned[0] if (zoned := zone_after_fields(bare)) else bare
     words = bare.split()
@@ -244,6 +255,8 @@ def _whole_schedule(key: str, node: Node, file: File) -> Job | None:
 
 
 def _with_valid_zone(job: Job) -> Job:
+    if job.zone and re.fullmatch(r"GMT[-+][\d:]++|.* Standard Time", job.zone.name or ""):
+        job = replace(job, zone=replace(job.zone, is_typed=True))  # as Java and Windows write them
     with suppress(ScheduleError):
         if job.zone:
             iana_name(job.zone)
@@ -269,14 +282,18 @@ def _job(key: str, node: Node, file: File) -> Job:
 
 def _name(key: str, node: Node) -> str | None:
     """Return the name that stands beside the value or above it, or else the nearest telling key."""
-    names = [known_text(node.outer.loosely(*_NAME_KEYS))]
-    names += [node.outer.key, key] if not node.outer.key.endswith("(") else [key]
-    for outer in islice(node.outer.outer.outwards(), 3):
+    given = known_text(node.outer.loosely(*_NAME_KEYS))
+    if given and given != key:  # in `{name: CRON, value: ...}` the name is only the key
+        return given
+    names = [key] if node.key != key else [node.outer.key, key]
+    for outer in islice(node.outer.outer.outwards(), 4):
         names += [
-            known_text(outer.loosely(*_NAME_KEYS[:3]) or outer["metadata"]["name"]),
+            known_text(outer["name"] or outer["id"] or outer["metadata"]["name"]) or "",
             outer.key,
         ]
-    return next((name for name in names if is_telling(name) and " -" not in (name or "")), None)
+    # A block's key may be a phrase, such as `public class Tidy` or a command with its arguments.
+    words = (re.sub(r"^(?:\w++ )*?(?:class|object|type) (\w++).*", r"\1", name) for name in names)
+    return next((word for word in words if " " not in word and is_telling(word)), None)
 
 
 def _likely_dialect(keys: str, zone_key: str) -> Dialect | None:

@@ -46,7 +46,8 @@ def scalars(file: File) -> Iterator[Node]:
 
 def commands(file: File, pattern: str) -> Iterator[Node]:
     """Yield the options of each shell command whose words before the first option match."""
-    return (each for each in mappings(file, " -") if is_flat(file) and re.search(pattern, each.key))
+    blocks = mappings(file, " -") if is_flat(file) else []
+    return (each for each in blocks if re.search(pattern, each.key))
 
 
 def is_flat(file: File) -> bool:

@@ -17,7 +17,7 @@ _TEST = re.compile(
 _PYTEST_NAME = re.compile(r"(?:tests?|test_.*|.*_tests?)\.py")
 _PYTEST_CASE = re.compile(r"(?m)^[ \t]*+(?:assert |self\.assert[A-Z_])")
 _PYTHON_FUNCTION = re.compile(r"(?m)^[ \t]*+(?:async )?def \w++\(.*:$")
-_MINIFIED_LINE = 500  # the average length of a line, from which a file counts as minified
+MINIFIED_LINE = 500  # the average length of a line, from which a file counts as minified
 _PROGRAM_ROOT = ("manage.py", "pyproject.toml", "setup.py", "requirements.txt", "Pipfile")
 
 
@@ -52,7 +52,7 @@ def is_test(file: File) -> bool:
 
 def is_minified(file: File) -> bool:
     text = file.text
-    return file.name.endswith("js") and len(text) > _MINIFIED_LINE * (text.count("\n") + 20)
+    return file.name.endswith("js") and len(text) > MINIFIED_LINE * (text.count("\n") + 20)
 
 
 def sources_near(source: Source, *globs: str) -> Iterator[Source]:

@@ -14,10 +14,10 @@ _TASK_KEYS = ("task", "class", "job", "func", "handler", "onTick")
 _GENERIC = re.compile(
     r"(?i)_*(?:(?:add|create|default|new|get|set|start|setup|init|register|configure|cron|tab|job"
     r"|schedul(?:e|er|ed|ing)|sched|trigger|task|expr(?:ession)?|spec|string|str|rule|time|timer"
-    r"|repeat|options?|opts|config|settings?|properties|props|value|pattern|args|params|data|dag"
+    r"|repeat|options?|opts|config|configuration|group|settings?|properties|props|value|pattern|args|params|data|dag"
     r"|main|run|execute|handler?|app|this|self|err|error|ctx|context|scope|true|false|null|nil"
     r"|none|async|await|function|func|fn|move|lambda|if|for|try|catch|switch|while|return|ok|id"
-    r"|builder|recurring|interval|every|entry|bean|property|item|env|environment|variable|template|container)s?[_.-]?)*.?"
+    r"|builder|recurring|interval|every|entry|bean|property|item|env|environment|variable|template|container)s?[_.-]?)*[a-z]?"
 )
 _DECORATOR = re.compile(r"(?:@|^[ \t]*+\[|\(\s*+\[)[\w.]++\s*+\Z", re.M)
 _DECLARED = re.compile(r"(?<![@\w.\[])(\w++)\s*+(?:<[\w, ]*+>)?\(|\bclass (\w++)|(?P<skip>\()")
@@ -72,15 +72,18 @@ def _candidates(source: Source, at: int) -> Iterator[str | None]:
         yield from (_task(keyed[key]) for key in _TASK_KEYS if key in keyed)
     statement = max(masked.rfind(";", max(at - 400, 0), at), at - 400, 0)
     yield from reversed(["".join(each) for each in _IDENTITY.findall(masked, statement, at)])
-    yield _holder(source, at)
     for opening in openings:
         if _DECORATOR.search(masked, max(opening - 80, 0), opening):
             yield _decorated(source, opening)
-        elif masked[opening] == "(" or not source.items(opening)[1]:
+    yield _holder(source, at)
+    for opening in openings:
+        if masked[opening] == "(" or not source.items(opening)[1]:
             items = source.items(opening)[0][:5] if _holds_arguments(source, opening) else []
             # A string after the schedule may be an argument for the job.
             yield from (string_of(each) for each in items[:2] if each.end <= at and each.is_string)
             yield from (_task(e) for e in items if not e.is_string and not e.start <= at < e.end)
+            if items[2:]:  # a comma between a closure's parameters has split it: `|id, lock| ...`
+                yield _task(source.code(items[1].start, source.close_of(opening)))
         yield _holder(source, opening)
         if function := _FUNCTION.search(masked, max(opening - 120, 0), opening):
             yield function[1]

@@ -40,7 +40,7 @@ def code_product(
     """
 
     def read_file(file: File) -> list[Job]:
-        if not file.has(*signs) or is_minified(file):
+        if file.name.endswith(".d.ts") or not file.has(*signs) or is_minified(file):
             return []
         source = source_of(file)
         is_other_language = source.language not in (*languages, ANY)
