@@ -18,6 +18,7 @@ from explainer.syntax import Dialect, Parsed
 _LOOKAHEAD = 7 * YEAR
 _USUAL_ZONES = ("Europe/Berlin", "Europe/London", "America/New_York")
 RUNS_IN_UTC = message("conversion", "{dialect} runs in UTC unless it is given a time zone.")
+_RUNS_DIFFER = message("conversion", "The runs differ while the clocks change in {zone}.")
 _OVERLAP_NOTES = {
     "first": message(
         "conversion",
@@ -87,8 +88,7 @@ def notes_on_clock_changes(
         for hit in (*before.values(), *after) if to_zone not in (None, own) else ():
             if hit.change.at not in shared and not hit.keeps_rhythm:
                 yield say(
-                    "conversion",
-                    "The runs differ while the clocks change in {zone}.",
+                    *_RUNS_DIFFER,
                     zone=words.literal(hit.zone.key),
                 )
         for hit in after:
@@ -103,6 +103,8 @@ def notes_on_clock_changes(
                     yield say(*_OVERLAP_NOTES[hit.rule.overlap], source=source.dialect.title)
             elif old and hit.rule.gap != old.rule.gap and _stand_in(hit) != _stand_in(old):
                 yield _gap_note({hit.rule.gap: to.title, old.rule.gap: source.dialect.title}, words)
+            elif old and _stand_in(hit) and hit.last_moved_to != old.last_moved_to:
+                yield say(*_RUNS_DIFFER, zone=words.literal(hit.zone.key))
 
 
 def _stand_in(hit: Hit) -> datetime | None:

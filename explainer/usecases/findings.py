@@ -119,6 +119,7 @@ class Examiner:
         error.guessed = finding.guessed
         if grammar and grammar.is_variant:
             error.values["scheduler"] = grammar
+        error.values.pop("job", None)  # the finding itself lists what was assumed
         self.worded(error)
         is_silenced = error.code in file.parsed(silencers).get(finding.line, ())
         is_unchecked = error.code in UNCHECKED or error.values.get("may_be_valid")

@@ -31,6 +31,7 @@ from explainer.dialects import DIALECTS
         ("0 0 12 ? * 2", "unix", {}, "Spring reads the same text differently"),
         ("0 0 13 * 5", "systemd", {}, "use all of these lines"),
         ("30 2 * * *", "celery", {"timezone": "Europe/Paris"}, "Celery runs it later"),
+        ("15,45 2 * * *", "node-schedule", {"dialect": "bullmq"}, "The runs differ"),
         ("0 9 * * *", "vercel", {}, "Vercel always runs in UTC"),
         ("0 0 9 1W * ?", "eventbridge", {}, "nearest weekday (W)"),
         ("0 9 * * *", "kubernetes", {"timezone": "Australia/Lord_Howe"}, "has a defect"),

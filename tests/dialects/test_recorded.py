@@ -38,3 +38,15 @@ def test_every_recorded_row_matches(dialect, runs_of):
 def test_a_textbook_example_needs_no_dialect(row):
     assert explain(row["expression"]).dialect == row["dialect"]
     assert not disagrees(row, None, by_explain)
+
+
+@pytest.mark.parametrize(
+    ("expression", "dialect", "times"),
+    [
+        ("15,45 2 * * *", "node-schedule", ["03:15:00", "03:45:00"]),
+        ("15,45 2 * * * 30", "croniter", ["03:00:30"]),
+    ],
+)
+def test_runs_moved_out_of_a_gap_are_found_backward_too(expression, dialect, times):
+    runs = parse(expression, dialect).previous_runs("2027-03-28T12:00", "Europe/Berlin", len(times))
+    assert [f"{run:%T}" for run in reversed(runs)] == times

@@ -18,7 +18,7 @@ NOW = "2027-01-02T12:00:00Z"
 CRONJOB = 'kind: CronJob\nmetadata:\n  name: dump\nspec:\n  schedule: "0 9 * * *"\n'
 SUSPENDED = CRONJOB + "  suspend: true\n"
 DELAYED = "[Timer]\nOnCalendar=*-*-* 09:00\nRandomizedDelaySec=30min\n"
-GO = 'c.AddFunc("{}", report)'
+GO = 'c.Register("{}", report)'
 RENOVATE = '{"$schema": "https://docs.renovatebot.com/renovate-schema.json", "schedule": ["%s"]}'
 OFFSET = (
     'resource "aws_ssm_maintenance_window" "a" {\n'

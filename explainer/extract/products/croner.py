@@ -41,7 +41,7 @@ _VERSION = (
 # Options that change the runs in ways that we do not work out.
 _UNREAD_OPTIONS = ("maxRuns", "interval", "dayOffset", "alternativeWeekdays", "fixedTimeRule")
 # A step from a value, and the marks that came or changed with version 10.
-_DIFFERS_BY_VERSION = r"(?i)(?<![^ ,])\d*+/|[?+]|(?<!JU)L\b|[\dL]W|^(?:\S++ ++){6}\S"
+_DIFFERS_BY_VERSION = r"(?i)(?<![^ ,])\d*+/|[?+]|\w(?<!JU)L\b|[\dL]W|^(?:\S++ ++){6}\S"
 
 
 def read(source: Source) -> Iterator[Job]:

@@ -76,7 +76,7 @@ def _read_gocron(source: Source) -> Iterator[Job]:
     if not (is_named or source.is_fragment or "go-co-op/gocron" in _go_mod(source)):
         return
     package = _package(source, _GOCRON, "gocron")
-    for call in source.calls(rf"{package}\.CronJob|\.Cron(?:WithSeconds)?"):
+    for call in source.calls(rf"{package}\.CronJob|\.\s*+Cron(?:WithSeconds)?"):
         counts: tuple[int, ...] = (6,) if call.method == "CronWithSeconds" else (5,)
         option = "CronWithSeconds"
         if call.method == "CronJob":  # in v2, `true` makes the seconds optional
@@ -260,4 +260,4 @@ def _location(code: Code | None) -> Zone | None:
 ROBFIG = code_product(
     _read_robfig, (GO,), ("cron", "addfunc"), (".AddFunc(", ".AddJob(", "cron.Parse", "NewParser(")
 )
-GOCRON = code_product(_read_gocron, (GO,), ("cron",), (".CronJob(", ".Cron(", ".CronWithSeconds("))
+GOCRON = code_product(_read_gocron, (GO,), ("cron",), (".CronJob(", "Cron(", "CronWithSeconds("))

@@ -1,11 +1,12 @@
 """Calls that plainly schedule something, in libraries whose rules we have not measured."""
 
+import re
 from collections.abc import Iterator
 
 from explainer.extract.job import Job
 from explainer.extract.line_shapes import looks_like_schedule, split_line
-from explainer.extract.source.jobs import code_product, jobs_from
-from explainer.extract.source.languages import JAVASCRIPT, PYTHON, RUBY
+from explainer.extract.source.jobs import code_product, jobs_from, unsupported
+from explainer.extract.source.languages import ELIXIR, JAVASCRIPT, PYTHON, RUBY
 from explainer.extract.source.source import Source
 from explainer.extract.source.values import entries, entries_around
 from explainer.extract.source.zones import zone_of
@@ -44,6 +45,16 @@ def read(source: Source) -> Iterator[Job]:
         yield from filter(_is_schedule, jobs_from(value, None, zone))
 
 
+def _read_quantum(source: Source) -> Iterator[Job]:
+    """Claim Quantum's wrapping ranges, such as `18-6`, which a guess would take never to run."""
+    if source.has(r"\bjobs: \["):
+        for value in source.values_after(r'(?:\{|\bschedule: )(?=")'):
+            for job in filter(_is_schedule, jobs_from(value, None)):
+                ranges = re.findall(r"\b([0-9]{1,2})-([0-9]{1,2})\b", job.text or "")
+                if any(int(first) > int(last) for first, last in ranges):
+                    yield unsupported(job)
+
+
 def _is_schedule(job: Job) -> bool:
     text = (job.text or "").strip()
     return bool(text) and looks_like_schedule(text) and not split_line(text).rest
@@ -54,3 +65,4 @@ _SIGNS = (
     *("onSchedule(", "aiocron", "CronSchedule(", "cron_schedule"),
 )
 PRODUCT = code_product(read, (JAVASCRIPT, PYTHON, RUBY), ("cron", "schedul"), _SIGNS)
+QUANTUM = code_product(_read_quantum, (ELIXIR,), ("cron", "schedul"), ("jobs: [",))

@@ -3,13 +3,15 @@
 import re
 from collections.abc import Iterator
 
+from pytz import all_timezones, common_timezones
+
 from explainer.extract.job import Job, Zone
 from explainer.extract.source.files import read_as
 from explainer.extract.source.jobs import code_product, jobs_from
 from explainer.extract.source.languages import RUST
 from explainer.extract.source.source import Code, Source, once_per_source
 from explainer.extract.source.values import resolved, string_of
-from explainer.extract.source.zones import UNKNOWN, agreed_zone, zone_ending_in
+from explainer.extract.source.zones import UNKNOWN, agreed_zone
 
 _CRATE = r"\bcron::(?:\{[^}]{0,200}?)?(?:Schedule(?: as (\w++))?|\*)"
 _TEXT = r'("[^"]*+"|\w++)\s*+'
@@ -66,8 +68,15 @@ def _zone(code: Code, depth: int = 0) -> Zone | None:
     constant = re.fullmatch(r"(?:chrono_tz::)?(?:Tz::)?([A-Z][\w:]*+)", masked)
     if not constant:
         return UNKNOWN
-    words = re.sub("::|__", "_", constant[1]).replace("Plus", "+").replace("Minus", "_")
-    return Zone(zone_ending_in(words))
+    path = re.sub("::|__", "/", constant[1])
+    names = (*common_timezones, *all_timezones)
+    return Zone(next((name for name in names if _has_constant(name, path)), None))
+
+
+def _has_constant(zone: str, path: str) -> bool:
+    """chrono-tz spells `Etc/GMT-9` as `GMTMinus9`, and `Port-au-Prince` without its dashes."""
+    spelled = re.sub(r"-(?=\d)", "Minus", zone).replace("+", "Plus").replace("-", "")
+    return f"/{spelled}".endswith(f"/{path}")
 
 
 PRODUCT = code_product(

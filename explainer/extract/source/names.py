@@ -14,8 +14,8 @@ from explainer.extract.source.bindings import (
     last_wildcard,
     member_writes,
 )
-from explainer.extract.source.files import sources_near
-from explainer.extract.source.languages import CSHARP, JAVA, JAVASCRIPT, KOTLIN, PHP, PYTHON
+from explainer.extract.source.files import source_of, sources_near
+from explainer.extract.source.languages import CSHARP, GO, JAVA, JAVASCRIPT, KOTLIN, PHP, PYTHON
 from explainer.extract.source.source import IMPORTS_END, Code, Source, once_per_source
 
 # `NAME =`, `NAME: type =`, `self.NAME =`, C#'s `NAME { get; } =` and `string NAME =>`.
@@ -83,6 +83,10 @@ def _own_member(name: str, use: Code) -> Code | None:
 @once_per_source
 def imports_of(source: Source, name: str) -> list[tuple[Source, str]]:
     """List the files that a name may come from, each with its name there ("" for a module)."""
+    if source.language is GO and _is_only_imported(source, name):
+        # The files of a folder are one package, and share their top-level names.
+        package = (file for file in source.file.beside("*.go") if name in file.text)
+        return [(source_of(file), name) for file in package if file.path != source.file.path][:20]
     homes = _import_globs(name, source) if _is_only_imported(source, name) else ()
     return [
         (home, called) for called, globs in homes for home in [*sources_near(source, *globs)][:3]
@@ -130,7 +134,7 @@ def _import_globs(name: str, source: Source) -> Iterator[tuple[str, list[str]]]:
 
 def _top_level(source: Source, name: str) -> Code | None:
     whole = -1, len(source.text)
-    has_top_level = source.language.indents_blocks or source.language is JAVASCRIPT
+    has_top_level = source.language.indents_blocks or source.language in (JAVASCRIPT, GO)
     if has_top_level and whole not in _assignments_by_block(source, name):
         return None
     return _constant(source, name, whole)

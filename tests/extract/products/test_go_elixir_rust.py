@@ -41,7 +41,7 @@ GO = [
     (GOCRON + main('l, _ := time.LoadLocation("Asia/Seoul")', "s, _ := gocron.NewScheduler(gocron.WithLocation(l))", 's.NewJob(\n\t\tgocron.CronJob("0 9 * * *", false),\n\t\tgocron.NewTask(f),\n\t)'), "gocron | 0 9 * * * | Asia/Seoul"),
     (GOCRON + main('s.NewJob(gocron.CronJob("1 0 9 * * *", true), t)'), f"{SECONDS} | 1 0 9 * * *"),
     (GOCRON + main('s.NewJob(gocron.CronJob("1 0 9 * * *", false), t)'), "gocron | 1 0 9 * * * | seconds-not-enabled"),
-    (GOCRON.replace("/v2", "") + main('l, _ := time.LoadLocation("Asia/Seoul")', "s := gocron.NewScheduler(l)", 's.CronWithSeconds("1 0 9 * * *").Do(f)'), f"{SECONDS} | 1 0 9 * * * | Asia/Seoul"),
+    (GOCRON.replace("/v2", "") + main('l, _ := time.LoadLocation("Asia/Seoul")', "s := gocron.NewScheduler(l)", 's.\n\t\tCronWithSeconds("1 0 9 * * *").Do(f)'), f"{SECONDS} | 1 0 9 * * * | Asia/Seoul"),
 ]  # fmt: skip
 OBAN = "import Config\n\n{}config :shop, Oban,\n  repo: Shop.Repo,\n  plugins: [\n    {{Oban.Plugins.Cron,\n     {}}}\n  ]\n"
 ELIXIR = [
@@ -53,11 +53,12 @@ ELIXIR = [
     (OBAN.format('jobs = [{"0 9 * * *", Shop.Mail}]\n\n', "crontab: if(on?, do: jobs ++ [], else: [])"), "Oban | 0 9 * * *"),
     (OBAN.format('@jobs [{"0 9 * * *", Shop.Mail}]\n\n', "crontab: @jobs"), "Oban | 0 9 * * *"),
     ('import Config\n\nconfig :shop, Shop.Scheduler,\n  timezone: "Asia/Seoul",\n  jobs: [\n    {"0 9 * * *", {Shop.Mail, :run, []}}\n  ]\n', "? | 0 9 * * * | Asia/Seoul"),
+    ('import Config\n\nconfig :shop, Shop.Scheduler,\n  jobs: [\n    {"0 18-6/2 * * *", {Shop.Mail, :run, []}}\n  ]\n', "? | own-syntax"),
 ]  # fmt: skip
 CRATE = "use cron::Schedule;\nuse std::str::FromStr;\n{}\nfn main<'a>() {{\n    {}\n}}\n"
 RUST = [
     (CRATE.format("", 'let text = "0 0 9 * * Mon-Fri";\n    let s = Schedule::from_str(text).unwrap();\n    s.upcoming(Utc);'), "cron (Rust) | 0 0 9 * * Mon-Fri"),
-    (CRATE.format('const AT: &str = r"0 0 9 * * *";', "let s = Schedule::from_str(&AT)?;\n    s.upcoming(chrono_tz::Asia::Seoul);"), "cron (Rust) | 0 0 9 * * * | Asia/Seoul"),
+    (CRATE.format('const AT: &str = r"0 0 9 * * *";', "let s = Schedule::from_str(&AT)?;\n    s.upcoming(Tz::America__PortauPrince);"), "cron (Rust) | 0 0 9 * * * | America/Port-au-Prince"),
     (CRATE.format("use chrono_tz::Asia::Seoul;", 'let s: Schedule = "0 0 9 * * *".parse()?;\n    let now = Utc::now().with_timezone(&Seoul);\n    s.after(&now);'), "cron (Rust) | 0 0 9 * * * | Asia/Seoul"),
     (CRATE.format("", 'let zone: Tz = "Asia/Seoul".parse().unwrap();\n    "0 0 9 * * *".parse::<Schedule>()?.upcoming(zone);'), "cron (Rust) | 0 0 9 * * * | Asia/Seoul"),
     (CRATE.format("", 'Schedule::from_str("*/5 * * * *");'), "cron (Rust) | */5 * * * * | field-count"),
@@ -96,6 +97,15 @@ def test_the_version_and_the_setup_may_be_in_other_files(listed, required, made,
     jobs = "package main\n\n" + main('s.cron.AddFunc("1 0 9 * * *", f)')
     files = {".git/HEAD": "", "go.mod": f"require {required}\n", "new.go": made, "jobs.go": jobs}
     assert listed(files) == [wanted]
+
+
+def test_a_constant_may_be_in_another_file_of_the_package(listed):
+    files = {
+        "specs.go": 'package main\n\nconst (\n\tnightly = "0 3 * * *"\n)\n',
+        "other.go": "package main\n\n" + main('weekly := "x"'),
+        "main.go": V3 + main("c := cron.New()", "c.AddFunc(nightly, f)", "c.AddFunc(weekly, f)"),
+    }
+    assert listed(files) == ["robfig/cron v3 | 0 3 * * *", "robfig/cron v3 | placeholder"]
 
 
 def test_a_fragment_says_what_it_assumes():
