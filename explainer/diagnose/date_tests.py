@@ -16,6 +16,7 @@ from explainer.engine.timing import DAY, HOUR, MINUTE, Calendar, calendars_of, t
 from explainer.engine.zones import offset_at
 from explainer.extract import Reading
 from explainer.extract.job import Remark
+from explainer.extract.shell import looks_like_date_test
 from explainer.extract.shell.date_program import DateProgram
 from explainer.extract.shell.expansion import Expander
 from explainer.extract.shell.interpreter import Interpreter
@@ -28,8 +29,6 @@ _USER = re.compile(
     r"(?!(?:if|case|test|expr|echo|cd|export|env)\b)[a-z_][\w.-]*+[ \t]++"
     r"(?=[\[({!]|\w++=|(?:/[\w/]*/)?(?:if|case|test|\[|expr|cd|export|command|sleep|\.)\s)"
 )
-# For text that does not parse: a test with `date` inside it.
-_PLAIN_TEST = re.compile(r"(?:\[|\b(?:test|expr|case)\s)[^;&|\]\n]{0,200}?[`(/ ]date\s")
 _ENGLISH = re.compile(r"(?:C|POSIX|en)(?:[._].*)?")
 # A day in each stretch of the year in which zones are differently far apart.
 _SEASONS = ((1, 15), (7, 15), (3, 20), (10, 31))
@@ -49,7 +48,7 @@ def narrow_to_test(reading: Reading, command: str, zone: ZoneInfo, after: dateti
         script = parse_script(command)
         narrowed = tuple(each for line in lines for each in trial.narrow(line, script))
     except NotUnderstoodError:
-        if not (trial.has_date_test or _PLAIN_TEST.search(command)):
+        if not (trial.has_date_test or looks_like_date_test(command)):
             return reading
         job = replace(job, is_conditional=True)
     else:

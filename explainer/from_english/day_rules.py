@@ -174,7 +174,10 @@ RULES: list[Rule] = [
         _weekdays("weekday") | {"daypart": "night", "assumed": "weeknights"},
     ),
     ("between [DAYNAME] and [DAYNAME]", lambda first, last: _weekdays(f"{first} to {last}")),
-    ("every other [DAYNAME]", lambda day: {"period": Amount(2, "week"), **_weekdays(day)}),
+    (
+        "every other [DAYNAME | weekend]",
+        lambda day: {"period": Amount(2, "week"), **_weekdays(day)},
+    ),
     (
         "every day (of (the | every) (week | month | year))? | all day (of the week)",
         {"period": DAILY},

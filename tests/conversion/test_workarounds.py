@@ -21,6 +21,7 @@ MONTHLY = {
 RHYTHMS = {
     "every other Thursday at 9am": {14},
     "every 3 days at 11:30pm": {3},
+    "every other weekend at 10am": {1, 13},
     "every 3 weeks on monday and friday at 00:15": {4, 17},
 }
 
@@ -103,3 +104,11 @@ def test_a_workflow_whose_steps_do_not_all_wait_for_the_test_is_conditional():
 def test_a_containers_date_is_in_utc_unless_it_is_told():
     snippet = refusal(compose, "last day of the month at 1am Tokyo time", "kubernetes").workaround
     assert explain(snippet.snippet.replace("TZ=Asia/Tokyo ", "")).runs == []
+
+
+def test_check_finds_the_test_in_the_service_beside_a_timer(tmp_path):
+    snippet = refusal(compose, "every other thursday at 9am", "systemd").workaround.snippet
+    timer, service = snippet.split("# my-job.service\n")
+    (tmp_path / "my-job.timer").write_text(timer)
+    (tmp_path / "my-job.service").write_text(service)
+    assert "every 2 weeks on Thursdays" in CliRunner().invoke(main, ["check", str(tmp_path)]).stdout

@@ -16,6 +16,7 @@ FORMS = [
     ("1-7 * *", '[ "$(LC_ALL=C date +%a)" != Mon ] || job', FIRST_MONDAY),
     ("1-7 * *", '[ "$(date +%A)" = "Monday" ] || exit 0; job', FIRST_MONDAY),
     ("* * 1", "d=$(date +%d); [ $(( (${d#0} - 1) / 7 )) -eq 0 ] && job", FIRST_MONDAY),
+    ("* * 1", "d=$(date +%-d); d=$((d - 1)); [ $d -lt 7 ] && job", FIRST_MONDAY),
     ("* * 1", "if ! [ $(date +%e) -gt 7 ]; then job; else echo skipped; fi", FIRST_MONDAY),
     ("* * 1", "case $(date +%d) in 0[1-7]) job;; esac", FIRST_MONDAY),
     ("* * 5", "[ $(date +%-d) -ge 15 -a $(date +%_d) -le 21 ] && job", "the third Friday"),
@@ -90,6 +91,7 @@ def test_real_shells_run_the_job_on_the_listed_days(days, command, said):
         "[ $(( $(date +%-d) / 0 )) -eq 1 ] && job",
         "ssh host '[ $(date +%u) = 1 ] && job'",
         "[ $(date +%u) = 1 ] && job 'unclosed",
+        "a=$(date +%F); " + "a=$a$a; " * 35 + "[ $a = 1 ] && job",
         "[ $(date +%u) = 1 ] && " + "( " * 50 + "job" + " )" * 50,
     ],
 )
@@ -106,6 +108,10 @@ def test_a_test_that_is_not_understood_makes_the_runs_conditional(command):
         "test -x /opt/job && /opt/job > /log/$(date +%F).log",
         "test -d /log && date >> /log/a && /opt/job --day $(date +%d)",
         "if [ -x /opt/update ]; then /opt/update --date today; fi",
+        "npm test > /log/$(date +%F).log",
+        'echo "[$(date +%F)] start" >> /log/a; /opt/job',
+        "cat /log/$(date +%F) | grep ERROR | mail root",
+        "notify 'test the date parser'",
     ],
 )
 def test_other_uses_of_date_and_test_change_nothing(command):

@@ -95,7 +95,8 @@ def _offer_nth_weekday(cause: str, meant: Calendar, line: CaseLine) -> RuleResul
         with suppress(ScheduleError):
             exact = write(meant, dialect)
             fix = exact[0] if len(exact) == 1 else None
-        if found := workaround_for(meant, dialect, zone, line.case.after):
+        found = workaround_for(meant, dialect, zone, line.case.after)
+        if found and not dialect.is_variant:  # a product that borrows the grammar has no shell
             is_escaped = dialect.percent_ends_command
             offer = line.sentence(
                 "To run it only {days}, use {expression} and start the command with {test}.",

@@ -17,7 +17,9 @@ _PROGRAM = re.compile(r"(?:[\w.~$+-]*+/)*+([A-Za-z_\d][\w.+-]{0,59})")
 _SCRIPT = re.compile(r".*/s?bin/[\w.-]+|.*\.(?:sh|py|php|rb|pl|[mc]?js|ts|jar|R)")
 _PROSE = re.compile(r"[A-Z][a-z]*|each|every|fires?|means|once|runs?")
 # Commands that only prepare or guard the real one, which follows after `&&`, `||` or `;`.
-_PREPARING = re.compile(r"cd|test|\[\[?|\.|source|export|set|umask|ulimit|sleep|exit|true|if|fi")
+_PREPARING = re.compile(
+    r"cd|test|expr|\[\[?|\.|source|export|set|umask|ulimit|sleep|exit|true|if|fi"
+)
 _FILE_TOOLS = re.compile(r"cat|cp|mv|rm|ln|ls|touch|echo|find|tar|rsync|scp|curl|wget|git|ssh")
 _INTERPRETER = re.compile(r"(?:ba|da|z|k)?sh|(?:python|php|ruby|perl)[\d.]*|node(?:js)?|Rscript")
 # For each program that runs another: its options that take a value, its options that take none,

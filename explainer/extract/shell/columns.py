@@ -17,6 +17,7 @@ from msgspec import Struct
 from explainer.extract.shell.syntax import NotUnderstoodError
 
 _LARGEST = 2**63
+_LONGEST_VALUE = 60  # characters
 _NUMBER = re.compile(r" *+-?[0-9]{1,18}+ *+")
 
 
@@ -42,6 +43,8 @@ def apply(function: Callable[..., Any], *columns: Column) -> Column:
 def concatenate(columns: list[Column]) -> Column:
     if len(columns) == 1:
         return columns[0]
+    if sum(len(str(column.values[0])) for column in columns) > _LONGEST_VALUE:
+        raise NotUnderstoodError
     return apply(("{}" * len(columns)).format, *columns) if columns else Column([""])
 
 

@@ -45,6 +45,7 @@ _RELATIVE = re.compile(
     r"|(next|last) (mon|tue|wed|thu|fri|sat|sun)(?:day|sday|nesday|rsday|urday)?)(?![a-z\d])"
 )
 _DAYS_IN = {"day": 1, "week": 7, "fortnight": 14}
+_LONGEST_FORMAT = 20
 _BSD_UNITS = {"d": "day", "w": "week"}
 
 
@@ -84,7 +85,7 @@ class DateProgram:
                     given = Column([f"{step[1]} {_BSD_UNITS[step[2]]}" if step else "?"])
             elif text not in ("-u", "--utc"):
                 raise NotUnderstoodError
-        if not form:
+        if not form or len(form) > _LONGEST_FORMAT:
             raise NotUnderstoodError
         zone = self._zone_named(zone_name)
         try:

@@ -5,9 +5,10 @@ A set of days is an integer with one byte for each day that is tried.
 
 import re
 from collections.abc import Iterator
+from contextlib import suppress
 from itertools import compress
 
-from explainer.extract.shell import may_test_date
+from explainer.extract.shell import looks_like_date_test, may_test_date
 from explainer.extract.shell.columns import Column, apply, compare
 from explainer.extract.shell.expansion import Expander, program_name, split_assignments
 from explainer.extract.shell.syntax import (
@@ -87,7 +88,7 @@ class Interpreter:
             is_filter = isinstance(command, SimpleCommand) and "grep" in program_name(
                 command.words[0]
             )
-            if is_filter and any(map(self._mentions_date, pipeline.commands)):
+            if is_filter and next(_names(first), "") in _MESSAGES and self._mentions_date(first):
                 self.has_date_test = self._has_gap = True
             status = self._run(command, days) if is_filter else days
         return days & ~status if pipeline.is_negated else status
@@ -133,12 +134,11 @@ class Interpreter:
                 }
             if self._mentions_date(SimpleCommand((word,))):
                 self._dated.add(name)
-            expander.variables = {k: v for k, v in expander.variables.items() if k != name}
-            try:
+            variables = {key: value for key, value in expander.variables.items() if key != name}
+            with suppress(NotUnderstoodError):  # which matters only if a test reads the variable
                 if days == self._alive:
-                    expander.variables[name] = expander.expand(word)
-            except NotUnderstoodError:
-                continue  # which matters only if a test reads the variable
+                    variables[name] = expander.expand(word)
+            expander.variables = variables
 
     def _inner_shell(self, texts: list[str], assigned: dict[str, Word], days: int) -> int:
         """Follow `sh -c '...'`, also behind a launcher such as `flock` or `nice`."""
@@ -147,8 +147,10 @@ class Interpreter:
         is_elsewhere = not {"ssh", "docker", "kubectl", "env"}.isdisjoint(texts[:at])
         self._depth += 1
         if not shells or not re.fullmatch(r"-[a-z]*c[a-z]*", texts[at - 1]) or self._depth > 3:
-            self.has_date_test = True
-            raise NotUnderstoodError
+            if looks_like_date_test(texts[at]):
+                self.has_date_test = self._has_gap = True
+            self._jobs.append(days)
+            return days
         expander, outer = self.expander, self._shell
         saved = expander.environment, expander.variables
         self._shell, expander.variables = shells[-1], {}

@@ -39,6 +39,12 @@ def test_words_that_need_a_test_are_answered_with_it(live, client, dialect):
     assert LAST_FRIDAY in client.get(link_in(reply, r"/\?expression")).text
 
 
+def test_a_new_time_for_words_keeps_their_test(screen):
+    page = screen().go(expression="last friday at 9am", dialect="unix")
+    page.tick("Hour", "10")
+    page.says("At 9:00 AM and 10:00 AM on the last Friday of the month")
+
+
 @pytest.mark.parametrize("is_scripted", [True, False])
 def test_the_builder_offers_the_days_and_keeps_them_when_the_time_changes(screen, is_scripted):
     page = screen(java_script_enabled=is_scripted).go(expression="0 9 * * *")

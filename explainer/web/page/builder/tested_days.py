@@ -17,8 +17,10 @@ from explainer.engine.days import Days, LastDay, LastWeekday, NearestWeekday, Nt
 from explainer.engine.rhythms import WEEK, DayCycle, YearCount
 from explainer.engine.timing import ALL_MONTHS, Calendar
 from explainer.errors import ScheduleError
+from explainer.from_english.tokens import looks_like_words
 from explainer.inputs import zone_from
 from explainer.syntax import Dialect, Parsed, parse_as
+from explainer.syntax.fields import DAY_FIELDS
 from explainer.syntax.writer import form_name, writes_form
 from explainer.web.page.builder.editing import edit
 from explainer.web.page.builder.posted import Posted
@@ -64,7 +66,11 @@ def date_test_row(
 def as_conversion(form: Mapping[str, str], posted: Posted | None) -> dict[str, str]:
     """Turn a new choice into the press of a `convert` button, which puts its text in the box."""
     choice, (was, _, zone) = form.get(_FIELD), form.get(f"{_FIELD}-was", "").partition(" ")
-    if not posted or choice == was or choice not in ("", *_OPTIONS):
+    if not posted or choice not in ("", *_OPTIONS):
+        return {}
+    # Words have no command that would keep their test when a time is changed.
+    is_retimed = posted.touched and posted.touched.keys().isdisjoint(DAY_FIELDS)
+    if choice == was and not (was and is_retimed and looks_like_words(form.get("expression", ""))):
         return {}
     try:
         built, _ = edit(parse_as(posted.line, posted.dialect), posted.touched, None)
