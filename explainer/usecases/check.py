@@ -3,8 +3,9 @@
 import os
 import re
 from codecs import BOM_BE, BOM_LE
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from datetime import datetime
+from functools import cache
 
 from msgspec import Struct
 
@@ -59,6 +60,9 @@ class CheckedJob(Struct, frozen=True, gc=False):
     runs: JobRuns | None = None  # None if they are not known
     is_plain: bool = False  # its expression, dialect and zone say all about it
     spare: tuple[str, str] | None = None  # the path and text of a value that another file may use
+    uses: tuple[tuple[str, str], ...] = ()  # the spare values that this job may be the user of
+    # Equal where two files lead to one job, as a template and its values do, or a link.
+    place: tuple[object, ...] = ()
 
 
 class Checker:
@@ -118,59 +122,76 @@ class Checker:
         was_named: bool = True,
         most: int | None = None,
     ) -> Iterator[None]:
-        """`path` tells the kind, and `name` is shown. Yields after each schedule."""
+        """Examine a file's content and add what it holds. Yields after each schedule."""
+        return self.add(self.examine(content, path, name, project, was_named, most))
+
+    def add(self, results: Iterable[CheckedJob | Skipped]) -> Iterator[None]:
+        """Add one file's results, but no job that an earlier file led to. Yields after each."""
+        places = []
+        for result in results:
+            if isinstance(result, Skipped):
+                self.skipped.append(result)
+            elif not (result.place and result.place in self._reported):
+                self._entries.append(result)
+                self._accounted_for.update(result.uses)
+                places.append(result.place)
+            yield
+        self._reported.update(places)
+
+    def examine(
+        self,
+        content: bytes,
+        path: str,
+        name: str | None,
+        project: Project | None,
+        was_named: bool,
+        most: int | None = None,
+    ) -> Iterator[CheckedJob | Skipped]:
+        """Yield a file's jobs, or why it was not read. `path` tells the kind; `name` is shown.
+
+        This changes nothing in the checker, so another process can do it.
+        """
         try:
-            file, found = read_file(content, path, project, was_named)
+            file, jobs = read_file(content, path, project, was_named)
         except ScheduleError as error:
             is_meant = was_named or any(not kind.words for kind in known_products().of_path(path))
             is_binary = error.code == "not-text" and content[:2] not in (BOM_LE, BOM_BE)
             if is_meant or not is_binary:
-                self.skip(error, name, is_meant and error.code in ("not-text", "file-too-large"))
+                is_error = is_meant and error.code in ("not-text", "file-too-large")
+                yield from self.report_unread(error, name, is_error)
             return
-        if most and len(found) > most:
+        if most and len(jobs) > most:
             raise self.worded(ScheduleError("too-many-schedules", limit=most))
-        if not (file and found):
-            return
-        # Two files may lead to one schedule, as a template and its values do, or a link.
-        own = os.path.realpath(path) if project else path
-        places = [
-            (
-                os.path.realpath(f.file.path) if f.file and project else own,
-                f.line,
-                f.name,
-                f.text,
-                f.zone and f.zone.name,
-                f.zone_is_unknown,
-            )
-            for f in found
-        ]
-        for each, place in zip(found, places, strict=True):
-            if place not in self._reported:
-                self._add(each, file, name)
-                yield
-        self._reported.update(places)
+        if file and jobs:
+            real_path = cache(os.path.realpath) if project else str
+            for job in jobs:
+                yield self._examine_job(job, file, name, real_path((job.file or file).path))
 
-    def skip(self, error: ScheduleError, name: str | None, is_error: bool) -> None:
+    def report_unread(
+        self, error: ScheduleError, name: str | None, is_error: bool
+    ) -> Iterator[CheckedJob | Skipped]:
+        """Yield a file as skipped and, if `is_error`, as a finding that fails the check."""
         name, reason = name and _encodable(name), self.worded(error).message
-        self.skipped.append(Skipped(name, error.values.get("line", 1), error.code, reason))
+        yield Skipped(name, error.values.get("line", 1), error.code, reason)
         if is_error:
-            self._entries.append(
-                CheckedJob(Finding(name, 1, "error", error=Fault(error.code, reason)))
-            )
+            yield CheckedJob(Finding(name, 1, "error", error=Fault(error.code, reason)))
 
-    def _add(self, found: Job, file: File, name: str | None) -> None:
-        home = found.file or file
+    def _examine_job(self, job: Job, file: File, name: str | None, real_path: str) -> CheckedJob:
+        home = job.file or file
         if name and home.path != file.path:
             way = os.path.relpath(home.path, file.folder)
             name = os.path.normpath(os.path.join(os.path.dirname(name), way))
-        finding, case = self._examiner.examine(found, home, name and _encodable(name))
-        runs = case.job_runs if case else None
-        is_plain = bool(self._wants_links and case and not list_facts(case, self.words))
-        spare = (file.path, bare(found.text)) if found.is_spare else None
-        identity = found.command or found.name
-        self._entries.append(CheckedJob(finding, identity, runs, is_plain, spare))
-        if file.looked_up and not spare:
-            self._accounted_for.update((path, bare(found.text)) for path in file.looked_up)
+        finding, case = self._examiner.examine(job, home, name and _encodable(name))
+        zone = job.zone and job.zone.name
+        return CheckedJob(
+            finding,
+            job=job.command or job.name,
+            runs=case.job_runs if case else None,
+            is_plain=bool(self._wants_links and case and not list_facts(case, self.words)),
+            spare=(file.path, bare(job.text)) if job.is_spare else None,
+            uses=() if job.is_spare else tuple((path, bare(job.text)) for path in file.looked_up),
+            place=(real_path, job.line, job.name, job.text, zone, job.zone_is_unknown),
+        )
 
 
 def _encodable(text: str) -> str:

@@ -6,11 +6,12 @@ from collections.abc import Iterable, Iterator
 from functools import partial
 
 from explainer.check.project import DiskProject, Earlier
-from explainer.check.sifting import sifted
+from explainer.check.report import Skipped
 from explainer.check.walk import repository_of
+from explainer.check.workers import map_on_cores
 from explainer.errors import ScheduleError
 from explainer.extract.registry import known_products
-from explainer.usecases.check import Checker
+from explainer.usecases.check import CheckedJob, Checker
 
 
 def check_paths(
@@ -27,33 +28,39 @@ def check_paths(
         if is_folder:
             yield from _check_folder(checker, project, folder, os.path.normpath(given))
         else:
-            yield from _check_file(checker, project, posixpath.join(folder, name), given, True)
+            path = posixpath.join(folder, name)
+            yield from checker.add(_examine_file(checker, project, path, given, True))
 
 
 def _check_folder(
     checker: Checker, project: DiskProject, folder: str, given: str
 ) -> Iterator[None]:
+    prefix, start = "" if given == "." else os.path.join(given, ""), len(folder.rstrip("/")) + 1
+
+    def examine(path: str) -> Iterator[CheckedJob | Skipped]:
+        return _examine_file(checker, project, path, os.path.normpath(prefix + path[start:]), False)
+
     is_wanted = partial(known_products().is_worth_reading, root=project.root)
     paths = project.paths_under(folder, is_wanted)
-    for path, may_matter in sifted(paths, project):
-        if may_matter:
-            name = os.path.normpath(os.path.join(given, path[len(folder.rstrip("/")) + 1 :]))
-            yield from _check_file(checker, project, path, name, False)
+    # An earlier commit's files come through one pipe, which processes cannot share.
+    for results in map(examine, paths) if project.earlier else map_on_cores(examine, paths):
+        if results:
+            yield from checker.add(results)
         checker.files_seen += 1
         yield
 
 
-def _check_file(
+def _examine_file(
     checker: Checker, project: DiskProject, path: str, name: str, was_named: bool
-) -> Iterator[None]:
+) -> Iterator[CheckedJob | Skipped]:
     try:
         content = project.content(path)
     except ScheduleError as error:
         # A huge file of an unknown kind is data, and nobody expects a schedule in it.
         if was_named or error.code != "file-too-large" or known_products().of_path(path):
-            checker.skip(error, name, was_named)
+            yield from checker.report_unread(error, name, was_named)
     else:
-        yield from checker.check_content(content, path, name, project, was_named)
+        yield from checker.examine(content, path, name, project, was_named)
 
 
 def _root_of_loose(folder: str) -> str:
