@@ -3,7 +3,7 @@
 import sys
 from pathlib import Path
 
-from explainer import parse
+from explainer import explain, parse
 from explainer.describe import available_tags
 
 FOLDER = Path(__file__).resolve().parent.parent / "tests" / "describe" / "sentences"
@@ -15,9 +15,15 @@ def read_table(tag: str) -> list[list[str]]:
     return [line.split("\t") for line in lines]
 
 
+def _sentence(expression: str, dialect: str, tag: str) -> str:
+    if "date +" in expression:  # a date test is part of a command, which `parse` does not take
+        return explain(expression, dialect, locale=tag).description
+    return parse(expression.replace(r"\n", "\n"), dialect).describe(tag)
+
+
 def described(tag: str) -> list[list[str]]:
     return [
-        [dialect, expression, parse(expression.replace(r"\n", "\n"), dialect).describe(tag)]
+        [dialect, expression, _sentence(expression, dialect, tag)]
         for dialect, expression, *_ in read_table("en")
     ]
 

@@ -21,7 +21,7 @@ def test_the_table_has_every_kind_of_phrase(monkeypatch):
     for name in ("say", "count"):
         original = getattr(Words, name)
 
-        def noting(self, context, text, *rest, original=original, **values):
+        def noting(self, context, text, /, *rest, original=original, **values):
             used.add((context, text))
             return original(self, context, text, *rest, **values)
 
@@ -52,7 +52,9 @@ def test_the_table_has_every_plural_form(tag):
 
 def test_two_different_schedules_never_share_a_sentence():
     lines = [
-        (dialect, expression.replace(r"\n", "\n")) for dialect, expression, _ in read_table("en")
+        (dialect, expression.replace(r"\n", "\n"))
+        for dialect, expression, _ in read_table("en")
+        if "date +" not in expression
     ]
     # Near neighbours, which a slip in one list of names would make alike.
     lines += [("quartz", f"0 0 {hour} * * ?") for hour in range(24)]
