@@ -12,7 +12,7 @@ from explainer.errors import ScheduleError
 from explainer.extract.assumptions import CONDITION, default_of, safe_name
 from explainer.extract.file import File
 from explainer.extract.formats import ABSENT, UNKNOWN, Node, mappings
-from explainer.extract.job import Job, Remark, Zone
+from explainer.extract.job import Job, Remark, Zone, off_by
 from explainer.extract.line_shapes import ZONE_PREFIX
 from explainer.extract.placeholders import PLACEHOLDER, default_in, variable_in
 from explainer.syntax import Dialect
@@ -46,7 +46,10 @@ def schedule_at(
     text = None if _TO_BE_REPLACED.fullmatch(node.text or "") else known_text(node)
     is_empty = not (place or node.value)  # in a template, the value may be given later
     count = _count_around(node)
-    disabled = disabled or bool(place and place.is_off) or count.text == "0"
+    if place and place.is_off:
+        disabled, details["off_reason"] = True, Remark("chart-values")
+    elif count.text == "0":
+        disabled, details["off_reason"] = True, off_by("count = 0")
     assumed = _assumed_by(node, text) if text else node.assumed if disabled else ()
     return Job(
         (place or node).line,
@@ -58,6 +61,20 @@ def schedule_at(
         needs=None if text else _needed_by(node),
         **details,
     )
+
+
+def find_off_switch(owner: Node, *keys: str) -> Remark | None:
+    """Return the first of these settings that switches a job off, as the reason why it is."""
+    for key in keys:
+        switch = owner.loosely(key)
+        if key in ("state", "status"):
+            is_off = switch.word == "disabled"
+        else:
+            is_off = switch.is_false if "enable" in key or key == "active" else switch.is_true
+        if is_off:
+            written = switch.key if switch.key.lower() == key else key
+            return off_by(f"{written}: {switch.text}")
+    return None
 
 
 def _zone_at(node: Node, is_exact: bool) -> Zone | None:

@@ -24,6 +24,11 @@ class Remark(Struct, frozen=True):
     is_of_daemon: bool = False  # it does not hold if the user names another scheduler
 
 
+def off_by(setting: str) -> Remark:
+    """Return the reason for a job that a setting such as `suspend: true` switches off."""
+    return Remark("setting", {"setting": setting})
+
+
 class Zone(Struct, frozen=True):
     """A time zone as the text around a schedule writes it."""
 
@@ -72,6 +77,7 @@ class Job(Struct, frozen=True):
 
     # Which of the schedule's runs happen, and when.
     disabled: bool = False  # suspended, paused or commented out
+    off_reason: Remark | None = None  # why, if it is `disabled`; otherwise this is ignored
     starts: datetime | None = None  # there are no runs before this
     ends: datetime | None = None  # nor after this
     skips_first_run: bool = False  # the first match from `starts` on only opens an interval

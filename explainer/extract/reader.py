@@ -19,7 +19,7 @@ from explainer.extract.crontabs.programs import name_in_line
 from explainer.extract.fallback import values as fallback
 from explainer.extract.file import MAX_FILE, MAX_PASTE, File, Project
 from explainer.extract.formats import is_whole_document, syntax_error
-from explainer.extract.job import Job, Product
+from explainer.extract.job import Job, Product, Remark
 from explainer.extract.line_shapes import WRAPPED, WRAPPING, split_line
 from explainer.extract.registry import known_products, mentioned_in
 from explainer.extract.source.files import MINIFIED_LINE, source_of
@@ -143,7 +143,9 @@ def _jobs_in_unnamed(paste: File) -> list[Job]:
 def _commented_out(paste: File) -> list[Job]:
     comments = File("", loose_text.comments_alone(paste.text))
     jobs = _jobs_in_unnamed(comments) if comments.text.strip() else []
-    return [replace(job, disabled=True, comment="") for job in jobs]
+    return [
+        replace(job, disabled=True, off_reason=Remark("commented-out"), comment="") for job in jobs
+    ]
 
 
 def _claimed(file: File, products: list[Product]) -> list[Job]:

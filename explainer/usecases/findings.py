@@ -81,7 +81,7 @@ class Examiner:
         else:
             ends = found.ends and found.ends.replace(tzinfo=found.ends.tzinfo or UTC)
             disabled = found.disabled or bool(ends and ends < self.after)
-            warnings = [job_facts.switched_off(words)] if disabled else []
+            warnings = [job_facts.switched_off(found, words)] if disabled else []
             warnings += job_facts.remark_warnings(found, grammar, words)
             warnings = job_facts.unsilenced(warnings, found)
         next_run = case.runs[0] if case and case.runs else None

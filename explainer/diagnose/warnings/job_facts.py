@@ -33,6 +33,16 @@ _ASSUMED = {
     "condition": wording("This schedule applies only under a condition, which is assumed to hold."),
     "overlay": wording("This assumes that the base is deployed as it is. An overlay changes it."),
 }
+# By the code of `Job.off_reason`. Each follows "This job is switched off."
+_OFF_REASONS = {
+    # Translators: {setting} is a setting that switches a job off, such as `suspend: true`.
+    "setting": wording("It has {setting}."),
+    "commented-out": wording("It is commented out."),
+    "chart-values": wording("The chart's values leave it out."),
+    "never-started": wording("Nothing starts it."),
+    "drop-in": wording("A drop-in replaces this schedule."),
+    "later-statement": wording("A later statement removes, replaces or pauses it."),
+}
 # By the code of a remark in `Job.remarks`.
 MESSAGES = {
     "windows-line-ends": wording(
@@ -118,11 +128,9 @@ def list_facts(case: Case, words: Words) -> dict[str, str]:
         return words.moment(instant.astimezone(case.zone))
 
     if runs.is_off:
-        facts[SWITCHED_OFF] = switched_off(words).message
+        facts[SWITCHED_OFF] = switched_off(job, words).message
     elif runs.last and case.disabled:
-        facts[SWITCHED_OFF] = words.say(
-            "warning", "This job ended on {moment}.", moment=moment(runs.last)
-        )
+        facts[SWITCHED_OFF] = _ended(runs.last.astimezone(case.zone), words)
     elif runs.last:
         facts["ends"] = words.say(
             "warning", "This job has no runs after {moment}.", moment=moment(runs.last)
@@ -174,8 +182,18 @@ def list_facts(case: Case, words: Words) -> dict[str, str]:
     return facts
 
 
-def switched_off(words: Words) -> Advice:
-    return Advice(SWITCHED_OFF, words.say("check", "This job is switched off."))
+def switched_off(job: Job, words: Words) -> Advice:
+    """Say that the job is off and, if its product knows, why."""
+    if job.ends and not job.disabled:
+        return Advice(SWITCHED_OFF, _ended(job.ends, words))
+    reason = _word(job.off_reason, _OFF_REASONS, words) if job.off_reason else None
+    return Advice(
+        SWITCHED_OFF, words.joined(words.say("check", "This job is switched off."), reason)
+    )
+
+
+def _ended(end: datetime, words: Words) -> str:
+    return words.say("warning", "This job ended on {moment}.", moment=words.moment(end))
 
 
 def remark_warnings(job: Job, dialect: Dialect | None, words: Words) -> list[Advice]:

@@ -9,7 +9,13 @@ from msgspec.structs import replace
 
 from explainer.dialects import DETECTED
 from explainer.errors import ScheduleError
-from explainer.extract.configs import known_text, listed_variables, schedule_at, with_zone_prefix
+from explainer.extract.configs import (
+    find_off_switch,
+    known_text,
+    listed_variables,
+    schedule_at,
+    with_zone_prefix,
+)
 from explainer.extract.fallback import code, scope
 from explainer.extract.file import File
 from explainer.extract.formats import ABSENT, UNKNOWN, Node, documents, is_flat, scalars
@@ -68,6 +74,7 @@ _UNMISTAKABLE = re.compile(r"(?=.*\d)(?=.*[*?].* [*?])")
 _PRODUCT_OF_NUMBERS = re.compile(r"(?!0 )\d++(?: [*/-] \d++)++(?: \*)?")  # `24 * 60 * 60`
 _NEAR = 3  # lines above a value of any other shape
 _NAME_KEYS = ("name", "jobname", "id", "taskname", "task", "class", "jobclass")
+_ON_SWITCHES = ("enabled", "enable", "active")
 _SECRET = re.compile(r"(?:secret|password|token|apikey)$")
 _ZONE_KEYS = (
     *("timezone", "tz", "crontimezone", "scheduletimezone", "scheduleexpressiontimezone"),
@@ -267,14 +274,11 @@ def _with_valid_zone(job: Job) -> Job:
 def _job(key: str, node: Node, file: File) -> Job:
     owner = node.outer
     # In a flat file, an `ENABLED=false` is as likely to be about anything else.
-    is_off = bool(owner.parent or not is_flat(file)) and (
-        owner.loosely("disabled", "suspend", "suspended", "paused").is_true
-        or any(
-            each.loosely("enabled", "enable", "active").is_false for each in (owner, owner.outer)
-        )
-    )
+    reason = find_off_switch(owner, "disabled", "suspend", "suspended", "paused", *_ON_SWITCHES)
+    reason = reason or find_off_switch(owner.outer, *_ON_SWITCHES)
+    is_off = bool(reason and (owner.parent or not is_flat(file)))
     zone = _zone_beside(owner, key)
-    job = schedule_at(node, None, zone, disabled=is_off, name=_name(key, node))
+    job = schedule_at(node, None, zone, disabled=is_off, off_reason=reason, name=_name(key, node))
     if WRAPPED.match(job.text or ""):
         return with_aws_settings(replace(job, silenced=("rate-unit",) if file.path else ()), owner)
     return replace(job, likely_dialect=_likely_dialect(f"{owner.key}>{key}", zone.key))

@@ -12,7 +12,7 @@ from explainer.extract.configs import crontab_schedule
 from explainer.extract.crontabs.daemons import USUAL_CRON
 from explainer.extract.file import File
 from explainer.extract.formats import UNKNOWN, YAML, Node, mappings
-from explainer.extract.job import Job, Product, Remark, Zone
+from explainer.extract.job import Job, Product, Remark, Zone, off_by
 from explainer.extract.placeholders import PLACEHOLDER
 from explainer.extract.products import crontab
 
@@ -138,7 +138,10 @@ def _job(task: _Task, arguments: dict[str, Node], line: int) -> Job:
     )
     needs, is_skipped = task.needs, task.is_skipped()
     if state == "absent" or Node(disabled).is_true or disabled == "1" or is_skipped:
-        return Job(line, text, "unix", disabled=True, assumed=(*assumed, *task.assumed))
+        switch = "when: false" if is_skipped else "disabled: true"
+        reason = off_by("state: absent" if state == "absent" else switch)
+        assumed += task.assumed
+        return Job(line, text, "unix", disabled=True, off_reason=reason, assumed=tuple(assumed))
     if state is None or disabled is None:  # it may well not be there at all
         error = ScheduleError("placeholder", variable=needs)
         return Job(line, text, "unix", error=error, assumed=tuple(assumed))

@@ -7,7 +7,7 @@ from itertools import chain
 
 from msgspec.structs import replace
 
-from explainer.extract.job import Job, Trait, Zone
+from explainer.extract.job import Job, Trait, Zone, off_by
 from explainer.extract.source.dates import with_dates
 from explainer.extract.source.files import sources_mentioning, sources_near
 from explainer.extract.source.jobs import (
@@ -64,6 +64,7 @@ _ZONE_SETTING = (
     r'(?:SCHEDULER_TIMEZONE(?:"\]?)?|"apscheduler\.timezone"|(?:\bs|sched(?:uler)?)\.timezone)'
     r"\s*+[=:](?!=)"
 )
+_PAUSED = off_by("next_run_time=None")
 
 
 def read(source: Source) -> Iterator[Job]:
@@ -114,7 +115,12 @@ def _triggers(source: Source) -> Iterator[Job]:
         is_part = around.removesuffix("triggers=").rstrip().endswith("AndTrigger(")
         beside = entries_around(call.code)
         for job in _trigger(call):
-            job = replace(job, name=string_of(beside.get("id")), disabled=_is_paused(beside))
+            job = replace(
+                job,
+                name=string_of(beside.get("id")),
+                disabled=_is_paused(beside),
+                off_reason=_PAUSED,
+            )
             yield unsupported(job) if is_part else job
 
 
@@ -139,7 +145,7 @@ def _is_paused(options: dict[str, Code]) -> bool:
 def _job(code: Code, options: dict[str, Code], zone: Zone | None) -> Job:
     name, jitter = string_of(options.get("id")), number_of(options.get("jitter")) or 0
     job = job_at(code, None, "apscheduler", zone, name=name, random_delay=jitter)
-    job = _with_fields(replace(job, disabled=_is_paused(options)), options)
+    job = _with_fields(replace(job, disabled=_is_paused(options), off_reason=_PAUSED), options)
     start, end = (options.get(f"{e}_date") or options.get(f"{e}_time") for e in ("start", "end"))
     return with_dates(job, start, end, zone)
 

@@ -12,7 +12,14 @@ from msgspec.structs import replace
 from explainer.dialects import DIALECTS
 from explainer.errors import ScheduleError
 from explainer.extract.assumptions import CONDITION, default_of, safe_name
-from explainer.extract.configs import borrowed, branches, in_own_syntax, known_text, schedule_at
+from explainer.extract.configs import (
+    borrowed,
+    branches,
+    find_off_switch,
+    in_own_syntax,
+    known_text,
+    schedule_at,
+)
 from explainer.extract.file import File
 from explainer.extract.formats import (
     ABSENT,
@@ -57,9 +64,7 @@ def with_aws_settings(job: Job, owner: Node) -> Job:
     starts, ends = (_moment(owner.loosely(f"{e}date", f"{e}time")) for e in ("start", "end"))
     if (job.text or "").startswith("at("):
         starts = ends = None  # EventBridge Scheduler ignores them for a single run
-    is_off = (
-        owner.loosely("enabled", "isenabled").is_false or owner.loosely("state").word == "disabled"
-    )
+    reason = find_off_switch(owner, "enabled", "isenabled", "state")
     # A command gives the window as JSON, or as `Mode=FLEXIBLE,MaximumWindowInMinutes=15`.
     window = owner.loosely("flexibletimewindow")
     in_json = re.search(rf"{_WINDOW_KEY}\W++([0-9]++)", window.word)
@@ -69,7 +74,8 @@ def with_aws_settings(job: Job, owner: Node) -> Job:
     is_flexible = re.fullmatch("[0-9]{1,4}", minutes) and window.loosely("mode").word != "off"
     return replace(
         job,
-        disabled=job.disabled or is_off,
+        disabled=job.disabled or bool(reason),
+        off_reason=reason or job.off_reason,
         starts=starts,
         ends=ends,
         random_delay=int(minutes) * 60 if is_flexible else 0,
@@ -134,7 +140,7 @@ def _as_the_service_reads(found: Job, service: str) -> Job:
 
 
 def _in_resource(service: str, body: Node, name: str | None) -> Iterator[Job]:
-    is_off = body.loosely("state").word == "disabled"
+    reason = find_off_switch(body, "state")
     for owner in body.mappings():
         event = owner.outer["Type"].word if owner.key == "Properties" else ""  # SAM's
         for key, value in owner.pairs():
@@ -145,7 +151,7 @@ def _in_resource(service: str, body: Node, name: str | None) -> Iterator[Job]:
             elif _is_schedule(plain, value, is_event=event.startswith("schedule")):
                 its_service = "events::rule" if event == "schedule" else service
                 for found in aws_schedule(value, its_service, owner, name):
-                    yield replace(found, disabled=True) if is_off else found
+                    yield replace(found, disabled=True, off_reason=reason) if reason else found
 
 
 def _is_schedule(key: str, value: Node, is_event: bool) -> bool:

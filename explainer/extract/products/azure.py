@@ -3,7 +3,9 @@
 import re
 from collections.abc import Iterator
 
-from explainer.extract.job import Job, Zone
+from msgspec.structs import replace
+
+from explainer.extract.job import Job, Zone, off_by
 from explainer.extract.source.configuration import setting
 from explainer.extract.source.jobs import code_product, jobs_from, unsupported
 from explainer.extract.source.languages import CSHARP, JAVA, JAVASCRIPT, KOTLIN, PYTHON
@@ -58,8 +60,10 @@ def _jobs(schedule: Code | None, name: str | None, is_disabled: bool = False) ->
     source, file = schedule.source, schedule.source.file
     configured = setting(file, "WEBSITE_TIME_ZONE")
     zone = from_windows(Zone(configured) if configured else _zone_in_text(source))
-    is_disabled |= (setting(file, f"AzureWebJobs.{name}.Disabled") or "").lower() in ("true", "1")
-    for job in jobs_from(schedule, "azure-functions", zone, _text, name=name, disabled=is_disabled):
+    switch = "[Disable]" if is_disabled else f"AzureWebJobs.{name}.Disabled"
+    is_disabled = is_disabled or (setting(file, switch) or "").lower() in ("true", "1")
+    for job in jobs_from(schedule, "azure-functions", zone, _text, name=name):
+        job = replace(job, disabled=is_disabled, off_reason=off_by(switch))
         yield unsupported(job) if _TIME_SPAN.fullmatch(job.text or "") else job
 
 

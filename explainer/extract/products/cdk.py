@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from explainer.dialects.eventbridge import rate_text
 from explainer.extract.formats.node import plain_name
-from explainer.extract.job import Job, Trait, Zone
+from explainer.extract.job import Job, Trait, Zone, off_by
 from explainer.extract.source.dates import with_dates
 from explainer.extract.source.jobs import code_product, job_at, jobs_from
 from explainer.extract.source.languages import ANY, CSHARP, JAVA, JAVASCRIPT, KOTLIN, PYTHON
@@ -121,12 +121,14 @@ def _zone(code: Code | None) -> Zone | None:
 def _with_neighbours(job: Job, value: Code) -> Job:
     """Add the facts that the properties beside the schedule give."""
     beside = {plain_name(key): each for key, each in entries_around(value).items()}
-    is_off = is_word(beside.get("enabled"), "false") or is_word(beside.get("state"), "disabled")
+    is_not_enabled = is_word(beside.get("enabled"), "false")
+    is_off = is_not_enabled or is_word(beside.get("state"), "disabled")
+    reason = off_by("enabled: false" if is_not_enabled else "state: DISABLED")
     zone = job.zone or _zone(beside.get("timezone") or beside.get("scheduleexpressiontimezone"))
     start, end = (beside.get(key) or beside.get(f"{key}date") for key in ("start", "end"))
     name = string_of(beside.get("schedulename") or beside.get("rulename") or beside.get("name"))
     delay = _flexible_window(beside.get("timewindow") or beside.get("flexibletimewindow"))
-    job = replace(job, zone=zone, name=name, disabled=is_off, random_delay=delay)
+    job = replace(job, zone=zone, name=name, disabled=is_off, off_reason=reason, random_delay=delay)
     return with_dates(job, start, end, Zone("UTC"))
 
 

@@ -10,7 +10,7 @@ from msgspec.structs import replace
 from explainer.dialects import DIALECTS
 from explainer.engine.timing import ClockRule, calendars_of
 from explainer.errors import ScheduleError
-from explainer.extract.job import Job, Remark
+from explainer.extract.job import Job, Remark, off_by
 from explainer.extract.line_shapes import looks_like_schedule
 from explainer.extract.source.dates import with_dates
 from explainer.extract.source.jobs import code_product, jobs_from, unsupported
@@ -61,7 +61,8 @@ def read(source: Source) -> Iterator[Job]:
         for job in jobs_from(call.argument(0), None, zone, at=call.code, name=name):
             # Text with a colon is a date.
             if ":" not in (job.text or "") and (is_imported or looks_like_schedule(job.text or "")):
-                yield _with_options(replace(job, disabled=is_paused), options, source)
+                job = replace(job, disabled=is_paused, off_reason=off_by("paused: true"))
+                yield _with_options(job, options, source)
 
 
 def _options(call: Call) -> dict[str, Code]:

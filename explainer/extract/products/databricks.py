@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from explainer.extract.configs import borrowed, known_text, schedule_at
 from explainer.extract.file import File
 from explainer.extract.formats import JSON, YAML, Node, documents, mappings
-from explainer.extract.job import Job, Product
+from explainer.extract.job import Job, Product, off_by
 
 
 def read(file: File) -> Iterator[Job]:
@@ -17,6 +17,7 @@ def read(file: File) -> Iterator[Job]:
                 borrowed("quartz", "Databricks", shortest_interval=10, zone_setting="timezone_id"),
                 filled["timezone_id"],
                 disabled=filled["pause_status"].word == "paused",
+                off_reason=off_by("pause_status: PAUSED"),
                 name=known_text(schedule.outer["name"]),
             )
 

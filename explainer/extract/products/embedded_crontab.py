@@ -11,7 +11,7 @@ from explainer.extract.crontabs.lines import is_mostly_jobs, jobs_in
 from explainer.extract.crontabs.scripts import jobs_written_by
 from explainer.extract.file import File
 from explainer.extract.formats import YAML, Node, mappings
-from explainer.extract.job import Job, Product
+from explainer.extract.job import Job, Product, Remark
 
 _JOB = re.compile(r"\*(?<=[\d*] \*)[^\"'\n]{0,60}[ \t](?:[a-z/.$]|[A-Z_]++=)")
 
@@ -31,7 +31,11 @@ def read(file: File) -> Iterator[Job]:
                         job = replace(job, line=min(job.line, last))
                         if place:
                             job = replace(
-                                job, file=place.file, disabled=place.is_off, assumed=place.assumed
+                                job,
+                                file=place.file,
+                                disabled=place.is_off,
+                                off_reason=Remark("chart-values"),
+                                assumed=place.assumed,
                             )
                         yield job
 

@@ -13,7 +13,7 @@ from explainer.extract.configs import (
 )
 from explainer.extract.file import File
 from explainer.extract.formats import SCRIPTS, YAML, Node, mappings
-from explainer.extract.job import Job, Product
+from explainer.extract.job import Job, Product, off_by
 
 _OWN_SYNTAX = re.compile(r"every |\w[\w,]*+ \w[\w,]*+ (?:of |\d\d?:\d\d)")
 _MARKS = ("google_cloud_scheduler", "CloudSchedulerJob", "vm_st", "vmSt", "url:", "gcloud")
@@ -35,8 +35,8 @@ def _found(schedule: Node, owner: Node) -> Job | None:
         or outer["kind"].text == "CloudSchedulerJob"
     ):
         zone, name = owner.loosely("timezone"), known_text(owner["name"])
-        is_off = owner["paused"].is_true
-        return schedule_at(schedule, "cloud-scheduler", zone, disabled=is_off, name=name)
+        is_off, reason = owner["paused"].is_true, off_by("paused = true")
+        return schedule_at(schedule, "cloud-scheduler", zone, is_off, off_reason=reason, name=name)
     if re.fullmatch("(?i)vm_?st(?:art|op)_?schedule", owner.key):
         zone, dialect = outer.loosely("timezone"), borrowed("cloud-scheduler", "Compute Engine")
         setting = "instance_schedule_policy.time_zone"

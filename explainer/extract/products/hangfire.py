@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from msgspec.structs import replace
 
 from explainer.dialects import DIALECTS
-from explainer.extract.job import Job
+from explainer.extract.job import Job, off_by
 from explainer.extract.source.jobs import code_product, job_at, jobs_from
 from explainer.extract.source.languages import CSHARP
 from explainer.extract.source.source import Call, Code, Source
@@ -69,7 +69,14 @@ def _jobs(cron: Code) -> Iterator[Job]:
     value = cron.source.code(lambda_start.end(), cron.end) if lambda_start else cron
     if helper := _HELPER.match(resolved(value).masked):
         text, is_never = _written_by(helper[1], resolved(value).only_call()), helper[1] == "Never"
-        yield job_at(cron, text, "hangfire", disabled=is_never, respell=lambda line: f'"{line}"')
+        yield job_at(
+            cron,
+            text,
+            "hangfire",
+            disabled=is_never,
+            off_reason=off_by("Cron.Never"),
+            respell=lambda line: f'"{line}"',
+        )
     else:
         yield from jobs_from(value, "hangfire")
 

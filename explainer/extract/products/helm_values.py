@@ -6,12 +6,12 @@ from collections.abc import Iterator
 from msgspec.structs import replace
 
 from explainer.extract.assumptions import default_of
-from explainer.extract.configs import known_text, manifests, schedule_at
+from explainer.extract.configs import find_off_switch, known_text, manifests, schedule_at
 from explainer.extract.file import File
 from explainer.extract.formats import ABSENT, UNKNOWN, YAML, Node, scalars
 from explainer.extract.formats.go_templates import HELM
 from explainer.extract.formats.helm_charts import OWN_VALUES, chart_around, chart_values
-from explainer.extract.job import Job, Product
+from explainer.extract.job import Job, Product, off_by
 from explainer.extract.line_shapes import looks_like_schedule, split_line
 from explainer.extract.reader import jobs_as_if_at
 
@@ -118,14 +118,15 @@ def _unrendered(node: Node, file: File, templates: list[File]) -> Job:
 
 def _job(node: Node, zone: Node, name: str | None) -> Job:
     owner = node.outer
-    is_off = owner.loosely("suspend", "suspended").is_true or any(
-        each["enabled"].is_false for each in owner.outwards()
-    )
+    reason = find_off_switch(owner, "suspend", "suspended")
+    if any(each["enabled"].is_false for each in owner.outwards()):
+        reason = off_by("enabled: false")
     return schedule_at(
         node,
         "kubernetes",
         zone,
-        disabled=is_off,
+        disabled=bool(reason),
+        off_reason=reason,
         zone_is_exact=True,
         name=known_text(owner["name"]) or name or owner.key or None,
     )

@@ -9,7 +9,7 @@ from explainer.dialects import DIALECTS
 from explainer.extract.configs import borrowed, in_own_syntax, known_text, schedule_at
 from explainer.extract.file import File
 from explainer.extract.formats import JSON, documents, mappings
-from explainer.extract.job import Job, Product, Zone
+from explainer.extract.job import Job, Product, Zone, off_by
 from explainer.extract.source.configuration import setting
 from explainer.extract.source.jobs import code_product, jobs_from
 from explainer.extract.source.languages import JAVASCRIPT
@@ -39,10 +39,15 @@ def read_azure_functions(file: File) -> Iterator[Job]:
         if re.fullmatch(r"[\d.]+:\d\d:\d\d", found.text or ""):
             found = in_own_syntax(found)  # a time span
         switch = setting(file, f"AzureWebJobs.{name}.Disabled") or ""
-        is_off = binding.outer["disabled"].is_true or switch.lower() in ("true", "1")
+        is_own = binding.outer["disabled"].is_true
+        is_off = is_own or switch.lower() in ("true", "1")
+        reason = off_by("disabled: true" if is_own else f"AzureWebJobs.{name}.Disabled")
         zone = setting(file, "WEBSITE_TIME_ZONE")
         yield replace(
-            found, disabled=is_off, zone=Zone(windows_zone(zone) or zone) if zone else None
+            found,
+            disabled=is_off,
+            off_reason=reason,
+            zone=Zone(windows_zone(zone) or zone) if zone else None,
         )
 
 

@@ -20,7 +20,7 @@ from explainer.extract.formats import (
     documents,
     mappings,
 )
-from explainer.extract.job import Job, Product, Zone
+from explainer.extract.job import Job, Product, Zone, off_by
 from explainer.extract.products.kustomize import built_from
 from explainer.extract.shell.hosts import with_container
 
@@ -61,6 +61,7 @@ def read(file: File) -> Iterator[Job]:
             "kubernetes",
             zone,
             disabled=spec["suspend"].is_true,
+            off_reason=off_by("suspend: true"),
             name=known_text(job["metadata"]["name"]) or _name_in_chart(file, job),
             zone_is_exact=True,
             remarks=remarks,
@@ -87,6 +88,7 @@ def read_commands(file: File) -> Iterator[Job]:
                 "kubernetes",
                 spec["timeZone"],
                 disabled=spec["suspend"].is_true,
+                off_reason=off_by("suspend: true"),
                 zone_is_exact=True,
                 name=name and name[1],
             )
@@ -96,7 +98,8 @@ def read_listing(file: File) -> Iterator[Job]:
     for row in _ROW.finditer(file.text):
         line, zone = file.line_at(row.start()), Zone(row["zone"]) if row["zone"] else None
         is_off = row["suspend"] == "True"
-        yield Job(line, row["schedule"], "kubernetes", zone, row["name"], disabled=is_off)
+        job = Job(line, row["schedule"], "kubernetes", zone, row["name"])
+        yield replace(job, disabled=is_off, off_reason=off_by("suspend: true"))
 
 
 def _included_zone(file: File) -> Node:

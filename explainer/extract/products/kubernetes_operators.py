@@ -11,7 +11,7 @@ from explainer.extract.configs import (
 )
 from explainer.extract.file import File
 from explainer.extract.formats import JSON, YAML, Node
-from explainer.extract.job import Job, Product
+from explainer.extract.job import Job, Product, off_by
 
 
 def read_argo(file: File) -> Iterator[Job]:
@@ -37,6 +37,7 @@ def _in_argo(owner: Node, title: str, zone_key: str, name: str | None) -> Iterat
                 dialect,
                 owner[zone_key],
                 disabled=owner["suspend"].is_true,
+                off_reason=off_by("suspend: true"),
                 name=name,
                 zone_is_exact=True,
                 remarks=unread_zone(zone_key, owner),
@@ -52,6 +53,7 @@ def read_velero(file: File) -> Iterator[Job]:
                 spec["schedule"],
                 borrowed("kubernetes", "Velero", zone_setting="CRON_TZ="),
                 disabled=spec["paused"].is_true,
+                off_reason=off_by("paused: true"),
                 name=name,
                 remarks=unread_zone("CRON_TZ=", spec),
             )
@@ -65,7 +67,13 @@ def read_cloudnative_pg(file: File) -> Iterator[Job]:
         if not spec["schedule"]:
             continue
         dialect = borrowed("robfig-v1", "CloudNativePG", zone_setting=None)
-        yield schedule_at(spec["schedule"], dialect, disabled=spec["suspend"].is_true, name=name)
+        yield schedule_at(
+            spec["schedule"],
+            dialect,
+            disabled=spec["suspend"].is_true,
+            off_reason=off_by("suspend: true"),
+            name=name,
+        )
 
 
 ARGO = Product((*YAML, *JSON), ("schedul",), read_argo)

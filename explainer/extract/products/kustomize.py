@@ -10,7 +10,7 @@ from explainer.errors import ScheduleError
 from explainer.extract.configs import schedule_at
 from explainer.extract.file import File, Project
 from explainer.extract.formats import JSON, YAML, Node, documents
-from explainer.extract.job import Job, Product, Remark, Zone
+from explainer.extract.job import Job, Product, Remark, Zone, off_by
 from explainer.extract.kustomizations import (
     NAMES,
     CronJob,
@@ -71,6 +71,7 @@ def _as_built(schedule: Node, job: CronJob, kustomization: File) -> Job:
         "kubernetes",
         spec["timeZone"],
         disabled=spec["suspend"].is_true and not _is_doubtful(job.layers),
+        off_reason=off_by("suspend: true"),
         name=job.names[0] or None,
         zone_is_exact=True,
         rendered_by=_COMMAND,

@@ -7,7 +7,7 @@ from datetime import MAXYEAR
 from msgspec.structs import replace
 
 from explainer.engine.zones import SECOND
-from explainer.extract.job import Job, Remark, Zone
+from explainer.extract.job import Job, Remark, Zone, off_by
 from explainer.extract.line_shapes import looks_like_schedule
 from explainer.extract.products.nest_presets import preset
 from explainer.extract.source.dates import with_dates
@@ -162,9 +162,11 @@ def _jobs(
         remarks = (Remark("zone-not-read", {"key": unread, "setting": setting}),)
     # If the number of runs is limited, the code cannot show how many are left.
     is_endless = is_null(options.get("limit") or options.get("maxExecutions"))
+    has_switch = is_word(options.get("disabled"), "true")
+    reason = off_by("disabled: true") if has_switch else Remark("never-started")
     respell = (lambda line: f"'{line}'") if _preset_in(resolved(cron)) else None
     for job in jobs_from(cron, dialect, zone, _text, at, name=name, respell=respell):
-        job = replace(job, disabled=is_off, remarks=remarks)
+        job = replace(job, disabled=is_off, off_reason=reason, remarks=remarks)
         yield job if is_endless else unsupported(job)
 
 

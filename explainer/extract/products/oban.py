@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from explainer.extract.job import Job, Zone
+from explainer.extract.job import Job, Zone, off_by
 from explainer.extract.line_shapes import looks_like_schedule
 from explainer.extract.source.files import read_as
 from explainer.extract.source.jobs import code_product, jobs_from
@@ -49,7 +49,12 @@ def _jobs_in(code: Code, zone: Zone | None) -> Iterator[Job]:
         own_zone = zone_of(_value(options.get("timezone")))
         is_paused = is_word(options.get("paused"), "true")
         yield from jobs_from(
-            _value(items[0]), "oban", own_zone or zone, name=found["worker"], disabled=is_paused
+            _value(items[0]),
+            "oban",
+            own_zone or zone,
+            name=found["worker"],
+            disabled=is_paused,
+            off_reason=off_by("paused: true"),
         )
 
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from msgspec.structs import replace
 
-from explainer.extract.job import Job, Zone
+from explainer.extract.job import Job, Zone, off_by
 from explainer.extract.line_shapes import looks_like_schedule
 from explainer.extract.products.pg_cron_changes import (
     SCHEMA,
@@ -71,7 +71,14 @@ def _read_sql(source: Source) -> Iterator[Job]:
 def _jobs(schedule: Code | None, is_off: bool, name: str | None, has_name: bool) -> Iterator[Job]:
     if schedule:
         zone = _zone(schedule.source)
-        for job in jobs_from(schedule, "pg-cron", zone, disabled=is_off, name=name):
+        for job in jobs_from(
+            schedule,
+            "pg-cron",
+            zone,
+            disabled=is_off,
+            off_reason=off_by("active = false"),
+            name=name,
+        ):
             yield apply_later_changes(job, schedule, has_name)
 
 

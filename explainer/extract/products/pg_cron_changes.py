@@ -12,7 +12,7 @@ from msgspec.structs import replace
 
 from explainer.errors import ScheduleError
 from explainer.extract.file import File
-from explainer.extract.job import Job
+from explainer.extract.job import Job, Remark
 from explainer.extract.source.files import source_of
 from explainer.extract.source.languages import SQL
 from explainer.extract.source.source import Code, Source, once_per_source
@@ -85,7 +85,7 @@ def apply_later_changes(job: Job, schedule: Code, has_name: bool) -> Job:
     if has_name and not name:
         unsure = [Target.ANY]
     if when(Effect.REMOVES, *own) > start or when(Effect.REPLACES, *own) > len(source.text):
-        return replace(job, disabled=True)
+        return replace(job, disabled=True, off_reason=Remark("later-statement"))
     paused, resumed = when(Effect.PAUSES, *own), when(Effect.RESUMES, *own)
     is_off = job.disabled if paused == resumed else paused > resumed
     may_flip = when(Effect.RESUMES if is_off else Effect.PAUSES, *unsure) > max(paused, resumed)
@@ -93,7 +93,8 @@ def apply_later_changes(job: Job, schedule: Code, has_name: bool) -> Job:
     is_unknown = may_flip or (may_differ and not is_off)
     if is_unknown:
         return replace(job, disabled=False, error=ScheduleError("may-be-changed"))
-    return replace(job, disabled=is_off)
+    reason = Remark("later-statement") if paused > resumed else job.off_reason
+    return replace(job, disabled=is_off, off_reason=reason)
 
 
 @once_per_source

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from msgspec.structs import replace
 
-from explainer.extract.configs import in_own_syntax, schedule_at
+from explainer.extract.configs import find_off_switch, in_own_syntax, schedule_at
 from explainer.extract.file import File
 from explainer.extract.formats import YAML, Node, mappings
 from explainer.extract.job import Job, Product, Zone
@@ -46,8 +46,14 @@ def _is_job(job: Node, node: Node, is_own_file: bool, is_paste: bool) -> bool:
 
 
 def _found(file: File, job: Node, node: Node) -> Job:
-    is_off = job.loosely("status").word == "disabled" or job.loosely("enabled").is_false
-    found = schedule_at(node.items[0], "fugit", disabled=is_off, name=job["name"].text or job.key)
+    reason = find_off_switch(job, "status", "enabled")
+    found = schedule_at(
+        node.items[0],
+        "fugit",
+        disabled=bool(reason),
+        off_reason=reason,
+        name=job["name"].text or job.key,
+    )
     if "every" in node.key:
         return in_own_syntax(found)
     found = in_fugits_words(found)

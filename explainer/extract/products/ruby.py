@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from msgspec.structs import replace
 
-from explainer.extract.job import Job
+from explainer.extract.job import Job, off_by
 from explainer.extract.products.fugit_words import cron_for, is_phrase, names_zone
 from explainer.extract.products.rails_zones import rails_zone
 from explainer.extract.source.jobs import code_product, jobs_from, unsupported
@@ -34,12 +34,15 @@ def read(source: Source) -> Iterator[Job]:
         if entries(value) or is_word(value, "true", "false", "{}") or _is_yaml(value):
             continue
         is_job = "class" in beside or "klass" in beside or string_of(value)
-        is_off = any(is_word(beside.get(key), word) for key, word in _OFF.items())
+        switches = (
+            f"{key}: {word}" for key, word in _OFF.items() if is_word(beside.get(key), word)
+        )
+        switch = next(switches, "enable_cron = false" if is_stopped else "")
         if is_job:
-            yield from _jobs(value, is_off or is_stopped, string_of(beside.get("name")))
+            yield from _jobs(value, switch, string_of(beside.get("name")))
     if source.may_use("Rufus|rufus"):
         for value in source.values_after(_CALL):
-            yield from _jobs(value.split(r"\bdo\b")[0], False, None)
+            yield from _jobs(value.split(r"\bdo\b")[0], "", None)
 
 
 def _is_yaml(value: Code) -> bool:
@@ -49,8 +52,10 @@ def _is_yaml(value: Code) -> bool:
     return source.is_fragment and not is_listed and bool(_YAML_KEY.search(value.before(80)))
 
 
-def _jobs(value: Code, is_off: bool, name: str | None) -> Iterator[Job]:
-    for job in jobs_from(value, "fugit", disabled=is_off, name=name):
+def _jobs(value: Code, switch: str, name: str | None) -> Iterator[Job]:
+    for job in jobs_from(
+        value, "fugit", disabled=bool(switch), off_reason=off_by(switch), name=name
+    ):
         if job.text and is_phrase(job.text):
             line = cron_for(job.text)
             job = replace(job, text=line, is_verbatim=False) if line else unsupported(job)

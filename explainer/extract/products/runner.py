@@ -9,7 +9,7 @@ from explainer.errors import ScheduleError
 from explainer.extract.configs import known_text, schedule_at
 from explainer.extract.file import File
 from explainer.extract.formats import JSON, documents
-from explainer.extract.job import Job, Product
+from explainer.extract.job import Job, Product, off_by
 
 
 def read(file: File) -> Iterator[Job]:
@@ -25,6 +25,7 @@ def read(file: File) -> Iterator[Job]:
             named if named in DIALECTS else default_dialect(job["config"].word),
             job["timezone"] or app["timezone"],
             disabled=app["enabled"].is_false or job["enabled"].is_false,
+            off_reason=off_by("enabled: false"),
             name=known_text(job["name"]),
             error=None if is_known else ScheduleError("unknown-dialect", value=named),
         )

@@ -9,7 +9,7 @@ from explainer.extract.assumptions import default_of
 from explainer.extract.configs import schedule_at
 from explainer.extract.file import File
 from explainer.extract.formats import mappings
-from explainer.extract.job import Job, Product, Remark, Zone
+from explainer.extract.job import Job, Product, Remark, Zone, off_by
 from explainer.extract.placeholders import variable_in
 from explainer.extract.source.configuration import assumptions_about, setting
 from explainer.extract.source.jobs import code_product, job_at, jobs_from
@@ -28,7 +28,7 @@ def read(source: Source) -> Iterator[Job]:
         zone = call.argument(None, "zone", "zoneId", "timeZone")
         cron = call.keywords.get("cron")
         if cron and cron.masked.endswith("CRON_DISABLED"):
-            yield job_at(cron, None, dialect, disabled=True)
+            yield job_at(cron, None, dialect, disabled=True, off_reason=off_by("CRON_DISABLED"))
         else:
             yield from jobs_with_settings(cron, dialect, zone)
     if source.has(r"springframework\.scheduling\.(?:support|config)|new CronTrigger\(\""):
@@ -59,8 +59,10 @@ def jobs_with_settings(
         name, assumed = _filled(zone.name, source)
         zone = None if name == "" else Zone(name, assumed=assumed, needs=variable_in(zone.name))
     for job in jobs_from(cron, dialect, zone, _text, assumed_by=_defaults):
-        is_off = job.text in _SWITCHED_OFF
-        yield replace(job, text=None, is_verbatim=False, disabled=True) if is_off else job
+        if job.text in _SWITCHED_OFF:
+            reason = off_by(f'cron = "{job.text}"')
+            job = replace(job, text=None, is_verbatim=False, disabled=True, off_reason=reason)
+        yield job
 
 
 def _text(value: Code) -> str | None:

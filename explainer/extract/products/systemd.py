@@ -11,7 +11,7 @@ from explainer.extract.assumptions import default_of
 from explainer.extract.file import File
 from explainer.extract.formats import SCRIPTS, is_flat, scalars
 from explainer.extract.formats.node import plain_name
-from explainer.extract.job import Job, Product, Remark
+from explainer.extract.job import Job, Product, Remark, off_by
 from explainer.extract.placeholders import PLACEHOLDER, default_in, variable_in
 from explainer.extract.shell.hosts import with_service
 
@@ -80,7 +80,7 @@ def _with_drop_ins(file: File, unit: str, is_drop_in: bool) -> list[Job]:
     if any(
         each.parsed(_own_schedules)[1] for each in later if not is_drop_in or each.name > file.name
     ):
-        return [replace(each, disabled=True) for each in found]
+        return [replace(each, disabled=True, off_reason=Remark("drop-in")) for each in found]
     if is_drop_in and found and not resets:
         timer = next(file.beside(f"../{unit}"), None)
         earlier = [each for each in file.beside("*.conf") if each.name < file.name]
@@ -127,7 +127,12 @@ def _own_schedules(file: File) -> tuple[list[Job], bool]:
     if relative and not standing:
         error = ScheduleError("relative-timer", triggers=tuple(each[1:] for each in relative[:9]))
         faults.append(Job(relative[0][0], None, "systemd", name=_timer_name(file), error=error))
-    lost = (replace(each, disabled=True, remarks=(Remark("timer-reset"),)) for each in cleared)
+    lost = (
+        replace(
+            each, disabled=True, off_reason=off_by("OnCalendar="), remarks=(Remark("timer-reset"),)
+        )
+        for each in cleared
+    )
     return faults + (standing or list(lost)), resets
 
 

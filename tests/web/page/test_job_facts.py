@@ -21,7 +21,7 @@ def test_a_suspended_job_has_no_runs_and_its_link_says_what_it_lacks(live):
     assert 'data-code="switched-off"' in page
     assert "<time " not in page
     assert "runs.ics" not in page
-    assert text_of(page, "link-lacks").endswith("This job is switched off.")
+    assert text_of(page, "link-lacks").endswith("switched off. It has “suspend: true”.")
 
 
 def test_a_guessed_scheduler_is_not_shown_as_known(live):
