@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from explainer.extract.assumptions import default_of
 from explainer.extract.file import File, Project
-from explainer.extract.formats import UNKNOWN, Node, documents
+from explainer.extract.formats import UNKNOWN, Node, documents, mappings
 from explainer.extract.formats.jinja_values import UndefinedError, UnknownValueError
 
 _ENDINGS = (".yml", ".yaml", ".ini", "hosts", "inventory")
@@ -27,12 +27,12 @@ def find_variable(name: str, task: Node, file: File) -> Node:
     own = next((each["vars"][name] for each in task.outwards() if each["vars"][name]), None)
     own = own or _in_role(file, "vars").get(name)
     settings = _settings(file.project).get(name, []) if file.project else []
-    if own:  # only a fact, a role's parameter or another play's file can outrank it
-        settings = [(home, node) for home, node in settings if not _is_inventory(home)]
-        if any(node.text != own.text for home, node in settings if home.path != file.path) or any(
-            node.outer.key.endswith("set_fact") for _, node in settings
-        ):
-            raise UnknownValueError(name)
+    if own:  # only a fact, a role's parameter or a file of variables can outrank it
+        for home, node in settings:
+            is_weaker = _is_inventory(home) or node.outer.outer["hosts"]
+            is_own = home.path == file.path and node.outer.key == "vars"
+            if not (is_weaker or is_own or _is_same(node, own)):
+                raise UnknownValueError(name)
         return own
     default = _in_role(file, "defaults").get(name)
     if not settings and not default:
@@ -48,6 +48,24 @@ def find_variable(name: str, task: Node, file: File) -> Node:
     if is_agreed and default and _is_same(first, default):
         return _assumed(name, default)
     raise UnknownValueError(name)
+
+
+def is_included_conditionally(file: File, depth: int = 0) -> bool:
+    """Whether a `when` stands on the task that includes this file, or on its role in a play."""
+    if not file.project or "/tasks/" not in file.own_path or depth > 3:
+        return False
+    role = file.own_path.rpartition("/tasks/")[0].rpartition("/")[2]
+    if any(node.outer["role"].text == role for _, node in _settings(file.project).get("when", [])):
+        return True
+    for other in file.beside("*.y*ml", "../main.y*ml"):
+        for task in mappings(other, file.name) if other.path != file.path else ():
+            included = task.loosely("includetasks", "importtasks", "include") or task.loosely(
+                "ansible.builtin.includetasks", "ansible.builtin.importtasks"
+            )
+            if (included["file"].text or included.text or "").rpartition("/")[2] == file.name:
+                has_test = any(each["when"] for each in task.outwards())
+                return has_test or is_included_conditionally(other, depth + 1)
+    return False
 
 
 def _assumed(name: str, node: Node) -> Node:
@@ -88,7 +106,16 @@ def _settings(project: Project) -> dict[str, list[_Setting]]:
     for file in filter(None, map(project.file, paths)):
         for name, node in _set_in(file):
             found.setdefault(name, []).append((file, node))
+        for other in _named_by(file):
+            for name, node in (pair for top in documents(other) for pair in top.pairs()):
+                found.setdefault(name, []).append((other, node))
     return found
+
+
+def _named_by(playbook: File) -> Iterator[File]:
+    plays = (play for top in documents(playbook, "vars_files") for play in top.items)
+    paths = (each.text for play in plays for each in play["vars_files"].items)
+    return playbook.beside(*(re.sub(r"\{\{.*?\}\}", "*", path) for path in paths if path))
 
 
 def _may_set_variables(path: str) -> bool:

@@ -7,8 +7,10 @@ from collections.abc import Iterable, Iterator
 from explainer.errors import Span
 from explainer.extract.file import File
 from explainer.extract.source.files import source_of
-from explainer.extract.source.languages import ANY, CSHARP, PHP, RUBY, SQL
-from explainer.extract.source.source import Source, once_per_source
+from explainer.extract.source.languages import ANY, CSHARP, ELIXIR, GO, PHP, PYTHON, RUBY, RUST, SQL
+from explainer.extract.source.origins import defaults_behind
+from explainer.extract.source.source import Code, Source, once_per_source
+from explainer.extract.source.values import resolved
 
 # Each of these matches the words that open a conditional block, and those that close one.
 _TEMPLATE = re.compile(
@@ -26,15 +28,33 @@ _INDENTED = re.compile(
 _MODIFIER = re.compile(r"(?<=\S) (?:if|unless) ")
 _BRANCH = re.compile(
     r"(?<![\w$.>])(?:(?:if|elseif|elsif|unless|switch|when|case|catch)\s*+(?=[($!])|else\b(?!\s++if\b))"
-    r"|&&(?=\s*+(?:new )?[\w$.>-]++\()"
+    r"|(?:&&|(?<=\s)\?\s)(?=\s*+(?:new )?[\w$.>-]++\()"
 )
+# All that a guard clause does. What follows it in the same block is conditional too.
+_LEAVES = re.compile(r"(?:\A|[:{;\n])\s*+(?:return|continue)\b[\w ]{0,20}+;?[\s}]*+\Z")
 _END_OF_PHP_BRANCH = re.compile(r"\bend(?:if|switch)\b|\Z")
+_SWITCH = "enabled|disabled|paused|scheduled|is_paused_upon_creation"
 _CONDITIONAL_BEAN = re.compile(r"@(?:ConditionalOn\w++|Conditional|Profile)\(")
 
 
 def is_code_conditional(source: Source, at: int) -> bool:
     """Whether the code at this offset is in a branch of an `if`, a `switch` or the like."""
     return _covers(_branches_in_code(source), at)
+
+
+def has_computed_switch(code: Code) -> bool:
+    """Whether an option beside a schedule, such as `enabled: isProd`, has an unknown value."""
+    source, openings = code.source, [code.source.opening_around(code.start)]
+    if not source.has(_SWITCH) or openings[0] < 0:
+        return False
+    plain = source.items(openings[0])[0][:5]
+    openings += [each.start for each in plain if each.masked.startswith("{")]
+    return any(
+        not re.fullmatch(r"(?i)true|false|none", resolved(value).masked) or defaults_behind(value)
+        for opening in openings
+        for key in _SWITCH.split("|")
+        if (value := source.items(opening)[1].get(key))
+    )
 
 
 def is_line_conditional(file: File, line: int) -> bool:
@@ -66,10 +86,14 @@ def _branches_in_code(source: Source) -> list[Span]:
     spans: list[Span] = []
     if language is SQL:
         return _merged(_between(_SQL, source.masked))
-    if language.indents_blocks or language is ANY:
+    if language.indents_blocks or language in (ANY, ELIXIR):
         spans += _indented_branches(source)
-    if not language.indents_blocks:
+    if language in (GO, RUST):
+        spans += _braced_branches(source)
+    elif not (language.indents_blocks or language is ELIXIR):
         spans += _bracketed_branches(source)
+    if language is PYTHON:
+        spans += _conditional_expressions(source)
     if language is CSHARP:
         spans += _between(_DIRECTIVE, source.text)
     return _merged(spans)
@@ -96,6 +120,10 @@ def _indented_branches(source: Source) -> Iterator[Span]:
             yield statement, at
         statement = at
         if start >= 0 and (not line or len(line[1]) <= indent):
+            is_guard = _LEAVES.search(masked[max(at - 100, start) : at])
+            if is_guard and line and len(line[1]) == indent and indent:
+                indent -= 1  # the span goes on to the end of the enclosing block
+                continue
             yield start, at
             start = -1
         if start < 0 and line and line[2]:
@@ -115,10 +143,31 @@ def _bracketed_branches(source: Source) -> Iterator[Span]:
         body = source.value_at(min(start, len(masked)))
         is_block = masked.startswith("{", body.start)
         end = closing.end() if closing else source.close_of(body.start) if is_block else body.end
+        if keyword[0].startswith("if") and _LEAVES.search(masked[max(end - 100, start) : end]):
+            end = source.close_of(source.opening_around(keyword.start()))
         yield start, end
     for annotation in _CONDITIONAL_BEAN.finditer(masked):
         brace = masked.find("{", source.close_of(annotation.end() - 1))
         yield annotation.start(), source.close_of(brace)
+
+
+def _braced_branches(source: Source) -> Iterator[Span]:
+    """Yield the blocks of Go's and Rust's `if`, whose condition needs no brackets."""
+    for header in re.finditer(r"\b(?:if|else|switch|match)\b[^{}\n]{0,300}+\{", source.masked):
+        yield header.end(), source.close_of(header.end() - 1)
+
+
+def _conditional_expressions(source: Source) -> Iterator[Span]:
+    """Yield the calls in Python's `one() if test else other()`."""
+    masked = source.masked
+    for word in re.finditer(r"(?<=\))\s++if\b|\belse\s++(?=\w)", masked):
+        if "\n" in word[0] and source.opening_around(word.start()) < 0:
+            continue
+        if word[0].startswith("else"):
+            yield word.end(), source.value_at(word.end()).end
+        elif (opening := source.opening_around(word.start() - 1)) >= 0:
+            callee = re.search(r"[\w.]*\Z", masked[max(opening - 80, 0) : opening])
+            yield opening - len(callee[0] if callee else ""), word.start()
 
 
 def _merged(spans: Iterable[Span]) -> list[Span]:

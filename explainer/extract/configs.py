@@ -108,9 +108,13 @@ def _count_around(node: Node) -> Node:
 def _assumed_of_switches(owner: Node, count: Node, is_off: bool) -> Iterator[Remark]:
     """Yield the defaults that switch a job off, or a condition if a switch's value is unknown."""
     for switch in filter(None, (count, *(owner[key] for key in _SWITCHES))):
-        if is_off:
-            yield from switch.assumed if switch.word in _OFF.get(switch.key.lower(), _NO) else ()
-        elif switch.value and (switch.text is None or PLACEHOLDER.search(switch.text[:200])):
+        if switch.word in _OFF.get(switch.key, _NO):
+            yield from switch.assumed
+        elif (
+            not is_off
+            and switch.value
+            and (not switch.text or PLACEHOLDER.search(switch.word[:200]))
+        ):
             yield CONDITION
 
 

@@ -31,6 +31,7 @@ _PLAIN_COMMAND = re.compile(
     r"[~.]*/[A-Za-z]{2}|[$\[{(] ?\S|[A-Z_]+=\S+ \S|[A-Z][a-z]+ [a-z]{2}"
     r"|[a-z][\w-]++(?:[./][a-z]|\s+\S\S)"
 )
+_ABOUT_LIBRARY = ("library-version", "scheduler-setup")  # assumptions that may cause an error
 _ZONE_WORD = re.compile(r"[A-Z][\w/+-]*+|[-+]\d\d:?\d\d")
 # Six fields are a mistake before a command, but not before a remark, as in a tutorial's table.
 _REMARK = re.compile(
@@ -52,8 +53,9 @@ def read_job(job: Job, chosen: Dialect | None, seed: str | None = None) -> Readi
             error.values["line"] = job.line + job.text.count("\n", 0, error.span[0])
         error.span = error.shifted(interpreter.offset).span if job.is_verbatim else job.span
         error.guessed = job.guessed and not chosen
-        if job.assumed and not chosen:
-            error.values["job"] = job
+        of_library = tuple(each for each in job.assumed if each.code in _ABOUT_LIBRARY)
+        if of_library and not chosen:
+            error.values["job"] = replace(job, assumed=of_library)
         if interpreter.dialect and interpreter.dialect.is_variant:
             error.values["scheduler"] = interpreter.dialect
         raise

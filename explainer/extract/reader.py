@@ -185,6 +185,8 @@ def _with_assumptions(job: Job, file: File) -> Job:
     assumed = (*job.assumed, *job.zone.assumed) if job.zone else job.assumed
     if not job.disabled and is_line_conditional(job.file or file, job.line):
         assumed += (CONDITION,)
+    if job.text is None and not (job.disabled or job.error):
+        return replace(job, assumed=()) if job.assumed else job  # nothing is said of its runs
     return replace(job, assumed=distinct(assumed)) if assumed else job
 
 

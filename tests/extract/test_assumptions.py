@@ -61,6 +61,21 @@ def under(condition, *settings):
         ),
         (TASK | {"roles/a/defaults/main.yml": "h: 3"}, [default("h", "3")]),
         (TASK | {"roles/a/vars/main.yml": "h: 3"}, []),
+        (
+            {
+                "roles/a/tasks/main.yml": "- {include_tasks: b.yml, when: c}",
+                "roles/a/tasks/b.yml": "- cron: {job: a, minute: 1}",
+            },
+            [CONDITION],
+        ),
+        ({"a.pp": "class a ($m = 1) {\n  cron { 'a':\n minute => $m }\n}"}, [default("$m", "1")]),
+        (
+            {
+                "attributes/default.rb": "default['m'] = '1'",
+                "recipes/a.rb": "cron 'a' do\n  minute node['m']\n  command 'b'\nend\n",
+            },
+            [default("node.m", "1")],
+        ),
         ({"a.yml": "- cron: {job: a, minute: 1}\n  when: a is defined\n"}, [CONDITION]),
     ],
 )

@@ -26,6 +26,9 @@ _MOST_STEPS = 2_000  # for one value, since references can go round, or multiply
 
 def terraform_trees(file: File) -> list[Node]:
     blocks = file.parsed(hcl_trees)
+    for name, variable in (pair for block in blocks for pair in block["variable"].pairs()):
+        for node in variable["default"].descendants() if variable["default"] else ():
+            node.assumed = (default_of(f"var.{name}"),)  # for the fallback, if no resource uses it
     if not file.has("resource"):
         return blocks
     module = module_of(file)
@@ -137,6 +140,8 @@ class _ResourceEvaluator:
         """Evaluate a node, noting the defaults that it took and a variable that it lacks."""
         self._steps, self._read = 0, []
         meant = self._meaning(node, 0)
+        if not meant and node.key == "count" and isinstance(node.value, dict):
+            meant = Node(UNKNOWN, node.line)
         if not self._read:
             return meant
         self.has_read_variables = True

@@ -103,6 +103,8 @@ def read(file: File) -> Iterator[Job]:
                     job = replace(job, zone=Zone(zones[*table] or None, variable="CRON_TZ"))
                 has_dot = re.search(r"(?:^|cron\.d/)[^/]*\.[^/]*$", table[0] or "")
                 remarks = (Remark("dot-in-name"),) if has_dot else ()
+                if not job.disabled and file.parsed(_is_included_conditionally):
+                    job = replace(job, assumed=(*job.assumed, CONDITION))
                 yield replace(job, name=name or node["name"].text, remarks=remarks)
             elif name == "CRON_TZ":
                 zones[*table] = task.text(arguments["job"])
@@ -159,6 +161,12 @@ def _items(node: Node, file: File, most: int) -> list[Node | None]:
     if not (isinstance(value, Node) and isinstance(value.value, list) and len(value.value) <= most):
         return [Node("{{ item | unknown }}", 1)]
     return [replace(item, assumed=tuple(task.assumed)) for item in value.value]
+
+
+def _is_included_conditionally(file: File) -> bool:
+    from explainer.extract.ansible_variables import is_included_conditionally
+
+    return is_included_conditionally(file)
 
 
 def _module(task: Node, name: str) -> Node:

@@ -5,8 +5,8 @@ from collections.abc import Iterator
 
 from msgspec.structs import replace
 
-from explainer.extract.job import Job, Zone, off_by
-from explainer.extract.source.configuration import setting
+from explainer.extract.job import Job, Remark, Zone, off_by
+from explainer.extract.source.configuration import assumptions_about, setting
 from explainer.extract.source.jobs import code_product, jobs_from, unsupported
 from explainer.extract.source.languages import CSHARP, JAVA, JAVASCRIPT, KOTLIN, PYTHON
 from explainer.extract.source.source import Code, Source, once_per_source
@@ -62,7 +62,7 @@ def _jobs(schedule: Code | None, name: str | None, is_disabled: bool = False) ->
     zone = from_windows(Zone(configured) if configured else _zone_in_text(source))
     switch = "[Disable]" if is_disabled else f"AzureWebJobs.{name}.Disabled"
     is_disabled = is_disabled or (setting(file, switch) or "").lower() in ("true", "1")
-    for job in jobs_from(schedule, "azure-functions", zone, _text, name=name):
+    for job in jobs_from(schedule, "azure-functions", zone, _text, assumed_by=_defaults, name=name):
         job = replace(job, disabled=is_disabled, off_reason=off_by(switch))
         yield unsupported(job) if _TIME_SPAN.fullmatch(job.text or "") else job
 
@@ -70,6 +70,11 @@ def _jobs(schedule: Code | None, name: str | None, is_disabled: bool = False) ->
 @once_per_source
 def _zone_in_text(source: Source) -> Zone | None:
     return zone_matching(_ZONE_SETTING, [source])
+
+
+def _defaults(value: Code) -> list[Remark]:
+    named = re.fullmatch(r"%(.+)%", string_of(value) or "")
+    return assumptions_about(value.source.file, named[1]) if named else []
 
 
 def _text(value: Code) -> str | None:

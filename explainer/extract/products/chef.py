@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 
+from explainer.extract.assumptions import CONDITION, default_of, safe_name
 from explainer.extract.configs import crontab_schedule, short_names
 from explainer.extract.file import File
 from explainer.extract.job import Job, Product
@@ -24,7 +25,21 @@ def read(file: File) -> Iterator[Job]:
         given = {key: _value(file, value) for key, value in written.items() if value}
         text = short_names(crontab_schedule(given, _KEYS))
         text = text and text.replace("@@", "@")  # `predefined_value` has its own
-        yield Job(file.line_at(resource.start()), text, "unix", name=resource[2].strip("\"'"))
+        attributes = {
+            f"node.{_path(written[key][4:])}": given[key]
+            for key in re.split("[ |]", _KEYS)
+            if written.get(key, "").startswith("node[")
+        }
+        assumed = [default_of(name, value) for name, value in attributes.items()]
+        is_guarded = {"only_if", "not_if"} & written.keys() or "?" in written.get("action", "")
+        yield Job(
+            file.line_at(resource.start()),
+            text,
+            "unix",
+            name=resource[2].strip("\"'"),
+            assumed=(*assumed, CONDITION) if is_guarded else tuple(assumed),
+            needs=next((safe_name(name) for name, value in attributes.items() if not value), None),
+        )
 
 
 def _value(file: File, written: str) -> str | None:

@@ -29,7 +29,8 @@ def read(file: File) -> Iterator[Job]:
     if "/templates/" in file.own_path or not (chart := chart_around(file)):
         return
     templates = [*chart.beside(*_TEMPLATES, *(f"charts/*/{each}" for each in _TEMPLATES))]
-    rendered = list(_rendered(templates, file))
+    filled = _filled(templates, file)
+    rendered = _jobs_in(filled)
     if not (rendered or file.has("chedule", "cron")):
         return
     here = [job for job in rendered if job.file and job.file.path == file.path]
@@ -37,12 +38,15 @@ def read(file: File) -> Iterator[Job]:
     if file.name in OWN_VALUES:
         file.taken |= _overridden_lines(file)
     elif any(_SETTING.search(node.key) for node in scalars(file)):
-        yield from _changed(rendered, list(_rendered(templates, None)), file)
+        yield from _changed(rendered, _jobs_in(_filled(templates, None)), file)
     # A chart of Argo CD's Applications hands its values on to the charts beside it.
     if any("kind: Application" in each.text for each in templates):
         templates += chart.beside(*(f"../*/{each}" for each in _TEMPLATES))
     if any(_CRON_JOB.search(each.text) for each in templates):
+        # A value that a template puts anywhere else, as into a variable, is the application's.
+        places = (node.place for each in filled for node in scalars(each))
         used = file.taken | {job.line for job in here}
+        used |= {each.line for each in places if each and each.file.path == file.path}
         for node in scalars(file):
             if node.line not in used and _is_for_cron_job(node):
                 yield _unrendered(node, file, templates)
@@ -55,11 +59,20 @@ def read_release(file: File) -> Iterator[Job]:
                 yield _job(node, node.outer.loosely("timezone"), name)
 
 
-def _rendered(templates: list[File], values: File | None) -> Iterator[Job]:
-    for template in templates:
-        if template.name.endswith((".yaml", ".yml")) and template.has("schedule", "CRON", "Cron"):
-            filled = File(template.path, template.text, template.project, filled_by=values)
-            yield from jobs_as_if_at(filled, filled.path, lambda each: each is not PRODUCT)
+def _filled(templates: list[File], values: File | None) -> list[File]:
+    return [
+        File(each.path, each.text, each.project, filled_by=values)
+        for each in templates
+        if each.name.endswith((".yaml", ".yml")) and each.has("chedule", "cron", "Cron")
+    ]
+
+
+def _jobs_in(templates: list[File]) -> list[Job]:
+    return [
+        job
+        for each in templates
+        for job in jobs_as_if_at(each, each.path, lambda product: product is not PRODUCT)
+    ]
 
 
 def _changed(jobs: list[Job], usual: list[Job], file: File) -> Iterator[Job]:
@@ -133,6 +146,8 @@ def _job(node: Node, zone: Node, name: str | None) -> Job:
 
 
 PRODUCT = Product(
-    ("*values*.yaml", "*values*.yml"), ("cron", "schedul", " *", "zone", "enable"), read
+    ("*values*.yaml", "*values*.yml", "values/*.yaml"),
+    ("cron", "schedul", " *", "zone", "enable"),
+    read,
 )
 RELEASE = Product(YAML, ("helmrelease",), read_release)

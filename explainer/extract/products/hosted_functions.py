@@ -10,7 +10,7 @@ from explainer.extract.configs import borrowed, in_own_syntax, known_text, sched
 from explainer.extract.file import File
 from explainer.extract.formats import JSON, documents, mappings
 from explainer.extract.job import Job, Product, Zone, off_by
-from explainer.extract.source.configuration import setting
+from explainer.extract.source.configuration import assumptions_about, setting
 from explainer.extract.source.jobs import code_product, jobs_from
 from explainer.extract.source.languages import JAVASCRIPT
 from explainer.extract.source.source import Source
@@ -35,7 +35,8 @@ def read_azure_functions(file: File) -> Iterator[Job]:
             continue
         found = schedule_at(binding["schedule"], "azure-functions", name=name)
         if reference := re.fullmatch("%(.+)%", binding["schedule"].text or ""):
-            found = replace(found, text=setting(file, reference[1]))
+            assumed = tuple(assumptions_about(file, reference[1]))
+            found = replace(found, text=setting(file, reference[1]), assumed=assumed)
         if re.fullmatch(r"[\d.]+:\d\d:\d\d", found.text or ""):
             found = in_own_syntax(found)  # a time span
         switch = setting(file, f"AzureWebJobs.{name}.Disabled") or ""

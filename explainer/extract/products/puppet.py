@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 
+from explainer.extract.assumptions import CONDITION, default_of, safe_name
 from explainer.extract.configs import crontab_schedule, short_names
 from explainer.extract.file import File
 from explainer.extract.formats import YAML, mappings
@@ -19,6 +20,7 @@ _BODY = re.compile(rf"""\s*+({_STRING}|\$[\w:]*\w|default)\s*+:((?:{_STRING}|[^;
 _ATTRIBUTE = re.compile(
     rf"""\b(\w++)["']?\s*+=>\s*+((?:{_STRING}|\[[^\]]*+\]|\([^)]*+\)|[^,\n"'])*+)"""
 )
+_PARAMETERS = re.compile(r"\b(?:class|define) [\w:]++\s*+\(((?:[^()]|\([^()]*+\))*+)\)")
 _KEYS = "special minute hour monthday|date month weekday"
 _DEFAULTS = {"hourly": "0****", "daily": "00***", "weekly": "00**0", "monthly": "001**"}
 
@@ -29,11 +31,27 @@ def read(file: File) -> Iterator[Job]:
     # A variable that is set twice depends on a condition.
     names = {name: value.rstrip(" ,){") for name, value in assigned}
     names |= {name: "?" for name, value in assigned if names[name] != value.rstrip(" ,){")}
+    parameters = {
+        name for header in _PARAMETERS.findall(text) for name in re.findall(r"\$\w+", header)
+    }
     for at, name, body, defaults in _declarations(text):
-        given = {key: _value(value.strip(), names) for key, value in _ATTRIBUTE.findall(body)}
-        if given.get("ensure") != "absent":
-            line = file.line_at(at)
-            yield Job(line, _schedule(given, defaults), "unix", name=name.strip("\"'"))
+        written = {key: value.strip() for key, value in _ATTRIBUTE.findall(body)}
+        given = {key: _value(value, names) for key, value in written.items()}
+        if given.get("ensure") == "absent" and written["ensure"] not in parameters:
+            continue
+        used = [key for key in written if key in (*re.split("[ |]", _KEYS), "ensure")]
+        assumed = [
+            default_of(written[key], given[key]) for key in used if written[key] in parameters
+        ]
+        yield Job(
+            file.line_at(at),
+            _schedule(given, defaults),
+            "unix",
+            name=name.strip("\"'"),
+            disabled=given.get("ensure") == "absent",
+            assumed=(*assumed, *[CONDITION] * (given.get("ensure", "") is None)),
+            needs=next((safe_name(written[key]) for key in used if given[key] is None), None),
+        )
 
 
 def read_hiera(file: File) -> Iterator[Job]:

@@ -6,7 +6,7 @@ it is plainly a read, such as an argument or an operand.
 
 import re
 
-from explainer.extract.source.languages import CSHARP, JAVA, KOTLIN, PHP, PYTHON, RUBY
+from explainer.extract.source.languages import CSHARP, ELIXIR, GO, JAVA, KOTLIN, PHP, PYTHON, RUBY
 from explainer.extract.source.source import Source, once_per_source
 
 _WORD = re.compile(r"(?<![\w$@])[$@]{0,2}[A-Za-z_][\w$]*+")
@@ -29,11 +29,12 @@ _WORD_BEFORE_READ = re.compile(
 _WORD_BEFORE = re.compile(r"(\w++)(?:(?:<[^()=]{1,60}>|\[\])?\??[ \t]++|[ \t]++[*&]{1,2}+)\Z")
 # The start of a list of names: `for a, b in`, `lambda a, b:`, `do |a, b|` and Python's `case`.
 _LIST_OF_NAMES = re.compile(
-    r"(?:\bfor\b(?:(?! in | of )[\w\s,*()\[\]])*+|\blambda\b[^:\n]*(?<!=)|(?:\bdo|\{)\s*+\|[^|\n]*+"
+    r"(?:\bfor\b(?:(?! in | of )[\w\s,*()\[\]])*+|\blambda\b[^:\n]*(?<!=)|(?:\bdo|\bmove|[{(,])\s*+\|[^|\n]*+"
     r"|\bas\s[^()]*+|\n[ \t]*+case [^:\n]*+|(?:\+\+|--|(?<!&)&|\bObject\.assign\())\Z"
 )
 _BEFORE_PARAMETERS = re.compile(
-    r"(?:\b(?:def|fun|function)\b[\w\s.*$]*+|\b(?:import|catch|constructor|fn|list|use)\s*+"
+    r"(?:\b(?:defp?|fun|func|function|fn)\b[\w\s.*$]*+"
+    r"|\b(?:import|catch|constructor|list|use)\s*+"
     r"|\b(?:import \w++,|const|let|var|val)\s*+|->\s*+)\Z"
 )
 _BEFORE_TEST = re.compile(r"\b(?:if|elseif|while|switch|when|with)\s*+\Z")
@@ -108,8 +109,10 @@ def _may_bind(source: Source, at: int, name: str) -> bool:
     is_statement = not before.rpartition("\n")[2].strip()
     if _is_written(source, end) or (is_statement and _IS_ANNOTATED.match(after)):
         return True
-    if language in (JAVA, KOTLIN):
-        return bool(re.match(r"(?:\s*+,\s*+\w++)*+\s*+->", after))
+    if language is GO and re.match(r"(?:, *+\w++)*+ ++(?:[A-Za-z*\[]|:?=[^=])", after):
+        return True  # `at string` or `at, ok := ...`
+    if language in (JAVA, KOTLIN, ELIXIR):
+        return bool(re.match(r"(?:\s*+,\s*+\w++)*+\s*+(?:->|<- )", after))
     if following == "=>":
         return language not in (PHP, RUBY)
     # Outside brackets, a list of names is unpacked into or declared: `a, b = pair`.
@@ -129,7 +132,9 @@ def is_in_pattern(source: Source, opening: int) -> bool:
         is_applied = bool(re.search(r"[\w)\]]\Z", before))  # a call or a subscript
         if _BEFORE_PARAMETERS.search(before):
             return True
-        if not is_applied and _AFTER_PATTERN.match(masked, end):
+        if (not is_applied or masked[opening] == "(") and _AFTER_PATTERN.match(masked, end):
+            return True
+        if source.language is ELIXIR and masked[end : end + 9].lstrip().startswith(("->", "<-")):
             return True
         if masked[opening] == "(":
             if source.language in (JAVA, KOTLIN, CSHARP) or source.language.indents_blocks:

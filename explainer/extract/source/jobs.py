@@ -10,7 +10,7 @@ from msgspec.structs import replace
 from explainer.dialects import DIALECTS
 from explainer.errors import ScheduleError
 from explainer.extract.assumptions import CONDITION
-from explainer.extract.conditions import is_code_conditional
+from explainer.extract.conditions import has_computed_switch, is_code_conditional
 from explainer.extract.file import File
 from explainer.extract.job import Job, Product, Remark, Zone
 from explainer.extract.source.files import is_minified, is_test, source_of
@@ -89,6 +89,7 @@ def job_at(
         if is_verbatim := at >= 0:
             span = at, at + len(text)
     origin = origin or code
+    is_conditional = is_code_conditional(code.source, code.start) or has_computed_switch(code)
     assumed = (*facts.pop("assumed", ()), *defaults_behind(origin))
     return Job(
         file.line_at(code.start),
@@ -98,7 +99,7 @@ def job_at(
         file=file,
         span=span,
         is_verbatim=is_verbatim,
-        assumed=(*assumed, CONDITION) if is_code_conditional(code.source, code.start) else assumed,
+        assumed=(*assumed, CONDITION) if is_conditional else assumed,
         needs=missing_variable(origin) if text is None else None,
         **facts,
     )

@@ -28,7 +28,7 @@ _ASSIGNMENT = re.compile(
 _INJECTED = re.compile(r'@Value\(\s*+("[^"]*+")\s*+\)[\w\s]{1,80}?(\w++)\s*+[;:,)=]')
 _INDENTED = re.compile(r"(?m)^([ \t]*+)(?=[^\s)\]}])(?:async )?(def |class |module )?")
 _TYPE = re.compile(r"\b(?:class|enum|object|interface|namespace|module|struct) ++(\w++)")
-_DECLARATION = re.compile(r"\b(?:const|let|var|val|[sS]tring|int)\s++\Z")
+_DECLARATION = re.compile(r"\b(?:const|let|var|val|mut|[sS]tring|int)\s++\Z")
 _IMPORT = re.compile(r"\b(?:import|use)\b[^;=]*+\Z|\b(?:const|let|var)\s[^;=]*+\Z")
 _OWN = ("this", "$this", "self", "cls", "static")
 _MOST_DEFINITIONS = 50
@@ -42,8 +42,10 @@ def definition_of(name: str, use: Code) -> Code | None:
         own = _assignments_by_block(source, name).get(block)
         # A Python method does not see its class's attributes as plain names.
         if own and not (depth and block in classes):
-            is_local = source.language.indents_blocks or _DECLARATION.search(
-                source.masked, max(own[0] - 20, 0), own[0]
+            is_local = (
+                source.language.indents_blocks
+                or _DECLARATION.search(source.masked, max(own[0] - 20, 0), own[0])
+                or source.masked.endswith(":=", 0, _assignments(source)[own[0]])
             )
             return _constant(source, name, block if is_local else whole)
     return next(filter(None, (_top_level(*each) for each in imports_of(source, name))), None)
@@ -56,7 +58,8 @@ def member_of(owner: str, name: str, use: Code) -> Code | None:
         return _own_member(name, use)
     if member_writes(source, name):
         return None
-    homes = [(source, owner)] if len(bindings_of(source, owner)) < 2 else []
+    is_typed = source.language in (JAVA, KOTLIN, CSHARP)  # there, a class's name is never rebound
+    homes = [(source, owner)] if is_typed or len(bindings_of(source, owner)) < 2 else []
     for home, called in (*homes, *imports_of(source, owner)):
         if body := _bodies(home).get(called):
             is_field = body in _assignments_by_block(home, name) and not member_writes(home, name)
@@ -75,6 +78,8 @@ def _own_member(name: str, use: Code) -> Code | None:
         for at in bindings_of(source, spelling)[: _MOST_DEFINITIONS + 1]
         if _block_of(source, at) in bodies
     ]
+    if source.language is PYTHON and any(source.masked[at + len(name)] == ":" for at in fields):
+        return None  # a dataclass's or a model's field, which each instance may set
     places = fields + member_writes(source, name) + member_writes(source, f"${name}")
     start, end = next((b for b in _blocks_around(source, use.start) if b in bodies), (0, use.end))
     return _agreed_value(source, places) if any(start <= at < end for at in places) else None

@@ -2,6 +2,7 @@
 
 import re
 
+from explainer.extract.assumptions import default_of
 from explainer.extract.deployments import deployed_zone
 from explainer.extract.job import Zone
 from explainer.extract.source.files import sources_near
@@ -38,7 +39,12 @@ def _zone_set_in(source: Source) -> Zone | None:
 def _zone_of_container(source: Source) -> Zone | None:
     """Return the deployment's `TZ`, or else a literal `ENV TZ` in the Dockerfile's last stage."""
     if deployed := deployed_zone(source.file):
-        return UNKNOWN if deployed.startswith("$") else Zone(deployed)
+        if deployed.startswith("$"):
+            return UNKNOWN
+        with_default = re.compile(rf"\$\{{(\w++):?-{re.escape(deployed)}\}}")
+        texts = (each.text for each in source.file.nearest("*compose*.y*ml"))
+        names = [name for text in texts for name in with_default.findall(text)]
+        return Zone(deployed, assumed=tuple(default_of(name, deployed) for name in names[:1]))
     dockerfile = next(sources_near(source, "Dockerfile"), None)
     name = ["", *_IN_IMAGE.findall(dockerfile.text)][-1] if dockerfile else ""
     return Zone(name) if re.fullmatch(r"[A-Z]\w++/[\w/+-]++|UTC", name) else None

@@ -14,6 +14,7 @@ JAVA = 'import org.quartz.*;\nclass A {{ String at = "0 0 3 * * ?";\n{} }}'
 CS = 'using Hangfire;\nclass A {{ string at = "0 3 * * *";\n{} }}'
 HANGFIRE = 'RecurringJob.AddOrUpdate("a", () => Run(), at);'
 RUBY = "Sidekiq::Cron::Job.create(name: 'a', cron: at, class: 'A')"
+GO = 'package a\nimport "github.com/robfig/cron/v3"\nvar s = cron.New()\nvar at = "0 3 * * *"\n'
 CONDITION = "This schedule applies only under a condition, which is assumed to hold."
 
 
@@ -57,6 +58,7 @@ REBOUND = [
     *programs(
         "a.py",
         PY,
+        "@dataclass\nclass A:\n    h: int = 3\n    def f(self):\n        crontab(0, self.h)",
         f"h = 3, 4\n{USE}",
         f"h = [3]\nh.insert(0, 4)\n{USE}",
         f"h = [3]\nh[0] = 4\n{USE}",
@@ -115,6 +117,14 @@ REBOUND = [
         CS.format(f"void B() {{ foreach (var at in all) {HANGFIRE} }}"),
         CS.format(f"void B() {{ var (a, at) = pair; {HANGFIRE} }}"),
     ),
+    *programs(
+        "a.go",
+        GO,
+        "func b(a int, at string) error { s.AddFunc(at, f) }",
+        "func (a *A) b(at, c string) error { s.AddFunc(at, f) }",
+        "func b() { for _, at := range all { s.AddFunc(at, f) } }",
+        "func b() { at, ok := all[1]; s.AddFunc(at, f) }",
+    ),
     *programs("a.rb", "at = '0 3 * * *'\n", f"all.each do |a, at|\n{RUBY}\nend", f"at << '1'\n{RUBY}"),
 ]  # fmt: skip
 
@@ -137,6 +147,7 @@ def test_a_name_that_something_else_could_bind_is_unknown(name, code):
             "c = {'a': 4, **{'a': h}}\ncrontab(0, c.get('a', 5))",
             f"if __name__ == '__main__':\n    {USE}",
             f"if a:\n    b()\n{USE}",
+            f"def f():\n    if a:\n        return\n    b()\n{USE}",
         ),
         *programs(
             "a.ts",
@@ -145,6 +156,7 @@ def test_a_name_that_something_else_could_bind_is_unknown(name, code):
             f"if (a) b(); else c();\n{RUN};\nmodule.exports = {{ at }};",
         ),
         *programs("routes/console.php", "", PHP.format("if ($a) { log('a' . $at, $at); }")),
+        *programs("a.go", GO, "func b() { if _, err := s.AddFunc(at, f); err != nil { log(at) } }"),
         *programs("A.cs", "", CS.format(f"void B() {{ Log(at); {HANGFIRE} }}")),
         *programs("a.rb", "at = '0 3 * * *'\n", f"log at: at, b: 1\n{RUBY}"),
     ],
@@ -163,6 +175,9 @@ def test_a_name_that_is_only_read_is_a_constant(name, code):
             f"if a:\n    b()\n    s = {{\n'a': {USE}}}",
             f"if a:\n    b()\nelse:\n    {USE}",
             f"if a: {USE}",
+            f"def f():\n    if a:\n        return\n    b()\n    {USE}",
+            f"s = {USE} if a else None",
+            f"s = None if a else {USE}",
         ),
         *programs(
             "a.js",
@@ -172,6 +187,9 @@ def test_a_name_that_is_only_read_is_a_constant(name, code):
             f"if (a) {{}} else if (b)\n  {RUN}",
             f"switch (a) {{ case 1: {RUN} }}",
             f"a && {RUN}",
+            f"a ? {RUN} : null",
+            f"function a() {{ if (!b) return; {RUN} }}",
+            "cron.schedule(at, f, { scheduled: isLive })",
             "cron.schedule(a ? at : null, f)",
         ),
         *programs("routes/console.php", "", PHP.format("if ($a):") + "endif;"),
@@ -180,6 +198,7 @@ def test_a_name_that_is_only_read_is_a_constant(name, code):
         *programs("a.rb", "at = '0 3 * * *'\n", f"unless a\n  {RUBY}\nend", f"{RUBY} if a"),
         *programs("a.rb", "", "if a\n  cron 'a' do\n    minute '1'\n    command 'b'\n  end\nend\n"),
         *programs("a.pp", "", "if $a == 'b' {\n  cron { 'a':\n minute => 1 }\n}\n"),
+        *programs("a.go", GO, 'func b() { if a && c { s.AddFunc(at, f) } }'),
         *programs("a.sh", "", "if a; then\n  echo '0 3 * * * /a' | crontab -\nfi\n"),
         *programs("crontab.j2", "", "{% if a %}\n0 3 * * * /a\n{% endif %}\n"),
         *programs(
