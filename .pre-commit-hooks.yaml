@@ -16,6 +16,6 @@
     [^/]*cron[^/]*\.conf|[^/]*cron[^/]*\.tab|[^/]*cron[^/]*\.txt|[^/]*cronfile|[^/]*cronjob|
     [^/]*cronjobs|[^/]*values[^/]*\.yaml|[^/]*values[^/]*\.yml|\.env\.[^/]*|\.renovaterc|
     containerfile[^/]*|cron\.d/[^/]*|crontab|crontab[^/]*|crontabs/[^/]*|dockerfile[^/]*|
-    jenkinsfile[^/]*|kustomization\.yaml|kustomization\.yml|makefile|serverless[^/]*\.json|
-    spool/cron/[^/]*))(?:\.(?:j2|jinja|jinja2|erb|tpl|tmpl|tftpl|gotmpl|template|in|example|
-    sample|dist))*$
+    jenkinsfile[^/]*|kustomization|kustomization\.yaml|kustomization\.yml|makefile|
+    serverless[^/]*\.json|spool/cron/[^/]*|values/[^/]*\.yaml))(?:\.(?:j2|jinja|jinja2|erb|tpl|
+    tmpl|tftpl|gotmpl|template|in|example|sample|dist))*$
