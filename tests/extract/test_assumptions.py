@@ -42,6 +42,7 @@ def under(condition, *settings):
         (CHART | TEMPLATE | {"values.yaml": f"at: {AT}"}, [default(".Values.at", AT)]),
         (chart("a: true", under(".Values.a")), []),
         (chart("a: false", under(".Values.a")), [default(".Values.a", "false")]),
+        (chart("stage: ''", under('eq .Values.stage "live"')), [CONDITION]),
         (chart("a: 1", under('eq .Values.stage "live"')), [CONDITION]),
         (chart("a: 1", under('.Capabilities.APIVersions.Has "a"')), [CONDITION]),
         ({"a.tf": 'locals { a = "rate(1 day)" }\n' + RULE.format("local.a")}, []),

@@ -247,7 +247,10 @@ def _equals(first: Value, *others: Value) -> Value:
     kinds = {type(each.data) for each in (first, *others) if each.data is not None}
     is_comparable = len(kinds) < 2 and Node not in kinds
     is_equal = any(first.data == each.data for each in others)
-    return _derived(is_equal if is_comparable else Special.UNKNOWN, first, *others)
+    result = _derived(is_equal if is_comparable else Special.UNKNOWN, first, *others)
+    # `stage: ""` in the values asks each deployment for its own.
+    is_blank = any(each.data == "" and each.assumed for each in (first, *others))
+    return replace(result, is_unset=result.is_unset or is_blank)
 
 
 def _not(value: Value) -> Value:

@@ -34,8 +34,7 @@ _LIST_OF_NAMES = re.compile(
 )
 _BEFORE_PARAMETERS = re.compile(
     r"(?:\b(?:defp?|fun|func|function|fn)\b[\w\s.*$]*+"
-    r"|\b(?:import|catch|constructor|list|use)\s*+"
-    r"|\b(?:import \w++,|const|let|var|val)\s*+|->\s*+)\Z"
+    r"|\b(?:import(?: \w++,)?|catch|constructor|list|use|const|let|var|val)\s*+|->\s*+)\Z"
 )
 _BEFORE_TEST = re.compile(r"\b(?:if|elseif|while|switch|when|with)\s*+\Z")
 _AFTER_PATTERN = re.compile(r"\s*+(?::[\w\s.<>\[\]|]{1,60})?=(?![=~])")
