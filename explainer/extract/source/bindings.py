@@ -29,7 +29,8 @@ _WORD_BEFORE_READ = re.compile(
 _WORD_BEFORE = re.compile(r"(\w++)(?:(?:<[^()=]{1,60}>|\[\])?\??[ \t]++|[ \t]++[*&]{1,2}+)\Z")
 # The start of a list of names: `for a, b in`, `lambda a, b:`, `do |a, b|` and Python's `case`.
 _LIST_OF_NAMES = re.compile(
-    r"(?:\bfor\b(?:(?! in | of )[\w\s,*()\[\]])*+|\blambda\b[^:\n]*(?<!=)|(?:\bdo|\bmove|[{(,])\s*+\|[^|\n]*+"
+    r"(?:\bfor\b(?:(?! in | of )[\w\s,*()\[\]])*+|\blambda\b[^:\n]*(?<!=)"
+    r"|(?:\bdo|\bmove|[{(,])\s*+\|[^|\n]*+"
     r"|\bas\s[^()]*+|\n[ \t]*+case [^:\n]*+|(?:\+\+|--|(?<!&)&|\bObject\.assign\())\Z"
 )
 _BEFORE_PARAMETERS = re.compile(
