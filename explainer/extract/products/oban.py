@@ -8,7 +8,7 @@ from explainer.extract.line_shapes import looks_like_schedule
 from explainer.extract.source.files import read_as
 from explainer.extract.source.jobs import code_product, jobs_from
 from explainer.extract.source.languages import ELIXIR
-from explainer.extract.source.source import Code, Source
+from explainer.extract.source.source import Code, Source, once_per_source
 from explainer.extract.source.values import entries_around, is_word, resolved
 from explainer.extract.source.zones import agreed_zone, zone_of
 
@@ -19,24 +19,23 @@ def read(source: Source) -> Iterator[Job]:
     if not source.may_use("Oban") or source.file.name == "test.exs":
         return
     source = read_as(source, ELIXIR)
-    is_put_together = False
+    # In Oban 1, `crontab:` and `timezone:` stand in the `config` call, without brackets.
+    outer_zone = agreed_zone(map(zone_of, source.values_after(r"^  timezone:")))
+    zones: dict[Code, Zone | None] = {}
+    whole = source.code(0, len(source.text))
     for crontab in source.values_after(r"\bcrontab:"):
-        # In Oban 1, `crontab:` and `timezone:` stand in the `config` call, without brackets.
-        is_in_plugin = source.opening_around(crontab.start) >= 0
-        zones = [] if is_in_plugin else source.values_after(r"^  timezone:")
-        zone = zone_of(_value(entries_around(crontab).get("timezone")))
-        zone = zone or agreed_zone(map(zone_of, zones))
         entries = _value(crontab) or crontab
-        is_one_list = (
-            entries.masked.startswith("[") and source.close_of(entries.start) == entries.end - 1
-        )
-        if is_one_list:
-            yield from _jobs_in(entries, zone)
-        elif not is_put_together:
-            # The list is put together from pieces, as in `base ++ extra`, so any entry may be its.
-            is_put_together = True
-            pieces = _jobs_in(source.code(0, len(source.text)), zone)
-            yield from (job for job in pieces if looks_like_schedule(job.text or ""))
+        is_one_list = source.close_of(entries.start) == entries.end - 1
+        is_in_plugin = source.opening_around(crontab.start) >= 0
+        zone = zone_of(_value(entries_around(crontab).get("timezone")))
+        # If the list is put together, as in `base ++ extra`, any entry of the file may be in it.
+        zones.setdefault(entries if is_one_list else whole, zone if is_in_plugin else outer_zone)
+    listed = [job for code in zones if code != whole for job in _jobs_in(code, zones[code])]
+    yield from listed
+    if whole in zones:
+        spans = {job.span for job in listed}
+        others = (job for job in _jobs_in(whole, zones[whole]) if job.span not in spans)
+        yield from (job for job in others if looks_like_schedule(job.text or ""))
 
 
 def _jobs_in(code: Code, zone: Zone | None) -> Iterator[Job]:
@@ -61,8 +60,14 @@ def _jobs_in(code: Code, zone: Zone | None) -> Iterator[Job]:
 def _value(code: Code | None) -> Code | None:
     """Follow a variable, or a module attribute such as `@crontab [...]`, to its value."""
     if code and re.fullmatch(r"@\w++", code.masked):
-        return next(code.source.values_after(rf"^[ \t]*+{code.masked} "), code)
+        return _attributes(code.source).get(code.masked, code)
     return code and (code if code.is_string or "(" in code.masked else resolved(code))
+
+
+@once_per_source
+def _attributes(source: Source) -> dict[str, Code]:
+    definitions = re.finditer(r"(?m)^[ \t]*+(@\w++) ", source.masked)
+    return {found[1]: source.value_at(found.end()) for found in definitions}
 
 
 PRODUCT = code_product(read, (ELIXIR,), ("cron",), ("crontab:",))

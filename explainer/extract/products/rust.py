@@ -14,7 +14,7 @@ from explainer.extract.source.values import resolved, string_of
 from explainer.extract.source.zones import UNKNOWN, agreed_zone
 
 _CRATE = r"\bcron::(?:\{[^}]{0,200}?)?(?:Schedule(?: as (\w++))?|\*)"
-_TEXT = r'("[^"]*+"|\w++)\s*+'
+_TEXT = r'("[^"]*+"|\b\w++)\s*+'
 
 
 def read(source: Source) -> Iterator[Job]:

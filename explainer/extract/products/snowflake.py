@@ -28,6 +28,8 @@ def read(file: File) -> Iterator[Job]:
     has_cron = file.has("ing cron", "ing Cron", "ing CRON", "ING CRON", "using_cron")
     if not (has_cron or any(re.search(sign, file.text) for sign in _INTERVAL_SIGNS)):
         return
+    if file.path and is_test(file):
+        return
     for found in re.finditer(_SCHEDULE, file.text):
         start = found.start(found.lastgroup or 0)
         text = found[found.lastgroup or 0].rstrip()
@@ -35,8 +37,6 @@ def read(file: File) -> Iterator[Job]:
         task = re.search(_TASK, statement)
         if (found["interval"] and not task) or _is_comment(file, start):
             continue
-        if file.path and is_test(file):
-            return
         span, name = (start, start + len(text)), (task and task[1]) or None
         job = Job(file.line_at(start), text, "snowflake", name=name, span=span)
         # A hole in the string, or a string that ends in a space, is filled in by the program.

@@ -53,6 +53,11 @@ def edit(
 def _with_field(parsed: Parsed, name: str, text: str, seed: str | None) -> Parsed:
     dialect = parsed.dialect
     texts: dict[str, str] = {field.name: field.text for field in parsed.fields}
+    if name == "day-of-week" and (template := dialect.style.both_days):
+        # Croner's `+` and fugit's `&` stay, or one matching day field would become enough.
+        mark = template.format(weekdays="")
+        if mark in texts[name] and mark not in text and text != "*":
+            text = template.format(weekdays=text)
     if texts.get(name) == text:
         return parsed
     texts[name] = text

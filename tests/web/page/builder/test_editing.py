@@ -155,3 +155,12 @@ def test_a_made_up_scheduler_with_monday_as_0_and_seconds_last_can_be_built(live
     assert 'data-expression="0 9 * * MON 30"' in reply
     assert "At 9:00:30 AM every Monday" in reply
     assert f"{METRONOME.title} runs only in UTC." in reply
+
+
+@pytest.mark.parametrize(
+    ("dialect", "before", "after"),
+    [("croner", "0 9 13 * +5", "0 9 13 * +MON"), ("fugit", "0 9 13 * 5&", "0 9 13 * MON&")],
+)
+def test_a_new_weekday_keeps_the_mark_for_both_day_fields(dialect, before, after):
+    edited, _ = edit(parse_as(before, DIALECTS[dialect]), {"day-of-week": "MON"}, None)
+    assert edited.expression == after
