@@ -13,6 +13,7 @@ from explainer.syntax.parser import refusal
 from explainer.syntax.writer import named_jobs
 
 _UNITS = {"HOUR": HOUR, "MINUTE": MINUTE, "SECOND": 1}
+_MEANT_AS_ZONE = r"[-+]|[A-Za-z]++/[A-Za-z]"  # an offset is refused as an unknown zone
 _INTERVALS = range(10, 8 * DAY + 1)
 
 
@@ -26,8 +27,8 @@ def _read(text: str, dialect: Dialect, seed: str | None) -> Parsed:
         return Parsed(dialect, " ".join(text.split()), Interval(int(found[1]) * size))
     # The keywords are blanked, so that an error's offsets stay right.
     line = re.sub(r"(?i)^\s*+USING\s++CRON(?=\s++\S)", lambda words: " " * len(words[0]), text)
-    if len(words := line.split()) > len(dialect.fields) and words[-1][0] in "+-":
-        exact_zone_name(words[-1], word_spans(line)[-1])  # refuses an offset
+    if len(words := line.split()) > len(dialect.fields) and re.match(_MEANT_AS_ZONE, words[-1]):
+        exact_zone_name(words[-1], word_spans(line)[-1])
     return parse_line(line, dialect)
 
 

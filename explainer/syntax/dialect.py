@@ -88,6 +88,7 @@ class Dialect(Struct, frozen=True, kw_only=True, eq=False, dict=True):
     grammar: TextParser | None = None  # takes the whole text, in place of the line parser
     takes_seed: bool = False  # the runs can depend on the job's name
     takes_lines: bool = False  # one setting holds several lines, with comments
+    allows_repairs: bool = False  # a variant whose product refuses no more than its record does
     code_only: bool = False  # a variant that only program code can express; it gets no fixes
 
     # Its runs.

@@ -45,8 +45,9 @@ def explain_refusal(error: ScheduleError, words: Words) -> ScheduleError:
         error.fix = None
     may_be_foreign = error.code in _FOREIGN_CODES
     wants_advice = may_be_foreign or error.code not in MESSAGES
-    # The advice would be for the scheduler whose grammar a variant borrows.
-    if text and dialect and not variant and wants_advice and len(text) <= MAX_EXPRESSION:
+    # A product that borrows a grammar may have further rules, which a repair could break.
+    is_repairable = not variant or variant.allows_repairs
+    if text and dialect and is_repairable and wants_advice and len(text) <= MAX_EXPRESSION:
         from explainer.diagnose.repairs.advising import advise
 
         advise(error, text, dialect, words, may_be_foreign)

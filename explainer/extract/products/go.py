@@ -124,6 +124,7 @@ def _without_seconds(title: str, day_rule: str = "plain-star") -> Dialect:
         "kubernetes",
         title,
         group="other",
+        allows_repairs=True,
         day_rule=day_rule,
         shortest_interval=1,
         zone_setting="CRON_TZ=",

@@ -66,7 +66,7 @@ def read_cloudnative_pg(file: File) -> Iterator[Job]:
         spec = backup["spec"]
         if not spec["schedule"]:
             continue
-        dialect = borrowed("robfig-v1", "CloudNativePG", zone_setting=None)
+        dialect = borrowed("robfig-v1", "CloudNativePG", zone_setting=None, allows_repairs=True)
         yield schedule_at(
             spec["schedule"],
             dialect,

@@ -46,6 +46,8 @@ def read(file: File) -> Iterator[Job]:
             error = ScheduleError("zone-needed", example="UTC")
             error.expression, error.dialect = text, "snowflake"
             yield replace(job, text=None, is_verbatim=False, error=error)
+        elif re.search(r" (?:[a-z]++/\S++|utc)$", text):  # it would be taken for a command
+            yield replace(job, is_verbatim=False)
         else:
             zone = re.search(r" ([A-Za-z][\w/+-]*+)$", text) if len(text.split()) == 6 else None
             yield replace(job, zone=zone and Zone(zone[1], start + zone.start(1), is_exact=True))

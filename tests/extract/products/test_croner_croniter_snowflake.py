@@ -27,6 +27,7 @@ FILES = [
     ("a.sql", TASK.format("USING CRON 30 6 L * * Asia/Seoul"), "Snowflake | 30 6 L * * Asia/Seoul | Asia/Seoul"),
     ("a.sql", "-- " + TASK.format("USING CRON 0 1 * * * UTC").replace("\n", " ") + "\n" + TASK.format("10 MINUTES"), "Snowflake | 10 MINUTES"),
     ("a.sql", TASK.format("USING CRON 0 9 * * *"), "Snowflake | 0 9 * * * | zone-needed"),
+    ("a.sql", TASK.format("USING CRON 0 9 * * * asia/seoul"), "Snowflake | 0 9 * * * asia/seoul | unknown-timezone"),
     ("a.sql", TASK.format("USING CRON {{ cron }} UTC"), "Snowflake | placeholder"),
     ("a.py", 'run("""' + TASK.format("using cron 0 9 * * 5L UTC") + '""")', "Snowflake | 0 9 * * 5L UTC"),
     ("a.tf", 'resource "snowflake_task" "a" {\n  schedule {\n    using_cron = "0 9 * * * UTC"\n  }\n}\n', "Snowflake | 0 9 * * * UTC"),

@@ -118,6 +118,12 @@ def test_a_fragment_says_what_it_assumes():
         explain('c := cron.New()\nc.AddFunc("0 */5 * * * *", f)')
 
 
+def test_a_refused_schedule_gets_a_fix():
+    with pytest.raises(ScheduleError) as refusal:
+        explain(V3 + main("c := cron.New()", 'c.AddFunc("0 9 * * 7", f)'))
+    assert refusal.value.fix == "0 9 * * 0"
+
+
 def test_tests_and_comments_hold_no_jobs(listed):
     files = {
         "a_test.go": V3 + 'func TestAdd(t *testing.T) {\n\tc.AddFunc("0 99 * * *", f)\n}\n',
