@@ -12,7 +12,7 @@ from explainer.extract.configs import borrowed, schedule_at
 from explainer.extract.file import File
 from explainer.extract.formats import ABSENT, JSON, Node, mappings
 from explainer.extract.job import Job, Product
-from explainer.syntax import parse_as
+from explainer.syntax import Dialect, parse_as
 
 _MARK = re.compile(
     r"""renovate(?:bot|"\s*+:\s*+\{)|["']config:(?:recommended|base|best-practices)["']"""
@@ -20,7 +20,10 @@ _MARK = re.compile(
 )
 _CRON = re.compile(r"[^*]*+\*|\d[\d,/-]*+ +\d|@[a-z]++$")  # the rest is English: `before 5am`
 _ZONE_PRESET = re.compile(r"(?:default)?:timezone\((.+)\)")
-_DIALECT = borrowed("croner", "Renovate", day_rule="both")
+
+
+def _dialect() -> Dialect:
+    return borrowed("croner", "Renovate", day_rule="both")
 
 
 def read(file: File) -> Iterator[Job]:
@@ -35,7 +38,7 @@ def read(file: File) -> Iterator[Job]:
             continue  # that of the CronJob that starts Renovate
         for node in (*owner["schedule"].items, *owner["automergeSchedule"].items):
             if _CRON.match(node.word):
-                job = schedule_at(node, _DIALECT, zones[owner], is_window=True)
+                job = schedule_at(node, _dialect(), zones[owner], is_window=True)
                 yield replace(job, error=_check_minutes(job.text or ""))
 
 
@@ -52,7 +55,7 @@ def _zone_set_in(config: Node) -> Node:
 def _check_minutes(text: str) -> ScheduleError | None:
     """Refuse a schedule unless it starts with a star and matches every minute, as `*/1` does."""
     with suppress(ScheduleError):
-        parsed = parse_as(text, _DIALECT)
+        parsed = parse_as(text, _dialect())
         has_every_minute = all(len(each.minutes) == 60 for each in calendars_of(parsed.timing))
         if not (text.startswith("*") and has_every_minute):
             fields = (parsed.stands_for or text).split()
