@@ -9,7 +9,8 @@
   let burstUntil = 0;
 
   const drawn = () => document.getElementById("state").dataset;
-  const snapshot = (text) => ({ text, options: drawn().options });
+  const openCards = () => [...form.querySelectorAll("details[open]")].map((card) => card.id);
+  const snapshot = (text) => ({ text, options: drawn().options, open: openCards() });
   const isSame = (one, other) => one.text === other?.text && one.options === other?.options;
   let shown = snapshot(box.defaultValue);
 
@@ -34,12 +35,16 @@
   // htmx takes over the form at this event, and it listened first.
   document.addEventListener("DOMContentLoaded", () => setTimeout(restore));
 
-  // The page's own rewriting of the box leaves the browser nothing to undo.
-  form.addEventListener("keydown", (event) => {
-    const undo = document.getElementById("undo");
-    if (undo && event.key === "z" && (event.ctrlKey || event.metaKey) && !form.classList.contains("waiting")) {
-      event.preventDefault();
-      undo.click();
-    }
-  });
+  // Cards that were open stay open after a reload, though they may be drawn only by the reply.
+  let toOpen = history.state?.open ?? [];
+
+  function reopen() {
+    for (const id of toOpen) document.getElementById(id)?.setAttribute("open", "");
+  }
+
+  reopen();
+  form.addEventListener("drawn", reopen, { once: true });
+  form.addEventListener("input", () => (toOpen = []), { once: true });
+  const noteOpenCards = () => history.state && history.replaceState({ ...history.state, open: openCards() }, "");
+  form.addEventListener("toggle", noteOpenCards, true);
 }

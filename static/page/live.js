@@ -1,6 +1,7 @@
 // Keeps the form in step with the server: when to ask, and what a reply may touch.
 // The rules and the hidden fields are in docs/architecture.md, under "The page".
-// Other scripts hear `drawn` after each reply, and may wait for the class `waiting` to go.
+// Other scripts hear `edited` at each input and `drawn` after each reply, and may wait for the class
+// `waiting` to go.
 "use strict";
 {
   const form = document.getElementById("form");
@@ -42,7 +43,9 @@
   form.addEventListener("input", (event) => {
     if (!event.target.name) return;
     const isKeystroke = /^(delete|insertComposition|insertLineBreak)/.test(event.inputType) || event.data?.length === 1;
-    if (event.target === box) noteChange(isKeystroke);
+    // A first key that replaces the whole text starts a new one, as a paste does.
+    if (event.target === box) noteChange(isKeystroke && box.value.length > 1);
+    form.dispatchEvent(new CustomEvent("edited", { detail: { target: event.target, isKeystroke } }));
     if (event.target === box || unanswered?.name === `set-${event.target.name}`) unanswered = null;
     cause = isKeystroke ? "keys" : "step";
     if (isKeystroke) lastKeystroke = performance.now();
@@ -64,7 +67,7 @@
 
   form.addEventListener("submit", (event) => {
     form.classList.add("waiting");
-    cause = event.submitter?.id === "restore" ? "same" : "step";
+    cause = { restore: "same", undone: "undo" }[event.submitter?.id] ?? "step";
     // Newer input cancels this request, so it is sent again. Other buttons would overwrite that input.
     unanswered = /^(set-|fix$)/.test(event.submitter?.name) ? event.submitter : null;
   });
@@ -86,6 +89,7 @@
 
   // Morphing changes attributes, which a control that was once touched no longer follows.
   function showDrawnValues() {
+    const isRestored = cause === "same" || cause === "undo";
     for (const control of fields) {
       if (untouched.some((node) => node.contains(control))) continue;
       if (control.options) {
@@ -93,7 +97,7 @@
         if (control.selectedIndex !== Math.max(drawn, 0)) control.selectedIndex = Math.max(drawn, 0);
       } else if (control.type === "checkbox") {
         control.checked = control.defaultChecked;
-      } else if (control.matches("input, textarea") && (control !== focused || control.disabled || cause === "same")) {
+      } else if (control.matches("input, textarea") && (control !== focused || control.disabled || isRestored)) {
         control.value = control.defaultValue;
       }
     }

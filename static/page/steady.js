@@ -10,14 +10,16 @@
   form.addEventListener("submit", () => (control = null));
 
   form.addEventListener("htmx:before:swap", () => {
-    const ask = document.getElementById("ask");
-    const isBelow = control && !ask.contains(control);
+    const isBelow = control && !document.getElementById("ask").contains(control);
     top = isBelow ? control.getBoundingClientRect().top : null;
-    // At the top of the page there is no room to scroll back, so what is above may not shrink.
-    form.style.setProperty("--held-height", isBelow ? `${ask.offsetHeight}px` : "0");
   });
 
   form.addEventListener("drawn", () => {
-    if (top !== null && control?.offsetParent) scrollBy(0, control.getBoundingClientRect().top - top);
+    form.style.removeProperty("--held-space");
+    if (top === null || !control?.offsetParent) return;
+    scrollBy(0, control.getBoundingClientRect().top - top);
+    // At the top of the page there is no room to scroll back, so some space makes up the rest.
+    const missing = top - control.getBoundingClientRect().top;
+    if (missing >= 1) form.style.setProperty("--held-space", `${missing}px`);
   });
 }

@@ -39,6 +39,7 @@ def advise(
         sentences.append(words.say(*repairs[0].cause, dialect=dialect.title, fields=fields))
     if not repairs and (is_shifted or may_be_foreign):
         origins, fixes = _origins_and_fixes(text, dialect)
+        error.values["origins"] = tuple(origin.name for origin in origins[:_MOST_NAMED])
         if titles := [origin.title for origin in origins[:_MOST_NAMED]]:
             sentences.append(words.say(*_LOOKS_FOREIGN, dialects=words.one_of(titles)))
         if dialect.wrapper and origins and origins[0].fields[0].name == "second":
@@ -52,6 +53,7 @@ def advise(
     if suggestions and not any("\n" in each for each in suggestions):
         choices = words.one_of([words.quoted(each) for each in dict.fromkeys(suggestions)])
         add_suggestion(error, choices, words)
+        error.values["fixes"] = tuple(dict.fromkeys(fixes))
     if len(fixes) == 1:
         error.fix = error.fix or fixes[0]
 

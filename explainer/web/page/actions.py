@@ -9,21 +9,43 @@ from msgspec.structs import replace
 from explainer.describe import Words
 from explainer.describe.errors import put_in_words
 from explainer.dialects import DIALECTS
-from explainer.extract import Surroundings, rewrite
-from explainer.web.page.builder.editing import edit, is_buildable, shown_in_builder
+from explainer.extract import Surroundings
+from explainer.web.page.builder.editing import MESSAGES, buildable_line, edit, is_buildable
 from explainer.web.page.builder.posted import Posted
-from explainer.web.page.outcome import as_written_alone, good_fields_of, named_by, reading_of
-from explainer.web.page.sources import after_pasting, carried_over, has_new_text, named_for_sure
+from explainer.web.page.builder.shown import (
+    CANNOT_EDIT,
+    shown_in_builder,
+    with_expression,
+    would_lose_paste,
+)
+from explainer.web.page.marks import corrected
+from explainer.web.page.outcome import as_written_alone, named_by, reading_of
+from explainer.web.page.sources import (
+    after_pasting,
+    carried_over,
+    carrying,
+    has_new_text,
+    named_for_sure,
+    without_carried,
+)
 from explainer.web.page.state import OPTIONS, State
 
-_UNDONE = ("expression", "dialect", "timezone", "to", "to_timezone")
+_UNDONE = (
+    "expression",
+    "dialect",
+    "timezone",
+    "carried_dialect",
+    "carried_timezone",
+    "to",
+    "to_timezone",
+)
 
 
 class Step(Struct, frozen=True):
     state: State
     named: Surroundings
     refusals: dict[str, str] = {}  # why a field of the builder could not be applied
-    undo: str | None = None  # the value of a `restore` button
+    undo: str | None = None  # the value of the Undo button, for a browser without JavaScript
 
 
 def restored(form: Mapping[str, str]) -> dict[str, str] | None:
@@ -60,27 +82,53 @@ def step_from(typed: State, form: Mapping[str, str], posted: Posted | None, word
 
 
 def _after_buttons(state: State, form: Mapping[str, str]) -> State:
-    if options := {name: form[f"set-{name}"] for name in OPTIONS if f"set-{name}" in form}:
+    if options := {
+        name: form[f"set-{name}"].replace("\r", "") for name in OPTIONS if f"set-{name}" in form
+    }:
         return replace(state, **options)
     if "example" in form:
-        return replace(state, expression=form["example"], dialect="")
+        return replace(without_carried(state), expression=form["example"], dialect="")
     if has_new_text(state, form):
-        return state  # the button was for the text that was shown before
+        # A button was for the text that was shown before.
+        return state if form.get("change") == "keys" else _after_pasting_back(state, form)
     if "fix" in form:
         dialect, _, expression = form["fix"].replace("\r", "").partition(" ")
         return _with_expression(state, expression, dialect)
+    if "correct" in form:
+        return replace(state, expression=corrected(state.expression, form["correct"]))
     if "convert" in form:
-        dialect, _, rest = form["convert"].replace("\r", "").partition(" ")
-        zone, _, lines = rest.partition(" ")
-        converted = replace(state, expression=lines, dialect=dialect, timezone=zone)
-        return replace(converted, to="", to_timezone="")
+        dialect, zone, lines = _conversion_in(form["convert"])
+        state = carrying(state, "dialect", dialect, "chosen")
+        state = carrying(state, "timezone", zone, "chosen" if state.to_timezone else "paste")
+        return replace(state, expression=lines, to="", to_timezone="")
     return state
+
+
+def _conversion_in(value: str) -> tuple[str, str, str]:
+    """Split a `convert` button's value into its dialect, its zone and its lines."""
+    dialect, _, rest = value.replace("\r", "").partition(" ")
+    zone, _, lines = rest.partition(" ")
+    return dialect, zone, lines
+
+
+def _after_pasting_back(state: State, form: Mapping[str, str]) -> State:
+    """Read a line of the last conversion in the dialect and the zone that it was written for."""
+    dialect, zone, lines = _conversion_in(form.get("shown-conversion", ""))
+    if dialect not in DIALECTS:
+        return state
+    named, pasted = named_by(state.expression), reading_of(replace(state, dialect=dialect))
+    if not pasted or named.timezone or named.dialect not in (None, dialect):
+        return state
+    if not set(pasted.parsed.as_pasted.splitlines()) <= set(lines.splitlines()):
+        return state
+    state = carrying(state, "timezone", zone)
+    return state if named.dialect and not state.dialect else carrying(state, "dialect", dialect)
 
 
 def _after_building(
     state: State, posted: Posted, is_same_text: bool, words: Words
 ) -> tuple[State, dict[str, str]]:
-    """The state with the touched fields rewritten, and why any of them could not be."""
+    """Rewrite the touched fields. Also return, for each field that could not be, the reason."""
     refusals = {
         name: words.say(
             "builder", "Use a whole number from {low} to {high}.", low=limits[0], high=limits[-1]
@@ -88,36 +136,38 @@ def _after_building(
         for name, field in posted.fields.items()
         if (limits := field.exceeded)
     }
-    if not (touched := posted.touched):
+    dialect, seed, touched = posted.dialect, state.seed or None, posted.touched
+    before_typing = buildable_line(posted.line_before_typing, dialect, seed)
+    if not (touched or (refusals and before_typing)):
         return state, refusals if is_same_text else {}
-    reading = reading_of(state)
     # Without JavaScript, fields and another dialect arrive together. The fields come first.
-    is_switched = state.dialect not in ("", posted.dialect.name)
-    if is_switched:
-        reading = reading_of(replace(state, dialect=posted.dialect.name))
-    elif reading and reading.parsed.dialect.name != posted.dialect.name:
+    is_switched = state.dialect not in ("", dialect.name)
+    start = replace(state, dialect=dialect.name) if is_switched else state
+    reading = reading_of(start)
+    if reading and reading.parsed.dialect.name != dialect.name:
         return state, {}
-    dialect, seed = posted.dialect, state.seed or None
-    parsed = as_written_alone(reading.parsed) if reading else good_fields_of(state, dialect)
-    after, refused = edit(shown_in_builder(parsed, posted, dialect, seed), touched, seed)
-    if len(refused) < len(touched):
-        start = replace(state, dialect=dialect.name) if is_switched else state
-        built = _with_expression(start, after.expression, dialect.name)
-        state = replace(built, dialect=state.dialect) if is_switched else built
-    if not is_same_text:
-        return state, {}  # the user has gone back to typing in the box
-    return state, refusals | {name: str(put_in_words(e, words)) for name, e in refused.items()}
+    shown = shown_in_builder(start, reading, posted, dialect)
+    earlier = before_typing.fields if before_typing and is_same_text else ()
+    taken_back: dict[str, str] = {
+        f.name: f.text for f in earlier if f.name in touched or f.name in refusals
+    }
+    after, refused = edit(edit(shown, taken_back, seed)[0], touched, seed)
+    refusals |= {name: str(put_in_words(e, words, MESSAGES)) for name, e in refused.items()}
+    if len(refused) < len(touched) or after.expression != shown.expression:
+        if would_lose_paste(start, reading, after):
+            refusals |= dict.fromkeys(touched, words.say(*CANNOT_EDIT))
+        else:
+            built = _with_expression(start, after.expression, dialect.name)
+            state = replace(built, dialect=state.dialect) if is_switched else built
+    # With a new text, the user has gone back to typing in the box.
+    return state, refusals if is_same_text else {}
 
 
 def _with_expression(state: State, expression: str, dialect: str) -> State:
-    """Put another expression in the box, keeping the paste around it where that can be done."""
-    text = rewrite(state.expression, expression, DIALECTS.get(state.dialect))
+    """Put another expression in the box, and keep its dialect and its zone in force."""
+    text = with_expression(state, expression, dialect)
     before = named_by(state.expression)
-    is_foreign = before.dialect not in (None, dialect)
-    if is_foreign and not reading_of(replace(state, expression=text, dialect="")):
-        text = expression  # the file's own scheduler would refuse it
     state = carried_over(replace(state, expression=text), before, named_by(text))
-    # The dialect becomes a choice only where the text alone would be read as another's.
     reading = reading_of(state)
     is_read_so = reading and reading.parsed.dialect.name == dialect
-    return state if is_read_so or not dialect else replace(state, dialect=dialect)
+    return state if is_read_so or not dialect else carrying(state, "dialect", dialect)

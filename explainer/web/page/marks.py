@@ -1,5 +1,6 @@
 """Places in the pasted text: where each field stands, and where the mistake is."""
 
+import re
 from typing import NamedTuple
 
 from explainer.describe import Words
@@ -75,3 +76,19 @@ def around_mistake(error: ScheduleError, text: str) -> tuple[str, str, str] | No
 
 def _cut(text: str, length: int) -> str:
     return text if len(text) <= length else f"{text[:length]}…"
+
+
+def corrections(error: ScheduleError, text: str) -> dict[str, str]:
+    """Return each name that the error suggests for the text, with its `correct` button's value."""
+    wrong = error.values.get("value")
+    if error.fix or not (error.span and isinstance(wrong, str)):
+        return {}
+    start = text.find(wrong, *error.span)
+    names = error.values.get("choices") or [error.values.get("suggestion")]
+    return {name: f"{start} {start + len(wrong)} {name}" for name in names if name and start >= 0}
+
+
+def corrected(text: str, correction: str) -> str:
+    """Apply a `correct` button's value, `START END NAME`, to the text."""
+    found = re.fullmatch(r"([0-9]{1,9}) ([0-9]{1,9}) (.+)", correction)
+    return text[: int(found[1])] + found[3] + text[int(found[2]) :] if found else text

@@ -13,11 +13,12 @@ from explainer.conversion import Conversion
 from explainer.describe import Words
 from explainer.dialects import DIALECTS
 from explainer.errors import ScheduleError
-from explainer.extract import Reading, Surroundings
+from explainer.extract import Reading, Surroundings, rewrite
 from explainer.syntax import Dialect
 from explainer.usecases.compare import Comparison, compare
 from explainer.usecases.convert import conversion_for
 from explainer.usecases.why import Verdict, why
+from explainer.web.page.marks import corrected, corrections
 from explainer.web.page.outcome import PageOutcome, reading_of
 from explainer.web.page.sources import implies_zone
 from explainer.web.page.state import State
@@ -61,6 +62,22 @@ def comparison_asked(
         return error
 
 
+def buttons_for_other(
+    compared: Comparison | ScheduleError | None, state: State
+) -> list[tuple[str, str, str]]:
+    """Return the label, the field and its new value for each way to mend the other schedule."""
+    if not isinstance(compared, ScheduleError) or compared.argument != "second":
+        return []
+    error, text = compared, state.other
+    if error.field == "second_timezone":
+        names = error.values.get("choices") or [error.values.get("suggestion")]
+        return [(name, "other_timezone", name) for name in names if name]
+    fixes = [error.fix] if error.fix else error.values.get("fixes", ())
+    mended = {fix: rewrite(text, fix, DIALECTS.get(state.other_dialect)) for fix in fixes}
+    mended |= {name: corrected(text, edit) for name, edit in corrections(error, text).items()}
+    return [(label, "other", value) for label, value in mended.items()]
+
+
 def _passed_on(state: State) -> dict[str, Any]:
     return {"locale": state.locale, "seed": state.seed, "clock": state.clock}
 
@@ -70,16 +87,29 @@ class Converted(Struct, frozen=True):
     to: Dialect
     conversion: Conversion | None
     refusal: ScheduleError | None = None
+    # The source's zone, if the lines go by season and the target could be set to that zone instead.
+    exact_zone: str | None = None
+
+    @property
+    def form_value(self) -> str:
+        """The conversion as a `convert` button posts it: `DIALECT ZONE LINES`."""
+        if not self.conversion:
+            return ""
+        lines = "\n".join(self.conversion.expressions)
+        return f"{self.to.name} {self.conversion.timezone or ''} {lines}"
 
 
 def _converted(
-    reading: Reading, to: Dialect, zone: str | None, to_zone: str | None, words: Words
+    reading: Reading,
+    to: Dialect,
+    zone: str | None,
+    to_zone: str | None,
+    words: Words,
+    by_season: bool = False,
 ) -> Converted:
     source = reading.parsed.dialect
     try:
-        return Converted(
-            source, to, conversion_for(reading, to, zone, to_zone, words, by_season=True)
-        )
+        return Converted(source, to, conversion_for(reading, to, zone, to_zone, words, by_season))
     except ScheduleError as error:
         return Converted(source, to, None, error)
 
@@ -89,7 +119,21 @@ def conversion_asked(state: State, outcome: PageOutcome) -> Converted | None:
         return None
     reading, words = outcome.answer.case.reading, outcome.answer.words
     to_zone = None if to.zone_place == "none" else state.to_timezone
-    return _converted(reading, to, outcome.zone_given(state), to_zone, words)
+    zone = outcome.zone_given(state)
+    usual = _converted(reading, to, zone, to_zone, words)
+    if not (to_zone and usual.conversion) or usual.conversion.timezone != zone or zone == to_zone:
+        return usual
+    # The target has kept the source's zone, to stay exact. The lines under a zone must be in it.
+    return replace(_converted(reading, to, zone, to_zone, words, by_season=True), exact_zone=zone)
+
+
+def shown_conversion(
+    converted: Converted | None, outcome: PageOutcome, form: Mapping[str, str]
+) -> str:
+    """Return the conversion that the user may paste back. It outlasts emptying the box."""
+    if not outcome.answer:
+        return form.get("shown-conversion", "")
+    return converted.form_value if converted else ""
 
 
 def conversion_offered(

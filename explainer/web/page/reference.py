@@ -9,7 +9,7 @@ from explainer.describe.sentence import describe
 from explainer.dialects import detect
 from explainer.errors import ScheduleError
 from explainer.syntax import Dialect, parse_as
-from explainer.web.page.builder.editing import edit, shown_in_builder
+from explainer.web.page.builder.editing import edit, hourly
 
 _EXAMPLES = (
     "*/10 * * * *",
@@ -55,7 +55,7 @@ def examples(words: Words) -> list[Sample]:
 
 
 def syntax_of(dialect: Dialect, words: Words) -> list[Sample]:
-    noon, _ = edit(shown_in_builder(None, None, dialect, None), {"hour": "12"}, None)
+    noon, _ = edit(hourly(dialect), {"hour": "12"}, None)
     samples = []
     for name, text in _SAMPLES:
         parsed, refused = edit(noon, {name: text}, None)

@@ -16,17 +16,22 @@ from explainer.extract import Surroundings
 from explainer.syntax import Dialect, Parsed
 from explainer.usecases.explain import DEFAULT_COUNT, MAX_COUNT, Answer
 from explainer.web.page.actions import Step
-from explainer.web.page.builder.editing import shown_in_builder
 from explainer.web.page.builder.posted import Posted
 from explainer.web.page.builder.rows import rows_for
+from explainer.web.page.builder.shown import CANNOT_EDIT, shown_in_builder, would_lose_paste
 from explainer.web.page.builder.tested_days import date_test_row
-from explainer.web.page.marks import around_mistake, field_tags
-from explainer.web.page.outcome import PageOutcome, as_written_alone, good_fields_of, named_by
+from explainer.web.page.marks import around_mistake, corrections, field_tags
+from explainer.web.page.outcome import PageOutcome, as_written_alone, named_by
 from explainer.web.page.pictures.day import strip_for
 from explainer.web.page.pictures.night import announcements
 from explainer.web.page.pictures.timeline import busiest_hours, spans_of
 from explainer.web.page.pictures.year import months_ahead
-from explainer.web.page.questions import comparison_asked, conversion_asked, why_asked
+from explainer.web.page.questions import (
+    buttons_for_other,
+    comparison_asked,
+    conversion_asked,
+    why_asked,
+)
 from explainer.web.page.runs import next_rows, previous_rows
 from explainer.web.page.sources import SettingSource, source_of
 from explainer.web.page.state import State, count_of
@@ -44,10 +49,13 @@ def screen_of(
     answer, error = outcome.answer, outcome.error
     dialect = _dialect_in_use(state.dialect or named.dialect, state, outcome, posted)
     alone = as_written_alone(outcome.parsed) if outcome.parsed else None
-    parsed = good_fields_of(state, dialect) if error and error.expression else alone
-    built = shown_in_builder(parsed, posted, dialect, state.seed or None)
-    is_in_step = built is alone
+    reading = answer.case.reading if answer else None
+    built = shown_in_builder(state, reading, posted, dialect)
+    is_in_step = bool(alone and alone.expression == built.expression)
+    is_pasted = not (outcome.report or outcome.composition)
+    is_locked = is_pasted and would_lose_paste(state, reading, built)
     other_named = named_by(state.other)
+    compared = comparison_asked(outcome, state, other_named)
     return {
         **(_runs(answer, state) if answer and not outcome.bad_options else _NO_RUNS),
         **_sources(state, outcome, named, dialect),
@@ -59,6 +67,7 @@ def screen_of(
         "warnings": _by_fix(answer.explanation.warnings) if answer else [],
         "other_readings": _by_description(answer.case.other_readings, words) if answer else {},
         "mistake": around_mistake(error, state.expression) if error else None,
+        "corrections": corrections(error, state.expression) if error else {},
         "spans": spans_of(outcome.report, words) if outcome.report else [],
         "busiest": busiest_hours(outcome.report) if outcome.report else [],
         "dialect": dialect,
@@ -69,12 +78,15 @@ def screen_of(
         "built_description": answer.explanation.description
         if answer and is_in_step
         else describe(built, words),
+        "is_in_step": is_in_step,
         "replaces_text": not is_in_step and bool(state.expression.strip()),
-        "rows": rows_for(built, posted, refusals, words),
         "date_test": date_test_row(dialect, outcome.parsed, outcome.zone_given(state), words),
+        "rows": [] if is_locked else rows_for(built, posted, refusals, words),
+        "builder_lock": words.say(*CANNOT_EDIT) if is_locked else None,
         "is_answered": bool(answer and not outcome.bad_options),
         "why": why_asked(outcome, state),
-        "compared": comparison_asked(outcome, state, other_named),
+        "compared": compared,
+        "other_buttons": buttons_for_other(compared, state),
         "other_named": other_named,
         "converted": conversion_asked(state, outcome),
     }
@@ -106,9 +118,9 @@ def _sources(
     return {
         "is_utc_only": is_utc_only,
         "is_zone_fixed": is_fixed,
-        "dialect_source": source_of(state.dialect, None if is_guessed else named.dialect),
+        "dialect_source": source_of(state, "dialect", None if is_guessed else named.dialect),
         "is_guessed": is_guessed,
-        "zone_source": SettingSource("paste") if is_fixed else source_of(state.timezone, zone),
+        "zone_source": SettingSource("paste") if is_fixed else source_of(state, "timezone", zone),
         "zone_in_use": "UTC" if is_utc_only else in_use or zone or "UTC",
     }
 

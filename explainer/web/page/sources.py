@@ -1,7 +1,7 @@
 """Where the dialect and the zone come from: the one place that applies docs/page.md's rule.
 
-`State.dialect` and `State.timezone` hold choices and nothing else. What the paste names is read
-from the paste each time.
+`State.dialect` and `State.timezone` hold the user's choices, or what the page has carried over to a
+text that it wrote itself. What the paste names is read from the paste each time.
 """
 
 from collections.abc import Mapping
@@ -23,8 +23,11 @@ class SettingSource(Struct, frozen=True):
     overruled: str | None = None  # what the paste names, where a choice differs from it
 
 
-def source_of(chosen: str, named: str | None) -> SettingSource:
-    if chosen:
+def source_of(state: State, name: str, named: str | None) -> SettingSource:
+    """Say where the setting `name` comes from. `named` is the paste's own value for it."""
+    if getattr(state, f"carried_{name}").startswith("paste "):
+        return SettingSource("paste")
+    if chosen := getattr(state, name):
         return SettingSource("chosen", named if named != chosen else None)
     return SettingSource("paste" if named else "assumed")
 
@@ -58,7 +61,7 @@ def has_new_text(state: State, form: Mapping[str, str]) -> bool:
 
 
 def after_pasting(state: State, named: Surroundings, form: Mapping[str, str]) -> State:
-    """Drop each choice that was made for an earlier text, where the new one names its own.
+    """Drop what was carried for an earlier text, and each choice that the new text overrules.
 
     The script says in `change` whether the text was pasted or only edited by keys.
     """
@@ -69,9 +72,29 @@ def after_pasting(state: State, named: Surroundings, form: Mapping[str, str]) ->
         is_older = form.get(f"shown-{name}") in (getattr(state, name), form.get(name, ""))
         is_renamed = own and own != form.get(f"named-{name}")
         settles = own or (name == "timezone" and implies_zone(named, state.expression))
-        if is_older and settles and (is_new or is_renamed):
+        has_ended = _is_carried(state, name) and (is_new or not state.expression.strip())
+        if has_ended or (is_older and settles and (is_new or is_renamed)):
             state = replace(state, **{name: ""})
+        if f"set-{name}" in form or not _is_carried(state, name):
+            state = replace(state, **{f"carried_{name}": ""})
     return state
+
+
+def _is_carried(state: State, name: str) -> bool:
+    value: str = getattr(state, f"carried_{name}").partition(" ")[2]
+    return bool(value) and value == getattr(state, name)
+
+
+def carrying(state: State, name: str, value: str, tag: str = "paste") -> State:
+    """Set the dialect or the zone for the text in the box alone. The next paste ends it."""
+    if value == getattr(state, name):
+        return state
+    return replace(state, **{name: value, f"carried_{name}": value and f"{tag} {value}"})
+
+
+def without_carried(state: State) -> State:
+    carried = [name for name in _SETTINGS if _is_carried(state, name)]
+    return replace(state, **dict.fromkeys(carried, ""), carried_dialect="", carried_timezone="")
 
 
 def implies_zone(named: Surroundings, text: str) -> bool:
@@ -83,6 +106,8 @@ def implies_zone(named: Surroundings, text: str) -> bool:
 
 
 def carried_over(state: State, before: Surroundings, after: Surroundings) -> State:
-    """When the page itself rewrites the box, what the text no longer names becomes a choice."""
-    lost = [name for name in _SETTINGS if not (getattr(state, name) or getattr(after, name))]
-    return replace(state, **{name: getattr(before, name) or "" for name in lost})
+    """Keep in force what the text named before the page rewrote it, and no longer does."""
+    for name in _SETTINGS:
+        if not (getattr(state, name) or getattr(after, name)):
+            state = carrying(state, name, getattr(before, name) or "")
+    return state

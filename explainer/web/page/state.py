@@ -45,6 +45,10 @@ class State(Struct, frozen=True, kw_only=True):
     at: str = ""  # the moment that is asked about
     other_dialect: str = ""
     other_timezone: str = ""
+    # Where the page set `dialect` or `timezone` for the text that it wrote, this has the tag to
+    # show and the value: `paste Asia/Tokyo`. Such a setting ends with that text.
+    carried_dialect: str = ""
+    carried_timezone: str = ""
     other: str = ""  # the schedule to compare with; a paste, like `expression`
 
 

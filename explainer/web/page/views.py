@@ -16,7 +16,7 @@ from explainer.web.page.builder.tested_days import as_conversion
 from explainer.web.page.ics import calendar_file
 from explainer.web.page.links import links_for
 from explainer.web.page.outcome import outcome_of
-from explainer.web.page.questions import conversion_offered
+from explainer.web.page.questions import conversion_offered, shown_conversion
 from explainer.web.page.rendering import compressed, fragment, static_version, whole_page
 from explainer.web.page.screen import screen_of
 from explainer.web.page.sources import has_new_text, shown_fields
@@ -51,6 +51,7 @@ def index() -> Response:
     drawn = posted if earlier is None else None
     screen: dict[str, Any] = screen_of(step, outcome, drawn, words) | {
         "links": links,
+        "undo": None if is_live else step.undo,  # the script keeps a whole history
         "hidden": shown_fields(state, named, form),
         "offer": conversion_offered(state, named, form, words) if is_same_text else None,
         "is_rewritten": state.expression != typed.expression or "expression" in (earlier or ()),
@@ -58,6 +59,7 @@ def index() -> Response:
         "is_whole": is_reworded or not is_live,
         "drawn_for": posted.dialect if posted else None,
     }
+    screen["shown_conversion"] = shown_conversion(screen["converted"], outcome, form)
     if is_live:
         response = fragment(request, "live.html", words, screen)
     elif is_post and links and not _says_more_than_its_link(screen):
@@ -74,7 +76,8 @@ def _says_more_than_its_link(screen: Mapping[str, Any]) -> bool:
     state = screen["state"]
     is_bare = screen["explanation"].expression == state.expression.strip()
     is_unsettled = any(row.is_unsettled for row in screen["rows"])
-    return bool(screen["offer"] or screen["undo"] or state.other or is_unsettled or not is_bare)
+    is_held = screen["offer"] or screen["undo"] or state.carried_dialect or state.carried_timezone
+    return bool(is_held or state.other or is_unsettled or not is_bare)
 
 
 def _remember(response: Response, name: str, value: str, habits: Habits, path: str) -> None:

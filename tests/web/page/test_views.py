@@ -8,7 +8,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from icalendar import Calendar
 
-from explainer import check_text, explain
+from explainer import check_text
 from explainer.dialects import DIALECTS
 from explainer.web import create_app
 from explainer.web.page.state import State
@@ -98,7 +98,7 @@ def test_the_calendar_file_holds_the_listed_runs(client):
     events = Calendar.from_ical(response.data).walk("VEVENT")
     assert len({event["uid"] for event in events}) == 10
     assert events[1].decoded("dtstart") == datetime(2027, 3, 28, 1, tzinfo=UTC)
-    assert events[0]["summary"] == explain("30 2 * * 0,6").description
+    assert events[0]["summary"] == "At 2:30 AM every Saturday and Sunday (Europe/Amsterdam)"
 
 
 def test_several_lines_stay_one_value_in_the_calendar_file(client):

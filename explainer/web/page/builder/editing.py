@@ -4,13 +4,25 @@ from collections.abc import Mapping
 from contextlib import suppress
 from functools import lru_cache
 
-from explainer.engine.timing import Calendar, calendars_of
+from msgspec.structs import replace
+
+from explainer.conversion.writer import write
+from explainer.describe.words import message
+from explainer.engine.timing import Calendar, Timing, calendars_of
 from explainer.errors import ScheduleError
 from explainer.syntax import Dialect, Parsed, parse_as
 from explainer.syntax.fields import DAY_FIELDS
 from explainer.syntax.terms import fault
 from explainer.syntax.writer import line_text
-from explainer.web.page.builder.posted import Posted
+from explainer.web.page.builder.controls import builders_for
+
+MESSAGES = {
+    "loses-day-rule": message(
+        "builder",
+        "With these days, {dialect} would run when either day field matches, and not only when "
+        "both do. To get that, first set the other day field to every day.",
+    )
+}
 
 
 def is_buildable(parsed: Parsed) -> bool:
@@ -18,23 +30,40 @@ def is_buildable(parsed: Parsed) -> bool:
     return bool(parsed.fields) and isinstance(parsed.timing, Calendar)
 
 
-def shown_in_builder(
-    parsed: Parsed | None, posted: Posted | None, dialect: Dialect, seed: str | None
-) -> Parsed:
-    """What the builder shows: the schedule, else the last one it showed, else an hourly one."""
-    if parsed and is_buildable(parsed):
-        return parsed
-    if posted and posted.dialect is dialect:
-        with suppress(ScheduleError):
-            if is_buildable(last := parse_as(posted.line, dialect, seed)):
-                return last
-    return _hourly(dialect)
+def buildable_line(line: str, dialect: Dialect, seed: str | None) -> Parsed | None:
+    with suppress(ScheduleError):
+        if line and is_buildable(parsed := parse_as(line, dialect, seed)):
+            return parsed
+    return None
 
 
 @lru_cache(maxsize=64)
-def _hourly(dialect: Dialect) -> Parsed:
+def hourly(dialect: Dialect) -> Parsed:
     open_day = "?" if dialect.syntax.question_mark == "one-day" else "*"
     return parse_as(line_text({"hour": "*", "day-of-week": open_day}, dialect), dialect)
+
+
+def in_dialect(parsed: Parsed, dialect: Dialect, seed: str | None) -> Parsed:
+    """Write the schedule for another dialect: exactly, or else with the fields that it can take."""
+    if parsed.dialect is dialect:
+        return parsed
+    if exact := _as_one_line(parsed.timing, dialect, seed):
+        return exact
+    sources = {builder.name: builder for builder in builders_for(parsed.dialect)}
+    controls = {field.name: sources[field.name].read(field) for field in parsed.fields}
+    texts: dict[str, str] = {
+        builder.name: builder.write(shown)
+        for builder in builders_for(dialect)
+        if (shown := controls.get(builder.name)) and shown.mode in builder.modes
+    }
+    return edit(hourly(dialect), texts, seed)[0]
+
+
+def _as_one_line(timing: Timing, dialect: Dialect, seed: str | None) -> Parsed | None:
+    with suppress(ScheduleError):
+        line, *more = write(timing, dialect)
+        return None if more else buildable_line(line, dialect, seed)
+    return None
 
 
 def edit(
@@ -66,12 +95,34 @@ def _with_field(parsed: Parsed, name: str, text: str, seed: str | None) -> Parse
     if texts.get("year") == "*" and "year" in dialect.optional:
         del texts["year"]
     edited = parse_as(_joined(texts, parsed), dialect, seed)
+    if _needs_both_days(parsed) and (days := _days_led_by_star(edited, seed)):
+        texts |= days
+        edited = parse_as(_joined(texts, parsed), dialect, seed)
     # Typed text could spill into another field, or turn the line into a comment.
     found: dict[str, str] = {field.name: field.text for field in edited.fields}
     is_kept = all(found.get(key, "*").lstrip("0") == texts[key].lstrip("0") for key in texts)
     if not (is_kept and is_buildable(edited)):
         raise fault("bad-value", next(f for f in dialect.fields if f.name == name), text)
     return edited
+
+
+def _needs_both_days(parsed: Parsed) -> bool:
+    days = calendars_of(parsed.timing)[0].days
+    return days.sets_both_fields and not days.either
+
+
+def _days_led_by_star(edited: Parsed, seed: str | None) -> dict[str, str]:
+    """Respell the day fields so that both must still match, if the edit has made it either one.
+
+    In Unix cron, `*/3` with a weekday needs both, but the same dates as `1,4,7…` need either.
+    """
+    calendar = edited.timing
+    if not (isinstance(calendar, Calendar) and calendar.days.either):
+        return {}
+    with_both = replace(calendar, days=replace(calendar.days, either=False))
+    if not (line := _as_one_line(with_both, edited.dialect, seed)):
+        raise ScheduleError("loses-day-rule", scheduler=edited.dialect)
+    return {field.name: field.text for field in line.fields if field.name in DAY_FIELDS}
 
 
 def _joined(texts: Mapping[str, str], parsed: Parsed) -> str:

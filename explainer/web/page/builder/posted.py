@@ -30,6 +30,10 @@ class Posted(Struct, frozen=True):
     dialect: Dialect
     line: str  # the expression that it was drawn for
     fields: dict[str, PostedField]
+    shown_text: str = ""  # the fingerprint of the text that it was drawn for
+    # While a value is being typed, the expression from before the first key. The `2` of `24` is
+    # applied as it is typed, and must leave no trace when `24` is refused.
+    line_before_typing: str = ""
 
     @property
     def touched(self) -> dict[str, str]:
@@ -45,7 +49,8 @@ def posted_builder(given: Mapping[str, str], form: MultiDict[str, str]) -> Poste
         for builder in builders_for(dialect)
         if f"{builder.name}-was" in given
     }
-    return Posted(dialect, given.get("builder-line", ""), fields)
+    line, before_typing = given.get("builder-line", ""), given.get("line-before-typing", "")
+    return Posted(dialect, line, fields, given.get("shown-text", ""), before_typing)
 
 
 def _posted_field(builder: FieldBuilder, given: Mapping[str, str], ticked: set[str]) -> PostedField:

@@ -97,7 +97,8 @@ def rows_for(
         field = fields.get(name) or _left_out(builder)
         sent, refusal = posted_fields.get(name), refusals.get(name)
         if sent and refusal:
-            controls, was = sent.controls, sent.was
+            fresh = builder.read(field)
+            controls, was = _with_shown(fresh, sent.controls), builder.write(fresh)
         else:
             controls = _controls(builder, field, sent)
             was = builder.write(controls)
@@ -115,8 +116,13 @@ def _controls(builder: FieldBuilder, field: ParsedField, sent: PostedField | Non
     if sent.is_new_mode or sent.text == sent.was:
         return sent.controls
     # Ticking 1, 2 and 3 writes `1-3`, which must not turn the grid into a range.
-    shown = ("mode", *SHOWN.get(sent.controls.mode, ()))
-    return replace(fresh, **{name: getattr(sent.controls, name) for name in shown})
+    return _with_shown(fresh, sent.controls)
+
+
+def _with_shown(fresh: Controls, sent: Controls) -> Controls:
+    """Take from `sent` its mode and the controls that this mode shows."""
+    shown = ("mode", *SHOWN.get(sent.mode, ()))
+    return replace(fresh, **{name: getattr(sent, name) for name in shown})
 
 
 def _left_out(builder: FieldBuilder) -> ParsedField:

@@ -9,7 +9,7 @@ from explainer import explain
 from explainer.dialects import DIALECTS
 from explainer.syntax import parse_as
 from explainer.web.page.builder.controls import builders_for
-from explainer.web.page.builder.editing import edit, shown_in_builder
+from explainer.web.page.builder.editing import edit, hourly
 from explainer.web.page.builder.posted import posted_builder
 from tests.dialects.test_made_up import METRONOME
 
@@ -126,7 +126,7 @@ def test_any_controls_give_what_they_show_in_notation_that_is_not_warned_of(name
     dialect = DIALECTS[name]
     builder, form = data.draw(forms(dialect))
     posted = posted_builder(form.to_dict(), form)
-    parsed, refused = edit(shown_in_builder(None, None, dialect, None), posted.touched, None)
+    parsed, refused = edit(hourly(dialect), posted.touched, None)
     if refused:  # the builder says so, and leaves the expression alone
         assert (form[f"{builder.name}-mode"], refused[builder.name].code) == (
             "nearest",

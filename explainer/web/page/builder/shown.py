@@ -1,0 +1,64 @@
+"""Which schedule the builder shows for the text in the box, and whether it may edit that text."""
+
+from msgspec.structs import replace
+
+from explainer.describe.words import message
+from explainer.dialects import DIALECTS
+from explainer.extract import Reading, rewrite
+from explainer.extract.characters import LINK
+from explainer.from_english.tokens import looks_like_words
+from explainer.syntax import Dialect, Parsed
+from explainer.web.page.builder.editing import buildable_line, hourly, in_dialect, is_buildable
+from explainer.web.page.builder.posted import Posted
+from explainer.web.page.outcome import as_written_alone, good_fields_of, named_by, reading_of
+from explainer.web.page.sources import fingerprint
+from explainer.web.page.state import State
+
+CANNOT_EDIT = message(
+    "builder",
+    "The builder cannot edit this paste without losing part of it. Change the text above instead.",
+)
+
+
+def shown_in_builder(
+    state: State, reading: Reading | None, posted: Posted | None, dialect: Dialect
+) -> Parsed:
+    """Return the text's schedule, else the last one that the builder showed, else an hourly one.
+
+    A text that `dialect` refuses may be for another scheduler, and is then carried over.
+    """
+    seed = state.seed or None
+    own = as_written_alone(reading.parsed) if reading else None
+    if own and is_buildable(own):
+        return own
+    last = buildable_line(posted.line, posted.dialect, seed) if posted else None
+    is_same_text = posted and posted.shown_text == fingerprint(state.expression)
+    if not reading and state.expression.strip() and not (last and is_same_text):
+        foreign = reading_of(replace(state, dialect="")) if state.dialect else None
+        found = as_written_alone(foreign.parsed) if foreign else good_fields_of(state, dialect)
+        last = found if found and is_buildable(found) else last
+    return in_dialect(last, dialect, seed) if last else hourly(dialect)
+
+
+def with_expression(state: State, expression: str, dialect: str) -> str:
+    """Return the paste with another expression in it or, if it cannot hold that, the expression."""
+    text = rewrite(state.expression, expression, DIALECTS.get(state.dialect))
+    is_foreign = named_by(state.expression).dialect not in (None, dialect)
+    if is_foreign and not reading_of(replace(state, expression=text, dialect="")):
+        return expression  # the file's own scheduler would refuse it
+    return text
+
+
+def would_lose_paste(state: State, reading: Reading | None, built: Parsed) -> bool:
+    """Whether writing `built` into the box would drop the code or the file around the schedule."""
+    text = state.expression
+    if reading and not as_written_alone(reading.parsed):
+        return True
+    if (reading and reading.parsed.as_pasted == text.strip()) or LINK.fullmatch(text):
+        return False
+    named = named_by(text)
+    is_bare = named.span and text[slice(*named.span)] == text.strip()
+    is_half_typed = not (reading or named.dialect or "\n" in text.strip())
+    if is_bare or is_half_typed or (not reading and looks_like_words(text)):
+        return False
+    return with_expression(state, built.expression, built.dialect.name) == built.expression
