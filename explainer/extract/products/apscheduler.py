@@ -191,12 +191,14 @@ def _with_line(call: Call, line: str) -> str:
     """Return the call with the fields of a cron line. All its other text stays as it is."""
     text, edits = call.code.source.file.text, []
     end = max(code.end for name, code in call.keywords.items() if name in _AS_IN_CRON)
+    # Once `minute` or `hour` is given, the larger fields default to `*`.
+    default_minute = "0" if "hour" in call.keywords and "second" not in call.keywords else None
     added = ""
     for name, field in zip(_AS_IN_CRON, line.split(), strict=False):
         value = str(int(field)) if field.isdecimal() else f'"{field}"'
         if code := call.keywords.get(name):
             edits += [] if field_of(code) == field else [(code.start, code.end, value)]
-        elif field != "*" or name == "minute":  # once `minute` is given, the others default to `*`
+        elif field != (default_minute if name == "minute" else "*"):
             added += f", {name}={value}"
     pieces: list[str] = []
     at = call.code.start

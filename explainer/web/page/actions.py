@@ -97,11 +97,16 @@ def _after_buttons(state: State, form: Mapping[str, str]) -> State:
     if "correct" in form:
         return replace(state, expression=corrected(state.expression, form["correct"]))
     if "convert" in form:
-        dialect, zone, lines = _conversion_in(form["convert"])
-        state = carrying(state, "dialect", dialect, "chosen")
-        state = carrying(state, "timezone", zone, "chosen" if state.to_timezone else "paste")
-        return replace(state, expression=lines, to="", to_timezone="")
+        return _with_conversion(state, *_conversion_in(form["convert"]))
     return state
+
+
+def _with_conversion(state: State, dialect: str, zone: str, lines: str) -> State:
+    converted = replace(state, expression=lines, to="", to_timezone="")
+    converted = carrying(converted, "timezone", zone, "chosen" if state.to_timezone else "paste")
+    if state.to == dialect:
+        return carrying(converted, "dialect", dialect, "chosen")
+    return _read_as(converted, dialect)
 
 
 def _conversion_in(value: str) -> tuple[str, str, str]:
@@ -167,7 +172,11 @@ def _with_expression(state: State, expression: str, dialect: str) -> State:
     """Put another expression in the box, and keep its dialect and its zone in force."""
     text = with_expression(state, expression, dialect)
     before = named_by(state.expression)
-    state = carried_over(replace(state, expression=text), before, named_by(text))
+    return _read_as(carried_over(replace(state, expression=text), before, named_by(text)), dialect)
+
+
+def _read_as(state: State, dialect: str) -> State:
+    """Carry the dialect, unless the text is read in it anyway."""
     reading = reading_of(state)
     is_read_so = reading and reading.parsed.dialect.name == dialect
     return state if is_read_so or not dialect else carrying(state, "dialect", dialect)

@@ -19,7 +19,7 @@ from explainer.web.page.actions import Step
 from explainer.web.page.builder.posted import Posted
 from explainer.web.page.builder.rows import rows_for
 from explainer.web.page.builder.shown import CANNOT_EDIT, shown_in_builder, would_lose_paste
-from explainer.web.page.builder.tested_days import date_test_row
+from explainer.web.page.builder.tested_days import date_test_row, is_replaceable
 from explainer.web.page.marks import around_mistake, corrections, field_tags
 from explainer.web.page.outcome import PageOutcome, as_written_alone, named_by
 from explainer.web.page.pictures.day import strip_for
@@ -55,6 +55,7 @@ def screen_of(
     is_pasted = not (outcome.report or outcome.composition)
     is_locked = is_pasted and would_lose_paste(state, reading, built)
     other_named = named_by(state.other)
+    offers_date_test = outcome.composition or is_replaceable(state.expression, outcome.parsed)
     compared = comparison_asked(outcome, state, other_named)
     return {
         **(_runs(answer, state) if answer and not outcome.bad_options else _NO_RUNS),
@@ -80,7 +81,9 @@ def screen_of(
         else describe(built, words),
         "is_in_step": is_in_step,
         "replaces_text": not is_in_step and bool(state.expression.strip()),
-        "date_test": date_test_row(dialect, outcome.parsed, outcome.zone_given(state), words),
+        "date_test": date_test_row(dialect, outcome.parsed, outcome.zone_given(state), words)
+        if offers_date_test
+        else None,
         "rows": [] if is_locked else rows_for(built, posted, refusals, words),
         "builder_lock": words.say(*CANNOT_EDIT) if is_locked else None,
         "is_answered": bool(answer and not outcome.bad_options),

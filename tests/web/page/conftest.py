@@ -51,6 +51,11 @@ class Screen:
         self.box.fill(text)
         self.settle()
 
+    def type(self, keys):
+        """Press each key at a person's pace, so that each gets its own answer."""
+        self.page.keyboard.type(keys, delay=80)
+        self.settle()
+
     def settle(self):
         """Wait for the answer to all that was done so far."""
         if self.is_scripted:

@@ -11,11 +11,11 @@ from explainer.diagnose.warnings.registry import doubt_label
 
 def test_the_schedulers_are_grouped_and_found_by_typing(screen):
     user = screen().go(expression="15 8 * * 2")
-    expect(user.page.locator("#dialect optgroup[label=Python] option")).to_have_count(3)
+    expect(user.page.locator("#dialect optgroup[label=Python] option")).to_have_count(4)
     user.page.locator("#dialect").click()
     user.page.keyboard.type("pyth")
     matches = user.page.get_by_role("dialog").get_by_role("button")
-    expect(matches).to_have_text(["Celery", "APScheduler", "Airflow"])
+    expect(matches).to_have_text(["Celery", "APScheduler", "Airflow", "croniter"])
     matches.nth(1).click()
     user.says("At 8:15 AM every Wednesday")
     expect(user.page.locator("#dialect")).to_be_focused()
@@ -84,7 +84,7 @@ def test_the_zone_in_a_phrase_stays_with_its_expression(screen):
     user.shows("Unix", "assumed", "Europe/Berlin", "from your paste")
     user.press("Use 0 9 * * *")
     user.holds("0 9 * * *")
-    user.shows("Unix", "assumed", "Europe/Berlin", "chosen")
+    user.shows("Unix", "assumed", "Europe/Berlin", "from your paste")
 
 
 def test_refusals_suggest_the_nearest_word(screen):
@@ -125,3 +125,57 @@ def test_a_doubtful_run_is_marked_in_the_list(screen):
     user = screen().go(expression="0 2 * * *", **query)
     expect(user.page.locator("#next-runs .marked")).to_have_count(1)
     expect(user.runs.nth(2).locator("em")).to_have_text(doubt_label(words_for()))
+
+
+def test_compare_leaves_a_utc_scheduler_in_utc_and_takes_english(screen):
+    user = screen().go(expression="0 9 * * *", timezone="America/New_York", other="0 9 * * *")
+    answer = user.page.locator("#comparison b")
+    for name, value, verdict in [
+        ("other", "cron(0 9 * * ? *)", "They are not the same"),
+        ("other", "every day at 9am", "They are the same"),
+        ("other", "0 9 * * *", "They are the same"),
+        ("other_dialect", "github", "They are not the same"),
+        ("other_timezone", "New Yrok", None),
+    ]:
+        user.set(name, value)
+        expect(answer).to_contain_text([verdict] if verdict else [])
+    user.press("Use America/New_York")
+    expect(answer).to_contain_text("They are the same")
+
+
+def test_the_lines_under_a_target_zone_are_in_that_zone(screen):
+    user = screen().go(expression="0 9 * * *", timezone="Europe/Berlin", to="github")
+    lines = user.page.locator("#converted-expression")
+    user.set("to_timezone", "UTC")
+    expect(lines).to_have_text("0 7 * 4-10 *\n0 8 * 1-3,11,12 *")
+    user.press("Use Europe/Berlin")
+    expect(lines).to_have_text("0 9 * * *")
+
+
+def test_moments_say_whose_clock_and_a_link_holds_the_date(screen):
+    user = screen().go(expression="0 9 * * *", view_timezone="Asia/Tokyo", at="last Sunday 9am")
+    expect(user.page.locator("#link")).to_contain_text(re.compile(r"at=\d{4}-\d\d-\d\d\+09:00$"))
+    user.page.get_by_label("Start from (Asia/Tokyo)").focus()
+    user.type("3/4/2090")
+    user.press("Use 2090-04-03")
+    expect(user.runs.first).to_contain_text("Apr 3, 2090")
+
+
+def test_an_error_that_names_a_scheduler_or_a_zone_has_a_button_for_it(screen):
+    user = screen().go(expression="0 0 9 ? * MON", dialect="unix")
+    user.press("Read this text as Quartz")
+    user.says("At 9:00 AM every Monday")
+    user.paste("CRON_TZ=America/New_Yrok\n0 9 * * * job")
+    user.press("Use America/New_York")
+    user.holds("CRON_TZ=America/New_York\n0 9 * * * job")
+
+
+def test_a_failed_request_is_announced_on_screen_and_can_be_sent_again(screen):
+    user = screen(viewport={"width": 360, "height": 640}).go(expression="0 9 * * *")
+    user.page.route(user.server + "/", lambda route: route.abort(), times=1)
+    user.tick("Hour", "17")
+    expect(user.page.locator("#failure")).to_be_in_viewport(ratio=1)
+    expect(user.page.locator("#in-sight code")).to_have_css("text-decoration-line", "line-through")
+    user.press("Try again")
+    user.holds("0 9,17 * * *")
+    expect(user.page.locator("#failure")).to_be_hidden()

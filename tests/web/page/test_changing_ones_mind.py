@@ -88,7 +88,7 @@ def test_a_conversion_keeps_the_zone_and_can_be_undone(screen, scripted):
     user.set("dialect", "quartz")
     user.press("Convert to Quartz")
     user.holds("0 0 9 * * ?")
-    user.shows("Quartz", CHOSEN, "Asia/Tokyo", CHOSEN)
+    user.shows("Quartz", CHOSEN, "Asia/Tokyo", PASTE)
     user.press("Undo")
     user.holds(cron_job())
     user.press("Read this text as Kubernetes")
@@ -203,7 +203,35 @@ def test_code_that_says_more_than_an_expression_has_answers_and_no_false_link(sc
     expect(user.page.locator("#why-answer")).to_contain_text("Yes")
     expect(user.page.locator("#link, a[download]")).to_have_count(0)
     expect(user.page).to_have_url(re.compile("/$"))
-    user.tick("Minute", "15")
-    user.says("At minutes 0 and 15 of every hour")
-    user.press("Undo")
-    user.says("At 5:00:30 AM every day")
+    expect(user.page.locator("#builder")).to_contain_text("cannot edit this paste")
+    expect(user.page.locator("#builder fieldset, #in-sight")).to_have_count(0)
+
+
+@pytest.mark.parametrize("scripted", [True, False])
+def test_what_a_fix_carries_over_ends_with_its_text(screen, scripted):
+    user = screen(java_script_enabled=scripted).go()
+    user.paste('CronTrigger.from_crontab("*/45 * * * *", timezone="Asia/Tokyo")')
+    user.press("Use ")
+    expect(user.headline).to_contain_text("Every 45 minutes")
+    user.shows("APScheduler", PASTE, "Asia/Tokyo", PASTE)
+    user.paste("0 0 12 ? * MON")
+    user.shows("Quartz", ASSUMED, "UTC", ASSUMED)
+
+
+@pytest.mark.parametrize("scripted", [True, False])
+def test_a_converted_line_that_is_pasted_back_is_read_in_its_own_zone(screen, scripted):
+    query = {"timezone": "Asia/Kolkata", "to": "github", "to_timezone": "UTC"}
+    user = screen(java_script_enabled=scripted).go(expression="0 9 * * 1-5", **query)
+    line = user.page.locator("#converted-expression").text_content()
+    user.paste("")
+    user.paste(line)
+    user.says("At 3:30 AM, Monday through Friday")
+    user.shows("GitHub", PASTE, "UTC", PASTE)
+
+
+def test_a_reload_keeps_the_comparison_open(screen):
+    user = screen().go(expression="0 9 * * *")
+    user.page.locator("#compare summary").click()
+    user.set("other", "0 10 * * *")
+    user.page.reload()
+    expect(user.page.locator("#comparison b")).to_be_visible()

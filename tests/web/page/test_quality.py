@@ -78,3 +78,29 @@ def test_a_partial_language_marks_its_descriptions_and_the_english_around_them(s
         assert user.page.locator(described).first.evaluate(marks) == ["fa", "rtl"]
     for message in ("h1", "#runs h2", "#fields small", "#builder legend"):
         assert user.page.locator(message).first.evaluate(marks) == ["en", "ltr"]
+
+
+@pytest.mark.parametrize("width", [360, 1440])
+@pytest.mark.parametrize("view", ["America/Argentina/Buenos_Aires", "America/North_Dakota/Beulah"])
+def test_the_times_line_up_and_long_zone_names_keep_to_their_column(screen, width, view):
+    user = screen(viewport={"width": width, "height": 800})
+    user.go(
+        expression="0 9,11 * * *", timezone="America/Argentina/Buenos_Aires", view_timezone=view
+    )
+    ends = """all => all.map(node => {
+        const range = document.createRange();
+        range.selectNodeContents(node);
+        return Math.round(range.getBoundingClientRect().right);
+    })"""
+    assert len(set(user.page.locator("#next-runs td:first-child b").evaluate_all(ends))) == 1
+    spills = "all => all.filter(node => node.scrollWidth > node.clientWidth + 1).length"
+    assert user.page.locator("#next-runs :is(th, td), #runs").evaluate_all(spills) == 0
+
+
+@pytest.mark.parametrize("locale", ["ar", "kn"])
+def test_the_timeline_neither_breaks_nor_cuts_a_word_on_a_phone(screen, locale):
+    user = screen(viewport={"width": 360, "height": 640})
+    user.go(expression="0 * * * * a\n0 2 * * * b", locale=locale)
+    spills = "label => label.scrollWidth > label.clientWidth + 1 || label.offsetHeight > 24"
+    labels = user.page.locator(".timeline .axis span")
+    assert set(labels.evaluate_all(f"all => all.map({spills})")) == {False}

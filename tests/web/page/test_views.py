@@ -172,10 +172,17 @@ def test_the_compared_text_gets_its_zone_by_the_same_rule(live, other, zone, is_
     ("code", "name"),
     [
         ('RecurringJob.AddOrUpdate("a", () => A(), "0 5 * * *", TimeZoneInfo.Local);', "hangfire"),
-        ("CronTrigger(hour=5, minute=0, year=2031)", "apscheduler"),
+        ("CronTrigger(hour=5, minute=0, jitter=30)", "apscheduler"),
         ("$schedule->command('a')->dailyAt('5:00')->weekdays();", "laravel"),
     ],
 )
 def test_the_builder_changes_a_schedule_that_was_pasted_as_code(live, code, name):
     form = {"builder-dialect": name, "hour-was": "values 5", "hour-mode": "values", "hour": "9"}
     assert re.search('id="headline"[^>]*>At 9:00 AM', live(expression=code, **form))
+
+
+def test_the_builder_never_drops_what_only_the_code_can_say(live):
+    form = {"builder-dialect": "apscheduler", "hour-was": "every *", "hour-mode": "values"}
+    reply = live(expression="CronTrigger(hour=5, minute=0, year=2031)", hour="9", **form)
+    assert "data-expression" not in reply
+    assert "cannot edit this paste" in reply

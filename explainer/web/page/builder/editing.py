@@ -122,7 +122,7 @@ def _days_led_by_star(edited: Parsed, seed: str | None) -> dict[str, str]:
     with_both = replace(calendar, days=replace(calendar.days, either=False))
     if not (line := _as_one_line(with_both, edited.dialect, seed)):
         raise ScheduleError("loses-day-rule", scheduler=edited.dialect)
-    return {field.name: field.text for field in line.fields if field.name in DAY_FIELDS}
+    return {f.name: f.text for f in line.fields if f.name in DAY_FIELDS and f.text[0] == "*"}
 
 
 def _joined(texts: Mapping[str, str], parsed: Parsed) -> str:

@@ -27,6 +27,7 @@ from explainer.web.page.builder.posted import Posted
 from explainer.web.page.builder.rows import Choices
 
 _FIELD = "tested-days"
+_PLACEHOLDER_COMMAND = "/path/to/command"
 # By an option's value: the days, and the length of their cycle in days, if they have one.
 _OPTIONS: dict[str, tuple[Days, int]] = {
     "last-day": (Days(0, date_forms=(LastDay(),)), 0),
@@ -61,6 +62,13 @@ def date_test_row(
         is_offered = not isinstance(line.rhythm, YearCount)
         chosen = next((key for key in _OPTIONS if is_offered and _OPTIONS[key] == shown), "")
     return DateTestRow(_choices(dialect, words).at(chosen), f"{chosen} {zone or ''}")
+
+
+def is_replaceable(text: str, parsed: Parsed | None) -> bool:
+    """Whether the text holds only what a choice writes anew, and no command or file of its own."""
+    if parsed and parsed.untested:
+        return _PLACEHOLDER_COMMAND in text
+    return text.split() == (parsed.expression.split() if parsed else [])
 
 
 def as_conversion(form: Mapping[str, str], posted: Posted | None) -> dict[str, str]:

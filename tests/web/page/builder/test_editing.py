@@ -9,7 +9,7 @@ from explainer import explain
 from explainer.dialects import DIALECTS
 from explainer.syntax import parse_as
 from explainer.web.page.builder.controls import builders_for
-from explainer.web.page.builder.editing import edit, hourly
+from explainer.web.page.builder.editing import edit, hourly, in_dialect
 from explainer.web.page.builder.posted import posted_builder
 from tests.dialects.test_made_up import METRONOME
 
@@ -164,3 +164,16 @@ def test_a_made_up_scheduler_with_monday_as_0_and_seconds_last_can_be_built(live
 def test_a_new_weekday_keeps_the_mark_for_both_day_fields(dialect, before, after):
     edited, _ = edit(parse_as(before, DIALECTS[dialect]), {"day-of-week": "MON"}, None)
     assert edited.expression == after
+
+
+@pytest.mark.parametrize(
+    ("source", "expression", "target", "expected"),
+    [
+        ("apscheduler", "15 10 * * 5", "quartz", "0 15 10 ? * SAT"),
+        ("quartz", "30 15 10 ? * 2", "unix", "15 10 * * 1"),
+        ("quartz", "0 15 10 L * ?", "unix", "15 10 * * *"),
+    ],
+)
+def test_another_dialect_gets_every_field_that_it_can_take(source, expression, target, expected):
+    parsed = parse_as(expression, DIALECTS[source])
+    assert in_dialect(parsed, DIALECTS[target], None).expression == expected

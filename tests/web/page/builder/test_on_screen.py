@@ -163,3 +163,75 @@ def test_lines_that_the_builder_replaces_can_be_brought_back(screen):
     user.holds("0,15 * * * *")
     user.press("Undo")
     user.holds("0 9 * * *\n30 17 * * *")
+
+
+def test_a_call_is_edited_in_place_and_a_task_is_left_alone(screen):
+    user = screen().go()
+    job = '@sched.scheduled_job("cron", hour={}, id="report")\ndef report():\n    pass\n'
+    user.paste(job.format(9))
+    user.tick("Hour", "17")
+    user.holds(job.format('"9,17"'))
+    user.press("Undo")
+    user.holds(job.format(9))
+    user.paste('scheduler.add_job(report, "cron", day="last fri")')
+    expect(user.page.locator("#builder")).to_contain_text("cannot edit this paste")
+    expect(user.page.locator("#builder :is(fieldset, button)")).to_have_count(0)
+    user.paste('- ansible.builtin.cron:\n    name: a\n    minute: "5"\n    hour: "2"\n    job: a\n')
+    expect(user.page.locator("#builder fieldset")).to_have_count(0)
+    user.press("Use 5 2 * * *")
+    user.tick("Hour", "3")
+    user.holds("5 2,3 * * *")
+
+
+def test_no_date_test_is_offered_where_it_would_replace_the_users_command(screen):
+    user = screen().go(expression="0 9 * * *")
+    expect(user.page.locator("[name=tested-days]")).to_have_count(1)
+    user.paste("0 9 * * * /opt/job")
+    expect(user.page.locator("[name=tested-days]")).to_have_count(0)
+
+
+def test_a_refused_number_leaves_no_trace_of_its_first_digit(screen):
+    user = screen().go(expression="0 9-17 * * *")
+    last = user.field("Hour").get_by_label("Through")
+    for typed, hours in [("24", "9-17"), ("20", "9-20"), ("31", "9-20")]:
+        last.select_text()
+        user.type(typed)
+        user.holds(f"0 {hours} * * *")
+    expect(user.field("Hour")).to_contain_text("from 0 to 23")
+    user.page.keyboard.press("Tab")
+    expect(last).to_have_value("20")
+    user.choose("Hour", "Chosen values")
+    expect(user.field("Hour").get_by_role("checkbox", checked=True)).to_have_count(12)
+
+
+@pytest.mark.parametrize("scripted", [True, False])
+def test_the_schedule_is_carried_over_to_another_dialect(screen, scripted):
+    user = screen(java_script_enabled=scripted).go()
+    user.paste("15 10 * * 5")
+    user.set("dialect", "quartz")
+    expect(user.page.locator("#in-sight code")).to_have_text("0 15 10 ? * FRI")
+    user.tick("Day of week", "Mon")
+    user.settle()
+    user.says("At 10:15 AM every Monday and Friday")
+
+
+def test_a_step_of_days_keeps_to_the_weekday(screen):
+    user = screen().go(expression="0 9 */2 * 1")
+    for step in ("3", "12"):
+        user.field("Day of month").get_by_label("Every", exact=True).select_text()
+        user.type(step)
+        user.holds(f"0 9 */{step} * 1")
+    user.field("Day of month").get_by_label("From").select_text()
+    user.type("2")
+    expect(user.field("Day of month")).to_contain_text("when either day field matches")
+    user.holds("0 9 */12 * 1")
+
+
+def test_on_a_phone_the_builder_comes_early_and_leaves_no_blank_space(screen):
+    user = screen(viewport={"width": 360, "height": 640}).go()
+    user.choose("Hour", "Chosen values")
+    user.tick("Hour", "9")
+    user.holds("0 9 * * *")
+    top = "node => node.getBoundingClientRect().top + scrollY"
+    assert user.page.locator("#runs").evaluate(top) < 400
+    assert user.page.locator("#builder").evaluate(top) < 1200
