@@ -98,7 +98,6 @@ MESSAGES = {
     "may-be-changed": message(
         "error", "A later statement may remove or change this job, so its runs are unknown."
     ),
-    "no-reader": message("error", "Schedules in this kind of file are not read."),
     "unknown-revision": message("error", "Git knows no commit {value} here."),
     "not-fetched": message(
         "error", "This partial clone lacks files of {value}. Fetch them, or use a full clone."

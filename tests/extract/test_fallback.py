@@ -141,6 +141,7 @@ def test_code_that_only_mentions_a_schedule(listed):
         "e.js": f'if (cron === "{FIVE}") show({{label: "Nightly", value: "{FIVE}"}})',
         "f.go": f'switch cron {{\ncase "{FIVE}":\n}}\n/*\n * * * * * command\n */',
         "g.ts": f'cron = {{hourly: "0 * * * *", daily: "{FIVE}", weekly: "0 1 * * 1"}}',
+        "i.rb": f"CRON = {{ '@daily' => '{FIVE}' }}",
         "h.j2": f"{{#\n{FIVE} root /opt/a\n#}}\n",
     }
     assert listed(files) == []

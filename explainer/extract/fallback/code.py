@@ -22,13 +22,16 @@ from explainer.extract.source.zones import zone_of
 _LINE = 200  # how much of a line is looked at, on each side of a value
 # The value is compared, translated or printed, and not given to a scheduler.
 _NOT_SET_BEFORE = re.compile(
-    r"(?i)(?:\b(?:case|when|in)|cron\.job set .*|[=!]=|\bcase\b.*|\b(?:echo|print\w*|puts|log\w*)"
+    r"(?i)(?:\b(?:case|when|in)|@[a-z]++\W\s*+(?::|=>)"
+    r"|cron\.job set .*|[=!]=|\bcase\b.*|\b(?:echo|print\w*|puts|log\w*)"
     r"|(?:\.(?:includes|equals|replace|(?:starts|ends)_?with|info|debug|warn)|valid\w*|assert\w*"
     r"|expect|describe|explain)\()[\s(\[]*+[\"'`]\Z"
 )
 _NOT_SET_AFTER = re.compile(r"""["'`]\s*+(?:[=!]=|=>|->|:\s*+["'`]|\.equals)""")
 _ASSIGNED = re.compile(r'=\s*+"\Z')
-_CHOICES = re.compile(r"(?i)preset|choice|suggest|alias|macro|nickname|predefined|shortcut|example")
+_CHOICES = re.compile(
+    r"(?i)preset|choice|suggest|alias|macro|nickname|predefined|shortcut|example|prompt"
+)
 _RHYTHM = re.compile(
     r"(?i)(?:cron_?)?(?:every\w*|(?:minute|hour|dai|night|week|month|quarter|year|annual)ly\w*"
     r"|midnight|minute|hour|day|week|month|year)"
