@@ -26,7 +26,9 @@ class File:
         self.path = path
         self.folder, self.name = posixpath.split(path)
         self.has_carriage_returns = "\r" in text
-        self.text = text.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
+        if self.has_carriage_returns:
+            text = text.replace("\r\n", "\n").replace("\r", "\n")
+        self.text = text.removeprefix("\ufeff")
         self.project = project  # None for text that came from no disk: it can look up nothing
         self.filled_by = filled_by  # for a template, the file of values that go into it
         self.is_fragment = False  # it is read by the tolerant parser, whatever its format

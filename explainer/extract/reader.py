@@ -22,7 +22,7 @@ from explainer.extract.formats import is_whole_document, syntax_error
 from explainer.extract.job import Job, Product, Remark
 from explainer.extract.line_shapes import WRAPPED, WRAPPING, split_line
 from explainer.extract.registry import known_products, mentioned_in
-from explainer.extract.source.files import MINIFIED_LINE, source_of
+from explainer.extract.source.files import MINIFIED_LINE, is_minified, source_of
 from explainer.extract.zones import zone_in_prose
 from explainer.syntax import Dialect
 
@@ -55,6 +55,8 @@ def read_file(
         raise ScheduleError("not-text")
     if not products:
         return file, jobs_in_paste(File("", file.text) if path else file)
+    if path.endswith(".d.ts") or is_minified(file):  # a compiler wrote it
+        return file, []
     try:
         return file, [_with_comments(job, file) for job in _jobs_in_file(file, products)]
     finally:
@@ -160,12 +162,13 @@ def _claimed(file: File, products: list[Product]) -> list[Job]:
     # All of a JSON file may be on one line, and there only the text tells values apart.
     is_one_line = file.text.startswith(("{", "[")) and "\n" not in file.text.rstrip()
     try:
-        found = [(job, p) for p in products if p is not fallback.FALLBACK for job in p.read(file)]
+        named = [product for product in products if product is not fallback.FALLBACK]
+        found = [(job, product, claim(job)) for product in named for job in product.read(file)]
         # Where several products claim a value, the first that names its scheduler has it.
         owners: dict[object, Product] = {}
-        for job, product in sorted(found, key=lambda pair: not pair[0].dialect):
-            owners.setdefault(claim(job), product)
-        jobs = [job for job, product in found if owners[claim(job)] is product]
+        for _, product, value in sorted(found, key=lambda each: not each[0].dialect):
+            owners.setdefault(value, product)
+        jobs = [job for job, product, value in found if owners[value] is product]
         places = {place(job) for job in jobs if not is_one_line or job.error}
         file.taken |= {line for path, line in places if not path}
         guesses = list(fallback.read(file)) if fallback.FALLBACK in products else []

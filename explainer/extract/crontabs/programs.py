@@ -72,7 +72,9 @@ def _is_user(first: str, second: str) -> bool:
 
 def name_in_command(command: str, depth: int = 0) -> str | None:
     """Name the first of a shell line's commands that does more than prepare the next."""
-    words = [command] if re.fullmatch(r"[\w./-]++", command) else _shell_words(command)
+    # Splitting is slow, and the arguments matter only if the first word leads to another command.
+    start = re.match(r"(?:[\w.-]*+/)*+([\w.-]++)(?!\S)", command)
+    words = [start[0]] if start and not _leads_on(start[1]) else _shell_words(command)
     first = None
     for is_operator, group in groupby(words, lambda word: bool(re.fullmatch(r"[;&|()]+", word))):
         simple = [] if is_operator else list(group)
@@ -86,6 +88,10 @@ def name_in_command(command: str, depth: int = 0) -> str | None:
             return name
         first = first or name
     return first
+
+
+def _leads_on(program: str) -> bool:
+    return program in _WRAPPERS or any(p.fullmatch(program) for p in (_PREPARING, _INTERPRETER))
 
 
 def _shell_words(command: str) -> list[str]:

@@ -5,7 +5,7 @@ from functools import lru_cache
 
 from explainer.extract.file import File
 from explainer.extract.formats import JSON, SCRIPTS, YAML
-from explainer.extract.source.files import is_minified, is_test, source_of
+from explainer.extract.source.files import is_test, source_of
 from explainer.extract.source.languages import BY_EXTENSION, OTHER
 from explainer.extract.source.source import Source
 
@@ -80,7 +80,7 @@ def is_code(file: File) -> bool:
 
 def live_code(file: File) -> Source | None:
     """Return the code with its comments and documentation blanked, or None for a test."""
-    if file.path and (is_test(file) or _TEST_CODE.search(file.text) or is_minified(file)):
+    if file.path and (is_test(file) or _TEST_CODE.search(file.text)):
         return None
     source = source_of(file)
     language = OTHER if source.is_fragment else source.language

@@ -101,8 +101,8 @@ def read(file: File) -> list[Job]:
     if not may_hold_schedule(file):
         return []
     if scope.is_code(file):
-        source = scope.live_code(file) if _has_value(file) else None
-        return _read_code(file, source) if source and _has_value(source.file) else []
+        source = scope.live_code(file) if _has_value(file, file.taken) else None
+        return _read_code(file, source) if source and _has_value(source.file, file.taken) else []
     if any(map(_is_schema, documents(file))):
         return []
     # What is left over may well be meant for the resource that has this zone.
@@ -115,11 +115,14 @@ def read(file: File) -> list[Job]:
     ]
 
 
-def _has_value(file: File) -> bool:
-    """Whether some line may have a schedule. Parsing code is slow, and most stars are no fields."""
-    signs = (found.start() for sign in _SIGNS for found in sign.finditer(file.text))
-    starts = (file.text.rfind("\n", max(at - 200, 0), at) + 1 or max(at - 200, 0) for at in signs)
-    lines = (file.text[start : start + 300].partition("\n")[0] for start in starts)
+def _has_value(file: File, taken: set[int]) -> bool:
+    """Whether a line that no product has taken may have a schedule. Parsing code is slow."""
+    text = file.text
+    if taken:
+        text = "\n".join(line for number, line in enumerate(file.lines, 1) if number not in taken)
+    signs = (found.start() for sign in _SIGNS for found in sign.finditer(text))
+    starts = (text.rfind("\n", max(at - 200, 0), at) + 1 or max(at - 200, 0) for at in signs)
+    lines = (text[start : start + 300].partition("\n")[0] for start in starts)
     return any(map(_VALUE_IN_CODE.search, lines))
 
 

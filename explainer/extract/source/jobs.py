@@ -13,7 +13,7 @@ from explainer.extract.assumptions import CONDITION
 from explainer.extract.conditions import has_computed_switch, is_code_conditional
 from explainer.extract.file import File
 from explainer.extract.job import Job, Product, Remark, Zone
-from explainer.extract.source.files import is_minified, is_test, source_of
+from explainer.extract.source.files import is_test, source_of
 from explainer.extract.source.job_names import name_of_job
 from explainer.extract.source.languages import ANY, BY_EXTENSION, Language
 from explainer.extract.source.origins import defaults_behind, missing_variable
@@ -40,7 +40,7 @@ def code_product(
     """
 
     def read_file(file: File) -> list[Job]:
-        if file.name.endswith(".d.ts") or not file.has(*signs) or is_minified(file):
+        if not file.has(*signs):
             return []
         source = source_of(file)
         is_other_language = source.language not in (*languages, ANY)

@@ -143,6 +143,16 @@ def test_a_large_tree_gives_its_findings_in_order(check, tmp_path):
     assert [each["file"] for each in json.loads(result.stdout)["skipped"]] == ["10/a.toml"]
 
 
+def test_workers_give_the_same_report_as_one_process(check, monkeypatch):
+    files = {"a/crontab": "CRON_TZ=Asia/Seoul\n" + GOOD + BAD + WARNED, "b.cron": GOOD}
+    alone = check(files | {"z.yml": "cron: '0 1 * * *'\nb: [\n"}, ".", "--json", "--locale", "de")
+    monkeypatch.setattr("explainer.check.workers._MANY", 2)
+    monkeypatch.setattr("os.sched_getaffinity", lambda _: {0, 1}, raising=False)
+    assert check({}, ".", "--json", "--locale", "de").stdout == alone.stdout
+    report = json.loads(alone.stdout)
+    assert [len(each) for each in (report["skipped"], report["timeline"]["rows"])] == [1, 3]
+
+
 def test_a_named_file_of_another_kind_is_no_crontab(check):
     result = check({"a.py": "import os\n", "a.c": "int a;\n"}, "a.py", "a.c")
     assert result.exit_code == 0
