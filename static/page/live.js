@@ -65,6 +65,9 @@
     if (typedSince.size) refresh();
   });
 
+  // A download is the browser's own job, so neither htmx nor our scripts hear of it.
+  addEventListener("submit", (event) => event.submitter?.hasAttribute("formaction") && event.stopPropagation(), true);
+
   form.addEventListener("submit", (event) => {
     form.classList.add("waiting");
     cause = { restore: "same", undone: "undo" }[event.submitter?.id] ?? "step";

@@ -24,7 +24,7 @@ from explainer.web.page.marks import around_mistake, corrections, field_tags
 from explainer.web.page.outcome import PageOutcome, as_written_alone, named_by
 from explainer.web.page.pictures.day import strip_for
 from explainer.web.page.pictures.night import announcements
-from explainer.web.page.pictures.timeline import busiest_hours, spans_of
+from explainer.web.page.pictures.timeline import draw_timeline
 from explainer.web.page.pictures.year import months_ahead
 from explainer.web.page.questions import (
     buttons_for_other,
@@ -69,8 +69,7 @@ def screen_of(
         "other_readings": _by_description(answer.case.other_readings, words) if answer else {},
         "mistake": around_mistake(error, state.expression) if error else None,
         "corrections": corrections(error, state.expression) if error else {},
-        "spans": spans_of(outcome.report, words) if outcome.report else [],
-        "busiest": busiest_hours(outcome.report) if outcome.report else [],
+        **(draw_timeline(outcome.report, words) if outcome.report else {}),
         "dialect": dialect,
         "takes_seed": dialect.takes_seed or bool(state.seed),
         "tags": field_tags(outcome, state.expression, words),

@@ -9,6 +9,7 @@ from werkzeug import Response
 from werkzeug.exceptions import HTTPException, NotFound
 from werkzeug.utils import redirect
 
+from explainer.check.documents import FORMATS
 from explainer.web.page.actions import restored, step_as_given, step_from
 from explainer.web.page.api_reference import api_reference
 from explainer.web.page.builder.posted import posted_builder
@@ -100,6 +101,27 @@ def calendar() -> Response:
         "X-Content-Type-Options": "nosniff",
     }
     return Response(calendar_file(outcome.answer), 200, headers, "text/calendar")
+
+
+@blueprint.post("/jobs.md", defaults={"style": "markdown"})
+@blueprint.post("/jobs.csv", defaults={"style": "csv"})
+def document(style: str) -> Response:
+    """Give the jobs of the posted form as a file to download."""
+    typed, _, words = read_request(request, request.form)
+    outcome = outcome_of(step_from(typed, request.form, None, words).state, words)
+    if error := outcome.error or next(iter(outcome.bad_options.values()), None):
+        return _notice(str(error), 422)
+    if not outcome.report:
+        return index()  # without JavaScript, the box may have changed since the table was drawn
+    kind = FORMATS[style]
+    text = kind.write(outcome.report.schedules, words)
+    if style == "csv" and not text.isascii():
+        text = f"\ufeff{text}"  # Excel takes a file for UTF-8 only if it has this mark
+    headers = {
+        "Content-Disposition": f'attachment; filename="jobs.{kind.extension}"',
+        "X-Content-Type-Options": "nosniff",
+    }
+    return Response(text, 200, headers, kind.media_type)
 
 
 @blueprint.get("/docs")

@@ -145,6 +145,26 @@ def test_several_schedules_give_the_table_and_the_timeline(screen):
     expect(user.page.locator(".timeline").last.locator("bdi")).to_have_text(["poll", "backup"])
 
 
+def test_a_crontabs_jobs_download_as_documents_and_reach_no_url(screen):
+    user = screen().go()
+    urls = []
+    user.page.on("request", lambda request: urls.append(request.url))
+    for count in (14, 15):  # the page stays live after a download
+        user.box.fill("".join(f"0 0 * * * /opt/job{n} hush\n" for n in range(count)))
+        user.says(f"{count} schedules")
+        expect(user.page.locator("#busiest")).to_contain_text(f"{count} jobs (every day)")
+        expect(user.page.locator(".lines li")).to_have_count(count)
+        for label, name in (("Markdown", "jobs.md"), ("CSV", "jobs.csv")):
+            with user.page.expect_download() as download:
+                user.page.get_by_role("button", name=f"Download {label}").click()
+            text = download.value.path().read_text()
+            assert download.value.suggested_filename == name
+            assert text.count("At midnight every day") == count
+            assert f"job{count - 1}" in text
+            assert "hush" not in text
+    assert not any("hush" in url or "job1" in url for url in urls)
+
+
 def test_jenkins_runs_are_an_example_until_the_job_is_named(screen):
     user = screen().go(expression="H H * * *")
     expect(user.page.get_by_role("heading", name="Next runs example")).to_be_visible()

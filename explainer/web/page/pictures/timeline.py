@@ -5,7 +5,8 @@ from datetime import timedelta
 
 from msgspec import Struct
 
-from explainer.check.report import Report
+from explainer.check.report import Report, Timeline
+from explainer.check.wording import describe_groups, describe_peak, describe_week
 from explainer.describe import Words
 from explainer.engine.days import mask_of
 from explainer.engine.spacing import bit_stretches
@@ -27,6 +28,19 @@ class TimelineSpan(Struct, frozen=True):
     rows_left_out: int
 
 
+def draw_timeline(report: Report, words: Words) -> dict[str, object]:
+    """Return what `report.html` needs for the pictures, and for the lists below them."""
+    timeline = report.timeline
+    return {
+        "spans": spans_of(report, words),
+        "groups": describe_groups(timeline, words),
+        "peaks": [
+            (words.time(each.hour, 0), describe_peak(each, words)) for each in timeline.peaks
+        ],
+        "week": describe_week(timeline, words),
+    }
+
+
 def spans_of(report: Report, words: Words) -> list[TimelineSpan]:
     """The day, which takes in all of tomorrow, and then the week."""
     starts = [hour.start for hour in report.timeline.hours]
@@ -41,16 +55,21 @@ def spans_of(report: Report, words: Words) -> list[TimelineSpan]:
     return [_span(report, in_two_days, halves), _span(report, columns, days)]
 
 
-def busiest_hours(report: Report) -> list[int]:
-    """An hour with one run is not busy, however empty the others are."""
-    return [at for at in report.timeline.busiest if report.timeline.hours[at].runs > 1]
+def _busiest_hours(timeline: Timeline) -> set[int]:
+    """Return each peak's hours, on all the days on which it is at its highest."""
+    weeks = {peak.hour: peak.jobs for peak in timeline.peaks}
+    return {
+        at
+        for at, hour in enumerate(timeline.hours)
+        if (week := weeks.get(hour.start.hour)) and week[hour.start.weekday()] == max(week)
+    }
 
 
 def _span(report: Report, columns: list[int], labels: list[str]) -> TimelineSpan:
     """`columns` has each hour's place. A repeated hour's two passes share one."""
     timeline = report.timeline
     runs = [hour.runs for hour in timeline.hours[: len(columns)]]
-    most, busiest = max(runs), set(busiest_hours(report))
+    most, busiest = max(runs), _busiest_hours(timeline)
     bars = defaultdict(list)
     for at, count in enumerate(runs):
         if count:
