@@ -124,6 +124,15 @@ def test_its_text_gives_the_same_schedule_in_a_paste(name, text, expression, zon
     assert (found.expression, found.timezone) == (expression, zone)
 
 
+def test_values_without_the_usual_quotes(listed):
+    files = {
+        "Jobfile": f"cron {FIVE}\n",
+        "a.exs": "jobs: [{~e[2 1 * * *], {A, :b, []}}]",
+        "b.nix": "systemCronJobs = [\n  ''3 1 * * * root /opt/a''\n];",
+    }
+    assert listed(files) == [f"? | {FIVE}", "? | 2 1 * * *", "? | 3 1 * * *"]
+
+
 def test_a_value_that_no_scheduler_takes_is_an_error(listed):
     assert listed({"a.xml": "<cron>0 35 * * *</cron>"}) == ["? | 0 35 * * * | out-of-range"]
 

@@ -49,6 +49,8 @@ _END_OF_PROGRAM = re.compile(r"(?m)^(?:#\[cfg\(test\)\]\s++mod \w++ \{|__END__$)
 _TEMPLATE_COMMENT = re.compile(r"\{#(?s:.*?)(?:#\}|\Z)|<%#(?s:.*?)(?:%>|\Z)")
 _STRUCT_TAG = re.compile(r'`\w++:"[^`\n]*+`')  # Go's, as in `env:"CRON" default:"@daily"`
 _SIGIL = re.compile(r"~e\[([^\]\n]{9,100}+)\]")  # Elixir's, which has no quotes
+_NIX_LINE = re.compile(r"(?m)^([ \t]*+)''(?=[\d*@])")  # a string in two single quotes
+_DIRECTIVE = re.compile(r"(?m)^([ \t]*+(?:cron|schedule))[ \t](?=[\d*])")  # `cron 0 3 * * *`
 _FIELD = r"(?=[\d*{<$])(?:[\w*,/-]|\{\{[^{}\n]*+\}\}|<%[^<>\n]*+>|\$\{[^{}\n]*+\})++"
 CRONTAB_LINE = re.compile(
     rf"(?=.{{0,200}}?[ \t]\*[ \t]|@)(?:(?:{_FIELD}[ \t]++){{4}}(?:{_FIELD}|[A-Za-z,-]{{3,27}}+)"
@@ -87,6 +89,7 @@ def live_code(file: File) -> Source | None:
     text = _END_OF_PROGRAM.split(file.text, 1)[0]
     text = _SIGIL.sub(r'  "\1"', text)
     if source.is_fragment:
+        text = _DIRECTIVE.sub(r"\1=", _NIX_LINE.sub(r"\1  ", text))
         text = _TEMPLATE_COMMENT.sub(lambda comment: _blank(comment[0]), text)
     text = re.sub(f"(?m)(?P<comment>{language.comment})|{language.string}", _without_prose, text)
     return Source(File(file.path, text, file.project), language)

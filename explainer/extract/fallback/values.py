@@ -52,7 +52,7 @@ _SIGNS = [
 ]
 # Where a value starts, four fields that are not a product of numbers, or a keyword.
 _VALUE_IN_CODE = re.compile(
-    r"""(?:^|["'`>=:\[]|TZ=\S++)[ \t]*+(?:(?![1-9]\d*+ \* \d++ \* \d)"""
+    r"""(?:^|cron|schedule|["'`>=:\[]|TZ=\S++)[ \t]*+(?:(?![1-9]\d*+ \* \d++ \* \d)"""
     r"(?:(?:[\d*?H][\w*?,/#()-]*+|[A-Z,#\d-]++"
     r"|[^\s{]*+\{++[^{}]*+\S++|<%[^<>]*+>)[ \t]++){3}[\w*?{<$]"
     r"|@[a-z]|rate\(|at\(|cron\()"
