@@ -15,6 +15,7 @@
   let burst = null; // the control that is being typed in, and when its last key came
   let isUnanswered = false; // the last step asked the server for a change, which has not come yet
   let isOffered = false;
+  let isSameEdit = false; // text of several lines can arrive as one input event for each line
 
   const control = (name) => form.querySelector(`[name=${name}]`);
   const valuesOf = (names) => Object.fromEntries(names.map((name) => [name, control(name)?.value ?? ""]));
@@ -72,6 +73,7 @@
 
   form.addEventListener("beforeinput", (event) => {
     if (!event.target.matches(COVERED)) return;
+    isSameEdit = false;
     const action = { historyUndo: undo, historyRedo: redo }[event.inputType]; // from the browser's menu
     if (action) {
       event.preventDefault();
@@ -84,7 +86,10 @@
 
   form.addEventListener("edited", ({ detail: { target, isKeystroke } }) => {
     if (!target.matches(COVERED)) return;
-    if (!(isKeystroke && burst?.target === target && Date.now() - burst.at < BURST_MS)) startStep();
+    const isInBurst = isKeystroke && burst?.target === target && Date.now() - burst.at < BURST_MS;
+    if (!isInBurst && !(isSameEdit && target === box)) startStep();
+    isSameEdit = target === box;
+    setTimeout(() => (isSameEdit = false));
     burst = isKeystroke ? { target, at: Date.now() } : null;
     isUnanswered = target.matches("#builder *");
     if (isUnanswered || (target === box && !isKeystroke)) past.at(-1).isReplaced = true;

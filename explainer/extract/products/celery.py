@@ -60,6 +60,7 @@ def _job(call: Call) -> Job:
     }
     zone = UNKNOWN if "nowfun" in keywords else zone_of(keywords.get("timezone"))
     beside = entries_around(call.code)
+    has_only_fields = set(keywords) <= set(_BY_POSITION)
     written_name = call.code.masked.partition("(")[0]
     return job_at(
         call.code,
@@ -67,7 +68,7 @@ def _job(call: Call) -> Job:
         _dialect(call.code.source),
         zone or _app_zone(call.code.source),
         name=string_of(beside.get("task") or beside.get("name")),
-        respell=None if "timezone" in keywords else lambda line: _as_call(written_name, line),
+        respell=(lambda line: _as_call(written_name, line)) if has_only_fields else None,
         traits=frozenset(name for name, holds in traits.items() if holds),
     )
 

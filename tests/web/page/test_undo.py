@@ -61,3 +61,10 @@ def test_going_back_can_be_undone(screen):
     user.page.go_back()
     user.says("At 8:00 AM every day")
     walk(user, UNDO, "0 9 * * * job")
+
+
+def test_a_paste_of_several_lines_is_one_step_with_the_choice_that_it_drops(screen):
+    user = screen().go(expression="0 8 * * *", timezone="Asia/Kolkata")
+    user.paste("CRON_TZ=Asia/Tokyo\n0 9 * * * job\n")
+    walk(user, UNDO, "0 8 * * *")
+    user.shows("Unix", "assumed", "Asia/Kolkata", "chosen")

@@ -181,8 +181,15 @@ def test_the_builder_changes_a_schedule_that_was_pasted_as_code(live, code, name
     assert re.search('id="headline"[^>]*>At 9:00 AM', live(expression=code, **form))
 
 
-def test_the_builder_never_drops_what_only_the_code_can_say(live):
-    form = {"builder-dialect": "apscheduler", "hour-was": "every *", "hour-mode": "values"}
-    reply = live(expression="CronTrigger(hour=5, minute=0, year=2031)", hour="9", **form)
+@pytest.mark.parametrize(
+    ("code", "name"),
+    [
+        ("CronTrigger(hour=5, minute=0, year=2031)", "apscheduler"),
+        ("crontab(hour=5, minute=0, nowfun=berlin_now)", "celery"),
+    ],
+)
+def test_the_builder_never_drops_what_only_the_code_can_say(live, code, name):
+    form = {"builder-dialect": name, "hour-was": "every *", "hour-mode": "values"}
+    reply = live(expression=code, hour="9", **form)
     assert "data-expression" not in reply
     assert "cannot edit this paste" in reply

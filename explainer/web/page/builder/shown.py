@@ -33,6 +33,8 @@ def shown_in_builder(
         return own
     last = buildable_line(posted.line, posted.dialect, seed) if posted else None
     is_same_text = posted and posted.shown_text == fingerprint(state.expression)
+    if reading and not is_same_text:
+        return hourly(dialect)  # what the builder showed has nothing to do with this schedule
     if not reading and state.expression.strip() and not (last and is_same_text):
         foreign = reading_of(replace(state, dialect="")) if state.dialect else None
         found = as_written_alone(foreign.parsed) if foreign else good_fields_of(state, dialect)
