@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 if TYPE_CHECKING:
     from explainer.check.report import Report as Report
     from explainer.conversion import Conversion as Conversion
+    from explainer.dialects import DialectName as DialectName
     from explainer.errors import ScheduleError as ScheduleError
     from explainer.errors import Workaround as Workaround
     from explainer.usecases.check import check_text as check_text
@@ -17,13 +18,15 @@ if TYPE_CHECKING:
     from explainer.usecases.explain import Explanation as Explanation
     from explainer.usecases.explain import explain as explain
     from explainer.usecases.parse import Schedule as Schedule
+    from explainer.usecases.parse import is_valid as is_valid
     from explainer.usecases.parse import parse as parse
     from explainer.usecases.why import Verdict as Verdict
     from explainer.usecases.why import why as why
 
-# Each is imported on first use, so that a program pays only for what it calls.
-_HOMES = {
+# Each name is imported on first use, so that a program pays only for what it calls.
+_NAMES_BY_MODULE = {
     "explainer.conversion": "Conversion",
+    "explainer.dialects": "DialectName",
     "explainer.errors": "ScheduleError Workaround",
     "explainer.check.report": "Report",
     "explainer.usecases.check": "check_text",
@@ -31,14 +34,14 @@ _HOMES = {
     "explainer.usecases.compose": "Composition compose",
     "explainer.usecases.convert": "convert",
     "explainer.usecases.explain": "Explanation explain",
-    "explainer.usecases.parse": "Schedule parse",
+    "explainer.usecases.parse": "Schedule is_valid parse",
     "explainer.usecases.why": "Verdict why",
 }
-__all__ = sorted(" ".join(_HOMES.values()).split())
+__all__ = sorted(" ".join(_NAMES_BY_MODULE.values()).split())
 
 
 def __getattr__(name: str) -> object:
-    for module, names in _HOMES.items():
+    for module, names in _NAMES_BY_MODULE.items():
         if name in names.split():
             globals()[name] = getattr(import_module(module), name)
             return globals()[name]

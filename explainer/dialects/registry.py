@@ -2,24 +2,26 @@
 
 from collections.abc import Iterator, Mapping
 from importlib import import_module
+from typing import Literal, get_args
 
 from explainer.syntax import Dialect
 
-# These are tried on text that names no scheduler, in this order.
-_DETECTED = (
-    *("unix", "quartz", "eventbridge", "spring", "kubernetes", "github", "cloud-scheduler"),
-    *("jenkins", "systemd", "runner"),
-)
-# These are read only when named, or marked by their surroundings.
-_NAMED_ONLY = (
-    *("busybox", "cloudflare", "vercel", "azure-functions", "celery", "apscheduler", "airflow"),
-    *("node-cron", "nestjs", "bullmq", "fugit", "laravel", "hangfire", "pg-cron"),
-)
-# These have no say in a guess either, so that only a call that names one imports it.
-_NEVER_GUESSED = (
-    *("robfig", "robfig-v1", "croniter", "node-schedule", "croner", "oban", "rust-cron"),
-    "snowflake",
-)
+# These are tried, in this order, on an expression that names no scheduler.
+_Detected = Literal[
+    "unix", "quartz", "eventbridge", "spring", "kubernetes", "github", "cloud-scheduler",
+    "jenkins", "systemd", "runner",
+]  # fmt: skip
+# These are used only if the caller names them, or the text around the expression points to them.
+_NamedOnly = Literal[
+    "busybox", "cloudflare", "vercel", "azure-functions", "celery", "apscheduler", "airflow",
+    "node-cron", "nestjs", "bullmq", "fugit", "laravel", "hangfire", "pg-cron",
+]  # fmt: skip
+# The same, but these are also left out when we guess the dialect of a value in an unknown file.
+_NeverGuessed = Literal[
+    "robfig", "robfig-v1", "croniter", "node-schedule", "croner", "oban", "rust-cron", "snowflake",
+]  # fmt: skip
+DialectName = Literal[_Detected, _NamedOnly, _NeverGuessed]
+
 # The other names that people type. They stand here so that looking one up imports no module.
 NICKNAMES = {
     "unix": ("cron", "crontab", "linux", "posix", "vixie", "vixie-cron", "cronie", "unix-cron"),
@@ -82,6 +84,6 @@ class Registry(Mapping[str, Dialect]):
         del self._dialects[name]
 
 
-DIALECTS = Registry(_DETECTED + _NAMED_ONLY + _NEVER_GUESSED)
-GUESSABLE = Registry(_DETECTED + _NAMED_ONLY)
-DETECTED = Registry(_DETECTED)
+DIALECTS = Registry(get_args(DialectName))
+GUESSABLE = Registry(get_args(_Detected) + get_args(_NamedOnly))
+DETECTED = Registry(get_args(_Detected))

@@ -39,11 +39,6 @@ def zone_from(given: TimeZone, field: str = "timezone") -> ZoneInfo:
         raise
 
 
-def zone_of_moment(moment: object) -> str | None:
-    """The name of a datetime's zone. A bare offset, which says nothing of next month, has none."""
-    return _name_of(getattr(moment, "tzinfo", None))
-
-
 def windows_zone(name: str) -> str | None:
     """The IANA name for one such as `W. Europe Standard Time`."""
     found = _windows_zones().get(name.casefold())
@@ -82,6 +77,10 @@ def _zone_of_object(zone: tzinfo) -> ZoneInfo:
     if name := _name_of(zone):
         return _zone_typed(name)
     offset = zone.utcoffset(None)
+    if offset is None and type(zone).__name__ == "tzlocal":  # dateutil's, which has no name
+        from tzlocal import get_localzone_name
+
+        return _zone_typed(get_localzone_name() or repr(zone))
     if offset is None or offset % _MINUTE:
         raise unknown_name("timezone", repr(zone), ())
     return fixed_zone(offset // _MINUTE)

@@ -1,4 +1,4 @@
-"""Argument handling that `explain`, `why` and `compare` share."""
+"""Argument handling that the library's functions share."""
 
 from datetime import date, tzinfo
 from typing import Any
@@ -15,8 +15,12 @@ from explainer.inputs import zone_from
 _REQUIRED = ("expression", "text", "at", "first", "second")
 
 
-def as_sent(**arguments: object) -> dict[str, Any]:
-    """A library call's arguments as the API would get them. Raises TypeError for a wrong type."""
+def normalize_arguments(**arguments: object) -> dict[str, Any]:
+    """Check the types of a library call's arguments, and turn them into what the HTTP API gets.
+
+    A `ZoneInfo` becomes its name, a datetime ISO text, and `clock=24` becomes `"24"`. Raises
+    TypeError for an argument of the wrong type.
+    """
     for name, value in arguments.items():
         if name == "count":
             if not isinstance(value, int) or isinstance(value, bool):
@@ -42,7 +46,10 @@ def _as_text(name: str, value: Any) -> str:
 
 
 def words_asked(locale: str | None, clock: str | None) -> Words:
-    """The reader's `Words`. A bad locale raises in English, a bad clock in their language."""
+    """Return the translator for a user's locale, with the 12 or 24 hour clock if they chose one.
+
+    The error for a bad locale is in English, and that for a bad clock in the user's language.
+    """
     words = None
     try:
         words = words_for(locale or "en")
@@ -56,7 +63,11 @@ def read(paste: str, dialect: str | None, seed: str | None) -> Reading:
 
 
 def schedulers_zone(reading: Reading, asked: str | tzinfo | None) -> ZoneInfo:
-    """The expression's own zone, else the one asked for, else the paste's, else UTC."""
+    """Choose the zone that the scheduler runs in.
+
+    A zone within the expression wins, then the one that the caller `asked` for, then one in the
+    text around the expression. Without any, or if the scheduler knows no zones, it is UTC.
+    """
     zone = zone_from(asked or reading.timezone or "UTC")
     if reading.parsed.dialect.zone_place == "none":
         return zone_from("UTC")

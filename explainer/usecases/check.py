@@ -13,13 +13,14 @@ from explainer.check.report import Fault, Finding, Report, Skipped
 from explainer.check.timeline import TimelineJob, timeline_of
 from explainer.diagnose.job_runs import JobRuns
 from explainer.diagnose.warnings.job_facts import list_facts
+from explainer.dialects import DialectName
 from explainer.errors import ScheduleError
 from explainer.extract.characters import clean
 from explainer.extract.file import File, Project
 from explainer.extract.job import Job
 from explainer.extract.reader import bare, read_file
 from explainer.extract.registry import known_products
-from explainer.usecases.arguments import as_sent
+from explainer.usecases.arguments import normalize_arguments
 from explainer.usecases.findings import CheckOptions, Examiner
 
 MAX_TEXT = 1_000_000
@@ -30,7 +31,7 @@ _PLAIN_JOB = r"(?m)^(?:[\d*][\d*,/-]{0,50}+[ \t]{1,9}+){2}\*"
 def check_text(
     text: str,
     filename: str | None = None,
-    dialect: str | None = None,
+    dialect: DialectName | str | None = None,
     timezone: str | None = None,
     view_timezone: str | None = None,
     locale: str | None = None,
@@ -41,7 +42,7 @@ def check_text(
 
     A bad schedule is a finding. Only a bad argument or a limit raises ScheduleError.
     """
-    options = as_sent(
+    options = normalize_arguments(
         dialect=dialect,
         timezone=timezone,
         view_timezone=view_timezone,
@@ -50,7 +51,7 @@ def check_text(
         clock=clock,
     )
     checker = Checker(CheckOptions(**options))
-    checker.check_text(**as_sent(text=text, filename=filename))
+    checker.check_text(**normalize_arguments(text=text, filename=filename))
     return checker.report()
 
 

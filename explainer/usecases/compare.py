@@ -16,13 +16,14 @@ from explainer.diagnose.job_runs import JobRuns
 from explainer.diagnose.repairs.refusals import explain_refusal
 from explainer.diagnose.warnings.case import Case, case_for
 from explainer.diagnose.warnings.job_facts import DATE_TEST, describe_job, list_facts
+from explainer.dialects import DialectName
 from explainer.engine.sets.comparing import differences
 from explainer.engine.timing import LAST_YEAR, Interval, Reboot, calendars_of
 from explainer.errors import ScheduleError
 from explainer.extract import Reading
 from explainer.inputs import Moment, TimeZone, moment_from, zone_from
 from explainer.syntax import Parsed
-from explainer.usecases.arguments import as_sent, read, schedulers_zone, words_asked
+from explainer.usecases.arguments import normalize_arguments, read, schedulers_zone, words_asked
 from explainer.usecases.difference import IN_SIDE, ONLY_IN, Excess, difference
 from explainer.usecases.explain import DEFAULT_COUNT, checked_count
 from explainer.usecases.why import CAVEATS, caveats
@@ -64,8 +65,8 @@ class Comparison(Struct, frozen=True):
 def compare(
     first: str,
     second: str,
-    first_dialect: str | None = None,
-    second_dialect: str | None = None,
+    first_dialect: DialectName | str | None = None,
+    second_dialect: DialectName | str | None = None,
     timezone: TimeZone | None = None,
     second_timezone: TimeZone | None = None,
     after: Moment | None = None,
@@ -78,15 +79,31 @@ def compare(
 
     `timezone` is the second's too, unless that has its own. Raises ScheduleError, in words.
     """
-    return _comparison(as_sent(**locals()))
+    arguments = normalize_arguments(
+        first=first,
+        second=second,
+        first_dialect=first_dialect,
+        second_dialect=second_dialect,
+        timezone=timezone,
+        second_timezone=second_timezone,
+        after=after,
+        locale=locale,
+        count=count,
+        seed=seed,
+        clock=clock,
+    )
+    return _comparison(arguments)
 
 
-def _comparison(sent: dict[str, Any]) -> Comparison:
-    words = words_asked(sent["locale"], sent["clock"])
-    sides = [_read(side, sent, words) for side in ("first", "second")]
+def _comparison(arguments: dict[str, Any]) -> Comparison:
+    words = words_asked(arguments["locale"], arguments["clock"])
+    sides = [_read(side, arguments, words) for side in ("first", "second")]
     (first, first_zone), (second, _) = ((each.parsed, zone) for each, zone, _ in sides)
     try:
-        after, count = moment_from(sent["after"], first_zone), checked_count(sent["count"])
+        after, count = (
+            moment_from(arguments["after"], first_zone),
+            checked_count(arguments["count"]),
+        )
         cases = [case_for(reading, zone, after, 1, asked) for reading, zone, asked in sides]
         first, second = (case.reading.parsed for case in cases)
         # Two jobs that are both switched off are compared as they would run.
@@ -130,7 +147,7 @@ def _comparison(sent: dict[str, Any]) -> Comparison:
     for case, text in zip(cases, IN_SIDE, strict=True):
         facts = [fact for code, fact in list_facts(case, words).items() if code not in _UNSAID]
         sentences += [words.say(*text, sentence=words.joined(*facts))] if facts else []
-    if not sent["second_timezone"] and _borrows_zone(cases[1], first):
+    if not arguments["second_timezone"] and _borrows_zone(cases[1], first):
         sentences.append(words.say(*RUNS_IN_UTC, dialect=second.dialect.title))
     only_first, only_second = (
         [run.astimezone(case.zone) for run in runs if case.runs or case.job_runs.is_plain]
@@ -215,14 +232,14 @@ def _side(case: Case, words: Words) -> Side:
 
 
 def _read(
-    side: str, sent: dict[str, Any], words: Words
+    side: str, arguments: dict[str, Any], words: Words
 ) -> tuple[Reading, ZoneInfo, ZoneInfo | None]:
     """Read one side. Also return its scheduler's zone, and the zone that was asked for."""
     try:
-        reading = _read_paste_or_phrase(sent[side], sent[f"{side}_dialect"], sent)
-        asked = sent["timezone"]
+        reading = _read_paste_or_phrase(arguments[side], arguments[f"{side}_dialect"], arguments)
+        asked = arguments["timezone"]
         if side == "second":
-            own = sent["second_timezone"]
+            own = arguments["second_timezone"]
             asked = zone_from(own, "second_timezone").key if own else reading.timezone or asked
         return reading, schedulers_zone(reading, asked), zone_from(asked) if asked else None
     except ScheduleError as error:
@@ -234,9 +251,9 @@ def _read(
         raise error from None
 
 
-def _read_paste_or_phrase(text: str, dialect: str | None, sent: dict[str, Any]) -> Reading:
+def _read_paste_or_phrase(text: str, dialect: str | None, arguments: dict[str, Any]) -> Reading:
     try:
-        return read(text, dialect, sent["seed"])
+        return read(text, dialect, arguments["seed"])
     except ScheduleError as error:
         from explainer.from_english.tokens import looks_like_words
 
@@ -244,8 +261,8 @@ def _read_paste_or_phrase(text: str, dialect: str | None, sent: dict[str, Any]) 
             raise
     from explainer.usecases.compose import compose
 
-    composed = compose(text, dialect, sent["locale"], sent["clock"])
-    reading = read("\n".join(composed.expressions), composed.dialect, sent["seed"])
+    composed = compose(text, dialect, arguments["locale"], arguments["clock"])
+    reading = read("\n".join(composed.expressions), composed.dialect, arguments["seed"])
     return replace(reading, timezone=composed.timezone)
 
 

@@ -24,7 +24,7 @@ from explainer.describe import Words
 from explainer.describe.errors import shown
 from explainer.describe.sentence import describe_timing
 from explainer.describe.words import message
-from explainer.dialects import DETECTED, dialect_named
+from explainer.dialects import DETECTED, DialectName, dialect_named
 from explainer.engine.timing import DAY, Interval, Timing, Union, calendars_of, timing_of
 from explainer.engine.zones import iana_name
 from explainer.errors import ScheduleError, Workaround
@@ -34,7 +34,7 @@ from explainer.from_english.messages import MESSAGES, notes_on_assumptions, word
 from explainer.from_english.tokens import MAX_PHRASE
 from explainer.inputs import zone_from
 from explainer.syntax import Dialect, parse_as
-from explainer.usecases.arguments import as_sent, words_asked
+from explainer.usecases.arguments import normalize_arguments, words_asked
 
 _INTERVAL_NOTE = message(
     "composing",
@@ -53,10 +53,13 @@ class Composition(Struct, frozen=True):
 
 
 def compose(
-    text: str, dialect: str | None = None, locale: str | None = None, clock: str | int | None = None
+    text: str,
+    dialect: DialectName | str | None = None,
+    locale: str | None = None,
+    clock: str | int | None = None,
 ) -> Composition:
     """Without a dialect, the first that can say it. Raises ScheduleError, in words."""
-    asked = as_sent(text=text, dialect=dialect, locale=locale, clock=clock)
+    asked = normalize_arguments(text=text, dialect=dialect, locale=locale, clock=clock)
     words = words_asked(locale, asked["clock"])
     wanted = None
     try:

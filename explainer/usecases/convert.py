@@ -20,7 +20,7 @@ from explainer.diagnose.repairs.refusals import explain_refusal
 from explainer.diagnose.warnings.case import case_for
 from explainer.diagnose.warnings.job_facts import DATE_TEST, SWITCHED_OFF, list_facts
 from explainer.diagnose.warnings.registry import defects_of
-from explainer.dialects import dialect_named, other_readings
+from explainer.dialects import DialectName, dialect_named, other_readings
 from explainer.engine.days import Days
 from explainer.engine.rhythms import LONGEST_CYCLE, WEEK
 from explainer.engine.timing import DAY, Calendar, Interval
@@ -28,13 +28,13 @@ from explainer.errors import ScheduleError
 from explainer.extract import Reading
 from explainer.inputs import TimeZone, zone_from
 from explainer.syntax import Dialect, parse_as
-from explainer.usecases.arguments import as_sent, read, schedulers_zone, words_asked
+from explainer.usecases.arguments import normalize_arguments, read, schedulers_zone, words_asked
 
 
 def convert(
     expression: str,
-    to: str,
-    dialect: str | None = None,
+    to: DialectName | str,
+    dialect: DialectName | str | None = None,
     timezone: TimeZone | None = None,
     locale: str | None = None,
     seed: str | None = None,
@@ -44,8 +44,10 @@ def convert(
 
     Raises ScheduleError, in the language asked for.
     """
-    zones = as_sent(timezone=timezone, to_timezone=to_timezone)
-    as_sent(expression=expression, to=to or "", dialect=dialect, locale=locale, seed=seed)
+    zones = normalize_arguments(timezone=timezone, to_timezone=to_timezone)
+    normalize_arguments(
+        expression=expression, to=to or "", dialect=dialect, locale=locale, seed=seed
+    )
     words = words_asked(locale, None)
     target = None
     try:

@@ -21,11 +21,12 @@ from explainer.diagnose.warnings.job_facts import (
     list_facts,
 )
 from explainer.diagnose.warnings.registry import Advice, warnings_for, weekday_aside
+from explainer.dialects import DialectName
 from explainer.engine.effects import Hit, Mark, drifts, mark_of
 from explainer.engine.timing import Calendar
 from explainer.errors import ScheduleError
 from explainer.inputs import Moment, TimeZone, moment_from, zone_from
-from explainer.usecases.arguments import as_sent, read, schedulers_zone, words_asked
+from explainer.usecases.arguments import normalize_arguments, read, schedulers_zone, words_asked
 
 MAX_COUNT = 1000
 
@@ -111,7 +112,7 @@ class Answer(Struct, frozen=True):
 
 def explain(
     expression: str,
-    dialect: str | None = None,
+    dialect: DialectName | str | None = None,
     timezone: TimeZone | None = None,
     view_timezone: TimeZone | None = None,
     locale: str | None = None,
@@ -121,7 +122,18 @@ def explain(
     clock: str | int | None = None,
 ) -> Explanation:
     """Explain whatever was pasted. Raises ScheduleError, worded in the language asked for."""
-    return answer(Question(**as_sent(**locals()))).explanation
+    arguments = normalize_arguments(
+        expression=expression,
+        dialect=dialect,
+        timezone=timezone,
+        view_timezone=view_timezone,
+        locale=locale,
+        after=after,
+        count=count,
+        seed=seed,
+        clock=clock,
+    )
+    return answer(Question(**arguments)).explanation
 
 
 def answer(question: Question) -> Answer:

@@ -1,4 +1,4 @@
-"""`parse`, and the schedule that it gives."""
+"""The library's `parse` and `is_valid`, and the `Schedule` that `parse` returns."""
 
 from collections.abc import Iterator
 from datetime import datetime, timedelta
@@ -6,28 +6,22 @@ from itertools import takewhile
 from zoneinfo import ZoneInfo
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from explainer.describe import words_for
 from explainer.describe.errors import put_in_words
 from explainer.describe.sentence import describe
 from explainer.describe.words import message
 from explainer.diagnose.repairs.refusals import explain_refusal
-from explainer.dialects import detect, dialect_named
+from explainer.dialects import DialectName, detect, dialect_named
 from explainer.engine.matching import fires_at, passes_of, runs_from
 from explainer.engine.search import find_runs
-from explainer.engine.timing import Interval
+from explainer.engine.timing import Calendar, Interval
 from explainer.engine.wall_times import BACKWARD, FORWARD
 from explainer.errors import ScheduleError, wrong_type
-from explainer.inputs import (
-    Moment,
-    TimeZone,
-    moment_as_given,
-    moment_from,
-    zone_from,
-    zone_of_moment,
-)
+from explainer.inputs import Moment, TimeZone, moment_as_given, moment_from, zone_from
 from explainer.syntax import Parsed, parse_as
-from explainer.usecases.arguments import as_sent, words_asked
+from explainer.usecases.arguments import normalize_arguments, words_asked
 
 _TEXT_OR_NONE = (str, type(None))
 MESSAGES = {
@@ -38,15 +32,16 @@ MESSAGES = {
 
 
 class Schedule(Struct, frozen=True, eq=False):
-    """An expression as one scheduler reads it.
+    """A parsed expression, which can list its runs and describe itself.
 
-    A `timezone` is the scheduler's. It defaults to the moment's own if that has a name, else to
-    UTC. A moment without an offset is wall time in that zone.
+    In each method, `timezone` is the zone that the scheduler runs in. It defaults to the zone of
+    the aware datetime that is passed, and otherwise to UTC. A naive datetime is local time there.
     """
 
     parsed: Parsed
     _text: str
     _seed: str | None
+    _day_or: bool
 
     @property
     def expression(self) -> str:
@@ -56,45 +51,60 @@ class Schedule(Struct, frozen=True, eq=False):
     def dialect(self) -> str:
         return self.parsed.dialect.name
 
+    def next_run(
+        self, after: Moment | None = None, timezone: TimeZone | None = None
+    ) -> datetime | None:
+        """Return the first run strictly after `after` (default: now), or None if there is none."""
+        return next(iter(self.next_runs(after, timezone, 1)), None)
+
+    def previous_run(
+        self, before: Moment | None = None, timezone: TimeZone | None = None
+    ) -> datetime | None:
+        """Return the last run strictly before `before` (default: now), or None if there is none."""
+        return next(iter(self.previous_runs(before, timezone, 1)), None)
+
     def next_runs(
         self, after: Moment | None = None, timezone: TimeZone | None = None, count: int = 10
     ) -> list[datetime]:
-        """Up to `count` runs strictly after `after` (default: now), as datetimes in `timezone`."""
-        zone, start = _placed(after, timezone, "after")
-        return find_runs(self.parsed.timing, zone, start, _counted(count), FORWARD)
+        """Return up to `count` runs strictly after `after` (default: now), in `timezone`."""
+        zone, start = _resolve_moment(after, timezone, "after")
+        return find_runs(self.parsed.timing, zone, start, _check_count(count), FORWARD)
 
     def previous_runs(
         self, before: Moment | None = None, timezone: TimeZone | None = None, count: int = 10
     ) -> list[datetime]:
-        """Up to `count` runs strictly before `before` (default: now), the latest first."""
-        zone, start = _placed(before, timezone, "before")
-        return find_runs(self.parsed.timing, zone, start, _counted(count), BACKWARD)
+        """Return up to `count` runs strictly before `before` (default: now), the latest first."""
+        zone, start = _resolve_moment(before, timezone, "before")
+        return find_runs(self.parsed.timing, zone, start, _check_count(count), BACKWARD)
 
     def iter_runs(
         self, after: Moment | None = None, timezone: TimeZone | None = None
     ) -> Iterator[datetime]:
-        """Every run strictly after `after` (default: now), found as it is asked for."""
-        return runs_from(self.parsed.timing, *_placed(after, timezone, "after"))
+        """Iterate lazily over every run strictly after `after` (default: now)."""
+        return runs_from(self.parsed.timing, *_resolve_moment(after, timezone, "after"))
 
     def runs_between(
         self, start: Moment, end: Moment, timezone: TimeZone | None = None
     ) -> Iterator[datetime]:
-        """The runs from `start` up to but without `end`, found as they are asked for."""
-        zone, first = _placed(_required(start, "start"), timezone, "start")
-        limit = _placed(_required(end, "end"), zone, "end")[1]
+        """Iterate lazily over the runs from `start` up to, but not including, `end`."""
+        zone, first = _resolve_moment(_require_moment(start, "start"), timezone, "start")
+        limit = _resolve_moment(_require_moment(end, "end"), zone, "end")[1]
         timing = self.parsed.timing
-        if not isinstance(timing, Interval):  # which counts from `start`
+        if not isinstance(timing, Interval):  # an interval is counted from `start` itself
             first -= timedelta.resolution
         return takewhile(limit.__gt__, runs_from(timing, zone, first))
 
     def matches(self, moment: Moment, timezone: TimeZone | None = None) -> bool:
-        """Whether a run falls in this second. An interval, having no fixed times, raises."""
+        """Return whether a run falls in the same second as `moment`.
+
+        Raises ScheduleError for an interval such as `rate(5 minutes)`, which has no fixed times.
+        """
         timing = self.parsed.timing
         if isinstance(timing, Interval):
             raise put_in_words(ScheduleError("no-fixed-times"), words_for(), MESSAGES)
         try:
-            zone = _zone(moment, timezone)
-            given = moment_as_given(_required(moment, "moment"), zone, "moment")
+            zone = _choose_zone(moment, timezone)
+            given = moment_as_given(_require_moment(moment, "moment"), zone, "moment")
         except ScheduleError as error:
             raise explain_refusal(error, words_for()) from None
         if given.tzinfo:
@@ -102,13 +112,13 @@ class Schedule(Struct, frozen=True, eq=False):
         return any(fires_at(timing, zone, instant) for instant in passes_of(given, zone))
 
     def describe(self, locale: str = "en", clock: str | int | None = None) -> str:
-        """A sentence. `clock` forces the 12 or 24 hour clock."""
+        """Describe the schedule in a sentence. `clock` forces the 12 or 24 hour clock."""
         if clock is None and isinstance(locale, str):
             return describe(self.parsed, words_asked(locale, None))
-        return describe(self.parsed, words_asked(**as_sent(locale=locale, clock=clock)))
+        return describe(self.parsed, words_asked(**normalize_arguments(locale=locale, clock=clock)))
 
     def __eq__(self, other: object) -> bool:
-        """Whether both fire alike under the same rules for clock changes, however spelled."""
+        """Return whether both have the same times and DST rules, however they are written."""
         if not isinstance(other, Schedule):
             return NotImplemented
         from explainer.engine.sets.shifting import fingerprint
@@ -121,48 +131,82 @@ class Schedule(Struct, frozen=True, eq=False):
         return hash(fingerprint(self.parsed.timing))
 
     def __reduce__(self) -> tuple[object, ...]:
-        # As text, which a later release can still read.
-        return parse, (self._text, self.dialect, self._seed)
+        # Pickle the text and not the parsed values, so that a later release can still load it.
+        return parse, (self._text, self.dialect, self._seed, self._day_or)
+
+    def __str__(self) -> str:
+        return self.expression
 
     def __repr__(self) -> str:
-        return f"parse({self.expression!r}, dialect={self.dialect!r})"
+        day_or = "" if self._day_or else ", day_or=False"
+        return f"parse({self.expression!r}, dialect={self.dialect!r}{day_or})"
 
 
-def parse(expression: str, dialect: str | None = None, seed: str | None = None) -> Schedule:
-    """Read a bare expression. `seed` is a Jenkins job's name. Raises ScheduleError."""
-    if not (isinstance(expression, str) and isinstance(dialect, _TEXT_OR_NONE) and seed is None):
-        as_sent(expression=expression, dialect=dialect, seed=seed)
+def parse(
+    expression: str,
+    dialect: DialectName | str | None = None,
+    seed: str | None = None,
+    day_or: bool = True,
+) -> Schedule:
+    """Parse a bare expression as the scheduler `dialect` does, or else as the first that takes it.
+
+    `seed` is a Jenkins job's name. With `day_or=False`, a day must match both the day of month and
+    the day of week, as with croniter's option of that name. Raises ScheduleError.
+    """
     try:
-        if dialect is None:
-            return Schedule(detect(expression, seed), expression, seed)
-        return Schedule(parse_as(expression, dialect_named(dialect), seed), expression, seed)
+        parsed = _parse_bare(expression, dialect, seed)
     except ScheduleError as error:
         raise explain_refusal(error, words_for()) from None
+    if not day_or and isinstance(calendar := parsed.timing, Calendar):
+        both_fields = replace(calendar.days, either=False)
+        parsed = replace(parsed, timing=replace(calendar, days=both_fields))
+    return Schedule(parsed, expression, seed, day_or)
 
 
-def _zone(moment: object, timezone: TimeZone | None) -> ZoneInfo:
-    return zone_from((zone_of_moment(moment) or "UTC") if timezone is None else timezone)
+def is_valid(text: str, dialect: DialectName | str | None = None) -> bool:
+    """Return whether `parse` accepts the text. An unknown `dialect` raises ScheduleError."""
+    try:
+        _parse_bare(text, dialect, None, "text")
+    except ScheduleError as error:
+        if error.code == "unknown-dialect":
+            raise explain_refusal(error, words_for()) from None
+        return False
+    return True
 
 
-def _placed(
+def _parse_bare(
+    text: str, dialect: str | None, seed: str | None, argument: str = "expression"
+) -> Parsed:
+    if not (isinstance(text, str) and isinstance(dialect, _TEXT_OR_NONE) and seed is None):
+        normalize_arguments(**{argument: text}, dialect=dialect, seed=seed)
+    return detect(text, seed) if dialect is None else parse_as(text, dialect_named(dialect), seed)
+
+
+def _choose_zone(moment: object, timezone: TimeZone | None) -> ZoneInfo:
+    """Return `timezone` if it is given, else the zone of an aware datetime, else UTC."""
+    return zone_from((getattr(moment, "tzinfo", None) or "UTC") if timezone is None else timezone)
+
+
+def _resolve_moment(
     moment: Moment | None, timezone: TimeZone | None, field: str
 ) -> tuple[ZoneInfo, datetime]:
+    """Return the scheduler's zone and the moment in UTC. `field` names the argument in errors."""
     try:
-        zone = _zone(moment, timezone)
+        zone = _choose_zone(moment, timezone)
         return zone, moment_from(moment, zone, field)
     except ScheduleError as error:
         raise explain_refusal(error, words_for()) from None
 
 
-def _required(moment: Moment | None, field: str) -> Moment:
+def _require_moment(moment: Moment | None, field: str) -> Moment:
     if moment is None:
         raise wrong_type(field, moment, "a datetime, a date or a str")
     return moment
 
 
-def _counted(count: int) -> int:
+def _check_count(count: int) -> int:
     if type(count) is not int:
-        as_sent(count=count)
+        normalize_arguments(count=count)
     if count < 0:
         error = ScheduleError("bad-count", field="count", value=count, low=0, high="∞")
         raise explain_refusal(error, words_for())

@@ -17,6 +17,7 @@ from explainer.diagnose.repairs.refusals import explain_refusal
 from explainer.diagnose.warnings.case import Case, case_for
 from explainer.diagnose.warnings.job_facts import DATE_TEST, SWITCHED_OFF, list_facts
 from explainer.diagnose.warnings.registry import date_test_doubts, defects_of
+from explainer.dialects import DialectName
 from explainer.engine.days import members
 from explainer.engine.effects import hits
 from explainer.engine.matching import fields_against, fires_at, passes_of
@@ -27,7 +28,7 @@ from explainer.engine.zones import SECOND, change_around
 from explainer.errors import ScheduleError
 from explainer.inputs import Moment, TimeZone, moment_as_given, moment_from, zone_from
 from explainer.syntax.parts import FieldName, ParsedField
-from explainer.usecases.arguments import as_sent, read, schedulers_zone, words_asked
+from explainer.usecases.arguments import normalize_arguments, read, schedulers_zone, words_asked
 from explainer.usecases.explain import DEFAULT_COUNT
 from explainer.usecases.parse import MESSAGES
 
@@ -59,7 +60,7 @@ class Verdict(Struct, frozen=True):
 def why(
     expression: str,
     at: Moment,
-    dialect: str | None = None,
+    dialect: DialectName | str | None = None,
     timezone: TimeZone | None = None,
     view_timezone: TimeZone | None = None,
     locale: str | None = None,
@@ -72,15 +73,26 @@ def why(
 
     It takes all of `explain`'s arguments, of which `after` and `count` play no part.
     """
-    sent = as_sent(**locals())
-    words = words_asked(locale, sent["clock"])
+    arguments = normalize_arguments(
+        expression=expression,
+        at=at,
+        dialect=dialect,
+        timezone=timezone,
+        view_timezone=view_timezone,
+        locale=locale,
+        after=after,
+        count=count,
+        seed=seed,
+        clock=clock,
+    )
+    words = words_asked(locale, arguments["clock"])
     try:
         reading = read(expression, dialect, seed)
-        zone = schedulers_zone(reading, sent["timezone"])
-        view = zone_from(sent["view_timezone"] or zone, "view_timezone")
-        if not sent["at"].strip():
+        zone = schedulers_zone(reading, arguments["timezone"])
+        view = zone_from(arguments["view_timezone"] or zone, "view_timezone")
+        if not arguments["at"].strip():
             raise ScheduleError("bad-moment", field="at", value="")
-        given = moment_as_given(sent["at"], zone, "at").replace(microsecond=0)
+        given = moment_as_given(arguments["at"], zone, "at").replace(microsecond=0)
     except ScheduleError as error:
         raise explain_refusal(error, words) from None
     reading = with_date_test(reading, zone, moment_from(given, zone))
@@ -94,7 +106,7 @@ def why(
     if is_unfixed and not runs.is_disabled(instant):
         raise put_in_words(ScheduleError("no-fixed-times"), words, MESSAGES)
 
-    case = case_for(reading, zone, instant, 1, zone if sent["timezone"] else None, seed)
+    case = case_for(reading, zone, instant, 1, zone if arguments["timezone"] else None, seed)
     facts = list_facts(case, words)
     if case.disabled:
         reasons = [Reason(SWITCHED_OFF, facts[SWITCHED_OFF])]

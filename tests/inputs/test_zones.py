@@ -92,8 +92,8 @@ def test_what_is_no_zone_is_refused(typed):
         (datetime(2027, 7, 1, tzinfo=ZoneInfo("Europe/Berlin")), "09:00:00+02:00"),
         (pytz.timezone("Asia/Tokyo").localize(datetime(2027, 7, 1)), "09:00:00+09:00"),
         (datetime(2027, 7, 1, tzinfo=gettz("Europe/Berlin")), "09:00:00+02:00"),
-        (datetime.fromisoformat("2027-07-01T03:00+02:00"), "09:00:00+00:00"),
+        (datetime.fromisoformat("2027-07-01T03:00+02:00"), "09:00:00+02:00"),
     ],
 )
-def test_a_moment_in_a_named_zone_gives_the_schedule_its_zone(after, first):
+def test_an_aware_moment_gives_the_schedule_its_zone(after, first):
     assert parse("0 9 * * *").next_runs(after)[0].isoformat() == f"2027-07-01T{first}"

@@ -1,12 +1,19 @@
 import pickle
+import subprocess
+import sys
 from copy import deepcopy
-from datetime import UTC, datetime
+from datetime import UTC, datetime, timedelta, timezone
 from itertools import islice
+from typing import get_args, get_type_hints
 from zoneinfo import ZoneInfo
 
 import pytest
+import pytz
+from dateutil import tz
 
-from explainer import ScheduleError, compare, explain, parse, why
+import explainer
+from explainer import DialectName, ScheduleError, compare, explain, is_valid, parse, why
+from explainer.dialects import DIALECTS
 
 DAILY = parse("30 2 * * *")
 BERLIN = ZoneInfo("Europe/Berlin")
@@ -28,6 +35,66 @@ BERLIN = ZoneInfo("Europe/Berlin")
 )
 def test_matches(moment, timezone, matches):
     assert DAILY.matches(moment, timezone) is matches
+
+
+@pytest.mark.parametrize(
+    "tokyo",
+    [
+        *(timezone(timedelta(hours=9), "JST"), pytz.FixedOffset(540), tz.tzoffset(None, 9 * 3600)),
+        *(ZoneInfo("Asia/Tokyo"), tz.gettz("Asia/Tokyo")),
+    ],
+)
+def test_an_aware_datetime_gives_the_zone(tokyo):
+    noon, nine = datetime(2027, 1, 4, 12, tzinfo=tokyo), parse("0 9 * * *")
+    assert (
+        str(nine.next_run(noon)) == str(next(nine.iter_runs(noon))) == "2027-01-05 09:00:00+09:00"
+    )
+    assert str(nine.previous_run(noon)) == "2027-01-04 09:00:00+09:00"
+    assert list(nine.runs_between(noon, "2027-01-05 10:00")) == [nine.next_run(noon)]
+    assert nine.matches(noon.replace(hour=9))
+    assert str(nine.next_run(noon, "UTC")) == "2027-01-04 09:00:00+00:00"
+
+
+def test_dateutils_local_zone_is_the_machines():
+    program = (
+        "from datetime import datetime; from dateutil.tz import tzlocal; import explainer;"
+        "print(explainer.parse('0 9 1 7 *').next_run(datetime(2027, 1, 1, tzinfo=tzlocal())))"
+    )
+    printed = subprocess.check_output([sys.executable, "-c", program], env={"TZ": "Europe/Berlin"})
+    assert printed.strip() == b"2027-07-01 09:00:00+02:00"
+
+
+def test_a_zone_whose_rules_are_unknown_is_refused_and_not_taken_for_utc():
+    with pytest.raises(ScheduleError, match="tzstr"):
+        DAILY.next_run(datetime(2027, 1, 1, tzinfo=tz.tzstr("EST5EDT")))
+
+
+def test_is_valid_judges_the_text_and_raises_for_an_unknown_dialect():
+    assert [is_valid("0 0 9 ? * MON", name) for name in (None, "quartz", "k8s")] == [1, 1, 0]
+    assert not is_valid("0 9 * * 1 foo")
+    with pytest.raises(ScheduleError, match="quartz"):
+        is_valid("", "quarz")
+
+
+def test_a_schedule_prints_as_its_expression():
+    assert f"{parse(' 0  9 * * MON')}" == "0 9 * * MON"
+
+
+def test_day_or_changes_the_sentence_too():
+    assert (
+        parse("0 9 13 * 5", day_or=False).describe() == parse("0 0 9 13 * 5", "spring").describe()
+    )
+
+
+@pytest.mark.parametrize(
+    "name", ["parse", "is_valid", "explain", "why", "compare", "convert", "compose", "check_text"]
+)
+def test_a_dialect_is_typed_as_one_of_the_registrys_names_or_any_text(name):
+    assert get_args(DialectName) == tuple(DIALECTS)
+    hints = get_type_hints(getattr(explainer, name))
+    dialects = [hint for key, hint in hints.items() if key.endswith("dialect") or key == "to"]
+    assert dialects
+    assert all({DialectName, str} <= set(get_args(hint)) for hint in dialects)
 
 
 def test_an_interval_has_no_moments_to_match():
@@ -83,6 +150,7 @@ def test_every_result_can_be_pickled_and_copied(copy):
     for value in (
         parse("H H * * *", seed="nightly"),
         parse("cron(0 9 ? * 2-6 *)"),
+        parse("0 9 13 * 5", day_or=False),
         parse("*/30 * * * *").next_runs(**overlap),
         explain("*/30 2 * * *", view_timezone="+05:30", **overlap),
         why("30 2 * * *", "2027-03-28 02:30", timezone=BERLIN),
@@ -110,6 +178,9 @@ def test_the_clock_may_be_a_number():
     ("call", "good", "others"),
     [
         (parse, {"expression": "0 9 * * *"}, "dialect seed"),
+        (is_valid, {"text": "0 9 * * *"}, "dialect"),
+        (DAILY.next_run, {}, "after timezone"),
+        (DAILY.previous_run, {}, "before timezone"),
         (DAILY.next_runs, {}, "after timezone count"),
         (DAILY.previous_runs, {}, "before timezone count"),
         (DAILY.iter_runs, {}, "after timezone"),
