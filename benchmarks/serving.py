@@ -1,4 +1,4 @@
-"""The API and the page beside a minimal Flask app, each on one worker of our server."""
+"""`/api/explain` beside a minimal Flask app: called as WSGI apps, and through our server."""
 
 import re
 import socket
@@ -6,16 +6,21 @@ import subprocess
 import sys
 import time
 from collections.abc import Iterator, Sequence
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, closing, contextmanager
 from functools import partial
 from urllib.parse import urlencode
+from wsgiref.types import WSGIApplication, WSGIEnvironment
 
 import psutil
+from werkzeug.test import create_environ
 
+from benchmarks import minimal_app
 from benchmarks.schedules import EVERYDAY
-from benchmarks.table import OURS, Row, in_turns, print_table
+from benchmarks.table import OURS, Row, cpu_time, in_turns, print_table
+from explainer.web import create_app
 
 CONNECTIONS = 4
+PEER = "minimal Flask app"
 QUERIES = [urlencode({"expression": line, "timezone": "Europe/Amsterdam"}) for line in EVERYDAY]
 
 
@@ -37,34 +42,20 @@ def served(target: str, *options: str) -> Iterator[tuple[int, int]]:
             server.terminate()
 
 
-def api_requests() -> list[bytes]:
-    return [f"GET /api/explain?{query} HTTP/1.1\r\nHost: x\r\n\r\n".encode() for query in QUERIES]
-
-
-def page_requests() -> list[bytes]:
-    head = "POST / HTTP/1.1\r\nHost: x\r\nHX-Request: true\r\n"
-    head += "Content-Type: application/x-www-form-urlencoded\r\n"
-    forms = [f"{query}&view_timezone=Asia/Kolkata" for query in QUERIES]
-    return [f"{head}Content-Length: {len(form)}\r\n\r\n{form}".encode() for form in forms]
-
-
-def seconds_a_request(
-    port: int, requests: Sequence[bytes], seconds: float = 0.5, connections: int = CONNECTIONS
-) -> float:
-    """Bare sockets, since an HTTP client in Python would be slower than the servers it times."""
+@contextmanager
+def connections_to(port: int, count: int) -> Iterator[list[socket.socket]]:
+    """Open bare sockets, since an HTTP client in Python would be slower than the server."""
     with ExitStack() as stack:
-        links = [
-            stack.enter_context(socket.create_connection(("127.0.0.1", port), timeout=30))
-            for _ in range(connections)
-        ]
-        sent, start = 0, time.perf_counter()
-        while (elapsed := time.perf_counter() - start) < seconds:
-            for link in links:
-                link.sendall(requests[sent % len(requests)])
-                sent += 1
-            for link in links:
-                _read_reply(link)
-        return elapsed / sent
+        address = ("127.0.0.1", port)
+        yield [stack.enter_context(socket.create_connection(address, 60)) for _ in range(count)]
+
+
+def exchange(links: Sequence[socket.socket], requests: Sequence[bytes]) -> None:
+    """Send one request on each connection, then read all the replies."""
+    for link, request in zip(links, requests, strict=True):
+        link.sendall(request)
+    for link in links:
+        _read_reply(link)
 
 
 def _read_reply(link: socket.socket) -> None:
@@ -77,25 +68,36 @@ def _read_reply(link: socket.socket) -> None:
         missing -= len(link.recv(missing))
 
 
-def cpu_a_request(port: int, pid: int, requests: Sequence[bytes]) -> float:
-    """The server's own time, which neither this client nor a busy machine adds to."""
-    server, seconds = psutil.Process(pid), 1.0
-    before = sum(server.cpu_times()[:2])
-    sent = seconds / seconds_a_request(port, requests, seconds)
-    return (sum(server.cpu_times()[:2]) - before) / sent
+def server_cpu_per_request(port: int, pid: int) -> float:
+    """Return the server's own time, which this client does not add to."""
+    requests = [f"GET /api/explain?{q} HTTP/1.1\r\nHost: x\r\n\r\n".encode() for q in QUERIES] * 40
+    server = psutil.Process(pid)
+    with connections_to(port, CONNECTIONS) as links:
+        before = sum(server.cpu_times()[:2])
+        for start in range(0, len(requests), CONNECTIONS):
+            exchange(links, requests[start : start + CONNECTIONS])
+        return (sum(server.cpu_times()[:2]) - before) / len(requests)
+
+
+def call_app(app: WSGIApplication, environ: WSGIEnvironment) -> None:
+    def start_response(status: str, *_: object) -> None:
+        if status != "200 OK":
+            raise RuntimeError(f"The app answered {status}")
+
+    with closing(app(dict(environ), start_response)) as body:
+        b"".join(body)
 
 
 def rows() -> Iterator[Row]:
+    environs = [create_environ(f"/api/explain?{query}") for query in QUERIES]
+    apps = {OURS: partial(call_app, create_app()), PEER: partial(call_app, minimal_app.app)}
+    yield Row("`/api/explain`, called as a WSGI app", cpu_time(apps, environs * 10))
     with served("explainer", "serve") as ours, served("benchmarks.minimal_app") as theirs:
         trials = {
-            "api": partial(cpu_a_request, *ours, api_requests()),
-            "page": partial(cpu_a_request, *ours, page_requests()),
-            "peer": partial(cpu_a_request, *theirs, api_requests()),
+            OURS: partial(server_cpu_per_request, *ours),
+            PEER: partial(server_cpu_per_request, *theirs),
         }
-        seconds = in_turns(trials, rounds=9)
-    peer = {"minimal Flask app": seconds["peer"]}
-    yield Row("`/api/explain`, a request", {OURS: seconds["api"], **peer})
-    yield Row("The page's live update, with builder and calendar", {OURS: seconds["page"], **peer})
+        yield Row("`/api/explain`, through the server", in_turns(trials, rounds=7))
 
 
 if __name__ == "__main__":

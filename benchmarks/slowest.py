@@ -19,6 +19,7 @@ _CENTURIES = count(2100, 300)
 _LIVE = {"HX-Request": "true"}  # without it, the page answers a POST with a redirect
 _TIMELESS = ("/api/convert", "/api/compose")
 _FAR = {"count": 1000, "timezone": "Australia/Lord_Howe", "view_timezone": "Africa/Casablanca"}
+_IN_BERLINS_GAP = "\n".join(f"{minute} 2 25-31 3 0" for minute in range(30))
 _SCHEDULES = {
     "1,000 runs, each second": "* * * * * ?",
     "1,000 yearly runs": "30 2 1-7 4,10 */7",
@@ -40,6 +41,11 @@ def below_the_limits() -> Iterator[Request]:
         pair = {"first": expression, "second": "30 2 * * *", "timezone": _FAR["timezone"]}
         yield name, "/api/compare", pair | {"second_timezone": _FAR["view_timezone"]}
     yield "either day, by years", "/api/convert", {"expression": "0 0 1,2 * 1-5", "to": "quartz"}
+    in_gap = {"expression": _IN_BERLINS_GAP, "dialect": "jenkins", "timezone": "Europe/Berlin"}
+    name, santiago = "30 lines that a clock change always skips", "America/Santiago"
+    yield name, "/api/convert", in_gap | {"to": "quartz", "to_timezone": santiago}
+    for path in ("/api/explain", "/"):
+        yield name, path, in_gap | {"count": 1000, "view_timezone": santiago}
     clauses = " and ".join(f"every {n} minutes on day {n}" for n in (2, 3, 4, 5, 6, 10, 12, 15, 20))
     yield "many clauses", "/api/compose", {"text": clauses, "dialect": "quartz"}
     yield "a long list", "/api/compose", {"text": "at " + "1, " * 160 + "2pm"}

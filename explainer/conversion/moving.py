@@ -108,12 +108,20 @@ def _misses(
     for begin, end in pairwise(cuts):
         real = next(season.seconds for season in reversed(ahead) if season.start <= begin)
         used = by_month[(begin.astimezone(zone) + lead).month]
-        if (
-            used != real
-            and (first := find_runs(timing, zone, begin - SECOND, 1))
-            and first[0] < end
-        ):
-            yield Miss(first[0], find_runs(timing, zone, end, 1, BACKWARD)[0], used - real)
+        if used != real and (runs := _first_and_last_runs(timing, zone, begin, end)):
+            yield Miss(min(runs).astimezone(zone), max(runs).astimezone(zone), used - real)
+
+
+def _first_and_last_runs(
+    timing: Timing, zone: ZoneInfo, begin: datetime, end: datetime
+) -> list[datetime]:
+    """Return each calendar's first and last run, in UTC, within a period of at most a month."""
+    runs = []
+    for calendar in calendars_of(timing):
+        first = find_runs(replace(calendar, search_years=1), zone, begin - SECOND, 1)
+        if first and first[0] < end:
+            runs += first + find_runs(calendar, zone, end, 1, BACKWARD)
+    return [run.astimezone(UTC) for run in runs]
 
 
 def notes_on_misses(moved: Moved, words: Words) -> Iterator[str]:

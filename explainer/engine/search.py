@@ -17,8 +17,15 @@ from explainer.engine.timing import (
     calendars_of,
 )
 from explainer.engine.wall_times import FORWARD, wall_times
-from explainer.engine.zones import SECOND, ClockChange, changes_in_month, zone_with_key
+from explainer.engine.zones import (
+    SECOND,
+    ClockChange,
+    changes_in_month,
+    irregular_years,
+    zone_with_key,
+)
 
+_YEARS_OF_EVERY_KIND = 41  # a leap year that starts on a given weekday can be 40 years away
 _MONTH_OF = attrgetter("year", "month")
 _LATEST = datetime(LAST_YEAR, 12, 31, 23, 59, 59, tzinfo=UTC)
 
@@ -101,6 +108,11 @@ def _calendar_runs(
             final_year = runs[-1].year + patience
         elif not is_full:
             break
+        elif not runs and way == FORWARD and calendar.years is None and not calendar.rhythm:
+            # Every match so far fell in a gap. Once the zone follows a yearly rule, one year of
+            # each kind shows whether that is always so.
+            regular_from = max(start.year, irregular_years(zone).stop)
+            final_year = min(final_year, regular_from + _YEARS_OF_EVERY_KIND)
     return runs
 
 
