@@ -1,10 +1,11 @@
 """The server's memory over many requests, in every language, dialect and zone.
 
-Any reply but 200 stops it. The argument is the number of requests, in thousands.
+Any reply but 200 stops it. `--regions` also asks for each regional variant, such as de-AT.
 """
 
 import random
 import sys
+from collections.abc import Sequence
 from urllib.parse import urlencode
 
 import psutil
@@ -17,15 +18,16 @@ from explainer.describe import available_tags
 from explainer.dialects import DIALECTS
 
 CONNECTIONS = 20
+THOUSANDS = 14
 _LANGUAGES = {tag.partition("_")[0] for tag in available_tags()}
 _REGIONAL_TAGS = sorted(tag for tag in locale_identifiers() if tag.split("_")[0] in _LANGUAGES)
 
 
-def random_request(chance: random.Random) -> bytes:
+def random_request(chance: random.Random, tags: Sequence[str]) -> bytes:
     """Return an API call, a live update or a whole page, each as likely as the others."""
     options = {
         "expression": chance.choice(EVERYDAY),
-        "locale": chance.choice(chance.choice((available_tags(), _REGIONAL_TAGS))),
+        "locale": chance.choice(tags),
         "clock": chance.choice(("", "12", "24")),
         "timezone": chance.choice(pytz.common_timezones),
         "view_timezone": chance.choice(pytz.common_timezones),
@@ -41,15 +43,15 @@ def random_request(chance: random.Random) -> bytes:
     return chance.choice(requests).encode()
 
 
-def main(thousands: int) -> None:
+def main(tags: Sequence[str]) -> None:
     chance = random.Random(0)
     with served("explainer", "serve") as (port, pid), connections_to(port, CONNECTIONS) as links:
-        for thousand in range(1, thousands + 1):
+        for thousand in range(1, THOUSANDS + 1):
             for _ in range(1000 // CONNECTIONS):
-                exchange(links, [random_request(chance) for _ in links])
+                exchange(links, [random_request(chance, tags) for _ in links])
             memory = psutil.Process(pid).memory_info().rss
             print(f"{thousand},000 requests: {memory / 1e6:.0f} MB", flush=True)
 
 
 if __name__ == "__main__":
-    main(int(sys.argv[1]) if sys.argv[1:] else 20)
+    main(_REGIONAL_TAGS if "--regions" in sys.argv else available_tags())

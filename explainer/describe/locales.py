@@ -18,6 +18,7 @@ SOURCE_LANGUAGE = "en"
 PARTIAL_LOCALES = LOCALES / "partial"
 CLOCKS = ("12", "24")
 _MAX_HEADER_TAGS = 20
+_MAX_TAG = 1000  # characters; the cache keeps each tag as it was sent
 # Tags that browsers send for a catalog of another name.
 _ALIASES = {"no": "nb", "zh": "zh_Hans", "iw": "he", "in": "id"}
 # Serbian's catalog is Cyrillic, and each letter has one Latin spelling.
@@ -46,9 +47,14 @@ def words_for(tag: str = SOURCE_LANGUAGE, clock: str | None = None) -> Words:
     """`pt-BR` is the Portuguese catalog with Brazil's habits. `clock` forces 12 or 24 hours."""
     if clock is not None and clock not in CLOCKS:
         raise ScheduleError("bad-clock", field="clock", value=clock)
-    if not (resolved := _resolve(tag)):
+    if len(tag) > _MAX_TAG or not (resolved := _resolve(tag)):
         raise _unknown(tag)
-    catalog, locale = resolved
+    return _make_words(*resolved, clock)
+
+
+@lru_cache(maxsize=192)  # room for every language with each clock, at about 100 KB each
+def _make_words(catalog: str, locale: Locale, clock: str | None) -> Words:
+    """Make one `Words` for all spellings of a tag, since other caches are keyed by it."""
     own = Words(locale, catalog, *_read(catalog, locale.script == "Latn"), clock)
     if is_full(catalog):
         return own

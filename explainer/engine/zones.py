@@ -131,7 +131,7 @@ class ClockChange(Struct, frozen=True):
         return int(abs(self.after - self.before).total_seconds())
 
 
-@lru_cache(maxsize=1 << 15)
+@lru_cache(maxsize=1 << 13)
 def changes_in_month(zone: ZoneInfo, year: int, month: int) -> tuple[ClockChange, ...]:
     """The changes that remove or repeat a wall time of this month, in order."""
     # Seconds since 1970, with a margin for the zone's offset.
@@ -192,7 +192,7 @@ def changes_between(zone: ZoneInfo, start: datetime, end: datetime) -> Iterator[
                 yield change
 
 
-@lru_cache(maxsize=1 << 12)
+@lru_cache(maxsize=1 << 10)
 def changes_in_year(zone: ZoneInfo, year: int) -> tuple[ClockChange, ...]:
     """The year's clock changes. One that spans two months is listed twice."""
     return sum([changes_in_month(zone, year, month) for month in range(1, 13)], ())

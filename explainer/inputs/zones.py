@@ -28,7 +28,7 @@ def zone_from(given: TimeZone, field: str = "timezone") -> ZoneInfo:
     """
     try:
         if isinstance(given, str):
-            return _zone_typed(given)
+            return _zone_typed(given[:100])  # cut first, since the cache keeps its key
         if isinstance(given, NamedZone):
             return given
         if not isinstance(given, tzinfo):
@@ -88,7 +88,7 @@ def _zone_of_object(zone: tzinfo) -> ZoneInfo:
 
 @lru_cache(maxsize=1024)
 def _zone_typed(typed: str) -> ZoneInfo:
-    name = " ".join(typed[:100].replace("−", "-").replace("–", "-").split()).strip("\"'“”‘’")
+    name = " ".join(typed.replace("−", "-").replace("–", "-").split()).strip("\"'“”‘’")
     if name.upper() in ("UTC", "Z"):
         return fixed_zone(0)
     if (offset := re.fullmatch(_OFFSET, name, re.ASCII)) and int(offset[2]) <= _FARTHEST_HOUR:

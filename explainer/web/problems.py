@@ -11,6 +11,7 @@ from explainer.describe.words import message
 from explainer.errors import Problem, ScheduleError
 
 MAX_BODY = 1 << 20
+_MAX_LANGUAGE_HEADER = 1000  # characters; `negotiate` caches by the whole header
 PROBLEM_JSON = "application/problem+json"
 
 _MESSAGES = {
@@ -30,7 +31,7 @@ _HTTP_CODES = {
 
 
 def preferred_locale(request: Request) -> str:
-    return negotiate(request.environ.get("HTTP_ACCEPT_LANGUAGE"))
+    return negotiate(request.headers.get("Accept-Language", "")[:_MAX_LANGUAGE_HEADER])
 
 
 def request_error(error: ScheduleError, request: Request, locale: object) -> ScheduleError:

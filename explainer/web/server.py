@@ -22,7 +22,7 @@ from explainer.web.problems import MAX_BODY
 MAX_CONNECTIONS = 10_000
 MAX_HEAD = 256 << 10
 MAX_SILENT_SECONDS = 60
-THREADS = 16
+THREADS = 8
 # The app refuses a body over MAX_BODY, in JSON. Past this size, waitress does so in plain text.
 _MAX_BODY_TO_READ = 64 << 20
 

@@ -5,6 +5,7 @@ from hypothesis import given, settings
 
 from explainer import explain, parse
 from explainer.describe import Words, available_tags, words_for
+from explainer.describe.locales import _make_words
 from explainer.engine.timing import same_wall_times
 from tests.strategies import dialects_and_expressions
 from tools.messages import forms, source_messages
@@ -26,7 +27,8 @@ def test_the_table_has_every_kind_of_phrase(monkeypatch):
             return original(self, context, text, *rest, **values)
 
         monkeypatch.setattr(Words, name, noting)
-    words_for.cache_clear()  # so that names and clock times are worded anew
+    for cached in (words_for, _make_words):  # so that names and clock times are worded anew
+        cached.cache_clear()
     described("en")
     said_elsewhere = ("field", "run label", "last item", "capital")
     messages = {

@@ -70,7 +70,7 @@ def _changes(zone: ZoneInfo, start: datetime, end: datetime) -> ByKind:
     return [each for year in years for each in _in_year(zone, year) if start <= each[1].at <= end]
 
 
-@lru_cache(maxsize=4096)
+@lru_cache(maxsize=1024)
 def _in_year(zone: ZoneInfo, year: int) -> ByKind:
     start, end = datetime(year, 1, 1, tzinfo=UTC), datetime(year + 1, 1, 1, tzinfo=UTC)
     changes = changes_between(zone, start, end)

@@ -27,21 +27,21 @@ def distance(seconds: float, words: Words) -> str:
     for unit, length in _UNITS:
         if size >= 2 * length or (size == length and unit not in _AVERAGE):
             amount = round(size / _AVERAGE.get(unit, length))
-            return _distance(words, unit, length * (amount if seconds > 0 else -amount))
+            return _distance(words.locale, unit, length * (amount if seconds > 0 else -amount))
     raise AssertionError("one second is the least")
 
 
-@lru_cache(maxsize=8192)
-def _distance(words: Words, unit: str, seconds: int) -> str:
+@lru_cache(maxsize=4096)
+def _distance(locale: Locale, unit: str, seconds: int) -> str:
     only_this_unit = {"granularity": unit, "threshold": float("inf")}
-    return format_timedelta(seconds, add_direction=True, locale=words.locale, **only_this_unit)  # type: ignore[arg-type]
+    return format_timedelta(seconds, add_direction=True, locale=locale, **only_this_unit)  # type: ignore[arg-type]
 
 
 def number(value: int, words: Words) -> str:
     return str(value) if value < 1000 else format_decimal(value, locale=words.locale)
 
 
-@lru_cache(maxsize=256)
+@lru_cache(maxsize=64)
 def week_of(words: Words) -> tuple[int, ...]:
     """The weekdays in the order of the region's calendars; Monday is 0."""
     locale = words.own.locale

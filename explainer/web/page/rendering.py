@@ -80,7 +80,7 @@ def static_version() -> str:
     return hashlib.sha256(b"".join(path.read_bytes() for path in files)).hexdigest()[:10]
 
 
-@lru_cache(maxsize=256)
+@lru_cache(maxsize=64)
 def _own(words: Words) -> Markup:
     """The attributes of a description, where the messages around it have fallen back to English."""
     marks = Markup(' lang="{}" dir="{}"').format(words.own.tag, words.own.direction)
@@ -93,7 +93,7 @@ def _rendered(template: str, words: Words, values: Values, root: str = "") -> st
     return page.render(values, words=words, own=_own(words), root=root, static=static)
 
 
-@lru_cache(maxsize=2048)
+@lru_cache(maxsize=256)
 def _fixed_part(template: str, words: Words, **values: object) -> Markup:
     """A part that depends on the language and the scheduler alone, never on what was asked."""
     return Markup(_rendered(template, words, values))

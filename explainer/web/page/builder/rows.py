@@ -134,7 +134,7 @@ def labels_of(dialect: Dialect, words: Words) -> dict[str, Labels]:
     return {builder.name: _labels(builder, words) for builder in builders_for(dialect)}
 
 
-@lru_cache(maxsize=1024)
+@lru_cache(maxsize=256)
 def _labels(builder: FieldBuilder, words: Words) -> Labels:
     short, wide = _names(builder, words, "abbreviated"), _names(builder, words, "wide")
     return Labels(

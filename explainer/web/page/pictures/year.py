@@ -94,7 +94,7 @@ def _days_of_gaps(case: Case, last: YearMonth) -> Iterator[tuple[date, bool]]:
                 yield day, bool(runs) and runs[0].date() == day
 
 
-@lru_cache(maxsize=4096)
+@lru_cache(maxsize=512)
 def _frame(words: Words, year: int, month: int) -> tuple[str, int, str]:
     """The month's name, the empty cells before its first day, and the id of its day numbers."""
     first_weekday, length = shape_of(year, month)
