@@ -2,7 +2,13 @@
 
 from explainer.extract.file import MAX_PASTE
 from explainer.extract.messages import MESSAGES
-from explainer.extract.paste import holds_several, read_paste, rewrite, surroundings_of
+from explainer.extract.paste import (
+    holds_several,
+    read_expression,
+    read_paste,
+    rewrite,
+    surroundings_of,
+)
 from explainer.extract.reading import Reading, Surroundings
 
 __all__ = [
@@ -11,6 +17,7 @@ __all__ = [
     "Reading",
     "Surroundings",
     "holds_several",
+    "read_expression",
     "read_paste",
     "rewrite",
     "surroundings_of",

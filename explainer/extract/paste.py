@@ -13,6 +13,13 @@ from explainer.syntax.fields import WEEKDAY_NAMES
 from explainer.syntax.line import whole_span
 
 
+def read_expression(text: str, dialect: Dialect | None = None, seed: str | None = None) -> Reading:
+    """Read text that must be an expression alone, with no command and nothing around it."""
+    parsed = parse_as(text, dialect, seed) if dialect else detect(text, seed)
+    is_named = not dialect and bool(parsed.dialect.wrapper) and "(" in text
+    return Reading(parsed, names_dialect=is_named, span=whole_span(text))
+
+
 def read_paste(text: str, dialect: Dialect | None = None, seed: str | None = None) -> Reading:
     """Raises ScheduleError. Its span, like the reading's, counts in `text`."""
     if len(text) > MAX_PASTE:
@@ -20,9 +27,7 @@ def read_paste(text: str, dialect: Dialect | None = None, seed: str | None = Non
     # Text with `=` or several lines is searched first: Jenkins would accept it for its own.
     if "\n" not in text and "=" not in text:
         try:
-            parsed = parse_as(text, dialect, seed) if dialect else detect(text, seed)
-            is_named = not dialect and bool(parsed.dialect.wrapper) and "(" in text
-            return Reading(parsed, names_dialect=is_named, span=whole_span(text))
+            return read_expression(text, dialect, seed)
         except ScheduleError as error:
             if dialect and error.code == "bad-character" and error.fix == text.strip(" "):
                 raise  # the scheduler refuses the very spaces that a paste would lose

@@ -6,10 +6,10 @@ from zoneinfo import ZoneInfo
 
 from explainer.describe import Words, words_for
 from explainer.diagnose.repairs.refusals import explain_refusal
-from explainer.dialects import dialect_named
+from explainer.dialects import DETECTED, dialect_named
 from explainer.engine.timing import calendars_of
 from explainer.errors import ScheduleError, wrong_type
-from explainer.extract import Reading, read_paste
+from explainer.extract import Reading, read_expression, read_paste
 from explainer.inputs import zone_from
 
 _REQUIRED = ("expression", "text", "at", "first", "second")
@@ -25,6 +25,9 @@ def normalize_arguments(**arguments: object) -> dict[str, Any]:
         if name == "count":
             if not isinstance(value, int) or isinstance(value, bool):
                 raise wrong_type(name, value, "an int")
+        elif name == "bare":
+            if not isinstance(value, bool):
+                raise wrong_type(name, value, "a bool")
         elif not isinstance(value, str) and (value is not None or name in _REQUIRED):
             arguments[name] = _as_text(name, value)
     return arguments
@@ -60,6 +63,18 @@ def words_asked(locale: str | None, clock: str | None) -> Words:
 
 def read(paste: str, dialect: str | None, seed: str | None) -> Reading:
     return read_paste(paste, dialect_named(dialect) if dialect else None, seed)
+
+
+def read_bare(expression: str, dialect: str | None, seed: str | None) -> Reading:
+    """Read an expression alone. If no dialect is given, an error can blame only the default one."""
+    named = dialect_named(dialect) if dialect else None
+    try:
+        return read_expression(expression, named, seed)
+    except ScheduleError as error:
+        error.guessed = not named and error.dialect != next(iter(DETECTED))
+        if error.code == "hours-or-date":  # its message offers systemd
+            error.code = "unknown-syntax"
+        raise
 
 
 def schedulers_zone(reading: Reading, asked: str | tzinfo | None) -> ZoneInfo:

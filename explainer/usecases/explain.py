@@ -5,6 +5,7 @@ from typing import Literal
 from zoneinfo import ZoneInfo
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from explainer.describe import Words
 from explainer.describe.clock_changes import drift_message
@@ -22,11 +23,19 @@ from explainer.diagnose.warnings.job_facts import (
 )
 from explainer.diagnose.warnings.registry import Advice, warnings_for, weekday_aside
 from explainer.dialects import DialectName
+from explainer.engine.days import Days
 from explainer.engine.effects import Hit, Mark, drifts, mark_of
-from explainer.engine.timing import Calendar
+from explainer.engine.timing import MINUTE, Calendar, calendars_of
+from explainer.engine.zones import offset_at
 from explainer.errors import ScheduleError
 from explainer.inputs import Moment, TimeZone, moment_from, zone_from
-from explainer.usecases.arguments import normalize_arguments, read, schedulers_zone, words_asked
+from explainer.usecases.arguments import (
+    normalize_arguments,
+    read,
+    read_bare,
+    schedulers_zone,
+    words_asked,
+)
 
 MAX_COUNT = 1000
 
@@ -93,6 +102,7 @@ class Question(Struct, frozen=True):
     count: int = DEFAULT_COUNT
     seed: str | None = None
     clock: str | None = None
+    bare: bool = False
 
 
 class Answer(Struct, frozen=True):
@@ -120,8 +130,12 @@ def explain(
     count: int = DEFAULT_COUNT,
     seed: str | None = None,
     clock: str | int | None = None,
+    bare: bool = False,
 ) -> Explanation:
-    """Explain whatever was pasted. Raises ScheduleError, worded in the language asked for."""
+    """Explain whatever was pasted. Raises ScheduleError, worded in the language asked for.
+
+    With `bare`, only an expression is accepted, and an error names no other scheduler.
+    """
     arguments = normalize_arguments(
         expression=expression,
         dialect=dialect,
@@ -132,6 +146,7 @@ def explain(
         count=count,
         seed=seed,
         clock=clock,
+        bare=bare,
     )
     return answer(Question(**arguments)).explanation
 
@@ -139,20 +154,23 @@ def explain(
 def answer(question: Question) -> Answer:
     words = words_asked(question.locale, question.clock)
     try:
-        reading = read(question.expression, question.dialect, question.seed)
+        reader = read_bare if question.bare else read
+        reading = reader(question.expression, question.dialect, question.seed)
         asked = zone_from(question.timezone) if question.timezone else None
         zone = schedulers_zone(reading, asked)
-        after, count = moment_from(question.after, zone), checked_count(question.count)
-        case = case_for(reading, zone, after, count, asked, question.seed)
+        after, count = moment_from(question.after, zone), checked_count(question.count, least=0)
+        # The warnings need the next run, even if none is listed.
+        case = case_for(reading, zone, after, count or 1, asked, question.seed)
         view_zone = zone_from(question.view_timezone or case.zone, "view_timezone")
     except ScheduleError as error:
-        raise explain_refusal(error, words) from None
-    return Answer(_explanation(case, view_zone, words), case, view_zone, words)
+        raise explain_refusal(error, words, name_others=not question.bare) from None
+    explanation = _explanation(case, view_zone, words)
+    return Answer(explanation if count else replace(explanation, runs=[]), case, view_zone, words)
 
 
-def checked_count(count: int) -> int:
-    if not 1 <= count <= MAX_COUNT:
-        raise ScheduleError("bad-count", field="count", value=count, low=1, high=MAX_COUNT)
+def checked_count(count: int, least: int = 1) -> int:
+    if not least <= count <= MAX_COUNT:
+        raise ScheduleError("bad-count", field="count", value=count, low=least, high=MAX_COUNT)
     return count
 
 
@@ -164,7 +182,7 @@ def _explanation(case: Case, view_zone: ZoneInfo, words: Words) -> Explanation:
         str(words.own.locale),
         case.zone.key,
         view_zone.key,
-        describe_job(reading, words),
+        _describe_for_viewer(case, view_zone, words),
         parsed.stands_for,
         parsed.is_example,
         [
@@ -182,6 +200,33 @@ def _explanation(case: Case, view_zone: ZoneInfo, words: Words) -> Explanation:
         job_name(reading.job),
         None if reading.guessed else parsed.dialect.title,
     )
+
+
+def _describe_for_viewer(case: Case, view_zone: ZoneInfo, words: Words) -> str:
+    """Describe the job, and add the scheduler's zone if the viewer is in another.
+
+    "Every 5 minutes" is true on any clock, and a zone within the expression is named already.
+    """
+    sentence = describe_job(case.reading, words)
+    if view_zone.key == case.zone.key:
+        return sentence
+    apart = offset_at(view_zone, case.after) - offset_at(case.zone, case.after)
+    if all(
+        calendar.zone or _is_alike_after_shift(calendar, int(apart.total_seconds()) // MINUTE)
+        for calendar in calendars_of(case.reading.parsed.timing)
+        if calendar.ever_runs()
+    ):
+        return sentence
+    language = words if case.reading.job.is_window else words.own
+    zone = language.literal(case.zone.key)
+    return language.say("sentence", "{schedule} ({zone})", schedule=sentence, zone=zone)
+
+
+def _is_alike_after_shift(calendar: Calendar, minutes: int) -> bool:
+    """Return whether the calendar runs in every hour, at minutes that this shift leaves alike."""
+    is_daily = calendar.days == Days() and len(calendar.months) == 12
+    is_hourly = is_daily and len(calendar.hours) == 24 and not (calendar.years or calendar.rhythm)
+    return is_hourly and {(each + minutes) % 60 for each in calendar.minutes} == {*calendar.minutes}
 
 
 def shown_runs(

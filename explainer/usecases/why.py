@@ -71,7 +71,7 @@ def why(
 ) -> Verdict:
     """Whether the pasted schedule runs `at` a moment. Raises ScheduleError, in words.
 
-    It takes all of `explain`'s arguments, of which `after` and `count` play no part.
+    It takes `explain`'s arguments, except `bare`. `after` and `count` play no part.
     """
     arguments = normalize_arguments(
         expression=expression,

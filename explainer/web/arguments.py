@@ -58,7 +58,7 @@ def _checked(endpoint: Endpoint, name: str, value: object) -> object:
         value = msgspec.convert(value, argument.type, strict=False)
     except msgspec.ValidationError:
         raise ScheduleError("bad-argument", field=name, value=name) from None
-    return value if argument.type is int else str(value)  # a clock may be sent as a number
+    return value if argument.type in (int, bool) else str(value)  # a clock may be sent as a number
 
 
 def _nearest(typed: str, endpoint: Endpoint) -> str | None:

@@ -11,6 +11,7 @@ from typing import Literal
 import msgspec
 from babel import Locale
 from msgspec import Struct
+from msgspec.structs import replace
 
 import explainer
 from explainer.describe import available_tags, is_full
@@ -71,6 +72,7 @@ ARGUMENTS = {
         limits={"minimum": 1, "maximum": MAX_COUNT},
         nicknames=("n", "limit", "runs"),
     ),
+    "bare": Argument("Accept only an expression, with no command or text around it.", True, bool),
     "seed": Argument("A Jenkins job's full name, which resolves H.", "nightly-build"),
     "clock": Argument("12 or 24, to force that clock. Default: the locale's.", "24", str | int),
 }
@@ -146,9 +148,16 @@ def locales() -> list[LocaleInfo]:
     ]
 
 
+_COUNT_FROM_0 = replace(
+    ARGUMENTS["count"],
+    description=f"How many runs to list, from 0 to {MAX_COUNT}.",
+    limits={"minimum": 0, "maximum": MAX_COUNT},
+)
 _BOTH = ("GET", "POST")
 ENDPOINTS = (
-    Endpoint("/api/explain", "Explain a schedule", explainer.explain, _BOTH),
+    Endpoint(
+        "/api/explain", "Explain a schedule", explainer.explain, _BOTH, {"count": _COUNT_FROM_0}
+    ),
     Endpoint("/api/why", "Say whether it runs at a moment, and why not", explainer.why, _BOTH),
     Endpoint("/api/compare", "Say whether two schedules are the same", explainer.compare, _BOTH),
     Endpoint("/api/convert", "Convert to another dialect", explainer.convert, ("POST",)),

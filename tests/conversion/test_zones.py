@@ -133,3 +133,12 @@ def test_a_run_that_changes_its_day_with_the_season_is_warned_of():
     conversion = convert("30 1 * * 1", "vercel", timezone="Europe/Berlin")
     assert conversion.expressions == ["30 23 * 4-10 0", "30 0 * 1-3,11,12 1"]
     assert any("change over on April 1 and November 1" in note for note in conversion.notes)
+
+
+def test_lines_that_a_gap_always_skips_add_no_misses_and_hide_none():
+    def misses(text):
+        zones = zone_named("Europe/Berlin"), zone_named("America/Santiago")
+        return moved_to_zone(parse(text, "jenkins").parsed.timing, *zones, START).misses
+
+    assert misses("0 2 25-31 3 0") == []
+    assert misses("0 2 25-31 3 0\n0 9 * * *") == misses("0 9 * * *") != []

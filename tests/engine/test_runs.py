@@ -107,3 +107,12 @@ def test_the_search_stops_at_the_ends_of_time(expression, zone):
 def test_an_extreme_moment_is_refused(moment):
     with pytest.raises(ScheduleError, match="9997"):
         parse("0 0 * * *").next_runs(at(moment))
+
+
+def test_a_time_that_is_nearly_always_in_a_gap_is_still_found():
+    # In 2007, New York's gap moved from the first Sunday of April to the second of March.
+    second_sunday = parse("0 30 2 ? 3 SUN#2", "quartz")
+    assert second_sunday.next_runs("2007-01-01", NEW_YORK, count=1) == []
+    assert second_sunday.previous_runs("2027-01-01", NEW_YORK, count=1)[0].year == 2006
+    first_of_april = parse("0 30 2 ? 4 SUN#1", "quartz")
+    assert first_of_april.next_runs("1987-01-01", NEW_YORK, count=1)[0].year == 2007

@@ -1,6 +1,7 @@
 import pytest
 
 from explainer import ScheduleError, explain
+from explainer.dialects import DIALECTS
 
 AMSTERDAM = "Europe/Amsterdam"
 SPRING, AUTUMN = "2027-03-27T12:00:00Z", "2027-10-30T12:00:00Z"
@@ -104,3 +105,58 @@ def test_a_scheduler_without_zones_runs_in_utc_whatever_is_asked():
 def test_only_the_runs_that_a_defect_can_touch_are_doubtful():
     runs = explain("0 3 * * *", "nestjs", AMSTERDAM, after="2027-10-29 12:00", count=3).runs
     assert [run.doubtful for run in runs] == [False, True, False]
+
+
+@pytest.mark.parametrize("dialect", [None, "unix"])
+@pytest.mark.parametrize(
+    "text", ["0 9 * * 1 foo", "'0 9 * * 1'", "cron: 0 9 * * 1", "0 9 * * 1 # note", "@daily job"]
+)
+def test_bare_takes_an_expression_and_nothing_else(text, dialect):
+    assert explain(text, dialect).runs
+    with pytest.raises(ScheduleError):
+        explain(text, dialect, bare=True)
+    assert explain(" 0 9 * * 1\n", dialect, bare=True).description == "At 9:00 AM every Monday"
+
+
+@pytest.mark.parametrize(
+    ("text", "dialect"),
+    [
+        ("0 0 9 * * ?", "unix"),
+        ("0 9 L * *", "unix"),
+        ("0 9 * * *", "quartz"),
+        ("0 0 9 1 * 1 2030", None),
+        ("mon-fri 9-17", None),
+    ],
+)
+def test_under_bare_an_error_names_no_other_scheduler(text, dialect):
+    def others_named(bare):
+        with pytest.raises(ScheduleError) as refusal:
+            explain(text, dialect, bare=bare)
+        others = (each for each in DIALECTS.values() if each.name != (dialect or "unix"))
+        return [each.name for each in others if each.title in str(refusal.value)]
+
+    assert others_named(bare=False)
+    assert not others_named(bare=True)
+
+
+@pytest.mark.parametrize(("text", "codes"), [("0 9 * * *", []), ("0 0 30 2 *", ["never-runs"])])
+def test_a_count_of_zero_lists_no_runs_and_keeps_the_warnings_true(text, codes):
+    explanation = explain(text, count=0)
+    assert explanation.runs == []
+    assert [warning.code for warning in explanation.warnings] == codes
+
+
+@pytest.mark.parametrize(
+    ("text", "viewer", "sentence"),
+    [
+        ("0 9 * * *", "Asia/Tokyo", "At 9:00 AM every day (Europe/Amsterdam)"),
+        ("0 9 * * *", AMSTERDAM, "At 9:00 AM every day"),
+        ("0 * * * *", "Asia/Kolkata", "Every hour, on the hour (Europe/Amsterdam)"),
+        ("0 * * * *", "Asia/Tokyo", "Every hour, on the hour"),
+        ("*/5 * * * *", "Asia/Kolkata", "Every 5 minutes"),
+        ("Mon 09:00 Asia/Tokyo", "UTC", "At 9:00 AM every Monday (Asia/Tokyo)"),
+        ("@reboot", "UTC", "Once each time the system starts"),
+    ],
+)
+def test_the_sentence_names_its_clock_where_the_viewers_differs(text, viewer, sentence):
+    assert explain(text, timezone=AMSTERDAM, view_timezone=viewer).description == sentence

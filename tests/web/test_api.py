@@ -24,7 +24,7 @@ def problem(response, status=422):
 
 def test_a_query_a_form_and_json_get_the_same_answer(client):
     answer = client.get("/api/explain", query_string=QUESTION).json
-    assert answer["description"] == "At 2:30 AM every day"
+    assert answer["description"] == "At 2:30 AM every day (Europe/Amsterdam)"
     assert answer["runs"] == [
         {
             "utc": "2027-03-28T01:00:00Z",
@@ -81,7 +81,7 @@ def test_a_refusal_is_in_the_users_language(client):
     [
         ({"expression": None}, "expression"),
         ({"count": 1001}, "count"),
-        ({"count": 0}, "count"),
+        ({"count": -1}, "count"),
         ({"count": "many"}, "count"),
         ({"count": 10**40}, "count"),
         ({"after": "some day"}, "after"),

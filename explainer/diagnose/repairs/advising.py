@@ -27,9 +27,18 @@ _MOST_NAMED = 2
 
 
 def advise(
-    error: ScheduleError, text: str, dialect: Dialect, words: Words, may_be_foreign: bool
+    error: ScheduleError,
+    text: str,
+    dialect: Dialect,
+    words: Words,
+    may_be_foreign: bool,
+    name_others: bool,
 ) -> None:
-    """Extend the error's message and set its fix. `may_be_foreign`: try other schedulers too."""
+    """Extend the error's message and set its fix.
+
+    `may_be_foreign` tries the text in other schedulers too, and `name_others` lets the message
+    name them.
+    """
     text = bare(text, dialect)
     is_shifted = _starts_with_seconds(text, error, dialect) or _lacks_seconds(text, dialect)
     repairs = [] if is_shifted else repairs_of(text, dialect)
@@ -40,15 +49,17 @@ def advise(
     if not repairs and (is_shifted or may_be_foreign):
         origins, fixes = _origins_and_fixes(text, dialect)
         error.values["origins"] = tuple(origin.name for origin in origins[:_MOST_NAMED])
-        if titles := [origin.title for origin in origins[:_MOST_NAMED]]:
+        if name_others and (titles := [origin.title for origin in origins[:_MOST_NAMED]]):
             sentences.append(words.say(*_LOOKS_FOREIGN, dialects=words.one_of(titles)))
         if dialect.wrapper and origins and origins[0].fields[0].name == "second":
             sentences.append(words.say(*STARTS_WITH_SECONDS, dialect=dialect.title))
         fixes += _as_two_hours(text, dialect) if fixes else []
-    if error.code == "unsupported-form" and (titles := _titles_that_take(error)):
+    if name_others and error.code == "unsupported-form" and (titles := _titles_that_take(error)):
         value = shown(error.values["value"], words)
         sentences.append(words.say(*_TAKEN_BY, value=value, dialects=words.all_of(titles)))
-    error.message = words.joined(*sentences, *what_engines_do(text, dialect, words))
+    if name_others:
+        sentences += what_engines_do(text, dialect, words)
+    error.message = words.joined(*sentences)
     suggestions = [repair.word for repair in repairs if repair.word] or fixes * (len(fixes) > 1)
     if suggestions and not any("\n" in each for each in suggestions):
         choices = words.one_of([words.quoted(each) for each in dict.fromkeys(suggestions)])

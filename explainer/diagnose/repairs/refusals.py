@@ -22,8 +22,11 @@ _FOREIGN_CODES = {
 }
 
 
-def explain_refusal(error: ScheduleError, words: Words) -> ScheduleError:
-    """Word an error of the reading layer or below, and set its `fix` where one is plain."""
+def explain_refusal(error: ScheduleError, words: Words, name_others: bool = True) -> ScheduleError:
+    """Word an error of the reading layer or below, and set its `fix` where one is plain.
+
+    Without `name_others`, the message does not say what other schedulers make of the text.
+    """
     if error.code == "relative-timer":
         error.values["times"] = _describe_triggers(error.values["triggers"], words)
     if error.guessed:
@@ -50,7 +53,7 @@ def explain_refusal(error: ScheduleError, words: Words) -> ScheduleError:
     if text and dialect and is_repairable and wants_advice and len(text) <= MAX_EXPRESSION:
         from explainer.diagnose.repairs.advising import advise
 
-        advise(error, text, dialect, words, may_be_foreign)
+        advise(error, text, dialect, words, may_be_foreign, name_others)
     if job := error.values.get("job"):  # what was assumed may be the cause
         from explainer.diagnose.warnings.job_facts import list_assumed
 

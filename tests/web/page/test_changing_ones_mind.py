@@ -38,7 +38,7 @@ def test_a_choice_outlasts_typing_and_a_paste_that_names_nothing(screen):
         "box => { box.focus(); box.selectionStart = box.selectionEnd = box.value.indexOf(9) }"
     )
     user.page.keyboard.type("1")
-    user.says("At 7:00 PM every day")
+    user.says("At 7:00 PM every day (Europe/Berlin)")
     user.shows("Kubernetes", PASTE, "Europe/Berlin", CHOSEN)
     user.paste("0 8 * * *")
     user.shows("Unix", ASSUMED, "Europe/Berlin", CHOSEN)
@@ -154,7 +154,7 @@ def test_back_undoes_the_viewers_zone_and_the_clock(screen):
     user.set("view_timezone", "Asia/Tokyo")
     user.set("clock", "24")
     user.page.go_back()
-    user.says("At 1:00 PM every day")
+    user.says("At 1:00 PM every day (UTC)")
     user.page.go_back()
     expect(user.page.locator("#next-runs th")).to_have_text(["UTC"])
     expect(user.page.locator("#view_timezone")).to_have_value("UTC")

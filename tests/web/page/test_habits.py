@@ -59,6 +59,7 @@ def test_the_url_holds_the_state_and_back_works(screen):
     friend.holds("0 2 * * *")
     while "0+2" in user.page.url:
         user.page.go_back()
+        user.settle()
     user.holds("0 1 * * *")
     user.says("At 1:00 AM every day")
 
@@ -68,12 +69,12 @@ def test_choices_are_remembered(screen):
     user.box.fill("0 13 * * * report")
     user.page.get_by_label("Your time zone").fill("Kolkata")
     user.page.get_by_label("Clock", exact=True).select_option("24")
-    user.says("At 13:00 every day")
+    user.says("At 13:00 every day (UTC)")
     user.page.get_by_label("Language").select_option(label="Nederlands")
     expect(user.page.locator("html")).to_have_attribute("lang", "nl")
     user.holds("0 13 * * * report")
     user.go(expression="0 9 * * *")
-    user.says(explain("0 9 * * *", locale="nl", clock="24").description)
+    user.says(explain("0 9 * * *", locale="nl", clock="24", view_timezone="+05:30").description)
     expect(user.page.locator("[name=view_timezone]")).to_have_value("Asia/Kolkata")
     expect(user.page.locator("[name=clock]")).to_have_value("24")
 
@@ -132,5 +133,5 @@ def test_a_click_still_counts_when_an_option_changes_before_its_reply(
     with user.page.expect_request(user.server + "/"):
         user.press(button)
     user.set("timezone", "Europe/Berlin")
-    user.says(sentence)
+    user.says(f"{sentence} (Europe/Berlin)")
     expect(user.page.locator("#next-runs th").first).to_have_text("Europe/Berlin")
