@@ -14,6 +14,7 @@ from explainer.check.wording import (
     format_place,
     format_scheduler,
     printable,
+    viewers_zone,
 )
 from explainer.describe import Words
 
@@ -91,7 +92,7 @@ def _markdown_row(finding: Finding, words: Words) -> list[str]:
         schedule,
         _as_markdown_text(finding.description or ""),
         _as_markdown_text(finding.timezone or ""),
-        _as_markdown_text(format_next_run(finding, words, shows_zone=False)),
+        _as_markdown_text(format_next_run(finding, words, shows_zone=bool(viewers_zone(finding)))),
         _as_markdown_text(_join_notes(finding, words)),
     ]
 

@@ -38,12 +38,16 @@ def format_scheduler(finding: Finding, words: Words) -> str:
     return words.say("check", "scheduler unknown") if is_unknown else finding.scheduler or ""
 
 
+def viewers_zone(finding: Finding) -> str | None:
+    """Return the zone of the next run, if that is not the job's own."""
+    zone = str(finding.next_run.tzinfo) if finding.next_run else None
+    return zone if zone != finding.timezone else None
+
+
 def format_next_run(finding: Finding, words: Words, shows_zone: bool) -> str:
-    """Format the next run. Its zone is always named if it is not the job's own."""
     if not (run := finding.next_run):
         return ""
-    zone = str(run.tzinfo)
-    remarks = [words.literal(zone)] if shows_zone or zone != finding.timezone else []
+    remarks = [words.literal(str(run.tzinfo))] if shows_zone else []
     if finding.is_example:
         remarks.append(words.say("runs that are not the real ones", "example"))
     return f"{words.moment(run)} ({', '.join(remarks)})" if remarks else words.moment(run)

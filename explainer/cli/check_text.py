@@ -16,6 +16,7 @@ from explainer.check.wording import (
     format_place,
     format_scheduler,
     printable,
+    viewers_zone,
 )
 from explainer.cli.columns import GAP, align, align_wrapped, column_widths, measure, wrap
 from explainer.describe import Words
@@ -83,6 +84,12 @@ class TextReport:
         widest = [max(map(measure, column)) for column in zip(*rows, strict=True)]
         widths = widest if _fit(widest, width) == widest else _fit(column_widths(rows), width)
         indent = " " * widths[0] + GAP
+        if zone := next(filter(None, map(viewers_zone, findings)), None):
+            title = f"{self._words.say('check table', 'Next run')} ({self._words.literal(zone)})"
+            yield (
+                " " * min(sum(n + len(GAP) for n in widths[:-1] if n), width - measure(title))
+                + title
+            )
         for file, group in groupby(zip(findings, rows, strict=True), lambda pair: pair[0].file):
             pairs = list(group)
             settings = Counter(self._setting(finding) for finding, _ in pairs if finding.timezone)
@@ -109,8 +116,7 @@ class TextReport:
             state = words.say("check table", "switched off")
         else:
             state = format_next_run(finding, words, shows_zone)
-        run_zone = str(finding.next_run.tzinfo) if finding.next_run else None
-        if shows_zone and finding.timezone and finding.timezone != run_zone:
+        if shows_zone and finding.timezone and (viewers_zone(finding) or not finding.next_run):
             meaning = f"{meaning} ({words.literal(finding.timezone)})"
         return finding.name or "", format_expression(finding), meaning or "", state
 

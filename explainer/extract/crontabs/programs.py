@@ -13,7 +13,7 @@ _USUAL_USER = re.compile(
 _TEMPLATE_TAG = re.compile(r"\{\{.*?\}\}|<%.*?%>|[$#]\{[^{}]*+\}")
 _SUBSTITUTION = re.compile(r"\$\((?:[^()]|\([^()]*+\))*+\)|`[^`]*+`")
 _ASSIGNMENT = re.compile(r"\w++=")
-_PROGRAM = re.compile(r"(?:[\w.~$+-]*+/)*+([A-Za-z_\d][\w.+-]{0,59})")
+_PROGRAM = re.compile(r"(?:[\w.~$+-]*+/)*+((?:[A-Za-z_\d]|(?<=/)\w)[\w.+-]{0,59})")
 _SCRIPT = re.compile(r".*/s?bin/[\w.-]+|.*\.(?:sh|py|php|rb|pl|[mc]?js|ts|jar|R)")
 _PROSE = re.compile(r"[A-Z][a-z]*|each|every|fires?|means|once|runs?")
 # Commands that only prepare or guard the real one, which follows after `&&`, `||` or `;`.

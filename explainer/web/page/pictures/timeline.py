@@ -56,12 +56,12 @@ def spans_of(report: Report, words: Words) -> list[TimelineSpan]:
 
 
 def _busiest_hours(timeline: Timeline) -> set[int]:
-    """Return each peak's hours, on all the days on which it is at its highest."""
+    """Return each peak's hours, on the days on which it reaches more than half its height."""
     weeks = {peak.hour: peak.jobs for peak in timeline.peaks}
     return {
         at
         for at, hour in enumerate(timeline.hours)
-        if (week := weeks.get(hour.start.hour)) and week[hour.start.weekday()] == max(week)
+        if (week := weeks.get(hour.start.hour)) and 2 * week[hour.start.weekday()] > max(week)
     }
 
 
