@@ -22,13 +22,14 @@ from explainer.extract.formats import is_whole_document, syntax_error
 from explainer.extract.job import Job, Product, Remark
 from explainer.extract.line_shapes import WRAPPED, WRAPPING, split_line
 from explainer.extract.registry import known_products, mentioned_in
-from explainer.extract.source.files import MINIFIED_LINE, is_minified, source_of
+from explainer.extract.source.files import source_of
 from explainer.extract.zones import zone_in_prose
 from explainer.syntax import Dialect
 
 _WHOLE_YAML_FILE = re.compile(r"(?m)^(?:apiVersion|kind|on):")
 _ZONE_WORD = re.compile(r"(?:CRON_)?TZ=|[A-Z][a-z]++/[A-Z]|UTC$")
 _LARGE = 1_000_000
+_MINIFIED_LINE = 500  # the average length of a line, from which a file counts as minified
 _BARE_STAR = re.compile(r"[:-] ++\*")
 
 
@@ -41,7 +42,7 @@ def read_file(
     """
     if len(content) > MAX_FILE:
         raise ScheduleError("file-too-large", limit=MAX_FILE)
-    if not was_named and _is_large_bundle(content, path):
+    if _is_build_output(content, path, was_named):
         return None, []
     products = known_products().of_path(path)
     if (products or (path and not was_named)) and fallback.FALLBACK not in products:
@@ -55,18 +56,19 @@ def read_file(
         raise ScheduleError("not-text")
     if not products:
         return file, jobs_in_paste(File("", file.text) if path else file)
-    if path.endswith(".d.ts") or is_minified(file):  # a compiler wrote it
-        return file, []
     try:
         return file, [_with_comments(job, file) for job in _jobs_in_file(file, products)]
     finally:
         file.forget()
 
 
-def _is_large_bundle(content: bytes, path: str) -> bool:
-    """Whether it is minified JavaScript or JSON so large that only a build can have made it."""
-    is_large = len(content) > _LARGE and path.endswith((".js", ".json"))
-    return is_large and len(content) > MINIFIED_LINE * content.count(b"\n")
+def _is_build_output(content: bytes, path: str, was_named: bool) -> bool:
+    """Whether it is TypeScript's declarations, minified JavaScript, or huge minified JSON."""
+    is_huge_json = path.endswith(".json") and len(content) > _LARGE and not was_named
+    if not (is_huge_json or path.endswith("js")):
+        return path.endswith(".d.ts")
+    lines = len(content) // _MINIFIED_LINE - 20
+    return lines > 0 and all(content.count(line_end) < lines for line_end in (b"\n", b"\r"))
 
 
 def jobs_as_if_at(file: File, path: str, is_wanted: Callable[[Product], bool]) -> list[Job]:

@@ -13,21 +13,9 @@ from explainer.extract.job import Job, Product
 from explainer.extract.reader import jobs_as_if_at
 
 _NAME = re.compile(r".*\.(?:ya?ml|json|toml|properties|env|ini|timer|timer\.d/.*)")
-# Parsing is slow, so the text must first show a file's name as a key or as a setting's value, or
-# `values` that are a string.
-_SIGNS = (
-    r"""\.(?:ya?ml|json|toml|properties|env|ini)["']?[ \t]*+:""",
-    r"""values["']?[ \t]*+:\s*+[|>"'&*!]""",
-)
-_NAME_SETTING = (
-    r"""(?i)(?:path|dest|name)["']?\s*+:[^:,]{1,300}\.(?:ya?ml|json|toml|properties|env|ini)\b"""
-)
 
 
 def read(file: File) -> Iterator[Job]:
-    has_sign = file.has("--schedule", ".timer") or any(re.search(s, file.text) for s in _SIGNS)
-    if not (has_sign or (file.has("content") and re.search(_NAME_SETTING, file.text))):
-        return
     for owner in mappings(file, ": |", "\\n", "--schedule"):
         for key, node in owner.pairs():
             if key in ("content", "contents"):

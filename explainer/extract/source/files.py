@@ -17,7 +17,6 @@ _TEST = re.compile(
 _PYTEST_NAME = re.compile(r"(?:tests?|test_.*|.*_tests?)\.py")
 _PYTEST_CASE = re.compile(r"(?m)^[ \t]*+(?:assert |self\.assert[A-Z_])")
 _PYTHON_FUNCTION = re.compile(r"(?m)^[ \t]*+(?:async )?def \w++\(.*:$")
-MINIFIED_LINE = 500  # the average length of a line, from which a file counts as minified
 _PROGRAM_ROOT = ("manage.py", "pyproject.toml", "setup.py", "requirements.txt", "Pipfile")
 
 
@@ -48,11 +47,6 @@ def is_test(file: File) -> bool:
     """Whether the file is a test. pytest needs no import, so there the file's name counts too."""
     is_pytest = _PYTEST_NAME.fullmatch(file.name) and _PYTEST_CASE.search(file.text)
     return bool(is_pytest or _TEST.search(file.text))
-
-
-def is_minified(file: File) -> bool:
-    text = file.text
-    return file.name.endswith("js") and len(text) > MINIFIED_LINE * (text.count("\n") + 20)
 
 
 def sources_near(source: Source, *globs: str) -> Iterator[Source]:

@@ -9,6 +9,7 @@ from explainer import check_text, explain
     ("command", "name"),
     [
         ("/bin/dump --key=hush", "dump"),
+        ("/opt/週次 hush", "週次"),
         ("KEY=hush python3 /opt/tidy.py hush", "tidy.py"),
         ("KEY='a hush' B=$(cat /hush | tr a b) tidy", "tidy"),
         ("curl https://a:hush@b/hush", "curl"),
