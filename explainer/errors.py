@@ -1,4 +1,7 @@
-"""The one exception: a code with values, which becomes words or JSON at the edge."""
+"""`ScheduleError`, the exception for all bad input, and its JSON form.
+
+An error holds a code and values. It is translated into a message only when it is shown.
+"""
 
 from collections.abc import Iterable
 from typing import Any
@@ -10,7 +13,10 @@ UNPROCESSABLE = 422
 
 
 class Workaround(Struct, frozen=True):
-    """A way to get days that the scheduler cannot say. Never deploy `expression` without `test`."""
+    """A broader schedule plus a shell date test, for days that a scheduler cannot express.
+
+    Never deploy `expression` without `test`: alone, it runs the job on too many days.
+    """
 
     expression: str  # starts the job on more days than are wanted
     test: str  # POSIX shell with GNU or BusyBox `date`, whose exit status is 0 on the wanted days
@@ -18,10 +24,11 @@ class Workaround(Struct, frozen=True):
 
 
 class ScheduleError(ValueError):
-    """Input that cannot be read.
+    """Raised for input that cannot be parsed or converted.
 
-    `span` holds the offsets of the text at fault, and `fix` a whole corrected expression.
-    `message` is empty until `describe.errors.put_in_words` has filled it.
+    `code` names the kind of error, `span` holds the offsets of the text at fault, and `fix` is a
+    whole corrected expression. `message` is empty until `describe.errors.put_in_words` has filled
+    it.
     """
 
     def __init__(
@@ -39,12 +46,13 @@ class ScheduleError(ValueError):
         self.span = span
         self.fix = fix
         self.values = values
-        # The dialect that refused, the bare text it was given, and the span within that text.
+        # The dialect that rejected the input, the expression alone (without the text around it),
+        # and the error's span within that expression.
         self.dialect: str | None = None
         self.expression: str | None = None
         self.expression_span: Span | None = None
         self.argument: str | None = None  # `first` or `second`, in a comparison
-        self.guessed = False  # nothing names the scheduler, so no fix or blame may assume one
+        self.guessed = False  # the scheduler is a guess, so the message and fix must not rely on it
         self.workaround: Workaround | None = None
         self.message = ""
 
@@ -52,26 +60,34 @@ class ScheduleError(ValueError):
         return self.message or self.code
 
     def __reduce__(self) -> tuple[Any, ...]:
-        # Scheduler and field records hold functions, and are needed only to word the message.
+        # Dialect and field records hold functions, which cannot be pickled. They are needed only to
+        # write the message, so leave them out.
         values = {name: v for name, v in self.values.items() if isinstance(v, str | int | tuple)}
         return type(self), self.args, vars(self) | {"values": values}
 
     def shifted(self, offset: int) -> "ScheduleError":
-        """The same error, for text that starts `offset` characters into a longer one."""
+        """Move the error's span `offset` characters to the right, and return the error.
+
+        Use it when the text that was parsed is a slice of a longer one.
+        """
         if self.span:
             self.span = (self.span[0] + offset, self.span[1] + offset)
         return self
 
 
 def wrong_type(argument: str, value: object, wanted: str) -> TypeError:
-    """A programmer's mistake, so it is in English and names the type rather than the value."""
+    """Build the `TypeError` for a library call whose argument has the wrong type.
+
+    The message is for a programmer, so it is not translated.
+    """
     return TypeError(f"{argument} must be {wanted}, not {type(value).__name__}")
 
 
 def unknown_name(kind: str, name: str, known: Iterable[str], *meant: str | None) -> ScheduleError:
-    """The error for an unknown timezone, locale or dialect.
+    """Build the error for an unknown time zone, locale or dialect, with a suggestion.
 
-    It suggests the first that is `meant`, or else the nearest; several are its `choices`.
+    `meant` are names that the user probably intended. The first is suggested, and if there are
+    several, they are listed as `choices`. Without any, the closest of `known` is suggested.
     """
     name = name[:80]
     suggestion = next(iter(meant), None) or _nearest(name.lower().replace(" ", "_"), known)
@@ -96,7 +112,7 @@ def _nearest(typed: str, known: Iterable[str]) -> str | None:
 
 
 class Problem(Struct, frozen=True, omit_defaults=True):
-    """An error as JSON (RFC 9457), for the API and for `--json` on the command line."""
+    """The JSON form of an error (RFC 9457), used by the API and by `--json` on the command line."""
 
     type: str
     title: str

@@ -8,9 +8,10 @@ if sys.platform != "win32":
 
 
 def allow_open_files(wanted: int) -> None:
-    """A process may open only 256 files on macOS and 1,024 on Linux, until it asks for more.
+    """Raise this process's limit on open files to the most that the system allows.
 
-    This asks for all that the system allows, or for `wanted` where it names no limit.
+    The default is only 256 on macOS and 1,024 on Linux. If the system has no hard limit, `wanted`
+    is used.
     """
     if sys.platform != "win32":
         soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)

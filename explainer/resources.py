@@ -1,4 +1,4 @@
-"""Where the templates, static files and catalogs are."""
+"""Paths to the package's templates, static files and translation catalogs."""
 
 from pathlib import Path
 

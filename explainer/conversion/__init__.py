@@ -1,4 +1,4 @@
-"""From one scheduler's expression to another's: the same wall times, or a refusal."""
+"""Converts an expression to another scheduler's, with the same local times or else an error."""
 
 from explainer.conversion.result import Conversion, conversion_of
 from explainer.conversion.writer import expressions_for

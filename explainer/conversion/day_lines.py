@@ -1,8 +1,9 @@
-"""Share a set of days out among lines that a dialect can write, each day to exactly one line.
+"""Splits a set of days into lines that a dialect can write, with each day in exactly one line.
 
-A pool is one kind of item: the weekdays, the dates, the days counted from the month's end, and so
-on. The search takes from a pool every item that is wanted whole, and goes on with what is left.
-A cell is one day of the sample years in `engine.sets.day_sets`, and a set of cells is an integer.
+A "cell" is one day of the sample years in `engine.sets.day_sets`, and a set of cells is a bit mask.
+A "pool" holds all items of one kind that a day field can name: the weekdays, the dates, the days
+counted from the month's end, and so on. The search takes from a pool every item that matches only
+wanted days, and repeats with the days that are left.
 """
 
 from collections.abc import Iterator
@@ -31,6 +32,7 @@ _MONDAY_THE_FIRST = Days(1 << 1, 1 << 0)  # tells whether a line can ask for bot
 
 
 def fits_one_line(days: Days, to: Dialect) -> bool:
+    """Return whether dialect `to` can write these days in a single expression."""
     if not (days.dates or days.date_forms) or not (days.weekdays or days.weekday_forms):
         return False
     forms = days.date_forms + days.weekday_forms
@@ -46,7 +48,8 @@ def fits_one_line(days: Days, to: Dialect) -> bool:
         return to.day_rule != "both"
     if to.style.both_days:
         return True
-    # Unix cron asks for both when a field starts with a star, and a star brings its first value.
+    # Unix cron requires both day fields to match when one starts with a star, as in `*/2`. Such a
+    # field always includes its first value: the 1st, or Sunday.
     can_lead_with_star = bool(days.dates & 1 << 1 or days.weekdays & 1 << SUNDAY)
     return to.day_rule == "both" or (to.star_needs_both_days and can_lead_with_star)
 
@@ -76,12 +79,17 @@ def _has_form(to: Dialect, form: DayForm) -> bool:
 
 @lru_cache(maxsize=1024)
 def cells_of(days: Days, months: tuple[int, ...] = ALL_MONTHS) -> int:
+    """Return the days of the sample years that `days` and `months` match, as a bit mask."""
     return samples_of().days_of(days, months) & samples_of().own_days
 
 
 @lru_cache(maxsize=64)
-def _pools_of(to: Dialect, hints: tuple[DayForm, ...]) -> dict[str, DayPool]:
-    """`hints` are the source's own date forms, which say which rare items are worth a try."""
+def _build_pools(to: Dialect, hints: tuple[DayForm, ...]) -> dict[str, DayPool]:
+    """Return the day-field items that dialect `to` can write, by kind, with the days they match.
+
+    `hints` are the source's special date forms, such as `15W`. Rare items are tried only if they
+    are close to one of these.
+    """
     before, nearest = set(range(7)), []
     for form in hints:
         if isinstance(form, LastDay):
@@ -108,8 +116,12 @@ def _pools_of(to: Dialect, hints: tuple[DayForm, ...]) -> dict[str, DayPool]:
 def day_lines(
     wanted: int, months: tuple[int, ...], to: Dialect, hints: tuple[DayForm, ...]
 ) -> list[Dates] | None:
-    """For all months at once if that can be done, else for each month apart."""
-    pools = _pools_of(to, hints)
+    """Return the days and months of lines that together match exactly the `wanted` days.
+
+    One set of lines for all months is tried first, then each month separately. Return None if
+    dialect `to` cannot express the days.
+    """
+    pools = _build_pools(to, hints)
     if found := CoverSearch(to, pools, cells_of(Days(), months)).fewest(wanted):
         return [(days, months) for days in found]
     months_of: dict[Days, tuple[int, ...]] = {}
@@ -123,9 +135,11 @@ def day_lines(
 
 
 class CoverSearch(Struct, frozen=True):
+    """A memoized search for the fewest lines that match exactly a given set of days."""
+
     to: Dialect
     pools: dict[str, DayPool]
-    scope: int  # the cells that matter: a line may say anything about the others
+    scope: int  # the days that must be right; a line may match or miss any others
     dates_only: bool = False
     known: dict[int, list[Days] | None] = {}
     by_weekday: dict[int, "CoverSearch"] = {}
@@ -145,7 +159,7 @@ class CoverSearch(Struct, frozen=True):
         return self.known[wanted]
 
     def _first_moves(self, wanted: int) -> Iterator[tuple[list[Days], int]]:
-        """Each way to begin: some lines, and the cells that they take."""
+        """Yield each possible first step of the search: some lines, and the days they cover."""
         if not self.dates_only:
             yield (weekdays := self.take("weekdays", wanted))
         yield (dates := self.take("dates", wanted))
@@ -163,7 +177,10 @@ class CoverSearch(Struct, frozen=True):
             yield lines, wanted
 
     def take(self, pool: str, wanted: int) -> tuple[list[Days], int]:
-        """The pool's items that are wanted whole, as one line if they can share it."""
+        """Return lines for a pool's items that match only `wanted` days, and the days they cover.
+
+        The items are merged into one line if the dialect allows it.
+        """
         items, taken = [], 0
         unwanted = self.scope & ~wanted
         for item, cells in self.pools[pool]:
@@ -176,7 +193,11 @@ class CoverSearch(Struct, frozen=True):
         return items, taken
 
     def _by_both_fields(self, wanted: int) -> list[Days] | None:
-        """Lines in which both day fields must match: each weekday with the dates that it needs."""
+        """Cover the `wanted` days with lines in which both the date and the weekday must match.
+
+        The dates are found for each weekday separately. Return None if the dialect cannot write
+        them.
+        """
         weekdays_of: dict[Days, int] = {}
         for item, cells in self.pools["weekdays"]:
             if item.weekdays not in self.by_weekday:
@@ -191,5 +212,7 @@ class CoverSearch(Struct, frozen=True):
 
 
 def _cost(lines: list[Days]) -> int:
-    """A long list of `MON#1` and its like is harder to read than one more line."""
+    """Score how hard the lines are to read: 1 for each line, and 1 for every three forms like
+    `MON#1`.
+    """
     return sum(1 + len(line.weekday_forms) // 3 for line in lines)

@@ -1,4 +1,8 @@
-"""A schedule on another zone's clock: exact where that can be, and else a season at a time."""
+"""Rewrites a schedule so that it runs at the same instants in another time zone.
+
+If the zones change their clocks on different dates, the difference between them varies. A period
+with one difference is a "season", and each season then gets lines of its own.
+"""
 
 from collections import Counter
 from collections.abc import Iterator
@@ -30,7 +34,10 @@ _ENOUGH_DAYS = 700
 
 
 class Miss(Struct, frozen=True):
-    """The runs from `first` to `last`, on the old clock, come so many seconds late, or early."""
+    """A period in which the converted lines run at the wrong time.
+
+    The runs from `first` to `last`, in the original zone, come `seconds` late (early if negative).
+    """
 
     first: datetime
     last: datetime
@@ -39,13 +46,16 @@ class Miss(Struct, frozen=True):
 
 class Moved(Struct, frozen=True):
     timing: Timing
-    is_seasonal: bool = False  # the clocks are not always equally far apart, and that matters here
+    is_seasonal: bool = False  # the zones' difference varies in a way that affects the runs
     misses: list[Miss] = []
     seams: list[int] = []  # months at whose start a run can fall between two seasons' lines
 
 
 def moved_to_zone(timing: Timing, zone: ZoneInfo, to: ZoneInfo, now: datetime) -> Moved:
-    """Raises ScheduleError where no calendar has the days that the runs land on."""
+    """Rewrite a schedule from `zone` into the local times of zone `to`, noting any inexact runs.
+
+    Raise `ScheduleError` if the runs land on days that no calendar can express.
+    """
     ahead = seasons(zone, to, now, _YEARS * YEAR)
     shifts = sorted({season.seconds for season in ahead})
     whole = [shifted(timing, seconds) for seconds in shifts]
@@ -55,7 +65,7 @@ def moved_to_zone(timing: Timing, zone: ZoneInfo, to: ZoneInfo, now: datetime) -
     lead = timedelta(0, shifts[0])
     by_month = _usual_shifts(timing, zone, to, now.year, lead)
     parts = [
-        _only_in([month for month in ALL_MONTHS if by_month[month] == seconds], moved)
+        _limit_to_months([month for month in ALL_MONTHS if by_month[month] == seconds], moved)
         for seconds, moved in zip(shifts, whole, strict=True)
     ]
     changes_day = any(
@@ -64,13 +74,13 @@ def moved_to_zone(timing: Timing, zone: ZoneInfo, to: ZoneInfo, now: datetime) -
         for hour, minute in product(calendar.hours, calendar.minutes)
     )
     seams = [m for m in ALL_MONTHS if changes_day and by_month[m] != by_month[(m - 2) % 12 + 1]]
-    misses = list(_misses(timing, zone, ahead, by_month, lead))
+    misses = list(_find_misses(timing, zone, ahead, by_month, lead))
     calendars = sum(parts, ())
     is_seasonal = bool(misses) or sum(map(bool, parts)) > 1
     return Moved(timing_of(calendars), is_seasonal, misses, seams if is_seasonal else [])
 
 
-def _only_in(months: list[int], timing: Timing) -> tuple[Calendar, ...]:
+def _limit_to_months(months: list[int], timing: Timing) -> tuple[Calendar, ...]:
     limited = (
         replace(calendar, months=tuple(month for month in calendar.months if month in months))
         for calendar in calendars_of(timing)
@@ -81,7 +91,10 @@ def _only_in(months: list[int], timing: Timing) -> tuple[Calendar, ...]:
 def _usual_shifts(
     timing: Timing, zone: ZoneInfo, to: ZoneInfo, start: int, lead: timedelta
 ) -> dict[int, int]:
-    """For each month of a clock `lead` ahead, how far `to` is ahead on most days with a run."""
+    """Return, for each month, the seconds that `to` is ahead of `zone` on most days with a run.
+
+    `start` is the first year to sample. `lead` is added to a run's time to decide its month.
+    """
     times = [datetime(start, month, 15, tzinfo=zone) for month in ALL_MONTHS]
     for calendar in filter(Calendar.ever_runs, calendars_of(timing)):
         for year, month in product(calendar.years or range(start, start + _YEARS), calendar.months):
@@ -98,7 +111,7 @@ def _usual_shifts(
     return {month: counted.most_common(1)[0][0] for month, counted in counts.items()}
 
 
-def _misses(
+def _find_misses(
     timing: Timing, zone: ZoneInfo, ahead: list[Season], by_month: dict[int, int], lead: timedelta
 ) -> Iterator[Miss]:
     start = ahead[0].start
@@ -125,7 +138,10 @@ def _first_and_last_runs(
 
 
 def notes_on_misses(moved: Moved, words: Words) -> Iterator[str]:
-    """Notes on the runs that come early or late, for one year. Later years' dates differ a bit."""
+    """Yield notes on the runs that a change of zone makes early, late, lost or doubled.
+
+    Only the first year is covered. The dates of later years differ slightly.
+    """
     if moved.seams:
         yield words.say(
             "conversion",

@@ -1,4 +1,4 @@
-"""What to know before using the lines: the ways in which a scheduler differs beyond wall times."""
+"""Notes for a conversion, on how the target scheduler behaves differently from the source."""
 
 from collections.abc import Iterator, Mapping, Sequence
 from datetime import UTC, datetime
@@ -77,7 +77,10 @@ def notes_on_clock_changes(
     to_zone: ZoneInfo | None,
     words: Words,
 ) -> Iterator[str]:
-    """How the two differ at clock changes that touch a run. With no zone, tries common ones."""
+    """Yield notes on how the source and target schedulers treat runs at clock changes differently.
+
+    If the schedule's zone is unknown, a few common zones with DST are checked instead.
+    """
     say = partial(words.say, dialect=to.title)
     now = datetime.now(UTC)
     target = Union(tuple(calendar for line in lines for calendar in calendars_of(line)))
@@ -101,21 +104,24 @@ def notes_on_clock_changes(
             elif old and not hit.change.is_gap:
                 if hit.rule.overlap != old.rule.overlap:
                     yield say(*_OVERLAP_NOTES[hit.rule.overlap], source=source.dialect.title)
-            elif old and hit.rule.gap != old.rule.gap and _stand_in(hit) != _stand_in(old):
+            elif old and hit.rule.gap != old.rule.gap and _make_up_run(hit) != _make_up_run(old):
                 yield _gap_note({hit.rule.gap: to.title, old.rule.gap: source.dialect.title}, words)
-            elif old and _stand_in(hit) and hit.last_moved_to != old.last_moved_to:
+            elif old and _make_up_run(hit) and hit.last_moved_to != old.last_moved_to:
                 yield say(*_RUNS_DIFFER, zone=words.literal(hit.zone.key))
 
 
-def _stand_in(hit: Hit) -> datetime | None:
-    """The instant, in UTC, of the extra run that stands in for those in a gap."""
+def _make_up_run(hit: Hit) -> datetime | None:
+    """Return the UTC time of the extra run that makes up for runs in a skipped hour, if any."""
     if hit.effect != "moved" or hit.calendar.has_time(hit.moved_to):
         return None
     return hit.moved_to - hit.change.after
 
 
 def _gap_note(titles: Mapping[str, str], words: Words) -> str:
-    """`titles` has the two schedulers by their rule for a gap."""
+    """Explain how two schedulers differ when the clocks jump forward past a run.
+
+    `titles` maps each one's rule ("skip", "move" or "shift") to the scheduler's name.
+    """
     if "shift" in titles:
         return words.say(
             "conversion",

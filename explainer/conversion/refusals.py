@@ -1,4 +1,4 @@
-"""What a dialect cannot express, in words."""
+"""Error messages for schedules that the target dialect cannot express."""
 
 from datetime import UTC, datetime
 

@@ -1,4 +1,4 @@
-"""A whole conversion: the lines, what to know about them, and where to paste them."""
+"""Builds the result of a conversion: the expressions, notes on them, and a snippet to paste."""
 
 from contextlib import suppress
 from datetime import UTC, datetime
@@ -49,19 +49,22 @@ def conversion_of(
     to_timezone: TimeZone | None = None,
     by_season: bool = False,
 ) -> Conversion:
-    """Convert a schedule that runs in `timezone`, if that is known. Raises a worded ScheduleError.
+    """Convert a schedule to dialect `to`, or raise a `ScheduleError` with a translated message.
 
-    Where no lines in `to_timezone` are exact all year, a target with a zone setting keeps the
-    source's zone. With `by_season` it gets lines for each season instead.
+    `timezone` is the zone that the schedule runs in, if known, and `to_timezone` the zone to move
+    its times to. If no lines in `to_timezone` are exact all year, a target that has a zone setting
+    keeps the source's zone. With `by_season`, it gets separate lines for summer and winter instead.
     """
     to_zone: ZoneInfo | None
     try:
         zone = source_zone(parsed, timezone)
         if wanted := _target_zone(parsed, zone, to, to_timezone):
             zone = zone or zone_named("UTC")
-            expressions, to_zone, notes = _moved(parsed, zone, to, wanted, by_season, words)
+            expressions, to_zone, notes = _convert_to_zone(
+                parsed, zone, to, wanted, by_season, words
+            )
         else:
-            expressions, to_zone, notes = _expressions(parsed, to), zone, []
+            expressions, to_zone, notes = _convert_in_same_zone(parsed, to), zone, []
     except ScheduleError as error:
         error.dialect = error.dialect or to.name
         raise worded(error, words) from None
@@ -95,7 +98,10 @@ def source_zone(parsed: Parsed, timezone: TimeZone | None) -> ZoneInfo | None:
 def _target_zone(
     parsed: Parsed, zone: ZoneInfo | None, to: Dialect, to_timezone: TimeZone | None
 ) -> ZoneInfo | None:
-    """The zone to move the times into, if any: the one asked for, or UTC if it must be."""
+    """Return the zone that the times must be moved into, or None if they can stay as they are.
+
+    That is `to_timezone`, or UTC if the target scheduler cannot be given the schedule's zone.
+    """
     wanted = zone_from(to_timezone, "to_timezone") if to_timezone else None
     if wanted and wanted.key != "UTC" and to.zone_place == "none":
         raise ScheduleError("only-utc", field="to_timezone")
@@ -105,10 +111,13 @@ def _target_zone(
     return wanted if calendars_of(parsed.timing) and not (zone and wanted is zone) else None
 
 
-def _moved(
+def _convert_to_zone(
     parsed: Parsed, zone: ZoneInfo, to: Dialect, wanted: ZoneInfo, by_season: bool, words: Words
 ) -> tuple[list[str], ZoneInfo, list[str]]:
-    """The lines, the zone that they are for, and what to say of the move."""
+    """Convert a schedule into the zone `wanted`, and return the expressions, their zone and notes.
+
+    If that cannot be exact and the target has a zone setting, the original zone is kept.
+    """
     calendars = calendars_of(parsed.timing)
     if len({calendar.zone for calendar in calendars}) > 1:
         raise ScheduleError("cannot-mix-zones")
@@ -127,7 +136,8 @@ def _moved(
             return expressions, wanted, [*notes, *notes_on_misses(moved, words)]
     except ScheduleError:
         if not can_stay:
-            expressions_for(parsed, to)  # a fault that the move did not cause is named first
+            # if the conversion fails in any zone, raise that error instead
+            expressions_for(parsed, to)
             raise ScheduleError("cannot-shift", zone=wanted.key) from None
     if to.zone_place in ZONE_IN_LINE:
         named = tuple(replace(calendar, zone=iana_name(zone)) for calendar in calendars)
@@ -141,8 +151,12 @@ def _moved(
     return expressions_for(parsed, to), zone, [note]
 
 
-def _expressions(parsed: Parsed, to: Dialect) -> list[str]:
-    """Within one dialect, H stays H, and what cannot be written anew stays as it was."""
+def _convert_in_same_zone(parsed: Parsed, to: Dialect) -> list[str]:
+    """Convert a schedule to dialect `to` without changing its zone.
+
+    If `to` is the schedule's own dialect, the original text is kept when it has a hashed (`H`)
+    field, cannot be rewritten, or would need more lines.
+    """
     if to is not parsed.dialect or not parsed.fields or parsed.untested:
         return expressions_for(parsed, to)
     is_hashed = any(term.kind == "hash" for field in parsed.fields for term in field.terms)

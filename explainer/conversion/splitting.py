@@ -1,4 +1,4 @@
-"""From calendars to calendars that a dialect can write as one line each, with no run in two."""
+"""Splits calendars into ones that a dialect can write as one line each, without overlap."""
 
 from collections.abc import Sequence
 from itertools import combinations
@@ -35,9 +35,9 @@ def lines_of(calendars: Sequence[Calendar], to: Dialect) -> list[Calendar]:
             raise ScheduleError("cannot-say-years")
     ways = []
     if len(calendars) == 1 or not _overlap(calendars):
-        ways.append(_lines_of_each)
+        ways.append(_split_each)
     if len(calendars) > 1 and len({calendar.years for calendar in calendars}) == 1:
-        ways.append(_lines_regrouped)
+        ways.append(_regroup_by_times)
     found, errors = [], []
     for way in ways:
         try:
@@ -53,19 +53,19 @@ def too_many_lines() -> ScheduleError:
     return ScheduleError("needs-too-many-lines", limit=MAX_LINES)
 
 
-def _lines_of_each(calendars: Sequence[Calendar], to: Dialect) -> list[Calendar]:
+def _split_each(calendars: Sequence[Calendar], to: Dialect) -> list[Calendar]:
     lines: list[Calendar] = []
     for calendar in calendars:
-        lines += _lines_of_one(calendar, to)
+        lines += _split_one(calendar, to)
         if len(lines) > MAX_LINES:
             raise too_many_lines()
     return lines
 
 
-def _lines_of_one(calendar: Calendar, to: Dialect) -> list[Calendar]:
+def _split_one(calendar: Calendar, to: Dialect) -> list[Calendar]:
     days = calendar.days.plain()
     as_it_is = [replace(calendar, days=days)] if fits_one_line(days, to) else []
-    # Dates that must also be a weekday often have a better name, such as `MON#1`.
+    # Dates combined with a weekday often have a clearer form: `MON#1` for Monday the 1st to 7th.
     if as_it_is and (days.either or not days.sets_both_fields or not calendar.has_dates()):
         return as_it_is
     if not calendar.has_dates():
@@ -83,7 +83,10 @@ def _lines_of_one(calendar: Calendar, to: Dialect) -> list[Calendar]:
 
 
 def _year_by_year(calendar: Calendar) -> list[Calendar]:
-    """In a known year, any day is a plain date."""
+    """Rewrite a calendar that is limited to certain years as plain dates for each of those years.
+
+    For example, "the last Friday" is a known date once the year and month are known.
+    """
     years_of: dict[tuple[int, tuple[int, ...]], tuple[int, ...]] = {}
     for year in calendar.years or ():
         dates = {month: calendar.dates_in(year, month) for month in calendar.months}
@@ -110,12 +113,12 @@ def _day_lines(
     raise too_many_lines() if found else ScheduleError("cannot-say-days", calendar=hard[0])
 
 
-def _times_of(calendar: Calendar) -> int:
+def _times_mask(calendar: Calendar) -> int:
     return times_in(calendar.seconds, calendar.minutes, calendar.hours)
 
 
 def _overlap(calendars: Sequence[Calendar]) -> bool:
-    sets = [(_times_of(each), cells_of(each.days, each.months), each.years) for each in calendars]
+    sets = [(_times_mask(each), cells_of(each.days, each.months), each.years) for each in calendars]
     return any(
         times & other_times
         and days & other_days
@@ -124,12 +127,15 @@ def _overlap(calendars: Sequence[Calendar]) -> bool:
     )
 
 
-def _lines_regrouped(calendars: Sequence[Calendar], to: Dialect) -> list[Calendar]:
-    """Group the times of day by the days on which any of the calendars has them."""
+def _regroup_by_times(calendars: Sequence[Calendar], to: Dialect) -> list[Calendar]:
+    """Rewrite several calendars as lines that do not overlap.
+
+    Times of day that run on the same days are grouped, and each group gets its own lines.
+    """
     # Each group: its days, its times, and the calendars behind them.
     groups: dict[int, tuple[int, list[Calendar]]] = {0: (-1, [])}
     for calendar in calendars:
-        own_times, own_days = _times_of(calendar), cells_of(calendar.days, calendar.months)
+        own_times, own_days = _times_mask(calendar), cells_of(calendar.days, calendar.months)
         earlier, groups = groups, {}
         for days, (times, sources) in earlier.items():
             for key, part, behind in (

@@ -1,7 +1,8 @@
-"""Days that a scheduler cannot say, as a wider line and a shell test that stops the other runs.
+"""Works around days that a scheduler cannot express, with a broader schedule and a shell test.
 
-The tests are POSIX shell for GNU's or BusyBox's `date`. They count days from midnight of the local
-date, taken as UTC, because `date -d tomorrow` is not in BusyBox and can slip at a clock change.
+The test stops the job on the unwanted days. It is POSIX shell for GNU's or BusyBox's `date`. It
+counts days from midnight of the local date, taken as UTC, because `date -d tomorrow` is not in
+BusyBox and can slip at a clock change.
 """
 
 from collections.abc import Sequence
@@ -24,7 +25,7 @@ from explainer.engine.zones import iana_name, zone_named
 from explainer.errors import ScheduleError, Workaround
 from explainer.syntax import Dialect, Parsed
 
-# The refusals for which a date test may be the answer.
+# The error codes for which a date test may be a workaround.
 NEEDS_DATE_TEST = (
     "cannot-say-days",
     "cannot-say-interval",
@@ -40,7 +41,10 @@ _MOST_DAYS_BEFORE_LAST = 27  # beyond this, the first of a month may be that of 
 def workaround_for(
     timing: Timing, to: Dialect, zone: ZoneInfo | None, now: datetime
 ) -> Workaround | None:
-    """Return None if the scheduler runs no shell command, or if one test cannot do it."""
+    """Build a broader schedule plus a shell date test that together run exactly at `timing`.
+
+    Return None if the scheduler runs no shell commands, or if one test cannot select the days.
+    """
     calendars = [replace(each, zone=None) for each in calendars_of(timing) if each.ever_runs()]
     name = iana_name(zone) if zone and to.zone_place != "machine" else None
     if not (to.tested_snippet and calendars) or (zone and not name and to.zone_place != "machine"):
@@ -60,7 +64,11 @@ def workaround_for(
 
 
 def with_own_test(parsed: Parsed, zone: ZoneInfo | None, now: datetime) -> str | None:
-    """Write a schedule that a date test narrows as a paste that has nothing of its command."""
+    """Write a snippet for a job whose command has a date test, without revealing the command.
+
+    The snippet has the job's expression and an equivalent generated test. Return None if there is
+    no such test.
+    """
     to, calendars = parsed.dialect, calendars_of(parsed.timing)
     name = iana_name(zone) if zone and to.zone_place != "machine" else None
     first = first_run(parsed.timing, zone, now)
@@ -97,7 +105,7 @@ def first_run(timing: Timing, zone: ZoneInfo | None, now: datetime) -> datetime 
 def starting_next(
     calendars: Sequence[Calendar], length: int, zone: ZoneInfo, now: datetime
 ) -> Timing:
-    """Put daily or weekly calendars in a cycle of `length` days that has their next run."""
+    """Make daily or weekly calendars repeat every `length` days, starting with their next run."""
     first = first_run(timing_of(calendars), zone, now) or now
     day = first.toordinal() - (0 if length % WEEK else first.weekday())
     return timing_of([replace(each, rhythm=DayCycle(length, day % length)) for each in calendars])
@@ -106,7 +114,10 @@ def starting_next(
 def date_test_for(
     calendars: Sequence[Calendar], zone: str | None, first: date | None
 ) -> str | None:
-    """Write a test that succeeds on just the calendars' days. A cycle counts from `first`."""
+    """Write a shell test that succeeds only on the calendars' days, or return None if none can.
+
+    A cycle such as "every 3 days" is counted from the date `first`.
+    """
     by_times: dict[object, int] = {}
     for each in calendars:
         times = each.seconds, each.minutes, each.hours
@@ -130,7 +141,10 @@ def date_test_for(
 
 
 def _plain_parts(cells: int, calendars: Sequence[Calendar]) -> list[Dates] | None:
-    """Spell days with only weekdays, dates and distances from the month's end."""
+    """Express a set of days using only weekdays, dates and distances from the month's end.
+
+    These are what a `date` test can check. Return None if they are not enough.
+    """
     days, months = _wider_days(calendars)
     last_week = Days(0, days.weekdays, tuple(map(LastDay, range(WEEK))))
     is_last_week = cells == cells_of(last_week, months)
@@ -138,7 +152,10 @@ def _plain_parts(cells: int, calendars: Sequence[Calendar]) -> list[Dates] | Non
 
 
 def _wider_days(calendars: Sequence[Calendar]) -> Dates:
-    """Return the dates, or else the weekdays, on which the job has to be started."""
+    """Return simple days and months that include every day on which the calendars run.
+
+    The days are either dates or weekdays, whichever starts the job less often.
+    """
     cells = union(cells_of(each.days, each.months) for each in calendars)
     dates = mask_of(day for day in range(1, 32) if cells & cells_of(Days(1 << day)))
     weekdays = mask_of(day for day in range(WEEK) if cells & cells_of(Days(weekdays=1 << day)))
@@ -148,7 +165,10 @@ def _wider_days(calendars: Sequence[Calendar]) -> Dates:
 
 
 def _any_of(alternatives: list[list[str]]) -> list[str]:
-    """Join lists of conditions, of which one must hold in full, into one such list."""
+    """Combine alternatives with the shell's `||`.
+
+    Each, like the result, is a list to join with `&&`.
+    """
     if len(alternatives) == 1:
         return alternatives[0]
     groups = (each[0] if len(each) == 1 else f"{{ {' && '.join(each)}; }}" for each in alternatives)
@@ -156,7 +176,7 @@ def _any_of(alternatives: list[list[str]]) -> list[str]:
 
 
 def _between(number: str, low: int, high: int, limit: int) -> list[str]:
-    """Write the conditions for a number that goes from 1 to `limit`."""
+    """Write shell tests for `low <= number <= high`, where `number` is always from 1 to `limit`."""
     if low == high:
         return [f'[ "{number}" -eq {low} ]']
     return [f'[ "{number}" -ge {low} ]'] * (low > 1) + [f'[ "{number}" -le {high} ]'] * (

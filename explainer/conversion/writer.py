@@ -1,4 +1,4 @@
-"""From a schedule's values to expressions in any dialect: exactly the same times, or an error."""
+"""Writes a schedule as expressions in any dialect, with exactly the same times or else an error."""
 
 from contextlib import suppress
 from datetime import datetime
@@ -25,13 +25,20 @@ from explainer.syntax.writer import calendar_text, interval_in
 
 
 def expressions_for(parsed: Parsed, to: Dialect) -> list[str]:
-    """Lines that together have the same wall times, none twice. Raises ScheduleError."""
+    """Return expressions in dialect `to` that together run at the same local times as `parsed`.
+
+    No run is in two of them. Raise `ScheduleError` if the dialect cannot express the schedule.
+    """
     keeps_clock_rule = parsed.dialect.follows_clock in ("leading-star", "every-hour")
     return write(parsed.timing, to, keeps_clock_rule)
 
 
 def write(timing: Timing, to: Dialect, keeps_clock_rule: bool = False) -> list[str]:
-    """With `keeps_clock_rule`, a wildcard job stays one and a fixed-time job stays one."""
+    """Write a timing as expressions in dialect `to`, or raise `ScheduleError` if it cannot be done.
+
+    At clock changes, Unix cron treats a job whose minute or hour starts with `*` differently from a
+    fixed-time job. With `keeps_clock_rule`, the expressions keep the job's kind.
+    """
     try:
         if isinstance(timing, Interval):
             if not (text := interval_in(to, timing.seconds)):
@@ -47,15 +54,18 @@ def write(timing: Timing, to: Dialect, keeps_clock_rule: bool = False) -> list[s
     except ScheduleError as error:
         error.dialect = to.name
         if error.code == "would-fire-twice":
-            error.fix = _plain_lines(calendars_of(timing), to)
+            error.fix = _overlapping_lines(calendars_of(timing), to)
             error.values["calendars"] = calendars_of(timing)
         elif isinstance(timing, Interval):
-            error.fix = _on_the_clock(timing.seconds, to)
+            error.fix = _interval_as_cron(timing.seconds, to)
         raise
 
 
-def _plain_lines(calendars: tuple[Calendar, ...], to: Dialect) -> str | None:
-    """A line for the dates and one for the weekdays, which both run on a day that is in both."""
+def _overlapping_lines(calendars: tuple[Calendar, ...], to: Dialect) -> str | None:
+    """Write separate lines for the dates and the weekdays, to suggest when no exact lines exist.
+
+    A day that matches both lines runs twice. Return None if even these cannot be written.
+    """
     parts = []
     for calendar in calendars:
         days = calendar.days
@@ -69,8 +79,11 @@ def _plain_lines(calendars: tuple[Calendar, ...], to: Dialect) -> str | None:
     return None
 
 
-def _on_the_clock(seconds: int, to: Dialect) -> str | None:
-    """The line with the same rhythm, counted from midnight, if there is one."""
+def _interval_as_cron(seconds: int, to: Dialect) -> str | None:
+    """Write an interval as an expression counted from midnight, such as `*/15 * * * *`.
+
+    Return None if the interval does not divide a day, or if it needs several lines.
+    """
     if DAY % seconds:
         return None
     grid, *others = grids_of(every(seconds, 0, DAY - 1))
@@ -85,7 +98,7 @@ def _write_calendars(
     keeps = keeps_clock_rule and to.follows_clock == "leading-star"
     lines = lines_of(calendars, to)
     texts = [
-        _read_back(line, to, line.clock_rule == FOLLOW_THE_CLOCK if keeps else None)
+        _write_and_verify(line, to, line.clock_rule == FOLLOW_THE_CLOCK if keeps else None)
         for line in lines
     ]
     if max(map(len, texts)) > to.style.longest_expression:
@@ -98,7 +111,7 @@ def _write_calendars(
     return texts
 
 
-def _read_back(line: Calendar, to: Dialect, wildcard: bool | None) -> str:
+def _write_and_verify(line: Calendar, to: Dialect, wildcard: bool | None) -> str:
     text = calendar_text(line, to, wildcard)
     # Some limits and defects are known only to the parser, so read the line back.
     try:

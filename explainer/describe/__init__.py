@@ -1,4 +1,4 @@
-"""From schedules, errors and clock changes to sentences, in each language that has a catalog."""
+"""Describes schedules, errors and clock changes in each language that has a translation."""
 
 from explainer.describe.locales import available_tags, is_full, negotiate, words_for
 from explainer.describe.words import Words

@@ -1,4 +1,4 @@
-"""Times of day: as a label, and in each role that a description gives them."""
+"""Formats times of day for a locale, both as plain labels and inside sentences."""
 
 import re
 from datetime import time
@@ -21,18 +21,24 @@ _ROLES = {
     # Translators: {time} is the hour's start. You may use its {number}, 0 to 23, instead.
     "hour": message("an hour in a list", "{time}|midnight|noon"),
 }
-_MINUTE, _SECOND = "<1>", "<2>"  # their places in a template
+_MINUTE, _SECOND = "<1>", "<2>"  # placeholders in a time template
 _TWO_DIGITS = [f"{number:02}" for number in range(60)]
 _LAST_SPOKEN = [number % 10 or number for number in range(60)]
 
 
 def with_slots(pattern: str, slots: dict[str, str]) -> str:
-    """A CLDR pattern with some fields replaced. What stands in quotes is no field."""
+    """Replace the fields of a CLDR date or time pattern that are keys of `slots`.
+
+    For example, `H:mm` with `{"mm": "<1>"}` gives `H:<1>`. Quoted literal text is left alone.
+    """
     return re.sub(r"'[^']*'|(\w)\1*", lambda part: slots.get(part[0], part[0]), pattern)
 
 
 class TimeFormatter:
-    """Babel takes long to format a time, so each hour's wording is kept as a template."""
+    """Formats times of day for one locale, on its usual clock or a forced 12 or 24-hour one.
+
+    Babel is slow, so each hour is formatted once, as a template for the minutes and seconds.
+    """
 
     def __init__(self, messages: Messages, locale: Locale, forced: str | None) -> None:
         self._messages, self._locale, self._forced = messages, locale, forced
@@ -43,7 +49,11 @@ class TimeFormatter:
         return text if second is None else text.replace(_SECOND, _TWO_DIGITS[second])
 
     def phrase(self, role: TimeRole, seconds: int, with_seconds: bool = False) -> str:
-        """A time, given in seconds since midnight, as it stands in a description."""
+        """Format a time, given in seconds since midnight, for use in a sentence.
+
+        `role` is its place in the sentence, such as after "at" or "from", which some languages
+        inflect. The result may be a word, such as "noon".
+        """
         minute, second = seconds // 60 % 60, seconds % 60
         text = self._phrases(role, seconds // 3600, _LAST_SPOKEN[second or minute], with_seconds)
         text = text.replace(_MINUTE, _TWO_DIGITS[minute])

@@ -1,4 +1,4 @@
-"""What a clock change does to a schedule, in words."""
+"""Messages that explain how a clock change (such as DST) affects a schedule's runs."""
 
 from explainer.describe.words import Words, message
 from explainer.engine.effects import Drift, Hit
@@ -12,7 +12,7 @@ _MARKS = {
 _JUMP = message("clock change", "On {date}, clocks in {zone} jump from {old} to {new}.")
 _GO_BACK = message("clock change", "On {date}, clocks in {zone} go back from {old} to {new}.")
 _SAME_RHYTHM = message("clock change", "The time between runs stays the same.")
-# For one run, and for several.
+# Each outcome has one message for a single run and one for several runs.
 _OUTCOMES = {
     "skipped": (
         message("clock change", "The {time} run is skipped."),
@@ -50,6 +50,7 @@ _EARLIER = message(
 
 
 def hit_message(hit: Hit, words: Words) -> str:
+    """Say when the clocks change, and what happens to the runs in the skipped or repeated time."""
     change = hit.change
     cause = words.say(
         *(_JUMP if change.is_gap else _GO_BACK),
@@ -71,6 +72,7 @@ def hit_message(hit: Hit, words: Words) -> str:
 
 
 def drift_message(drift: Drift, view_zone: str, words: Words) -> str:
+    """Say how far a clock change shifts the runs, as seen from the user's own zone, `view_zone`."""
     later_by = int(drift.later_by.total_seconds())
     return words.say(
         *(_LATER if later_by > 0 else _EARLIER),
@@ -82,5 +84,7 @@ def drift_message(drift: Drift, view_zone: str, words: Words) -> str:
 
 
 def mark_label(mark: str, words: Words) -> str:
-    """A short label for a run that a clock change touches."""
+    """Return the short label for a run affected by a clock change, such as "moved by a clock
+    change".
+    """
     return words.own.say(*_MARKS[mark])

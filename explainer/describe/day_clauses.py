@@ -28,7 +28,10 @@ _LONGEST = [0, *(monthrange(_LEAP_YEAR, month)[1] for month in range(1, 13))]
 
 
 def day_clause(phrase: DayPhrase, words: Words, months: tuple[int, ...] = ()) -> str:
-    """The days of every month, or of just these."""
+    """Describe the days of a schedule, such as "on the 1st of the month" or "every Monday".
+
+    If `months` are given, the clause names them too: "on March 1 and June 1".
+    """
     if isinstance(phrase, Weekdays):
         clause = _weekdays(phrase.weekdays, words)
         if not months:
@@ -73,13 +76,16 @@ def _weekdays(weekdays: Named, words: Words) -> str:
 
 
 def weekdays_of_a_rhythm(weekdays: tuple[int, ...], words: Words) -> str:
-    """Weekdays without "every", which reads badly after "every 5 minutes"."""
+    """Describe weekdays as "on Mondays", for use after a phrase such as "every 5 minutes"."""
     shown = words.all_of([words.names.weekdays["on"][weekday] for weekday in weekdays])
     return words.say("weekdays of a rhythm", "on {weekdays}", weekdays=shown, count=len(weekdays))
 
 
 def cycle_clause(cycle: DayCycle, days: DayPhrase | None, words: Words) -> str:
-    """Word "every 3 days" or "every 2 weeks on Thursdays", with any other limit on the days."""
+    """Describe a cycle such as "every 3 days" or "every 2 weeks on Thursdays".
+
+    `days` is any further limit on the days, which is included in the clause.
+    """
     if not cycle.weeks:
         clause = every(cycle.length * DAY, words)
         return _only_if(clause, days, words) if days else clause
@@ -101,7 +107,7 @@ def cycle_clause(cycle: DayCycle, days: DayPhrase | None, words: Words) -> str:
 
 
 def year_count_clause(count: YearCount, words: Words) -> str:
-    """Word a limit such as "in odd-numbered weeks (ISO)"."""
+    """Describe a limit on the week number or day of the year: "in odd-numbered weeks (ISO)"."""
     numbering = words.literal("ISO" if count.numbering == "V" else f"%{count.numbering}")
     if count.step == 2 and count.numbering != "j":
         # Translators: {numbering} is the name of a way to number weeks, such as "ISO".
@@ -136,7 +142,7 @@ def _only_if(dates: str, condition: DayPhrase, words: Words) -> str:
 
 
 def only_date(phrase: MonthDays) -> int | None:
-    """The day of the month, if the phrase is just one."""
+    """Return the day of the month if the phrase names exactly one, or else None."""
     if phrase.forms or not isinstance(phrase.dates, Listed):
         return None
     first, last = phrase.dates.stretches[0][0], phrase.dates.stretches[-1][1]
@@ -144,7 +150,10 @@ def only_date(phrase: MonthDays) -> int | None:
 
 
 def _whole_dates(phrase: MonthDays, months: tuple[int, ...], words: Words) -> str | None:
-    """On March 1 and June 1."""
+    """Describe one day of a few months as full dates, such as "on March 1 and June 1".
+
+    Return None if the phrase has several days, there are too many months, or none has that day.
+    """
     if len(months) > _MAX_WHOLE_DATES or not (day := only_date(phrase)):
         return None
     names = words.names
@@ -195,7 +204,11 @@ def _month_days(phrase: MonthDays, words: Words) -> str:
         dates = words.all_of(singles)
         parts.append(words.say("days", "on the {dates}", dates=dates, count=len(singles)))
     if phrase.forms:
-        parts += [_form(form, words) for form in phrase.forms if not isinstance(form, LastDay)]
+        parts += [
+            _special_day_clause(form, words)
+            for form in phrase.forms
+            if not isinstance(form, LastDay)
+        ]
         parts += _last_days([f.before for f in phrase.forms if isinstance(f, LastDay)], words)
     return words.all_of(parts)
 
@@ -223,7 +236,7 @@ def _last_days(before_the_last: list[int], words: Words) -> Iterator[str]:
             )
 
 
-def _form(form: NthWeekday | LastWeekday | NearestWeekday, words: Words) -> str:
+def _special_day_clause(form: NthWeekday | LastWeekday | NearestWeekday, words: Words) -> str:
     match form:
         case NthWeekday():
             return words.names.nth_weekdays[form.nth - 1][form.weekday]

@@ -1,4 +1,4 @@
-"""Errors in words: the field, the value, and what is allowed."""
+"""The message for each error code. It names the field, the bad value and what is allowed."""
 
 from collections.abc import Iterable, Mapping
 
@@ -146,11 +146,14 @@ _EXAMPLES = {
 def put_in_words(
     error: ScheduleError, words: Words, messages: Mapping[str, tuple[str, str]] = MESSAGES
 ) -> ScheduleError:
-    """Fill in the error's message. A layer with codes of its own passes their `messages`."""
+    """Set `error.message` to the translated message for its code, and return the error.
+
+    A package that has error codes of its own passes their texts as `messages`.
+    """
     is_ambiguous = error.code in _AMBIGUOUS and error.values.get("choices")
     code = _AMBIGUOUS[error.code] if is_ambiguous else error.code
     context, text = messages.get(code) or MESSAGES[code]
-    error.message = words.say(context, text, **_values(error, words))
+    error.message = words.say(context, text, **_placeholder_values(error, words))
     if not is_ambiguous and (suggestion := error.values.get("suggestion")):
         add_suggestion(error, words.literal(suggestion), words)
     return error
@@ -163,14 +166,14 @@ def add_suggestion(error: ScheduleError, suggestion: str, words: Words) -> None:
 
 
 def shown(text: str, words: Words) -> str:
-    """A user's text inside a message: cut short, and with nothing that a terminal would obey."""
+    """Quote a user's text for use in a message, shortened and with control characters escaped."""
     if len(text) > _SHOWN_CHARACTERS:
         text = f"{text[:_SHOWN_CHARACTERS]}…"
     printable = "".join(c if c.isprintable() else ascii(c)[1:-1] for c in text)
     return words.quoted(printable)
 
 
-def _values(error: ScheduleError, words: Words) -> dict[str, object]:
+def _placeholder_values(error: ScheduleError, words: Words) -> dict[str, object]:
     def choices(names: Iterable[str]) -> str:
         return words.one_of([words.literal(name) for name in names])
 

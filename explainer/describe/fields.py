@@ -1,4 +1,4 @@
-"""Each field's name, its allowed values, and its own line of explanation."""
+"""Describes a single cron field: its name, its allowed values and what its text matches."""
 
 from collections.abc import Sequence
 
@@ -34,7 +34,10 @@ _UNLIMITED = {
 
 
 def field_label(name: str, words: Words) -> str:
-    """As it stands inside a message. Beside the field's own line, pass `words.own`."""
+    """Return a field's translated name, such as "day of month", for use inside a message.
+
+    To label the field's own description, pass `words.own`, so that both are in one language.
+    """
     return words.say(*_LABELS[name])
 
 
@@ -43,7 +46,7 @@ def field_order(dialect: Dialect, words: Words) -> str:
 
 
 def allowed_values(field: Field, words: Words) -> str:
-    """`0–59`, or `1–12 or JAN–DEC`."""
+    """Format the values that a field accepts, such as `0–59` or `1–12 or JAN–DEC`."""
     allowed = [f"{field.low}–{field.high}"]
     if names := sorted(field.names, key=lambda name: (field.names[name], len(name))):
         allowed.append(f"{names[0]}–{names[-1][:3]}")
@@ -52,7 +55,7 @@ def allowed_values(field: Field, words: Words) -> str:
 
 def describe_field(field: ParsedField, words: Words, is_example: bool = False) -> str:
     words = words.own
-    if is_example and (picks := _picks(field)):
+    if is_example and (picks := _hashed_terms(field)):
         ranges = words.all_of([_picked_range(term, words) for term in picks])
         clause: str | None = _picked_rhythm([field], words) or words.say(
             "field", "Picked from {ranges} by the job's name", ranges=ranges
@@ -63,11 +66,14 @@ def describe_field(field: ParsedField, words: Words, is_example: bool = False) -
 
 
 def picked_times(fields: Sequence[ParsedField], words: Words) -> str:
-    """What is known of a schedule whose values are picked by a job's name that was not given."""
+    """Describe the ranges from which hashed (`H`) fields pick their values.
+
+    This is all that can be said when the job's name, which decides the values, is unknown.
+    """
     ranges = dict.fromkeys(
         f"{field_label(field.name, words)} {_picked_range(term, words)}"
         for field in fields
-        for term in _picks(field)
+        for term in _hashed_terms(field)
     )
     return _picked_rhythm(fields, words) or words.say(
         "sentence",
@@ -76,13 +82,16 @@ def picked_times(fields: Sequence[ParsedField], words: Words) -> str:
     )
 
 
-def _picks(field: ParsedField) -> list[Term]:
+def _hashed_terms(field: ParsedField) -> list[Term]:
     return [term for term in field.terms if term.kind == "hash"]
 
 
 def _picked_rhythm(fields: Sequence[ParsedField], words: Words) -> str | None:
-    """For `H/15`, where the name picks only the minute at which an even rhythm starts."""
-    match [field for field in fields if _picks(field)]:
+    """Describe a hashed minute step such as `H/15`, where the job's name picks only the start.
+
+    Return None if any other field is hashed, or if the step does not divide an hour.
+    """
+    match [field for field in fields if _hashed_terms(field)]:
         case [ParsedField(name="minute", terms=(Term(first=0, last=59, step=int(step)),))] if (
             60 % step == 0 and step < 60
         ):

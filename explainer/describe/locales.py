@@ -1,4 +1,4 @@
-"""Which catalog and which region's habits a language tag stands for."""
+"""Resolves a language tag such as `pt-BR` to a translation catalog and regional formats."""
 
 import re
 from collections.abc import Callable
@@ -33,29 +33,36 @@ def catalog_paths() -> dict[str, Path]:
 
 
 def available_tags() -> tuple[str, ...]:
-    """The source language, then each that has a catalog."""
+    """Return the supported language tags: English first, then each language with a catalog."""
     return (SOURCE_LANGUAGE, *catalog_paths())
 
 
 def is_full(tag: str) -> bool:
-    """Whether one of `available_tags` has every message, and not just the descriptions."""
+    """Return whether a language is fully translated, as opposed to only its schedule descriptions.
+
+    `tag` must be one of `available_tags()`.
+    """
     return tag == SOURCE_LANGUAGE or catalog_paths()[tag].parent != PARTIAL_LOCALES
 
 
 @lru_cache(maxsize=256)
 def words_for(tag: str = SOURCE_LANGUAGE, clock: str | None = None) -> Words:
-    """`pt-BR` is the Portuguese catalog with Brazil's habits. `clock` forces 12 or 24 hours."""
+    """Return the translator for a language tag, or raise `ScheduleError` if there is none.
+
+    For example, `pt-BR` gives the Portuguese catalog with Brazil's date and time formats. `clock`,
+    "12" or "24", overrides the region's usual clock.
+    """
     if clock is not None and clock not in CLOCKS:
         raise ScheduleError("bad-clock", field="clock", value=clock)
     if len(tag) > _MAX_TAG or not (resolved := _resolve(tag)):
-        raise _unknown(tag)
+        raise _unknown_locale_error(tag)
     return _make_words(*resolved, clock)
 
 
 @lru_cache(maxsize=192)  # room for every language with each clock, at about 100 KB each
 def _make_words(catalog: str, locale: Locale, clock: str | None) -> Words:
-    """Make one `Words` for all spellings of a tag, since other caches are keyed by it."""
-    own = Words(locale, catalog, *_read(catalog, locale.script == "Latn"), clock)
+    """Build the translator that all spellings of a tag share, since caches are keyed by it."""
+    own = Words(locale, catalog, *_load_catalog(catalog, locale.script == "Latn"), clock)
     if is_full(catalog):
         return own
     english = Words(Locale(SOURCE_LANGUAGE), catalog, {}, int, clock)
@@ -65,7 +72,7 @@ def _make_words(catalog: str, locale: Locale, clock: str | None) -> Words:
 
 @lru_cache(maxsize=256)
 def negotiate(accept_language: str | None) -> str:
-    """The most wanted tag of an Accept-Language header that there is a catalog for."""
+    """Return the best supported language in an Accept-Language header, or else English."""
     from werkzeug.http import parse_accept_header
 
     wanted = parse_accept_header(accept_language)[:_MAX_HEADER_TAGS]
@@ -93,15 +100,15 @@ def _resolve(tag: str) -> tuple[str, Locale] | None:
 
 
 def _locale(language: str, script: str | None, territory: str | None) -> Locale:
-    """With as much of the script and the territory as CLDR has data for."""
+    """Return the Babel locale, dropping the territory and then the script if CLDR lacks them."""
     for parts in ((territory, script), (None, script)):
         with suppress(UnknownLocaleError):
             return Locale(language, *parts)
     return Locale(language)
 
 
-def _unknown(tag: str) -> ScheduleError:
-    """People also type a language's name: suggest `nl` for `Dutch`."""
+def _unknown_locale_error(tag: str) -> ScheduleError:
+    """Build the error for an unknown language tag. For a name such as `Dutch`, it suggests `nl`."""
     names = Locale(SOURCE_LANGUAGE).languages
     tags = {known: known for known in available_tags()}
     tags |= {names.get(known, known): known for known in available_tags()}
@@ -111,8 +118,11 @@ def _unknown(tag: str) -> ScheduleError:
 
 
 @cache
-def _read(catalog: str, in_latin: bool) -> tuple[Translations, Callable[[int], int]]:
-    """Read on first use, so only the languages in use cost anything."""
+def _load_catalog(catalog: str, in_latin: bool) -> tuple[Translations, Callable[[int], int]]:
+    """Load a language's `.po` file, and return its translations and its plural rule.
+
+    With `in_latin`, Serbian's Cyrillic is transliterated to Latin letters.
+    """
     if catalog == SOURCE_LANGUAGE:
         return {}, int
 

@@ -1,7 +1,8 @@
-"""One language's messages, and how values are put into them.
+"""Looks up translated messages and fills in their placeholders.
 
 Besides `{name}`, a message can hold a choice by a number: `{count:1=minute/minutes}` is "minute"
-where `count` is 1. It serves the grammar that plural rules do not cover.
+where `count` is 1, and "minutes" otherwise. Choices serve the grammar that plural rules do not
+cover.
 """
 
 import re
@@ -16,17 +17,23 @@ _CHOICE = re.compile(r"{(\w+):([^{}]*=[^{}]*)}")
 
 
 def message(context: str, text: str) -> tuple[str, str]:
-    """Marks a message in a table for extraction; `say` takes the pair."""
+    """Mark a message for translation without translating it yet, like gettext's `N_`.
+
+    Translate the returned pair later with `say(*pair)`.
+    """
     return context, text
 
 
 def plain_spaces(text: str) -> str:
-    """CLDR's narrow no-break spaces defeat searching and show as boxes in some terminals."""
+    """Replace no-break spaces with ordinary ones.
+
+    CLDR's formats contain them, but they break text search and show as boxes in some terminals.
+    """
     return text.replace("\u202f", " ").replace("\xa0", " ")
 
 
 class Messages:
-    """A message that has no translation stays English."""
+    """The translated messages of one language. A message without a translation stays in English."""
 
     def __init__(self, translations: Translations, plural_form: Callable[[int], int]) -> None:
         self._translations = translations
@@ -34,7 +41,11 @@ class Messages:
         self._fillers: dict[tuple[str, str], Filler] = {}
 
     def say(self, context: str, text: str, /, **values: object) -> str:
-        """A message. Both texts must be literals in the caller, so that they can be extracted."""
+        """Translate a message and fill in its placeholders from `values`.
+
+        `context` and `text` must be string literals in the caller, so that they can be extracted
+        into the catalogs.
+        """
         try:
             fill = self._fillers[context, text]
         except KeyError:
@@ -43,7 +54,10 @@ class Messages:
         return fill(values)
 
     def count(self, context: str, one: str, many: str, n: int, /, **values: object) -> str:
-        """A message in the plural form for `n`, which `{n}` stands for unless `values` has one."""
+        """Translate a message in the plural form for `n`, and fill in its placeholders.
+
+        `one` and `many` are the English singular and plural. `{n}` is `n`, unless `values` sets it.
+        """
         if "n" not in values:
             values["n"] = n
         if forms := self._translations.get((context, one)):

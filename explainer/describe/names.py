@@ -26,7 +26,10 @@ LISTS = {
 
 
 class Names:
-    """Weekdays count from Monday as 0; months and dates from 1."""
+    """Lookup tables of one language's names for weekdays, months, dates, minutes and seconds.
+
+    Weekdays are indexed from Monday as 0, and months and dates from 1.
+    """
 
     def __init__(self, messages: Messages) -> None:
         def listed(context: str) -> list[str]:

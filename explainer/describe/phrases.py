@@ -1,4 +1,4 @@
-"""The phrase tree: what a description says, before it is in any language.
+"""The phrase tree: the structure of a schedule's description, independent of any language.
 
 Times of day are seconds since midnight. Weekdays count from Monday as 0.
 """
@@ -13,7 +13,7 @@ from explainer.engine.spacing import Stretch
 
 
 class Progression(Struct, frozen=True):
-    """Each `step`-th value from `first` through `last`."""
+    """Evenly spaced values: `first`, `first + step` and so on, through `last`."""
 
     step: int
     first: int
@@ -21,12 +21,15 @@ class Progression(Struct, frozen=True):
 
     @property
     def goes_round(self) -> bool:
-        """For seconds or minutes: whether it starts at 0 and carries on evenly past 59."""
+        """Whether these seconds or minutes start at 0 and keep their step when they wrap past 59.
+
+        True for `*/15`, but not for `*/7`, where 56 is followed by 0.
+        """
         return self.first == 0 and self.last + self.step == 60
 
 
 class Listed(Struct, frozen=True):
-    """Single values, which are stretches of one, and longer stretches."""
+    """A list of values, held as inclusive ranges: 1, 5, 6, 7 is `((1, 1), (5, 7))`."""
 
     stretches: tuple[Stretch, ...]
 
@@ -35,39 +38,45 @@ Numbers = Progression | Listed
 
 
 class Times(Struct, frozen=True):
-    """At 8:00 AM and 8:30 PM."""
+    """A phrase that lists times of day, such as "at 8:00 AM and 8:30 PM"."""
 
     times: tuple[int, ...]
 
 
 class AllDay(Struct, frozen=True):
-    """Every 15 minutes, from midnight on; the step divides an hour."""
+    """A phrase such as "every 15 minutes", all day from midnight. The step divides an hour."""
 
     step: int
 
 
 class RoundTheClock(Struct, frozen=True):
-    """Every 4 hours, starting at midnight; the step divides a day."""
+    """A phrase such as "every 4 hours, starting at midnight". The step divides a day."""
 
     step: int
     first: int
 
 
 class Hourly(Struct, frozen=True):
-    """At 30 minutes past every hour."""
+    """A phrase for one run an hour, such as "at 30 minutes past every hour"."""
 
     minute: int
 
 
 class Windows(Struct, frozen=True):
-    """Every 15 minutes from 9:00 AM to 5:45 PM. Each window starts and ends on a run."""
+    """A phrase such as "every 15 minutes from 9:00 AM to 5:45 PM".
+
+    Each window holds the times of its first and last run.
+    """
 
     step: int
     windows: tuple[Stretch, ...]
 
 
 class Grid(Struct, frozen=True):
-    """Field by field, for times with no single rhythm. No `hours` is every hour."""
+    """A phrase that gives the seconds, minutes and hours separately, for irregular times.
+
+    `hours` is None for every hour.
+    """
 
     seconds: Numbers
     minutes: Numbers
@@ -78,7 +87,7 @@ TimePhrase = Times | AllDay | RoundTheClock | Hourly | Windows | Grid
 
 
 class Cycle(Struct, frozen=True):
-    """Monday through Friday, or November through February."""
+    """A range of weekdays or months, which may wrap around, such as "November through February"."""
 
     first: int
     last: int
@@ -88,7 +97,7 @@ Named = Cycle | tuple[int, ...]
 
 
 class MonthDays(Struct, frozen=True):
-    """Days found by their place in the month: dates, the last day, the third Friday."""
+    """A phrase for days by their place in the month: dates, the last day, the third Friday."""
 
     dates: Listed | Literal["odd", "even"]
     forms: tuple[DayForm, ...] = ()
@@ -113,7 +122,7 @@ DayPhrase = MonthDays | Weekdays | EitherDay | BothDays
 
 
 class Recurring(Struct, frozen=True):
-    """A part that is None sets no limit."""
+    """The whole description of a recurring schedule. A part that is None sets no limit."""
 
     time: TimePhrase
     days: DayPhrase | None

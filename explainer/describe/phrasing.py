@@ -1,4 +1,7 @@
-"""From a schedule to its phrase tree. It goes by the values that match, never by their spelling."""
+"""Builds the phrase tree that describes a schedule.
+
+It looks only at the values that match, so `*/15` and `0,15,30,45` get the same description.
+"""
 
 from collections.abc import Iterable, Sequence
 
@@ -47,12 +50,15 @@ _NO_DATES = Listed(())
 
 
 def phrases_for(timing: Timing) -> list[Recurring]:
-    """As few phrases as say it all, and none for a schedule that has no runs on a calendar."""
+    """Return the fewest phrases that together describe a schedule.
+
+    The list is empty for an interval, for `@reboot` and for a schedule that never runs.
+    """
     if isinstance(timing, Calendar):
         return [_recurring(timing, time_phrase(timing))] if _ever_runs(timing) else []
     # Lines that differ only in their times of day can share a phrase.
     groups: dict[object, list[Calendar]] = {}
-    for line in _days_merged(filter(_ever_runs, calendars_of(timing))):
+    for line in _merge_days(filter(_ever_runs, calendars_of(timing))):
         key = line.days, line.months, line.years, line.zone, line.rhythm
         groups.setdefault(key, []).append(line)
     return [
@@ -62,8 +68,8 @@ def phrases_for(timing: Timing) -> list[Recurring]:
     ]
 
 
-def _days_merged(calendars: Iterable[Calendar]) -> Iterable[Calendar]:
-    """Lines that differ only in their weekdays, or only in their dates, become one."""
+def _merge_days(calendars: Iterable[Calendar]) -> Iterable[Calendar]:
+    """Merge calendars that differ only in their weekdays, or only in their days of the month."""
     lines: dict[object, Calendar] = {}
     for line in calendars:
         days = line.days.plain()
@@ -75,7 +81,7 @@ def _days_merged(calendars: Iterable[Calendar]) -> Iterable[Calendar]:
 
 
 def _ever_runs(calendar: Calendar) -> bool:
-    """A short cut for most schedules: dates up to 28 fall on each weekday in some year."""
+    """Return whether a calendar has any run, with a fast path for ordinary schedules."""
     days = calendar.days
     is_plain = days.dates & _IN_EVERY_MONTH and days.weekdays and calendar.years is None
     if is_plain and calendar.months and calendar.hours and calendar.minutes and calendar.seconds:
@@ -97,20 +103,23 @@ def _recurring(calendar: Calendar, time: TimePhrase) -> Recurring:
 
 
 def day_phrase(days: Days, months: Sequence[int]) -> DayPhrase | None:
-    """None is every day."""
+    """Return the phrase for a schedule's days, or None if it runs every day."""
     days = days.plain() if days.either else days
     if days.dates == ALL_DATES:
         return None if days.weekdays == ALL_WEEKDAYS else _weekday_phrase(days)
     if days.weekdays == ALL_WEEKDAYS:
         dates = _date_phrase(days, months)
-        return _counted_back_apart(dates) if dates.forms else dates
+        return _split_days_from_end(dates) if dates.forms else dates
     if days.either:
         return EitherDay(_date_phrase(days, months), _weekday_phrase(days))
     return _nth_weekday_idiom(days) or BothDays(_date_phrase(days, months), _weekday_phrase(days))
 
 
-def _counted_back_apart(phrase: MonthDays) -> DayPhrase:
-    """In one list, "the 3rd and 6 days before the last day" can pass for two distances."""
+def _split_days_from_end(phrase: MonthDays) -> DayPhrase:
+    """Split plain dates from days counted back from the month's end, into two phrases.
+
+    In one list, "the 3rd and 6 days before the last day" could be read as two distances.
+    """
     counts_back = any(isinstance(form, LastDay) and form.before for form in phrase.forms)
     if not counts_back or phrase.dates == _NO_DATES:
         return phrase
@@ -118,7 +127,10 @@ def _counted_back_apart(phrase: MonthDays) -> DayPhrase:
 
 
 def _nth_weekday_idiom(days: Days) -> MonthDays | None:
-    """Seven dates in a row and a weekday are how most schedulers say "the first Monday"."""
+    """Return a phrase such as "the first Monday" for dates 1-7 combined with Monday, or else None.
+
+    That is how schedulers without `MON#1` write the nth or the last weekday of a month.
+    """
     weekdays = members(days.weekdays)
     if days.weekday_forms or len(weekdays) > 2:
         return None
@@ -130,7 +142,7 @@ def _nth_weekday_idiom(days: Days) -> MonthDays | None:
 
 
 def _date_phrase(days: Days, months: Sequence[int]) -> MonthDays:
-    forms = days.date_forms and _possible(days.date_forms)
+    forms = days.date_forms and _drop_impossible(days.date_forms)
     if not forms and days.dates in _PARITIES:
         return _PARITIES[days.dates]
     dates = members(days.dates)
@@ -140,19 +152,19 @@ def _date_phrase(days: Days, months: Sequence[int]) -> MonthDays:
 
 def _weekday_phrase(days: Days) -> DayPhrase:
     weekdays = Weekdays(named(members(days.weekdays), 7))
-    if not (forms := days.weekday_forms and _possible(days.weekday_forms)):
+    if not (forms := days.weekday_forms and _drop_impossible(days.weekday_forms)):
         return weekdays
     counted = MonthDays(_NO_DATES, forms, min(map(_days_needed, forms)) > 28)
     return EitherDay(counted, weekdays) if days.weekdays else counted
 
 
-def _possible(forms: tuple[DayForm, ...]) -> tuple[DayForm, ...]:
-    """Some schedulers accept `L-40` and `MON#6`, which no month has."""
+def _drop_impossible(forms: tuple[DayForm, ...]) -> tuple[DayForm, ...]:
+    """Drop day forms that no month has, such as `L-40` and `MON#6`, but some parsers accept."""
     return tuple(form for form in forms if _days_needed(form) <= 31)
 
 
 def _days_needed(form: DayForm | int) -> int:
-    """The length of the shortest month that can have this day."""
+    """Return the fewest days that a month needs to contain this day: 29 for a fifth Monday."""
     match form:
         case int():
             return form
@@ -166,7 +178,10 @@ def _days_needed(form: DayForm | int) -> int:
 
 
 def named(values: tuple[int, ...], size: int, wraps: bool = True) -> Named:
-    """Some of the `size` weekdays or months. With `wraps`, a cycle may pass the last of them."""
+    """Return weekdays or months as a range if three or more are consecutive, or else unchanged.
+
+    `size` is 7 or 12. With `wraps`, a range may pass the end, as in "November through February".
+    """
     if len(values) < 3:
         return values
     span = values[-1] - values[0] + 1

@@ -1,4 +1,7 @@
-"""From a phrase tree to a sentence. The frames are messages too, so a language can reorder them."""
+"""Renders a phrase tree as a sentence.
+
+The templates that join the clauses are translated too, so a language can change their order.
+"""
 
 from datetime import date
 
@@ -36,7 +39,10 @@ _MAX_MONTHS_SAID_TWICE = 2
 
 
 def describe(parsed: Parsed, words: Words) -> str:
-    """In the reader's own language. Pass `words.inline` for use inside another message."""
+    """Describe a parsed schedule in one sentence, in the user's language.
+
+    To embed the sentence in another message, pass `words.inline` as the translator.
+    """
     words = words.own
     clause = _clause(parsed.timing, words)
     if parsed.is_example:
@@ -102,7 +108,7 @@ def _recurring(phrase: Recurring, words: Words) -> str:
             clause, months = day_clause(days, words, months), None
         else:
             clause = day_clause(days, words)
-        schedule = _framed(phrase, time, clause, words)
+        schedule = _join_time_and_days(phrase, time, clause, words)
     if not (months or years or count):
         return schedule
 
@@ -110,19 +116,19 @@ def _recurring(phrase: Recurring, words: Words) -> str:
     limits += [month_clause(months, words)] if months else []
     limits += [year_clause(years, words)] if years else []
     if not isinstance(days, EitherDay | BothDays):
-        return _limited(schedule, limits, words)
-    parts = {"schedule": schedule, "limit": _limited(limits[0], limits[1:], words)}
+        return _append_limits(schedule, limits, words)
+    parts = {"schedule": schedule, "limit": _append_limits(limits[0], limits[1:], words)}
     return words.say("sentence", "{schedule}; all of this only {limit}", **parts)
 
 
-def _limited(schedule: str, limits: list[str], words: Words) -> str:
+def _append_limits(schedule: str, limits: list[str], words: Words) -> str:
     for limit in limits:
         # Translators: {limit} is months or years.
         schedule = words.say("sentence", "{schedule}, {limit}", schedule=schedule, limit=limit)
     return schedule
 
 
-def _framed(phrase: Recurring, time: str, clause: str, words: Words) -> str:
+def _join_time_and_days(phrase: Recurring, time: str, clause: str, words: Words) -> str:
     times, days = phrase.time, phrase.days
     if isinstance(days, EitherDay):
         # Translators: the time holds for both kinds of day, so keep it apart from the second.
@@ -141,7 +147,7 @@ def _framed(phrase: Recurring, time: str, clause: str, words: Words) -> str:
 
 
 def _only_day(phrase: Recurring) -> date | None:
-    """The date of a schedule that runs on just one."""
+    """Return the date of a schedule that runs on exactly one day, or else None."""
     match phrase:
         case Recurring(days=MonthDays() as days, months=(month,), years=Listed(((year, last),))):
             if year == last and (day := only_date(days)):

@@ -72,7 +72,10 @@ def time_clause(phrase: TimePhrase, words: Words) -> str:
 
 
 def every(seconds: int, words: Words) -> str:
-    """In the largest unit that divides it. 1 has its own message, as 21 may take its plural."""
+    """Describe an interval as "every 5 minutes", in the largest unit that divides it.
+
+    "Every minute" is a separate message, because some languages also use the singular for 21.
+    """
     if seconds % MINUTE:
         if seconds == 1:
             return words.say("rhythm", "every second")
@@ -147,7 +150,7 @@ def _ends(marks: Numbers) -> Stretch:
 
 
 def numbers(listed: Listed, shown: Callable[[int], str], words: Words) -> tuple[str, int]:
-    """The list, and how many numbers it holds."""
+    """Format a list such as "1, 3, and 5 through 9", and return it with its count of numbers."""
     items, count = [], 0
     for low, high in listed.stretches:
         count += high - low + 1
@@ -161,7 +164,7 @@ def numbers(listed: Listed, shown: Callable[[int], str], words: Words) -> tuple[
 
 
 def marks_clause(marks: Numbers, unit: int, words: Words) -> str:
-    """Seconds or minutes, as `unit` is 1 or 60."""
+    """Describe a set of seconds (`unit` is 1) or minutes (`unit` is 60): "at minutes 5 and 20"."""
     at, progression = _MARKS[unit]
     if isinstance(marks, Progression):
         rhythm = every(marks.step * unit, words)

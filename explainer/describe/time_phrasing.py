@@ -1,4 +1,4 @@
-"""From the times of day that a schedule has to the phrase that says them best."""
+"""Chooses the clearest phrase for a schedule's times of day."""
 
 from collections.abc import Sequence
 
@@ -26,7 +26,7 @@ _MAX_MERGED_RUNS = DAY // 10
 
 
 def listed(values: Sequence[int]) -> Listed:
-    """Three or more in a row make a stretch."""
+    """Group sorted values into a `Listed` phrase, where three or more in a row become a range."""
     items: list[Stretch] = []
     for value in values:
         if items and items[-1][0] < items[-1][1] == value - 1:
@@ -39,7 +39,7 @@ def listed(values: Sequence[int]) -> Listed:
 
 
 def marks_of(values: tuple[int, ...]) -> Numbers:
-    """The phrase for a set of seconds or minutes."""
+    """Return the phrase for a set of seconds or minutes: a step if one fits, or else a list."""
     if len(values) == 1:  # the most common case, so it is quick
         return Listed(((values[0], values[0]),))
     if step := step_of(values):
@@ -79,7 +79,7 @@ def time_phrase(calendar: Calendar) -> TimePhrase:
 
 
 def _once_an_hour(hours: tuple[int, ...], past: int) -> TimePhrase:
-    """`past` is the seconds past each of these hours."""
+    """Return the phrase for one run in each of `hours`, at `past` seconds past the hour."""
     if len(hours) == 1:
         return Times((hours[0] * HOUR + past,))
     if len(hours) == 24:
@@ -97,7 +97,7 @@ def _once_an_hour(hours: tuple[int, ...], past: int) -> TimePhrase:
 
 
 def _rhythm(times: tuple[int, ...]) -> RoundTheClock | Windows | None:
-    """Evenly spaced times. A few are listed instead, unless their step is one that people use."""
+    """Return an "every N" phrase for evenly spaced times, or None if a plain list reads better."""
     if len(times) < _ALWAYS_LISTED_TIMES or not (step := step_of(times)):
         return None
     if step * len(times) == DAY:
@@ -108,7 +108,10 @@ def _rhythm(times: tuple[int, ...]) -> RoundTheClock | Windows | None:
 
 
 def _step_within_hour(seconds: tuple[int, ...], minutes: tuple[int, ...]) -> tuple[int, bool]:
-    """The even step of an hour's runs, or 0, and whether it carries on into the next hour."""
+    """Return the seconds between an hour's runs, and whether that step holds into the next hour.
+
+    The step is 0 if the runs are uneven, or too few to be described by a step.
+    """
     values, unit = (minutes, MINUTE) if len(seconds) == 1 else (seconds, 1)
     step = step_of(values) or 0
     goes_round = step * len(values) == 60
@@ -120,7 +123,7 @@ def _step_within_hour(seconds: tuple[int, ...], minutes: tuple[int, ...]) -> tup
 
 
 def merged_time_phrases(lines: list[Calendar]) -> list[TimePhrase]:
-    """One phrase for the times of several lines, or where none fits, one for each line."""
+    """Return one phrase for the times of all the calendars, or one for each if none fits."""
     if len(lines) > 1 and sum(line.runs_a_day for line in lines) <= _MAX_MERGED_RUNS:
         times = tuple(sorted({time for line in lines for time in line.times_of_day()}))
         seconds = tuple(sorted({second for line in lines for second in line.seconds}))

@@ -1,4 +1,4 @@
-"""One language's messages, with one region's way of writing times, dates and lists."""
+"""Translates messages, and formats times, dates and lists, for one language and region."""
 
 from collections.abc import Callable, Sequence
 from datetime import date, datetime, timedelta
@@ -19,10 +19,11 @@ _ISOLATE, _END_ISOLATE = "\u2066", "\u2069"
 
 
 class Words(Messages):
-    """Puts everything that one reader is told into that reader's language.
+    """Translates messages and formats values for one user's language and region.
 
-    A partial language has only what describes a schedule. Its reader gets English words, whose
-    `own` holds that language, so that no message can mix the two.
+    Some languages are only partly translated: they have schedule descriptions, but no errors or
+    warnings. For those, this object produces English, so that no message mixes two languages, and
+    `own` is a second translator for the language itself.
     """
 
     def __init__(
@@ -41,20 +42,25 @@ class Words(Messages):
         self.times = TimeFormatter(self, locale, clock)
         self.time = self.times.label
         self.duration = lru_cache(256)(self._duration)
-        self._joints = cache(self._joints_of)
+        self._separators = cache(self._list_separators)
         self._date_templates: dict[tuple[str | None, int, int, bool], str] = {}
-        self.own = self  # the language asked for: of descriptions, field lines and marks on runs
-        self.inline = self  # for a description that stands inside another message
+        # The translator for descriptions, field explanations and labels on runs. It always uses the
+        # language that was asked for.
+        self.own = self
+        self.inline = self  # The translator for a description that is embedded in another message.
 
     def literal(self, text: str) -> str:
-        """An expression, an offset or a zone's name, kept in order within right-to-left text."""
+        """Protect text such as an expression or a zone name from being reordered on display.
+
+        In a right-to-left language this adds Unicode isolate marks. In others it changes nothing.
+        """
         return f"{_ISOLATE}{text}{_END_ISOLATE}" if self.direction == "rtl" else text
 
     def quoted(self, text: str) -> str:
         return self.quoted_words(self.literal(text))
 
     def quoted_words(self, text: str) -> str:
-        """Text in this language, which keeps the language's direction."""
+        """Put this language's quotation marks around text that is itself in this language."""
         return self.say("quoted text", "“{text}”", text=text)
 
     def all_of(self, items: Sequence[str]) -> str:
@@ -66,7 +72,7 @@ class Words(Messages):
     def _list(self, items: Sequence[str], style: Literal["standard", "or"]) -> str:
         if not items:
             return ""
-        between, before_last, in_pair = self._joints(style)
+        between, before_last, in_pair = self._separators(style)
         joint, last = in_pair if len(items) == 2 else before_last, items[-1]
         if joint[-1].isalpha() and last.lstrip(_ISOLATE)[:1].isascii():
             # Translators: the last item of a list, where it starts with a digit or a Latin
@@ -74,8 +80,8 @@ class Words(Messages):
             last = self.say("last item of a list", "{item}", item=last)
         return f"{between.join(items[:-1])}{joint}{last}"
 
-    def _joints_of(self, style: Literal["standard", "or"]) -> list[str]:
-        """What stands between a list's items, before its last one, and between just two."""
+    def _list_separators(self, style: Literal["standard", "or"]) -> list[str]:
+        """Return a list's separators: between items, before the last item, and between just two."""
         # Translators: what stands between items, for "and" and for "or", with its spaces, as in
         # ", | and | or ". "-" keeps the region's own.
         between, *last = self.say("joints of a list", "-").split("|")
@@ -85,7 +91,7 @@ class Words(Messages):
         return three.split("@")[1:-1] + two.split("@")[1:-1]
 
     def joined(self, *sentences: str | None) -> str:
-        """Sentences in a row; not every script puts a space between them."""
+        """Join sentences, skipping empty ones. Not every script puts a space between them."""
         return reduce(
             lambda one, other: self.say("two sentences", "{one} {other}", one=one, other=other),
             filter(None, sentences),
@@ -105,7 +111,7 @@ class Words(Messages):
         return self.time(moment.hour, moment.minute, moment.second or None)
 
     def _date_template(self, day: date, skeleton: str | None) -> str:
-        """Babel takes long to format a date, so only the digits are filled in each time."""
+        """Format a date with placeholders for its day and year, for reuse, as Babel is slow."""
         formats = self.locale.datetime_skeletons if skeleton else self.locale.date_formats
         pattern = str(formats[skeleton or "long"])
         slots = {"d": "{0}", "dd": "{0:02}", "y": "{1}", "yyyy": "{1}"}
@@ -116,7 +122,7 @@ class Words(Messages):
         return template
 
     def date(self, day: date, skeleton: str | None = None) -> str:
-        """The long date, or the parts that a CLDR skeleton such as `yMMMEd` names."""
+        """Format a date in the locale's long form, or by a CLDR skeleton such as `yMMMEd`."""
         key = skeleton, day.month, day.weekday(), day.day == 1
         if not (template := self._date_templates.get(key)):
             template = self._date_templates[key] = self._date_template(day, skeleton)
@@ -132,11 +138,11 @@ class Words(Messages):
         return self.literal(f"UTC{'-' if minutes < 0 else '+'}{hours:02}:{rest:02}")
 
     def offset_of(self, moment: datetime) -> str:
-        """Format a moment's offset, or nothing in UTC, where it would only repeat the zone."""
+        """Format a datetime's offset, such as `UTC+02:00`. Return "" if its zone is UTC itself."""
         return "" if str(moment.tzinfo) == "UTC" else self.offset(moment.utcoffset())
 
     def _duration(self, seconds: int) -> str:
-        """Exactly, in the largest unit that divides it: `90 minutes`, `2 hours`."""
+        """Format a duration exactly, in the largest whole unit: `90 minutes`, `2 hours`."""
         units = (("day", 86400), ("hour", 3600), ("minute", 60), ("second", 1))
         unit, size = next((unit, size) for unit, size in units if (seconds or 1) % size == 0)
         from babel.units import format_unit

@@ -1,1 +1,1 @@
-"""Moving a whole crontab: its jobs, and the files that run them elsewhere."""
+"""Converts a whole crontab into the files that run its jobs on another scheduler."""

@@ -1,4 +1,4 @@
-"""A crontab's jobs, each with the command, user and variables that cron would give it."""
+"""Parses a crontab into jobs, each with the command, user and variables that cron would give it."""
 
 import re
 import shlex
@@ -19,7 +19,7 @@ _NAMING_LENGTH = 1000  # how much of a command is searched for its program
 
 class CrontabJob(Struct, frozen=True):
     line: int
-    name: str  # lower-case letters, digits and dashes, and no other job's
+    name: str  # unique in the crontab; only lower-case letters, digits and dashes
     schedule: str
     command: str
     standard_input: str | None
@@ -34,13 +34,13 @@ class CrontabJob(Struct, frozen=True):
 
     @property
     def environment(self) -> dict[str, str]:
-        """The variables that are meant for the command, and not for cron."""
+        """The crontab's variables for the command, without cron's own settings such as `MAILTO`."""
         own = ("CRON_TZ", "MAILTO", "MAILFROM", "RANDOM_DELAY")
         return {name: value for name, value in self.variables.items() if name not in own}
 
     @property
     def script(self) -> str:
-        """The command with its input, for a platform that cannot give it one."""
+        """The command with any standard input piped in, for platforms with no input setting."""
         if self.standard_input is None:
             return self.command
         command = shlex.join([self.shell, "-c", self.command])
@@ -56,7 +56,10 @@ def has_user_column(path: str, text: str) -> bool:
 def jobs_in(
     text: str, has_users: bool, user: str | None, cuts_at_percent: bool
 ) -> Iterator[CrontabJob]:
-    """Every line that is no comment or variable. One that is no job has an empty `command`."""
+    """Yield a job for each crontab line that is not blank, a comment or a variable.
+
+    A malformed line yields a job whose `command` is empty.
+    """
     variables: dict[str, str] = {}
     names: dict[str, int] = {}
     lines = [line.strip(" \t") for line in re.split(r"\r\n?|\n", text)]
@@ -104,7 +107,10 @@ def _end_of_stock_header(lines: list[str]) -> int:
 
 
 def _title(above: list[str]) -> str:
-    """Join the last block of comment lines, without commented-out jobs or a heading of columns."""
+    """Make a job's title from the comment lines directly above it.
+
+    Commented-out jobs and column headings such as `m h dom mon dow` are left out.
+    """
     block = takewhile(lambda line: line[:1] == "#", reversed(above))
     texts = takewhile(
         lambda text: not _NO_TITLE.match(text), (each.strip("# \t") for each in block)
@@ -113,7 +119,10 @@ def _title(above: list[str]) -> str:
 
 
 def _split_at_percent(text: str) -> tuple[str, str | None]:
-    """The first `%` starts the standard input, and each further one is a line's end."""
+    """Split a crontab command into the command proper and its standard input, as cron does.
+
+    The first unescaped `%` starts the input, and each later one becomes a newline.
+    """
     end = next((found for found in re.finditer(r"\\.|%", text) if found[0] == "%"), None)
     command, given = (text[: end.start()], text[end.end() :]) if end else (text, "")
     # In the command, one backslash can escape another. In the input, it escapes only a `%`.
@@ -123,7 +132,10 @@ def _split_at_percent(text: str) -> tuple[str, str | None]:
 
 
 def _new_name(command: str, taken: dict[str, int]) -> str:
-    """Name a job after its program, and never after an argument, which may be a secret."""
+    """Make a unique name such as `cron-backup` from a command's program, and add it to `taken`.
+
+    The arguments are never used, since they may hold secrets.
+    """
     name = name_in_command(command[:_NAMING_LENGTH]) or ""
     name = re.sub(r"[^a-z0-9]+", "-", name.lower().partition(".")[0])[:36].strip("-") or "job"
     # With the prefix, a unit cannot shadow one of the system's, such as logrotate.timer.

@@ -1,4 +1,4 @@
-"""Workflows of GitHub Actions."""
+"""Writes a crontab's jobs as GitHub Actions workflows."""
 
 from collections.abc import Sequence
 from textwrap import indent
@@ -12,12 +12,16 @@ from explainer.conversion.crontabs.targets.target import (
 )
 
 
-def _unevaluated(text: str) -> Quoted:
+def _escape_expressions(text: str) -> Quoted:
     return Quoted(text.replace("${{", "${{ '${{' }}"))
 
 
-def _workflows(jobs: Sequence[TimedJob]) -> Files:
-    """One for each zone, since a run is told only the text of the line that started it."""
+def _write_workflows(jobs: Sequence[TimedJob]) -> Files:
+    """Yield the name and text of one workflow file for each time zone.
+
+    A run is told only the cron text that triggered it, so one file could not tell equal lines in
+    different zones apart.
+    """
     for number, zone in enumerate(dict.fromkeys(timed.zone for timed in jobs), 1):
         own = [timed for timed in jobs if timed.zone == zone]
         in_zone = {"timezone": zone} if zone not in (None, "UTC") else {}
@@ -34,11 +38,13 @@ def _workflows(jobs: Sequence[TimedJob]) -> Files:
 def _workflow_job(timed: TimedJob) -> dict[str, object]:
     job = timed.job
     step: dict[str, object] = {
-        "run": _unevaluated(job.script),
-        "shell": f"{_unevaluated(job.shell)} {{0}}",  # without the usual -e, as under cron
+        "run": _escape_expressions(job.script),
+        "shell": f"{_escape_expressions(job.shell)} {{0}}",  # without the usual -e, as under cron
     }
     if timed.environment:
-        step["env"] = {name: _unevaluated(value) for name, value in timed.environment.items()}
+        step["env"] = {
+            name: _escape_expressions(value) for name, value in timed.environment.items()
+        }
     return {
         "if": " || ".join(f"github.event.schedule == '{line}'" for line in timed.lines),
         "runs-on": "ubuntu-latest",
@@ -46,4 +52,4 @@ def _workflow_job(timed: TimedJob) -> dict[str, object]:
     }
 
 
-TARGET = MoveTarget("github", _workflows)
+TARGET = MoveTarget("github", _write_workflows)

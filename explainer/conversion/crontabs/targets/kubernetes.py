@@ -1,4 +1,4 @@
-"""A CronJob for each job."""
+"""Writes each job of a crontab as a Kubernetes CronJob."""
 
 import re
 from collections.abc import Sequence
@@ -12,8 +12,8 @@ from explainer.conversion.crontabs.targets.target import (
 )
 
 
-def _unexpanded(text: str) -> Quoted:
-    """Kubernetes expands `$(NAME)`, and reads `$$` as `$`."""
+def _escape_dollars(text: str) -> Quoted:
+    """Escape dollar signs in text, because Kubernetes expands `$(NAME)` and reads `$$` as `$`."""
     return Quoted(re.sub(r"\$+(?=\()|\${2,}", lambda dollars: dollars[0] * 2, text))
 
 
@@ -21,7 +21,7 @@ def _user_id(user: str) -> int | None:
     return 0 if user == "root" else int(user) if re.fullmatch(r"[0-9]+", user) else None
 
 
-def _cron_jobs(jobs: Sequence[TimedJob]) -> Files:
+def _write_cron_jobs(jobs: Sequence[TimedJob]) -> Files:
     for timed in jobs:
         names = (f"{timed.job.name}-part-{n}" for n in range(1, len(timed.lines) + 1))
         named = zip(names if timed.lines[1:] else [timed.job.name], timed.lines, strict=True)
@@ -34,11 +34,11 @@ def _cron_job(timed: TimedJob, name: str, line: str) -> dict[str, object]:
     container: dict[str, object] = {
         "name": job.name,
         "image": "my-image",
-        "command": [_unexpanded(word) for word in (job.shell, "-c", job.script)],
+        "command": [_escape_dollars(word) for word in (job.shell, "-c", job.script)],
     }
     if timed.environment:
         container["env"] = [
-            {"name": Quoted(n), "value": _unexpanded(v)} for n, v in timed.environment.items()
+            {"name": Quoted(n), "value": _escape_dollars(v)} for n, v in timed.environment.items()
         ]
     if (user_id := _user_id(job.user or "")) is not None:
         container["securityContext"] = {"runAsUser": user_id}
@@ -56,7 +56,7 @@ def _cron_job(timed: TimedJob, name: str, line: str) -> dict[str, object]:
 
 TARGET = MoveTarget(
     "kubernetes",
-    _cron_jobs,
+    _write_cron_jobs,
     takes_user=lambda user: _user_id(user) is not None,
     has_zone_data=False,
 )

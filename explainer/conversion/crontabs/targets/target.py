@@ -1,4 +1,4 @@
-"""The record of a scheduler that a crontab can move to, and what its writer is given."""
+"""`MoveTarget`, a scheduler that a crontab can be converted to, and helpers to write its files."""
 
 import sys
 from collections.abc import Callable, Iterator, Sequence
@@ -8,11 +8,14 @@ from msgspec import Struct
 
 from explainer.conversion.crontabs.jobs import CrontabJob
 
-Files = Iterator[tuple[str, str]]  # names and texts
+Files = Iterator[tuple[str, str]]  # each file's name and content
 
 
 class TimedJob(Struct, frozen=True):
-    """A job and its schedule in the target's dialect. An `@reboot` job has no lines."""
+    """A crontab job with its schedule converted to the target's dialect.
+
+    `lines` are the converted expressions. An `@reboot` job has none.
+    """
 
     job: CrontabJob
     lines: list[str]
@@ -21,12 +24,14 @@ class TimedJob(Struct, frozen=True):
 
     @property
     def environment(self) -> dict[str, str]:
-        """The command's variables. A `TZ` that the crontab sets stays as it is."""
+        """The command's environment. `TZ` is `command_zone`, unless the crontab sets its own."""
         return ({"TZ": self.command_zone} if self.command_zone else {}) | self.job.environment
 
     @property
     def comments(self) -> str:
-        """The job's comment lines, without anything that could end or continue a line."""
+        """The job's comments as text for a generated file, without control characters or final
+        backslashes.
+        """
         printable = (
             "".join(c if c.isprintable() else " " for c in line) for line in self.job.comments
         )
@@ -40,11 +45,12 @@ class MoveTarget(Struct, frozen=True):
     takes_user: Callable[[str], bool] = lambda user: False
     takes_variable: Callable[[str], bool] = lambda name: True
     has_zone_data: bool = True  # a `TZ` is sure to work where the command runs
-    is_elsewhere: bool = True  # the command no longer has the machine's files and programs
+    # the command will run without the original machine's files and programs
+    is_elsewhere: bool = True
 
 
 class Quoted(str):
-    """Text that is always written in quotes.
+    """A string that is always written to YAML in quotes.
 
     PyYAML leaves `y`, `08` and `1e6` bare, which other parsers read as a boolean and as numbers.
     """
