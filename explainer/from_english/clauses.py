@@ -1,4 +1,7 @@
-"""Which facts belong together. Where words could attach in two ways, the phrase is refused."""
+"""Groups a phrase's facts into clauses, one for each schedule that the phrase describes.
+
+If some words could belong to either of two clauses, the phrase is rejected as ambiguous.
+"""
 
 from collections.abc import Iterator
 from itertools import pairwise
@@ -19,7 +22,7 @@ from explainer.from_english.facts import (
     misfit,
 )
 
-# Where a comma stands next to another link, the other counts.
+# Joining words, weakest first. Where two are adjacent, as in ", and", the stronger one counts.
 _LINKS = (",", "and", "only", "except", ";")
 _EXCEPTABLE = ("days", "months", "clock", "window", "hours", "minutes")
 _LIMITS = ("days", "period", *WINDOW_KINDS)
@@ -29,19 +32,19 @@ _NEGATED: dict[str, FactKind] = {"before": "after", "until": "after", "after": "
 
 def clauses_of(facts: list[Fact]) -> list[Clause]:
     sentences: list[list[Fact]] = []
-    for fact in _linked(facts):
+    for fact in _attach_links(facts):
         if fact.link == "except" and fact.kind in _NEGATED:
             fact = replace(fact, kind=_NEGATED[fact.kind], link="but")
         elif fact.link not in (";", "except") and sentences and sentences[-1][-1].link == "but":
-            raise ambiguous(sentences[-1][-1], fact)  # the "not" may reach this far
+            raise ambiguous(sentences[-1][-1], fact)  # the "not" may apply to this fact too
         if fact.link == ";" or not sentences:
             sentences.append([])
         sentences[-1].append(fact)
     return [_clause(part) for sentence in sentences for part in _split(sentence)]
 
 
-def _linked(facts: list[Fact]) -> Iterator[Fact]:
-    """Each fact with the link before it."""
+def _attach_links(facts: list[Fact]) -> Iterator[Fact]:
+    """Yield the facts, each with the joining word before it ("and", "except") stored in `link`."""
     link = None
     for fact in facts:
         if fact.kind != "link":
@@ -56,7 +59,11 @@ def _linked(facts: list[Fact]) -> Iterator[Fact]:
 
 
 def _split(facts: list[Fact]) -> list[list[Fact]]:
-    """A second time or rhythm starts a second schedule, at the one link between the two."""
+    """Split a sentence's facts into separate schedules wherever a second time or interval starts.
+
+    "Weekdays at 8 and weekends at 10" is split at the "and". If there is more than one place to
+    split, the phrase is rejected as ambiguous.
+    """
     heads = [
         at
         for at, fact in enumerate(facts)
@@ -87,7 +94,10 @@ def _has(facts: list[Fact], *kinds: str) -> bool:
 
 
 def _check_nothing_is_shared(parts: list[list[Fact]]) -> None:
-    """In "weekdays at 8 and weekends at 10 in June", June may limit one half or both."""
+    """Raise an ambiguity error if a limit in one of the schedules might apply to all of them.
+
+    In "weekdays at 8 and weekends at 10 in June", June may limit one half or both.
+    """
     ends = parts[0][0], parts[-1][-1]
     has_exception = [any(fact.link == "except" for fact in part) for part in parts]
     if has_exception[-1] and not all(has_exception):
@@ -99,7 +109,10 @@ def _check_nothing_is_shared(parts: list[list[Fact]]) -> None:
 
 
 def _clause(facts: list[Fact]) -> Clause:
-    """What "and" joins to an exception is an exception too."""
+    """Build a `Clause` from the facts of one schedule, or raise an error if they do not fit.
+
+    A fact joined to an exception by "and" is an exception too: "except Sunday and the 1st".
+    """
     kept = [replace(facts[0], link="")] if facts[0].link != "except" else []
     for fact in facts[len(kept) :]:
         follows_exception = kept and kept[-1].link == "except"
@@ -122,7 +135,7 @@ def _clause(facts: list[Fact]) -> Clause:
 
 
 def _continues(before: Fact, fact: Fact) -> bool:
-    """Whether "and" between the two makes one list."""
+    """Return whether two facts joined by "and" form one list, as in "Mondays and the 1st"."""
     if fact.kind == "days":
         return before.kind in ("days", "scope", "months", "needs")
     if fact.kind in OPENING + CLOSING:
@@ -131,7 +144,10 @@ def _continues(before: Fact, fact: Fact) -> bool:
 
 
 def _check_exceptions_are_closed(facts: list[Fact]) -> None:
-    """In "hourly except Sunday from 2 to 4", the hours may belong to the exception."""
+    """Raise an ambiguity error if the words after an exception might be part of that exception.
+
+    In "hourly except Sunday from 2 to 4", the hours may limit the runs or only the Sunday pause.
+    """
     for at, exception in enumerate(facts):
         if exception.link != "except":
             continue

@@ -1,4 +1,4 @@
-"""Times of day as they are said, and which half of the day each is in."""
+"""Parses English times of day, such as "quarter past 9", and decides between am and pm."""
 
 import re
 from collections.abc import Sequence
@@ -26,7 +26,10 @@ _TIME = re.compile(
 
 
 class TimeReading(Struct, frozen=True):
-    """The seconds since midnight that some words can mean, the 24-hour clock's reading first."""
+    """The times that some words can mean, in seconds since midnight.
+
+    "9:30" has two `choices`, 9:30 and 21:30. The one on the 24-hour clock comes first.
+    """
 
     choices: tuple[int, ...]
     has_half: bool = False  # says am, pm, noon or the like
@@ -36,10 +39,11 @@ class TimeReading(Struct, frozen=True):
 
 
 def readings_of(text: str) -> tuple[TimeReading, ...]:
-    return tuple(_reading(part) for part in re.split(r" (?:, and|,|and)(?: at)? ", text))
+    """Parse a list of times such as "9 , 12 and 5 pm" into the possible meanings of each."""
+    return tuple(_parse_time(part) for part in re.split(r" (?:, and|,|and)(?: at)? ", text))
 
 
-def _reading(text: str) -> TimeReading:
+def _parse_time(text: str) -> TimeReading:
     found = _TIME.fullmatch(text)
     if not found:
         raise ScheduleError("does-not-fit")
@@ -52,7 +56,7 @@ def _reading(text: str) -> TimeReading:
     has_half = bool(found["named"] or found["half"])
     is_bare = text.isdigit() and len(text) < 3
     reading = TimeReading(choices, has_half, found["second"] is not None, is_bare, hours == (24,))
-    reading = _in_daypart(reading, found["part"]) if found["part"] else reading
+    reading = _limit_to_daypart(reading, found["part"]) if found["part"] else reading
     if not (is_valid and reading.choices):
         raise ScheduleError("does-not-fit")
     return reading
@@ -72,22 +76,23 @@ def _hours(found: re.Match[str]) -> tuple[int, ...]:
     return hour, (hour + 12) % 24
 
 
-def _in_daypart(reading: TimeReading, part: str) -> TimeReading:
+def _limit_to_daypart(reading: TimeReading, part: str) -> TimeReading:
     choices = tuple(time for time in reading.choices if time // HOUR in _DAYPART_HOURS[part])
     return TimeReading(choices, True, reading.has_seconds)
 
 
 def is_guess(readings: Sequence[TimeReading]) -> bool:
-    """Whether nothing says that these are on the 24-hour clock, though they are read that way."""
+    """Return whether all these times could be am or pm, so that the 24-hour clock is assumed."""
     return all(len(reading.choices) > 1 for reading in readings)
 
 
 def times_of(fact: Fact, daypart: Fact | None = None) -> list[int]:
-    """The seconds since midnight of a fact's readings.
+    """Return a fact's times in seconds since midnight, deciding am or pm where it is not said.
 
     People list times in order, so "9 to 5pm" starts in the morning and "2 to 4pm" does not.
+    `daypart` is a fact such as "in the evening".
     """
-    readings = [_in_daypart(each, daypart.value) if daypart else each for each in fact.value]
+    readings = [_limit_to_daypart(each, daypart.value) if daypart else each for each in fact.value]
     if not all(reading.choices for reading in readings):
         raise misfit(fact)
     times = [reading.choices[0] for reading in readings]

@@ -1,4 +1,7 @@
-"""The schedule that a comment plainly states among its other words. In doubt, there is none."""
+"""Finds the schedule that a code comment states, as in `# Back up every night at 2am`.
+
+It is cautious: if there is any doubt, the comment is taken to state nothing.
+"""
 
 import re
 from itertools import groupby
@@ -22,7 +25,7 @@ _CUE = re.compile(
     r"|\d ?[ap]\.?m\b|\d:\d\d",
     re.IGNORECASE,
 )
-# The comment is about another time, another job or an example, or it hedges.
+# Signs that the comment is about another time, another job or an example, or is unsure.
 _DOUBT = re.compile(
     r"[?*~=<>/#@$]|n't\b|\be\.?g\b|\bi\.?e\b|\b(?:not|no|never|was|were|used|previously|formerly"
     r"|originally|old|instead|rather|example|examples|default|defaults|like|such|try|use|set|could"
@@ -43,10 +46,13 @@ _NAMES = (*WEEKDAYS, *MONTHS, "weekday", "weekend", "weeknight", "noon", "midnig
 
 
 class Statement(Struct, frozen=True):
-    """What was left unsaid is filled in as `compose` would: compare only what was said."""
+    """A schedule stated in a comment, with flags for which parts the comment really gave.
+
+    The other parts of `timing` are defaults, as in `compose`, and must not be compared.
+    """
 
     timing: Timing
-    timezones: tuple[str, ...]  # those that its zone can mean, as PST is also the Philippines'
+    timezones: tuple[str, ...]  # the zones that its zone name can mean; some names mean several
     words: str  # the part of the comment that states it
     has_times: bool  # false for "every Monday", whose midnight is only assumed
     has_phase: bool  # false for "every 6 hours" too, which may start at any time
@@ -55,7 +61,10 @@ class Statement(Struct, frozen=True):
 
 
 def statements_in(comment: str) -> list[Statement]:
-    """Return what the comment states: one schedule, or one for each zone in `2pm UTC (6am PST)`."""
+    """Return the schedule that a comment states, as a list that is empty if it states none.
+
+    A comment that gives the time in several zones, as in `2pm UTC (6am PST)`, has one for each.
+    """
     if whole := _statement(comment):
         return [whole]
     parts = [part for part in re.split(r"[()=,;]| [/-] ", comment[:_LONGEST]) if part.strip()]
@@ -83,7 +92,7 @@ def _statement(comment: str) -> Statement | None:
     kinds = {fact.kind for fact in facts}
     # The times in "twice a day at 7:15 and 19:15" settle what the count leaves open.
     telling = [fact for fact in facts if fact.kind != "count" or "clock" not in kinds]
-    if is_assumed or not all(map(_is_plain, telling)):
+    if is_assumed or not all(map(_is_precise, telling)):
         return None
     zone_words = "".join(old if old != new else " " for old, new in zip(comment, text, strict=True))
     for fact in facts:
@@ -101,7 +110,7 @@ def _statement(comment: str) -> Statement | None:
 
 
 def _without_any_zone(comment: str) -> tuple[str, tuple[str, ...]]:
-    """Return the comment with blanks in its zone's place, and the zones that this can mean."""
+    """Blank out a comment's time zone, and return that text and the zones that it can mean."""
     try:
         text, zone = without_zone(comment)
     except ScheduleError as error:
@@ -113,8 +122,11 @@ def _without_any_zone(comment: str) -> tuple[str, tuple[str, ...]]:
     return text, (zone,) if zone else ()
 
 
-def _is_plain(fact: Fact) -> bool:
-    """A window's ends and the spacing of "twice a day" are meant loosely, and "at 3" is vague."""
+def _is_precise(fact: Fact) -> bool:
+    """Return whether a fact from a comment is precise enough to check a schedule against.
+
+    The ends of a time range, the spacing of "twice a day" and a bare "at 3" are not.
+    """
     if fact.kind == "clock":
         return not any(reading.is_bare for reading in fact.value)
     if fact.kind == "count":
@@ -123,7 +135,7 @@ def _is_plain(fact: Fact) -> bool:
 
 
 def _only_phrase(text: str) -> str | None:
-    """The one stretch of known words that is about time."""
+    """Return the run of words in a comment that describes a schedule, if there is exactly one."""
     words = re.findall(r"[(),;]|[^\s(),;]+", text.lower())
     words = [word.rstrip(".:!") or ";" for word in words]
     runs = [(is_known, list(run)) for is_known, run in groupby(words, _is_known)]

@@ -1,4 +1,4 @@
-"""The days, months and years that a clause means, as calendars whose times are yet to be set."""
+"""Works out the days, months and years that a clause of an English phrase means."""
 
 from collections.abc import Iterator
 from math import lcm
@@ -40,10 +40,11 @@ _LONGEST_RHYTHM = 60  # months
 
 
 def dates_of(clause: Clause) -> list[Calendar]:
+    """Return calendars with the clause's days, months and years. Their times are not set yet."""
     groups, months = groups_of(clause)
     period = _period(clause, groups, months)
     if not groups:
-        groups = [Group(period or clause.facts[0], [_first_day(clause, period)])]
+        groups = [Group(period or clause.facts[0], [_default_days(clause, period)])]
     elif period:
         _check_period_fits(clause, period, groups)
     if months and any(group.months for group in groups):
@@ -57,21 +58,21 @@ def dates_of(clause: Clause) -> list[Calendar]:
             if period and step and not (named and period.value in _MONTHLY_OR_YEARLY):
                 if named or (years and 12 % step):
                     raise ambiguous(period, group.fact)
-                lines += _in_rhythm(days, period, clause.one("first-month"), group.fact)
+                lines += _every_n_months(days, period, clause.one("first-month"), group.fact)
             else:
                 clause.forbid("first-month")
                 lines.append(Calendar(days=days, months=tuple(sorted(named or ALL_MONTHS))))
             _check_days_exist(lines[-1], group.fact)
     for exception in clause.exceptions:
         if exception.kind in ("days", "months"):
-            lines = [rest for line in lines for rest in _without(line, exception)]
+            lines = [rest for line in lines for rest in _apply_exception(line, exception)]
     lines = _fewest_lines([replace(line, years=years.value) if years else line for line in lines])
     _check_count(clause, lines)
     return lines
 
 
 def _period(clause: Clause, groups: list[Group], months: Fact | None) -> Fact | None:
-    """The one unit of a day or more in which the schedule repeats."""
+    """Return the fact for how often the schedule repeats, if that is a day or more ("monthly")."""
     found = clause.all("period")
     scopes = clause.all("scope")
     if len({scope.value for scope in scopes}) > 1:
@@ -92,8 +93,11 @@ def _period(clause: Clause, groups: list[Group], months: Fact | None) -> Fact | 
     return period
 
 
-def _first_day(clause: Clause, period: Fact | None) -> Days:
-    """The days where none are named: for a period, those of cron's `@weekly` and `@monthly`."""
+def _default_days(clause: Clause, period: Fact | None) -> Days:
+    """Return the days to use when the phrase names none.
+
+    As in cron, "weekly" is Sunday and "monthly" is the 1st. "Business hours" implies weekdays.
+    """
     if not period and clause.all("office"):
         return Days(weekdays=mask_of(range(SATURDAY)))
     if not period or period.value.unit == "day":
@@ -119,7 +123,10 @@ def _check_period_fits(clause: Clause, period: Fact, groups: list[Group]) -> Non
 
 
 def _check_is_daily(clause: Clause, period: Fact, groups: list[Group]) -> None:
-    """ "Daily on the 1st" is not daily, and "daily at 9 and 5 on weekdays" may be two schedules."""
+    """Raise an ambiguity error if "daily" conflicts with the days that the phrase also names.
+
+    "Daily on the 1st" is not daily, and "daily at 9 and 5 on weekdays" may be two schedules.
+    """
     named = groups[0].fact
     days = {day for group in groups for part in group.parts for day in part.in_month(2001, 1)}
     is_one_weekday = len(days) < 6 and is_weekly(groups[0].parts[0])
@@ -130,8 +137,12 @@ def _check_is_daily(clause: Clause, period: Fact, groups: list[Group]) -> None:
             raise ambiguous(period, named)
 
 
-def _in_rhythm(days: Days, period: Fact, first: Fact | None, named: Fact) -> list[Calendar]:
-    """A quarter's or a year's days are in its first month, or in its last if counted back."""
+def _every_n_months(days: Days, period: Fact, first: Fact | None, named: Fact) -> list[Calendar]:
+    """Return calendars for `days` repeated every so many months, quarters or years.
+
+    `first` is the starting month, if one was given. A day of a quarter or year is in its first
+    month, or in its last month if counted from the end, as in "the last day of the quarter".
+    """
     unit = period.value.unit
     step = _MONTHS_IN[unit] * period.value.number
     if step > 12 and (step % 12 == 0 or step > _LONGEST_RHYTHM):
@@ -157,7 +168,10 @@ def _in_rhythm(days: Days, period: Fact, first: Fact | None, named: Fact) -> lis
 
 
 def _may_be_in_next_month(days: Days) -> bool:
-    """The fifth Monday or the 31st day of a quarter need not be in its first month."""
+    """Return whether a day counted within a quarter or year may fall after its first month.
+
+    That is so for the fifth Monday, and for the 29th day or later.
+    """
     if is_by_weekday(days):
         return any(isinstance(form, NthWeekday) and form.nth == 5 for form in days.weekday_forms)
     return days.dates >= 1 << 29
@@ -171,7 +185,10 @@ def _counts_back(days: Days) -> bool:
 
 
 def _check_days_exist(line: Calendar, fact: Fact) -> None:
-    """February 30 is a mistake even in a list, but "the 29th to the end" is not."""
+    """Raise a `never-runs` error if the phrase names a date that none of its months has.
+
+    February 30 is an error even in a list of dates, but "the 29th to the end" is not.
+    """
     dates = members(line.days.dates)
     is_stretch = len(dates) > 2 and dates[-1] == 31
     parts = [line.days] if is_stretch or not dates else [line.days, Days(1 << dates[-1])]
@@ -179,7 +196,7 @@ def _check_days_exist(line: Calendar, fact: Fact) -> None:
         raise ScheduleError("never-runs", span=fact.span)
 
 
-def _without(line: Calendar, exception: Fact) -> Iterator[Calendar]:
+def _apply_exception(line: Calendar, exception: Fact) -> Iterator[Calendar]:
     days, is_months = line.days, exception.kind == "months"
     months = exception.value if is_months else exception.value.months or ALL_MONTHS
     if untouched := tuple(month for month in line.months if month not in months):
@@ -201,7 +218,7 @@ def _without(line: Calendar, exception: Fact) -> Iterator[Calendar]:
 
 
 def _fewest_lines(lines: list[Calendar]) -> list[Calendar]:
-    """As few lines as two day fields allow, among those of the same months."""
+    """Merge calendars that differ only in their days, as far as cron's two day fields allow."""
     alike: dict[Calendar, list[Days]] = {}
     for line in lines:
         days = line.days
@@ -216,7 +233,7 @@ def _fewest_lines(lines: list[Calendar]) -> list[Calendar]:
 
 
 def _either(parts: list[Days]) -> Days:
-    """The days that are in any of the parts, of which none sets both day fields."""
+    """Return the union of several sets of days that each limit only dates or only weekdays."""
     by_date = merged([days for days in parts if days.weekdays == ALL_WEEKDAYS])
     by_weekday = merged([days for days in parts if days.weekdays != ALL_WEEKDAYS])
     forms = by_date.date_forms, by_weekday.weekday_forms
@@ -231,12 +248,12 @@ def _check_count(clause: Clause, lines: list[Calendar]) -> None:
     if unit == "week":
         found = union(line.days.weekdays for line in lines).bit_count()
     else:
-        by_month = [_days_in(lines, month) for month in ALL_MONTHS]
+        by_month = [_count_days(lines, month) for month in ALL_MONTHS]
         found = max(by_month) if unit == "month" else sum(by_month[: _MONTHS_IN[unit]])
     if found != times:
         raise ambiguous(count)
 
 
-def _days_in(lines: list[Calendar], month: int) -> int:
+def _count_days(lines: list[Calendar], month: int) -> int:
     shape = shape_of(2000, month)  # a leap year, which has every date
     return union(line.days.matching(*shape) for line in lines if month in line.months).bit_count()

@@ -1,4 +1,8 @@
-"""How a clause's days combine: which widen each other, which narrow, and whose months are whose."""
+"""Combines the days and months named in a clause.
+
+"Mondays and the 1st" adds days, "Friday the 13th" narrows them, and in "March 1 and June 15" each
+date has its own month.
+"""
 
 from itertools import pairwise
 
@@ -10,12 +14,12 @@ from explainer.from_english.facts import Clause, Fact, ambiguous, misfit
 
 
 class Group(Struct):
-    """Days that share their months."""
+    """Days that a phrase names together with the same months, as in "the 1st and 15th of March"."""
 
     fact: Fact
     parts: list[Days]
     months: frozenset[int] | None = None
-    is_closed: bool = False  # by a month, or by "of the month"
+    is_closed: bool = False  # a month or "of the month" has ended the list, so no more days join it
 
 
 def is_by_weekday(days: Days) -> bool:
@@ -27,7 +31,7 @@ def is_weekly(days: Days) -> bool:
 
 
 def groups_of(clause: Clause) -> tuple[list[Group], Fact | None]:
-    """The days, and the months that are for all of them."""
+    """Group a clause's days by their months, and return the groups and any months common to all."""
     groups: list[Group] = []
     months, is_narrowed = None, False
     facts = [fact for fact in clause.facts if fact.kind not in ("needs", "assumed")]
@@ -55,7 +59,10 @@ def groups_of(clause: Clause) -> tuple[list[Group], Fact | None]:
 
 
 def _add_days(groups: list[Group], before: Fact, fact: Fact) -> bool:
-    """Widens the days so far or, as in "Friday the 13th", narrows them. True if it narrows."""
+    """Add a fact's days to `groups`, and return True if they narrow the earlier days.
+
+    Usually days add up ("Mondays and the 1st"), but in "Friday the 13th" both must match.
+    """
     parts, months = list(fact.value.parts), fact.value.months
     new = Group(fact, parts, months, is_closed=bool(months))
     if not groups:

@@ -1,4 +1,4 @@
-"""The phrases for days, months and years."""
+"""Grammar rules for English phrases about days, months and years."""
 
 from collections.abc import Iterable
 from itertools import accumulate
@@ -20,12 +20,12 @@ from explainer.from_english.vocabulary import WEEKDAYS, items_in, listed, number
 
 _DATES, _MONTHS = range(1, 32), range(1, 13)
 YEARS = range(1970, 2200)
-_MOST_WORKING_DAYS = 20  # that every month has
+_MOST_WORKING_DAYS = 20  # every month has at least this many
 _NEEDS_MONTH: FactsByKind = {"needs": ("scope", "months", "monthly")}
 
 
 class DayChoice(Struct, frozen=True):
-    """Days that one phrase names: those in any of `parts`."""
+    """The days that some words name: any day in one of `parts`, limited to `months` if given."""
 
     parts: tuple[Days, ...]
     months: frozenset[int] | None = None
@@ -49,7 +49,7 @@ def _days(*parts: Days, months: frozenset[int] | None = None) -> FactsByKind:
     return {"days": DayChoice(parts, months)}
 
 
-def _weekdays_in(text: str) -> frozenset[int]:
+def _parse_weekdays(text: str) -> frozenset[int]:
     text = text.replace("weekend", "sat , sun").replace("weekday", "mon to fri")
     days = listed(text, range(7))
     # Items that overlap, as in "weekdays, Monday to Thursday", may be meant to narrow each other.
@@ -59,7 +59,7 @@ def _weekdays_in(text: str) -> frozenset[int]:
 
 
 def _weekdays(text: str) -> FactsByKind:
-    return _days(Days(weekdays=mask_of(_weekdays_in(text))))
+    return _days(Days(weekdays=mask_of(_parse_weekdays(text))))
 
 
 def _dates(text: str, month: str = "") -> FactsByKind:
@@ -67,16 +67,20 @@ def _dates(text: str, month: str = "") -> FactsByKind:
 
 
 def _from_end(text: str, what: str) -> FactsByKind | None:
-    """Further back than a week, "the 25th to last day" is as likely to be a range."""
+    """Parse "the 3rd to last day" or "the second last Friday" into a fact about days.
+
+    Beyond the 7th it is rejected, because "the 25th to last day" may well be a range.
+    """
     if not 2 <= number(text) <= 7:
         raise ScheduleError("ambiguous-words")
-    return _counted([-number(text)], what)
+    return _nth_days([-number(text)], what)
 
 
-def _counted(places: Iterable[int], what: str) -> FactsByKind | None:
-    """The days at these places among a month's days, its working days or its Mondays.
+def _nth_days(places: Iterable[int], what: str) -> FactsByKind | None:
+    """Return a fact for the nth days of a month, or None if a month has no such day.
 
-    1 is the first, and -1 the last.
+    In `places`, 1 is the first and -1 the last. `what` is the kind of day that is counted: "day",
+    "weekday" (Monday to Friday) or a name such as "mon".
     """
     parts: list[Days] = []
     for place in places:
@@ -85,7 +89,7 @@ def _counted(places: Iterable[int], what: str) -> FactsByKind | None:
         elif what == "weekday" and 1 <= abs(place) <= _MOST_WORKING_DAYS:
             parts += _working_day(place)
         elif what[:3] in WEEKDAYS and place and -4 <= place <= 5:
-            parts += [_nth_weekday(place, day) for day in sorted(_weekdays_in(what))]
+            parts += [_nth_weekday(place, day) for day in sorted(_parse_weekdays(what))]
         else:
             return None
     return _days(*parts)
@@ -99,7 +103,11 @@ def _nth_weekday(place: int, weekday: int) -> Days:
 
 
 def _working_day(place: int) -> list[Days]:
-    """Cron's W gives only the first and the last. Any other is one of a few dates, by weekday."""
+    """Return the days that make up a month's nth working day. A negative `place` counts back.
+
+    Cron's `W` can give only the first and the last. For any other, the date depends on the weekday:
+    the 2nd working day is the 2nd, or a Tuesday that is the 3rd or 4th.
+    """
     if abs(place) == 1:
         return [Days(0, date_forms=(NearestWeekday(1 if place > 0 else LastDay()),))]
     way = 1 if place > 0 else -1
@@ -115,12 +123,16 @@ def _working_day(place: int) -> list[Days]:
 
 
 def _nth(every: str, text: str, what: str) -> FactsByKind | None:
-    """With no month in sight, "every second Tuesday" may be every other Tuesday."""
+    """Parse "the first and third Monday" or "the 5th day" into facts about days of the month.
+
+    "Every second Tuesday" may mean every other Tuesday, so such words are accepted only if the
+    phrase also mentions a month.
+    """
     places = numbers_in(text)
     may_be_rhythm = every and len(places) == 1 and places[0] > 1
     if may_be_rhythm and what == "day" and places[0] < 15:
         return None
-    meaning = _counted(places, what)
+    meaning = _nth_days(places, what)
     is_vague = may_be_rhythm or " " in what or (what == "weekday" and max(places) > 1)
     return meaning | _NEEDS_MONTH if meaning and is_vague else meaning
 
@@ -128,7 +140,7 @@ def _nth(every: str, text: str, what: str) -> FactsByKind | None:
 def _first_or_last(edge: str, count: str) -> FactsByKind | None:
     if int(count) not in range(1, 29):
         return None
-    return _counted((number(edge) * place for place in _DATES[: int(count)]), "day")
+    return _nth_days((number(edge) * place for place in _DATES[: int(count)]), "day")
 
 
 def _nearest(date: str) -> FactsByKind | None:

@@ -1,4 +1,4 @@
-"""What the grammar finds in a phrase: small statements, each with the words that made it."""
+"""Facts: the small statements that the grammar finds in a phrase, such as "at 9am" or "in June"."""
 
 from collections.abc import Callable, Sequence
 from typing import Any, Literal
@@ -9,13 +9,13 @@ from explainer.errors import ScheduleError, Span
 
 FactKind = Literal[
     "link",  # the word that joins two facts: `,`, `and`, `;`, `only` or `except`
-    "clock",  # times of day, as Readings
+    "clock",  # times of day, as a tuple of TimeReading
     "rhythm",  # a step of less than a day, in seconds
     "seconds",  # sets of values for one field
     "minutes",
     "hours",
-    "window",  # two Readings
-    "start",  # one TimeReading: "starting at 8am", which may only place the rhythm
+    "window",  # a range of times, as two TimeReadings
+    "start",  # one TimeReading: "starting at 8am", which may only align the step
     "after",  # one TimeReading, with no runs before it
     "until",  # one TimeReading, with no runs after it
     "before",  # the same, but it has no run itself
@@ -40,8 +40,8 @@ TIME_KINDS = ("clock", "rhythm", "seconds", "minutes", "hours", "offset", *WINDO
 DAY_KINDS = ("period", "days", "scope", "months", "first-month", "years")
 
 FactsByKind = dict[FactKind, Any]
-# A pattern with its meaning, or with a function from its captures to that. If the function gives
-# None, the rule does not apply after all.
+# A grammar rule: a pattern, and its facts or a function that makes them from the pattern's
+# captures. If the function returns None, the rule does not apply after all.
 Rule = tuple[str, FactsByKind | Callable[..., FactsByKind | None]]
 
 
@@ -54,6 +54,8 @@ DAILY = Amount(1, "day")
 
 
 class Fact(Struct, frozen=True):
+    """One statement found in a phrase, such as a time of day, with the span of its words."""
+
     kind: FactKind
     value: Any
     span: Span
@@ -61,19 +63,23 @@ class Fact(Struct, frozen=True):
 
 
 def misfit(*facts: Fact) -> ScheduleError:
-    return ScheduleError("does-not-fit", span=_span_of(facts))
+    """Build the error for words that do not fit the rest of the phrase, pointing at `facts`."""
+    return ScheduleError("does-not-fit", span=_combined_span(facts))
 
 
 def ambiguous(*facts: Fact) -> ScheduleError:
-    return ScheduleError("ambiguous-words", span=_span_of(facts))
+    return ScheduleError("ambiguous-words", span=_combined_span(facts))
 
 
 def uneven(fact: Fact, seconds: int | None = None) -> ScheduleError:
-    """`seconds` is an interval that would do, if it were started at the right moment."""
+    """Build the error for an interval that cron's fields cannot keep, such as every 7 minutes.
+
+    `seconds` is the length of an interval schedule that would work if started at the right time.
+    """
     return ScheduleError("uneven-rhythm", span=fact.span, interval=seconds)
 
 
-def _span_of(facts: Sequence[Fact]) -> Span:
+def _combined_span(facts: Sequence[Fact]) -> Span:
     return min(fact.span[0] for fact in facts), max(fact.span[1] for fact in facts)
 
 
@@ -88,6 +94,7 @@ class Clause:
         return [fact for fact in self.facts if fact.kind in kinds]
 
     def one(self, kind: FactKind) -> Fact | None:
+        """Return the clause's fact of this kind, if any. Raise an error if several disagree."""
         found = self.all(kind)
         if any(fact.value != found[0].value for fact in found):
             raise misfit(found[-1])

@@ -1,7 +1,7 @@
-"""Reads tokens from left to right, each time with the rule that takes the most of them.
+"""Parses the tokens of an English phrase into facts, left to right, by the longest matching rule.
 
-In a pattern, a word in lower case is that token and one in capitals is a macro. Square brackets
-capture, round ones only group, and the rest is as in a regular expression.
+In a rule's pattern, a word in lower case is that token and one in capitals is a macro. Square
+brackets capture, round ones only group, and the rest is as in a regular expression.
 """
 
 import re
@@ -83,7 +83,7 @@ def _compiled() -> list[re.Pattern[str]]:
 
 
 def facts_of(tokens: list[Token]) -> list[Fact]:
-    """Every token ends up in a rule, or in an error."""
+    """Parse tokens into facts, or raise `ScheduleError` at the first that no rule matches."""
     text = "".join(f"{token.text} " for token in tokens)
     starts = [0, *accumulate(len(token.text) + 1 for token in tokens)]
     facts: list[Fact] = []

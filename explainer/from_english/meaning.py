@@ -1,4 +1,4 @@
-"""From a phrase to the engine's own values."""
+"""Parses a whole English phrase into the schedule that it asks for."""
 
 from msgspec import Struct
 
@@ -18,16 +18,17 @@ from explainer.from_english.times_of_day import TimesOfDay, earliest
 from explainer.from_english.tokens import tokens_of
 from explainer.from_english.zones import without_zone
 
-# The name of a note on how words were taken, with the day's first and last run that came of it.
+# Something that was assumed about a phrase: the name of the note that tells the user, and the
+# resulting first and last run of the day, in seconds since midnight.
 Assumption = tuple[str, int, int]
 
 
 class Wish(Struct, frozen=True):
-    """What a phrase asks for, before it is in any dialect."""
+    """The schedule that an English phrase asks for, before it is written in any dialect."""
 
     timing: Timing
     timezone: str | None = None
-    # Where the phrase is nothing but a rhythm, an interval does it too.
+    # Set if the phrase is only "every N units", which an interval schedule can also express.
     interval: Interval | None = None
     rhythm_span: Span | None = None
     assumptions: tuple[Assumption, ...] = ()
@@ -35,7 +36,10 @@ class Wish(Struct, frozen=True):
 
 
 def wish_of(text: str) -> Wish:
-    """Raises ScheduleError, with the span of the words at fault."""
+    """Parse an English phrase, such as "every weekday at 9:30am", into the schedule it asks for.
+
+    Raise `ScheduleError`, with the span of the words at fault, if it is unclear.
+    """
     text, zone = without_zone(text)
     clauses = clauses_of(facts_of(tokens_of(text)))
     if not clauses:
@@ -45,7 +49,7 @@ def wish_of(text: str) -> Wish:
         first, *others = facts = clauses[0].facts
         if first.kind == "reboot" and not others:
             return Wish(Reboot(), zone)
-        if (seconds := _seconds_of(first)) and [f.kind for f in others] in ([], ["from-start"]):
+        if (seconds := _step_seconds(first)) and [f.kind for f in others] in ([], ["from-start"]):
             interval, span = Interval(seconds), first.span
             if others or _is_uneven(seconds):
                 return Wish(interval, zone, interval, span)
@@ -63,19 +67,19 @@ def wish_of(text: str) -> Wish:
 
 
 def cycle_wish_of(text: str) -> tuple[Wish, int] | None:
-    """Read "every other Thursday" as "every Thursday", and return that with its cycle of 14 days.
+    """Parse a phrase that repeats every few days or weeks into a schedule and a cycle in days.
 
-    Returns None unless the phrase is one schedule with a rhythm of several days or weeks.
+    "Every other Thursday" gives "every Thursday" and 14. Return None for any other kind of phrase.
     """
     try:
         text, zone = without_zone(text)
         facts = facts_of(tokens_of(text))
-        lengths = {_cycle_of(fact) for fact in facts} - {0}
+        lengths = {_cycle_days(fact) for fact in facts} - {0}
         if len(lengths) != 1 or (length := lengths.pop()) > LONGEST_CYCLE:
             return None
         plain = Amount(1, "day" if length * DAY % WEEK else "week")
         clause, *others = clauses_of(
-            [Fact("period", plain, f.span, f.link) if _cycle_of(f) else f for f in facts]
+            [Fact("period", plain, f.span, f.link) if _cycle_days(f) else f for f in facts]
         )
         calendars, assumptions = _calendars(clause)
     except ScheduleError:
@@ -84,16 +88,16 @@ def cycle_wish_of(text: str) -> tuple[Wish, int] | None:
     return None if others else (wish, length)
 
 
-def _cycle_of(fact: Fact) -> int:
-    """Return the days of a rhythm such as "every 3 days" or "once a fortnight", or else 0."""
+def _cycle_days(fact: Fact) -> int:
+    """Return the length in days of "every 3 days" or "once a fortnight", or 0 for other facts."""
     if (fact.kind, fact.value) == ("count", Amount(1, "fortnight")):
         return 2 * WEEK // DAY
-    seconds = _seconds_of(fact) if fact.kind == "period" else 0
+    seconds = _step_seconds(fact) if fact.kind == "period" else 0
     return seconds // DAY if _is_uneven(seconds) else 0
 
 
-def _seconds_of(fact: Fact) -> int:
-    """The length of a rhythm or a period, or 0 if it has no fixed one."""
+def _step_seconds(fact: Fact) -> int:
+    """Return the length in seconds of a fact like "every 5 minutes", or 0 if it is not fixed."""
     if fact.kind == "period":
         return int(UNITS.get(fact.value.unit, 0) * fact.value.number)
     return fact.value if fact.kind == "rhythm" else 0
@@ -104,9 +108,12 @@ def _is_uneven(seconds: int) -> bool:
 
 
 def _refuse_anchored_interval(facts: list[Fact]) -> None:
-    """ "Every other Monday at 9" is an interval that must start on the right day, at 9."""
+    """Raise an `uneven-rhythm` error for an interval that must start at a particular moment.
+
+    "Every other Monday at 9" is a 14-day interval only if it is started on a Monday at 9.
+    """
     for rhythm in facts:
-        if _is_uneven(seconds := _seconds_of(rhythm)):
+        if _is_uneven(seconds := _step_seconds(rhythm)):
             anchors = {fact.kind for fact in facts if _is_anchor(fact, seconds)}
             if len(anchors) == len(facts) - 1:  # all the other facts, and one of each kind
                 raise uneven(rhythm, seconds)

@@ -1,4 +1,4 @@
-"""What is said about a phrase: why it is refused, and what was assumed."""
+"""Messages about an English phrase: why it was rejected, and what was assumed about it."""
 
 from explainer.describe import Words
 from explainer.describe.errors import put_in_words, shown
@@ -48,7 +48,7 @@ _ASSUMPTIONS = {
 
 
 def word_refusal(error: ScheduleError, text: str, words: Words) -> None:
-    """For the codes of `MESSAGES`."""
+    """Set the translated message of an error in the phrase `text`, quoting the bad words."""
     error.values |= {"value": text[slice(*error.span or (0, None))]}
     error.values |= {"example": shown(_EXAMPLE, words)}
     put_in_words(error, words, _NOT_ENGLISH if "is_foreign" in error.values else MESSAGES)

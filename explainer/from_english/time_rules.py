@@ -1,4 +1,4 @@
-"""The phrases for rhythms and times of day."""
+"""Grammar rules for English phrases about intervals and times of day."""
 
 import re
 from fractions import Fraction
@@ -52,7 +52,10 @@ def _every(amount: str, unit: str) -> FactsByKind | None:
 
 
 def _every_nth(ordinal: str, unit: str, following: str) -> FactsByKind | None:
-    """ "Every 45th minute" and "every 2nd day of the month" may also name just one."""
+    """Parse "every 5th minute" as "every 5 minutes", and reject it where it may mean just the 5th.
+
+    "Every 45th minute" and "every 2nd day of the month" are ambiguous in that way.
+    """
     nth = number(ordinal)
     if unit == "day" and (nth < 2 or (following and nth >= 15)):
         return None  # a date
@@ -71,7 +74,10 @@ def _every_seconds(seconds: Fraction | int) -> FactsByKind | None:
 
 
 def _sum(amount: str, unit: str, rest: str) -> FactsByKind | None:
-    """ "1 hour and 30 minutes", with each unit smaller than the one before."""
+    """Parse an interval such as "1 hour and 30 minutes".
+
+    Each unit must be smaller than the last.
+    """
     terms = re.findall(r"(\d+) (\w+)", f"{amount or 1} {unit} {rest}")
     sizes = [UNITS[unit] for _, unit in terms]
     if sizes != sorted(set(sizes), reverse=True):
@@ -80,7 +86,7 @@ def _sum(amount: str, unit: str, rest: str) -> FactsByKind | None:
 
 
 def _clock(at: str, text: str) -> FactsByKind | None:
-    """Without "at", a number alone could be anything."""
+    """Parse a list of times of day. Return None for bare numbers that have no "at" before them."""
     if not at and re.fullmatch(r"(?:[\d., ]|and|at)*", text):
         return None
     readings = readings_of(text)
@@ -89,7 +95,7 @@ def _clock(at: str, text: str) -> FactsByKind | None:
 
 
 def _military(digits: str) -> FactsByKind | None:
-    """ "At 1800 hrs" and "at 18h", but not "at 6 hours"."""
+    """Parse "at 1800 hrs" or "at 18h" as a 24-hour time. Return None for the vague "at 6 hours"."""
     readings = readings_of(digits)
     if readings[0].is_bare and is_guess(readings):
         return None
@@ -105,7 +111,7 @@ def _two_meanings() -> FactsByKind:
 
 
 def _field(unit: str, text: str) -> FactsByKind:
-    """Hours may also be given as "noon" or "2 pm"."""
+    """Parse a list of seconds, minutes or hours into a fact. Hours may be "noon" or "2 pm" too."""
     kind, allowed = _FIELDS[unit]
     numbers = re.sub(
         r"noon|midnight|\d+ [ap]m",

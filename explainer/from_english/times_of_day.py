@@ -1,4 +1,7 @@
-"""The times of day that a clause means, as a bit for each second since midnight."""
+"""Works out the times of day that a clause of an English phrase means.
+
+A set of times is an integer with one bit for each second since midnight.
+"""
 
 from explainer.engine.days import mask_of, union
 from explainer.engine.sets.times import every, times_in
@@ -26,12 +29,16 @@ _FIELD_KINDS: tuple[FactKind, ...] = ("seconds", "minutes", "hours")
 
 
 class TimesOfDay:
-    """`is_daily` says that all days run, so that it cannot matter which day a night belongs to."""
+    """Works out a clause's times of day, and records what had to be assumed.
+
+    `is_daily` says that the schedule runs every day, so it cannot matter which day the hours after
+    midnight belong to.
+    """
 
     def __init__(self, clause: Clause, is_daily: bool) -> None:
         self.clause = clause
         self.is_daily = is_daily
-        self.assumed: list[str] = []  # names of notes
+        self.assumed: list[str] = []  # names of the notes that tell the user what was assumed
 
     def times(self) -> int:
         clause = self.clause
@@ -57,7 +64,10 @@ class TimesOfDay:
         return times
 
     def _has_hours(self, daypart: Fact) -> bool:
-        """A part of the day has no set hours, but "nightly" alone is midnight."""
+        """Return whether a vague word such as "morning" can be turned into definite times.
+
+        It can beside a range of times. Also, "nightly" on its own means midnight.
+        """
         if self.clause.all("window"):
             return True
         return daypart.value == "night" and not (self.clause.all(*TIME_KINDS) or self._rhythm())
@@ -78,7 +88,10 @@ class TimesOfDay:
         return times
 
     def _rhythm(self) -> Fact | None:
-        """ "Four times a day", with nothing else to go by, is every six hours."""
+        """Return the fact for the clause's step within a day, if it has one.
+
+        "Four times a day" with no times given counts as every six hours.
+        """
         clause = self.clause
         if rhythm := clause.one("rhythm"):
             return rhythm
@@ -131,8 +144,11 @@ class TimesOfDay:
         return times & times_in(range(60), selected, hours.value if hours else range(24))
 
     def _from_start(self, rhythm: Fact, start: Fact) -> Window:
-        """ "Every 6 hours from 8am" goes on to 2am, but "every hour from 8am" stops at midnight,
-        since going on would leave the start no meaning."""
+        """Return the part of the day that a step covers when it has a start time but no end.
+
+        "Every 6 hours from 8am" goes on to 2am. "Every hour from 8am" stops at midnight, because
+        the start would otherwise mean nothing.
+        """
         step, (first,) = rhythm.value, times_of(start)
         if first < step:
             return Window(first, DAY - 1)
@@ -145,7 +161,9 @@ class TimesOfDay:
         return Window(first, DAY - 1, is_assumed=True)
 
     def _phase(self, step: int, minutes: Fact | None, windows: list[Window]) -> int | None:
-        """How long after the hour the rhythm starts, if the clause says."""
+        """Return how many seconds past the hour the step starts, or None if the clause does not
+        say.
+        """
         given = [*self.clause.all("offset"), *([minutes] if minutes else [])]
         if not given:
             return None

@@ -1,4 +1,4 @@
-"""From English as people type it to tokens, each in one standard spelling."""
+"""Splits an English phrase into tokens, and gives each a standard spelling ("Mondays" is "mon")."""
 
 import re
 import unicodedata
@@ -49,7 +49,7 @@ class Token(Struct, frozen=True):
 
 
 def looks_like_words(text: str) -> bool:
-    """Whether text that is no expression is more likely a phrase than a mistyped expression."""
+    """Return whether text that failed to parse is more likely English than mistyped cron."""
     if len(text) > MAX_PHRASE or _NEVER_IN_A_PHRASE.search(text):
         return False
     words = re.findall(r"[a-z]+", text.lower())
@@ -64,17 +64,17 @@ def looks_like_words(text: str) -> bool:
 
 
 def tokens_of(text: str) -> list[Token]:
-    plain = "".join(map(_plain, text)).translate(_TYPOGRAPHY)
+    plain = "".join(map(_normalize_character, text)).translate(_TYPOGRAPHY)
     plain = _without_job_name(plain)
     start = len(plain) - len(plain.lstrip(_AROUND))
     end = len(plain.rstrip(_AROUND + ".!?"))
     pieces = _PIECE.finditer(plain, start, end)
     tokens = [Token(word, p.span(), p[0]) for p in pieces for word in _standard(p).split()]
-    return _joined(_without_dashes(tokens, plain))
+    return _merge_pairs(_resolve_dashes(tokens, plain))
 
 
 def _without_job_name(text: str) -> str:
-    """Blank out what is run, as in "run my backup every Sunday", keeping the spans right."""
+    """Replace the job's name with spaces, as in "run my backup daily", keeping all offsets."""
     if not (found := _JOB_NAME.search(text)):
         return text
     owner, name = found["owner"], found["name"]
@@ -84,8 +84,8 @@ def _without_job_name(text: str) -> str:
     return text[: found.start(1)] + " " * len(found[1]) + text[found.end() :]
 
 
-def _plain(character: str) -> str:
-    """In lower case and plain width, but still one character, so that spans stay right."""
+def _normalize_character(character: str) -> str:
+    """Lower-case and normalize a character, unless it would become several and so shift offsets."""
     plain = unicodedata.normalize("NFKC", character).lower()
     return plain if len(plain) == 1 else character
 
@@ -123,7 +123,7 @@ def _standard(piece: re.Match[str]) -> str:
 
 
 def _nearest(word: str) -> str | None:
-    """A known word that is a slip of the finger away: two letters swapped, or one amiss."""
+    """Return a known word that `word` is probably a typo of, or None."""
     known = [each for each in STANDARD if len(each) > 3]
     swapped = [each for each in known if sorted(each) == sorted(word)]
     near = get_close_matches(word, swapped, 1, 0.7) or get_close_matches(word, known, 1, 0.8)
@@ -137,8 +137,12 @@ def _is_foreign(text: str) -> bool:
     return is_marked and 2 * len(others) >= len(words)
 
 
-def _without_dashes(tokens: list[Token], text: str) -> list[Token]:
-    """A dash is a range, a pause or a hyphen, and a slash lists names."""
+def _resolve_dashes(tokens: list[Token], text: str) -> list[Token]:
+    """Replace each dash or slash by what it means, or raise an error if that is unclear.
+
+    A dash is "to" in `9-5`, a comma between spaces, and nothing in `twenty-five`. A slash between
+    names, as in `mon/wed`, is a comma.
+    """
     kept = []
     for before, token, after in zip([None, *tokens], tokens, [*tokens[1:], None], strict=False):
         if token.text not in "-/":
@@ -160,8 +164,8 @@ def _without_dashes(tokens: list[Token], text: str) -> list[Token]:
     return kept
 
 
-def _joined(tokens: list[Token]) -> list[Token]:
-    """Two words that are one: "twenty five", "business day"."""
+def _merge_pairs(tokens: list[Token]) -> list[Token]:
+    """Merge pairs of tokens that form one term, such as "twenty five" and "business day"."""
     joined = tokens[:1]
     for token in tokens[1:]:
         before = joined[-1]

@@ -124,7 +124,10 @@ _VALUES = _NAMES | {"second": 2, "next": 2, "last": -1, "quarter": 15, "half": 3
 
 
 def numbers_in(text: str) -> list[int]:
-    """`the 1th , second and last` is 1, 2 and -1. Words that have no value are passed over."""
+    """Return the numeric values of the words in `text`, skipping words that have none.
+
+    For example, `the 1th , second and last` gives 1, 2 and -1.
+    """
     words = re.findall(r"\d+|[a-z]+", text)
     return [int(_VALUES.get(word, word)) for word in words if word.isdigit() or word in _VALUES]
 
@@ -134,7 +137,10 @@ def number(text: str) -> int:
 
 
 def items_in(text: str, allowed: range) -> Iterator[frozenset[int]]:
-    """The values of each item of `1 , 5 to 7 and the 9th`. A range of names may wrap around."""
+    """Yield the set of values for each item of a list such as `1 , 5 to 7 and the 9th`.
+
+    A range of names, such as `fri to mon`, may wrap around. Other bad ranges raise an error.
+    """
     for item in re.findall(r"\S+(?: to (?:the )?\S+)?", text):
         if not (ends := numbers_in(item)):
             continue

@@ -1,4 +1,4 @@
-"""The stretches of the day that limit a rhythm: "from 9am to 5pm", "until noon", "after 6pm"."""
+"""Works out the time ranges in an English phrase: "from 9am to 5pm", "until noon", "after 6pm"."""
 
 from msgspec import Struct
 
@@ -10,7 +10,10 @@ _WEEKS = ((1, 7), (8, 14), (15, 21))  # the dates of a month's first three weeks
 
 
 class Window(Struct, frozen=True):
-    """Seconds since midnight, both included. One that passes midnight ends past `DAY`."""
+    """A range of times in seconds since midnight, including both ends.
+
+    If it passes midnight, `last` is greater than `DAY`.
+    """
 
     first: int
     last: int
@@ -18,7 +21,11 @@ class Window(Struct, frozen=True):
 
 
 def windows_of(clause: Clause, is_daily: bool) -> list[Window]:
-    """A start with no end is left to the rhythm, which may go on through the night."""
+    """Return the time ranges to which a clause limits its runs.
+
+    "Starting at 8am" with no end gives no range here. `TimesOfDay` handles it, since its meaning
+    depends on the step.
+    """
     closed = clause.all("window")
     if ends := clause.all("after", *CLOSING):
         if closed:
@@ -49,8 +56,11 @@ def closed_window(fact: Fact, clause: Clause, is_daily: bool) -> Window:
 
 
 def are_plain_hours(windows: list[Window], clause: Clause) -> bool:
-    """ "Mon-fri 9-17" is cron's own `9-17`. But "daily from 2 to 4" may be one run at any time,
-    and "mon 8-14" the second Monday of the month."""
+    """Return whether time ranges with no interval can be taken to mean every hour in them.
+
+    "Mon-fri 9-17" is cron's own `9-17`. But "daily from 2 to 4" may be one run at any time, and
+    "mon 8-14" the second Monday of the month.
+    """
     if not (clause.all("window") and clause.all("days")) or clause.all("period", "count"):
         return False
     hours = [(window.first / HOUR, window.last / HOUR) for window in windows]
@@ -61,20 +71,23 @@ def are_plain_hours(windows: list[Window], clause: Clause) -> bool:
 
 
 def _may_be_minutes(window: Fact, clause: Clause) -> bool:
-    """In "every 2 minutes from 10 to 20", the numbers may be minutes as well as hours."""
+    """Return whether a range's numbers could be minutes, as in "every 2 minutes from 10 to 20"."""
     first, last = (reading.choices[0] // HOUR for reading in window.value)
     steps = [rhythm.value for rhythm in clause.all("rhythm")]
     return all(r.is_bare for r in window.value) and any(s <= (last - first) * MINUTE for s in steps)
 
 
 def _is_office_day(readings: tuple[TimeReading, TimeReading]) -> bool:
-    """ "From 9 to 5". A later start, as in "from 10 to 6", is as likely to be a night."""
+    """Return whether a range without am or pm is clearly a working day, like "from 9 to 5".
+
+    A later start, as in "from 10 to 6", is as likely to be a night.
+    """
     first, last = (reading.choices[0] // HOUR for reading in readings)
     return is_guess(readings) and 7 <= first <= 9 and last <= 6
 
 
 def _whole_minute(last: int, reading: TimeReading, clause: Clause) -> int:
-    """ "To 16:59" takes in all of that minute."""
+    """Extend a range's end to the last second of its minute where that is meant: "to 16:59"."""
     is_whole = last % HOUR == HOUR - MINUTE or clause.all("seconds")
     return last + MINUTE - 1 if is_whole and not reading.has_seconds else last
 
@@ -98,7 +111,10 @@ def _from_ends(clause: Clause, is_daily: bool) -> list[Window]:
 
 
 def _edge(fact: Fact, clause: Clause) -> int:
-    """With no second time to go by, "until 5" may be either 5, and "after 15" a minute."""
+    """Return the time of "until 5pm" or "after 9am", in seconds since midnight.
+
+    Raise an ambiguity error for "until 5" (am or pm?) and "after 15" (an hour or a minute?).
+    """
     if not clause.one("daypart") and (is_guess(fact.value) or fact.value[0].is_bare):
         raise ambiguous(fact)
     return times_of(fact, clause.one("daypart"))[0]

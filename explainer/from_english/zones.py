@@ -1,4 +1,4 @@
-"""The time zone that a phrase names: "9am UTC", "at 9am Berlin time", "noon (Asia/Tokyo)"."""
+"""Finds the time zone in a phrase: "9am UTC", "at 9am Berlin time", "noon (Asia/Tokyo)"."""
 
 import re
 from collections.abc import Iterator
@@ -23,7 +23,11 @@ _HOLIDAYS = ("christmas", "easter")  # which are islands with zones, too
 
 
 def without_zone(text: str) -> tuple[str, str | None]:
-    """The text with blanks in the zone's place, so that spans stay right, and the zone's name."""
+    """Find the time zone in a phrase, and return the phrase without it and the zone's name.
+
+    The zone's words are replaced by spaces, so that error offsets stay right. The name is None if
+    the phrase has no zone.
+    """
     zone = None
     for find in (_offsets, _places):
         for (start, end), named in list(find(text)):
@@ -54,14 +58,17 @@ def _places(text: str) -> Iterator[tuple[Span, str]]:
             continue
         for last in reversed(words[at : at + _LONGEST_NAME]):
             span = word.start(), last.end()
-            if _is_marked(text, span) and (zone := _zone_at(text, span)):
+            if _is_used_as_zone(text, span) and (zone := _zone_at(text, span)):
                 done = last.end()
                 yield span, zone
                 break
 
 
-def _is_marked(text: str, span: Span) -> bool:
-    """A place is a zone only where the phrase uses it as one, unlike in "china sales report"."""
+def _is_used_as_zone(text: str, span: Span) -> bool:
+    """Return whether the words at `span` are used as a time zone, as in "9am Berlin time".
+
+    A place name that is not, as in "china sales report", must be left alone.
+    """
     before, name, after = text[: span[0]], text[slice(*span)], text[span[1] :]
     return bool(
         "/" in name
@@ -74,7 +81,10 @@ def _is_marked(text: str, span: Span) -> bool:
 
 
 def _zone_at(text: str, span: Span) -> str | None:
-    """A name with several meanings is refused, with its choices."""
+    """Return the name of the time zone that the words at `span` stand for, or None.
+
+    If they can mean several zones, raise a `ScheduleError` that lists them.
+    """
     name = text[slice(*span)]
     if name.upper() in ("EST", "MST"):  # said all year, though IANA's have no summer time
         name += " time"
