@@ -1,6 +1,7 @@
-"""Narrow a job's schedule to the days that the date test in its command lets through.
+"""Narrows a job's schedule to the days on which the date test in its command succeeds.
 
-The command is private. What leaves this module is calendars, and remarks in fixed words.
+A date test is shell code such as `[ "$(date +%u)" = 1 ] && backup`. The command may hold secrets,
+so this module returns only calendars and fixed remarks, never the command's text.
 """
 
 import re
@@ -30,36 +31,41 @@ _USER = re.compile(
     r"(?=[\[({!]|\w++=|(?:/[\w/]*/)?(?:if|case|test|\[|expr|cd|export|command|sleep|\.)\s)"
 )
 _ENGLISH = re.compile(r"(?:C|POSIX|en)(?:[._].*)?")
-# A day in each stretch of the year in which zones are differently far apart.
+# Sample days (month, day), one for each combination of DST in Europe, America and the south.
 _SEASONS = ((1, 15), (7, 15), (3, 20), (10, 31))
 
 
 def narrow_to_test(reading: Reading, command: str, zone: ZoneInfo, after: datetime) -> Reading:
-    """Apply the command's date test, or mark the job as conditional if that is not understood."""
+    """Narrow a job's schedule to the days on which the date test in `command` succeeds.
+
+    If there seems to be a date test that cannot be interpreted, the job is marked as conditional.
+    """
     parsed, job = reading.parsed, reading.job
     if reading.command:
         command = command[user.end() :] if (user := _USER.match(command)) else command
         if parsed.dialect.percent_ends_command:  # one that is not escaped has its own warning
             command = re.sub(r"\\.", lambda found: "%" if found[0] == r"\%" else found[0], command)
-    trial, lines = _Trial(reading, zone, after), calendars_of(parsed.timing)
+    evaluator, lines = _DateTestEvaluator(reading, zone, after), calendars_of(parsed.timing)
     try:
         if len(command) > _LONGEST_COMMAND or not 0 < len(lines) <= _MOST_LINES:
             raise NotUnderstoodError
         script = parse_script(command)
-        narrowed = tuple(each for line in lines for each in trial.narrow(line, script))
+        narrowed = tuple(each for line in lines for each in evaluator.narrow(line, script))
     except NotUnderstoodError:
-        if not (trial.has_date_test or looks_like_date_test(command)):
+        if not (evaluator.has_date_test or looks_like_date_test(command)):
             return reading
         job = replace(job, is_conditional=True)
     else:
         if narrowed != lines:
             parsed = replace(parsed, timing=timing_of(narrowed), untested=parsed)
-    remarks = (*job.remarks, *trial.remarks.values()) if trial.has_date_test else job.remarks
+    remarks = (
+        (*job.remarks, *evaluator.remarks.values()) if evaluator.has_date_test else job.remarks
+    )
     return replace(reading, parsed=parsed, job=replace(job, remarks=remarks))
 
 
-class _Trial:
-    """Tries one command on the days of a calendar, and collects its traps."""
+class _DateTestEvaluator:
+    """Interprets a command on the days of a calendar, and notes pitfalls of its date test."""
 
     def __init__(self, reading: Reading, zone: ZoneInfo, after: datetime) -> None:
         self.dialect, self.zone, self.after = reading.parsed.dialect, zone, after
@@ -73,9 +79,9 @@ class _Trial:
             raise NotUnderstoodError
         year, times = date.fromordinal(days[0]).year, line.times_of_day()
         seasons = [datetime(year, *day, tzinfo=UTC) for day in _SEASONS]
-        chosen, expander = self._try(script, days, times[0], seasons[0])
+        chosen, expander = self._evaluate(script, days, times[0], seasons[0])
         if expander.tests_files:
-            without_files, _ = self._try(script, days, times[0], seasons[0], files_exist=False)
+            without_files, _ = self._evaluate(script, days, times[0], seasons[0], files_exist=False)
             if without_files not in ([], chosen):
                 raise NotUnderstoodError
         # A test that counts seconds, or reads another zone's clock, must choose the same days at
@@ -84,7 +90,7 @@ class _Trial:
             distinct = {tuple(offset_at(z, at) for z in (self.zone, *zones)): at for at in seasons}
             latest = times[-1] - times[-1] % MINUTE + MINUTE - 1
             for time, season in product({*times[:2], latest}, distinct.values()):
-                if self._try(script, days, time, season)[0] != chosen:
+                if self._evaluate(script, days, time, season)[0] != chosen:
                     raise NotUnderstoodError
         # A name that never matches is in another language, and may match on the job's machine.
         if "date-test-locale" in self.remarks and len(chosen) in (0, len(days)):
@@ -95,14 +101,14 @@ class _Trial:
             raise NotUnderstoodError
         for time in {times[0], times[-1]} if expander.date.may_slip else ():
             if not HOUR <= time < DAY - HOUR:
-                slipped, _ = self._try(script, days, time, seasons[0], slips=True)
+                slipped, _ = self._evaluate(script, days, time, seasons[0], slips=True)
                 if wrong := set(slipped) ^ set(chosen):
                     self._note("date-test-clock-change", day=str(date.fromordinal(min(wrong))))
         if isinstance(rhythm := found[0].rhythm, YearCount):
             self._note_uneven_year(rhythm, chosen)
         return found
 
-    def _try(
+    def _evaluate(
         self,
         script: Script,
         days: list[int],
@@ -136,7 +142,11 @@ class _Trial:
         self.remarks[code] = Remark(code, values)
 
     def _note_uneven_year(self, rhythm: YearCount, chosen: list[int]) -> None:
-        """Name the next New Year at which the count starts over in the middle of the rhythm."""
+        """Add a remark on the next New Year at which a test of week or day numbers loses its
+        rhythm.
+
+        For example, odd week 53 is followed by odd week 1.
+        """
         period = rhythm.step * (1 if rhythm.numbering == "j" else WEEK)
         if day := next((day for day in chosen if not rhythm.includes(day + period)), None):
             self._note("date-test-new-year", year=str(date.fromordinal(day + 183).year))

@@ -1,4 +1,4 @@
-"""The runs that a job really has: its schedule's matches, after what else its text says."""
+"""Finds a job's real runs: its schedule's matches, limited by its start, end and paused state."""
 
 from datetime import UTC, datetime, timedelta
 from zoneinfo import ZoneInfo
@@ -17,7 +17,10 @@ from explainer.extract.shell import may_test_date
 
 
 class JobRuns(Struct, frozen=True):
-    """Finds a job's runs. Every answer asks this, so that none can forget a fact about the job."""
+    """Finds a job's runs, allowing for its start, end, delay and paused state.
+
+    Every use case gets runs from here, so that none can overlook one of these facts.
+    """
 
     timing: Timing
     zone: ZoneInfo
@@ -25,7 +28,7 @@ class JobRuns(Struct, frozen=True):
     last: datetime | None = None
     days_later: int = 0
     is_off: bool = False
-    is_window: bool = False  # its matches are times at which it may run, so they are not listed
+    is_window: bool = False  # the matches are times when it may run, so none is listed as a run
 
     @property
     def is_plain(self) -> bool:
@@ -60,7 +63,7 @@ class JobRuns(Struct, frozen=True):
         return [run for run in runs if self._is_in_period(run)]
 
     def includes(self, instant: datetime) -> bool:
-        """Whether there is a run in this second. An interval must have a start."""
+        """Return whether the job runs in this second. For an interval, `first` must be set."""
         if self.is_off or not self._is_in_period(instant):
             return False
         if self.first and isinstance(self.timing, Interval):
@@ -68,14 +71,14 @@ class JobRuns(Struct, frozen=True):
         return fires_at(self.timing, self.zone, self.match_for(instant))
 
     def match_for(self, run: datetime) -> datetime:
-        """Return the time that the schedule must match to give a run at this one."""
+        """Return the scheduled time that leads to `run`, by undoing the `days_later` delay."""
         if not self.days_later:
             return run
         delay = min(timedelta(self.days_later), run - START_OF_TIME)
         return (run.astimezone(self.zone) - delay).astimezone(UTC)
 
     def hits(self, start: datetime, end: datetime) -> list[Hit]:
-        """Return the clock changes from `start` to `end` (in UTC) that touch a run."""
+        """Return the clock changes from `start` to `end` (in UTC) that affect a run."""
         if self.is_off or self.is_window or self.days_later:
             return []
         start, end = self.search_start(start), min(end, self.last or end)
@@ -100,7 +103,7 @@ def with_date_test(reading: Reading, zone: ZoneInfo, after: datetime) -> Reading
 
 
 def job_runs(reading: Reading, zone: ZoneInfo) -> JobRuns:
-    """Combine a schedule with its job's state, start, end and offset."""
+    """Build the `JobRuns` for a job, from its schedule, start, end, delay and paused state."""
     job, timing = reading.job, reading.parsed.timing
     first, last = _in_utc(job.starts, zone), _in_utc(job.ends, zone)
     if job.skips_first_run:

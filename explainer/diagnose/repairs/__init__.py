@@ -1,1 +1,1 @@
-"""Causes and fixes for text that is refused."""
+"""Finds the likely cause of an invalid expression, and suggests a fix."""

@@ -1,4 +1,4 @@
-"""Malformed text that we refuse, but that an engine takes without complaint."""
+"""Tells the user what real cron engines do with invalid text that they accept without an error."""
 
 from collections.abc import Iterator
 from contextlib import suppress
@@ -14,7 +14,7 @@ from explainer.syntax.grammar import Rewrite
 _TILDES = (whole_item(r"(\w+)~(\w+)", r"\1-\2"), whole_item(r"\w*~\w*", "*"))
 
 
-def _read(text: str, dialect: Dialect, rewrites: tuple[Rewrite, ...]) -> Parsed | None:
+def _parse_rewritten(text: str, dialect: Dialect, rewrites: tuple[Rewrite, ...]) -> Parsed | None:
     words = text.split()
     for position, spec in enumerate(dialect.layouts.get(len(words), ())):
         for rewrite in rewrites:
@@ -26,10 +26,13 @@ def _read(text: str, dialect: Dialect, rewrites: tuple[Rewrite, ...]) -> Parsed 
 
 
 def silent_readings(text: str, dialect: Dialect) -> Iterator[tuple[str, Parsed | None]]:
-    """Each engine that accepts the refused text, with its reading, or None if it never runs it."""
+    """Yield each engine that silently accepts this invalid text, with the schedule it reads.
+
+    The schedule is None if the engine accepts the text but never runs the job.
+    """
     for engine, mistakes in dialect.defects_of(AcceptedMistakes):
-        parsed = _read(text, dialect, mistakes.readings)
-        if parsed or _read(text, dialect, mistakes.dead_ends):
+        parsed = _parse_rewritten(text, dialect, mistakes.readings)
+        if parsed or _parse_rewritten(text, dialect, mistakes.dead_ends):
             yield engine, parsed
     if dialect.short_line_padded_by and 2 < (count := len(text.split())) < 5:
         with suppress(ScheduleError):
@@ -41,6 +44,7 @@ def silent_readings(text: str, dialect: Dialect) -> Iterator[tuple[str, Parsed |
 
 
 def what_engines_do(text: str, dialect: Dialect, words: Words) -> Iterator[str]:
+    """Yield a sentence for each engine that silently accepts this invalid text."""
     for engine, parsed in silent_readings(text, dialect):
         if parsed is None:
             yield words.say(
@@ -57,7 +61,7 @@ def what_engines_do(text: str, dialect: Dialect, words: Words) -> Iterator[str]:
                 meaning=shown(parsed.expression, words),
                 description=describe(parsed, words.inline),
             )
-    if dialect.tilde_randomized_by and _read(text, dialect, _TILDES):
+    if dialect.tilde_randomized_by and _parse_rewritten(text, dialect, _TILDES):
         yield words.say(
             "error",
             "{engine} takes a tilde (~) for one random value, drawn each time it reads the "

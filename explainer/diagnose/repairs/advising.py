@@ -1,4 +1,4 @@
-"""What to add to a refusal: its likely cause, what engines make of the text, and a fix."""
+"""Adds help to a parse error: its likely cause, what real engines do with the text, and a fix."""
 
 import re
 from contextlib import suppress
@@ -70,7 +70,7 @@ def advise(
 
 
 def _titles_that_take(error: ScheduleError) -> list[str]:
-    """List the schedulers that accept the refused item, such as `L`, in the same field."""
+    """List the schedulers that accept the rejected item, such as `L`, in the same field."""
     titles = []
     for dialect in GUESSABLE.values():
         if (
@@ -85,7 +85,10 @@ def _titles_that_take(error: ScheduleError) -> list[str]:
 
 
 def _as_two_hours(text: str, dialect: Dialect) -> list[str]:
-    """Read `0 9 17 * * *` as 9:00 and 17:00, which is as likely as seconds and 17:09."""
+    """Suggest `0 9,17 * * *` for `0 9 17 * * *`, where a comma may have been typed as a space.
+
+    That is as likely as a seconds field and 17:09. The list is empty for any other kind of text.
+    """
     found = re.fullmatch(r"0 (\d\d?) (\d\d?) (.*)", text)
     if not (found and int(found[1]) % 5 and int(found[1]) < int(found[2]) < 24):
         return []
@@ -93,35 +96,41 @@ def _as_two_hours(text: str, dialect: Dialect) -> list[str]:
 
 
 def _origins_and_fixes(text: str, refusing: Dialect) -> tuple[list[Dialect], list[str]]:
-    """The schedulers that the text seems to be for, and what it may mean to the refusing one."""
-    readings = _readings(text)
+    """Return the dialects that `text` seems written for, and its translations into `refusing`."""
+    readings = _parse_in_each_dialect(text)
     alike = [each.dialect for each in readings if same_wall_times(each.timing, readings[0].timing)]
     words = text.split()
     if len(words) == 6 and "?" not in words and (fives := as_five_fields(words)):
         meanings = [detect(five) for five in fives]
         alike = alike if fives[0].split() == words[1:] else []
     else:
-        meanings = _by_weekdays(readings)
+        meanings = _distinct_by_weekdays(readings)
     fixes = [_translated(meaning, refusing) for meaning in meanings]
     return alike, list(dict.fromkeys(filter(None, fixes))) if all(fixes) else []
 
 
 def _starts_with_seconds(text: str, error: ScheduleError, refusing: Dialect) -> bool:
-    """`0 30 9 * * *`, where six fields start with the minute. `0 24 * * * *` may be midnight."""
+    """Return whether text seems to start with seconds, in a dialect that starts with minutes.
+
+    `0 30 9 * * *` does. `0 24 * * * *` does not, as its 24 may be meant as midnight.
+    """
     words, six = text.split(), refusing.layouts.get(6)
     if error.code not in ("out-of-range", "bad-value") or not six or six[0].name == "second":
         return False
     is_likely = len(words) == 6 and words[0] == "0" and words[1:3] != ["24", "*"]
-    return is_likely and any(each.dialect.field("second") for each in _readings(text))
+    return is_likely and any(each.dialect.field("second") for each in _parse_in_each_dialect(text))
 
 
 def _lacks_seconds(text: str, refusing: Dialect) -> bool:
-    """EventBridge's `0 0/6 1 * ? *`, whose question mark would be in the month field here."""
+    """Return whether text seems to lack the seconds field that the `refusing` dialect needs.
+
+    An example is EventBridge's `0 0/6 1 * ? *`, whose question mark would land in the month field.
+    """
     words, six = text.split(), refusing.layouts.get(6)
     return bool(six and six[4].name == "month") and words[4:] == ["?", "*"] and "?" not in words[:4]
 
 
-def _readings(text: str) -> list[Parsed]:
+def _parse_in_each_dialect(text: str) -> list[Parsed]:
     readings = []
     # Our own runner's dialect is never where a mistaken expression came from.
     for dialect in (each for each in DETECTED.values() if each.basis != "own"):
@@ -133,8 +142,11 @@ def _readings(text: str) -> list[Parsed]:
     return readings
 
 
-def _by_weekdays(readings: list[Parsed]) -> list[Parsed]:
-    """The first reading, and those that take its weekday numbers for other days."""
+def _distinct_by_weekdays(readings: list[Parsed]) -> list[Parsed]:
+    """Keep one of the parsed schedules for each distinct meaning of the weekday numbers.
+
+    If one makes them Monday to Friday or the weekend, keep only that, as it is surely the intent.
+    """
     found: dict[object, Parsed] = {}
     for reading in readings:
         field = next((each for each in reading.fields if each.name == "day-of-week"), None)

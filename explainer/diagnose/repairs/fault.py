@@ -1,4 +1,4 @@
-"""What a repair is given, and what it gives."""
+"""The input and output types of the functions that repair an invalid expression."""
 
 from collections.abc import Callable
 
@@ -7,44 +7,46 @@ from msgspec import Struct
 from explainer.syntax import Dialect, Parsed
 from explainer.syntax.parts import Field
 
-# A last step that needs the whole schedule. It gives None where the meaning is lost.
+# A last step of a repair, run once the text parses. It returns the final expression, or None if
+# that would not keep the intended meaning.
 Finish = Callable[[Parsed], str | None]
 
 
 class Repair(Struct, frozen=True):
-    """One thing that the author may have meant. It may still have other faults."""
+    """A candidate correction of an invalid expression. It may still have other errors."""
 
     text: str
-    cause: tuple[str, str] | None = None  # a sentence, where the error's own would mislead
+    cause: tuple[str, str] | None = None  # a message to add, where the error's own would mislead
     word: str | None = None  # the name that a misspelt one is nearest to
     finish: Finish | None = None
 
 
 class RefusedLine(Struct, frozen=True):
-    """A refused line."""
+    """A line that failed to parse, as given to a repair function."""
 
     line: str
     dialect: Dialect
-    fields: dict[str, str]  # the words by the names of their fields; none where that is unclear
+    fields: dict[str, str]  # the text of each field, by name; empty if the layout is unclear
 
     def with_fields(self, changes: dict[str, str]) -> str:
         return " ".join((self.fields | changes).values())
 
 
 class Part(Struct, frozen=True):
-    """Some of a line's text, and what stands on either side of it."""
+    """A piece of a line, such as one field, with the text before and after it."""
 
     before: str
     text: str
     after: str
 
     def written(self, text: str, word: str | None = None, finish: Finish | None = None) -> Repair:
+        """Return a repair of the whole line in which this part is replaced by `text`."""
         return Repair(self.before + text + self.after, None, word, finish)
 
 
 class FieldFault(RefusedLine, frozen=True):
-    """A line that is refused for one of its fields."""
+    """A line that failed to parse because of one field, with that field and its bad item."""
 
     spec: Field
     field: Part
-    item: Part  # of the field's list
+    item: Part  # the bad item in the field's comma-separated list

@@ -1,4 +1,4 @@
-"""Repairs of one item in a field's list."""
+"""Repairs for a single item in a field's comma-separated list."""
 
 import re
 from collections.abc import Iterator
@@ -20,7 +20,10 @@ def _number(text: str, spec: Field) -> int | None:
 
 
 def count_from_one(fault: FieldFault) -> Iterator[Repair]:
-    """Dates and months `0/5`, or all of them from 0. Months `0-5` may end in May or in June."""
+    """Repair dates or months that are counted from 0: `0/5` becomes `1/5`, and `0-11` `1-12`.
+
+    A partial range is left alone, since months `0-5` may end in May or in June.
+    """
     item, spec = fault.item.text, fault.spec
     found = ITEM.fullmatch(item)
     if not (found and spec.name in ("day-of-month", "month") and found[1] == "0"):
@@ -38,7 +41,10 @@ def add_century(fault: FieldFault) -> Iterator[Repair]:
 
 
 def go_round(fault: FieldFault) -> Iterator[Repair]:
-    """A backwards range, as the values that it reaches round the field's end."""
+    """Repair a backwards range by wrapping around the field's end: hours `22-2` become `22-23,0-2`.
+
+    Backwards years are swapped, and hours such as `9-5` are also offered as `9-17`.
+    """
     item, spec, dash = fault.item.text, fault.spec, fault.dialect.dash
     if not (found := ITEM.fullmatch(item)) or not found[2]:
         return
@@ -56,7 +62,7 @@ def go_round(fault: FieldFault) -> Iterator[Repair]:
 
 
 def add_range(fault: FieldFault) -> Iterator[Repair]:
-    """`5/15`, where a step needs a range or a star."""
+    """Repair `5/15` as `5-59/15`, for a dialect in which a step needs a range or a star."""
     item, spec = fault.item.text, fault.spec
     first, _, step = item.partition("/")
     is_lowest = _number(first, spec) == spec.low
@@ -83,7 +89,7 @@ def drop_repeats(fault: FieldFault) -> Iterator[Repair]:
 
 
 def respell_form(fault: FieldFault) -> Iterator[Repair]:
-    """`L` as `last` or `$`, and `5L` as `L5`, where the scheduler spells them so."""
+    """Rewrite a special day in the dialect's own spelling: `L` as `last` or `$`, `5L` as `L5`."""
     usual = re.sub(r"^(?:last|\$)$", "L", re.sub(r"^[Ll](\d)$", r"\1L", fault.item.text))
     with suppress(ScheduleError):
         for form in parse_field(usual, fault.spec, Syntax(forms=ALL_FORMS)).forms:

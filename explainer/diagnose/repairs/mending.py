@@ -1,4 +1,4 @@
-"""All that refused text may have meant: mend one fault, and let the parser find the next."""
+"""Searches for valid versions of an invalid expression: repair one error, parse, and repeat."""
 
 import re
 from collections.abc import Callable, Iterable, Iterator
@@ -18,7 +18,7 @@ _MOST_FAULTS = 6
 # More readings than this are no help to anyone.
 _MOST_READINGS = 3
 
-# By the error's code. The first function that has anything to offer decides.
+# Repair functions by error code. The first one that suggests anything is used.
 _FIELD_REPAIRS: dict[str, tuple[Callable[[FieldFault], Iterable[Repair]], ...]] = {
     "bad-value": (overflow.carry_step, spelling.respell, items.respell_form),
     "bad-step": (overflow.carry_step, spelling.respell),
@@ -55,7 +55,7 @@ _LINE_REPAIRS: dict[str, tuple[Callable[[RefusedLine], Iterable[Repair]], ...]] 
 
 
 def bare(text: str, dialect: Dialect) -> str:
-    """Without `cron(...)`, closed or not, and with single spaces."""
+    """Strip a wrapper such as `cron(...)`, even an unclosed one, and collapse extra spaces."""
     text = "\n".join(" ".join(line.split()) for line in text.strip().splitlines())
     if dialect.wrapper and (found := re.fullmatch(rf"(?i){dialect.wrapper} ?\(([^()]*)\)?", text)):
         return found[1].strip()
@@ -63,7 +63,10 @@ def bare(text: str, dialect: Dialect) -> str:
 
 
 def repairs_of(text: str, dialect: Dialect) -> list[Repair]:
-    """Valid expressions, the likeliest first. Only where there is just one is it a fix."""
+    """Return the valid expressions that invalid text may have meant, the likeliest first.
+
+    The list is empty if there are too many. Callers offer a fix only if there is exactly one.
+    """
     found = list(islice(_search([Repair(text)], dialect), _MOST_READINGS + 1))
     distinct = {each.text: each for each in found}
     return list(distinct.values()) if len(found) <= _MOST_READINGS else []
@@ -77,7 +80,7 @@ def _search(steps: list[Repair], dialect: Dialect) -> Iterator[Repair]:
         for repair in _mend(text, error, dialect) if len(steps) <= _MOST_FAULTS else ():
             yield from _search([*steps, repair], dialect)
         return
-    fix = _without_traps(parsed)
+    fix = _correct_misread_fields(parsed)
     for finish in (step.finish for step in steps if step.finish):
         fix = fix and finish(parse_lines(fix, dialect))
     if fix:
@@ -92,16 +95,21 @@ def _mend(text: str, error: ScheduleError, dialect: Dialect) -> list[Repair]:
         return []
     start = text.rfind("\n", 0, error.span[0]) + 1
     line, newline, rest = text[start:].partition("\n")
-    for offer in _offers(line, error.span[0] - start, error.span[1] - start, error, dialect):
+    for offer in _candidate_repairs(
+        line, error.span[0] - start, error.span[1] - start, error, dialect
+    ):
         if found := [each for each in offer if each.text != line]:
             return [replace(each, text=text[:start] + each.text + newline + rest) for each in found]
     return []
 
 
-def _offers(
+def _candidate_repairs(
     line: str, start: int, end: int, error: ScheduleError, dialect: Dialect
 ) -> Iterator[Iterable[Repair]]:
-    """What each function for this error makes of the line. `start` to `end` is the blamed text."""
+    """Yield the suggestions of each repair function that is registered for the error's code.
+
+    `start` and `end` are the offsets of the bad text in `line`.
+    """
     words = line.split()
     layout = dialect.layouts.get(len(words), ()) if dialect.is_cron else ()
     fields: dict[str, str] = {each.name: word for each, word in zip(layout, words, strict=False)}
@@ -112,21 +120,28 @@ def _offers(
     # A zone after the fields throws the count off.
     if layout and layout[len(line[: start + 1].split()) - 1] is not spec:
         fields = {}
-    field, item = (_part(line, start, end, edges, dialect) for edges in (" ", ", "))
+    field, item = (_widen_span(line, start, end, edges, dialect) for edges in (" ", ", "))
     fault = FieldFault(line, dialect, fields, spec, field, item)
     return (mend(fault) for mend in _FIELD_REPAIRS.get(error.code, ()))
 
 
-def _part(line: str, start: int, end: int, edges: str, dialect: Dialect) -> Part:
-    """The blamed text, widened in a line of fields to the nearest of these characters."""
+def _widen_span(line: str, start: int, end: int, edges: str, dialect: Dialect) -> Part:
+    """Return the bad text, from `start` to `end`, widened to the nearest separators in `edges`.
+
+    That gives its whole field or list item. Only cron-style lines are widened.
+    """
     if dialect.is_cron:
         start = max(line.rfind(each, 0, start) for each in edges) + 1
         end = min((at for each in edges if (at := line.find(each, end)) >= 0), default=len(line))
     return Part(line[:start], line[start:end], line[end:])
 
 
-def _without_traps(parsed: Parsed) -> str | None:
-    """`saturday-sunday` must not become a `sat-sun` that is valid, but matches nothing."""
+def _correct_misread_fields(parsed: Parsed) -> str | None:
+    """Return a repaired expression, also correcting any field that is valid but misread.
+
+    For example, `saturday-sunday` must not become a `sat-sun` that matches nothing. Return None if
+    the intent is unclear.
+    """
     changes: dict[str, str] = {}
     for field in parsed.fields:
         if (meant := meant_text(field, parsed.dialect)) is None:

@@ -1,4 +1,4 @@
-"""Repairs of a value or a step that reaches into the next minute, hour or day."""
+"""Repairs for a value or a step that overflows into the next minute, hour or day."""
 
 import re
 from collections.abc import Iterator
@@ -15,7 +15,7 @@ from explainer.syntax.fields import DAY_FIELDS
 
 
 def end_for_start(fault: FieldFault) -> Iterator[Repair]:
-    """Hour 24 is hour 0 of the next day, and minute 60 is minute 0 of the next hour."""
+    """Repair hour 24 as hour 0 of the next day, and minute or second 60 likewise as 0."""
     item, spec = fault.item.text, fault.spec
     found = ITEM.fullmatch(item)
     if not (found and spec.name in ("second", "minute", "hour") and found[1].isdigit()):
@@ -28,12 +28,15 @@ def end_for_start(fault: FieldFault) -> Iterator[Repair]:
         yield fault.item.written(f"{first}{dash}{spec.high}{rest}")
     elif found[2] or not found[3]:
         numbers = [number % spec.cycle for number in range(first, spec.cycle + 1, step)]
-        carry = partial(_carried, spec.name, bool(found[2]))
+        carry = partial(_carry_overflow, spec.name, bool(found[2]))
         yield fault.item.written(listed(numbers, spec, fault.dialect), finish=carry)
 
 
-def _carried(name: str, is_range: bool, parsed: Parsed) -> str | None:
-    """The schedule with its next larger field moved on too. None where that cannot be written."""
+def _carry_overflow(name: str, is_range: bool, parsed: Parsed) -> str | None:
+    """Finish a repair of 24 or 60 to 0, by carrying the overflow into the next larger field.
+
+    Hour 24 on Monday becomes hour 0 on Tuesday. Return None if the result cannot be written.
+    """
     if not isinstance(calendar := parsed.timing, Calendar):
         return None
     if name != "hour":
@@ -50,7 +53,10 @@ def _carried(name: str, is_range: bool, parsed: Parsed) -> str | None:
 
 
 def _a_day_later(parsed: Parsed, calendar: Calendar) -> str | None:
-    """None where the next day can be in a month that the schedule leaves out."""
+    """Rewrite the expression so that it runs one day later, or return None if that is not simple.
+
+    It is not, for example, if the next day can be in a month that the schedule leaves out.
+    """
     days = calendar.days
     if days.date_forms or days.weekday_forms or days.sets_both_fields:
         return None
@@ -68,7 +74,10 @@ def _a_day_later(parsed: Parsed, calendar: Calendar) -> str | None:
 
 
 def carry_step(fault: FieldFault) -> Iterator[Repair]:
-    """`0/60` in the minutes is once an hour, `0/120` once in two hours, and `0/90` two lines."""
+    """Repair a step that is as long as its field or longer, by carrying it into the next field.
+
+    In the minutes, `0/60` becomes once an hour, `0/120` every two hours, and `0/90` two lines.
+    """
     field, spec = fault.field, fault.spec
     found = re.fullmatch(r"(\*?|\d+|H)/(\d{1,9})", field.text)
     if not found or spec.name == "day-of-month" or "," in field.before[-1:] + field.after[:1]:

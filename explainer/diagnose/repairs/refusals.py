@@ -1,4 +1,4 @@
-"""What helps most when text is refused: the cause in words, and a correction."""
+"""Turns a parse error into a helpful message, with its likely cause and a fix."""
 
 from explainer.describe import Words
 from explainer.describe.errors import MESSAGES as SYNTAX_MESSAGES
@@ -43,7 +43,7 @@ def explain_refusal(error: ScheduleError, words: Words, name_others: bool = True
     scheduler = error.values.get("scheduler")
     variant = scheduler if scheduler and scheduler.is_variant and not error.guessed else None
     text, dialect = error.expression, variant or DIALECTS.get(error.dialect or "")
-    # Whoever raised the error mended just one fault, and the text may have more.
+    # The code that raised the error corrected only one mistake, and the text may have more.
     if error.fix and dialect and not as_fix(error.fix, dialect):
         error.fix = None
     may_be_foreign = error.code in _FOREIGN_CODES
@@ -62,7 +62,7 @@ def explain_refusal(error: ScheduleError, words: Words, name_others: bool = True
 
 
 def _say_what_is_needed(error: ScheduleError, words: Words) -> None:
-    """Name the variable that an unknown value depends on, and the command that fills it in."""
+    """Reword an error to name the variable that has no value, and a command that supplies it."""
     variable, command = error.values.get("variable"), error.values.get("command")
     if variable and error.code == "placeholder":
         error.message = words.say(

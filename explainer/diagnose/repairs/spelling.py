@@ -1,4 +1,4 @@
-"""Repairs of names, aliases and signs that are spelt in another way."""
+"""Repairs for misspelt names, aliases and punctuation."""
 
 import re
 from collections.abc import Iterable, Iterator
@@ -25,8 +25,11 @@ _SLIPS = (
 )
 
 
-def _one_slip_from(word: str, names: Iterable[str]) -> list[str]:
-    """The names with one letter more, less, changed or moved. `@biweekly` is no `@weekly`."""
+def _names_within_one_typo(word: str, names: Iterable[str]) -> list[str]:
+    """Return the names that differ from `word` by one added, missing, changed or moved letter.
+
+    `@biweekly` is two letters from `@weekly`, so it does not match.
+    """
 
     def shortened(text: str) -> set[str]:
         return {text, *(text[:at] + text[at + 1 :] for at in range(1, len(text)))}
@@ -35,14 +38,14 @@ def _one_slip_from(word: str, names: Iterable[str]) -> list[str]:
     return [name for name in names if variants & shortened(name)]
 
 
-def _names_for(word: str, spec: Field) -> list[str]:
-    """The three-letter names that a word may stand for."""
+def _matching_names(word: str, spec: Field) -> list[str]:
+    """Return the three-letter weekday or month names that a possibly misspelt word may mean."""
     full, word = _FULL_NAMES.get(spec.name, "").split(), word.upper()
     if found := [name for name in full if name.startswith(word)]:
         return list(dict.fromkeys(name[:3] for name in found))
     spellings = [form for name in full for form in (name[:3], name.removesuffix("S"))]
     is_form = len(word) == 4 and word.endswith("L")
-    near = [] if is_form or len(word) < 3 else _one_slip_from(word, spellings)
+    near = [] if is_form or len(word) < 3 else _names_within_one_typo(word, spellings)
     return list(dict.fromkeys(name[:3] for name in near))
 
 
@@ -54,10 +57,13 @@ def _written(name: str, like: str, spec: Field) -> str:
 
 
 def respell(fault: FieldFault) -> Iterator[Repair]:
-    """`monday` and `mom` as `mon`, numbers where there are no names, and slips of the hand."""
+    """Repair a field's spelling: `monday` and `mom` become `mon`, and `/5` becomes `*/5`.
+
+    If the dialect has no names, they are replaced by numbers.
+    """
     text, spec = fault.field.text, fault.spec
     for word in re.finditer("[A-Za-z]{2,}", text):
-        names = _names_for(word[0], spec)
+        names = _matching_names(word[0], spec)
         is_misspelt = f" {word[0].upper()}" not in f" {_FULL_NAMES.get(spec.name)}"
         if names and (is_misspelt or names[1:]):
             for name in (_written(name, word[0], spec) for name in names):
@@ -66,7 +72,9 @@ def respell(fault: FieldFault) -> Iterator[Repair]:
             return
 
     def shortened(word: re.Match[str]) -> str:
-        return next((_written(name, word[0], spec) for name in _names_for(word[0], spec)), word[0])
+        return next(
+            (_written(name, word[0], spec) for name in _matching_names(word[0], spec)), word[0]
+        )
 
     items = re.sub("[A-Za-z]{2,}", shortened, text).split(",")
     for slip, meant in _SLIPS:
@@ -79,7 +87,7 @@ def capitalize(fault: FieldFault) -> Iterator[Repair]:
 
 
 def as_calendar_part(fault: FieldFault) -> Iterator[Repair]:
-    """A crontab's `*/15`, `9-17` or `Jan`, where the schedule is a date and a time."""
+    """Rewrite a crontab-style `*/15`, `9-17` or `Jan` in systemd's style: `0/15`, `9..17`, `1`."""
     item = fault.item.text.replace("*/", f"{fault.spec.low}/").replace("-", "..")
     month = MONTH.names.get(item.upper()) if fault.spec.name == "month" else None
     yield fault.item.written(str(month or item))
@@ -91,4 +99,7 @@ def nearest_alias(fault: RefusedLine) -> list[Repair]:
     if not re.fullmatch("@?[a-z]+", word):
         return []
     word = f"@{word.removeprefix('@')}"
-    return [Repair(alias) for alias in ([word] if word in known else _one_slip_from(word, known))]
+    return [
+        Repair(alias)
+        for alias in ([word] if word in known else _names_within_one_typo(word, known))
+    ]

@@ -1,4 +1,4 @@
-"""Repairs of the day fields, where a habit of another scheduler leaves the weekdays in doubt."""
+"""Repairs for day fields that were written in another scheduler's style."""
 
 from collections.abc import Iterator
 
@@ -18,8 +18,11 @@ from explainer.syntax.parts import Field
 _DATE, _WEEKDAY = DAY_FIELDS
 
 
-def _readings(text: str, dialect: Dialect, *numberings: Field) -> list[str]:
-    """The text, or else by name the days that each numbering gives, the likeliest first."""
+def _possible_meanings(text: str, dialect: Dialect, *numberings: Field) -> list[str]:
+    """Return what a weekday field may mean under each of `numberings`, written with day names.
+
+    The likeliest comes first. If they all agree with the dialect's own, `text` is kept as it is.
+    """
     own = weekdays_in(text, dialect.specs[_WEEKDAY])
     found = [days for spec in numberings if (days := weekdays_in(text, spec))]
     found = found[:1] if found and is_workweek_or_weekend(found[0]) else found
@@ -29,7 +32,10 @@ def _readings(text: str, dialect: Dialect, *numberings: Field) -> list[str]:
 
 
 def from_crontab(fault: FieldFault) -> Iterator[Repair]:
-    """A 0 or a 7 that only a crontab has shows that all the numbers are a crontab's."""
+    """Repair weekday numbers that are out of range here, by reading them as a crontab would.
+
+    A 0 or 7 that only a crontab accepts suggests that all the numbers are a crontab's.
+    """
     text, spec = fault.field.text, fault.spec
     if spec.name != _WEEKDAY or not (days := weekdays_in(text)):
         return
@@ -42,7 +48,7 @@ def from_crontab(fault: FieldFault) -> Iterator[Repair]:
 
 
 def unmix_range(fault: FieldFault) -> Iterator[Repair]:
-    """`MON-6` and `JAN-6`, where both ends must be names or both numbers."""
+    """Repair a range such as `MON-6` or `JAN-6`, where names and numbers must not be mixed."""
     text, spec = fault.field.text, fault.spec
     if spec.name == _WEEKDAY:
         found = [each for way in (spec, WEEKDAY_0_TO_7) if (each := weekdays_in(text, way))]
@@ -53,17 +59,24 @@ def unmix_range(fault: FieldFault) -> Iterator[Repair]:
 
 
 def star_for_question_mark(fault: FieldFault) -> Iterator[Repair]:
-    """Most schedulers with a question mark count Sunday as 1, and the author may have too."""
+    """Replace `?` with `*`, for a dialect that has no question mark.
+
+    Most schedulers with `?` count Sunday as 1, so weekday numbers are offered in both numberings.
+    """
     fields, spec = fault.fields, fault.spec
     if spec.name not in DAY_FIELDS or fields.get(spec.name) != "?":
         return
     weekdays = fields[_WEEKDAY].replace("?", "*")
-    for text in _readings(weekdays, fault.dialect, WEEKDAY_0_TO_7, WEEKDAY_1_TO_7):
+    for text in _possible_meanings(weekdays, fault.dialect, WEEKDAY_0_TO_7, WEEKDAY_1_TO_7):
         yield Repair(fault.with_fields({_DATE: fields[_DATE].replace("?", "*"), _WEEKDAY: text}))
 
 
 def mark_the_open_day(fault: RefusedLine) -> Iterator[Repair]:
-    """A star in place of the question mark is a crontab habit, and so may the numbers be."""
+    """Put `?` in the unrestricted day field, for a dialect that requires one.
+
+    The author is probably used to crontabs, so weekday numbers are also offered as a crontab would
+    read them.
+    """
     fields, dialect = fault.fields, fault.dialect
     five = [fields[name] for name in ("minute", "hour", _DATE, "month", _WEEKDAY)]
     words = list(fields.values())
@@ -78,7 +91,9 @@ def mark_the_open_day(fault: RefusedLine) -> Iterator[Repair]:
         # No crontab has `6L` or `6#3`, though some lines with seconds do.
         is_own = "second" not in fields and any(mark in fields[_WEEKDAY] for mark in "L#")
         own = dialect.specs[_WEEKDAY]
-        for text in _readings(fields[_WEEKDAY], dialect, *[WEEKDAY_0_TO_7] * (not is_own), own):
+        for text in _possible_meanings(
+            fields[_WEEKDAY], dialect, *[WEEKDAY_0_TO_7] * (not is_own), own
+        ):
             yield Repair(fault.with_fields({_DATE: "?", _WEEKDAY: text}))
 
 

@@ -1,4 +1,4 @@
-"""Repairs of a whole line: the order and number of its fields, or its keyword."""
+"""Repairs for a whole line: the order and number of its fields, or its keyword."""
 
 import re
 from collections.abc import Iterator
@@ -33,7 +33,7 @@ STARTS_WITH_SECONDS = message(
 
 
 def swap_fields(fault: FieldFault) -> Iterator[Repair]:
-    """`9 30 * * *`, and `0 0 12 25 *` for December 25."""
+    """Repair swapped fields: `9 30 * * *` for 9:30, or `0 0 12 25 *` for December 25."""
     fields, spec = fault.fields, fault.spec
     other = fault.dialect.field(_SWAPPED_WITH.get(spec.name, "")) if fields else None
     if not (other and fields[spec.name].isdigit() and fields[other.name].isdigit()):
@@ -56,7 +56,7 @@ def drop_seconds(fault: RefusedLine) -> Iterator[Repair]:
 
 
 def mend_spaces(fault: RefusedLine) -> Iterator[Repair]:
-    """A space too many (`0, 30`, `* /5`) or too few (`*/5* * * *`)."""
+    """Repair a line with a space too many (`0, 30`, `* /5`) or too few (`*/5* * * *`)."""
     text = re.sub(r" ?([,/]) ?", r"\1", fault.line)
     text = re.sub(r"(?<=[\d*?])(?=[*?])", " ", text)
     if len(text.split()) in fault.dialect.layouts:
@@ -64,7 +64,7 @@ def mend_spaces(fault: RefusedLine) -> Iterator[Repair]:
 
 
 def add_field(fault: RefusedLine) -> Iterator[Repair]:
-    """Adds a missing field, to a line of four fields or of five with a question mark."""
+    """Add the missing field to a line that has four fields, or five with a question mark."""
     words, dialect = fault.line.split(), fault.dialect
     if len(words) == 4 and words[-1] == "*" and 5 in dialect.layouts:
         yield Repair(f"{fault.line} *")
@@ -87,7 +87,7 @@ def _with_sixth_field(words: list[str], has_seconds: bool) -> list[str]:
 
 
 def rewrite_interval(fault: RefusedLine) -> Iterator[Repair]:
-    """`@every 1d`, `rate(5 mins)`, `rate(1 week)`, and either keyword in the other's scheduler."""
+    """Rewrite an interval such as `@every 1d` or `rate(5 mins)` in the dialect's own syntax."""
     found = re.fullmatch(r"(?i)(?:@every|rate) ?\(? ?(\d{1,9}) ?([a-z]+) ?\)?", fault.line)
     # A capital M may be months.
     if found and found[2] != "M":
@@ -102,7 +102,7 @@ def complete_moment(fault: RefusedLine) -> Iterator[Repair]:
 
 
 def zone_line_first(text: str) -> list[Repair]:
-    """Moves a `TZ=` line to the top, unless it is between schedules and so meant for one."""
+    """Move a `TZ=` line to the top, unless it is between schedules and so applies to only some."""
     lines = [line for line in text.split("\n") if line and not line.startswith("#")]
     places = [at for at, line in enumerate(lines) if line.startswith(("TZ=", "CRON_TZ="))]
     if places not in ([0], [len(lines) - 1]):

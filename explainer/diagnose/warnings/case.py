@@ -1,4 +1,4 @@
-"""What the checks look at: the case, its schedule as a whole, and each of its lines."""
+"""The inputs of the warning rules: a job with its runs (`Case`), its schedule and each line."""
 
 from collections.abc import Mapping
 from datetime import datetime, timedelta
@@ -29,14 +29,17 @@ _MAX_LOOKAHEAD = 40 * YEAR
 
 
 class Case(Struct, frozen=True, dict=True):
-    """All that is known of the job being explained. What is costly is found on first use."""
+    """A job that is being explained or checked, with its time zone and next runs.
+
+    Costly details, such as the clock changes that affect it, are computed on first use.
+    """
 
     reading: Reading
-    zone: ZoneInfo  # the scheduler's
+    zone: ZoneInfo  # the zone that the scheduler runs in
     after: datetime  # in UTC
     job_runs: JobRuns
     runs: list[datetime]  # the listed ones, in `zone`
-    asked_zone: ZoneInfo | None = None  # the caller's own choice, which `zone` may overrule
+    asked_zone: ZoneInfo | None = None  # the zone that the caller asked for, if any
     seed: str | None = None
     _sentences: dict[tuple[int, Words], str] = {}
 
@@ -46,12 +49,12 @@ class Case(Struct, frozen=True, dict=True):
 
     @property
     def start(self) -> datetime:
-        """Where the listed runs begin: at `after`, or at the job's start if that is later."""
+        """The time from which runs are listed: `after`, or the job's start if that is later."""
         return self.job_runs.search_start(self.after)
 
     @property
     def horizon(self) -> datetime:
-        """How far clock changes are looked for: among the listed runs, and for at least a year."""
+        """The end of the search for clock changes: the last listed run, or a year if later."""
         start = self.start
         listed = self.runs[-1] - start if self.runs else timedelta()
         end = start + min(max(listed, YEAR), _MAX_LOOKAHEAD, END_OF_TIME - start)
@@ -63,7 +66,11 @@ class Case(Struct, frozen=True, dict=True):
 
     @property
     def notable_hits(self) -> list[Hit]:
-        """The hits that get a note. If all are harmless, only those among the listed runs do."""
+        """The clock changes that are worth a note.
+
+        That is all that affect a run. If they are all harmless, it is only those up to the last
+        listed run.
+        """
         if not all(hit.is_harmless for hit in self.hits):
             return self.hits
         return [hit for hit in self.hits if self.runs and hit.change.begun <= self.runs[-1]]
@@ -74,7 +81,11 @@ class Case(Struct, frozen=True, dict=True):
         return [] if parsed.untested else other_readings(parsed, self.seed)
 
     def doubtful_runs(self) -> list[bool]:
-        """For each listed run, whether a known defect can move it, drop it or add one before it."""
+        """Return a flag for each listed run: True if a known bug in the scheduler makes it
+        uncertain.
+
+        The bug may move the run, drop it, or add another before it.
+        """
         marks = [False] * len(self.runs)
         parsed = self.reading.parsed
         has_defects = parsed.dialect.defects and self.runs and not self.reading.guessed
@@ -86,7 +97,10 @@ class Case(Struct, frozen=True, dict=True):
         return marks
 
     def hit_message(self, hit: Hit, words: Words) -> str:
-        """One of `hits` in words. The notes and the warnings share the sentence."""
+        """Describe how a clock change affects the runs.
+
+        It is cached, as notes and warnings share it.
+        """
         if self.reading.guessed:
             return words.say(
                 "warning",
@@ -108,7 +122,7 @@ def case_for(
     asked_zone: ZoneInfo | None = None,
     seed: str | None = None,
 ) -> Case:
-    """Find a job's next runs. `explain` and `check` both start here."""
+    """Apply a job's date test, find its next `count` runs, and return it all as a `Case`."""
     reading = with_date_test(reading, zone, after)
     runs = job_runs(reading, zone)
     return Case(reading, zone, after, runs, runs.find(after, count), asked_zone, seed)
@@ -121,7 +135,10 @@ class _Subject(Struct, frozen=True):
     dialect: Dialect
 
     def sentence(self, text: str, about: ParsedField | None = None, /, **values: str) -> str:
-        """A warning's message, with {dialect}, and the {field} and {value} that it is about."""
+        """Translate a warning's message, filling in `{dialect}` and any other `values`.
+
+        If `about` is given, `{field}` and `{value}` are that field's name and text.
+        """
         if about:
             values["value"] = shown(values.get("value", about.text), self.words)
             values["field"] = field_label(about.name, self.words)
@@ -129,7 +146,7 @@ class _Subject(Struct, frozen=True):
 
 
 class CaseLine(_Subject, frozen=True):
-    """One calendar of the schedule, with the fields that gave it."""
+    """One line of a schedule, as given to a warning rule: its calendar and its parsed fields."""
 
     calendar: Calendar
     fields: dict[str, ParsedField]  # only those that were written
@@ -142,22 +159,31 @@ class CaseLine(_Subject, frozen=True):
         return self.fields[name].text if name in self.fields else None
 
     def is_only_example(self, *names: str) -> bool:
-        """Whether one of these fields has values that only an example job's name gives it."""
+        """Return whether any of these fields is hashed (`H`) and has only example values.
+
+        That is so when the job's name, which decides the real values, was not given.
+        """
         return self.parsed.is_example and any("H" in self.fields[name].text for name in names)
 
     def mixes_day_fields(self) -> bool:
-        """Whether both day fields have a say in which days match."""
+        """Return whether both the day of month and the day of week affect which days match."""
         days = self.calendar.days
         if days.either:
             return days.dates != ALL_DATES or days.weekdays != ALL_WEEKDAYS
         return days.sets_both_fields
 
     def fix(self, *changes: Mapping[str, str]) -> str | None:
-        """The whole expression, with this line written anew for each set of changes."""
+        """Return the whole expression with fields of this line replaced, to offer as a fix.
+
+        Each of `changes` maps field names to new text, and gives one new line. Return None if the
+        result is not valid.
+        """
         return rewritten(self.parsed, *changes, line=self.from_end)
 
 
 class Whole(_Subject, frozen=True):
+    """A whole schedule, as given to a warning rule, with each of its lines."""
+
     lines: list[CaseLine]  # an interval has none
 
 

@@ -1,4 +1,4 @@
-"""Runs that a clock change skips, moves or repeats."""
+"""Warnings for runs that a clock change (such as DST) skips, moves or repeats."""
 
 from datetime import timedelta
 
@@ -14,7 +14,7 @@ _HALF_YEAR = timedelta(days=200)
 
 @warning("whole", *_CODES.values(), for_any_scheduler=True)
 def touched_runs(whole: Whole) -> list[Advice]:
-    """One warning for each kind of effect, about the first change that has it."""
+    """Warn of runs that clock changes skip, move or repeat, naming the first of each kind."""
     found: dict[str, Advice] = {}
     fixes: dict[int, str | None] = {}
     for hit in whole.case.hits:
@@ -32,7 +32,10 @@ def touched_runs(whole: Whole) -> list[Advice]:
 
 
 def _holds_for_any_job(line: CaseLine, hit: Hit) -> bool:
-    """`H 2 * * *` falls in a missing hour whatever its minute; `H H * * *` need not."""
+    """Return whether a clock change affects the line whatever values its hashed (`H`) fields get.
+
+    `H 2 * * *` falls in a skipped hour whatever its minute, but `H H * * *` need not.
+    """
     if line.is_only_example("hour", "day-of-month", "month", "day-of-week"):
         return False
     return (
@@ -41,7 +44,10 @@ def _holds_for_any_job(line: CaseLine, hit: Hit) -> bool:
 
 
 def _at_a_safe_hour(line: CaseLine, hit: Hit) -> str | None:
-    """The same line at the nearest hour of the same day that no change touches, later if it can."""
+    """Suggest the same line at the nearest hour that no clock change affects, preferably later.
+
+    Return None if the hour field is not a plain list, or if there is no free hour on that day.
+    """
     field = line.fields.get("hour")
     if not field or any(term.kind != "value" for term in field.terms):
         return None

@@ -1,4 +1,4 @@
-"""Whether a comment states another schedule than the one beside it, in whatever time zone."""
+"""Detects a comment that contradicts the schedule beside it, allowing for time zones."""
 
 import re
 from collections import Counter
@@ -58,7 +58,11 @@ def _offsets(zone: ZoneInfo, case: Case) -> set[int]:
 def _day_shifts(
     said: Statement, meant: Sequence[Calendar], actual: Calendar, shifts: set[int]
 ) -> set[int]:
-    """By how many days a run may lie from its stated day, if the times of day can agree."""
+    """Compare a comment's times of day with the schedule's, under each possible zone difference.
+
+    `shifts` are those differences, in minutes. Return the numbers of days by which the matching
+    shifts move the runs. An empty set means that the times disagree.
+    """
     stated, times = set().union(*map(_times, meant)), _times(actual)
     if not said.has_phase:
         if said.has_times:
@@ -104,7 +108,7 @@ def _times(calendar: Calendar) -> set[int]:
 
 
 def _spacing(calendar: Calendar) -> int:
-    """The most usual number of seconds between runs."""
+    """Return the most common number of seconds between a calendar's runs within a day."""
     if len(calendar.seconds) > 1:
         return calendar.seconds[1] - calendar.seconds[0]
     gaps = [later - earlier for earlier, later in pairwise(sorted(_times(calendar)))] or [_DAY]
@@ -112,7 +116,7 @@ def _spacing(calendar: Calendar) -> int:
 
 
 def _days(calendar: Calendar, case: Case) -> set[int]:
-    """The days with a run in a year and a bit, as ordinals."""
+    """Return the days on which a calendar runs in the next 376 days, as `date` ordinals."""
     at_noon = replace(calendar, seconds=(0,), minutes=(0,), hours=(12,), zone=None)
     runs = find_runs(at_noon, zone_named("UTC"), case.after, 376)
     return {run.toordinal() for run in runs if (run - case.after).days < 376}

@@ -1,4 +1,4 @@
-"""Day fields that are easy to misread, and days that some months lack."""
+"""Warnings for day fields that are easy to misread, and for days that some months lack."""
 
 from collections.abc import Sequence
 from contextlib import suppress
@@ -73,7 +73,7 @@ def both_days(line: CaseLine) -> RuleResult:
 
 
 def _nth_weekday(days: Days) -> Days | None:
-    """Return `MON#1` for the dates 1 to 7 with Monday, and likewise for the later weeks."""
+    """Return `MON#1` for the dates 1 to 7 with Monday (likewise for later weeks), or else None."""
     nth = _NTH_WEEKS.get(days.dates)
     if not nth or days.weekdays.bit_count() != 1 or days.date_forms or days.weekday_forms:
         return None
@@ -81,7 +81,11 @@ def _nth_weekday(days: Days) -> Days | None:
 
 
 def _offer_nth_weekday(cause: str, meant: Calendar, line: CaseLine) -> RuleResult:
-    """Offer `1#1` where the dialect has it, and else a date test, where its jobs are commands."""
+    """Extend the warning `cause` with a way to run on just the nth weekday, as was probably meant.
+
+    The fix is `1#1` if the dialect has that form. Otherwise a shell date test is suggested, if the
+    scheduler's jobs are commands.
+    """
     from explainer.conversion.workarounds import workaround_for
     from explainer.conversion.writer import write
 
@@ -121,8 +125,11 @@ def _with_other_day_rule(cause: str, line: CaseLine) -> str:
 
 
 def other_reading_sentence(readings: Sequence[Parsed], words: Words) -> str | None:
-    """How the first of these readings goes, and which schedulers share it."""
-    # Only measured schedulers can be quoted for a reading.
+    """Say what the same text means in other schedulers: "In Quartz, the same text means: …".
+
+    It describes the first of `readings`, and names every dialect that agrees with it.
+    """
+    # Name only schedulers whose behaviour was measured by running them.
     readings = [reading for reading in readings if reading.dialect.basis == "measured"]
     if not readings:
         return None
@@ -194,7 +201,7 @@ def _short_months(line: CaseLine) -> RuleResult:
 
 
 def _is_covered(line: CaseLine, month: int) -> bool:
-    """Whether another line stands in at the end of this month, at the same times."""
+    """Return whether another line of the schedule runs at this month's end, at the same times."""
     own = line.calendar
     # A stand-in runs on the 28th or later, but not already on the 27th.
     return any(
@@ -220,7 +227,10 @@ def _fifth_weekday(line: CaseLine) -> RuleResult:
 
 
 def last_day_fix(line: CaseLine) -> str | None:
-    """The month's last day, in place of a date that no chosen month goes beyond."""
+    """Suggest `L` (the last day) in place of a date such as 31, or return None if it does not fit.
+
+    It fits if the dialect has `L`, and none of the line's months goes beyond that date.
+    """
     field, last_day = line.fields.get("day-of-month"), form_text(LastDay(), line.dialect)
     if not field or field.forms or not line.calendar.months or not writes_form("L", line.dialect):
         return None

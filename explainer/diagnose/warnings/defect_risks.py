@@ -1,4 +1,4 @@
-"""Which of a scheduler's known defects can hit a schedule, and which runs they put in doubt."""
+"""Works out which known bugs of a scheduler can affect a schedule, and which of its runs."""
 
 from collections.abc import Iterator, Sequence
 from datetime import UTC, datetime, timedelta
@@ -28,8 +28,11 @@ class Risk(Struct, frozen=True):
 
 
 def risks_of(dialect: Dialect, search: Search) -> Iterator[Risk]:
-    """The defects that can hit, given clock changes up to the last run or a year ahead."""
-    defects, clock_defects = _defects_of(dialect)
+    """Yield each known bug of the dialect's engines that can affect the schedule in `search`.
+
+    Clock changes are checked up to the last listed run, and for at least a year.
+    """
+    defects, clock_defects = _split_defects(dialect)
     runs = search.runs
     for engine, defect in defects:
         if defect.can_hit(search):
@@ -43,16 +46,22 @@ def risks_of(dialect: Dialect, search: Search) -> Iterator[Risk]:
     for kind, change in _changes(search.zone, search.after - _DAY, end):
         for engine, each in clock_defects:
             if each.kind == kind and each.can_hit(crossing := search.across(change)):
-                yield Risk(each.code, engine, _within_reach(each, crossing), change)
+                yield Risk(each.code, engine, _affected_runs(each, crossing), change)
 
 
 @cache
-def _defects_of(dialect: Dialect) -> tuple[list[tuple[str, Defect]], list[tuple[str, ClockDefect]]]:
+def _split_defects(
+    dialect: Dialect,
+) -> tuple[list[tuple[str, Defect]], list[tuple[str, ClockDefect]]]:
     return dialect.defects_of(Defect), dialect.defects_of(ClockDefect)
 
 
-def _within_reach(defect: ClockDefect, crossing: Crossing) -> list[int]:
-    """The runs within the defect's reach, and always the first past the change's start."""
+def _affected_runs(defect: ClockDefect, crossing: Crossing) -> list[int]:
+    """Return the indexes of the listed runs that a bug at a clock change may affect.
+
+    These are the first run after the bug can begin, and any others within `defect.reach` hours of
+    the change.
+    """
     change, runs = crossing.change, crossing.runs
 
     def is_near(moment: datetime) -> bool:
@@ -63,15 +72,20 @@ def _within_reach(defect: ClockDefect, crossing: Crossing) -> list[int]:
     return reached[:1] + [index for index in reached[1:] if is_near(runs[index])]
 
 
-@lru_cache(maxsize=64)  # the schedules of a check all ask for one span
+@lru_cache(maxsize=64)  # all schedules in one check ask for the same period
 def _changes(zone: ZoneInfo, start: datetime, end: datetime) -> ByKind:
     last = min(end.year, start.year + _MOST_YEARS, LAST_YEAR - 1)
     years = range(max(start.year, FIRST_YEAR), last + 1)
-    return [each for year in years for each in _in_year(zone, year) if start <= each[1].at <= end]
+    return [
+        each
+        for year in years
+        for each in _changes_in_year(zone, year)
+        if start <= each[1].at <= end
+    ]
 
 
 @lru_cache(maxsize=1024)
-def _in_year(zone: ZoneInfo, year: int) -> ByKind:
+def _changes_in_year(zone: ZoneInfo, year: int) -> ByKind:
     start, end = datetime(year, 1, 1, tzinfo=UTC), datetime(year + 1, 1, 1, tzinfo=UTC)
     changes = changes_between(zone, start, end)
     return tuple((kind, change) for change in changes for kind in _kinds(zone, change))

@@ -1,4 +1,4 @@
-"""Warnings of the defects that a scheduler's record lists. The runs shown follow the rule."""
+"""Warnings for known bugs in a scheduler. The runs shown follow its intended behaviour."""
 
 from datetime import datetime
 from zoneinfo import ZoneInfo
@@ -79,7 +79,7 @@ MESSAGES = {
 
 @warning("whole", *MESSAGES, only=lambda dialect: dialect.defects)
 def known_defects(whole: Whole) -> list[Advice]:
-    """A warning for each defect that can hit the schedule, at most one for each code."""
+    """Warn of each known scheduler bug that can affect the schedule, at most once for each code."""
     case, words, found = whole.case, whole.words, {}
     for line in whole.lines:
         search = Search(line.calendar, line.fields, case.zone, case.start, case.runs)
@@ -94,7 +94,9 @@ def known_defects(whole: Whole) -> list[Advice]:
 
 
 def defects_of(parsed: Parsed, zone: ZoneInfo, after: datetime, words: Words) -> list[Advice]:
-    """The known defects of a line's scheduler that can hit it, as `explain` would give them."""
+    """Return the warnings about known scheduler bugs for a parsed schedule, as `explain` gives
+    them.
+    """
     return known_defects(whole_of(case_for(Reading(parsed), zone, after), words))
 
 

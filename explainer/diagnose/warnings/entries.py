@@ -1,16 +1,17 @@
-"""How a check enters the registry.
+"""The `@warning` decorator, which registers a warning rule, and the types that rules return.
 
-A check is one function with a warning's test, message and fix. Its decorator gives the code, and
-what the function is called with:
+A rule is one function that holds a warning's test, message and fix. The decorator gives its code,
+and its scope, which is what the function is called with:
 
 - `field`: a line, and each of its fields that is more than a star or a number;
 - `line`: each line;
 - `whole`: the schedule as a whole.
 
-`only` picks the schedulers that it concerns. With `trait`, the job must have that trait.
-`for_any_scheduler` marks a warning that holds whatever runs the job. Only those are given where
+`only` picks the schedulers that the rule applies to. With `trait`, the job must have that trait.
+`for_any_scheduler` marks a warning that is true whatever runs the job. Only those are given when
 the scheduler is unknown.
-Texts given to `sentence` or `wording` are extracted for translation.
+
+Texts passed to `sentence` or `wording` are extracted for translation.
 """
 
 from collections.abc import Callable
@@ -25,12 +26,15 @@ RuleScope = Literal["field", "line", "whole"]
 
 
 class Advice(Struct, frozen=True):
+    """A warning about a job: its code, its translated message and, if known, a fixed expression."""
+
     code: str
     message: str
     fix: str | None = None
 
 
-# A check gives a message, or one with a fix. For a table of codes, it gives a list of `Advice`.
+# A rule returns a message, a message with a fix, or None. A rule with several codes returns a list
+# of `Advice` instead.
 RuleResult = str | tuple[str, str | None] | None
 _Check = TypeVar("_Check", bound=Callable[..., RuleResult | list[Advice]])
 
@@ -48,7 +52,7 @@ ENTRIES: list[WarningRule] = []
 
 
 def wording(text: str) -> str:
-    """Marks a warning's sentence in a table, so that it is extracted for translation."""
+    """Mark a warning's text for translation, and return it unchanged, like gettext's `N_`."""
     return text
 
 

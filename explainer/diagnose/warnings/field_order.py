@@ -1,4 +1,4 @@
-"""Fields that stand in another place than their author thinks."""
+"""Warnings for fields that the scheduler reads in a different order than the author expects."""
 
 import re
 
@@ -19,11 +19,15 @@ _UNLIKELY = re.compile(
 
 
 def is_unlikely(five_fields: list[str]) -> bool:
+    """Return whether five valid fields give a schedule so odd that they are probably shifted."""
     return bool(_UNLIKELY.fullmatch(" ".join(five_fields)))
 
 
 def as_five_fields(words: list[str]) -> list[str]:
-    """What six fields may mean: the first is second 0, or the last is a star too many."""
+    """Return the five-field expressions that six fields may have been meant as.
+
+    Either the first field is second 0, or the last is one star too many.
+    """
     second, minute, hour, date, month, last = words
     is_zero = second in ("0", "00")
     # Read with seconds, `0 9 * * 1-5 *` would be hourly until May, and `30 9 * * * *` hourly too.
@@ -49,7 +53,10 @@ def _is_valid(five: list[str]) -> bool:
 
 
 def meanings_with_seconds_first(line: CaseLine) -> list[str]:
-    """Where the seconds come last: what a line may mean that seems to start with them."""
+    """Return what a line probably meant if it starts with seconds but the dialect has them last.
+
+    The list holds five-field expressions, and is empty if the line does not look like that.
+    """
     if tuple(line.fields) != (*CRONTAB_ORDER, "second") or not line.dialect.is_cron:
         return []
     words = [field.text for field in line.fields.values()]
@@ -72,7 +79,7 @@ def seconds_last(line: CaseLine) -> RuleResult:
 
 @warning("line", "seconds-come-first", only=lambda dialect: "day-of-week" in dialect.optional)
 def seconds_come_first(line: CaseLine) -> RuleResult:
-    """In robfig/cron v1, a crontab's `*/5 * * * *` runs every five seconds."""
+    """Warn that five fields start with seconds: in robfig/cron v1, `*/5 * * * *` is every 5 s."""
     written = line.parsed.expression
     if len(written.split()) != len(CRONTAB_ORDER):
         return None

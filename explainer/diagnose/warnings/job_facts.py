@@ -1,4 +1,4 @@
-"""What the text around a schedule says about its job, as sentences and as warnings."""
+"""Notes and warnings about a job's settings, such as being paused or having an end date."""
 
 from datetime import datetime
 
@@ -13,7 +13,7 @@ from explainer.extract.job import Job, Remark
 from explainer.syntax import Dialect
 
 SWITCHED_OFF = "switched-off"
-DATE_TEST = "date-test"  # also the start of the codes for the traps of a date test
+DATE_TEST = "date-test"  # also the prefix of the codes for a date test's pitfalls
 # The keys of `list_facts` that are also warnings.
 FACT_WARNINGS = (SWITCHED_OFF, "conditional-runs", "random-delay", "zone-placeholder")
 _LONGEST_NAME = 253  # a Kubernetes name's limit
@@ -103,7 +103,7 @@ MESSAGES = {
 
 
 def describe_job(reading: Reading, words: Words) -> str:
-    """Describe the schedule, as a window if it is one."""
+    """Describe a job's schedule, saying so if it is only a window in which the job may run."""
     sentence = describe(reading.parsed, words)
     if reading.job.is_window:
         return words.say("check", "May run in this window: {times}", times=sentence)
@@ -111,17 +111,20 @@ def describe_job(reading: Reading, words: Words) -> str:
 
 
 def job_name(job: Job) -> str | None:
-    """Return the job's name, with nothing that a terminal would obey or JSON would refuse."""
+    """Return the job's name for display, shortened and without control characters, or else None."""
     name = (job.name or "")[:_LONGEST_NAME]
     return (name if name.isprintable() else "".join(filter(str.isprintable, name))) or None
 
 
 def list_assumed(job: Job, words: Words) -> list[str]:
-    return [_word(remark, _ASSUMED, words) for remark in job.assumed]
+    return [_translate_remark(remark, _ASSUMED, words) for remark in job.assumed]
 
 
 def list_facts(case: Case, words: Words) -> dict[str, str]:
-    """Return a sentence, by its code, for each fact that the bare expression does not hold."""
+    """Return a sentence for each fact about a job that its expression does not show, by code.
+
+    Examples are that it is paused, has an end date or starts after a random delay.
+    """
     reading, job, runs, facts = case.reading, case.reading.job, case.job_runs, {}
 
     def moment(instant: datetime) -> str:
@@ -147,7 +150,7 @@ def list_facts(case: Case, words: Words) -> dict[str, str]:
         )
     if job.days_later:
         offset = Remark("schedule-offset", {"days": str(job.days_later)})
-        facts[offset.code] = _word(offset, MESSAGES, words)
+        facts[offset.code] = _translate_remark(offset, MESSAGES, words)
     if job.is_window:
         facts["window"] = words.say(
             "warning", "These times are a window in which the job may run, not a list of runs."
@@ -183,10 +186,10 @@ def list_facts(case: Case, words: Words) -> dict[str, str]:
 
 
 def switched_off(job: Job, words: Words) -> Advice:
-    """Say that the job is off and, if its product knows, why."""
+    """Build the warning that a job is switched off or has ended, with the reason if it is known."""
     if job.ends and not job.disabled:
         return Advice(SWITCHED_OFF, _ended(job.ends, words))
-    reason = _word(job.off_reason, _OFF_REASONS, words) if job.off_reason else None
+    reason = _translate_remark(job.off_reason, _OFF_REASONS, words) if job.off_reason else None
     return Advice(
         SWITCHED_OFF, words.joined(words.say("check", "This job is switched off."), reason)
     )
@@ -197,9 +200,12 @@ def _ended(end: datetime, words: Words) -> str:
 
 
 def remark_warnings(job: Job, dialect: Dialect | None, words: Words) -> list[Advice]:
-    """Word the job's remarks. `dialect` is the one in use, which the user may have chosen."""
+    """Turn the remarks that were made while reading a job's file into translated warnings.
+
+    Remarks about a particular cron daemon are dropped if `dialect` is not the job's own.
+    """
     return [
-        Advice(remark.code, _word(remark, MESSAGES, words), remark.fix)
+        Advice(remark.code, _translate_remark(remark, MESSAGES, words), remark.fix)
         for remark in job.remarks
         if not remark.is_of_daemon or dialect is job.scheduler
     ]
@@ -214,11 +220,14 @@ def comment_warnings(case: Case, words: Words) -> list[Advice]:
     if not (said := contradiction_in(job.comment, case)):
         return []
     remark = Remark("comment-disagrees", {"times": said})
-    return [Advice(remark.code, _word(remark, MESSAGES, words))]
+    return [Advice(remark.code, _translate_remark(remark, MESSAGES, words))]
 
 
 def unsilenced(warnings: list[Advice], job: Job) -> list[Advice]:
-    """Drop the warnings that do not hold for this job, or that a comment asks to ignore."""
+    """Drop the warnings whose codes are in `job.silenced`, such as by an ignore comment.
+
+    The warning that a job is switched off is always kept.
+    """
     if not job.silenced:
         return warnings
     return [
@@ -228,6 +237,6 @@ def unsilenced(warnings: list[Advice], job: Job) -> list[Advice]:
     ]
 
 
-def _word(remark: Remark, messages: dict[str, str], words: Words) -> str:
+def _translate_remark(remark: Remark, messages: dict[str, str], words: Words) -> str:
     values = {key: shown(value, words) for key, value in remark.values.items()}
     return words.say("warning", messages[remark.code], **values)

@@ -1,4 +1,4 @@
-"""Text in a field that its scheduler accepts, but does not read as its author would."""
+"""Warnings for text that a scheduler accepts, but reads differently from what its author meant."""
 
 import re
 
@@ -40,7 +40,10 @@ def backwards_range(line: CaseLine, field: ParsedField) -> RuleResult:
 
 @warning("line", "defect-misread-item", only=lambda dialect: dialect.syntax.misreads)
 def misread_item(line: CaseLine) -> list[Advice]:
-    """A defect that is certain, so the runs shown are the engine's."""
+    """Warn of items that the scheduler always misreads because of a bug.
+
+    As the bug is certain, the runs shown follow the misreading.
+    """
     found = [
         _read_as_values(line, field)
         for field in line.fields.values()
@@ -111,7 +114,7 @@ def _fix(line: CaseLine, field: ParsedField) -> str | None:
 
 
 def meant_text(field: ParsedField, dialect: Dialect) -> str | None:
-    """The field rewritten to do what its author meant, or None if that is unclear."""
+    """Return a field's text rewritten to do what its author meant, or None if that is unclear."""
     spec = dialect.specs[field.name]
     if field.text == "?" and field.name in DAY_FIELDS:
         return field.text
@@ -151,7 +154,10 @@ def drops_step(term: Term, dialect: Dialect) -> bool:
 
 
 def _item_as_read(term: Term, spec: Field, dialect: Dialect) -> str:
-    """The item as it would be written by someone who meant what it does."""
+    """Return the ordinary spelling of what the scheduler really does with an oddly written item.
+
+    For example, a scheduler that ignores the step in `5/15` reads it as `5`.
+    """
     syntax, text = dialect.syntax, term.text
     if term.form:
         return text

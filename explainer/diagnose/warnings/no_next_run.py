@@ -1,4 +1,4 @@
-"""Schedules with no next run."""
+"""Warnings for schedules with no next run: they never match, have ended or are too far ahead."""
 
 from msgspec.structs import replace
 
@@ -27,7 +27,8 @@ def no_next_run(whole: Whole) -> list[Advice]:
         return []
     for line in lines:
         if line.calendar.ever_runs() and (advice := _too_far(line) or _ended(line)):
-            # How far a scheduler searches is its own affair.
+            # The limit on the search differs between schedulers, so say nothing of it if this one
+            # is a guess.
             return [] if case.reading.guessed and advice.code == "too-far-ahead" else [advice]
     fix = (_century_fix(lines[0]) or last_day_fix(lines[0])) if lines else None
     sentence = whole.sentence("This schedule never runs: no date and time match it.")
@@ -63,7 +64,10 @@ def _ended(line: CaseLine) -> Advice | None:
 
 
 def _century_fix(line: CaseLine) -> str | None:
-    """Some schedulers take `27` for the year 27."""
+    """Suggest 2027 for the year `27`, which some schedulers take literally.
+
+    Otherwise return None.
+    """
     year = line.text("year") or ""
     is_short = len(year) == 2 and year.isdigit() and line.calendar.years == (int(year),)
     return line.fix({"year": f"20{year}"}) if is_short else None

@@ -1,4 +1,4 @@
-"""Rules of the platform around a schedule: its limits, and the crontab line."""
+"""Warnings about a platform's own rules, such as a minimum interval or `%` in a crontab command."""
 
 import re
 from itertools import pairwise
@@ -30,7 +30,7 @@ def too_frequent(whole: Whole) -> RuleResult:
         return None
     if isinstance(timing, Interval):
         fix = as_fix(interval_in(dialect, floor) or "", dialect)
-    # Where a star is stray, that warning has the fix.
+    # If a stray star is the cause, that warning offers the fix.
     elif len(lines) == 1 and not stray_stars(lines[0]):
         minutes, step = lines[0].calendar.minutes, floor // MINUTE
         if all(b - a < step for a, b in pairwise((*minutes, minutes[0] + 60))):

@@ -1,4 +1,4 @@
-"""Every warning, and the one walk over them. docs/warnings.md lists the codes."""
+"""Collects all warning rules and applies them to a job. docs/warnings.md lists the codes."""
 
 from collections.abc import Sequence
 from functools import cache
@@ -60,7 +60,7 @@ _MOST_FAULTY_LINES = 3
 
 
 def warnings_for(case: Case, words: Words) -> list[Advice]:
-    """Return every warning about a job. One that has no runs gets none about its runs."""
+    """Return all warnings about a job. A disabled job gets none about its schedule."""
     reading, job = case.reading, case.reading.job
     facts = job_facts.list_facts(case, words)
     if case.disabled:
@@ -76,7 +76,7 @@ def warnings_for(case: Case, words: Words) -> list[Advice]:
 
 
 def date_test_doubts(case: Case, words: Words) -> list[Advice]:
-    """Return the warnings that mean that the job's date test may fail on a day that it selects."""
+    """Return the warnings that mean that a job's date test may fail even on the intended days."""
     if not case.reading.is_tested:
         return []
     return [each for each in warnings_for(case, words) if each.code in _FAILING_TEST]
@@ -84,7 +84,7 @@ def date_test_doubts(case: Case, words: Words) -> list[Advice]:
 
 def _schedule_warnings(case: Case, words: Words) -> list[Advice]:
     whole, reading = whole_of(case, words), case.reading
-    for_fields, for_lines, for_whole = _entries_for(
+    for_fields, for_lines, for_whole = _applicable_rules(
         whole.dialect, reading.job.traits, reading.guessed
     )
     found: list[Advice] = []
@@ -104,7 +104,7 @@ def _schedule_warnings(case: Case, words: Words) -> list[Advice]:
 
 
 @cache
-def _entries_for(
+def _applicable_rules(
     dialect: Dialect, traits: frozenset[Trait], guessed: bool
 ) -> list[list[WarningRule]]:
     applying = [

@@ -1,4 +1,4 @@
-"""Steps that do not give the rhythm that they seem to."""
+"""Warnings for steps that do not repeat as evenly as they seem to, such as `*/7` minutes."""
 
 from collections.abc import Sequence
 from itertools import pairwise
@@ -62,7 +62,7 @@ def step_restarts(line: CaseLine, field: ParsedField) -> RuleResult:
 
 
 def _is_evened_out(line: CaseLine) -> bool:
-    """Whether the other lines fill the gaps, so that the day's runs are evenly spaced."""
+    """Return whether the schedule's other lines fill this line's gaps, making the runs even."""
     own = line.calendar
     alike = [each for each in calendars_of(line.parsed.timing) if each.days == own.days]
     if not own.runs_a_day < sum(each.runs_a_day for each in alike) <= _MOST_MERGED_RUNS:
@@ -95,7 +95,10 @@ def _heeds_step(line: CaseLine, term: Term) -> bool:
 
 
 def _restarts(line: CaseLine, field: ParsedField, term: Term) -> bool:
-    """Whether the step is meant to go round and round the field, and does not come out even."""
+    """Return whether a step leaves an uneven gap when its field starts over.
+
+    `*/7` in the minutes does: minute 56 is followed by minute 0.
+    """
     step, spec = term.step or 1, line.spec(field.name)
     if step > _LONGEST_STEP or (spec.cycle % step == 0 and field.name != "day-of-month"):
         return False
@@ -142,7 +145,7 @@ def _duration(count: int, field: str, words: Words) -> str:
 
 
 def _as_interval(line: CaseLine, field: ParsedField, step: int) -> str | None:
-    """`@every` or `rate()`, where the step is all that the line says."""
+    """Suggest `@every` or `rate()` in place of an uneven step, if the line has no other limits."""
     # An interval counts from when it is set up, so a step of days would lose its time of day.
     if field.name in DAY_FIELDS or line.parsed.timing is not line.calendar:
         return None
@@ -157,9 +160,10 @@ def _as_interval(line: CaseLine, field: ParsedField, step: int) -> str | None:
 def steady_lines(
     dialect: Dialect, name: str, first: int, step: int, above: Sequence[int]
 ) -> list[dict[str, str]]:
-    """The few lines that together keep a step which one line cannot: two for 90 minutes.
+    """Return lines that together keep an even step that one line cannot: two for 90 minutes.
 
-    Each has the texts of the field and of the one above it, whose values are `above`.
+    `name` is the field with the step, and `above` holds the values of the next larger field. Each
+    line maps those two fields' names to their text. The list is empty if no few lines will do.
     """
     spec, spec_above = dialect.field(name), dialect.field(NEXT_UP.get(name, ""))
     if not (spec and spec_above and above) or len(above) != above[-1] - above[0] + 1:

@@ -1,4 +1,4 @@
-"""A star left in a small field, which multiplies the runs."""
+"""Warnings for a star left in the seconds or minutes by mistake, as in `* 9 * * *`."""
 
 from explainer.diagnose.warnings.case import CaseLine
 from explainer.diagnose.warnings.entries import RuleResult, warning
@@ -53,7 +53,10 @@ def _with_count(line: CaseLine, cause: str, stray: tuple[str, ...]) -> RuleResul
 
 
 def stray_stars(line: CaseLine) -> tuple[str, ...]:
-    """Stars in a smaller unit than a restricted field, as in `* 9`. `*/1` is deliberate."""
+    """Return the names of the fields whose star is probably a mistake, as the minute's in `* 9`.
+
+    A star is suspect if a larger unit is restricted. `*/1` counts as deliberate.
+    """
     if line.text("minute") != "*":
         return ()
     if line.text("hour") != "*":

@@ -1,4 +1,4 @@
-"""Time zones that the scheduler is not told of, or does not heed."""
+"""Warnings for a time zone that the scheduler has not been given, or that it ignores."""
 
 from collections.abc import Iterator
 from zoneinfo import ZoneInfo
@@ -102,7 +102,10 @@ def zone_variable(whole: Whole) -> RuleResult:
 
 
 def _who_honours_cron_tz(whole: Whole) -> Iterator[str]:
-    """A scheduler that reads crontabs speaks for itself, and the usual cron for the others."""
+    """Yield sentences on which cron daemons honour `CRON_TZ` and which ignore it.
+
+    For a scheduler that does not read crontabs, they are about Unix cron.
+    """
     cron = whole.dialect
     if not cron.takes_command:
         cron = next(each for each in DETECTED.values() if each.cron_tz_ignored_by)

@@ -1,4 +1,4 @@
-"""Runs that rest on a rule which the scheduler's vendor does not document."""
+"""Warnings for runs that depend on behaviour that the scheduler's vendor does not document."""
 
 from collections.abc import Callable
 
@@ -11,7 +11,8 @@ from explainer.syntax.dialect import UndocumentedRule
 from explainer.syntax.fields import DAY_FIELDS
 from explainer.syntax.parts import Field, ParsedField, Term
 
-# The kinds of item that some vendor leaves open. A scheduler's `undocumented` names them.
+# A test for each kind of item that some vendor leaves undocumented. A dialect's `undocumented`
+# names the kinds that apply to it.
 _ITEMS: dict[UndocumentedRule, Callable[[Term, ParsedField, Field], object]] = {
     "before-last-day": lambda term, *_: isinstance(term.form, LastDay) and term.form.before,
     "nearest-weekday-at-edge": lambda term, *_: (
@@ -26,7 +27,7 @@ _ITEMS: dict[UndocumentedRule, Callable[[Term, ParsedField, Field], object]] = {
         field.name == "day-of-week" and term.kind != "star" and not term.named
     ),
 }
-# The same for clock changes, beside a hit's own effect.
+# The same for situations at clock changes, in addition to those named by `Hit.effect`.
 _HITS: dict[UndocumentedRule, Callable[[Hit, Case], object]] = {
     "frequent-in-overlap": lambda hit, _: (
         not hit.change.is_gap and (hit.first != hit.last or len(hit.calendar.hours) == 24)

@@ -1,4 +1,4 @@
-"""Weekday numbers that are other days in another scheduler."""
+"""Warnings for weekday numbers that mean different days in different schedulers."""
 
 import re
 
@@ -24,7 +24,10 @@ _WORKING_WEEK, _WEEKEND = (0, 1, 2, 3, 4), (SATURDAY, SUNDAY)
 
 
 def weekdays_in(text: str, spec: Field = WEEKDAY_0_TO_7) -> ParsedField | None:
-    """The weekdays as their author would count them; by default, as in a crontab."""
+    """Parse a weekday field leniently, numbered as in `spec`, or return None if it is invalid.
+
+    By default the numbering is a crontab's, in which 0 and 7 are Sunday.
+    """
     try:
         return parse_field(text, spec, _LENIENT)
     except ScheduleError:
@@ -32,12 +35,15 @@ def weekdays_in(text: str, spec: Field = WEEKDAY_0_TO_7) -> ParsedField | None:
 
 
 def is_workweek_or_weekend(field: ParsedField) -> bool:
-    """Where numbers give the working week or the weekend, that is how they were meant."""
+    """Return whether a weekday field is exactly Monday to Friday, or Saturday and Sunday.
+
+    If one numbering gives such a result, it is taken to be the one that the author meant.
+    """
     return field.values in (_WORKING_WEEK, _WEEKEND) and not field.forms
 
 
 def as_day_names(field: ParsedField, dialect: Dialect) -> str:
-    """By name, even if the scheduler's users write `5L`; by number only if it has no names."""
+    """Write a weekday field with day names, or with numbers if the dialect has no names."""
     spec = dialect.specs[_WEEKDAY]
     days = [values_text(field.values, spec, dialect)] if field.values else []
     forms = (form_text(form, None if spec.names else dialect) for form in field.forms)
@@ -115,7 +121,10 @@ def _advice(
 
 
 def weekday_aside(case: Case, words: Words) -> str | None:
-    """Return a note that some schedulers number weekdays differently, if this one is unknown."""
+    """Return a note that some schedulers number weekdays differently, or None if it is not needed.
+
+    It is needed when the scheduler is only a guess and the expression has weekday numbers.
+    """
     parsed = case.reading.parsed
     if not case.reading.guessed or parsed.stands_for or parsed.dialect.field("second"):
         return None
