@@ -186,6 +186,7 @@ def test_the_builder_changes_a_schedule_that_was_pasted_as_code(live, code, name
     [
         ("CronTrigger(hour=5, minute=0, year=2031)", "apscheduler"),
         ("crontab(hour=5, minute=0, nowfun=berlin_now)", "celery"),
+        ("CronTrigger(hour=5, week=2)", "apscheduler"),
     ],
 )
 def test_the_builder_never_drops_what_only_the_code_can_say(live, code, name):

@@ -59,7 +59,9 @@ def would_lose_paste(state: State, reading: Reading | None, built: Parsed) -> bo
     if (reading and reading.parsed.as_pasted == text.strip()) or LINK.fullmatch(text):
         return False
     named = named_by(text)
-    is_bare = named.span and text[slice(*named.span)] == text.strip()
+    # A call such as `crontab(hour=9)` is all schedule too, but unlike `cron(...)` it is code.
+    is_code = named.dialect and not DIALECTS[named.dialect].wrapper and "(" in text
+    is_bare = not is_code and named.span and text[slice(*named.span)] == text.strip()
     is_half_typed = not (reading or named.dialect or "\n" in text.strip())
     if is_bare or is_half_typed or (not reading and looks_like_words(text)):
         return False
