@@ -23,7 +23,7 @@ def call(*command, cwd):
 def source(tmp_path_factory):
     """The project as it is on disk, in a repository of its own."""
     folder = tmp_path_factory.mktemp("source")
-    for name in ("explainer", "templates", "static", "locales"):
+    for name in ("explainer", "templates", "static", "locales", "docs"):
         shutil.copytree(ROOT / name, folder / name, ignore=shutil.ignore_patterns("__pycache__"))
     for name in ("pyproject.toml", "README.md"):
         shutil.copy(ROOT / name, folder)
@@ -77,6 +77,7 @@ def test_an_installed_copy_serves_the_page(package, source, tmp_path):
             assets = re.findall(r'"(/static/[^"]+)"', page)
             assert len(assets) >= 2
             assert all(urlopen(url + asset).read() for asset in assets)
+            assert 'id="stray-star"' in urlopen(f"{url}/warnings").read().decode()
         finally:
             server.terminate()
     call(program, "jobs", "list", "--help", cwd=tmp_path)

@@ -1,5 +1,6 @@
 """`check`'s report for machines that annotate code: GitHub's workflow commands, and SARIF."""
 
+import re
 from collections.abc import Iterator
 from pathlib import PurePath
 from urllib.parse import quote
@@ -9,22 +10,14 @@ from msgspec import Struct
 from explainer.check.report import Change, Finding, Skipped
 from explainer.cli.check_text import change_lines, notes_of
 from explainer.describe import Words
+from explainer.diagnose.manual import help_by_code
 
 # Square brackets would start a link, and braces a placeholder.
 _SARIF_ESCAPES = str.maketrans({"[": "\\[", "]": "\\]", "{": "{{", "}": "}}"})
 _HOW_TO_SILENCE = (
-    "The alert's message gives the cause, and the fix where there is one. If the schedule is meant "
-    "as it is, put the comment `cron-explainer: ignore {code}` on its line."
+    "If the schedule is meant as it is, put the comment `cron-explainer: ignore {code}` on its "
+    "line."
 )
-# What a rule of each level means, and what to do about it.
-_RULE_TEXTS = {
-    "error": ("the scheduler refuses this schedule, or does not read it.", _HOW_TO_SILENCE),
-    "warning": ("this schedule is accepted, but may not run as intended.", _HOW_TO_SILENCE),
-    "note": (
-        "a schedule has changed, or could not be checked.",
-        "The alert's message gives the details. A note does not fail the check.",
-    ),
-}
 
 
 class Note(Struct, frozen=True):
@@ -59,8 +52,9 @@ def annotation(note: Note) -> str:
 
 def sarif(notes: list[Note]) -> dict[str, object]:
     """A log in SARIF 2.1.0."""
-    levels = {note.code: note.level for note in notes}
-    rules = [_rule(code, levels[code]) for code in sorted(levels)]
+    codes = sorted({note.code for note in notes})
+    failing = {note.code for note in notes if note.level != "note"}
+    rules = [_rule(code, can_be_silenced=code in failing) for code in codes]
     tool = {"driver": {"name": "cron-explainer", "rules": rules}}
     return {
         "$schema": "https://json.schemastore.org/sarif-2.1.0.json",
@@ -69,15 +63,20 @@ def sarif(notes: list[Note]) -> dict[str, object]:
     }
 
 
-def _rule(code: str, level: str) -> dict[str, object]:
-    """Describe a code. GitHub shows these texts above each alert."""
-    title = code.replace("-", " ").capitalize()
-    meaning, advice = _RULE_TEXTS[level]
+def _rule(code: str, can_be_silenced: bool) -> dict[str, object]:
+    """Describe a code with its entry in the manual. GitHub shows these texts above each alert."""
+    entry = help_by_code()[code]
+    markdown = f"{entry.meaning}\n\n{entry.advice}"
+    if can_be_silenced:
+        markdown += f"\n\n{_HOW_TO_SILENCE.format(code=code)}"
+    text = re.sub(r"(?m)^```.*\n", "", markdown)
+    # The meaning, the example and what to do. Any table of engines is left to `help`.
+    summary = "\n\n".join(text.split("\n\n")[:3])
     return {
         "id": code,
-        "shortDescription": {"text": title},
-        "fullDescription": {"text": f"{title}: {meaning}"},
-        "help": {"text": advice.format(code=code)},
+        "shortDescription": {"text": entry.meaning},
+        "fullDescription": {"text": summary},
+        "help": {"text": text, "markdown": markdown},
     }
 
 

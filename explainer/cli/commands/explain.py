@@ -73,7 +73,7 @@ def _paragraphs(result: Answer) -> Iterator[str]:
     yield click.style(f"  {explanation.aside}", dim=True) if explanation.aside else ""
     yield _runs(result)
     yield "\n".join(
-        click.style(f"! {warning.message}", fg="yellow")
+        click.style(f"! [{warning.code}] {warning.message}", fg="yellow")
         + ("\n  → " + warning.fix.replace("\n", "\n    ") if warning.fix else "")
         for warning in explanation.warnings
     )

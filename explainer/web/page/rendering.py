@@ -10,6 +10,7 @@ from markupsafe import Markup
 from werkzeug import Request, Response
 
 from explainer.describe import Words, is_full
+from explainer.diagnose.manual import read_page
 from explainer.diagnose.warnings.registry import doubt_label
 from explainer.dialects import DIALECTS, NICKNAMES
 from explainer.errors import ScheduleError
@@ -78,6 +79,14 @@ def static_version() -> str:
     """
     files = sorted(path for path in STATIC.rglob("*") if path.is_file())
     return hashlib.sha256(b"".join(path.read_bytes() for path in files)).hexdigest()[:10]
+
+
+@cache
+def manual_as_html(name: str) -> Markup:
+    """Render an installed page of the manual. The `toc` extension gives each heading an anchor."""
+    from markdown import markdown
+
+    return Markup(markdown(read_page(name), extensions=["fenced_code", "tables", "toc"]))
 
 
 @lru_cache(maxsize=64)

@@ -18,7 +18,13 @@ from explainer.web.page.ics import calendar_file
 from explainer.web.page.links import links_for
 from explainer.web.page.outcome import outcome_of
 from explainer.web.page.questions import conversion_offered, shown_conversion
-from explainer.web.page.rendering import compressed, fragment, static_version, whole_page
+from explainer.web.page.rendering import (
+    compressed,
+    fragment,
+    manual_as_html,
+    static_version,
+    whole_page,
+)
 from explainer.web.page.screen import screen_of
 from explainer.web.page.sources import has_new_text, shown_fields
 from explainer.web.page.state import REMEMBERED, Habits, is_usable, read_request, words_of
@@ -129,6 +135,13 @@ def docs() -> Response:
     *_, words = read_request(request, request.args)
     reference = api_reference(request.url_root.removesuffix("/"))
     return whole_page(request, "docs.html", words, reference)
+
+
+@blueprint.get("/warnings")
+def warnings() -> Response:
+    """Show docs/warnings.md. Each warning on the page links to its code's anchor here."""
+    *_, words = read_request(request, request.args)
+    return whole_page(request, "warnings.html", words, {"manual": manual_as_html("warnings.md")})
 
 
 @blueprint.get("/static/v-<version>/<path:filename>")

@@ -209,6 +209,10 @@ def test_sarif_places_each_error_and_warning(check):
         ("step-restarts", "warning"),
     ]
     assert places[0] == {"artifactLocation": {"uri": "a%20b.cron"}, "region": {"startLine": 2}}
+    error, warning = run["tool"]["driver"]["rules"]
+    assert error["shortDescription"]["text"].startswith("A value is outside its field's range")
+    assert "*/45 * * * *" in warning["fullDescription"]["text"]
+    assert "`cron-explainer: ignore step-restarts`" in warning["help"]["markdown"]
     assert result.exit_code == 1
 
 

@@ -1,9 +1,8 @@
-import re
 from pathlib import Path
 
 import pytest
 
-from explainer.diagnose.warnings.registry import _MODULES, CODES
+from explainer.diagnose.warnings.registry import _MODULES
 from tests.diagnose.warnings.asking import AMSTERDAM, warnings
 
 ROOT = Path(__file__).parents[3]
@@ -213,11 +212,6 @@ def test_a_trap_in_what_stands_around_the_schedule(paste, timezone, code, says):
     found = warnings(paste, None, timezone)
     assert set(found) == {code}
     assert says in found[code].message
-
-
-def test_the_manual_lists_exactly_the_registrys_codes():
-    manual = (ROOT / "docs/warnings.md").read_text().partition("## Refusals")[0]
-    assert set(re.findall(r"(?m)^\| `([a-z-]+)` \|", manual)) == set(CODES)
 
 
 def test_each_module_with_a_warning_is_listed():

@@ -9,6 +9,7 @@ from hypothesis import strategies as st
 from icalendar import Calendar
 
 from explainer import check_text
+from explainer.diagnose.warnings.registry import CODES
 from explainer.dialects import DIALECTS
 from explainer.web import create_app
 from explainer.web.page.state import State
@@ -105,6 +106,17 @@ def test_several_lines_stay_one_value_in_the_calendar_file(client):
     query = {"expression": "0 1 * * *\n# END:VEVENT\n0 2,3 * * *", "dialect": "jenkins"}
     events = Calendar.from_ical(client.get("/runs.ics", query_string=query).data).walk("VEVENT")
     assert [event["description"] for event in events] == ["0 1 * * *\n0 2,3 * * *\nUTC"] * 10
+
+
+@pytest.mark.parametrize("text", ["* 14 * * *", "* 14 * * * /opt/a\n0 25 * * * /opt/b\n"])
+def test_a_warning_links_to_its_section_of_the_manual(text):
+    client = create_app(prefix="/cron").test_client()
+    page = client.post("/cron/", data={"expression": text}, headers={"HX-Request": "true"}).text
+    assert re.findall(r'href="([^"]*/warnings[^"]*)"', page) == ["/cron/warnings#stray-star"]
+    manual = client.get("/cron/warnings").text
+    anchors = set(re.findall(r'id="([^"]+)"', manual))
+    assert anchors >= {*CODES, *re.findall(r'href="#([^"]+)"', manual)}
+    assert '.md"' not in manual
 
 
 def test_every_address_keeps_the_path_prefix():
