@@ -129,7 +129,7 @@ class Problem(Struct, frozen=True, omit_defaults=True):
     workaround: Workaround | None = None
 
 
-def problem_of(error: ScheduleError) -> Problem:
+def to_problem(error: ScheduleError) -> Problem:
     return Problem(
         "about:blank",
         "Unprocessable Content",

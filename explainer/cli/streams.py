@@ -9,7 +9,7 @@ from typing import NoReturn, TypeVar
 import click
 import msgspec
 
-from explainer.errors import ScheduleError, problem_of
+from explainer.errors import ScheduleError, to_problem
 from explainer.extract.file import MAX_PASTE
 
 T = TypeVar("T")
@@ -35,7 +35,7 @@ def print_json(value: object) -> None:
 def refuse(error: ScheduleError, as_json: bool) -> NoReturn:
     """Report a worded error, and exit with status 1."""
     if as_json:
-        print_json(problem_of(error))
+        print_json(to_problem(error))
         sys.exit(1)
     click.secho(str(error), fg="red", err=True)
     # The bare expression rather than the paste, whose command may hold a password.

@@ -78,7 +78,7 @@ def _has_form(to: Dialect, form: DayForm) -> bool:
 
 
 @lru_cache(maxsize=1024)
-def cells_of(days: Days, months: tuple[int, ...] = ALL_MONTHS) -> int:
+def sample_days_mask(days: Days, months: tuple[int, ...] = ALL_MONTHS) -> int:
     """Return the days of the sample years that `days` and `months` match, as a bit mask."""
     return samples_of().days_of(days, months) & samples_of().own_days
 
@@ -108,7 +108,7 @@ def _build_pools(to: Dialect, hints: tuple[DayForm, ...]) -> dict[str, DayPool]:
         "nth weekdays": [Days(weekdays=0, weekday_forms=(form,)) for form in nths],
     }
     return {
-        name: [(item, cells_of(item)) for item in pool if fits_one_line(item, to)]
+        name: [(item, sample_days_mask(item)) for item in pool if fits_one_line(item, to)]
         for name, pool in items.items()
     }
 
@@ -122,11 +122,11 @@ def day_lines(
     dialect `to` cannot express the days.
     """
     pools = _build_pools(to, hints)
-    if found := CoverSearch(to, pools, cells_of(Days(), months)).fewest(wanted):
+    if found := CoverSearch(to, pools, sample_days_mask(Days(), months)).fewest(wanted):
         return [(days, months) for days in found]
     months_of: dict[Days, tuple[int, ...]] = {}
     for month in months:
-        scope = cells_of(Days(), (month,))
+        scope = sample_days_mask(Days(), (month,))
         if (found := CoverSearch(to, pools, scope).fewest(wanted & scope)) is None:
             return None
         for days in found:

@@ -51,7 +51,7 @@ class Moved(Struct, frozen=True):
     seams: list[int] = []  # months at whose start a run can fall between two seasons' lines
 
 
-def moved_to_zone(timing: Timing, zone: ZoneInfo, to: ZoneInfo, now: datetime) -> Moved:
+def move_to_zone(timing: Timing, zone: ZoneInfo, to: ZoneInfo, now: datetime) -> Moved:
     """Rewrite a schedule from `zone` into the local times of zone `to`, noting any inexact runs.
 
     Raise `ScheduleError` if the runs land on days that no calendar can express.

@@ -45,7 +45,7 @@ MESSAGES = {
 }
 
 
-def worded(error: ScheduleError, words: Words) -> ScheduleError:
+def translate_refusal(error: ScheduleError, words: Words) -> ScheduleError:
     if calendar := error.values.get("calendar"):
         phrase = day_phrase(calendar.days, calendar.months)
         if isinstance(calendar.rhythm, DayCycle):

@@ -7,10 +7,10 @@ from zoneinfo import ZoneInfo
 from msgspec import Struct
 from msgspec.structs import replace
 
-from explainer.conversion.moving import moved_to_zone, notes_on_misses
+from explainer.conversion.moving import move_to_zone, notes_on_misses
 from explainer.conversion.notes import notes_on_clock_changes, notes_on_lines, notes_on_zone
-from explainer.conversion.refusals import worded
-from explainer.conversion.writer import expressions_for
+from explainer.conversion.refusals import translate_refusal
+from explainer.conversion.writer import write_expressions
 from explainer.describe import Words
 from explainer.describe.words import message
 from explainer.engine.timing import Union, calendars_of, same_wall_times
@@ -41,7 +41,7 @@ class Conversion(Struct, frozen=True):
     workaround: Workaround | None = None  # always None here, since the lines are exact
 
 
-def conversion_of(
+def build_conversion(
     parsed: Parsed,
     to: Dialect,
     timezone: TimeZone | None,
@@ -67,7 +67,7 @@ def conversion_of(
             expressions, to_zone, notes = _convert_in_same_zone(parsed, to), zone, []
     except ScheduleError as error:
         error.dialect = error.dialect or to.name
-        raise worded(error, words) from None
+        raise translate_refusal(error, words) from None
 
     lines = [parse_as(expression, to).timing for expression in expressions]
     notes += notes_on_lines(lines, to, words)
@@ -126,9 +126,9 @@ def _convert_to_zone(
     can_stay = can_stay and not by_season and not (to.rules_are_utc and wanted.key == "UTC")
     zones = {"zone": words.literal(zone.key), "other_zone": words.literal(wanted.key)}
     try:
-        moved = moved_to_zone(parsed.timing, zone, wanted, datetime.now(UTC))
+        moved = move_to_zone(parsed.timing, zone, wanted, datetime.now(UTC))
         if not (moved.is_seasonal and can_stay):
-            expressions = expressions_for(replace(parsed, timing=moved.timing), to)
+            expressions = write_expressions(replace(parsed, timing=moved.timing), to)
             is_changed = not same_wall_times(moved.timing, parsed.timing)
             notes = [words.say(*TIMES_ARE_MOVED, **zones)] if is_changed else []
             if moved.is_seasonal:
@@ -137,7 +137,7 @@ def _convert_to_zone(
     except ScheduleError:
         if not can_stay:
             # if the conversion fails in any zone, raise that error instead
-            expressions_for(parsed, to)
+            write_expressions(parsed, to)
             raise ScheduleError("cannot-shift", zone=wanted.key) from None
     if to.zone_place in ZONE_IN_LINE:
         named = tuple(replace(calendar, zone=iana_name(zone)) for calendar in calendars)
@@ -148,7 +148,7 @@ def _convert_to_zone(
         "those of {zone}.",
         **zones,
     )
-    return expressions_for(parsed, to), zone, [note]
+    return write_expressions(parsed, to), zone, [note]
 
 
 def _convert_in_same_zone(parsed: Parsed, to: Dialect) -> list[str]:
@@ -158,11 +158,11 @@ def _convert_in_same_zone(parsed: Parsed, to: Dialect) -> list[str]:
     field, cannot be rewritten, or would need more lines.
     """
     if to is not parsed.dialect or not parsed.fields or parsed.untested:
-        return expressions_for(parsed, to)
+        return write_expressions(parsed, to)
     is_hashed = any(term.kind == "hash" for field in parsed.fields for term in field.terms)
     if not is_hashed:
         with suppress(ScheduleError):
-            lines = expressions_for(parsed, to)
+            lines = write_expressions(parsed, to)
             if len(lines) <= len(calendars_of(parsed.timing)) or len(lines) == 1:
                 return lines
     if is_hashed and parsed.stands_for and "\n" not in parsed.expression:

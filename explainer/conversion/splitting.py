@@ -5,7 +5,7 @@ from itertools import combinations
 
 from msgspec.structs import replace
 
-from explainer.conversion.day_lines import cells_of, day_lines, fits_one_line
+from explainer.conversion.day_lines import day_lines, fits_one_line, sample_days_mask
 from explainer.engine.days import Days
 from explainer.engine.sets.day_sets import Dates
 from explainer.engine.sets.times import grids_of, times_in
@@ -16,7 +16,7 @@ from explainer.syntax import Dialect
 MAX_LINES = 24
 
 
-def lines_of(calendars: Sequence[Calendar], to: Dialect) -> list[Calendar]:
+def split_into_lines(calendars: Sequence[Calendar], to: Dialect) -> list[Calendar]:
     if len(calendars) != 1:
         calendars = [calendar for calendar in calendars if calendar.ever_runs()]
     if not calendars or not (calendars[0].runs_a_day and calendars[0].months):
@@ -71,7 +71,7 @@ def _split_one(calendar: Calendar, to: Dialect) -> list[Calendar]:
     if not calendar.has_dates():
         raise ScheduleError("never-runs")
     try:
-        found = _day_lines(cells_of(days, calendar.months), [calendar], to, days.either)
+        found = _day_lines(sample_days_mask(days, calendar.months), [calendar], to, days.either)
     except ScheduleError:
         if as_it_is:
             return as_it_is
@@ -118,7 +118,10 @@ def _times_mask(calendar: Calendar) -> int:
 
 
 def _overlap(calendars: Sequence[Calendar]) -> bool:
-    sets = [(_times_mask(each), cells_of(each.days, each.months), each.years) for each in calendars]
+    sets = [
+        (_times_mask(each), sample_days_mask(each.days, each.months), each.years)
+        for each in calendars
+    ]
     return any(
         times & other_times
         and days & other_days
@@ -135,7 +138,10 @@ def _regroup_by_times(calendars: Sequence[Calendar], to: Dialect) -> list[Calend
     # Each group: its days, its times, and the calendars behind them.
     groups: dict[int, tuple[int, list[Calendar]]] = {0: (-1, [])}
     for calendar in calendars:
-        own_times, own_days = _times_mask(calendar), cells_of(calendar.days, calendar.months)
+        own_times, own_days = (
+            _times_mask(calendar),
+            sample_days_mask(calendar.days, calendar.months),
+        )
         earlier, groups = groups, {}
         for days, (times, sources) in earlier.items():
             for key, part, behind in (

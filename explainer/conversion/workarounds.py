@@ -11,7 +11,7 @@ from zoneinfo import ZoneInfo
 
 from msgspec.structs import replace
 
-from explainer.conversion.day_lines import cells_of
+from explainer.conversion.day_lines import sample_days_mask
 from explainer.conversion.notes import notes_on_zone
 from explainer.conversion.writer import write
 from explainer.describe import Words
@@ -38,7 +38,7 @@ _LONGEST_TEST = 800  # cron cuts a command off at about 1000 characters
 _MOST_DAYS_BEFORE_LAST = 27  # beyond this, the first of a month may be that of the month after next
 
 
-def workaround_for(
+def build_workaround(
     timing: Timing, to: Dialect, zone: ZoneInfo | None, now: datetime
 ) -> Workaround | None:
     """Build a broader schedule plus a shell date test that together run exactly at `timing`.
@@ -50,7 +50,7 @@ def workaround_for(
     if not (to.tested_snippet and calendars) or (zone and not name and to.zone_place != "machine"):
         return None
     name = None if name == "UTC" and to.utc_by_default else name
-    if not (test := date_test_for(calendars, name, first_run(timing, zone, now))):
+    if not (test := write_date_test(calendars, name, first_run(timing, zone, now))):
         return None
     days, months = _wider_days(calendars)
     in_line = name if to.zone_place == "last-word" else None
@@ -63,7 +63,7 @@ def workaround_for(
     return Workaround("\n".join(lines), test, "\n".join(snippet))
 
 
-def with_own_test(parsed: Parsed, zone: ZoneInfo | None, now: datetime) -> str | None:
+def snippet_with_date_test(parsed: Parsed, zone: ZoneInfo | None, now: datetime) -> str | None:
     """Write a snippet for a job whose command has a date test, without revealing the command.
 
     The snippet has the job's expression and an equivalent generated test. Return None if there is
@@ -72,7 +72,7 @@ def with_own_test(parsed: Parsed, zone: ZoneInfo | None, now: datetime) -> str |
     to, calendars = parsed.dialect, calendars_of(parsed.timing)
     name = iana_name(zone) if zone and to.zone_place != "machine" else None
     first = first_run(parsed.timing, zone, now)
-    test = date_test_for(calendars, name, first) if first else '[ "$(date +%d)" -eq 0 ]'
+    test = write_date_test(calendars, name, first) if first else '[ "$(date +%d)" -eq 0 ]'
     if not (test and to.tested_snippet):
         return None
     return "\n".join(to.tested_snippet(parsed.expression.split("\n"), name, test))
@@ -111,7 +111,7 @@ def starting_next(
     return timing_of([replace(each, rhythm=DayCycle(length, day % length)) for each in calendars])
 
 
-def date_test_for(
+def write_date_test(
     calendars: Sequence[Calendar], zone: str | None, first: date | None
 ) -> str | None:
     """Write a shell test that succeeds only on the calendars' days, or return None if none can.
@@ -121,7 +121,7 @@ def date_test_for(
     by_times: dict[object, int] = {}
     for each in calendars:
         times = each.seconds, each.minutes, each.hours
-        by_times[times] = by_times.get(times, 0) | cells_of(each.days, each.months)
+        by_times[times] = by_times.get(times, 0) | sample_days_mask(each.days, each.months)
     day_sets, rhythms = set(by_times.values()), {each.rhythm for each in calendars}
     if len(day_sets) > 1 or len(rhythms) > 1 or any(each.years for each in calendars):
         return None
@@ -147,7 +147,7 @@ def _plain_parts(cells: int, calendars: Sequence[Calendar]) -> list[Dates] | Non
     """
     days, months = _wider_days(calendars)
     last_week = Days(0, days.weekdays, tuple(map(LastDay, range(WEEK))))
-    is_last_week = cells == cells_of(last_week, months)
+    is_last_week = cells == sample_days_mask(last_week, months)
     return [(last_week, months)] if is_last_week else spelled(cells, samples_of())
 
 
@@ -156,9 +156,11 @@ def _wider_days(calendars: Sequence[Calendar]) -> Dates:
 
     The days are either dates or weekdays, whichever starts the job less often.
     """
-    cells = union(cells_of(each.days, each.months) for each in calendars)
-    dates = mask_of(day for day in range(1, 32) if cells & cells_of(Days(1 << day)))
-    weekdays = mask_of(day for day in range(WEEK) if cells & cells_of(Days(weekdays=1 << day)))
+    cells = union(sample_days_mask(each.days, each.months) for each in calendars)
+    dates = mask_of(day for day in range(1, 32) if cells & sample_days_mask(Days(1 << day)))
+    weekdays = mask_of(
+        day for day in range(WEEK) if cells & sample_days_mask(Days(weekdays=1 << day))
+    )
     months = tuple(sorted({month for each in calendars for month in each.months}))
     by_weekday = weekdays != ALL_WEEKDAYS and weekdays.bit_count() * 4 < dates.bit_count()
     return Days(weekdays=weekdays) if by_weekday else Days(dates), months

@@ -5,7 +5,7 @@ from datetime import datetime
 
 from msgspec.structs import replace
 
-from explainer.conversion.splitting import MAX_LINES, lines_of, too_many_lines
+from explainer.conversion.splitting import MAX_LINES, split_into_lines, too_many_lines
 from explainer.engine.days import ALL_WEEKDAYS, Days, members
 from explainer.engine.sets.times import every, grids_of
 from explainer.engine.timing import (
@@ -24,7 +24,7 @@ from explainer.syntax.parser import MAX_EXPRESSION
 from explainer.syntax.writer import calendar_text, interval_in
 
 
-def expressions_for(parsed: Parsed, to: Dialect) -> list[str]:
+def write_expressions(parsed: Parsed, to: Dialect) -> list[str]:
     """Return expressions in dialect `to` that together run at the same local times as `parsed`.
 
     No run is in two of them. Raise `ScheduleError` if the dialect cannot express the schedule.
@@ -96,7 +96,7 @@ def _write_calendars(
     calendars: tuple[Calendar, ...], to: Dialect, keeps_clock_rule: bool
 ) -> list[str]:
     keeps = keeps_clock_rule and to.follows_clock == "leading-star"
-    lines = lines_of(calendars, to)
+    lines = split_into_lines(calendars, to)
     texts = [
         _write_and_verify(line, to, line.clock_rule == FOLLOW_THE_CLOCK if keeps else None)
         for line in lines

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from explainer.describe.day_clauses import day_clause, month_clause, year_clause
 from explainer.describe.phrasing import day_phrase, named, year_phrase
 from explainer.describe.time_clauses import every, hour_clause, marks_clause
-from explainer.describe.time_phrasing import hours_of, marks_of
+from explainer.describe.time_phrasing import hours_phrase, marks_phrase
 from explainer.describe.words import Words, message
 from explainer.engine.days import Days
 from explainer.engine.timing import ALL_MONTHS, HOUR, MINUTE
@@ -120,11 +120,15 @@ def _clause(field: ParsedField, words: Words) -> str | None:
         return None
     match field.name:
         case "second":
-            return marks_clause(marks_of(values), 1, words)
+            return marks_clause(marks_phrase(values), 1, words)
         case "minute":
-            return marks_clause(marks_of(values), MINUTE, words)
+            return marks_clause(marks_phrase(values), MINUTE, words)
         case "hour":
-            return every(HOUR, words) if len(values) == 24 else hour_clause(hours_of(values), words)
+            return (
+                every(HOUR, words)
+                if len(values) == 24
+                else hour_clause(hours_phrase(values), words)
+            )
         case "month":
             if len(values) == 12:
                 return words.say(*_UNLIMITED["month"])

@@ -49,7 +49,7 @@ _LAST_WEEK = {LastDay(before) for before in range(7)}
 _NO_DATES = Listed(())
 
 
-def phrases_for(timing: Timing) -> list[Recurring]:
+def build_phrases(timing: Timing) -> list[Recurring]:
     """Return the fewest phrases that together describe a schedule.
 
     The list is empty for an interval, for `@reboot` and for a schedule that never runs.

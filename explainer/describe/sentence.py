@@ -27,7 +27,7 @@ from explainer.describe.phrases import (
     Times,
     Weekdays,
 )
-from explainer.describe.phrasing import phrases_for
+from explainer.describe.phrasing import build_phrases
 from explainer.describe.time_clauses import every, time_clause
 from explainer.describe.words import Words
 from explainer.engine.rhythms import DayCycle, YearCount
@@ -59,7 +59,7 @@ def describe_timing(timing: Timing, words: Words) -> str:
 
 def _clause(timing: Timing, words: Words) -> str:
     said = ""
-    for phrase in phrases_for(timing):
+    for phrase in build_phrases(timing):
         part = _recurring(phrase, words)
         if phrase.zone:
             zone = words.literal(phrase.zone)

@@ -38,7 +38,7 @@ def listed(values: Sequence[int]) -> Listed:
     return Listed(tuple(items))
 
 
-def marks_of(values: tuple[int, ...]) -> Numbers:
+def marks_phrase(values: tuple[int, ...]) -> Numbers:
     """Return the phrase for a set of seconds or minutes: a step if one fits, or else a list."""
     if len(values) == 1:  # the most common case, so it is quick
         return Listed(((values[0], values[0]),))
@@ -49,7 +49,7 @@ def marks_of(values: tuple[int, ...]) -> Numbers:
     return listed(values)
 
 
-def hours_of(values: tuple[int, ...]) -> Numbers:
+def hours_phrase(values: tuple[int, ...]) -> Numbers:
     step = step_of(values)
     if step and step > 1 and len(values) > _ALWAYS_LISTED_TIMES:
         return Progression(step, values[0], values[-1])
@@ -68,14 +68,16 @@ def time_phrase(calendar: Calendar) -> TimePhrase:
     step, steady = _step_within_hour(seconds, minutes)
     if len(hours) == 24:
         is_rhythm = step and steady and first == 0
-        return AllDay(step) if is_rhythm else Grid(marks_of(seconds), marks_of(minutes), None)
+        return (
+            AllDay(step) if is_rhythm else Grid(marks_phrase(seconds), marks_phrase(minutes), None)
+        )
     spans = stretches(hours) if steady else [(hour, hour) for hour in hours]
     if step and len(spans) <= (_MAX_WINDOWS if count > _MAX_LISTED_TIMES else 1):
         last = minutes[-1] * MINUTE + seconds[-1]
         return Windows(step, tuple([(a * HOUR + first, b * HOUR + last) for a, b in spans]))
     if count <= _MAX_LISTED_TIMES:
         return Times(tuple(calendar.times_of_day()))
-    return Grid(marks_of(seconds), marks_of(minutes), hours_of(hours))
+    return Grid(marks_phrase(seconds), marks_phrase(minutes), hours_phrase(hours))
 
 
 def _once_an_hour(hours: tuple[int, ...], past: int) -> TimePhrase:
@@ -85,7 +87,7 @@ def _once_an_hour(hours: tuple[int, ...], past: int) -> TimePhrase:
     if len(hours) == 24:
         minute, second = divmod(past, MINUTE)
         if second:
-            return Grid(marks_of((second,)), marks_of((minute,)), None)
+            return Grid(marks_phrase((second,)), marks_phrase((minute,)), None)
         return Hourly(minute) if minute else AllDay(HOUR)
     times = tuple([hour * HOUR + past for hour in hours])
     if rhythm := _rhythm(times):

@@ -30,7 +30,7 @@ _LIMITS = ("days", "period", *WINDOW_KINDS)
 _NEGATED: dict[str, FactKind] = {"before": "after", "until": "after", "after": "until"}
 
 
-def clauses_of(facts: list[Fact]) -> list[Clause]:
+def group_clauses(facts: list[Fact]) -> list[Clause]:
     sentences: list[list[Fact]] = []
     for fact in _attach_links(facts):
         if fact.link == "except" and fact.kind in _NEGATED:

@@ -38,7 +38,7 @@ class TimeReading(Struct, frozen=True):
     is_end_of_day: bool = False  # 24:00, which is the next day's 0:00
 
 
-def readings_of(text: str) -> tuple[TimeReading, ...]:
+def parse_times(text: str) -> tuple[TimeReading, ...]:
     """Parse a list of times such as "9 , 12 and 5 pm" into the possible meanings of each."""
     return tuple(_parse_time(part) for part in re.split(r" (?:, and|,|and)(?: at)? ", text))
 
@@ -86,7 +86,7 @@ def is_guess(readings: Sequence[TimeReading]) -> bool:
     return all(len(reading.choices) > 1 for reading in readings)
 
 
-def times_of(fact: Fact, daypart: Fact | None = None) -> list[int]:
+def resolve_times(fact: Fact, daypart: Fact | None = None) -> list[int]:
     """Return a fact's times in seconds since midnight, deciding am or pm where it is not said.
 
     People list times in order, so "9 to 5pm" starts in the morning and "2 to 4pm" does not.

@@ -11,9 +11,9 @@ from msgspec import Struct
 from explainer.engine.timing import Timing
 from explainer.errors import ScheduleError
 from explainer.from_english.facts import DAILY, DAY_KINDS, TIME_KINDS, WINDOW_KINDS, Fact
-from explainer.from_english.grammar import facts_of
-from explainer.from_english.meaning import wish_of
-from explainer.from_english.tokens import tokens_of
+from explainer.from_english.grammar import parse_facts
+from explainer.from_english.meaning import parse_phrase
+from explainer.from_english.tokens import tokenize
 from explainer.from_english.vocabulary import MONTHS, STANDARD, WEEKDAYS
 from explainer.from_english.zones import without_zone
 
@@ -60,7 +60,7 @@ class Statement(Struct, frozen=True):
     has_dates: bool  # false for "weekly" too, whose Sunday is only assumed
 
 
-def statements_in(comment: str) -> list[Statement]:
+def find_statements(comment: str) -> list[Statement]:
     """Return the schedule that a comment states, as a list that is empty if it states none.
 
     A comment that gives the time in several zones, as in `2pm UTC (6am PST)`, has one for each.
@@ -84,8 +84,8 @@ def _statement(comment: str) -> Statement | None:
         # "Monday" or "midnight" alone is as likely to be part of a name.
         if not (" " in phrase or phrase.endswith("ly") or zones):
             return None
-        facts = facts_of(tokens_of(phrase))
-        wish = wish_of(phrase)
+        facts = parse_facts(tokenize(phrase))
+        wish = parse_phrase(phrase)
     except ScheduleError:
         return None
     is_assumed = any(name != "24-hour-clock" for name, *_ in wish.assumptions)
@@ -170,7 +170,7 @@ def _is_known(word: str) -> bool:
     if word in STANDARD or word == "-":
         return True
     try:
-        return bool(re.search(r"^\W*\d|^\D*\W\D*$", word) and tokens_of(word))  # not "S3"
+        return bool(re.search(r"^\W*\d|^\D*\W\D*$", word) and tokenize(word))  # not "S3"
     except ScheduleError:
         return False
 

@@ -22,7 +22,7 @@ from explainer.engine.days import (
 )
 from explainer.engine.timing import ALL_MONTHS, Calendar
 from explainer.errors import ScheduleError
-from explainer.from_english.day_groups import Group, groups_of, is_by_weekday, is_weekly
+from explainer.from_english.day_groups import Group, group_days, is_by_weekday, is_weekly
 from explainer.from_english.day_rules import YEARS
 from explainer.from_english.facts import (
     WINDOW_KINDS,
@@ -39,9 +39,9 @@ _MONTHLY_OR_YEARLY = (Amount(1, "month"), Amount(1, "year"))
 _LONGEST_RHYTHM = 60  # months
 
 
-def dates_of(clause: Clause) -> list[Calendar]:
+def resolve_dates(clause: Clause) -> list[Calendar]:
     """Return calendars with the clause's days, months and years. Their times are not set yet."""
-    groups, months = groups_of(clause)
+    groups, months = group_days(clause)
     period = _period(clause, groups, months)
     if not groups:
         groups = [Group(period or clause.facts[0], [_default_days(clause, period)])]

@@ -30,7 +30,7 @@ def is_weekly(days: Days) -> bool:
     return is_by_weekday(days) and not days.weekday_forms
 
 
-def groups_of(clause: Clause) -> tuple[list[Group], Fact | None]:
+def group_days(clause: Clause) -> tuple[list[Group], Fact | None]:
     """Group a clause's days by their months, and return the groups and any months common to all."""
     groups: list[Group] = []
     months, is_narrowed = None, False

@@ -16,7 +16,7 @@ from explainer.engine.days import (
 )
 from explainer.errors import ScheduleError
 from explainer.from_english.facts import DAILY, Amount, FactsByKind, Rule
-from explainer.from_english.vocabulary import WEEKDAYS, items_in, listed, number, numbers_in
+from explainer.from_english.vocabulary import WEEKDAYS, find_numbers, listed, number, parse_items
 
 _DATES, _MONTHS = range(1, 32), range(1, 13)
 YEARS = range(1970, 2200)
@@ -53,7 +53,7 @@ def _parse_weekdays(text: str) -> frozenset[int]:
     text = text.replace("weekend", "sat , sun").replace("weekday", "mon to fri")
     days = listed(text, range(7))
     # Items that overlap, as in "weekdays, Monday to Thursday", may be meant to narrow each other.
-    if sum(map(len, set(items_in(text, range(7))))) != len(days):
+    if sum(map(len, set(parse_items(text, range(7))))) != len(days):
         raise ScheduleError("ambiguous-words")
     return days
 
@@ -128,7 +128,7 @@ def _nth(every: str, text: str, what: str) -> FactsByKind | None:
     "Every second Tuesday" may mean every other Tuesday, so such words are accepted only if the
     phrase also mentions a month.
     """
-    places = numbers_in(text)
+    places = find_numbers(text)
     may_be_rhythm = every and len(places) == 1 and places[0] > 1
     if may_be_rhythm and what == "day" and places[0] < 15:
         return None

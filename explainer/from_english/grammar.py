@@ -82,7 +82,7 @@ def _compiled() -> list[re.Pattern[str]]:
     return [re.compile(_regex(pattern), re.ASCII) for pattern, _ in _RULES]
 
 
-def facts_of(tokens: list[Token]) -> list[Fact]:
+def parse_facts(tokens: list[Token]) -> list[Fact]:
     """Parse tokens into facts, or raise `ScheduleError` at the first that no rule matches."""
     text = "".join(f"{token.text} " for token in tokens)
     starts = [0, *accumulate(len(token.text) + 1 for token in tokens)]

@@ -7,15 +7,15 @@ from explainer.engine.rhythms import LONGEST_CYCLE
 from explainer.engine.sets.times import grids_of
 from explainer.engine.timing import DAY, Calendar, Interval, Reboot, Timing, timing_of
 from explainer.errors import ScheduleError, Span
-from explainer.from_english.clauses import clauses_of
+from explainer.from_english.clauses import group_clauses
 from explainer.from_english.clock import is_guess
-from explainer.from_english.dates import dates_of
+from explainer.from_english.dates import resolve_dates
 from explainer.from_english.day_groups import is_by_weekday
 from explainer.from_english.facts import Amount, Clause, Fact, ambiguous, misfit, uneven
-from explainer.from_english.grammar import facts_of
+from explainer.from_english.grammar import parse_facts
 from explainer.from_english.time_rules import UNITS, WEEK
 from explainer.from_english.times_of_day import TimesOfDay, earliest
-from explainer.from_english.tokens import tokens_of
+from explainer.from_english.tokens import tokenize
 from explainer.from_english.zones import without_zone
 
 # Something that was assumed about a phrase: the name of the note that tells the user, and the
@@ -23,7 +23,7 @@ from explainer.from_english.zones import without_zone
 Assumption = tuple[str, int, int]
 
 
-class Wish(Struct, frozen=True):
+class ParsedPhrase(Struct, frozen=True):
     """The schedule that an English phrase asks for, before it is written in any dialect."""
 
     timing: Timing
@@ -35,24 +35,24 @@ class Wish(Struct, frozen=True):
     counts_from_year: int | None = None
 
 
-def wish_of(text: str) -> Wish:
+def parse_phrase(text: str) -> ParsedPhrase:
     """Parse an English phrase, such as "every weekday at 9:30am", into the schedule it asks for.
 
     Raise `ScheduleError`, with the span of the words at fault, if it is unclear.
     """
     text, zone = without_zone(text)
-    clauses = clauses_of(facts_of(tokens_of(text)))
+    clauses = group_clauses(parse_facts(tokenize(text)))
     if not clauses:
         raise ScheduleError("empty", example="every weekday at 9:30am")
     interval = span = None
     if len(clauses) == 1 and not clauses[0].exceptions:
         first, *others = facts = clauses[0].facts
         if first.kind == "reboot" and not others:
-            return Wish(Reboot(), zone)
+            return ParsedPhrase(Reboot(), zone)
         if (seconds := _step_seconds(first)) and [f.kind for f in others] in ([], ["from-start"]):
             interval, span = Interval(seconds), first.span
             if others or _is_uneven(seconds):
-                return Wish(interval, zone, interval, span)
+                return ParsedPhrase(interval, zone, interval, span)
         _refuse_anchored_interval(facts)
 
     readings = [_calendars(clause) for clause in clauses]
@@ -63,28 +63,30 @@ def wish_of(text: str) -> Wish:
     first_year = min((each.years[0] for each in calendars if each.years), default=None)
     assumptions = tuple(each for _, assumed in readings for each in assumed)
     timing = timing_of(calendars)
-    return Wish(timing, zone, interval, span, assumptions, None if has_years else first_year)
+    return ParsedPhrase(
+        timing, zone, interval, span, assumptions, None if has_years else first_year
+    )
 
 
-def cycle_wish_of(text: str) -> tuple[Wish, int] | None:
+def parse_cycle_phrase(text: str) -> tuple[ParsedPhrase, int] | None:
     """Parse a phrase that repeats every few days or weeks into a schedule and a cycle in days.
 
     "Every other Thursday" gives "every Thursday" and 14. Return None for any other kind of phrase.
     """
     try:
         text, zone = without_zone(text)
-        facts = facts_of(tokens_of(text))
+        facts = parse_facts(tokenize(text))
         lengths = {_cycle_days(fact) for fact in facts} - {0}
         if len(lengths) != 1 or (length := lengths.pop()) > LONGEST_CYCLE:
             return None
         plain = Amount(1, "day" if length * DAY % WEEK else "week")
-        clause, *others = clauses_of(
+        clause, *others = group_clauses(
             [Fact("period", plain, f.span, f.link) if _cycle_days(f) else f for f in facts]
         )
         calendars, assumptions = _calendars(clause)
     except ScheduleError:
         return None
-    wish = Wish(timing_of(calendars), zone, assumptions=tuple(assumptions))
+    wish = ParsedPhrase(timing_of(calendars), zone, assumptions=tuple(assumptions))
     return None if others else (wish, length)
 
 
@@ -134,7 +136,7 @@ def _calendars(clause: Clause) -> tuple[list[Calendar], list[Assumption]]:
         raise misfit(*clause.exceptions)
     if all(fact.kind in ("months", "years", "needs", "daypart") for fact in clause.facts):
         raise ambiguous(*clause.facts)
-    lines = dates_of(clause)
+    lines = resolve_dates(clause)
     day = TimesOfDay(clause, is_daily=lines == [Calendar()])
     times = day.times()
     grids = grids_of(times)

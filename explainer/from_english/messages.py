@@ -5,7 +5,7 @@ from explainer.describe.errors import put_in_words, shown
 from explainer.describe.words import message
 from explainer.engine.timing import HOUR, MINUTE
 from explainer.errors import ScheduleError
-from explainer.from_english.meaning import Wish
+from explainer.from_english.meaning import ParsedPhrase
 
 _EXAMPLE = "every weekday at 9:30am"
 
@@ -47,14 +47,14 @@ _ASSUMPTIONS = {
 }
 
 
-def word_refusal(error: ScheduleError, text: str, words: Words) -> None:
+def translate_phrase_error(error: ScheduleError, text: str, words: Words) -> None:
     """Set the translated message of an error in the phrase `text`, quoting the bad words."""
     error.values |= {"value": text[slice(*error.span or (0, None))]}
     error.values |= {"example": shown(_EXAMPLE, words)}
     put_in_words(error, words, _NOT_ENGLISH if "is_foreign" in error.values else MESSAGES)
 
 
-def notes_on_assumptions(wish: Wish, words: Words) -> list[str]:
+def notes_on_assumptions(wish: ParsedPhrase, words: Words) -> list[str]:
     def time(seconds: int) -> str:
         return words.time(seconds // HOUR, seconds % HOUR // MINUTE, seconds % MINUTE or None)
 

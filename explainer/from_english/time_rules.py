@@ -7,9 +7,9 @@ from msgspec.structs import replace
 
 from explainer.engine.timing import DAY, HOUR, MINUTE
 from explainer.errors import ScheduleError
-from explainer.from_english.clock import is_guess, readings_of
+from explainer.from_english.clock import is_guess, parse_times
 from explainer.from_english.facts import DAILY, Amount, FactKind, FactsByKind, Rule
-from explainer.from_english.vocabulary import listed, number, numbers_in
+from explainer.from_english.vocabulary import find_numbers, listed, number
 
 WEEK = 7 * DAY
 UNITS = {"second": 1, "minute": MINUTE, "hour": HOUR, "day": DAY, "week": WEEK}
@@ -89,21 +89,21 @@ def _clock(at: str, text: str) -> FactsByKind | None:
     """Parse a list of times of day. Return None for bare numbers that have no "at" before them."""
     if not at and re.fullmatch(r"(?:[\d., ]|and|at)*", text):
         return None
-    readings = readings_of(text)
+    readings = parse_times(text)
     is_vague = at == "every" and not any(reading.has_half for reading in readings)
     return None if is_vague else {"clock": readings}
 
 
 def _military(digits: str) -> FactsByKind | None:
     """Parse "at 1800 hrs" or "at 18h" as a 24-hour time. Return None for the vague "at 6 hours"."""
-    readings = readings_of(digits)
+    readings = parse_times(digits)
     if readings[0].is_bare and is_guess(readings):
         return None
     return {"clock": (replace(readings[0], choices=readings[0].choices[:1]),)}
 
 
 def _window(first: str, last: str) -> FactsByKind:
-    return {"window": readings_of(first) + readings_of(last)}
+    return {"window": parse_times(first) + parse_times(last)}
 
 
 def _two_meanings() -> FactsByKind:
@@ -115,7 +115,7 @@ def _field(unit: str, text: str) -> FactsByKind:
     kind, allowed = _FIELDS[unit]
     numbers = re.sub(
         r"noon|midnight|\d+ [ap]m",
-        lambda name: str(readings_of(name[0])[0].choices[0] // HOUR),
+        lambda name: str(parse_times(name[0])[0].choices[0] // HOUR),
         text,
     )
     return {kind: listed(numbers, allowed)}
@@ -170,12 +170,12 @@ RULES: list[Rule] = [
     ("between (the hour of)? (?! YEAR and YEAR) [TIME] (and | to) [TIME]", _window),
     ("(start (at | from)? | from) [TIME] AND? (to | end at?) [TIME]", _window),
     ("(during | in | within)? work hour", _window("9 am", "5 pm") | {"office": True}),
-    ("start at [TIME]", lambda time: {"start": readings_of(time)}),
-    ("(start from? | from) [EDGE]", lambda time: {"start": readings_of(time)}),
-    ("(start? after | past) [EDGE] onwards?", lambda time: {"after": readings_of(time)}),
-    ("(start? (at | from))? [EDGE] onwards", lambda time: {"after": readings_of(time)}),
-    ("(to | end at?) [EDGE]", lambda time: {"until": readings_of(time)}),
-    ("before [EDGE]", lambda time: {"before": readings_of(time)}),
+    ("start at [TIME]", lambda time: {"start": parse_times(time)}),
+    ("(start from? | from) [EDGE]", lambda time: {"start": parse_times(time)}),
+    ("(start? after | past) [EDGE] onwards?", lambda time: {"after": parse_times(time)}),
+    ("(start? (at | from))? [EDGE] onwards", lambda time: {"after": parse_times(time)}),
+    ("(to | end at?) [EDGE]", lambda time: {"until": parse_times(time)}),
+    ("before [EDGE]", lambda time: {"before": parse_times(time)}),
     ("(start (at | from)? | from) [MARK] (past | after) (THEHOUR | (?! DIGITS | noon))", _offset),
     ("(start (at | on | from)? | from) [minute SMALL | PASTMARK]", _offset),
     ("offset by? [SMALL] minute?", _offset),
@@ -198,7 +198,7 @@ RULES: list[Rule] = [
     ),
     (  # The first minute of an hour may be minute 0.
         "(at | on) the [NTH (AND the? NTH)*] [minute | second]",
-        lambda text, unit: _field(unit, text) if min(numbers_in(text)) >= 5 else None,
+        lambda text, unit: _field(unit, text) if min(find_numbers(text)) >= 5 else None,
     ),
     ("every [N]? [SHORT] from [SHORT] [SMALL] to [SMALL]", _stepped),
     ("(every | on | at | during)? [odd | even] numbered? [SHORT]", _parity),

@@ -7,7 +7,7 @@ from explainer.engine.days import mask_of, union
 from explainer.engine.sets.times import every, times_in
 from explainer.engine.timing import DAY, HOUR, MINUTE
 from explainer.errors import ScheduleError
-from explainer.from_english.clock import times_of
+from explainer.from_english.clock import resolve_times
 from explainer.from_english.facts import (
     DAILY,
     TIME_KINDS,
@@ -20,7 +20,7 @@ from explainer.from_english.facts import (
     uneven,
 )
 from explainer.from_english.time_rules import UNITS
-from explainer.from_english.windows import Window, are_plain_hours, closed_window, windows_of
+from explainer.from_english.windows import Window, are_plain_hours, closed_window, find_windows
 
 _DAWN = 6 * HOUR
 # Each unit of up to a day, with the kind of fact that places runs within it.
@@ -76,7 +76,7 @@ class TimesOfDay:
         self.clause.forbid(*{"minutes", "hours", "offset", *WINDOW_KINDS} - {clock.kind})
         if not self.is_daily and any(time.is_end_of_day for time in clock.value):
             raise ambiguous(clock)
-        times = mask_of(times_of(clock, daypart))
+        times = mask_of(resolve_times(clock, daypart))
         if rhythm := self.clause.one("rhythm"):
             step = rhythm.value
             if DAY % step or times != every(step, earliest(times) % step, DAY - 1):
@@ -109,7 +109,7 @@ class TimesOfDay:
     def _repeated(self, rhythm: Fact) -> int:
         clause, step = self.clause, rhythm.value
         seconds, minutes, hours = (clause.one(kind) for kind in _FIELD_KINDS)
-        windows = windows_of(clause, self.is_daily)
+        windows = find_windows(clause, self.is_daily)
         if DAY % step and (not windows or step > DAY):
             raise uneven(rhythm)
         if (seconds and step % MINUTE) or (hours and HOUR % step):
@@ -149,7 +149,7 @@ class TimesOfDay:
         "Every 6 hours from 8am" goes on to 2am. "Every hour from 8am" stops at midnight, because
         the start would otherwise mean nothing.
         """
-        step, (first,) = rhythm.value, times_of(start)
+        step, (first,) = rhythm.value, resolve_times(start)
         if first < step:
             return Window(first, DAY - 1)
         may_be_minute = step <= HOUR and start.value[0].is_bare
@@ -184,7 +184,7 @@ class TimesOfDay:
     def _by_fields(self) -> int:
         clause = self.clause
         seconds, minutes, hours = (clause.one(kind) for kind in _FIELD_KINDS)
-        windows = windows_of(clause, self.is_daily)
+        windows = find_windows(clause, self.is_daily)
         clause.forbid("offset", *(() if clause.all("until", "before") else ("start",)))
         if not (seconds or minutes or hours):
             if not windows:
@@ -222,7 +222,7 @@ class TimesOfDay:
     def _without(self, times: int, fact: Fact) -> int:
         is_dense = any(_within(times, hour, HOUR).bit_count() > 1 for hour in range(0, DAY, HOUR))
         if fact.kind == "clock":
-            removed = mask_of(times_of(fact))
+            removed = mask_of(resolve_times(fact))
             # "Every 5 minutes except 3am" may leave out one run or twelve.
             if removed & ~times or (is_dense and removed & every(HOUR, 0, DAY - 1)):
                 raise ambiguous(fact)

@@ -63,7 +63,7 @@ def looks_like_words(text: str) -> bool:
     return bool(names) and (not text.lstrip()[0].isdigit() or len(text.split()) < 4)
 
 
-def tokens_of(text: str) -> list[Token]:
+def tokenize(text: str) -> list[Token]:
     plain = "".join(map(_normalize_character, text)).translate(_TYPOGRAPHY)
     plain = _without_job_name(plain)
     start = len(plain) - len(plain.lstrip(_AROUND))

@@ -123,7 +123,7 @@ _NAMES = dict(zip(WEEKDAYS + MONTHS, [*range(7), *range(1, 13)], strict=True))
 _VALUES = _NAMES | {"second": 2, "next": 2, "last": -1, "quarter": 15, "half": 30}
 
 
-def numbers_in(text: str) -> list[int]:
+def find_numbers(text: str) -> list[int]:
     """Return the numeric values of the words in `text`, skipping words that have none.
 
     For example, `the 1th , second and last` gives 1, 2 and -1.
@@ -133,16 +133,16 @@ def numbers_in(text: str) -> list[int]:
 
 
 def number(text: str) -> int:
-    return numbers_in(text)[0]
+    return find_numbers(text)[0]
 
 
-def items_in(text: str, allowed: range) -> Iterator[frozenset[int]]:
+def parse_items(text: str, allowed: range) -> Iterator[frozenset[int]]:
     """Yield the set of values for each item of a list such as `1 , 5 to 7 and the 9th`.
 
     A range of names, such as `fri to mon`, may wrap around. Other bad ranges raise an error.
     """
     for item in re.findall(r"\S+(?: to (?:the )?\S+)?", text):
-        if not (ends := numbers_in(item)):
+        if not (ends := find_numbers(item)):
             continue
         first, last, size = ends[0], ends[-1], len(allowed)
         is_backwards = len(ends) > 1 and last <= first and item[:3] not in _NAMES
@@ -154,4 +154,4 @@ def items_in(text: str, allowed: range) -> Iterator[frozenset[int]]:
 
 
 def listed(text: str, allowed: range) -> frozenset[int]:
-    return frozenset().union(*items_in(text, allowed))
+    return frozenset().union(*parse_items(text, allowed))

@@ -3,7 +3,7 @@
 from msgspec import Struct
 
 from explainer.engine.timing import DAY, HOUR, MINUTE
-from explainer.from_english.clock import TimeReading, is_guess, times_of
+from explainer.from_english.clock import TimeReading, is_guess, resolve_times
 from explainer.from_english.facts import CLOSING, OPENING, Clause, Fact, ambiguous, misfit
 
 _WEEKS = ((1, 7), (8, 14), (15, 21))  # the dates of a month's first three weeks
@@ -20,7 +20,7 @@ class Window(Struct, frozen=True):
     is_assumed: bool = False  # the words left an end open
 
 
-def windows_of(clause: Clause, is_daily: bool) -> list[Window]:
+def find_windows(clause: Clause, is_daily: bool) -> list[Window]:
     """Return the time ranges to which a clause limits its runs.
 
     "Starting at 8am" with no end gives no range here. `TimesOfDay` handles it, since its meaning
@@ -42,7 +42,7 @@ def closed_window(fact: Fact, clause: Clause, is_daily: bool) -> Window:
     daypart = clause.one("daypart")
     if not daypart and _is_office_day(fact.value):
         return Window(fact.value[0].choices[0], fact.value[1].choices[1], is_assumed=True)
-    first, last = times_of(fact, daypart)
+    first, last = resolve_times(fact, daypart)
     may_be_minutes = _may_be_minutes(fact, clause)
     if may_be_minutes and first % (5 * HOUR) == last % (5 * HOUR) == 0:
         raise ambiguous(fact)
@@ -117,4 +117,4 @@ def _edge(fact: Fact, clause: Clause) -> int:
     """
     if not clause.one("daypart") and (is_guess(fact.value) or fact.value[0].is_bare):
         raise ambiguous(fact)
-    return times_of(fact, clause.one("daypart"))[0]
+    return resolve_times(fact, clause.one("daypart"))[0]

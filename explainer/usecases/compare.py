@@ -14,7 +14,7 @@ from explainer.describe.sentence import describe
 from explainer.describe.words import message
 from explainer.diagnose.job_runs import JobRuns
 from explainer.diagnose.repairs.refusals import explain_refusal
-from explainer.diagnose.warnings.case import Case, case_for
+from explainer.diagnose.warnings.case import Case, build_case
 from explainer.diagnose.warnings.job_facts import DATE_TEST, describe_job, list_facts
 from explainer.dialects import DialectName
 from explainer.engine.sets.comparing import differences
@@ -104,7 +104,7 @@ def _comparison(arguments: dict[str, Any]) -> Comparison:
             moment_from(arguments["after"], first_zone),
             checked_count(arguments["count"]),
         )
-        cases = [case_for(reading, zone, after, 1, asked) for reading, zone, asked in sides]
+        cases = [build_case(reading, zone, after, 1, asked) for reading, zone, asked in sides]
         first, second = (case.reading.parsed for case in cases)
         # Two jobs that are both switched off are compared as they would run.
         are_both_off = all(case.disabled for case in cases)

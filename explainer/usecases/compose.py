@@ -7,17 +7,17 @@ from datetime import UTC, datetime
 from msgspec import Struct
 from msgspec.structs import replace
 
-from explainer.conversion.moving import Moved, moved_to_zone, notes_on_misses
+from explainer.conversion.moving import Moved, move_to_zone, notes_on_misses
 from explainer.conversion.notes import notes_on_lines
 from explainer.conversion.refusals import MESSAGES as REFUSALS
-from explainer.conversion.refusals import worded
+from explainer.conversion.refusals import translate_refusal
 from explainer.conversion.result import TIMES_ARE_MOVED, ZONE_IN_LINE
 from explainer.conversion.splitting import MAX_LINES
 from explainer.conversion.workarounds import (
     NEEDS_DATE_TEST,
+    build_workaround,
     notes_on_workaround,
     starting_next,
-    workaround_for,
 )
 from explainer.conversion.writer import write
 from explainer.describe import Words
@@ -29,8 +29,8 @@ from explainer.engine.timing import DAY, Interval, Timing, Union, calendars_of, 
 from explainer.engine.zones import iana_name
 from explainer.errors import ScheduleError, Workaround
 from explainer.extract.line_shapes import CRONTAB
-from explainer.from_english.meaning import Wish, cycle_wish_of, wish_of
-from explainer.from_english.messages import MESSAGES, notes_on_assumptions, word_refusal
+from explainer.from_english.meaning import ParsedPhrase, parse_cycle_phrase, parse_phrase
+from explainer.from_english.messages import MESSAGES, notes_on_assumptions, translate_phrase_error
 from explainer.from_english.tokens import MAX_PHRASE
 from explainer.inputs import zone_from
 from explainer.syntax import Dialect, parse_as
@@ -66,10 +66,10 @@ def compose(
         wanted = dialect_named(dialect) if dialect else None
         if len(text) > MAX_PHRASE:
             raise ScheduleError("too-long", limit=MAX_PHRASE)
-        wish = wish_of(text)
+        wish = parse_phrase(text)
     except ScheduleError as error:
         seconds = error.values.get("interval")
-        instead = Wish(Interval(seconds)) if seconds else None
+        instead = ParsedPhrase(Interval(seconds)) if seconds else None
         offer = _offer(text, None, wanted, words) if error.code == "uneven-rhythm" else None
         raise _refusal(error, text, instead, offer, words) from None
     try:
@@ -119,21 +119,21 @@ class _Offer(Struct, frozen=True):
     notes: list[str]
 
 
-def _offer(text: str, wish: Wish | None, to: Dialect | None, words: Words) -> _Offer | None:
+def _offer(text: str, wish: ParsedPhrase | None, to: Dialect | None, words: Words) -> _Offer | None:
     """Find a date test for the phrase. It is for a crontab unless a dialect is named."""
-    to, now, cycle = to or CRONTAB, datetime.now(UTC), cycle_wish_of(text)
+    to, now, cycle = to or CRONTAB, datetime.now(UTC), parse_cycle_phrase(text)
     if not (wish := cycle[0] if cycle else wish):
         return None
     timing, zone = wish.timing, zone_from(wish.timezone) if wish.timezone else None
     if cycle:
         timing = starting_next(calendars_of(timing), cycle[1], zone or zone_from("UTC"), now)
-    if not (workaround := workaround_for(timing, to, zone, now)):
+    if not (workaround := build_workaround(timing, to, zone, now)):
         return None
     notes = notes_on_workaround(timing, to, zone, now, words)
     return _Offer(workaround, notes + notes_on_assumptions(wish, words))
 
 
-def _placed(wish: Wish, to: Dialect) -> Moved:
+def _placed(wish: ParsedPhrase, to: Dialect) -> Moved:
     """Puts the phrase's zone in the line, or shifts the times for a UTC-only scheduler."""
     if not (wish.timezone and (calendars := calendars_of(wish.timing))):
         return Moved(wish.timing)
@@ -144,7 +144,7 @@ def _placed(wish: Wish, to: Dialect) -> Moved:
     if to.zone_place != "none" or zone.key == "UTC":
         return Moved(wish.timing)
     try:
-        return moved_to_zone(wish.timing, zone, zone_from("UTC"), datetime.now(UTC))
+        return move_to_zone(wish.timing, zone, zone_from("UTC"), datetime.now(UTC))
     except ScheduleError:
         error = ScheduleError("cannot-shift", zone="UTC")
         error.dialect = to.name
@@ -166,7 +166,7 @@ def _notes_on_zone(
         )
 
 
-def _first_that_can(wish: Wish, dialects: Iterable[Dialect]) -> tuple[Dialect, list[str]]:
+def _first_that_can(wish: ParsedPhrase, dialects: Iterable[Dialect]) -> tuple[Dialect, list[str]]:
     """Raises the first dialect's error if none can."""
     errors = []
     for dialect in dialects:
@@ -177,7 +177,7 @@ def _first_that_can(wish: Wish, dialects: Iterable[Dialect]) -> tuple[Dialect, l
     raise errors[0]
 
 
-def _write(wish: Wish, to: Dialect) -> list[str]:
+def _write(wish: ParsedPhrase, to: Dialect) -> list[str]:
     """One line of fields is best, then an interval, then several lines."""
     as_interval = None
     if wish.interval and wish.interval.seconds >= to.shortest_interval:
@@ -195,14 +195,14 @@ def _write(wish: Wish, to: Dialect) -> list[str]:
 
 
 def _refusal(
-    error: ScheduleError, text: str, wish: Wish | None, offer: _Offer | None, words: Words
+    error: ScheduleError, text: str, wish: ParsedPhrase | None, offer: _Offer | None, words: Words
 ) -> ScheduleError:
     """Word the error, with the date test on offer or else a dialect that can express `wish`."""
     if error.code in MESSAGES:
-        word_refusal(error, text, words)
+        translate_phrase_error(error, text, words)
     else:
         error.values.setdefault("dialect", "cron")
-        worded(error, words)
+        translate_refusal(error, words)
     error.fix = _respelled(text, error)
     error.workaround = offer.workaround if offer else None
     advice = offer.notes if offer else _alternative(wish, words) if wish else []
@@ -215,12 +215,12 @@ def _respelled(text: str, error: ScheduleError) -> str | None:
     if error.span and (word := error.values.get("suggestion")):
         fixed = f"{text[: error.span[0]]}{word}{text[error.span[1] :]}"
         with suppress(ScheduleError):
-            wish_of(fixed)
+            parse_phrase(fixed)
             return fixed
     return None
 
 
-def _alternative(wish: Wish, words: Words, most_lines: int = MAX_LINES) -> list[str]:
+def _alternative(wish: ParsedPhrase, words: Words, most_lines: int = MAX_LINES) -> list[str]:
     for to in DETECTED.values():
         with suppress(ScheduleError):
             if len(expressions := _write(wish, to)) <= most_lines:

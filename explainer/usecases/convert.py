@@ -5,21 +5,21 @@ from zoneinfo import ZoneInfo
 
 from msgspec.structs import replace
 
-from explainer.conversion import Conversion, conversion_of
+from explainer.conversion import Conversion, build_conversion
 from explainer.conversion.result import source_zone
 from explainer.conversion.workarounds import (
     NEEDS_DATE_TEST,
+    build_workaround,
     notes_on_workaround,
     starting_next,
-    workaround_for,
 )
 from explainer.describe import Words
 from explainer.describe.sentence import describe
 from explainer.diagnose.job_runs import with_date_test
 from explainer.diagnose.repairs.refusals import explain_refusal
-from explainer.diagnose.warnings.case import case_for
+from explainer.diagnose.warnings.case import build_case
 from explainer.diagnose.warnings.job_facts import DATE_TEST, SWITCHED_OFF, list_facts
-from explainer.diagnose.warnings.registry import defects_of
+from explainer.diagnose.warnings.registry import defect_warnings
 from explainer.dialects import DialectName, dialect_named, other_readings
 from explainer.engine.days import Days
 from explainer.engine.rhythms import LONGEST_CYCLE, WEEK
@@ -90,7 +90,7 @@ def conversion_for(
     except ScheduleError as error:
         raise explain_refusal(error, words) from None
     try:
-        conversion = conversion_of(reading.parsed, to, given, words, to_timezone, by_season)
+        conversion = build_conversion(reading.parsed, to, given, words, to_timezone, by_season)
     except ScheduleError as error:
         if error.code in NEEDS_DATE_TEST:
             _add_workaround(
@@ -101,7 +101,7 @@ def conversion_for(
     defects = [
         advice.message
         for line in conversion.expressions
-        for advice in defects_of(parse_as(line, to), zone, now, words)
+        for advice in defect_warnings(parse_as(line, to), zone, now, words)
     ]
     notes = _notes_on_facts(reading, timezone, now, words) + conversion.notes + defects
     return replace(conversion, notes=list(dict.fromkeys(notes)))
@@ -126,7 +126,7 @@ def _add_workaround(
         tomorrow = (now.astimezone(own).weekday() + 1) % WEEK
         daily = Calendar(days=Days() if days % WEEK else Days(weekdays=1 << tomorrow))
         timing = starting_next([daily], days, own, now)
-    error.workaround = workaround_for(timing, to, zone, now)
+    error.workaround = build_workaround(timing, to, zone, now)
     if error.workaround:
         facts = _notes_on_facts(reading, zone, now, words)
         notes = notes_on_workaround(timing, to, zone, now, words)
@@ -137,7 +137,7 @@ def _notes_on_facts(
     reading: Reading, timezone: TimeZone | None, now: datetime, words: Words
 ) -> list[str]:
     asked = zone_from(timezone) if timezone else None
-    case = case_for(reading, schedulers_zone(reading, asked), now, 1, asked)
+    case = build_case(reading, schedulers_zone(reading, asked), now, 1, asked)
     notes = []
     for code, fact in list_facts(case, words).items():
         if code == DATE_TEST:

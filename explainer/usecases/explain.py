@@ -13,7 +13,7 @@ from explainer.describe.fields import describe_field
 from explainer.describe.sentence import describe
 from explainer.diagnose.repairs.refusals import explain_refusal
 from explainer.diagnose.warnings.case import DEFAULT_COUNT as DEFAULT_COUNT
-from explainer.diagnose.warnings.case import Case, case_for
+from explainer.diagnose.warnings.case import Case, build_case
 from explainer.diagnose.warnings.job_facts import (
     DATE_TEST,
     describe_job,
@@ -21,7 +21,7 @@ from explainer.diagnose.warnings.job_facts import (
     list_assumed,
     list_facts,
 )
-from explainer.diagnose.warnings.registry import Advice, warnings_for, weekday_aside
+from explainer.diagnose.warnings.registry import Advice, collect_warnings, weekday_numbering_note
 from explainer.dialects import DialectName
 from explainer.engine.days import Days
 from explainer.engine.effects import Hit, Mark, drifts, mark_of
@@ -160,7 +160,7 @@ def answer(question: Question) -> Answer:
         zone = schedulers_zone(reading, asked)
         after, count = moment_from(question.after, zone), checked_count(question.count, least=0)
         # The warnings need the next run, even if none is listed.
-        case = case_for(reading, zone, after, count or 1, asked, question.seed)
+        case = build_case(reading, zone, after, count or 1, asked, question.seed)
         view_zone = zone_from(question.view_timezone or case.zone, "view_timezone")
     except ScheduleError as error:
         raise explain_refusal(error, words, name_others=not question.bare) from None
@@ -191,9 +191,11 @@ def _explanation(case: Case, view_zone: ZoneInfo, words: Words) -> Explanation:
         ],
         shown_runs(case.runs, case.hits, view_zone, case.doubtful_runs()),
         _clock_changes(case, view_zone, words),
-        warnings_for(case, words),
+        collect_warnings(case, words),
         [OtherReading(other.dialect.name, describe(other, words)) for other in case.other_readings],
-        list_facts(case, words)[DATE_TEST] if parsed.untested else weekday_aside(case, words),
+        list_facts(case, words)[DATE_TEST]
+        if parsed.untested
+        else weekday_numbering_note(case, words),
         reading.guessed,
         case.disabled,
         list_assumed(reading.job, words),

@@ -11,8 +11,8 @@ from explainer.describe import words_for
 from explainer.diagnose.job_runs import with_date_test
 from explainer.diagnose.repairs.refusals import explain_refusal
 from explainer.diagnose.warnings import job_facts
-from explainer.diagnose.warnings.case import Case, case_for
-from explainer.diagnose.warnings.registry import CODES, warnings_for
+from explainer.diagnose.warnings.case import Case, build_case
+from explainer.diagnose.warnings.registry import CODES, collect_warnings
 from explainer.dialects import dialect_named
 from explainer.errors import ScheduleError, unknown_name
 from explainer.extract import Reading
@@ -68,7 +68,7 @@ class Examiner:
                 reading = read_job(found, chosen)
                 if found.error or found.zone_is_unknown:
                     raise found.error or found.unknown_value()
-                case = case_for(reading, self._zone_for(reading), self.after)
+                case = build_case(reading, self._zone_for(reading), self.after)
                 reading = case.reading
         except ScheduleError as refusal:
             error = refusal
@@ -77,13 +77,13 @@ class Examiner:
         grammar = parsed.dialect if parsed else chosen or found.scheduler
         guessed = reading.guessed if reading else found.guessed and not chosen
         if case:
-            disabled, warnings = case.disabled, warnings_for(case, words)
+            disabled, warnings = case.disabled, collect_warnings(case, words)
         else:
             ends = found.ends and found.ends.replace(tzinfo=found.ends.tzinfo or UTC)
             disabled = found.disabled or bool(ends and ends < self.after)
             warnings = [job_facts.switched_off(found, words)] if disabled else []
             warnings += job_facts.remark_warnings(found, grammar, words)
-            warnings = job_facts.unsilenced(warnings, found)
+            warnings = job_facts.drop_silenced(warnings, found)
         next_run = case.runs[0] if case and case.runs else None
         finding = Finding(
             file=name,

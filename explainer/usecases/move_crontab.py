@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from msgspec import Struct
 
-from explainer.conversion.crontabs.jobs import CrontabJob, has_user_column, jobs_in
+from explainer.conversion.crontabs.jobs import CrontabJob, has_user_column, parse_crontab_jobs
 from explainer.conversion.crontabs.targets import TARGETS
 from explainer.conversion.crontabs.targets.target import MoveTarget, TimedJob
 from explainer.conversion.notes import notes_on_zone
@@ -76,7 +76,7 @@ def move_crontab(
     left: dict[str, list[int]] = {}
     notes: dict[str, list[int]] = {}
     has_escapes = source.percent_ends_command
-    for job in jobs_in(text, has_users, user, has_escapes):
+    for job in parse_crontab_jobs(text, has_users, user, has_escapes):
         zone = job.variables.get("CRON_TZ") or timezone
         try:
             reading = _schedule_of(job, source, words)

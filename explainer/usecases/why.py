@@ -14,9 +14,9 @@ from explainer.describe.fields import describe_field, field_label
 from explainer.describe.sentence import describe_timing
 from explainer.diagnose.job_runs import JobRuns, job_runs, with_date_test
 from explainer.diagnose.repairs.refusals import explain_refusal
-from explainer.diagnose.warnings.case import Case, case_for
+from explainer.diagnose.warnings.case import Case, build_case
 from explainer.diagnose.warnings.job_facts import DATE_TEST, SWITCHED_OFF, list_facts
-from explainer.diagnose.warnings.registry import date_test_doubts, defects_of
+from explainer.diagnose.warnings.registry import date_test_doubts, defect_warnings
 from explainer.dialects import DialectName
 from explainer.engine.days import members
 from explainer.engine.effects import hits
@@ -106,7 +106,7 @@ def why(
     if is_unfixed and not runs.is_disabled(instant):
         raise put_in_words(ScheduleError("no-fixed-times"), words, MESSAGES)
 
-    case = case_for(reading, zone, instant, 1, zone if arguments["timezone"] else None, seed)
+    case = build_case(reading, zone, instant, 1, zone if arguments["timezone"] else None, seed)
     facts = list_facts(case, words)
     if case.disabled:
         reasons = [Reason(SWITCHED_OFF, facts[SWITCHED_OFF])]
@@ -196,9 +196,11 @@ def _dissent(case: Case, moment: datetime, fires: bool, words: Words) -> str | N
 def _defects(case: Case, words: Words) -> list[str]:
     """The scheduler's known defects, if they put the run at or after the moment in doubt."""
     after = case.after - SECOND
-    if not any(case_for(case.reading, case.zone, after, 1).doubtful_runs()):
+    if not any(build_case(case.reading, case.zone, after, 1).doubtful_runs()):
         return []
-    return [advice.message for advice in defects_of(case.reading.parsed, case.zone, after, words)]
+    return [
+        advice.message for advice in defect_warnings(case.reading.parsed, case.zone, after, words)
+    ]
 
 
 def moment_text(moment: datetime, zone: ZoneInfo, words: Words) -> str:

@@ -6,7 +6,7 @@ import msgspec
 from flask import Blueprint, Response, request
 from werkzeug.exceptions import HTTPException
 
-from explainer.errors import Problem, ScheduleError, problem_of
+from explainer.errors import Problem, ScheduleError, to_problem
 from explainer.web.arguments import read_arguments
 from explainer.web.endpoints import ENDPOINTS, Endpoint
 from explainer.web.openapi import document
@@ -57,7 +57,7 @@ def allow_preflight(response: Response) -> Response:
 
 @blueprint.errorhandler(ScheduleError)
 def refuse_input(error: ScheduleError) -> Response:
-    return _problem_response(problem_of(error))
+    return _problem_response(to_problem(error))
 
 
 def error_as_json(error: HTTPException) -> Response:

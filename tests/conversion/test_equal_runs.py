@@ -9,7 +9,7 @@ from hypothesis import HealthCheck, assume, given, settings
 from hypothesis import strategies as st
 
 from explainer import ScheduleError
-from explainer.conversion import conversion_of, expressions_for
+from explainer.conversion import build_conversion, write_expressions
 from explainer.conversion.refusals import MESSAGES
 from explainer.describe import words_for
 from explainer.dialects import DIALECTS
@@ -51,7 +51,7 @@ def check_every_target(source):
     answers = 0
     for to in DIALECTS.values():
         try:
-            written = expressions_for(source, to)
+            written = write_expressions(source, to)
         except ScheduleError as error:
             assert error.code in MESSAGES  # noqa: PT017
             continue
@@ -102,7 +102,7 @@ def test_jenkins_lines_that_overlap_become_lines_that_do_not(lines):
 def test_a_wildcard_job_stays_one_and_a_fixed_time_job_too(to, text):
     source = parse_as(text, DIALECTS["unix"])
     try:
-        lines = conversion_of(source, DIALECTS[to], None, words_for()).expressions
+        lines = build_conversion(source, DIALECTS[to], None, words_for()).expressions
     except ScheduleError:
         return
     for line in lines:

@@ -7,7 +7,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from explainer import ScheduleError, convert, parse
-from explainer.conversion.moving import moved_to_zone
+from explainer.conversion.moving import move_to_zone
 from explainer.dialects import DIALECTS
 from explainer.engine.search import find_runs
 from explainer.engine.zones import change_around, zone_named
@@ -69,7 +69,7 @@ def test_without_a_setting_each_season_gets_a_line_and_the_days_off_are_named():
 )
 def test_every_run_is_right_or_among_the_misses(text, zone):
     timing, zone, utc = parse(text).parsed.timing, zone_named(zone), zone_named("UTC")
-    moved = moved_to_zone(timing, zone, utc, START)
+    moved = move_to_zone(timing, zone, utc, START)
     written = set(find_runs(moved.timing, utc, START, 900))
     for run in find_runs(timing, zone, START + timedelta(1), 700):
         # The clock's own changes, and the seams between seasons, have notes of their own.
@@ -138,7 +138,7 @@ def test_a_run_that_changes_its_day_with_the_season_is_warned_of():
 def test_lines_that_a_gap_always_skips_add_no_misses_and_hide_none():
     def misses(text):
         zones = zone_named("Europe/Berlin"), zone_named("America/Santiago")
-        return moved_to_zone(parse(text, "jenkins").parsed.timing, *zones, START).misses
+        return move_to_zone(parse(text, "jenkins").parsed.timing, *zones, START).misses
 
     assert misses("0 2 25-31 3 0") == []
     assert misses("0 2 25-31 3 0\n0 9 * * *") == misses("0 9 * * *") != []

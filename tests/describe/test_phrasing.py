@@ -10,7 +10,7 @@ from hypothesis import given, settings
 from explainer import parse
 from explainer.describe import phrases as p
 from explainer.describe import words_for
-from explainer.describe.phrasing import phrases_for
+from explainer.describe.phrasing import build_phrases
 from explainer.describe.sentence import describe_timing
 from explainer.engine.timing import Union
 from tests.engine.reference import is_form, runs_on
@@ -87,7 +87,7 @@ def covers(phrase, day):
 @given(dialects_and_expressions())
 def test_the_phrase_means_the_schedule(written):
     calendar = parse(written[1], written[0]).parsed.timing
-    phrases = phrases_for(calendar)
+    phrases = build_phrases(calendar)
     run_days = [day for day in DAYS if runs_on(calendar, day)]
     if not phrases:
         assert not (run_days and calendar.runs_a_day)
@@ -140,7 +140,7 @@ def test_the_merged_phrase_means_the_lines():
     calendars = [parse(line, "spring").parsed.timing for line in lines]
     calendars += [parse(line, "unix").parsed.timing for line in ("0 9 13 * 5", "0 9 1-31 * 2")]
     for pair in product(calendars, repeat=2):
-        parts = phrases_for(Union(pair))
+        parts = build_phrases(Union(pair))
         for day in DAYS[:15]:
             said = {time for part in parts if covers(part.days, day) for time in times(part.time)}
             assert said == {t for line in pair if line.runs_on(day) for t in line.times_of_day()}

@@ -4,7 +4,7 @@ import pytest
 
 from explainer import parse
 from explainer.engine.timing import same_wall_times
-from explainer.from_english.comments import statements_in
+from explainer.from_english.comments import find_statements
 
 
 @pytest.mark.parametrize(
@@ -22,7 +22,7 @@ from explainer.from_english.comments import statements_in
     ],
 )
 def test_a_plain_statement_and_how_much_it_says(comment, expression, zone, said):
-    (statement,) = statements_in(comment)
+    (statement,) = find_statements(comment)
     assert same_wall_times(statement.timing, parse(expression).parsed.timing)
     assert zone in statement.timezones if zone else not statement.timezones
     parts = ("times", "phase", "days", "dates")
@@ -50,4 +50,4 @@ def test_a_plain_statement_and_how_much_it_says(comment, expression, zone, said)
     ],
 )
 def test_in_doubt_there_is_none(comment):
-    assert statements_in(comment) == []
+    assert find_statements(comment) == []

@@ -4,7 +4,7 @@ import pytest
 
 from explainer import ScheduleError, compose
 from explainer.engine.timing import DAY, HOUR, calendars_of
-from explainer.from_english.meaning import wish_of
+from explainer.from_english.meaning import parse_phrase
 
 FIVE_PM = 17 * HOUR
 
@@ -165,7 +165,7 @@ def test_a_refusal_points_at_the_words(text, code, words):
     ],
 )
 def test_after_a_rhythm_these_words_open_or_close_a_window(rhythm, step, words, first, last):
-    calendars = calendars_of(wish_of(f"every {rhythm} {words} 5pm").timing)
+    calendars = calendars_of(parse_phrase(f"every {rhythm} {words} 5pm").timing)
     times = sorted(time for calendar in calendars for time in calendar.times_of_day())
     assert times == list(range(first, last + 1, step))
 

@@ -10,7 +10,7 @@ from msgspec.structs import replace
 
 from explainer import ScheduleError, compose, parse
 from explainer.engine.timing import Calendar, Union, calendars_of, same_wall_times
-from explainer.from_english.meaning import wish_of
+from explainer.from_english.meaning import parse_phrase
 from explainer.from_english.tokens import MAX_PHRASE
 from tests.strategies import dialects_and_expressions
 
@@ -55,7 +55,7 @@ def test_a_description_reads_back_as_its_schedule_and_few_are_refused():
         dialect, expression = case
         schedule = parse(expression, dialect)
         try:
-            wish = wish_of(schedule.describe())
+            wish = parse_phrase(schedule.describe())
         except ScheduleError:
             was_read.append(False)
             return

@@ -53,7 +53,7 @@ def has_user_column(path: str, text: str) -> bool:
     return bool(SYSTEM_PATH.search(path) or users & _SERVICE_USERS)
 
 
-def jobs_in(
+def parse_crontab_jobs(
     text: str, has_users: bool, user: str | None, cuts_at_percent: bool
 ) -> Iterator[CrontabJob]:
     """Yield a job for each crontab line that is not blank, a comment or a variable.

@@ -3,13 +3,13 @@
 import re
 from contextlib import suppress
 
-from explainer.conversion import expressions_for
+from explainer.conversion import write_expressions
 from explainer.describe import Words
 from explainer.describe.errors import add_suggestion, shown
 from explainer.describe.fields import field_order
 from explainer.describe.words import message
 from explainer.diagnose.repairs.accepted_mistakes import what_engines_do
-from explainer.diagnose.repairs.mending import bare, repairs_of
+from explainer.diagnose.repairs.mending import bare, find_repairs
 from explainer.diagnose.repairs.whole_line import STARTS_WITH_SECONDS
 from explainer.diagnose.warnings.field_order import as_five_fields
 from explainer.diagnose.warnings.weekday_numbers import is_workweek_or_weekend
@@ -34,14 +34,14 @@ def advise(
     may_be_foreign: bool,
     name_others: bool,
 ) -> None:
-    """Extend the error's message and set its fix.
+    """Add the likely cause to a parse error's message, and set `error.fix` if one fix is clear.
 
     `may_be_foreign` tries the text in other schedulers too, and `name_others` lets the message
     name them.
     """
     text = bare(text, dialect)
     is_shifted = _starts_with_seconds(text, error, dialect) or _lacks_seconds(text, dialect)
-    repairs = [] if is_shifted else repairs_of(text, dialect)
+    repairs = [] if is_shifted else find_repairs(text, dialect)
     fixes, sentences = [repair.text for repair in repairs], [error.message]
     if len(repairs) == 1 and repairs[0].cause:
         fields = field_order(dialect, words)
@@ -164,6 +164,6 @@ def _translated(parsed: Parsed, to: Dialect) -> str | None:
         if same_wall_times(parse_as(parsed.expression, to).timing, parsed.timing):
             return as_fix(parsed.expression, to)
     with suppress(ScheduleError):
-        lines = expressions_for(parsed, to)
+        lines = write_expressions(parsed, to)
         return as_fix("\n".join(lines), to) if len(lines) <= _MOST_LINES else None
     return None

@@ -40,7 +40,7 @@ def add_century(fault: FieldFault) -> Iterator[Repair]:
         yield fault.item.written(f"20{fault.item.text}")
 
 
-def go_round(fault: FieldFault) -> Iterator[Repair]:
+def wrap_backwards_range(fault: FieldFault) -> Iterator[Repair]:
     """Repair a backwards range by wrapping around the field's end: hours `22-2` become `22-23,0-2`.
 
     Backwards years are swapped, and hours such as `9-5` are also offered as `9-17`.

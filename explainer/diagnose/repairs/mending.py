@@ -27,9 +27,9 @@ _FIELD_REPAIRS: dict[str, tuple[Callable[[FieldFault], Iterable[Repair]], ...]] 
     "bad-calendar-part": (spelling.as_calendar_part,),
     "out-of-range": (
         *(weekdays.from_crontab, whole_line.swap_fields, whole_line.drop_seconds),
-        *(overflow.end_for_start, items.count_from_one, items.add_century),
+        *(overflow.wrap_to_zero, items.count_from_one, items.add_century),
     ),
-    "backwards-range": (items.go_round,),
+    "backwards-range": (items.wrap_backwards_range,),
     "step-needs-range": (items.add_range,),
     "mixed-range": (weekdays.unmix_range,),
     "step-too-large": (overflow.carry_step,),
@@ -40,8 +40,8 @@ _FIELD_REPAIRS: dict[str, tuple[Callable[[FieldFault], Iterable[Repair]], ...]] 
     "no-question-mark": (weekdays.star_for_question_mark,),
 }
 _LINE_REPAIRS: dict[str, tuple[Callable[[RefusedLine], Iterable[Repair]], ...]] = {
-    "question-mark-needed": (weekdays.mark_the_open_day,),
-    "two-question-marks": (weekdays.unmark_the_date,),
+    "question-mark-needed": (weekdays.add_question_mark,),
+    "two-question-marks": (weekdays.drop_question_mark,),
     "field-count": (
         whole_line.rewrite_interval,
         spelling.nearest_alias,
@@ -62,7 +62,7 @@ def bare(text: str, dialect: Dialect) -> str:
     return text
 
 
-def repairs_of(text: str, dialect: Dialect) -> list[Repair]:
+def find_repairs(text: str, dialect: Dialect) -> list[Repair]:
     """Return the valid expressions that invalid text may have meant, the likeliest first.
 
     The list is empty if there are too many. Callers offer a fix only if there is exactly one.

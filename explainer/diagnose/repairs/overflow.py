@@ -14,7 +14,7 @@ from explainer.syntax.corrections import listed, rewritten
 from explainer.syntax.fields import DAY_FIELDS
 
 
-def end_for_start(fault: FieldFault) -> Iterator[Repair]:
+def wrap_to_zero(fault: FieldFault) -> Iterator[Repair]:
     """Repair hour 24 as hour 0 of the next day, and minute or second 60 likewise as 0."""
     item, spec = fault.item.text, fault.spec
     found = ITEM.fullmatch(item)

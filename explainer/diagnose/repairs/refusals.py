@@ -23,7 +23,7 @@ _FOREIGN_CODES = {
 
 
 def explain_refusal(error: ScheduleError, words: Words, name_others: bool = True) -> ScheduleError:
-    """Word an error of the reading layer or below, and set its `fix` where one is plain.
+    """Set a parse error's translated message, and its `fix` if one is clear. Return the error.
 
     Without `name_others`, the message does not say what other schedulers make of the text.
     """

@@ -7,8 +7,8 @@ from explainer.diagnose.warnings.field_order import is_unlikely
 from explainer.diagnose.warnings.weekday_numbers import (
     as_day_names,
     is_workweek_or_weekend,
+    parse_weekdays,
     same_days,
-    weekdays_in,
 )
 from explainer.syntax import Dialect
 from explainer.syntax.corrections import listed
@@ -23,8 +23,8 @@ def _possible_meanings(text: str, dialect: Dialect, *numberings: Field) -> list[
 
     The likeliest comes first. If they all agree with the dialect's own, `text` is kept as it is.
     """
-    own = weekdays_in(text, dialect.specs[_WEEKDAY])
-    found = [days for spec in numberings if (days := weekdays_in(text, spec))]
+    own = parse_weekdays(text, dialect.specs[_WEEKDAY])
+    found = [days for spec in numberings if (days := parse_weekdays(text, spec))]
     found = found[:1] if found and is_workweek_or_weekend(found[0]) else found
     if not found or (own and all(same_days(own, days) for days in found)):
         return [text]
@@ -37,7 +37,7 @@ def from_crontab(fault: FieldFault) -> Iterator[Repair]:
     A 0 or 7 that only a crontab accepts suggests that all the numbers are a crontab's.
     """
     text, spec = fault.field.text, fault.spec
-    if spec.name != _WEEKDAY or not (days := weekdays_in(text)):
+    if spec.name != _WEEKDAY or not (days := parse_weekdays(text)):
         return
     if days.forms or spec.weekday(1) != WEEKDAY_0_TO_7.weekday(1):
         yield fault.field.written(as_day_names(days, fault.dialect))
@@ -51,10 +51,10 @@ def unmix_range(fault: FieldFault) -> Iterator[Repair]:
     """Repair a range such as `MON-6` or `JAN-6`, where names and numbers must not be mixed."""
     text, spec = fault.field.text, fault.spec
     if spec.name == _WEEKDAY:
-        found = [each for way in (spec, WEEKDAY_0_TO_7) if (each := weekdays_in(text, way))]
+        found = [each for way in (spec, WEEKDAY_0_TO_7) if (each := parse_weekdays(text, way))]
         for days in [each for each in found if is_workweek_or_weekend(each)] or found:
             yield fault.field.written(as_day_names(days, fault.dialect))
-    elif months := weekdays_in(text, spec):  # given their field, it reads months too
+    elif months := parse_weekdays(text, spec):  # given their field, it reads months too
         yield fault.field.written(listed(months.values, spec, fault.dialect, "JAN"))
 
 
@@ -71,7 +71,7 @@ def star_for_question_mark(fault: FieldFault) -> Iterator[Repair]:
         yield Repair(fault.with_fields({_DATE: fields[_DATE].replace("?", "*"), _WEEKDAY: text}))
 
 
-def mark_the_open_day(fault: RefusedLine) -> Iterator[Repair]:
+def add_question_mark(fault: RefusedLine) -> Iterator[Repair]:
     """Put `?` in the unrestricted day field, for a dialect that requires one.
 
     The author is probably used to crontabs, so weekday numbers are also offered as a crontab would
@@ -97,5 +97,5 @@ def mark_the_open_day(fault: RefusedLine) -> Iterator[Repair]:
             yield Repair(fault.with_fields({_DATE: "?", _WEEKDAY: text}))
 
 
-def unmark_the_date(fault: RefusedLine) -> Iterator[Repair]:
+def drop_question_mark(fault: RefusedLine) -> Iterator[Repair]:
     yield Repair(fault.with_fields({_DATE: "*"}))

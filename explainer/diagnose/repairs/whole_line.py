@@ -5,12 +5,12 @@ from collections.abc import Iterator
 
 from explainer.describe.words import message
 from explainer.diagnose.repairs.fault import FieldFault, RefusedLine, Repair
-from explainer.diagnose.repairs.overflow import end_for_start
+from explainer.diagnose.repairs.overflow import wrap_to_zero
 from explainer.diagnose.warnings.field_order import is_unlikely
 from explainer.diagnose.warnings.weekday_numbers import (
     as_day_names,
     is_workweek_or_weekend,
-    weekdays_in,
+    parse_weekdays,
 )
 from explainer.engine.timing import DAY, HOUR, MINUTE
 from explainer.syntax.writer import interval_in
@@ -43,7 +43,7 @@ def swap_fields(fault: FieldFault) -> Iterator[Repair]:
         swapped: dict[str, str] = {spec.name: fields[other.name], other.name: fields[spec.name]}
         yield Repair(fault.with_fields(swapped), _SWAPPED)
         if spec.name == "hour" and fields["hour"] == "24":
-            yield from end_for_start(fault)
+            yield from wrap_to_zero(fault)
 
 
 def drop_seconds(fault: RefusedLine) -> Iterator[Repair]:
@@ -72,7 +72,7 @@ def add_field(fault: RefusedLine) -> Iterator[Repair]:
         if re.fullmatch(r"(?:[1-9]|1\d|2[0-3]) \* \* \*", fault.line):
             yield Repair(f"0 {fault.line}")
     elif len(words) == 5 and "?" in words and dialect.syntax.question_mark == "one-day":
-        if (days := weekdays_in(words[-1])) and is_workweek_or_weekend(days):
+        if (days := parse_weekdays(words[-1])) and is_workweek_or_weekend(days):
             words[-1] = as_day_names(days, dialect)
         yield from map(Repair, _with_sixth_field(words, has_seconds=bool(dialect.field("second"))))
 

@@ -12,7 +12,7 @@ from explainer.describe.clock_changes import hit_message
 from explainer.describe.errors import shown
 from explainer.describe.fields import field_label
 from explainer.diagnose.job_runs import JobRuns, job_runs, with_date_test
-from explainer.diagnose.warnings.defect_risks import risks_of
+from explainer.diagnose.warnings.defect_risks import find_risks
 from explainer.dialects import other_readings
 from explainer.dialects.defects import Search
 from explainer.engine.days import ALL_DATES, ALL_WEEKDAYS
@@ -91,7 +91,7 @@ class Case(Struct, frozen=True, dict=True):
         has_defects = parsed.dialect.defects and self.runs and not self.reading.guessed
         for calendar, fields in lines_of(parsed) if has_defects else ():
             search = Search(calendar, fields, self.zone, self.start, self.runs)
-            for risk in risks_of(parsed.dialect, search):
+            for risk in find_risks(parsed.dialect, search):
                 for index in risk.doubted:
                     marks[index] = True
         return marks
@@ -114,7 +114,7 @@ class Case(Struct, frozen=True, dict=True):
         return self._sentences[key]
 
 
-def case_for(
+def build_case(
     reading: Reading,
     zone: ZoneInfo,
     after: datetime,
@@ -187,7 +187,7 @@ class Whole(_Subject, frozen=True):
     lines: list[CaseLine]  # an interval has none
 
 
-def whole_of(case: Case, words: Words) -> Whole:
+def build_whole(case: Case, words: Words) -> Whole:
     parsed = case.reading.parsed.untested or case.reading.parsed
     written, lines = lines_of(parsed), []
     for from_end, (calendar, fields) in enumerate(written, -len(written)):

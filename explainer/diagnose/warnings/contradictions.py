@@ -13,7 +13,7 @@ from explainer.diagnose.warnings.case import Case
 from explainer.engine.search import find_runs
 from explainer.engine.timing import Calendar, calendars_of
 from explainer.engine.zones import offsets_in_year, zone_named
-from explainer.from_english.comments import Statement, statements_in
+from explainer.from_english.comments import Statement, find_statements
 from explainer.inputs import zone_from
 
 _DAY = 24 * 60
@@ -25,9 +25,9 @@ _NEVER_UTC = re.compile(r"\b(?:BST|IST|WEST)\b")
 _ONCE = re.compile(r"\b(?:once|daily|nightly|weekly|monthly|yearly)\b")
 
 
-def contradiction_in(comment: str, case: Case) -> str | None:
+def find_contradiction(comment: str, case: Case) -> str | None:
     """Return the part of the comment that contradicts the schedule, if any."""
-    return next((said.words for said in statements_in(comment) if _disagrees(said, case)), None)
+    return next((said.words for said in find_statements(comment) if _disagrees(said, case)), None)
 
 
 def _disagrees(said: Statement, case: Case) -> bool:

@@ -86,7 +86,7 @@ def _offer_nth_weekday(cause: str, meant: Calendar, line: CaseLine) -> RuleResul
     The fix is `1#1` if the dialect has that form. Otherwise a shell date test is suggested, if the
     scheduler's jobs are commands.
     """
-    from explainer.conversion.workarounds import workaround_for
+    from explainer.conversion.workarounds import build_workaround
     from explainer.conversion.writer import write
 
     words, dialect, form = line.words, line.dialect, meant.days.weekday_forms[0]
@@ -99,7 +99,7 @@ def _offer_nth_weekday(cause: str, meant: Calendar, line: CaseLine) -> RuleResul
         with suppress(ScheduleError):
             exact = write(meant, dialect)
             fix = exact[0] if len(exact) == 1 else None
-        found = workaround_for(meant, dialect, zone, line.case.after)
+        found = build_workaround(meant, dialect, zone, line.case.after)
         if found and not dialect.is_variant:  # a product that borrows the grammar has no shell
             is_escaped = dialect.percent_ends_command
             offer = line.sentence(

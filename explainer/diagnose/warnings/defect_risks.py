@@ -27,7 +27,7 @@ class Risk(Struct, frozen=True):
     change: ClockChange | None = None
 
 
-def risks_of(dialect: Dialect, search: Search) -> Iterator[Risk]:
+def find_risks(dialect: Dialect, search: Search) -> Iterator[Risk]:
     """Yield each known bug of the dialect's engines that can affect the schedule in `search`.
 
     Clock changes are checked up to the last listed run, and for at least a year.

@@ -4,8 +4,8 @@ from datetime import datetime
 from zoneinfo import ZoneInfo
 
 from explainer.describe import Words
-from explainer.diagnose.warnings.case import Whole, case_for, whole_of
-from explainer.diagnose.warnings.defect_risks import risks_of
+from explainer.diagnose.warnings.case import Whole, build_case, build_whole
+from explainer.diagnose.warnings.defect_risks import find_risks
 from explainer.diagnose.warnings.entries import Advice, warning, wording
 from explainer.dialects.defects import Search
 from explainer.extract import Reading
@@ -83,7 +83,7 @@ def known_defects(whole: Whole) -> list[Advice]:
     case, words, found = whole.case, whole.words, {}
     for line in whole.lines:
         search = Search(line.calendar, line.fields, case.zone, case.start, case.runs)
-        for risk in risks_of(whole.dialect, search):
+        for risk in find_risks(whole.dialect, search):
             if (code := f"defect-{risk.code}") not in found:
                 date = words.date(risk.change.at + risk.change.after) if risk.change else ""
                 zone = words.literal(case.zone.key)
@@ -93,11 +93,11 @@ def known_defects(whole: Whole) -> list[Advice]:
     return list(found.values())
 
 
-def defects_of(parsed: Parsed, zone: ZoneInfo, after: datetime, words: Words) -> list[Advice]:
+def defect_warnings(parsed: Parsed, zone: ZoneInfo, after: datetime, words: Words) -> list[Advice]:
     """Return the warnings about known scheduler bugs for a parsed schedule, as `explain` gives
     them.
     """
-    return known_defects(whole_of(case_for(Reading(parsed), zone, after), words))
+    return known_defects(build_whole(build_case(Reading(parsed), zone, after), words))
 
 
 def doubt_label(words: Words) -> str:

@@ -215,15 +215,15 @@ def comment_warnings(case: Case, words: Words) -> list[Advice]:
     job = case.reading.job
     if not job.comment or job.days_later or job.is_conditional:
         return []
-    from explainer.diagnose.warnings.contradictions import contradiction_in
+    from explainer.diagnose.warnings.contradictions import find_contradiction
 
-    if not (said := contradiction_in(job.comment, case)):
+    if not (said := find_contradiction(job.comment, case)):
         return []
     remark = Remark("comment-disagrees", {"times": said})
     return [Advice(remark.code, _translate_remark(remark, MESSAGES, words))]
 
 
-def unsilenced(warnings: list[Advice], job: Job) -> list[Advice]:
+def drop_silenced(warnings: list[Advice], job: Job) -> list[Advice]:
     """Drop the warnings whose codes are in `job.silenced`, such as by an ignore comment.
 
     The warning that a job is switched off is always kept.

@@ -19,10 +19,10 @@ from explainer.diagnose.warnings import (
     undocumented,
     weekday_numbers,
 )
-from explainer.diagnose.warnings.case import Case, whole_of
-from explainer.diagnose.warnings.defects import defects_of, doubt_label
+from explainer.diagnose.warnings.case import Case, build_whole
+from explainer.diagnose.warnings.defects import defect_warnings, doubt_label
 from explainer.diagnose.warnings.entries import ENTRIES, Advice, WarningRule
-from explainer.diagnose.warnings.weekday_numbers import weekday_aside
+from explainer.diagnose.warnings.weekday_numbers import weekday_numbering_note
 from explainer.extract.job import Trait
 from explainer.syntax import Dialect
 from explainer.syntax.fields import DAY_FIELDS
@@ -31,11 +31,11 @@ __all__ = [
     "CODES",
     "Advice",
     "Case",
+    "collect_warnings",
     "date_test_doubts",
-    "defects_of",
+    "defect_warnings",
     "doubt_label",
-    "warnings_for",
-    "weekday_aside",
+    "weekday_numbering_note",
 ]
 
 # Mistakes in the text come first, then what the clock, the platform and the engine do.
@@ -59,7 +59,7 @@ _FAILING_TEST = (
 _MOST_FAULTY_LINES = 3
 
 
-def warnings_for(case: Case, words: Words) -> list[Advice]:
+def collect_warnings(case: Case, words: Words) -> list[Advice]:
     """Return all warnings about a job. A disabled job gets none about its schedule."""
     reading, job = case.reading, case.reading.job
     facts = job_facts.list_facts(case, words)
@@ -72,18 +72,18 @@ def warnings_for(case: Case, words: Words) -> list[Advice]:
     found += job_facts.remark_warnings(job, reading.parsed.dialect, words)
     if reading.guessed:
         found = [Advice(each.code, each.message) for each in found]
-    return job_facts.unsilenced(found, job)
+    return job_facts.drop_silenced(found, job)
 
 
 def date_test_doubts(case: Case, words: Words) -> list[Advice]:
     """Return the warnings that mean that a job's date test may fail even on the intended days."""
     if not case.reading.is_tested:
         return []
-    return [each for each in warnings_for(case, words) if each.code in _FAILING_TEST]
+    return [each for each in collect_warnings(case, words) if each.code in _FAILING_TEST]
 
 
 def _schedule_warnings(case: Case, words: Words) -> list[Advice]:
-    whole, reading = whole_of(case, words), case.reading
+    whole, reading = build_whole(case, words), case.reading
     for_fields, for_lines, for_whole = _applicable_rules(
         whole.dialect, reading.job.traits, reading.guessed
     )

@@ -23,7 +23,7 @@ _PLAIN_NUMBERS = re.compile(r"[0-6](?:[-,][0-6])*")
 _WORKING_WEEK, _WEEKEND = (0, 1, 2, 3, 4), (SATURDAY, SUNDAY)
 
 
-def weekdays_in(text: str, spec: Field = WEEKDAY_0_TO_7) -> ParsedField | None:
+def parse_weekdays(text: str, spec: Field = WEEKDAY_0_TO_7) -> ParsedField | None:
     """Parse a weekday field leniently, numbered as in `spec`, or return None if it is invalid.
 
     By default the numbering is a crontab's, in which 0 and 7 are Sunday.
@@ -89,7 +89,7 @@ def _other_days(other: Parsed, field: ParsedField) -> ParsedField | None:
 
 
 def _against_a_crontab(line: CaseLine, field: ParsedField) -> RuleResult:
-    own, crontab = weekdays_in(field.text, line.spec(_WEEKDAY)), weekdays_in(field.text)
+    own, crontab = parse_weekdays(field.text, line.spec(_WEEKDAY)), parse_weekdays(field.text)
     if not own or not crontab or crontab.forms or same_days(own, crontab):
         return None
     if line.dialect.syntax.question_mark == "one-day":
@@ -120,7 +120,7 @@ def _advice(
     return line.words.joined(sentence, contrast), fix
 
 
-def weekday_aside(case: Case, words: Words) -> str | None:
+def weekday_numbering_note(case: Case, words: Words) -> str | None:
     """Return a note that some schedulers number weekdays differently, or None if it is not needed.
 
     It is needed when the scheduler is only a guess and the expression has weekday numbers.

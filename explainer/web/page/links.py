@@ -7,7 +7,7 @@ from urllib.parse import quote_plus
 from msgspec import Struct
 from werkzeug import Request
 
-from explainer.conversion.workarounds import with_own_test
+from explainer.conversion.workarounds import snippet_with_date_test
 from explainer.diagnose.warnings.job_facts import DATE_TEST, list_facts
 from explainer.dialects import DIALECTS, detect
 from explainer.engine.timing import START_OF_TIME, Interval
@@ -34,7 +34,7 @@ def links_for(request: Request, outcome: PageOutcome, state: State, habits: Habi
     explanation = answer.explanation
     case, expression = answer.case, explanation.expression
     if case.reading.parsed.untested:  # the link gets a test of our own for the same days
-        if not (tested := with_own_test(case.reading.parsed, case.zone, case.after)):
+        if not (tested := snippet_with_date_test(case.reading.parsed, case.zone, case.after)):
             return None
         expression = tested
     schedule = query(

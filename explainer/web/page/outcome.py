@@ -13,7 +13,7 @@ from explainer.dialects import DIALECTS
 from explainer.errors import ScheduleError
 from explainer.extract import Reading, Surroundings, holds_several, read_paste, surroundings_of
 from explainer.extract.line_shapes import CRONTAB
-from explainer.from_english.meaning import wish_of
+from explainer.from_english.meaning import parse_phrase
 from explainer.from_english.tokens import looks_like_words
 from explainer.from_english.zones import without_zone
 from explainer.syntax import Dialect, Parsed
@@ -126,7 +126,7 @@ def named_by(text: str) -> Surroundings:
     named = surroundings_of(text)
     if not (named.dialect or named.timezone) and looks_like_words(text):
         with suppress(ScheduleError):
-            return Surroundings(timezone=wish_of(text).timezone)
+            return Surroundings(timezone=parse_phrase(text).timezone)
     return named
 
 

@@ -9,7 +9,7 @@ from markupsafe import Markup
 from msgspec import Struct
 from msgspec.structs import replace
 
-from explainer.conversion.workarounds import starting_next, workaround_for
+from explainer.conversion.workarounds import build_workaround, starting_next
 from explainer.describe import Words
 from explainer.describe.day_clauses import cycle_clause, day_clause
 from explainer.describe.phrasing import day_phrase
@@ -95,7 +95,7 @@ def _with_test(built: Parsed, days: Days, length: int, zone: ZoneInfo | None) ->
         return None
     line, now = replace(built.timing, days=days), datetime.now(UTC)
     timing = starting_next([line], length, zone or zone_from("UTC"), now) if length else line
-    workaround = workaround_for(timing, built.dialect, zone, now)
+    workaround = build_workaround(timing, built.dialect, zone, now)
     return workaround.snippet if workaround else None
 
 
