@@ -1,4 +1,4 @@
-"""From a text, with or without a project around it, to its jobs. `reader.py` is the way in."""
+"""Finds the scheduled jobs in a file or in pasted text. Start reading at `reader.py`."""
 
 from explainer.extract.file import MAX_PASTE
 from explainer.extract.messages import MESSAGES

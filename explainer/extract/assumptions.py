@@ -1,4 +1,4 @@
-"""What a job's runs rest on that its text does not settle: defaults and conditions."""
+"""Records what was assumed to work out a job's runs: a variable's default, or a condition."""
 
 import re
 from collections.abc import Iterable
@@ -18,17 +18,26 @@ _NAME = re.compile(r"[$@.]?[A-Za-z_][\w.:-]{0,80}")
 
 
 def is_time_value(text: str | None) -> bool:
-    """Whether the text is a schedule, a part of one, a zone or a switch, and so no secret."""
+    """Return True if the text is a schedule or part of one, a time zone or an on/off value.
+
+    Such text cannot be a secret, so it is safe to show in a message.
+    """
     return bool(text and (_TIME.fullmatch(text[:200]) or _ZONE_OR_SWITCH.fullmatch(text)))
 
 
 def safe_name(name: str | None) -> str | None:
-    """Return the text if it is only a variable's name, since other code may hold a secret."""
+    """Return the text if it is just a variable's name.
+
+    Anything else gives None, since code may hold a secret and must not be shown.
+    """
     return name if name and _NAME.fullmatch(name) else None
 
 
 def default_of(name: str | None, value: str | None = None) -> Remark:
-    """Note that a variable is taken to have its default. A value that may be private is omitted."""
+    """Build the note that says a variable was assumed to have its default value.
+
+    The value itself is left out if it could be a secret.
+    """
     if not (name := safe_name(name)):
         return Remark("some-default")
     if value and is_time_value(value):
@@ -37,7 +46,7 @@ def default_of(name: str | None, value: str | None = None) -> Remark:
 
 
 def distinct(remarks: Iterable[Remark]) -> tuple[Remark, ...]:
-    """Keep one remark for each variable, and prefer one that gives its value."""
+    """Drop repeated notes about the same variable, preferring a note that gives its value."""
     found: dict[str, Remark] = {}
     for remark in remarks:
         key = remark.values.get("name", remark.code)

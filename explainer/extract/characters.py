@@ -1,4 +1,4 @@
-"""Undo what chat, word processors, Markdown and links do to a schedule's characters."""
+"""Undoes the damage that chat apps, word processors, Markdown and URLs do to pasted text."""
 
 import re
 from bisect import bisect_right
@@ -30,14 +30,15 @@ LINK = re.compile(
 
 
 class Cleaned(Struct, frozen=True):
-    """Plain text, which can tell where each of its characters stood as sent."""
+    """Text after `clean`, with what is needed to map its offsets back to the original text."""
 
     text: str
-    # From each of these offsets on, so many characters have been dropped before it.
+    # Parallel lists: `dropped[i]` characters were removed before `offsets[i]` in `text`.
     offsets: list[int]
     dropped: list[int]
 
     def as_sent(self, span: Span) -> Span:
+        """Convert a span in the cleaned text to the matching span in the original text."""
         start, end = span
         return self._origin(start), self._origin(end - 1) + 1 if end > start else self._origin(end)
 
@@ -46,24 +47,32 @@ class Cleaned(Struct, frozen=True):
 
 
 def clean(text: str) -> Cleaned:
+    """Replace look-alike characters with ASCII, and remove invisible characters and escapes.
+
+    A URL is instead split into its decoded arguments, one on each line.
+    """
     if link := LINK.fullmatch(text):
-        return _replace(re.compile(r"%[0-7][0-9A-Fa-f]"), _values_of(link))
-    return _replace(_NOISE, text if text.isascii() else text.translate(_PLAIN))
+        return _decode_matches(re.compile(r"%[0-7][0-9A-Fa-f]"), _link_arguments(link))
+    return _decode_matches(_NOISE, text if text.isascii() else text.translate(_PLAIN))
 
 
-def _values_of(link: re.Match[str]) -> str:
-    """A link's query and fragment, a value on each line, at their old offsets."""
+def _link_arguments(link: re.Match[str]) -> str:
+    """Put each query argument of a URL, and its fragment, on a line of its own.
+
+    The rest of the URL becomes spaces, so that every character keeps its offset.
+    """
     query = (link["query"] or " ")[1:].replace("+", " ").replace("&", "\n")
     fragment = (link["fragment"] or " ")[1:].replace("_", " ")
     values = "\n" * bool(link["query"]) + query + "\n" * bool(link["fragment"]) + fragment
     return values.rjust(len(link[0].rstrip().rstrip("'")))
 
 
-def _replace(pattern: re.Pattern[str], text: str) -> Cleaned:
+def _decode_matches(pattern: re.Pattern[str], text: str) -> Cleaned:
+    """Decode each match of `pattern`, and record how far that moves the text after it."""
     offsets, dropped = [0], [0]
 
     def plain(found: re.Match[str]) -> str:
-        replacement = _meaning_of(found[0])
+        replacement = _decode(found[0])
         dropped.append(dropped[-1] + len(found[0]) - len(replacement))
         offsets.append(found.end() - dropped[-1])
         return replacement
@@ -71,7 +80,8 @@ def _replace(pattern: re.Pattern[str], text: str) -> Cleaned:
     return Cleaned(pattern.sub(plain, text), offsets, dropped)
 
 
-def _meaning_of(noise: str) -> str:
+def _decode(noise: str) -> str:
+    """Return the plain text for an HTML entity, a URL escape or a line end; else ""."""
     if noise[0] == "&":
         from html import unescape
 

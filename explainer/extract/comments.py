@@ -1,4 +1,4 @@
-"""The comments beside a schedule."""
+"""Reads the comments next to a schedule, including `cron-explainer: ignore`."""
 
 import re
 
@@ -11,7 +11,7 @@ _LONGEST_LINE = 1000
 
 
 def comment_beside(file: File, line: int) -> str | None:
-    """The comment on the line, or else a comment of at most two lines just above it."""
+    """Return the comment at the end of a line, or else one of up to two lines just above it."""
     lines = file.lines
     own = lines[line - 1]
     may_have_one = len(own) < _LONGEST_LINE and ("#" in own or "//" in own or "-- " in own)
@@ -28,7 +28,10 @@ def comment_beside(file: File, line: int) -> str | None:
 
 
 def silencers(file: File) -> dict[int, list[str]]:
-    """The codes that `cron-explainer: ignore` names for each line, which may be none."""
+    """Map each line number to the warning codes that a `cron-explainer: ignore` comment names.
+
+    A comment on a line of its own applies to the next line. An empty list means all codes.
+    """
     silenced: dict[int, list[str]] = {}
     for found in _SILENCER.finditer(file.text):
         line = file.line_at(found.start())

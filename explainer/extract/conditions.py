@@ -1,4 +1,4 @@
-"""Finds the parts of a program, script or template that count only under a condition."""
+"""Finds the parts of a program, script or template that apply only if a condition holds."""
 
 import re
 from bisect import bisect_right
@@ -30,20 +30,23 @@ _BRANCH = re.compile(
     r"(?<![\w$.>])(?:(?:if|elseif|elsif|unless|switch|when|case|catch)\s*+(?=[($!])|else\b(?!\s++if\b))"
     r"|(?:&&|(?<=\s)\?\s)(?=\s*+(?:new )?[\w$.>-]++\()"
 )
-# All that a guard clause does. What follows it in the same block is conditional too.
-_LEAVES = re.compile(r"(?:\A|[:{;\n])\s*+(?:return|continue)\b[\w ]{0,20}+;?[\s}]*+\Z")
+# Matches the `return` or `continue` of a guard clause. The code after it is conditional too.
+_EARLY_EXIT = re.compile(r"(?:\A|[:{;\n])\s*+(?:return|continue)\b[\w ]{0,20}+;?[\s}]*+\Z")
 _END_OF_PHP_BRANCH = re.compile(r"\bend(?:if|switch)\b|\Z")
 _SWITCH = "enabled|disabled|paused|scheduled|is_paused_upon_creation"
 _CONDITIONAL_BEAN = re.compile(r"@(?:ConditionalOn\w++|Conditional|Profile)\(")
 
 
 def is_code_conditional(source: Source, at: int) -> bool:
-    """Whether the code at this offset is in a branch of an `if`, a `switch` or the like."""
+    """Return True if the code at offset `at` is in a branch of an `if`, `switch` or similar."""
     return _covers(_branches_in_code(source), at)
 
 
 def has_computed_switch(code: Code) -> bool:
-    """Whether an option beside a schedule, such as `enabled: isProd`, has an unknown value."""
+    """Return True if a call turns its schedule on or off with a value that may vary.
+
+    An example is `enabled: isProd` among the arguments next to the schedule `code`.
+    """
     source, openings = code.source, [code.source.opening_around(code.start)]
     if not source.has(_SWITCH) or openings[0] < 0:
         return False
@@ -58,21 +61,22 @@ def has_computed_switch(code: Code) -> bool:
 
 
 def is_line_conditional(file: File, line: int) -> bool:
-    """Whether a line of a template, a shell script or a configuration language is in a branch."""
+    """Return True if a line of a template, shell script, Puppet or Ruby file is inside an `if`."""
     spans = file.parsed(_branches_in_file)
     return bool(spans) and _covers(spans, file.end_of_line(line) - 1)
 
 
 def _covers(spans: list[Span], at: int) -> bool:
+    """Return True if offset `at` lies in one of the spans, which are sorted and do not overlap."""
     index = bisect_right(spans, at, key=lambda span: span[0])
     return index > 0 and at < spans[index - 1][1]
 
 
 def _branches_in_file(file: File) -> list[Span]:
     name = file.name.lower()
-    spans = [*_between(_TEMPLATE, file.text)] if file.has("{%", "<%") else []
+    spans = [*_keyword_blocks(_TEMPLATE, file.text)] if file.has("{%", "<%") else []
     if name.endswith((".sh", ".bash")) or "dockerfile" in name or file.text.startswith("#!/bin"):
-        spans += _between(_SHELL, file.text)
+        spans += _keyword_blocks(_SHELL, file.text)
     elif name.endswith((".pp", ".groovy")) or "jenkinsfile" in name:
         spans += _branches_in_code(Source(file, ANY))
     elif name.endswith(".rb"):
@@ -85,7 +89,7 @@ def _branches_in_code(source: Source) -> list[Span]:
     language = source.language
     spans: list[Span] = []
     if language is SQL:
-        return _merged(_between(_SQL, source.masked))
+        return _merged(_keyword_blocks(_SQL, source.masked))
     if language.indents_blocks or language in (ANY, ELIXIR):
         spans += _indented_branches(source)
     if language in (GO, RUST):
@@ -95,12 +99,12 @@ def _branches_in_code(source: Source) -> list[Span]:
     if language is PYTHON:
         spans += _conditional_expressions(source)
     if language is CSHARP:
-        spans += _between(_DIRECTIVE, source.text)
+        spans += _keyword_blocks(_DIRECTIVE, source.text)
     return _merged(spans)
 
 
-def _between(keywords: re.Pattern[str], text: str) -> Iterator[Span]:
-    """Yield each block from its opening word to the end of the line that closes it."""
+def _keyword_blocks(keywords: re.Pattern[str], text: str) -> Iterator[Span]:
+    """Yield the span of each block from its opening keyword (`if`) to its closing line (`fi`)."""
     opened: list[int] = []
     for word in keywords.finditer(text):
         if word["opens"]:
@@ -111,6 +115,7 @@ def _between(keywords: re.Pattern[str], text: str) -> Iterator[Span]:
 
 
 def _indented_branches(source: Source) -> Iterator[Span]:
+    """Yield the spans of conditional code in a language whose indentation shows its blocks."""
     masked, start, indent, statement = source.masked, -1, 0, 0
     lines = (line for line in _INDENTED.finditer(masked) if source.opening_around(line.end()) < 0)
     for line in (*lines, None):
@@ -120,7 +125,7 @@ def _indented_branches(source: Source) -> Iterator[Span]:
             yield statement, at
         statement = at
         if start >= 0 and (not line or len(line[1]) <= indent):
-            is_guard = _LEAVES.search(masked[max(at - 100, start) : at])
+            is_guard = _EARLY_EXIT.search(masked[max(at - 100, start) : at])
             if is_guard and line and len(line[1]) == indent and indent:
                 indent -= 1  # the span goes on to the end of the enclosing block
                 continue
@@ -131,6 +136,7 @@ def _indented_branches(source: Source) -> Iterator[Span]:
 
 
 def _bracketed_branches(source: Source) -> Iterator[Span]:
+    """Yield the spans of conditional code in a C-like language, as in `if (test) { ... }`."""
     masked, end = source.masked, 0
     for keyword in _BRANCH.finditer(masked):
         if (start := keyword.end()) < end:
@@ -143,7 +149,7 @@ def _bracketed_branches(source: Source) -> Iterator[Span]:
         body = source.value_at(min(start, len(masked)))
         is_block = masked.startswith("{", body.start)
         end = closing.end() if closing else source.close_of(body.start) if is_block else body.end
-        if keyword[0].startswith("if") and _LEAVES.search(masked[max(end - 100, start) : end]):
+        if keyword[0].startswith("if") and _EARLY_EXIT.search(masked[max(end - 100, start) : end]):
             end = source.close_of(source.opening_around(keyword.start()))
         yield start, end
     for annotation in _CONDITIONAL_BEAN.finditer(masked):
@@ -152,13 +158,13 @@ def _bracketed_branches(source: Source) -> Iterator[Span]:
 
 
 def _braced_branches(source: Source) -> Iterator[Span]:
-    """Yield the blocks of Go's and Rust's `if`, whose condition needs no brackets."""
+    """Yield the spans of Go's and Rust's conditional blocks, as in `if test { ... }`."""
     for header in re.finditer(r"\b(?:if|else|switch|match)\b[^{}\n]{0,300}+\{", source.masked):
         yield header.end(), source.close_of(header.end() - 1)
 
 
 def _conditional_expressions(source: Source) -> Iterator[Span]:
-    """Yield the calls in Python's `one() if test else other()`."""
+    """Yield the spans of both branches of Python's `one() if test else other()`."""
     masked = source.masked
     for word in re.finditer(r"(?<=\))\s++if\b|\belse\s++(?=\w)", masked):
         if "\n" in word[0] and source.opening_around(word.start()) < 0:

@@ -1,4 +1,4 @@
-"""What the readers of configuration files share."""
+"""Builds jobs from the parsed values of configuration files (YAML, JSON, TOML and HCL)."""
 
 import re
 from collections.abc import Iterator, Mapping
@@ -17,6 +17,7 @@ from explainer.extract.line_shapes import ZONE_PREFIX
 from explainer.extract.placeholders import PLACEHOLDER, default_in, variable_in
 from explainer.syntax import Dialect
 
+# Matches a marker that a deploy script will replace, such as `CRON_SCHEDULE` or `CHANGEME`.
 _TO_BE_REPLACED = re.compile(r"(?=.*(?:_|CRON|SCHEDULE|PLACE|CHANGE|TODO))[A-Z_-]{4,80}")
 _SWITCHES = ("suspend", "paused", "state", "State", "enabled", "Enabled", "is_enabled")
 # The values that switch a job off.
@@ -27,7 +28,10 @@ _FULL_NAME = re.compile(r"(?i)\b([a-z]{3})[a-z]++")
 
 @cache
 def borrowed(name: str, title: str, **differences: Any) -> Dialect:
-    """The record of a product that takes a scheduler's grammar."""
+    """Return a copy of the cron dialect `name` for a product that uses the same syntax.
+
+    `title` is the product's name in messages, and `differences` overrides fields of the dialect.
+    """
     return DIALECTS[name].variant(title=title, **differences)
 
 
@@ -39,32 +43,38 @@ def schedule_at(
     zone_is_exact: bool = False,
     **details: Any,
 ) -> Job:
-    """The `Job` for a node, on the line of its value. `details` are passed on to it."""
+    """Build the `Job` whose schedule is the value of `node` in a parsed configuration file.
+
+    `zone` is the node that holds its time zone, and `details` are further fields of the `Job`.
+    """
     if place := node.place:
         details |= {"file": place.file, "error": place.error or details.get("error")}
         details["rendered_by"] = place.rendered_by or details.get("rendered_by")
     text = None if _TO_BE_REPLACED.fullmatch(node.text or "") else known_text(node)
     is_empty = not (place or node.value)  # in a template, the value may be given later
-    count = _count_around(node)
+    count = _terraform_count(node)
     if place and place.is_off:
         disabled, details["off_reason"] = True, Remark("chart-values")
     elif count.text == "0":
         disabled, details["off_reason"] = True, off_by("count = 0")
-    assumed = _assumed_by(node, text) if text else node.assumed if disabled else ()
+    assumed = _value_assumptions(node, text) if text else node.assumed if disabled else ()
     return Job(
         (place or node).line,
         text or ("" if is_empty else None),
         dialect,
-        _zone_at(zone, zone_is_exact),
+        _read_zone(zone, zone_is_exact),
         disabled=disabled,
-        assumed=(*assumed, *_assumed_of_switches(node.outer, count, disabled)),
-        needs=None if text else _needed_by(node),
+        assumed=(*assumed, *_switch_assumptions(node.outer, count, disabled)),
+        needs=None if text else _missing_variable(node),
         **details,
     )
 
 
 def find_off_switch(owner: Node, *keys: str) -> Remark | None:
-    """Return the first of these settings that switches a job off, as the reason why it is."""
+    """Find the first of `keys` in the mapping `owner` that disables a job, like `suspend: true`.
+
+    Returns it as the reason to show to the user, or None if the job is enabled.
+    """
     for key in keys:
         switch = owner.loosely(key)
         if key in ("state", "status"):
@@ -77,27 +87,27 @@ def find_off_switch(owner: Node, *keys: str) -> Remark | None:
     return None
 
 
-def _zone_at(node: Node, is_exact: bool) -> Zone | None:
+def _read_zone(node: Node, is_exact: bool) -> Zone | None:
     if node.value is None or (name := known_text(node, is_zone=True)) == "":
         return None
     if name is None:
-        return Zone(None, needs=_needed_by(node))
-    return Zone(name, is_exact=is_exact, assumed=_assumed_by(node, name))
+        return Zone(None, needs=_missing_variable(node))
+    return Zone(name, is_exact=is_exact, assumed=_value_assumptions(node, name))
 
 
-def _assumed_by(node: Node, value: str) -> tuple[Remark, ...]:
-    """List what a node's value rests on, including the default in `${NAME:-value}`."""
+def _value_assumptions(node: Node, value: str) -> tuple[Remark, ...]:
+    """List what was assumed to get a node's value, including the default in `${NAME:-value}`."""
     if value == (written := (node.text or "")[:2000].strip()):
         return node.assumed
     return (*node.assumed, default_of(variable_in(written), value))
 
 
-def _needed_by(node: Node) -> str | None:
+def _missing_variable(node: Node) -> str | None:
     return node.needs or safe_name(node["Ref"].text) or variable_in(node.text or "")
 
 
-def _count_around(node: Node) -> Node:
-    """Return the `count` of the Terraform resource that the node is in."""
+def _terraform_count(node: Node) -> Node:
+    """Return the `count` setting of the Terraform resource that contains the node."""
     while node.parent:
         node = node.parent
         if node.outer.outer.key == "resource":
@@ -105,8 +115,11 @@ def _count_around(node: Node) -> Node:
     return ABSENT
 
 
-def _assumed_of_switches(owner: Node, count: Node, is_off: bool) -> Iterator[Remark]:
-    """Yield the defaults that switch a job off, or a condition if a switch's value is unknown."""
+def _switch_assumptions(owner: Node, count: Node, is_off: bool) -> Iterator[Remark]:
+    """Yield what was assumed about a job's on/off settings, such as `enabled` or `count`.
+
+    That is the default that turned the job off, or `CONDITION` if a setting's value is unknown.
+    """
     for switch in filter(None, (count, *(owner[key] for key in _SWITCHES))):
         if switch.word in _OFF.get(switch.key, _NO):
             yield from switch.assumed
@@ -119,7 +132,10 @@ def _assumed_of_switches(owner: Node, count: Node, is_off: bool) -> Iterator[Rem
 
 
 def known_text(node: Node, is_zone: bool = False) -> str | None:
-    """A scalar's text, or the default that its placeholder carries."""
+    """Return a config value's text, or None if it is not known.
+
+    For a placeholder with a default, such as `${AT:-@daily}`, return the default.
+    """
     if (text := node.text) is None:
         return None
     text = text[:2000].strip()
@@ -132,7 +148,7 @@ def known_text(node: Node, is_zone: bool = False) -> str | None:
 
 
 def branches(node: Node) -> list[Node]:
-    """The value itself or, if it is a conditional, each of its known branches."""
+    """List a node's possible values: the branches of CloudFormation's `Fn::If`, or the node."""
     if not isinstance(node.value, dict):
         return [node]
     both = [each for branch in node["Fn::If"].items[1:] for each in branches(branch)]
@@ -140,21 +156,25 @@ def branches(node: Node) -> list[Node]:
     return [replace(each, assumed=(*each.assumed, CONDITION)) for each in known] or [node]
 
 
-def in_own_syntax(found: Job) -> Job:
-    """Marks a schedule as unchecked: its service may accept this text, but we cannot read it."""
-    return replace(found, text=None, error=ScheduleError("own-syntax"))
+def in_own_syntax(job: Job) -> Job:
+    """Mark a job as unchecked, because its service may accept syntax that we cannot parse."""
+    return replace(job, text=None, error=ScheduleError("own-syntax"))
 
 
-def with_zone_prefix(found: Job) -> Job:
-    """Moves the zone out of robfig/cron's `CRON_TZ=Europe/Paris 0 9 * * *`."""
-    if found.text and (prefix := ZONE_PREFIX.match(found.text)):
-        text, is_named = found.text[prefix.end() :], bool(found.dialect)
-        return replace(found, text=text, zone=Zone(prefix[2], is_exact=is_named))
-    return found
+def with_zone_prefix(job: Job) -> Job:
+    """Move the zone from a schedule such as `CRON_TZ=Europe/Paris 0 9 * * *` to `job.zone`."""
+    if job.text and (prefix := ZONE_PREFIX.match(job.text)):
+        text, is_named = job.text[prefix.end() :], bool(job.dialect)
+        return replace(job, text=text, zone=Zone(prefix[2], is_exact=is_named))
+    return job
 
 
 def unread_zone(setting: str, owner: Node, *inner: Node) -> tuple[Remark, ...]:
-    """A warning if `owner` lacks its zone's key, but has one that is misspelt or too deep."""
+    """Return a warning if a time zone is set under a key that the scheduler ignores.
+
+    `setting` is the correct key. If the mapping `owner` lacks it, a similar key such as `tz` is
+    looked for there and in the nested mappings `inner`.
+    """
     if not owner[setting.rpartition(".")[2]]:
         for mapping in filter(None, (owner, *inner)):
             if (zone := mapping.loosely("timezone", "tz", "crontz", "crontimezone")).text:
@@ -163,14 +183,17 @@ def unread_zone(setting: str, owner: Node, *inner: Node) -> tuple[Remark, ...]:
 
 
 def manifests(file: File, *kinds: str) -> Iterator[tuple[Node, str | None]]:
-    """The Kubernetes objects of these kinds, and their names."""
+    """Yield each Kubernetes object in the file whose `kind` is one of `kinds`, with its name."""
     for mapping in mappings(file, *kinds):
         if mapping["kind"].text in kinds:
             yield mapping, known_text(mapping["metadata"]["name"])
 
 
 def listed_variables(variables: Node) -> Iterator[tuple[str, str]]:
-    """A container's variables, from `NAME=value` items or mappings of `name` and `value`."""
+    """Yield the name and value of each environment variable in a container's list of them.
+
+    An item is either `NAME=value` or a mapping with the keys `name` and `value`.
+    """
     for each in variables.items:
         name, _, value = (each.text or each["name"].text or "").partition("=")
         yield name, value.strip("\"'") or each["value"].text or UNKNOWN
@@ -179,9 +202,11 @@ def listed_variables(variables: Node) -> Iterator[tuple[str, str]]:
 def crontab_schedule(
     given: Mapping[str, str | None], keys: str, defaults: str = "*****"
 ) -> str | None:
-    """The five fields or alias, from a crontab-writing tool's settings, in which None is unknown.
+    """Join the settings of a tool that writes crontabs (`minute`, `hour`...) into an expression.
 
-    `keys` names the setting for an alias and those for the five fields, with `|` between synonyms.
+    `keys` lists six setting names, with `|` between synonyms: the one for an alias such as
+    `@daily`, then those for the five fields. Returns None if a needed value in `given` is None,
+    meaning unknown.
     """
     alias, *fields = (
         next((given[key] for key in synonyms.split("|") if key in given), default)
@@ -194,5 +219,5 @@ def crontab_schedule(
 
 
 def short_names(text: str | None) -> str | None:
-    """Puppet and Chef also take `Monday`."""
+    """Shorten day and month names, `Monday` to `Mon`, since Puppet and Chef accept full names."""
     return text if not text or text[0] == "@" else _FULL_NAME.sub(r"\1", text)

@@ -1,4 +1,4 @@
-"""The `TZ` that Compose or Kubernetes gives the container in which a file's program runs."""
+"""Finds the `TZ` variable that Docker Compose or Kubernetes sets for a program's container."""
 
 import os
 import posixpath
@@ -13,17 +13,17 @@ from explainer.extract.formats import UNKNOWN, Node, mappings
 _YAML, _WORDS = (".yml", ".yaml"), ("tz", "env_file")
 _MANIFEST = re.compile(r".*(?:compose|deploy|stack|k8s).*\.ya?ml")
 _FOLDER = re.compile(r"\.?(?:docker|k8s|kube\w*|deploy\w*|manifests|helm|charts?|infra\w*|ops)")
-# The containers here are for building, testing or showing the program.
-_ASIDE = re.compile(
+# Paths whose containers are for CI, tests or examples, not for production.
+_NOT_PRODUCTION = re.compile(
     r"(?i)/(?:\.|(?:tests?|e2e|examples?|samples?|docs?|fixtures|testdata|node_modules|vendor|ci)/)"
     r"|(?:pipelines?|buildspec|cloudbuild|[.-](?:test|ci))\.ya?ml$"
 )
-_PROGRAMS = (
+_BUILD_FILES = (
     *("package.json", "pyproject.toml", "requirements.txt", "Gemfile", "composer.json"),
     *("pom.xml", "build.gradle*", "*.csproj", "go.mod", "Cargo.toml"),
 )
-# These run none of the project's code.
-_STOCK = re.compile(
+# Well-known images, which run none of the project's code.
+_STOCK_IMAGE = re.compile(
     r"(?:postg|pg|timescale|mysql|maria|mssql|mongo|redis|valkey|memcached|rabbit|kafka|zookeeper"
     r"|elastic|nginx|traefik|caddy|minio|mailhog|mailpit|adminer|grafana|prometheus|db$|database$)"
 )
@@ -32,17 +32,21 @@ _Container = tuple[str, list[str], str | None]  # its name, the folders it is bu
 
 
 def deployed_zone(file: File) -> str | None:
-    """UNKNOWN where containers disagree, or where one that sets a zone may be another program's."""
+    """Return the `TZ` of the container that runs this source file, or None if none is set.
+
+    Returns UNKNOWN if its containers disagree, or if a container sets a zone but may run another
+    program.
+    """
     if not file.project:
         return None
     names = [posixpath.basename(file.project.root), *file.own_path.split("/")[1:-1]]
     own, possible = set(), set()
     near = (
         each
-        for other in _manifests(file.project, file.folder)
+        for other in _nearby_manifests(file.project, file.folder)
         for each in other.parsed(_containers)
     )
-    far = (each for home, each in _elsewhere(file.project) if file.path.startswith(f"{home}/"))
+    far = (each for home, each in _all_containers(file.project) if file.path.startswith(f"{home}/"))
     for name, folders, zone in (*near, *far):
         is_built = any(file.path.startswith(f"{folder}/") for folder in folders)
         if is_built or (not folders and name in names):
@@ -55,8 +59,11 @@ def deployed_zone(file: File) -> str | None:
 
 
 @lru_cache(16)
-def _manifests(project: Project, folder: str) -> list[File]:
-    """Deployment files in the usual places from this folder up, even hidden or ignored ones."""
+def _nearby_manifests(project: Project, folder: str) -> list[File]:
+    """List the deployment files that may set `TZ`, from `folder` up to the project's root.
+
+    Hidden and git-ignored files are included.
+    """
     paths = []
     for name in project.names_in(folder):
         if _MANIFEST.fullmatch(name):
@@ -65,16 +72,20 @@ def _manifests(project: Project, folder: str) -> list[File]:
             paths += project.holding(_YAML, _WORDS, f"{folder}/{name}")
     files = [each for each in map(project.file, paths) if each and each.has("TZ", "env_file")]
     is_top = len(folder) <= len(project.root) + 1
-    return files if is_top else files + _manifests(project, posixpath.dirname(folder))
+    return files if is_top else files + _nearby_manifests(project, posixpath.dirname(folder))
 
 
 @lru_cache(4)
-def _elsewhere(project: Project) -> list[tuple[str, _Container]]:
-    """All of the project's containers, each with the folder of the program that it stands in."""
+def _all_containers(project: Project) -> list[tuple[str, _Container]]:
+    """List every container that the project defines, with the root folder of its program."""
     containers = []
     for manifest in map(project.file, project.holding(_YAML, _WORDS, project.root or "/")):
-        if manifest and manifest.has("TZ", "env_file") and not _ASIDE.search(manifest.own_path):
-            program = next(manifest.nearest(*_PROGRAMS), None)
+        if (
+            manifest
+            and manifest.has("TZ", "env_file")
+            and not _NOT_PRODUCTION.search(manifest.own_path)
+        ):
+            program = next(manifest.nearest(*_BUILD_FILES), None)
             home = program.folder if program else project.root
             containers += [(home, each) for each in manifest.parsed(_containers)]
     return containers
@@ -89,15 +100,15 @@ def _containers(manifest: File) -> list[_Container]:
             image = each["image"].word or each["image"]["repository"].word or each.key
             name = re.split("[:@]", image.rpartition("/")[2])[0]
             build = each["build"]["context"].text or each["build"].text
-            if each["build"] or not _STOCK.match(name):
+            if each["build"] or not _STOCK_IMAGE.match(name):
                 folders = [posixpath.normpath(f"{manifest.folder}/{build or '.'}")]
-                zone = next(_zones(each, manifest), None)
+                zone = next(_zone_settings(each, manifest), None)
                 containers.append((name, folders if each["build"] else [], zone))
     return containers
 
 
-def _zones(container: Node, manifest: File) -> Iterator[str]:
-    """A container's `TZ` settings, highest precedence first."""
+def _zone_settings(container: Node, manifest: File) -> Iterator[str]:
+    """Yield the values that a container's settings give to `TZ`, highest precedence first."""
     variables = container.loosely("environment", "env", "extraenv", "extraenvvars")
     variables = variables["clear"] or variables  # Kamal keeps secrets apart
     values = [variables["TZ"]] if variables["TZ"].value else []

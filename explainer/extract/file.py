@@ -1,4 +1,4 @@
-"""A file's text, and the other files of its project that a reader may look up."""
+"""A file being searched for jobs, and access to the other files of its project."""
 
 import posixpath
 from bisect import bisect_right
@@ -14,7 +14,11 @@ MAX_FILE, MAX_PASTE = 20_000_000, 10_000
 
 
 class File:
-    """`text` has no byte-order mark, and its lines end with LF. `path` has forward slashes."""
+    """The text of a file or a paste, with a cache of its parsed forms.
+
+    `text` has LF line ends and no byte-order mark. `path` has forward slashes, and is empty for a
+    paste.
+    """
 
     def __init__(
         self,
@@ -29,16 +33,16 @@ class File:
         if self.has_carriage_returns:
             text = text.replace("\r\n", "\n").replace("\r", "\n")
         self.text = text.removeprefix("\ufeff")
-        self.project = project  # None for text that came from no disk: it can look up nothing
+        self.project = project  # None for a paste, which has no other files to look in
         self.filled_by = filled_by  # for a template, the file of values that go into it
-        self.is_fragment = False  # it is read by the tolerant parser, whatever its format
+        self.is_fragment = False  # if true, parse it as an incomplete snippet
         self.looked_up: set[str] = set()  # the paths of the other files that readers asked for
         self.taken: set[int] = set()  # the lines on which a product has found a schedule
         self._parsed: dict[object, Any] = {}
 
     @property
     def own_path(self) -> str:
-        """The path within the project, since the folders above it say nothing about the file."""
+        """Return the file's path relative to the project's root, with a leading slash."""
         return self.path.removeprefix(self.project.root) if self.project else f"/{self.path}"
 
     @cached_property
@@ -50,7 +54,7 @@ class File:
         return list(accumulate([len(line) + 1 for line in self.lines]))
 
     def has(self, *words: str) -> bool:
-        """Whether the text has any of the words. Much faster than a regex with alternatives."""
+        """Return True if the text contains any of the words. This is much faster than a regex."""
         return any(word in self.text for word in words)
 
     def line_at(self, offset: int) -> int:
@@ -60,7 +64,11 @@ class File:
         return self._line_ends[min(line, len(self.lines)) - 1] - 1
 
     def find(self, text: str, line: int) -> Span | None:
-        """Locate a value that a parser gave for this line, or else where it is defined."""
+        """Return the offsets of `text` in the file, or None if it is not there.
+
+        It is looked for on `line` and the next line first, and then anywhere, as a variable may be
+        defined elsewhere.
+        """
         start = self._line_ends[line - 2] if 1 < line <= len(self.lines) else 0
         at = self.text.find(text, start) if text else -1
         if at < 0 or self.line_at(at) > line + 1:
@@ -69,30 +77,30 @@ class File:
         return (at, at + len(text)) if text and at >= 0 else None
 
     def as_fragment(self) -> "File":
-        """Return the same text, to be read by the tolerant parser."""
+        """Return a copy that will be parsed as an incomplete snippet, ignoring syntax errors."""
         fragment = File(self.path, self.text, self.project)
         fragment.is_fragment = True
         return fragment
 
     def parsed(self, parse: Callable[["File"], T]) -> T:
-        """`parse(self)`, done once however many readers ask."""
+        """Return `parse(self)`, cached so that each parser runs only once for a file."""
         if parse not in self._parsed:
             self._parsed[parse] = parse(self)
         result: T = self._parsed[parse]
         return result
 
     def forget(self) -> None:
-        """Drops the parsed forms, whose reference cycles would keep the file in memory."""
+        """Clear the cached parse results, whose reference cycles keep the file in memory."""
         self._parsed.clear()
 
     def beside(self, *globs: str) -> Iterator["File"]:
-        """The files that match from this file's folder: `*.tf`, `../values.yaml`."""
+        """Yield the files that match globs relative to this file's folder, like `../*.tf`."""
         if self.project:
             for glob in globs:
-                yield from self._noted(self.project.glob(self.folder, glob))
+                yield from self._record_lookups(self.project.glob(self.folder, glob))
 
     def nearest(self, *globs: str) -> Iterator["File"]:
-        """Like `beside`, in this folder and then in each one above it in the project."""
+        """Yield the files that match the globs in this file's folder, then in each parent."""
         depth = self.folder[len(self.project.root) :].count("/") if self.project else 0
         for level in range(depth + 1):
             yield from self.beside(*("../" * level + glob for glob in globs))
@@ -100,13 +108,19 @@ class File:
     def anywhere(
         self, suffixes: tuple[str, ...], word: str, within: str | None = None
     ) -> Iterator["File"]:
-        """The project's files that hold a lower-case word, nearest first. It costs a walk."""
+        """Yield the project's files that have one of `suffixes` and contain `word`, nearest first.
+
+        `word` must be in lower case. This is slow, since it walks the whole project, or the folder
+        `within`.
+        """
         if project := self.project:
             paths = project.holding(suffixes, (word,), within or project.root or "/")
             shared = {path: len(posixpath.commonpath([path, self.path])) for path in paths}
-            yield from self._noted(map(project.file, sorted(paths, key=lambda p: -shared[p])))
+            yield from self._record_lookups(
+                map(project.file, sorted(paths, key=lambda p: -shared[p]))
+            )
 
-    def _noted(self, files: Iterable["File | None"]) -> Iterator["File"]:
+    def _record_lookups(self, files: Iterable["File | None"]) -> Iterator["File"]:
         for file in filter(None, files):
             self.looked_up.add(file.path)
             yield file
@@ -121,16 +135,20 @@ class Project(Hashable, Protocol):
         """Yield the files that match `glob`, starting from `folder`."""
 
     def paths_under(self, folder: str, is_wanted: Callable[[str], object]) -> Iterator[str]:
-        """Yield the wanted paths at any depth, without reading the files."""
+        """Yield the paths at any depth below `folder` that pass `is_wanted`."""
 
     @property
     def file(self) -> Callable[[str], File | None]:
-        """Opens a path; None if it is missing or leads out of the project."""
+        """Return a function that opens a project file, or gives None if there is none."""
 
     @property
     def names_in(self) -> Callable[[str], list[str]]:
-        """Lists the names in a folder."""
+        """Return a function that lists the names of the entries in a folder."""
 
     @property
     def holding(self) -> Callable[[tuple[str, ...], tuple[str, ...], str], list[str]]:
-        """Takes suffixes, lower-case words and a folder, and lists the paths with such a word."""
+        """Return a function that searches the project's files for words.
+
+        It takes file suffixes, lower-case words and a folder, and lists the paths below that folder
+        that contain one of the words.
+        """

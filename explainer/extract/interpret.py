@@ -1,4 +1,4 @@
-"""Parse a job's schedule and zone. Only the schedule reaches the parser, never the command."""
+"""Parses a job's schedule and time zone. The command, which is private, is never parsed."""
 
 import re
 from contextlib import suppress
@@ -33,17 +33,19 @@ _PLAIN_COMMAND = re.compile(
 )
 _ABOUT_LIBRARY = ("library-version", "scheduler-setup")  # assumptions that may cause an error
 _ZONE_WORD = re.compile(r"[A-Z][\w/+-]*+|[-+]\d\d:?\d\d")
-# Six fields are a mistake before a command, but not before a remark, as in a tutorial's table.
-_REMARK = re.compile(
+# Matches prose after a schedule, as in a tutorial's table. Six fields before prose are fine,
+# whereas six fields before a command are an error.
+_PROSE = re.compile(
     r"[-:(|][^/]|[A-Z][a-z]++(?: \w++(?![./]\w)|$)|[^ -~]"
     r"|(?:at|each|every|fires?|means|once|runs?) "
 )
 
 
 def read_job(job: Job, chosen: Dialect | None, seed: str | None = None) -> Reading:
-    """Parse a job as strictly as its scheduler would. `chosen` overrides what the text names.
+    """Parse a job's schedule and time zone as strictly as its scheduler would.
 
-    Raises ScheduleError, whose span counts as the job's does.
+    `chosen` is the dialect that the user picked, which overrides the job's own. Raises
+    ScheduleError, with a span in the text that the job came from.
     """
     interpreter = _Interpreter(job, chosen, seed)
     try:
@@ -80,7 +82,10 @@ def read_job(job: Job, chosen: Dialect | None, seed: str | None = None) -> Readi
 
 
 def span_to_replace(job: Job, chosen: Dialect | None) -> Span | None:
-    """Return the text that a fix replaces: the schedule, and what its scheduler refuses by it."""
+    """Return the span that a corrected expression should replace in the job's text.
+
+    That is the schedule, plus any zone prefix or trailing text that its scheduler rejects.
+    """
     interpreter = _Interpreter(job, chosen, None)
     try:
         interpreter.read()
@@ -98,7 +103,7 @@ class _Interpreter:
         self.dialect = chosen or job.scheduler
         self.is_own_dialect = bool(job.dialect) and self.dialect is job.scheduler
         self.is_line = job.is_line or bool(job.command)
-        # The scheduler gets this very text, so that nothing may follow the schedule.
+        # A setting's whole value goes to the scheduler, so nothing may follow the schedule.
         self.is_setting = self.is_own_dialect and not self.is_line
         self.offset = job.span[0] if job.span else 0
         text = job.text or ""
@@ -106,7 +111,7 @@ class _Interpreter:
 
     @property
     def span(self) -> Span | None:
-        """Where the schedule itself stands, without a zone before it or a command after it."""
+        """Return the offsets of the schedule, without a zone before or a command after it."""
         if not (self.job.span and self.job.is_verbatim and self.job.text):
             return self.job.span
         return self.offset + self.start, self.offset + self.start + self.length
@@ -120,24 +125,24 @@ class _Interpreter:
         if dialect and dialect.takes_lines and "\n" in job.text:
             return Reading(self._read_lines(job.text, dialect))
         if dialect and self.is_own_dialect and not job.is_line and not ZONE_PREFIX.match(job.text):
-            with suppress(ScheduleError):  # the usual case; the longer way only finds the cause
+            with suppress(ScheduleError):  # the fast path; on failure, find the cause below
                 return Reading(parse_as(job.text, dialect, self.seed), command=job.command or None)
         try:
             return self._read_text(f"{job.text} {job.command}".rstrip())
         except ScheduleError as error:
             if dialect or not job.guessed:
                 raise
-            return Reading(_agreed_reading(job.text, error))
+            return Reading(_parse_by_majority(job.text, error))
 
     def _read_text(self, whole: str) -> Reading:
-        """Read a schedule that may have a zone before it, and a zone or a command after it."""
+        """Parse a schedule that may have a zone before it, and a zone or a command after it."""
         if prefix := ZONE_PREFIX.match(whole, self.start):
             self.start = prefix.end()
         text = whole[self.start :]
         is_free = not self.dialect or self.dialect.takes_command or WRAPPED.match(text)
         may_end_in_zone = is_free and not prefix and (self.job.is_bare or self.job.guessed)
         schedule, zone = (may_end_in_zone and zone_after_fields(text)) or (text, None)
-        if zone and not self.dialect and (own := _with_own_zone(text)):
+        if zone and not self.dialect and (own := _parse_with_trailing_zone(text)):
             return Reading(own, names_dialect=self.job.is_bare)
         try:
             parsed, command = self._read_line(schedule)
@@ -153,7 +158,9 @@ class _Interpreter:
         if self.dialect:
             setting, span = parsed.dialect.zone_setting, (prefix.start(), prefix.end(2))
             code = "zone-prefix-setting" if setting else "zone-prefix"
-            raise _refusal(code, span, parsed, value=f"{prefix[1]}=", setting=setting)
+            raise _surrounding_text_error(
+                code, span, parsed, value=f"{prefix[1]}=", setting=setting
+            )
         return Reading(
             parsed, iana_name(Zone(prefix[2], prefix.start(2))), prefix[1], True, command
         )
@@ -166,7 +173,9 @@ class _Interpreter:
             try:
                 if (rest := split_line(line).rest) or PLACEHOLDER.search(line):
                     parsed, _ = self._read_line(line)
-                    error = _refusal("trailing-text", (len(line) - len(rest), len(line)), parsed)
+                    error = _surrounding_text_error(
+                        "trailing-text", (len(line) - len(rest), len(line)), parsed
+                    )
                     error.fix = None  # one line is no fix for several
                     raise error
             except ScheduleError as error:
@@ -179,7 +188,7 @@ class _Interpreter:
         line = split_line(text, needed)
         if dialect and dialect.zone_place == "last-word" and _ZONE_WORD.fullmatch(line.rest):
             line = Line(text, line.fields, "")
-        if (not line.schedule or 0 < line.fields < needed) and self._is_one_value(line):
+        if (not line.schedule or 0 < line.fields < needed) and self._rest_is_mistyped_fields(line):
             line = Line(text, len(text.split()), "")
         if "\n" not in (self.job.text or "").strip():
             self.length = len(line.schedule or text)
@@ -188,16 +197,16 @@ class _Interpreter:
             raise ScheduleError("no-schedule", span=(0, len(text)))
 
         is_job = line.command and (line.fields or re.match("@(?!every)", text))
-        if is_job and not dialect and (line.fields < 6 or not _REMARK.match(line.rest)):
+        if is_job and not dialect and (line.fields < 6 or not _PROSE.match(line.rest)):
             dialect = CRONTAB
         parsed = self._parse(line, dialect)
-        if line.rest and (is_setting or not self._may_follow(line, parsed.dialect)):
+        if line.rest and (is_setting or not self._allows_trailing_text(line, parsed.dialect)):
             start = len(text) - len(line.rest)
-            raise _refusal("trailing-text", (start, len(text)), parsed)
+            raise _surrounding_text_error("trailing-text", (start, len(text)), parsed)
         return parsed, line.command if parsed.dialect.takes_command else None
 
-    def _is_one_value(self, line: Line) -> bool:
-        """Whether the words after too few fields are mistyped fields rather than a command."""
+    def _rest_is_mistyped_fields(self, line: Line) -> bool:
+        """Return True if the words after too few fields are mistyped fields, not a command."""
         if self.is_setting and self.dialect and not self.dialect.is_cron:
             return True
         is_short = len(line.rest.split(None, 1)) <= 1 or (self.is_setting and line.fields < 2)
@@ -212,7 +221,8 @@ class _Interpreter:
             variable = variable_in(text[found.start() :])
             raise ScheduleError("placeholder", span=(found.start(), len(text)), variable=variable)
 
-    def _may_follow(self, line: Line, dialect: Dialect) -> bool:
+    def _allows_trailing_text(self, line: Line, dialect: Dialect) -> bool:
+        """Return True if the dialect allows the command or comment after the line's schedule."""
         first = line.rest.split(None, 1)[0]
         if line.command and is_field(first) and not first.isalpha():
             return False  # as in `@daily 9:30`
@@ -239,15 +249,18 @@ class _Interpreter:
         if dialect and dialect.takes_command and line.rest.startswith(("*", "?")):
             at = len(line.schedule)
             code, found = "extra-field" if dialect.is_unix_cron else "field-count", line.fields + 1
-            raise _refusal(code, (at, at + 1), parsed, value=line.rest[0], found=found)
+            raise _surrounding_text_error(
+                code, (at, at + 1), parsed, value=line.rest[0], found=found
+            )
         return parsed
 
 
-def _agreed_reading(text: str, error: ScheduleError) -> Parsed:
-    """Read a guessed value by any scheduler, since only what all of them refuse is an error.
+def _parse_by_majority(text: str, error: ScheduleError) -> Parsed:
+    """Parse a schedule whose scheduler is unknown by trying every dialect.
 
-    The reading counts if most of the dialects that accept the text, and at least two, agree on
-    its times. If they do not, the text may still be valid, as `0 24 * * *` is for fugit alone.
+    A result is returned only if most of the dialects that accept the text, and at least two, agree
+    on its times. Otherwise `error` is raised, noting whether the text may still be valid:
+    `0 24 * * *` is, but for fugit alone.
     """
     readings = []
     for dialect in GUESSABLE.values() if not split_line(text.strip()).command else ():
@@ -257,15 +270,15 @@ def _agreed_reading(text: str, error: ScheduleError) -> Parsed:
         agreeing = sum(same_wall_times(reading.timing, other.timing) for other in readings)
         if agreeing > max(len(readings) / 2, 1):
             return reading
-    if readings and error.code != "out-of-range":  # whose message helps whatever the scheduler
+    if readings and error.code != "out-of-range":  # that error helps for any scheduler
         error = ScheduleError("own-syntax")
         error.expression = readings[0].expression
     error.values["may_be_valid"] = bool(readings)
     raise error from None
 
 
-def _with_own_zone(text: str) -> Parsed | None:
-    """Fields followed by a zone, as read by the scheduler that takes its zone there."""
+def _parse_with_trailing_zone(text: str) -> Parsed | None:
+    """Parse text like `0 9 * * * Europe/Oslo` with a dialect whose syntax ends in a time zone."""
     for dialect in GUESSABLE.values():
         if dialect.is_cron and dialect.zone_place == "last-word" and "/" in text.split()[-1]:
             with suppress(ScheduleError):
@@ -273,8 +286,8 @@ def _with_own_zone(text: str) -> Parsed | None:
     return None
 
 
-def _refusal(code: str, span: Span, valid: Parsed, **values: Any) -> ScheduleError:
-    """An error about what stands around a schedule, whose fix is the `valid` schedule alone."""
+def _surrounding_text_error(code: str, span: Span, valid: Parsed, **values: Any) -> ScheduleError:
+    """Build an error for unwanted text around a valid schedule; its fix is the schedule alone."""
     error = ScheduleError(code, span=span, fix=valid.expression, **values)
     error.dialect, error.expression = valid.dialect.name, valid.expression
     return error

@@ -1,4 +1,4 @@
-"""The record of a job that was found in a text, and of a product that finds such jobs."""
+"""Defines `Job`, a scheduled job found in a text, and `Product`, which finds such jobs."""
 
 from collections.abc import Callable, Iterable
 from datetime import datetime
@@ -16,33 +16,33 @@ COMMAND_SETTINGS = ("SHELL", "TZ", "LANG", "LC_ALL", "LC_TIME")
 
 
 class Remark(Struct, frozen=True):
-    """A warning that only the text around a schedule can give."""
+    """A note for the user about the settings or code around a schedule, such as an ignored zone."""
 
     code: str  # a key of `diagnose.warnings.job_facts.MESSAGES`
     values: dict[str, str] = {}  # for its message
     fix: str | None = None
-    is_of_daemon: bool = False  # it does not hold if the user names another scheduler
+    is_of_daemon: bool = False  # dropped if the user picks another scheduler
 
 
 def off_by(setting: str) -> Remark:
-    """Return the reason for a job that a setting such as `suspend: true` switches off."""
+    """Build the note that says a job is disabled by a setting, such as `suspend: true`."""
     return Remark("setting", {"setting": setting})
 
 
 class Zone(Struct, frozen=True):
-    """A time zone as the text around a schedule writes it."""
+    """A job's time zone as it is written in the text, before the name is validated."""
 
     name: str | None  # None if a zone is set, but to a value that is not known
     at: int | None = None  # the offset of the name in the text
     variable: str | None = None  # `CRON_TZ` or `TZ`, if a crontab's line sets it
-    is_typed: bool = False  # a person typed it, so an offset or a city will do
+    is_typed: bool = False  # typed by a person, so an offset or a city is accepted
     is_exact: bool = False  # the scheduler refuses a name in the wrong letter case
-    assumed: tuple[Remark, ...] = ()  # the defaults that `name` rests on
+    assumed: tuple[Remark, ...] = ()  # the variable defaults that were used to get `name`
     needs: str | None = None  # the variable that an unknown zone depends on
 
 
 class Trait(Enum):
-    """Something that a call in code shows, and that its cron fields do not."""
+    """A fact about how a schedule is written in code, which may deserve a warning."""
 
     OMITTED_MINUTE = auto()  # `crontab(hour=3)`, which runs sixty times
     POSITIONAL_DAYS = auto()  # the day fields are given without their keywords
@@ -50,7 +50,7 @@ class Trait(Enum):
 
 
 class Job(Struct, frozen=True):
-    """One scheduled job, with all that its text says about when it runs."""
+    """One scheduled job found in a file or a paste, with all the text says about when it runs."""
 
     line: int = 1
     text: str | None = None  # the schedule as its scheduler gets it; None if it is not known
@@ -59,11 +59,11 @@ class Job(Struct, frozen=True):
     zone: Zone | None = None  # None leaves it to the scheduler: UTC, or the machine's
     name: str | None = None
 
-    # Where it stands.
+    # Where the job is written.
     file: File | None = None  # the file of `line`, if that is not the file being read
-    span: Span | None = None  # the offsets of `text`, or of the code that means it
-    is_verbatim: bool = True  # false if `span` is code that only means `text`: `crontab(hour=3)`
-    # For such code, gives the code that would mean another expression.
+    span: Span | None = None  # the offsets of `text`, or of the code it was derived from
+    is_verbatim: bool = True  # false if `text` was derived from code like `crontab(hour=3)`
+    # For such code, converts a cron expression back to code, so that a fix can be written in.
     respell: Callable[[str], str] | None = None
     is_line: bool = False  # `text` is a whole line, so a command may follow the schedule
     command: str = ""  # a crontab's command; it may hold a password, so it is never shown
@@ -71,19 +71,19 @@ class Job(Struct, frozen=True):
     environment: tuple[tuple[str, str], ...] = ()  # those of `COMMAND_SETTINGS` that the job sets
     comment: str | None = None  # None takes the comment on the job's line, or just above it
 
-    # If no scheduler is named.
-    is_bare: bool = False  # it is only an expression or a crontab line, so detection is no guess
-    likely_dialect: Dialect | None = None  # tried first, since its users write such a key
+    # Used only if the text names no scheduler.
+    is_bare: bool = False  # the text is just an expression or a crontab line, not a guess
+    likely_dialect: Dialect | None = None  # tried first, as the key's name suggests it
 
-    # Which of the schedule's runs happen, and when.
+    # Settings that cancel or move runs.
     disabled: bool = False  # suspended, paused or commented out
     off_reason: Remark | None = None  # why, if it is `disabled`; otherwise this is ignored
     starts: datetime | None = None  # there are no runs before this
     ends: datetime | None = None  # nor after this
-    skips_first_run: bool = False  # the first match from `starts` on only opens an interval
+    skips_first_run: bool = False  # the first match after `starts` is no run, as in Airflow
     days_later: int = 0  # each run is put off by this many days
     random_delay: int = 0  # each run starts at a random time up to this many seconds later
-    is_window: bool = False  # the job may start at any time that matches, and need not
+    is_window: bool = False  # the schedule says when the job may run, not when it does
     is_conditional: bool = False  # a condition in the code decides on each run
     assumed: tuple[Remark, ...] = ()  # values taken from defaults that a deployment can override
 
@@ -93,8 +93,8 @@ class Job(Struct, frozen=True):
     rendered_by: str | None = None  # a command that prints the job with all its values filled in
     remarks: tuple[Remark, ...] = ()
     traits: frozenset[Trait] = frozenset()
-    silenced: tuple[str, ...] = ()  # the codes of warnings that do not hold here
-    adds_up: bool = False  # it is one schedule together with its neighbours, as in a timer
+    silenced: tuple[str, ...] = ()  # the codes of warnings to leave out for this job
+    adds_up: bool = False  # forms one schedule with its neighbours, like `OnCalendar=` lines
     is_spare: bool = False  # drop it if another file turns out to use the same value
 
     @property
@@ -103,16 +103,22 @@ class Job(Struct, frozen=True):
 
     @property
     def guessed(self) -> bool:
-        """Whether nothing names the scheduler, though there is more than a bare expression."""
+        """Return True if nothing in the text around the schedule names its scheduler.
+
+        A bare expression or crontab line does not count as a guess.
+        """
         return not (self.dialect or self.is_bare)
 
     @property
     def zone_is_unknown(self) -> bool:
-        """Whether a zone is set to a variable. A crontab's `TZ` moves no job, whatever it is."""
+        """Return True if the job's time zone is set to a value that could not be worked out.
+
+        A crontab's `TZ` line does not count, since it has no effect on when jobs run.
+        """
         return bool(self.zone and self.zone.name is None and self.zone.variable != "TZ")
 
     def unknown_value(self) -> ScheduleError:
-        """Return the error for a schedule or, if that is known, a zone that is not."""
+        """Build the error for a job whose schedule, or else zone, is an unresolved variable."""
         if self.text is None:
             return ScheduleError("placeholder", variable=self.needs, command=self.rendered_by)
         variable = self.zone and self.zone.needs
@@ -120,11 +126,14 @@ class Job(Struct, frozen=True):
 
 
 class Product(Struct, frozen=True, eq=False):
-    """Finds the jobs of one product. Each module of `extract.products` defines one or more."""
+    """A tool that schedules jobs, such as Kubernetes or Celery, and how to find them in a file.
+
+    Each module of `extract.products` defines one or more.
+    """
 
     paths: tuple[str, ...]  # globs for the end of a path, in lower case: `*.py`, `cron.d/*`
     words: tuple[str, ...]  # in lower case; a text with none of them is not read. () reads all.
-    # Raises ScheduleError if it cannot read the file, which is then listed as skipped.
+    # Finds the jobs. It raises ScheduleError for an unreadable file, which is listed as skipped.
     read: Callable[[File], Iterable[Job]]
-    # Text without a name is offered to every product, unless it fails this test.
+    # A paste has no path to match, so it is read if it passes this test, or if there is none.
     looks_like: Callable[[str], object] | None = None

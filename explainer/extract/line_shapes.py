@@ -1,4 +1,4 @@
-"""Where a schedule ends and its command begins, told by shape alone, so that typos count too."""
+"""Splits a line into schedule and command without parsing it, so that it works despite typos."""
 
 import re
 
@@ -10,12 +10,12 @@ from explainer.syntax.fields import FULL_NAMES
 # The scheduler of a line with a command, and that of `cron(...)` and `rate(...)`.
 CRONTAB = next(each for each in DETECTED.values() if each.takes_command)
 WRAPPING = next(each for each in DETECTED.values() if each.wrapper)
-# The end of a key whose value is a schedule, whatever it looks like.
+# Matches the end of a key, such as `cronExpression`, whose value is always taken as a schedule.
 SCHEDULE_KEY = re.compile(
     r"(?:cron(?:tab|job|time|spec|string|expr)?|schedule|(?:cron|schedule)expression|recurrence"
     r"|oncalendar|pollscm|^spec|^rate|^config|^calendar)\(?$"
 )
-# Indentation, the mark of a diff, a quotation or a prompt, and the dashes of list items.
+# What may precede a pasted line: indentation, `+` (diff), `>` (quote), `$` (prompt) or bullets.
 LINE_MARKS = (
     r"(?P<indent>[ \t]*+(?:[+>$•][ \t]++|\+(?=[\d*@].*\s/[a-z]))?)(?P<dashes>(?:-[ \t]++){0,9})"
 )
@@ -34,7 +34,8 @@ _NAME = (
 _FIELD = re.compile(
     rf"(?=[-+/\\#~,]*+[\w*?])(?:[-\d*?,/#~+\\:]|(?i:{_NAME})|H(?:\([\d-]++\))?|[LW]|(?<=\w)[lw])++"
 )
-# What no mistyped field has, but a command may: a path, a file name, a long word, shell syntax.
+# Signs that a word is a command and not a mistyped field: a path, a file name, a long word, shell
+# syntax.
 _COMMAND_MARK = re.compile(
     r"^[-/~.(\[{:]|:$|[=\"'`$@|&<>!_]|[A-Za-z]{10}|\.[A-Za-z]|/[A-Za-z]+[/.]|/[A-Za-z]{4}"
 )
@@ -56,6 +57,8 @@ _MOST_WORDS = 70  # a list of every minute, with a space after each comma
 
 
 class Line(Struct, frozen=True):
+    """A line of text, split into its schedule and whatever follows that."""
+
     schedule: str  # as written, from the start of the text
     fields: int  # 0 for an alias, `cron(...)` or a systemd calendar
     rest: str  # a command, a comment or prose
@@ -70,15 +73,20 @@ def is_field(word: str) -> bool:
 
 
 def is_nearly_field(word: str) -> bool:
+    """Return True if the word is a cron field or could be a mistyped one, rather than a command."""
     return len(word) == 1 or is_field(word) or not _COMMAND_MARK.search(word)
 
 
 def is_calendar(text: str) -> bool:
+    """Return True if the text has the shape of a systemd calendar event, like `Mon *-*-* 09:00`."""
     return len(text) < 200 and bool(_CALENDAR.fullmatch(text))
 
 
 def split_line(text: str, needed: int = CRONTAB_FIELDS) -> Line:
-    """`text` has no outer spaces. `needed` is the fewest fields that its scheduler takes."""
+    """Split a stripped line into its schedule and the command, comment or prose after it.
+
+    `needed` is the smallest number of fields that the scheduler accepts.
+    """
     if wrapped := WRAPPED.match(text):
         return Line(wrapped[0], 0, text[wrapped.end() :].strip())
     if is_calendar(text):
@@ -97,6 +105,7 @@ def split_line(text: str, needed: int = CRONTAB_FIELDS) -> Line:
 
 
 def _count_fields(words: list[str], needed: int) -> int:
+    """Count the words at the start of a line that are meant as cron fields, even if mistyped."""
     for index, word in enumerate(words[:_MOST_WORDS]):
         following = words[index + 1] if index + 1 < len(words) else None
         if _COMMENT.match(word) or (index == 0 and word[0] == "#"):
@@ -117,7 +126,11 @@ def _count_fields(words: list[str], needed: int) -> int:
 
 
 def _is_mistyped(word: str, following: str | None, still_needed: int) -> bool:
-    """Whether a word that is no field stands where only a field can be meant."""
+    """Return True if a word that is not a valid cron field was probably meant as one.
+
+    `following` is the next word, and `still_needed` is how many more fields the schedule needs
+    after this one.
+    """
     if not is_nearly_field(word):
         return False
     if _FIELD_START.match(word) or (not still_needed and _is_nearly_weekday(word)):
@@ -128,7 +141,10 @@ def _is_mistyped(word: str, following: str | None, still_needed: int) -> bool:
 
 
 def _is_nearly_weekday(word: str) -> bool:
-    """One slip from a weekday's name. A short word in lower case, such as `cat`, is a command."""
+    """Return True if the word is one typo away from a weekday's name, like `Mnday`.
+
+    A short word in lower case, such as `cat`, is taken as a command instead.
+    """
 
     def shortened(text: str) -> set[str]:
         return {text[:at] + text[at + 1 :] for at in range(len(text) + 1)}
@@ -140,7 +156,7 @@ def _is_nearly_weekday(word: str) -> bool:
 
 
 def looks_like_schedule(text: str) -> bool:
-    """Whether `text` starts with what is meant as a schedule, right or wrong."""
+    """Return True if `text` starts with something meant as a schedule, whether valid or not."""
     if "{" in text and "*" in text:
         text = _TEMPLATE.sub("0", text)
     if not _MAY_BE_SCHEDULE.match(text) and not text.startswith(("TZ=", "CRON_TZ=")):
@@ -166,7 +182,7 @@ def looks_like_schedule(text: str) -> bool:
 
 
 def first_run_of_fields(text: str) -> tuple[int, int] | None:
-    """Return the span of five or more fields in a row within prose."""
+    """Return the span of the first five or more consecutive cron fields in a sentence, if any."""
     run: list[re.Match[str]] = []
     for word in _WORD.finditer(re.sub(r"[\"'`|=\[\]<>]|[.;,):](?=\s|$)|(?<!H)\(", " ", text)):
         adjoins = not run or not text[run[-1].end() : word.start()].strip(" \t,")

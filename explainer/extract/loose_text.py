@@ -1,4 +1,4 @@
-"""Schedules in pasted text that has no structure: a link, bare lines, a few words, or prose."""
+"""Finds schedules in pasted text that has no structure: a link, bare lines or prose."""
 
 import re
 
@@ -30,15 +30,15 @@ _QUOTED = re.compile(r"\s*+(?:```(?:\w++\n)?|[\"'`])?\s*+")
 
 
 def bare_job(paste: File, start: int, end: int, **details: object) -> Job:
-    """Return the job for a stretch of the paste that nothing around it says more about."""
-    found = {"text": paste.text[start:end], "span": (start, end), "is_bare": True} | details
-    return Job(paste.line_at(start), **found)  # type: ignore[arg-type]
+    """Build a job from the pasted text between two offsets, with no scheduler or other context."""
+    fields = {"text": paste.text[start:end], "span": (start, end), "is_bare": True} | details
+    return Job(paste.line_at(start), **fields)  # type: ignore[arg-type]
 
 
 def jobs_in_link(paste: File) -> list[Job]:
-    """Read one of our own links, which says its dialect and zone outright.
+    """Find the jobs in a link to our page, from its `expression`, `dialect` and `timezone`.
 
-    `characters.clean` has put each of the link's arguments on a line of its own.
+    `characters.clean` has already put each of the link's arguments on a line of its own.
     """
     arguments = {found[1]: found for found in _ARGUMENT.finditer(paste.text)}
     expression, named, typed = map(arguments.get, ("expression", "dialect", "timezone"))
@@ -56,7 +56,7 @@ def jobs_in_link(paste: File) -> list[Job]:
 
 
 def whole_text(paste: File, chosen: Dialect | None) -> list[Job]:
-    """Take the paste as one value if it is `cron(...)`, or the lines of one Jenkins trigger."""
+    """Return the whole paste as one job if it is `cron(...)` or a multi-line Jenkins trigger."""
     text = paste.text
     if WRAPPED.fullmatch(text) and not _CALL_WITH_VARIABLE.fullmatch(text):
         return [bare_job(paste, 0, len(text))]
@@ -81,7 +81,7 @@ def _is_bare_line(line: str) -> bool:
 
 
 def loose_lines(paste: File) -> list[Job]:
-    """Find the lines that start like a schedule, each in the zone of a `CRON_TZ` above it."""
+    """Return a job for each line that starts like a schedule, in the zone of a `CRON_TZ` above."""
     jobs, zone = [], None
     for line in _MARKED_LINE.finditer(paste.text):
         if variable := _ZONE_LINE.fullmatch(line["content"]):
@@ -92,7 +92,7 @@ def loose_lines(paste: File) -> list[Job]:
 
 
 def lone_value(paste: File, chosen: Dialect | None) -> list[Job]:
-    """Take a paste of a few words that could all be part of a schedule, perhaps in quotes."""
+    """Return a short paste as one job if all its words could be cron fields, ignoring quotes."""
     opening = _QUOTED.match(paste.text)
     at = opening.end() if opening else 0
     value = paste.text[at:].rstrip().rstrip("\"'`").rstrip()
@@ -111,12 +111,12 @@ def lone_value(paste: File, chosen: Dialect | None) -> list[Job]:
 
 
 def comments_alone(text: str) -> str:
-    """Blank out all but the insides of whole-line comments, so that no offset changes."""
+    """Replace all but the text of whole-line comments with spaces, so that no offset changes."""
     return _ALL_BUT_COMMENTS.sub(lambda outside: " " * len(outside[0]), text)
 
 
 def in_prose(paste: File, chosen: Dialect | None) -> list[Job]:
-    """Find five or more fields in a row within a sentence, and the zone that follows them."""
+    """Find a schedule inside a sentence, as in "it runs at 0 9 * * * UTC", with its time zone."""
     # Where the dialect is known, a stray word among the fields is a mistake rather than prose.
     is_prose = not chosen or re.search(r"(?<![\w@./])[^\W\d]{2,}[\s:]|[\"'`|]", paste.text)
     if not (is_prose and (span := first_run_of_fields(paste.text))):

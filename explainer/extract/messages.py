@@ -1,4 +1,4 @@
-"""The errors that only the surroundings of an expression can cause."""
+"""Error messages about the file or text around an expression, rather than the expression."""
 
 from explainer.describe.words import message
 

@@ -1,4 +1,4 @@
-"""Slips of the hand, which the parser can only report as a wrong count or a bad value."""
+"""Recognises common typos, which the parser alone reports as a wrong field count or a bad value."""
 
 import re
 from collections.abc import Callable, Iterator
@@ -24,12 +24,15 @@ _NAMES_IN_A_ROW = "|".join(
 def with_cause(
     error: ScheduleError, line: Line, dialect: Dialect | None, parse: Callable[[str], Parsed]
 ) -> ScheduleError:
-    """The parser's error, or one that names its cause better."""
+    """Return an error that names the likely typo in a line, or else the parser's own `error`.
+
+    For example, `0 9 * * 1, 3` gets "remove the space" rather than "too many fields".
+    """
     if error.code in ("too-long", "unknown-timezone"):
         return error
-    for slip in _slips_in(line.schedule):
-        with suppress(ScheduleError):  # a slip is the cause only if its repair is valid
-            return _in_place_of(error, slip, parse(slip.fix or "").dialect.name)
+    for typo in _possible_typos(line.schedule):
+        with suppress(ScheduleError):  # a typo is the cause only if its fix parses
+            return _with_context_from(error, typo, parse(typo.fix or "").dialect.name)
     has_own_crontab = dialect and dialect.takes_command and not dialect.is_unix_cron
     if error.code != "field-count" or has_own_crontab:
         return error
@@ -40,16 +43,18 @@ def with_cause(
         cause = ScheduleError("extra-field", span=error.span, value=sixth)
     else:
         return error
-    return _in_place_of(error, cause, error.dialect)
+    return _with_context_from(error, cause, error.dialect)
 
 
-def _in_place_of(error: ScheduleError, cause: ScheduleError, dialect: str | None) -> ScheduleError:
+def _with_context_from(
+    error: ScheduleError, cause: ScheduleError, dialect: str | None
+) -> ScheduleError:
     cause.dialect, cause.expression, cause.expression_span = dialect, error.expression, cause.span
     return cause
 
 
-def _slips_in(text: str) -> Iterator[ScheduleError]:
-    """Each slip that the text may have, with its repair as the fix."""
+def _possible_typos(text: str) -> Iterator[ScheduleError]:
+    """Yield an error for each typo the schedule may have, with the corrected text as its fix."""
     yield from _commas_between_fields(text)
     yield from _spaces_in_list(text)
     if space := _SPACE_IN_FIELD.search(text):
@@ -69,14 +74,20 @@ def _slips_in(text: str) -> Iterator[ScheduleError]:
 
 
 def _commas_between_fields(text: str) -> Iterator[ScheduleError]:
-    """`0,9,*,*,*`, and `0, 9,17, *, *, *`, in which only a comma before a space ends a field."""
+    """Yield an error if the fields are separated by commas, as in `0,9,*,*,*`.
+
+    If the text has spaces, as in `0, 9,17, *, *, *`, only a comma before a space ends a field.
+    """
     if re.search(r"[*?],", text) and text.count(",") >= CRONTAB_FIELDS - 1:
         fix = re.sub(r", ++|,$" if " " in text else ",", " ", text).rstrip()
         yield ScheduleError("commas-between-fields", span=(0, len(text)), fix=fix)
 
 
 def _spaces_in_list(text: str) -> Iterator[ScheduleError]:
-    """`0 2 8 14 20 * * *` and `0 9 * * MON WED`. Two numbers are as likely to be two fields."""
+    """Yield an error for each list written with spaces for commas, as in `0 9 * * MON WED`.
+
+    A list of numbers needs three items, as in `0 2 8 14 * * *`, since two could be two fields.
+    """
     names = (found.span() for found in re.finditer(_NAMES_IN_A_ROW, text))
     for start, end in (*names, *_rising_numbers(text)):
         fix = text[:start] + ",".join(text[start:end].split()) + text[end:]

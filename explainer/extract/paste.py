@@ -1,7 +1,7 @@
-"""What the front ends ask of a paste.
+"""The functions that the page, the API and the command line call on pasted text.
 
-A bare expression is answered here. Anything more loads the modules that search, whose patterns
-take time to compile.
+A bare expression is parsed here directly. The modules that search longer text are imported only
+when needed, because their regexes are slow to compile.
 """
 
 from explainer.dialects import detect
@@ -21,16 +21,19 @@ def read_expression(text: str, dialect: Dialect | None = None, seed: str | None 
 
 
 def read_paste(text: str, dialect: Dialect | None = None, seed: str | None = None) -> Reading:
-    """Raises ScheduleError. Its span, like the reading's, counts in `text`."""
+    """Find and parse the one schedule in pasted text: an expression, a crontab line or a snippet.
+
+    Raises ScheduleError. Spans, in the result and in an error, are offsets in `text`.
+    """
     if len(text) > MAX_PASTE:
         raise ScheduleError("too-long", limit=MAX_PASTE)
-    # Text with `=` or several lines is searched first: Jenkins would accept it for its own.
+    # Text with `=` or several lines skips this shortcut, as it could parse as a Jenkins trigger.
     if "\n" not in text and "=" not in text:
         try:
             return read_expression(text, dialect, seed)
         except ScheduleError as error:
             if dialect and error.code == "bad-character" and error.fix == text.strip(" "):
-                raise  # the scheduler refuses the very spaces that a paste would lose
+                raise  # the scheduler rejects outer spaces, which the search would strip
             if error.code == "hours-or-date" and text[:3].upper() in WEEKDAY_NAMES:
                 raise
 
@@ -40,7 +43,7 @@ def read_paste(text: str, dialect: Dialect | None = None, seed: str | None = Non
 
 
 def holds_several(text: str, dialect: Dialect | None = None) -> bool:
-    """Whether a paste has more than one schedule, or so many lines that it must be a whole file."""
+    """Return True if a paste has several schedules, or is so long that it must be a whole file."""
     if len(text) < 200 and not any(mark in text for mark in "\n\r\"'`(<"):
         return False
     if len(text) > MAX_PASTE:
@@ -52,7 +55,10 @@ def holds_several(text: str, dialect: Dialect | None = None) -> bool:
 
 
 def surroundings_of(text: str, dialect: Dialect | None = None) -> Surroundings:
-    """What the paste itself names, even if it is refused. `dialect` only helps to find the span."""
+    """Return the dialect, time zone and position of a paste's schedule, even if it is invalid.
+
+    `dialect` only helps to find the position.
+    """
     if len(text) > MAX_PASTE:
         return Surroundings()
 
@@ -62,9 +68,9 @@ def surroundings_of(text: str, dialect: Dialect | None = None) -> Surroundings:
 
 
 def rewrite(text: str, expression: str, dialect: Dialect | None = None) -> str:
-    """The paste with `expression`, of one line or several, in the place of its own.
+    """Return the pasted text with its schedule replaced by `expression`, of one or more lines.
 
-    Where the paste cannot hold it, the expression alone.
+    If the expression cannot be written into the text, return the expression alone.
     """
     if len(text) > MAX_PASTE:
         return expression

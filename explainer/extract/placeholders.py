@@ -1,4 +1,4 @@
-"""Template placeholders, and the default values that some of them carry."""
+"""Recognises template placeholders such as `${AT:-@daily}`, and reads their names and defaults."""
 
 import re
 
@@ -22,13 +22,17 @@ _VARIABLE = re.compile(
 
 
 def variable_in(text: str) -> str | None:
-    """Return the name in the first placeholder: `AT` for `${AT:-@daily}` or `{{ AT | trim }}`."""
+    """Return the variable name in the first placeholder: `AT` for `${AT:-@daily}` or `{{ AT }}`."""
     found = _VARIABLE.search(text[:2000])
     return found[found.lastindex or 0] if found else None
 
 
 def default_in(text: str, is_zone: bool = False) -> tuple[str, int] | None:
-    """The value in `${name:value}` or `{{ name | default "value" }}`, and its offset."""
+    """Return the default in `${name:value}` or `{{ name | default "value" }}`, and its offset.
+
+    The default must look like a schedule or, with `is_zone`, a time zone; otherwise the result is
+    None.
+    """
     if re.search(r"\b(?:ternary|replace|if)\b", text):
         return None  # what follows a comma there is no default
     for found in _DEFAULT.finditer(text):

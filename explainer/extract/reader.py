@@ -1,8 +1,9 @@
-"""The one reader: it finds the jobs in a text, whether that is a file or a paste.
+"""Finds the jobs in a file or a paste.
 
-Each product claims its own jobs, and the fallback guesses at the values that are left. A file's
-name narrows down which products are asked. Text without a name is offered to all of them, and is
-searched more leniently if they find nothing, since a person pasted it for its schedule.
+Each product (Kubernetes, Celery...) finds its own jobs, and the fallback then guesses at other
+values that look like schedules. A file's name decides which products are asked. A paste has no
+name, so all are asked. If they find nothing it is searched more leniently, since it was pasted for
+a schedule.
 """
 
 import re
@@ -36,9 +37,11 @@ _BARE_STAR = re.compile(r"[:-] ++\*")
 def read_file(
     content: bytes, path: str, project: Project | None, was_named: bool = False
 ) -> tuple[File | None, list[Job]]:
-    """Find the jobs in a file, or in standard input if `path` is empty. Raises ScheduleError.
+    """Find the jobs in a file, or in standard input if `path` is empty.
 
-    A file of an unknown kind is read as a paste if the user named it, and else by the fallback.
+    A file of unknown type is read like a paste if the user named it (`was_named`), and otherwise
+    only searched for cron-like values. Also returns the decoded file, or None if it was skipped.
+    Raises ScheduleError if it cannot be read.
     """
     if len(content) > MAX_FILE:
         raise ScheduleError("file-too-large", limit=MAX_FILE)
@@ -52,7 +55,7 @@ def read_file(
     if products and not (products := mentioned_in(content, products) or by_name):
         return None, []
     file = File(path, content.decode(errors="replace"), project)
-    if "\0" in file.text[:8000]:  # as git tells a binary file
+    if "\0" in file.text[:8000]:  # git's test for a binary file
         raise ScheduleError("not-text")
     if not products:
         return file, jobs_in_paste(File("", file.text) if path else file)
@@ -63,7 +66,7 @@ def read_file(
 
 
 def _is_build_output(content: bytes, path: str, was_named: bool) -> bool:
-    """Whether it is TypeScript's declarations, minified JavaScript, or huge minified JSON."""
+    """Return True for a generated file: a `.d.ts`, minified JavaScript or huge minified JSON."""
     is_huge_json = path.endswith(".json") and len(content) > _LARGE and not was_named
     if not (is_huge_json or path.endswith("js")):
         return path.endswith(".d.ts")
@@ -72,35 +75,46 @@ def _is_build_output(content: bytes, path: str, was_named: bool) -> bool:
 
 
 def jobs_as_if_at(file: File, path: str, is_wanted: Callable[[Product], bool]) -> list[Job]:
-    """Read a text as if it had this path, as for a file within a ConfigMap."""
+    """Find the jobs in a file embedded in another, such as a crontab inside a ConfigMap.
+
+    `path` is the embedded file's name. It selects the products to ask, and `is_wanted` filters
+    them.
+    """
     products = list(filter(is_wanted, known_products().of_path(path)))
     return _jobs_in_file(file, mentioned_in(file.text.encode(), products))
 
 
 def jobs_in_paste(paste: File, chosen: Dialect | None = None, is_link: bool = False) -> list[Job]:
-    """Find the jobs in text without a name. Comments and prose count only if nothing else does.
+    """Find the jobs in pasted text, looking in comments and prose only if there are no others.
 
-    `chosen` is the user's scheduler, which only tells what a few bare words may be.
+    `chosen` is the dialect that the user picked. It only helps to decide whether a few bare words
+    are a schedule.
     """
     if not chosen:
         paste = _without_punctuation(paste)
     jobs = (
         (loose_text.jobs_in_link(paste) if is_link else [])
         or loose_text.whole_text(paste, chosen)
-        or _jobs_in_unnamed(paste)
+        or _search_paste(paste)
         or loose_text.lone_value(paste, chosen)
-        or _commented_out(paste)
+        or _commented_out_jobs(paste)
         or loose_text.in_prose(paste, chosen)
     )
-    return [_located(_with_comments(job, paste), paste, is_alone=len(jobs) == 1) for job in jobs]
+    return [
+        _with_offsets(_with_comments(job, paste), paste, is_alone=len(jobs) == 1) for job in jobs
+    ]
 
 
 def _jobs_in_file(file: File, products: list[Product]) -> list[Job]:
-    """A file that does not parse is an error if it is a known scheduler's, and else is skipped."""
+    """Find the jobs that the products see in a file, and handle a syntax error in that file.
+
+    If the broken file has a known scheduler's job, the error is listed among the jobs. Otherwise it
+    is raised, and the file is reported as skipped.
+    """
     is_settings = fallback.FALLBACK in products and fallback.may_hold_settings(file)
     if not (is_settings and (error := syntax_error(file))):
-        return _claimed(file, products)
-    jobs, line = _claimed(file.as_fragment(), products), error.values.get("line")
+        return _collect_jobs(file, products)
+    jobs, line = _collect_jobs(file.as_fragment(), products), error.values.get("line")
     if line and any(job.dialect for job in jobs):
         return _with_syntax_error(jobs, file, error)
     if jobs and not line:  # the error may be our own, in filling in a template
@@ -116,22 +130,25 @@ def _with_syntax_error(jobs: list[Job], file: File, error: ScheduleError) -> lis
     return sorted([Job(line, error=error), *others], key=lambda job: job.line)
 
 
-def _jobs_in_unnamed(paste: File) -> list[Job]:
-    """Read the text as a whole file and, unless that names a scheduler, as a fragment."""
+def _search_paste(paste: File) -> list[Job]:
+    """Find the jobs in a paste, reading it first as a complete file and then as a snippet.
+
+    The second pass is skipped if the first one finds a known scheduler.
+    """
     candidates = mentioned_in(paste.text.encode(errors="replace"), known_products().all)
     products = [each for each in candidates if not each.looks_like or each.looks_like(paste.text)]
     is_program = not source_of(paste).is_fragment
-    whole = _claimed(paste, products) if is_program or is_whole_document(paste) else []
+    whole = _collect_jobs(paste, products) if is_program or is_whole_document(paste) else []
     is_claimed = is_program and not all(job.is_spare for job in whole)
     if is_claimed or any(job.dialect for job in whole) or (whole and len(paste.text) > MAX_PASTE):
         return whole
     fragment = paste.as_fragment()
-    pieces = _claimed(fragment, products)
+    pieces = _collect_jobs(fragment, products)
     if any(job.dialect for job in pieces):
         error = syntax_error(paste) if _WHOLE_YAML_FILE.search(paste.text) else None
         is_whole = error and "line" in error.values
         with_error = _with_syntax_error(pieces, paste, error) if error and is_whole else []
-        # Other errors may come of the pasting, but a star without quotes is in the file too.
+        # Partial copying can cause other syntax errors, but an unquoted `*` is a real one.
         has_star = any(job.error and job.error.code == "star-in-yaml" for job in with_error)
         return with_error if has_star else pieces
     jobs = whole or pieces
@@ -144,16 +161,16 @@ def _jobs_in_unnamed(paste: File) -> list[Job]:
     return sorted(jobs, key=lambda job: job.line)
 
 
-def _commented_out(paste: File) -> list[Job]:
+def _commented_out_jobs(paste: File) -> list[Job]:
     comments = File("", loose_text.comments_alone(paste.text))
-    jobs = _jobs_in_unnamed(comments) if comments.text.strip() else []
+    jobs = _search_paste(comments) if comments.text.strip() else []
     return [
         replace(job, disabled=True, off_reason=Remark("commented-out"), comment="") for job in jobs
     ]
 
 
-def _claimed(file: File, products: list[Product]) -> list[Job]:
-    """Collect the products' jobs, then the fallback's, in line order."""
+def _collect_jobs(file: File, products: list[Product]) -> list[Job]:
+    """Collect each product's jobs, then the fallback's guesses, without duplicates and by line."""
 
     def place(job: Job) -> tuple[str, int]:
         return "" if not job.file or job.file.path == file.path else job.file.path, job.line
@@ -165,12 +182,12 @@ def _claimed(file: File, products: list[Product]) -> list[Job]:
     is_one_line = file.text.startswith(("{", "[")) and "\n" not in file.text.rstrip()
     try:
         named = [product for product in products if product is not fallback.FALLBACK]
-        found = [(job, product, claim(job)) for product in named for job in product.read(file)]
-        # Where several products claim a value, the first that names its scheduler has it.
+        claims = [(job, product, claim(job)) for product in named for job in product.read(file)]
+        # Where several products claim a value, the first that knows its scheduler wins.
         owners: dict[object, Product] = {}
-        for _, product, value in sorted(found, key=lambda each: not each[0].dialect):
+        for _, product, value in sorted(claims, key=lambda each: not each[0].dialect):
             owners.setdefault(value, product)
-        jobs = [job for job, product, value in found if owners[value] is product]
+        jobs = [job for job, product, value in claims if owners[value] is product]
         places = {place(job) for job in jobs if not is_one_line or job.error}
         file.taken |= {line for path, line in places if not path}
         guesses = list(fallback.read(file)) if fallback.FALLBACK in products else []
@@ -178,7 +195,7 @@ def _claimed(file: File, products: list[Product]) -> list[Job]:
         raise ScheduleError("too-deep") from None
     texts = {bare(job.text) for job in jobs} if guesses else set()
     jobs += [
-        replace(job, is_spare=True, dialect=_wrapping(job))
+        replace(job, is_spare=True, dialect=_implied_dialect(job))
         for job in guesses
         if place(job) not in places and bare(job.text or "?") not in texts
     ]
@@ -186,28 +203,28 @@ def _claimed(file: File, products: list[Product]) -> list[Job]:
 
 
 def _with_assumptions(job: Job, file: File) -> Job:
-    """Add what the job's zone assumes, and any condition of a script or template around it."""
+    """Add to `job.assumed` the defaults used for its zone, and a note if it is inside an `if`."""
     assumed = (*job.assumed, *job.zone.assumed) if job.zone else job.assumed
     if not job.disabled and is_line_conditional(job.file or file, job.line):
         assumed += (CONDITION,)
     if job.text is None and not (job.disabled or job.error):
-        return replace(job, assumed=()) if job.assumed else job  # nothing is said of its runs
+        return replace(job, assumed=()) if job.assumed else job  # no runs are shown
     return replace(job, assumed=distinct(assumed)) if assumed else job
 
 
 def bare(text: str | None) -> str:
-    """Return the text without `cron(...)`, a zone or extra spaces, to match a value to its job."""
+    """Strip `cron(...)`, a time zone and extra spaces, so that two schedules can be compared."""
     words = (text or "").removeprefix("cron(").removesuffix(")").split()
     return " ".join(word for word in words if not _ZONE_WORD.match(word))
 
 
-def _wrapping(job: Job) -> str | Dialect | None:
-    """`cron(...)` and `rate(...)` name their scheduler wherever they stand."""
+def _implied_dialect(job: Job) -> str | Dialect | None:
+    """Return the job's dialect or, for `cron(...)` or `rate(...)` without one, AWS's."""
     return job.dialect or (WRAPPING if WRAPPED.match(job.text or "") else None)
 
 
 def _without_punctuation(paste: File) -> File:
-    """Drop the full stop after a sentence's last star, and Markdown's bold marks."""
+    """Remove a full stop or semicolon after a pasted schedule, or Markdown's `**` around it."""
     text = paste.text.rstrip()
     if text.endswith(("*.", "*;", "?.", "?;")):
         return File("", text[:-1])
@@ -216,7 +233,7 @@ def _without_punctuation(paste: File) -> File:
 
 
 def _with_comments(job: Job, file: File) -> Job:
-    """Add the comment beside the job, and the codes that `cron-explainer: ignore` silences."""
+    """Return the job with its nearby comment, and the warnings `cron-explainer: ignore` hides."""
     home = job.file or file
     comment = comment_beside(home, job.line) or "" if job.comment is None else job.comment
     codes = home.parsed(silencers).get(job.line)
@@ -224,8 +241,11 @@ def _with_comments(job: Job, file: File) -> Job:
     return replace(job, comment=comment, silenced=silenced)
 
 
-def _located(job: Job, paste: File, is_alone: bool) -> Job:
-    """Add the offsets of the schedule and its zone, which errors and fixes need in a paste."""
+def _with_offsets(job: Job, paste: File, is_alone: bool) -> Job:
+    """Return the job with the offsets of its schedule and zone in the paste, for errors and fixes.
+
+    It also fills in a name or a zone from the words after a bare schedule.
+    """
     span, zone = job.span or paste.find(job.text or "", job.line), job.zone
     if zone and zone.at is None and (found := paste.find(zone.name or "", job.line)):
         zone = replace(zone, at=found[0])
@@ -237,4 +257,6 @@ def _located(job: Job, paste: File, is_alone: bool) -> Job:
     name = job.name
     if job.is_bare and job.text and not job.command:
         name = name_in_line(split_line(job.text.strip())) or name
-    return replace(job, span=span, zone=zone, name=name, is_bare=is_bare, dialect=_wrapping(job))
+    return replace(
+        job, span=span, zone=zone, name=name, is_bare=is_bare, dialect=_implied_dialect(job)
+    )

@@ -1,4 +1,4 @@
-"""A job whose schedule and zone have been parsed."""
+"""The results of reading a job or a paste: `Reading` and `Surroundings`."""
 
 from msgspec import Struct
 
@@ -8,18 +8,18 @@ from explainer.syntax import Parsed
 
 
 class Reading(Struct, frozen=True):
-    """What every use case starts from. All facts beyond the schedule are on `job`."""
+    """A job together with its parsed schedule and time zone. Every use case takes one as input."""
 
     parsed: Parsed
     timezone: str | None = None  # the IANA name of the zone that the text sets
-    # `CRON_TZ` or `TZ`, where such a variable is set. A `TZ` line moves no job, so it leaves
-    # `timezone` empty.
+    # `CRON_TZ` or `TZ`, where such a variable is set. A `TZ` line does not affect when jobs
+    # run, so it leaves `timezone` empty.
     zone_prefix: str | None = None
     zone_prefix_inline: bool = False  # the variable stood on the schedule's own line
     # A crontab's command. It may hold a password, so it is never logged or shown.
     command: str | None = None
-    names_dialect: bool = False  # none was chosen, and the text leaves no doubt
-    guessed: bool = False  # none was chosen, and nothing around the schedule names one
+    names_dialect: bool = False  # the user chose no dialect, but the text identifies one
+    guessed: bool = False  # neither the user nor the text identifies the dialect
     span: Span | None = None  # where the expression stands in the text that was read
     job: Job = Job(is_bare=True)
     is_tested: bool = False  # the command's date test has been applied to `parsed` and `job`
@@ -33,7 +33,7 @@ class Reading(Struct, frozen=True):
 
 
 class Surroundings(Struct, frozen=True):
-    """What a paste says of its schedule, whether that is valid or not."""
+    """The dialect, time zone and position of a paste's schedule, known even if it is invalid."""
 
     dialect: str | None = None  # only where the paste leaves no doubt
     timezone: str | None = None

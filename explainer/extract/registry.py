@@ -1,4 +1,4 @@
-"""Every product, and which of them a path and its bytes call for."""
+"""Lists the products, and picks those that may have jobs in a file by its path and contents."""
 
 import re
 from collections.abc import Iterable
@@ -9,7 +9,7 @@ from pkgutil import iter_modules
 from explainer.extract.fallback.scope import is_searched
 from explainer.extract.job import Product
 
-# A template of a kind of file is read as that kind.
+# Template suffixes, which are ignored: `crontab.j2` is read like `crontab`.
 _TEMPLATES = (
     *("j2", "jinja", "jinja2", "erb", "tpl", "tmpl", "tftpl", "gotmpl", "template", "in"),
     *("example", "sample", "dist"),
@@ -18,6 +18,8 @@ _PROSE = r"(?:readme(?:\.txt)?|[^/]*\.(?:md|rst|adoc|html)|\.placeholder|\.gitke
 
 
 class Products:
+    """All known products, indexed by the file names and extensions that they read."""
+
     def __init__(self, products: Iterable[Product]) -> None:
         self.all = list(products)
         self._by_extension: dict[str, list[Product]] = {}
@@ -33,6 +35,7 @@ class Products:
         self._marks = re.compile("|".join(map(re.escape, marks)) or "(?!)")
 
     def of_path(self, path: str) -> list[Product]:
+        """Return the products that read a file with this path."""
         path = "/".join(["", *path[-500:].lower().rsplit("/", 3)[-3:]])
         stem, _, extension = path.rpartition(".")
         products = self._by_extension.get(extension, [])
@@ -44,11 +47,11 @@ class Products:
         return products
 
     def is_worth_reading(self, path: str, root: str) -> bool:
-        """Whether a walk of the project at `root` reads this file."""
+        """Return True if `check` should open this file when it walks the project at `root`."""
         return bool(self.of_path(path)) or is_searched(path.removeprefix(root))
 
     def path_pattern(self) -> str:
-        """One regex for all the paths that some product reads, for the pre-commit hook."""
+        """Build a regex for all the paths that products read, for the pre-commit hook."""
         globs = sorted({glob for product in self.all for glob in product.paths})
         extensions = "|".join(glob[2:] for glob in globs if _is_extension(glob))
         names = _any_of(glob for glob in globs if not _is_extension(glob))
@@ -61,6 +64,7 @@ class Products:
 
 @cache
 def known_products() -> Products:
+    """Import every module of `extract.products`, and collect the `Product` objects in them."""
     package = import_module(f"{__package__}.products")
     names = [module.name for module in iter_modules(package.__path__, f"{package.__name__}.")]
     modules = map(import_module, [*names, f"{__package__}.fallback.values"])
@@ -74,11 +78,14 @@ def without_template_ending(path: str) -> str:
 
 
 def mentioned_in(content: bytes, products: list[Product]) -> list[Product]:
-    """The cheap test: most files of a repository have none of their products' words."""
+    """Return the products whose keywords appear in a file's bytes, or that have no keywords.
+
+    This quick test rules out most files of a repository before they are parsed.
+    """
     content = content.lower()
     if b"\0" in content[:12]:
-        content = content.replace(b"\0", b"")  # UTF-16 is refused, but not passed over
-    if not any(word in content for word in _stems(*products)):
+        content = content.replace(b"\0", b"")  # so that UTF-16 is reported, not silently skipped
+    if not any(word in content for word in _shortest_keywords(*products)):
         return [product for product in products if not product.words]
     present = cache(lambda word: word.encode() in content)
     return [
@@ -87,8 +94,8 @@ def mentioned_in(content: bytes, products: list[Product]) -> list[Product]:
 
 
 @cache
-def _stems(*products: Product) -> list[bytes]:
-    """The products' words, less those that hold another of them."""
+def _shortest_keywords(*products: Product) -> list[bytes]:
+    """List the products' keywords, but none that contains another, as `crontab` does `cron`."""
     words = {word for product in products for word in product.words}
     return [word.encode() for word in words if not any(each in word for each in words - {word})]
 

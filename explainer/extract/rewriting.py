@@ -1,4 +1,4 @@
-"""Put another expression in the place of a paste's own, and keep all that stands around it."""
+"""Replaces the schedule in a paste with another expression, keeping the text around it."""
 
 import re
 from collections.abc import Iterator
@@ -14,32 +14,39 @@ from explainer.extract.surrounded import LINE, Paste
 from explainer.syntax import Dialect
 
 _PLAIN_YAML_KEY = re.compile(r"[\w\"']:[ \t]++$")
-# The key before a quoted or plain value: what leads up to it, its own quote, and its separator.
+# Matches the key before a value, and captures its `--`, its quote and its `:` or `=`.
 _KEY = re.compile(r"""(?P<flag>--)?(?P<quote>["']?)[\w.-]++["']?(?P<mark>\s*+[:=]?\s*+)["']?$""")
-# A line that may stand several times over: a list's item, an annotation, a timer's setting.
+# Matches a line that can be repeated: a list item, an annotation or systemd's `OnCalendar`.
 _REPEATABLE = re.compile(r"[ \t]*+(?:- |@[A-Z]|OnCalendar\b)")
 
 
 def rewritten(text: str, expression: str, dialect: Dialect | None) -> str:
-    """Tries each way to write the expression in, and takes the first that reads back the same."""
+    """Return the pasted text with its schedule replaced by `expression`.
+
+    Several edits are tried, and the first that parses back to `expression` wins. If none does, the
+    expression alone is returned.
+    """
     paste = Paste(text, dialect)
     before, lines = paste.surroundings(), expression.strip().splitlines()
-    for after in _pastes_with(lines, paste, before):
+    for after in _edited_pastes(lines, paste, before):
         is_same_scheduler = before.dialect in (None, after.surroundings().dialect)
         if is_same_scheduler and _reads_as(after, expression, before):
             return after.sent
     return expression
 
 
-def _pastes_with(lines: list[str], paste: Paste, before: Surroundings) -> Iterator[Paste]:
-    for attempt in _attempts(paste, lines, before):
+def _edited_pastes(lines: list[str], paste: Paste, before: Surroundings) -> Iterator[Paste]:
+    for attempt in _candidate_edits(paste, lines, before):
         yield (after := Paste(attempt, paste.dialect))
         # Stray text beside a schedule shows only once the schedule itself is valid.
-        yield from (Paste(again, paste.dialect) for again in _attempts(after, lines, before))
+        yield from (Paste(again, paste.dialect) for again in _candidate_edits(after, lines, before))
 
 
 def _reads_as(paste: Paste, expression: str, before: Surroundings) -> bool:
-    """A fault that lies in the expression itself, or in a zone's name, is not the paste's."""
+    """Return True if the edited paste parses to the same schedule as `expression` does alone.
+
+    An invalid expression or zone name also gives True, since the edit is not to blame.
+    """
     # Blanks around a bare expression are not worth keeping, and some schedulers refuse them.
     if not paste.jobs or paste.sent != expression == paste.sent.strip(" "):
         return False
@@ -57,7 +64,8 @@ def _reads_as(paste: Paste, expression: str, before: Surroundings) -> bool:
     )
 
 
-def _attempts(paste: Paste, lines: list[str], before: Surroundings) -> Iterator[str]:
+def _candidate_edits(paste: Paste, lines: list[str], before: Surroundings) -> Iterator[str]:
+    """Yield versions of the paste's text with `lines` in place of its schedule, best first."""
     text, spans, zone = paste.sent, paste.spans(), before.timezone
     if not spans or not lines or LINK.fullmatch(text):
         return
@@ -73,15 +81,15 @@ def _attempts(paste: Paste, lines: list[str], before: Surroundings) -> Iterator[
             code = first.respell(lines[0]).replace("\n", _line_end(text))
             yield text[: spans[0][0]] + code + text[spans[0][1] :]
     elif dialect and dialect.takes_lines:
-        yield _in_one_value(text, spans[0], paste, lines, dialect)
+        yield _replace_multiline_value(text, spans[0], paste, lines, dialect)
     elif is_bare:
-        yield "\n".join(_spelled_like(text[slice(*spans[0])], line, dialect) for line in lines)
+        yield "\n".join(_match_formatting(text[slice(*spans[0])], line, dialect) for line in lines)
     elif len(lines) <= len(spans):
-        changed = _replaced(text, spans, lines, dialect)
+        changed = _replace_spans(text, spans, lines, dialect)
         if zone and dialect and ZONE_PREFIX.match(text, spans[0][0]):
             end = spans[0][1] + len(changed) - len(text)
             if not first.zone:
-                yield from _with_zone(changed, (spans[0][0], end), dialect, zone)
+                yield from _add_zone_setting(changed, (spans[0][0], end), dialect, zone)
         yield changed
     else:
         is_line = first.is_line or first.command
@@ -90,20 +98,21 @@ def _attempts(paste: Paste, lines: list[str], before: Surroundings) -> Iterator[
         if is_line or _REPEATABLE.match(text, start):
             inner = [(spans[-1][0] - start, spans[-1][1] - start)]
             added = [
-                _replaced(text[start:end], inner, [line], dialect) for line in lines[len(spans) :]
+                _replace_spans(text[start:end], inner, [line], dialect)
+                for line in lines[len(spans) :]
             ]
             longer = _line_end(text).join([text[:end], *added]) + text[end:]
-            yield _replaced(longer, spans, lines[: len(spans)], dialect)
+            yield _replace_spans(longer, spans, lines[: len(spans)], dialect)
 
 
-def _replaced(text: str, spans: list[Span], lines: list[str], dialect: Dialect | None) -> str:
-    """A span that is left over loses its whole line."""
+def _replace_spans(text: str, spans: list[Span], lines: list[str], dialect: Dialect | None) -> str:
+    """Replace each span of the text with one of `lines`, and delete the lines of leftover spans."""
     for (start, end), line in reversed(list(zip_longest(spans, lines))):
         if line is None:
             start, end = _lines_around(text, (start, end), None)
             text = text[:start].removesuffix("\n").removesuffix("\r") + text[end:]
             continue
-        line = _spelled_like(text[start:end], line, dialect)
+        line = _match_formatting(text[start:end], line, dialect)
         # To YAML, a leading star is an alias, and a leading @ is reserved.
         if line[0] in "*@" and _PLAIN_YAML_KEY.search(text, max(start - 40, 0), start):
             line = f'"{line}"'
@@ -111,8 +120,11 @@ def _replaced(text: str, spans: list[Span], lines: list[str], dialect: Dialect |
     return text
 
 
-def _spelled_like(old: str, new: str, dialect: Dialect | None) -> str:
-    """With the old text's `cron(...)`, tabs and double spaces, where the scheduler takes them."""
+def _match_formatting(old: str, new: str, dialect: Dialect | None) -> str:
+    """Format the expression `new` like `old`, with the same `cron(...)` wrapper and spacing.
+
+    The wrapper and tabs are copied only if the dialect accepts them.
+    """
     may_wrap = "(" not in new and (not dialect or dialect.wrapper)
     if may_wrap and old.startswith("cron") and WRAPPED.match(old):
         new = f"cron({new})"
@@ -125,7 +137,7 @@ def _spelled_like(old: str, new: str, dialect: Dialect | None) -> str:
 
 
 def _lines_around(text: str, span: Span, also: int | None) -> Span:
-    """The span's line, and the one next to it if that holds the offset `also`."""
+    """Widen a span to whole lines, adding an adjacent line if that contains the offset `also`."""
     start, end = span
     if also is not None and text.count("\n", min(also, start), max(also, end)) <= 1:
         start, end = min(also, start), max(also, end)
@@ -136,20 +148,29 @@ def _line_end(text: str) -> str:
     return "\r\n" if "\r\n" in text else "\n"
 
 
-def _in_one_value(text: str, span: Span, paste: Paste, lines: list[str], dialect: Dialect) -> str:
-    """For a value of several lines. Its comments stay where the number of lines does."""
+def _replace_multiline_value(
+    text: str, span: Span, paste: Paste, lines: list[str], dialect: Dialect
+) -> str:
+    """Replace a schedule of several lines, such as a Jenkins trigger, with `lines`.
+
+    Comments between the old lines are kept if the number of schedule lines stays the same.
+    """
     (at, _), value = paste.jobs[0].span or span, paste.jobs[0].text or ""
     found = [line for line in LINE.finditer(value) if not line[0].startswith("#")]
     if len(found) == len(lines):
         spans = [paste.as_sent((at + line.start(), at + line.end())) for line in found]
-        return _replaced(text, spans if len(spans) > 1 else [span], lines, dialect)
+        return _replace_spans(text, spans if len(spans) > 1 else [span], lines, dialect)
     start, end = span
     is_in_quotes = re.search(r"""(?<!["'])["']$""", text[:start])
     return text[:start] + ("\\n" if is_in_quotes else _line_end(text)).join(lines) + text[end:]
 
 
-def _with_zone(text: str, span: Span, dialect: Dialect, zone: str) -> Iterator[str]:
-    """With the scheduler's own zone setting, written as the schedule's setting is."""
+def _add_zone_setting(text: str, span: Span, dialect: Dialect, zone: str) -> Iterator[str]:
+    """Yield the text with the scheduler's time zone setting added after the schedule at `span`.
+
+    It copies the style of the schedule's own setting: a command-line flag, an inline key or a line
+    of its own.
+    """
     start, end = _lines_around(text, span, None)
     key = _KEY.search(text, max(start, span[0] - 80), span[0])
     if not key or not dialect.zone_setting or (key["flag"] and dialect.zone_setting[0] != "-"):

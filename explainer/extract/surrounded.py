@@ -1,4 +1,4 @@
-"""The one schedule of a paste, with offsets that count in the text as it was sent."""
+"""Picks out the one schedule in a paste, and maps offsets back to the text before clean-up."""
 
 import re
 from contextlib import suppress
@@ -43,15 +43,17 @@ _VALUE_ON_LINE = re.compile(r"""(?:[^:=\n]*+[:=]|[^(\n]*+\()?[ \t"']*+(.*[^\s"')
 
 
 class Paste:
+    """Pasted text and the jobs found in it. `sent` is the original text, `file` the cleaned one."""
+
     def __init__(self, text: str, dialect: Dialect | None, seed: str | None = None) -> None:
         self.sent, self.dialect, self.seed = text, dialect, seed
         self.cleaned = clean(text)
         self.file = File("", self.cleaned.text)
         jobs = jobs_in_paste(self.file, dialect, is_link=bool(LINK.fullmatch(text)))
-        # Cron would refuse a line of prose, so `check` lists it, but it is no second schedule.
+        # `check` reports prose in a crontab as an error, but it must not count as a schedule here.
         self.jobs = [job for job in jobs if not self._is_prose(job)] or jobs
         lines = _lines_to_join(self.file, self.jobs)
-        # Lines that are one schedule together, as fixes and conversions hand them out.
+        # Several lines may form one schedule, since our fixes and conversions produce such lines.
         self.joined = _read_together(lines, dialect, seed) if lines else None
         if self.joined:
             self.jobs = lines
@@ -85,35 +87,35 @@ class Paste:
         text, dialect, seed = self.file.text, self.dialect, self.seed
         if len(self.jobs) == 1:
             return self._read_only_job(self.jobs[0])
-        # What `parse` accepts, a paste may be too, such as fields over several lines.
+        # Accept anything that `parse` does, such as fields spread over several lines.
         with suppress(ScheduleError):
             parsed = parse_as(text, dialect, seed) if dialect else detect(text, seed)
             return Reading(parsed, span=whole_span(text))
         if self.jobs:
-            raise ScheduleError("several-schedules", span=self._place_of(self.jobs[1]))
+            raise ScheduleError("several-schedules", span=self._error_span(self.jobs[1]))
         raise ScheduleError("no-schedule" if self.sent.strip() else "empty")
 
     def _read_only_job(self, job: Job) -> Reading:
         if job.disabled and job.text is None and not job.error:
-            raise ScheduleError("no-schedule", span=self._place_of(job))
+            raise ScheduleError("no-schedule", span=self._error_span(job))
         try:
             reading = read_job(job, self.dialect, self.seed)
-            # What a product refuses does not hold for another scheduler that the user has chosen.
+            # A product's own error does not apply if the user has chosen another scheduler.
             if job.error and reading.parsed.dialect is job.scheduler:
                 job.error.dialect, job.error.span = reading.parsed.dialect.name, reading.span
                 job.error.values["scheduler"] = job.scheduler
                 raise job.error
         except ScheduleError as error:
             is_placed = job.span or error.code == "unknown-timezone"
-            error.span = error.span if error.span and is_placed else self._place_of(job)
+            error.span = error.span if error.span and is_placed else self._error_span(job)
             raise
         for line in _MISTYPED_JOB.finditer(self.file.text) if reading.command else ():
             if self.file.line_at(line.start()) != job.line:
                 raise ScheduleError("several-schedules", span=(line.start(1), line.end()))
         return reading
 
-    def _place_of(self, job: Job) -> Span:
-        """Return the job's span or, if its schedule is not written out, the value on its line."""
+    def _error_span(self, job: Job) -> Span:
+        """Return the span to highlight for a job: its schedule and command, or its line's value."""
         if job.span:
             return job.span[0], job.span[1] + (len(job.command) + 1 if job.command else 0)
         start = sum(len(line) + 1 for line in self.file.lines[: job.line - 1])
@@ -121,15 +123,18 @@ class Paste:
         return value.span(1) if value and value[1] else (start, start)
 
     def spans(self) -> list[Span]:
-        """Where each line of the one schedule stands in the paste as sent."""
+        """Return the span of each line of the schedule in the original text.
+
+        The list is empty if the paste has several schedules.
+        """
         if self.holds_several:
             return []
-        spans = (span_to_replace(job, self.dialect) or self._place_of(job) for job in self.jobs)
+        spans = (span_to_replace(job, self.dialect) or self._error_span(job) for job in self.jobs)
         return [self.as_sent(span) for span in spans]
 
     def surroundings(self) -> Surroundings:
-        """Of several schedules, only what they all have in common."""
-        named = [_named_by(job) for job in self.jobs]
+        """Return the paste's dialect, zone and span; for several jobs, only what they share."""
+        named = [_dialect_and_zone(job) for job in self.jobs]
         dialects, zones = {dialect for dialect, _ in named}, {zone for _, zone in named}
         spans = self.spans()
         return Surroundings(
@@ -141,7 +146,10 @@ class Paste:
 
 
 def _lines_to_join(paste: File, jobs: list[Job]) -> list[Job]:
-    """Return the values of one timer or link, or else the lines of the text, which may be bare."""
+    """List the lines that may form one schedule together, or [] if there are too few or too many.
+
+    These are the values of one systemd timer or link, or else all the lines of the paste.
+    """
     if jobs and all(job.adds_up for job in jobs):
         is_one_timer = not any(map(_SECTION.match, paste.lines[jobs[0].line : jobs[-1].line - 1]))
         lines = jobs if is_one_timer else []
@@ -152,7 +160,7 @@ def _lines_to_join(paste: File, jobs: list[Job]) -> list[Job]:
 
 
 def _read_together(lines: list[Job], dialect: Dialect | None, seed: str | None) -> Reading | None:
-    """None unless one scheduler takes every line, and each has its place on a calendar."""
+    """Parse several lines as one combined schedule, or return None if no one dialect takes all."""
     first, last, texts = lines[0], lines[-1], [line.text or "?" for line in lines]
     span = (first.span[0], last.span[1]) if first.span and last.span else None
     known = dialect or first.scheduler
@@ -170,15 +178,15 @@ def _read_together(lines: list[Job], dialect: Dialect | None, seed: str | None) 
     return None
 
 
-def _named_by(job: Job) -> tuple[str | None, str | None]:
-    """Return the job's dialect and zone, whether its schedule is valid or not."""
+def _dialect_and_zone(job: Job) -> tuple[str | None, str | None]:
+    """Return the names of the dialect and zone that a job's text states, even if it is invalid."""
     text = (job.text or "").strip()
     try:
         reading = read_job(job, None)
     except ScheduleError as error:
         line = split_line(text)
         is_named = line.command and line.fields == CRONTAB_FIELDS and not zone_after_fields(text)
-        dialect, zone = error.dialect, _zone_of_refused(job, text)
+        dialect, zone = error.dialect, _zone_of_invalid_job(job, text)
     else:
         own = (calendar.zone for calendar in calendars_of(reading.parsed.timing))
         is_named = reading.names_dialect
@@ -188,7 +196,7 @@ def _named_by(job: Job) -> tuple[str | None, str | None]:
     return dialect if is_named or WRAPPED.match(text) else None, zone
 
 
-def _zone_of_refused(job: Job, text: str) -> str | None:
+def _zone_of_invalid_job(job: Job, text: str) -> str | None:
     prefix, after = ZONE_PREFIX.match(text), zone_after_fields(text)
     with suppress(ScheduleError):
         zones = job.zone, prefix and Zone(prefix[2]), after and after[1]

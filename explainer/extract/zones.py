@@ -1,4 +1,4 @@
-"""The time zones that a paste names, by their IANA names."""
+"""Finds time zones next to a schedule, and converts them to IANA names such as `Europe/Oslo`."""
 
 import re
 
@@ -18,9 +18,10 @@ _JAVA_OFFSET = re.compile(r"GMT([-+])0?(\d\d?)(?::?00)?")
 
 
 def iana_name(zone: Zone, dialect: Dialect | None = None) -> str | None:
-    """Return the zone's IANA name, accepting only the spellings that its scheduler accepts.
+    """Return the zone's IANA name, or raise ScheduleError if its scheduler rejects the spelling.
 
-    None if the zone is not known, or is a crontab's `TZ`, which moves no job. Raises ScheduleError.
+    Returns None if the zone is an unresolved variable, or is a crontab's `TZ`, which does not
+    affect when jobs run.
     """
     if zone.name is None or zone.variable == "TZ" or PLACEHOLDER.search(zone.name):
         return None
@@ -36,14 +37,18 @@ def iana_name(zone: Zone, dialect: Dialect | None = None) -> str | None:
 
 
 def java_zone(name: str) -> str:
-    """The IANA name for `GMT+8` or `JST`, which Java knows too."""
+    """Convert a Java zone ID such as `GMT+8` or `JST` to its IANA name; leave others unchanged."""
     if gmt := _JAVA_OFFSET.fullmatch(name):
         return f"Etc/GMT{'-' if gmt[1] == '+' else '+'}{gmt[2]}"  # IANA's sign is the opposite
     return JAVA_ZONES.get(name, name)
 
 
 def variable_zone(variable: str, value: str, earlier: Zone | None) -> Zone | None:
-    """Return the zone of the crontab lines below `CRON_TZ=value` or `TZ=value`."""
+    """Return the zone in effect after a crontab's `CRON_TZ=value` or `TZ=value` line.
+
+    `earlier` is the zone in effect before that line. A `TZ` line does not override an earlier
+    `CRON_TZ`.
+    """
     if variable == "TZ" and earlier and earlier.variable != "TZ":
         return earlier
     name = None if PLACEHOLDER.search(value) else value
@@ -54,18 +59,21 @@ def zone_after_fields(text: str) -> tuple[str, Zone] | None:
     """Split `0 9 * * 1-5 UTC+2`, `... EST` or `... (Europe/Oslo)` into its schedule and zone."""
     if not (found := _AT_END.search(text, max(len(text) - 60, 0))):
         return None
-    line, zone = split_line(text[: found.start()]), _if_known(found)
+    line, zone = split_line(text[: found.start()]), _zone_if_known(found)
     is_complete = line.fields >= CRONTAB_FIELDS or line.schedule.startswith(("@", "cron"))
     return (line.schedule, zone) if zone and is_complete and not line.rest else None
 
 
 def zone_in_prose(text: str, fields_end: int) -> Zone | None:
     """Find the zone named in a sentence, as in `it runs at 0 9 * * * Europe/Oslo`."""
-    return _if_known(_IN_PROSE.match(text, fields_end))
+    return _zone_if_known(_IN_PROSE.match(text, fields_end))
 
 
-def _if_known(found: re.Match[str] | None) -> Zone | None:
-    """An unknown name may be a command, so it is no error. An ambiguous one, `IST`, will be."""
+def _zone_if_known(found: re.Match[str] | None) -> Zone | None:
+    """Return the matched word as a `Zone` if it names one, else None, as it may be a command.
+
+    An ambiguous name such as `IST` is returned too, so that it causes an error later.
+    """
     if not found:
         return None
     try:

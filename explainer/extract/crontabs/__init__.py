@@ -1,1 +1,1 @@
-"""What the kinds of file that hold or write a crontab share."""
+"""Reads crontab lines, whether in a crontab file, a Dockerfile, a script or a container."""

@@ -1,4 +1,4 @@
-"""Which cron daemon a container has, and which files are put where it reads them."""
+"""Works out which cron daemon a container runs, and which files become its crontabs."""
 
 import re
 from collections.abc import Iterator
@@ -22,6 +22,7 @@ _INSTALL = re.compile(
 
 
 def daemon_of(dockerfile: File) -> Daemon:
+    """Work out which cron daemon and time zone the image built by a Dockerfile has."""
     text = _without_comments(dockerfile)
     stages = list(re.finditer(r"(?im)^[ \t]*+FROM +(?:--\S+ +)*(\S++)(?: +AS +(\S+))?", text))
     if not stages:
@@ -39,7 +40,7 @@ def daemon_of(dockerfile: File) -> Daemon:
 
 
 def installed_by(dockerfile: File) -> list[tuple[str, Daemon]]:
-    """The files of the build context that become crontabs."""
+    """List the files that a Dockerfile installs as crontabs, each with the daemon that reads it."""
     text, daemon = _without_comments(dockerfile), dockerfile.parsed(daemon_of)
     if re.search(r"(?:dos2unix|sed -i|echo(?: \"\"| '')? >>)[^&|;\n]{0,200}cron", text):
         daemon = replace(daemon, is_edited=True)
@@ -58,7 +59,7 @@ def installed_by(dockerfile: File) -> list[tuple[str, Daemon]]:
 
 
 def daemon_of_container(container: Node, script: str = "") -> Daemon:
-    """For a container of Kubernetes, or a service of Docker Compose."""
+    """Work out which cron daemon and time zone a Kubernetes container or Compose service has."""
     settings = container.loosely("env", "environment")
     variables = [f"TZ={settings['TZ'].text}"] if settings["TZ"].text else []
     variables += (f"{name}={value}" for name, value in listed_variables(settings))
@@ -68,16 +69,19 @@ def daemon_of_container(container: Node, script: str = "") -> Daemon:
 
 
 def daemon_for(file: File) -> Daemon | None:
-    """The daemon of the nearest Dockerfile or Compose file that makes this file a crontab."""
+    """Find the cron daemon that reads this file, from a nearby Dockerfile or Compose file.
+
+    Returns None if none of them installs or mounts the file as a crontab.
+    """
     for other in file.nearest(*DOCKERFILES, "*compose*.y*ml"):
-        installs = _mounted_by if other.name.endswith((".yml", ".yaml")) else installed_by
+        installs = _mounted_crontabs if other.name.endswith((".yml", ".yaml")) else installed_by
         for source, daemon in other.parsed(installs) if "cron" in other.text else ():
             if file.path.endswith(f"/{source}") or file.folder.endswith(f"/{source}"):
                 return daemon
     return None
 
 
-def _mounted_by(compose: File) -> list[tuple[str, Daemon]]:
+def _mounted_crontabs(compose: File) -> list[tuple[str, Daemon]]:
     return [
         (normpath(source), daemon_of_container(service).for_path(path[0]))
         for service in mappings(compose)

@@ -1,4 +1,4 @@
-"""The cron daemons: what each makes of a crontab's file, and the signs that tell them apart."""
+"""Describes how cron daemons differ in reading a crontab, and detects which one is in use."""
 
 import re
 
@@ -12,6 +12,8 @@ _ALPINE_SETUP = re.compile(r"\bapk (?:\S+ ){0,3}add|busybox crond")
 
 
 class Daemon(Struct, frozen=True):
+    """A cron daemon (cronie, BusyBox...) and its rules for reading one crontab."""
+
     dialect: str | None  # None for one whose rules we do not know
     has_system_crontabs: bool = False  # /etc/crontab and cron.d, whose lines name a user
     needs_final_newline: bool = False
@@ -19,12 +21,12 @@ class Daemon(Struct, frozen=True):
     ignores_zone_variables: bool = False
     is_assumed: bool = False  # a default: no file says which daemon it is
 
-    zone: str | None = None  # the container's
+    zone: str | None = None  # the container's time zone
     path: str = ""  # where the crontab is installed
-    is_edited: bool = False  # the image's build changes the crontab, as to mend its line ends
+    is_edited: bool = False  # the image's build changes the crontab, for example with dos2unix
 
     def for_path(self, path: str) -> "Daemon":
-        """The daemon for the crontab at `path`. Only BusyBox uses /etc/crontabs."""
+        """Return a copy for the crontab installed at `path`; /etc/crontabs implies BusyBox."""
         if self.is_assumed and re.search(r"(?:^|/)etc/crontabs(?:/|$)", path):
             return replace(_BUSYBOX, zone=self.zone, path=path, is_edited=self.is_edited)
         return replace(self, path=path)
@@ -36,14 +38,18 @@ USUAL_CRON = replace(_CRONIE, is_assumed=True)
 
 
 def daemon_of_paste(text: str) -> Daemon:
-    """Text without a name has no Dockerfile to go by, but may show BusyBox's own folders."""
+    """Guess the cron daemon of a pasted crontab: BusyBox if its folders or flags appear."""
     return (
         _BUSYBOX if re.search(r"/etc/(?:crontabs|periodic)/|\bcrond +-\w*f", text) else USUAL_CRON
     )
 
 
 def daemon_in(image: str, setup: str, environment: str = "") -> Daemon:
-    """`setup` is the text that builds or starts the container."""
+    """Detect a container's cron daemon and time zone from its image name and set-up.
+
+    `setup` is the commands that build or start the container, and `environment` its variables as
+    `NAME=value` text.
+    """
     daemon = USUAL_CRON
     if _OTHER_DAEMONS.search(setup):
         daemon = Daemon(None)

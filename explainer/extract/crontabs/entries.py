@@ -1,4 +1,4 @@
-"""The lines of a crontab that count: its variables, and all others, which have to be jobs."""
+"""Splits a crontab into its variable settings and its job lines."""
 
 import re
 from collections.abc import Iterable, Iterator
@@ -9,6 +9,7 @@ Entry = tuple[int, str, str, tuple[str, str] | None]
 
 
 def entries_in(lines: Iterable[tuple[int, str]]) -> Iterator[Entry]:
+    """Yield an entry for each numbered crontab line that is not blank or a comment."""
     comment = ""
     for number, written in lines:
         line = written.strip(" \t")

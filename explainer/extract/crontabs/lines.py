@@ -1,4 +1,4 @@
-"""The jobs in a crontab's lines, wherever those are kept, as their daemon will read them."""
+"""Turns crontab lines into jobs, following the rules of the daemon that reads them."""
 
 import re
 from collections.abc import Iterable, Iterator
@@ -27,14 +27,17 @@ _PLAIN_JOB = re.compile(
 )
 _RANDOM_FIELD = re.compile(r"(?:\S++\s++){0,4}?[\d,]*+~[\d,/]*+\s")
 _USER = re.compile(r"[A-Za-z_][\w.:-]*+\$?")
-# These look like user names, and are what stands there when the user has been left out.
+# Common programs. One of these in the user column means that the user was left out.
 _PROGRAMS = re.compile(
     r"(?:ba)?sh|cd|curl|echo|env|find|flock|nice|php|python3?|run-parts|sleep|sudo|timeout|wget"
 )
 
 
 def jobs_in(lines: Iterable[tuple[int, str]], daemon: Daemon) -> Iterator[Job]:
-    """Every numbered line that is no comment or variable has to be a job."""
+    """Yield a job for each numbered crontab line, applying variables such as `CRON_TZ` above it.
+
+    A malformed line gives a job with an `error`, so that it is reported.
+    """
     zone = daemon.zone and Zone(None if PLACEHOLDER.search(daemon.zone) else daemon.zone)
     job = Job(0, None, daemon.dialect, zone or None)
     has_user = daemon.has_system_crontabs and bool(SYSTEM_PATH.search(daemon.path))
@@ -60,9 +63,11 @@ def jobs_in(lines: Iterable[tuple[int, str]], daemon: Daemon) -> Iterator[Job]:
                     job, line=number, is_line=True, error=ScheduleError("unreadable-line")
                 )
                 continue
-        error = _fault_in(command, has_user)
+        error = _command_error(command, has_user)
         program = command.split(None, 1)[-1] if has_user and command else command
-        is_line = not (plain or _is_plain(schedule, command) or (schedule and not daemon.dialect))
+        is_line = not (
+            plain or _splits_cleanly(schedule, command) or (schedule and not daemon.dialect)
+        )
         text = line if is_line else schedule
         # A system crontab may be pasted or kept under any name, so others may have users too.
         name = name_in_line(Line(schedule, 5, command), (has_user and not error) or None)
@@ -72,6 +77,7 @@ def jobs_in(lines: Iterable[tuple[int, str]], daemon: Daemon) -> Iterator[Job]:
 
 
 def is_job(line: str) -> bool:
+    """Return True if the line is a whole crontab job: five fields or an alias, and a command."""
     if not re.match(r"[\d*@]", line) or not looks_like_schedule(line):
         return False
     shape = split_line(line)
@@ -80,14 +86,15 @@ def is_job(line: str) -> bool:
 
 
 def is_mostly_jobs(lines: list[str]) -> bool:
+    """Return True if at least half of the lines, comments and variables aside, are crontab jobs."""
     entries = [
         line for line in map(str.strip, lines) if line and not re.match(r"#|[\w-]++ *=", line)
     ]
     return 0 < len(entries) <= 2 * sum(map(is_job, entries))
 
 
-def _is_plain(schedule: str, command: str) -> bool:
-    """Whether it is clear where the command starts, so that the schedule can be read alone."""
+def _splits_cleanly(schedule: str, command: str) -> bool:
+    """Return True if it is clear where a line's schedule ends and its command starts."""
     words = schedule.split()
     is_whole = all(map(is_field, words)) if len(words) == 5 else re.fullmatch("@[a-z]+", schedule)
     return bool(is_whole and re.match(r"[A-Za-z/.$~(\[_]", command))
@@ -104,7 +111,8 @@ def _with_variable(job: Job, daemon: Daemon, name: str, value: str) -> Job:
     return replace(job, zone=variable_zone(name, value, job.zone))
 
 
-def _fault_in(command: str, has_user: bool) -> ScheduleError | None:
+def _command_error(command: str, has_user: bool) -> ScheduleError | None:
+    """Return an error if a crontab line lacks its command, or the user name that it needs."""
     words = command.split(None, 2)
     if words and has_user and not PLACEHOLDER.match(words[0]):
         if not _USER.fullmatch(words[0]) or _PROGRAMS.fullmatch(words[0]):

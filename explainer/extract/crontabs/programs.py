@@ -1,4 +1,4 @@
-"""The name of the program that a crontab line runs. Its arguments may be secret and never show."""
+"""Names a crontab job after the program it runs, without its arguments, which may be secret."""
 
 import re
 import shlex
@@ -42,9 +42,9 @@ _WRAPPERS = {
 
 
 def name_in_line(line: Line, has_user: bool | None = None) -> str | None:
-    """Return the base name of the program in a crontab line: `tidy.py` for `nice python3 tidy.py`.
+    """Return the name of the program in a crontab line: `tidy.py` for `nice python3 tidy.py`.
 
-    `has_user` tells whether a user stands before the command, and is None if that is not known.
+    `has_user` says whether a user name comes before the command, and is None if that is not known.
     """
     fields = line.schedule.split()
     is_whole = len(fields) >= CRONTAB_FIELDS and all(map(is_field, fields))
@@ -60,7 +60,10 @@ def name_in_line(line: Line, has_user: bool | None = None) -> str | None:
 
 
 def _is_user(first: str, second: str) -> bool:
-    """Whether the first word is plainly a user: in `backup /srv/keys` it is the program."""
+    """Return True if the first word after a schedule is clearly a user name, not a program.
+
+    It is a user in `root backup` and `deploy /srv/run.sh`, but not in `backup /srv/keys`.
+    """
     if "/" not in first and _USUAL_USER.fullmatch(first):
         return True
     is_program = any(each.fullmatch(first) for each in (_PREPARING, _FILE_TOOLS, _INTERPRETER))
@@ -71,10 +74,10 @@ def _is_user(first: str, second: str) -> bool:
 
 
 def name_in_command(command: str, depth: int = 0) -> str | None:
-    """Name the first of a shell line's commands that does more than prepare the next."""
+    """Return the name of the main program in a shell command: `tidy` for `cd /srv && ./tidy -v`."""
     # Splitting is slow, and the arguments matter only if the first word leads to another command.
     start = re.match(r"(?:[\w.-]*+/)*+([\w.-]++)(?!\S)", command)
-    words = [start[0]] if start and not _leads_on(start[1]) else _shell_words(command)
+    words = [start[0]] if start and not _may_precede_program(start[1]) else _shell_words(command)
     first = None
     for is_operator, group in groupby(words, lambda word: bool(re.fullmatch(r"[;&|()]+", word))):
         simple = [] if is_operator else list(group)
@@ -82,7 +85,7 @@ def name_in_command(command: str, depth: int = 0) -> str | None:
             del simple[0]
         if not simple:
             continue
-        name = _name_in_words(simple, depth)
+        name = _simple_command_name(simple, depth)
         is_guard = _PREPARING.fullmatch(name or simple[0]) or simple[:2] == ["command", "-v"]
         if not is_guard and not (name == "perl" and "sleep" in simple[-1]):
             return name
@@ -90,12 +93,12 @@ def name_in_command(command: str, depth: int = 0) -> str | None:
     return first
 
 
-def _leads_on(program: str) -> bool:
+def _may_precede_program(program: str) -> bool:
     return program in _WRAPPERS or any(p.fullmatch(program) for p in (_PREPARING, _INTERPRETER))
 
 
 def _shell_words(command: str) -> list[str]:
-    """Split a command as a shell would, as far as its quotes are in order."""
+    """Split a command into words as a shell would, stopping at an unclosed quote."""
     lexer = shlex.shlex(_SUBSTITUTION.sub("$x", command), posix=True, punctuation_chars=";&|()")
     lexer.whitespace_split = True
     words: list[str] = []
@@ -110,8 +113,8 @@ def _shell_words(command: str) -> list[str]:
     return re.sub(r"\0\d?>\0&\0\d", "", "\0".join(words)).split("\0")
 
 
-def _name_in_words(words: list[str], depth: int) -> str | None:
-    """Name the program of one simple command, looking past wrappers and interpreters."""
+def _simple_command_name(words: list[str], depth: int) -> str | None:
+    """Name the program that one command runs, looking past wrappers like `nice` and `python`."""
     found = _PROGRAM.fullmatch(words[0])
     name, rest = found[1] if found else None, words[1:]
     if name == words[0] and (_PROSE.fullmatch(name) or name.isdigit()):
@@ -126,15 +129,15 @@ def _name_in_words(words: list[str], depth: int) -> str | None:
             elif operands and not rest[0].startswith("-"):
                 rest, operands = rest[1:], operands - 1
             else:
-                return _name_in_words(rest, depth + 1) or name
+                return _simple_command_name(rest, depth + 1) or name
         return (name_in_command(rest[1], depth + 1) if rest[1:] else None) or name
     if name and _INTERPRETER.fullmatch(name):
-        return _name_of_script(name, rest, depth) or name
+        return _script_name(name, rest, depth) or name
     return name
 
 
-def _name_of_script(interpreter: str, arguments: list[str], depth: int) -> str | None:
-    """Name the script or module that an interpreter runs, or the command of `sh -c`."""
+def _script_name(interpreter: str, arguments: list[str], depth: int) -> str | None:
+    """Name the script or module that an interpreter runs, or the program run by `sh -c`."""
     is_shell = interpreter.endswith("sh")
     for at, word in enumerate(arguments):
         if is_shell and re.fullmatch(r"-[lex]*c", word) and arguments[at + 1 :]:

@@ -24,25 +24,29 @@ _INSTALLS = re.compile(r"\bcrontab\b|>>? *+\S{0,200}cron")
 
 
 def jobs_written_by(script: str, first_line: int, daemon: Daemon) -> Iterator[Job]:
+    """Yield the jobs that a shell script writes to a crontab, as in `echo "..." | crontab -`.
+
+    `first_line` is the line of the file on which the script starts.
+    """
     values: dict[str, str] = {}
     for name, _, value in _ASSIGNED.findall(script):
-        values[name] = _expanded(value, values)
+        values[name] = _expand_variables(value, values)
     line, counted = first_line, 0
     for command in _COMMAND.finditer(script):
         path = CRON_PATH.search(command["command"])
         if not (path or _INSTALLS.search(command["command"])):
             continue
         line, counted = line + script.count("\n", counted, command.start()), command.start()
-        lines = [(line + n, _expanded(text, values)) for n, text in _written(command)]
-        # Beside its jobs a script prints messages, and only what can be a job is taken for one.
+        lines = [(line + n, _expand_variables(text, values)) for n, text in _printed_lines(command)]
+        # A script also prints messages, so keep only the lines that could be jobs.
         wanted = r"(?:CRON_)?TZ=\S*$|\$\{?\w*(?i:cron|sched)\w*+\}? +\S|(?:[\d*$]\S*+ +){4}"
         lines = [(n, text) for n, text in lines if is_job(text) or re.match(wanted, text)]
         is_piped = "| crontab" in command["command"]
         yield from jobs_in(lines, daemon.for_path(path[0] if path and not is_piped else ""))
 
 
-def _written(command: re.Match[str]) -> Iterator[tuple[int, str]]:
-    """Each line that is written, and how many lines into the command it stands."""
+def _printed_lines(command: re.Match[str]) -> Iterator[tuple[int, str]]:
+    """Yield each line that a shell command prints, with its line offset within the command."""
     text = command["command"]
     for printed in _PRINTED.finditer(text, 0, 20_000):
         for string in _STRING.finditer(text, *printed.span(1)):
@@ -59,7 +63,7 @@ def _written(command: re.Match[str]) -> Iterator[tuple[int, str]]:
         yield from enumerate(command["body"].split("\n"), text.count("\n") + 1)
 
 
-def _expanded(text: str, values: dict[str, str]) -> str:
+def _expand_variables(text: str, values: dict[str, str]) -> str:
     def value(found: re.Match[str]) -> str:
         name = found[1] or found[3]
         return values[name] if name in values else (found[2] or found[0]).strip("'\"")

@@ -1,1 +1,1 @@
-"""Cron-shaped values that no product has claimed, in any text. Their scheduler is only a guess."""
+"""Guesses at values that look like cron expressions but belong to no known product."""

@@ -1,4 +1,4 @@
-"""What the code around a cron-shaped value tells: whether it is a job, its zone and its name."""
+"""Uses the code around a cron-like value to tell whether it is a job, and its zone and name."""
 
 import re
 from collections.abc import Iterator
@@ -44,7 +44,7 @@ _SETS_ZONE = re.compile(r"(?i)zone|tz|location")
 
 
 def is_only_mentioned(source: Source, node: Node, start: int, end: int) -> bool:
-    """Whether the value is compared with, printed, or one of a list of choices."""
+    """Return True if a cron-like value in code is only compared, printed or offered as a choice."""
     before = source.text[max(start - _LINE, 0) : start].rpartition("\n")[2]
     after = source.text[end : end + _LINE].partition("\n")[0]
     if source.language is not OTHER and source.masked[start - 1] not in '"\0':
@@ -61,7 +61,10 @@ def is_only_mentioned(source: Source, node: Node, start: int, end: int) -> bool:
 
 
 def may_feed_product(source: Source, at: int, taken: set[int]) -> bool:
-    """Whether the value is in a variable or a call for which a product has already listed a job."""
+    """Return True if the value at offset `at` may belong to a job that was already found.
+
+    That is so if it is assigned to a variable, or is in a call that spans one of the `taken` lines.
+    """
     opening = source.opening_around(at)
     if opening >= 0 and source.masked[opening] == "(":
         first, last = map(source.file.line_at, (opening, source.close_of(opening)))
@@ -70,7 +73,7 @@ def may_feed_product(source: Source, at: int, taken: set[int]) -> bool:
 
 
 def with_code_facts(job: Job, source: Source, at: int) -> Job:
-    """Add the zone that the same call is given, and the name that the code gives the job."""
+    """Return the job with the time zone passed to the same call, and a name taken from the code."""
     beside = entries_around(Code(source, at, at))
     zone = next((zone_of(beside[key]) for key in beside if _ZONE_KEY.fullmatch(key)), None)
     if not (zone and zone.name) and (arguments := _arguments_around(source, at)):
@@ -85,7 +88,7 @@ def with_code_facts(job: Job, source: Source, at: int) -> Job:
 
 
 def _arguments_around(source: Source, at: int) -> str:
-    """Return the call's arguments and the rest of its line, up to the body of a callback."""
+    """Return the text of the call around offset `at` and any chained calls, without callbacks."""
     opening = source.opening_around(at)
     if opening < 0 or source.masked[opening] != "(" or at - opening > _LINE:
         return ""
@@ -100,19 +103,19 @@ def _only_zone(text: str) -> Zone | None:
 
 
 def zone_above(source: Source, line: int) -> Zone | None:
-    """Return the one zone that the code sets shortly before its first schedule."""
+    """Return the time zone set in the 30 lines above `line`, if exactly one is set there."""
     lines = source.file.lines[max(line - 30, 0) : line - 1]
     settings = (each[:_LINE] for each in lines if _SETS_ZONE.search(each, 0, _LINE))
     return _only_zone("\n".join(e for e in settings if not re.search("(?i)view|display", e)))
 
 
 def crontab_lines(lines: list[tuple[int, str]]) -> Iterator[Job]:
-    """Yield the jobs among numbered lines that are written as in a crontab."""
+    """Yield a guessed job for each numbered line that is shaped like a crontab line."""
     entries = [
         (number, TAG.sub(lambda tag: tag[0] * tag[0].startswith(("{{", "<%=")), text))
         for number, line in lines
         if ("*" in line or "@" in line or "TZ=" in line)
-        and (_is_job(text := line.strip()[:1000]) or text.startswith("CRON_TZ="))
+        and (_is_real_job(text := line.strip()[:1000]) or text.startswith("CRON_TZ="))
     ]
     for job in jobs_in(entries, Daemon(None)):
         # Without its command, the line no longer counts as naming cron as its scheduler.
@@ -121,7 +124,7 @@ def crontab_lines(lines: list[tuple[int, str]]) -> Iterator[Job]:
         yield Job(job.line, schedule, zone=job.zone, name=job.name, likely_dialect=CRONTAB)
 
 
-def _is_job(line: str) -> bool:
-    """A row of stars before some words is a banner or a diagram, and `/path/to` an example."""
+def _is_real_job(line: str) -> bool:
+    """Return True for a crontab line, but not for a banner of stars or a `/path/to` example."""
     has_substance = "/" in line or not re.match(r"[*\s]++[a-z]|@", line)
     return bool(CRONTAB_LINE.match(line)) and has_substance and "/path/to" not in line

@@ -1,4 +1,4 @@
-"""Which text the fallback searches: no tests, docs, comments, vendored or minified code."""
+"""Decides what the fallback searches: not tests, docs, comments, vendored or minified code."""
 
 import re
 from functools import lru_cache
@@ -59,7 +59,7 @@ CRONTAB_LINE = re.compile(
 
 
 def is_searched(path: str) -> bool:
-    """Whether a file may be a program or its settings, by its path within the project."""
+    """Return True if a path in the project may be code or settings, not a test, doc or asset."""
     folder, _, name = path.rpartition("/")
     return not (
         name.rpartition(".")[2].lower() in _LEFT_OUT_ENDINGS
@@ -74,14 +74,14 @@ def _is_left_out(folder: str) -> bool:
 
 
 def is_code(file: File) -> bool:
-    """Whether the text is a program or in an unknown format, so that no parser of ours fits."""
+    """Return True if the file is source code or of unknown format, rather than a settings file."""
     if file.path:
         return not _SETTINGS_NAME.search(file.name)
     return file.is_fragment or not source_of(file).is_fragment
 
 
 def live_code(file: File) -> Source | None:
-    """Return the code with its comments and documentation blanked, or None for a test."""
+    """Return a file's code with its comments and docs blanked out, or None if it is a test."""
     if file.path and (is_test(file) or _TEST_CODE.search(file.text)):
         return None
     source = source_of(file)
@@ -96,7 +96,7 @@ def live_code(file: File) -> Source | None:
 
 
 def _without_prose(token: re.Match[str]) -> str:
-    """Blank a comment or a string of several lines, unless that string is a crontab."""
+    """Replace a matched comment or multi-line string with spaces, unless it holds a crontab."""
     if token["comment"]:
         return _blank(token[0])
     if _STRUCT_TAG.fullmatch(token[0]):

@@ -1,4 +1,4 @@
-"""Finds the values that are a whole schedule, in the tree of a settings file or of any text."""
+"""Finds values that look like complete schedules in settings files, code and pasted snippets."""
 
 import re
 from collections.abc import Iterator
@@ -38,7 +38,7 @@ from explainer.extract.source.source import Source
 from explainer.extract.zones import iana_name, zone_after_fields
 from explainer.syntax import Dialect
 
-# Each starts with a fixed character, which makes the search many times faster.
+# Signs of a cron expression. Each starts with a fixed character, which makes searching fast.
 _SIGNS = [
     re.compile(pattern)
     for pattern in (
@@ -50,7 +50,7 @@ _SIGNS = [
         r"\((?<=at\()\d{4}-",
     )
 ]
-# Where a value starts, four fields that are not a product of numbers, or a keyword.
+# Matches the start of a value with four fields (but not `24 * 60 * 60`), `@daily` or `cron(`.
 _VALUE_IN_CODE = re.compile(
     r"""(?:^|cron|schedule|["'`>=:\[]|TZ=\S++)[ \t]*+(?:(?![1-9]\d*+ \* \d++ \* \d)"""
     r"(?:(?:[\d*?H][\w*?,/#()-]*+|[A-Z,#\d-]++"
@@ -65,15 +65,15 @@ _TOPIC = re.compile(
 _DOCUMENTATION = re.compile(
     r"(?i)(?:x-)?examples?|enum|allowedvalues|openapiv3schema|translations?"
 )
-_SPOKEN_OF = re.compile(
+_DESCRIPTIVE_KEY = re.compile(
     r"(?i)example|sample|placeholder|hint|help|label$|desc(?:ription)?$|title|tooltip|message"
     r"|comment|regex|invalid|expected"
 )
 _LOOK_ALIKE = re.compile(r"(?i)mask|glob|format|banner|dummy|mock|fake")
-# In code, a value of this shape is a schedule wherever in the file the topic comes up.
+# In code, a value with a digit and two stars counts if the file mentions scheduling anywhere.
 _UNMISTAKABLE = re.compile(r"(?=.*\d)(?=.*[*?].* [*?])")
 _PRODUCT_OF_NUMBERS = re.compile(r"(?!0 )\d++(?: [*/-] \d++)++(?: \*)?")  # `24 * 60 * 60`
-_NEAR = 3  # lines above a value of any other shape
+_NEAR = 3  # for other values, scheduling must be mentioned within this many lines above
 _NAME_KEYS = ("name", "jobname", "id", "taskname", "task", "class", "jobclass")
 _ON_SWITCHES = ("enabled", "enable", "active")
 _SECRET = re.compile(r"(?:secret|password|token|apikey)$")
@@ -87,36 +87,40 @@ _ANY_ZONE_KEY = re.compile(
 
 
 def may_hold_schedule(file: File) -> bool:
-    """A quick test for something cron-shaped, in a file that the fallback searches."""
+    """Return True if the fallback searches this file, and a quick scan finds cron-like text."""
     return scope.is_searched(file.own_path) and any(sign.search(file.text) for sign in _SIGNS)
 
 
 def may_hold_settings(file: File) -> bool:
-    """Whether the file is one of settings that may be schedules, so that it has to parse."""
+    """Return True for a settings file that seems to hold schedules, whose syntax errors matter."""
     return not scope.is_code(file) and may_hold_schedule(file) and bool(_TOPIC.search(file.text))
 
 
 def read(file: File) -> list[Job]:
-    """Find each value that is a whole schedule and stands near a word about scheduling."""
+    """Return a guessed job for each cron-like value that is near a word such as "schedule"."""
     if not may_hold_schedule(file):
         return []
     if scope.is_code(file):
-        source = scope.live_code(file) if _has_value(file, file.taken) else None
-        return _read_code(file, source) if source and _has_value(source.file, file.taken) else []
+        source = scope.live_code(file) if _has_unclaimed_value(file, file.taken) else None
+        return (
+            _read_code(file, source)
+            if source and _has_unclaimed_value(source.file, file.taken)
+            else []
+        )
     if any(map(_is_schema, documents(file))):
         return []
-    # What is left over may well be meant for the resource that has this zone.
+    # The file sets an AWS schedule's zone, which may apply to these values, so theirs is unknown.
     has_zone = file.has("ScheduleExpressionTimezone", "schedule_expression_timezone")
     return [
         replace(job, zone=Zone(None)) if has_zone and not job.zone else job
         for key, node in _candidates(file, documents(file))
         if (_is_under_topic(key, node) or _is_near_topic(key, node, file))
-        and (job := _whole_schedule(key, node, file))
+        and (job := _job_if_schedule(key, node, file))
     ]
 
 
-def _has_value(file: File, taken: set[int]) -> bool:
-    """Whether a line that no product has taken may have a schedule. Parsing code is slow."""
+def _has_unclaimed_value(file: File, taken: set[int]) -> bool:
+    """Return True if a line whose number is not in `taken` seems to hold a schedule."""
     text = file.text
     if taken:
         text = "\n".join(line for number, line in enumerate(file.lines, 1) if number not in taken)
@@ -127,7 +131,7 @@ def _has_value(file: File, taken: set[int]) -> bool:
 
 
 def _read_code(file: File, source: Source) -> list[Job]:
-    """Read a program, or text of an unknown format, with the tolerant parser."""
+    """Return guessed jobs for the cron-like values and crontab lines in code or unknown text."""
     text, jobs = source.file, {}
     has_topic = bool(_TOPIC.search(file.text) or _TOPIC.search(file.own_path))
     for key, node in _candidates(file, fragment_trees(text)) if has_topic else ():
@@ -135,7 +139,7 @@ def _read_code(file: File, source: Source) -> list[Job]:
         is_loose = not (file.path or node.key or node.parent)  # a paste's bare line is no guess
         if not span or is_loose or _LOOK_ALIKE.search(key) or _is_overridden(node, file):
             continue
-        job = _whole_schedule(key, node, text)
+        job = _job_if_schedule(key, node, text)
         if not job or code.is_only_mentioned(source, node, *span):
             continue
         if file.taken and code.may_feed_product(source, span[0], file.taken):
@@ -153,52 +157,52 @@ def _read_code(file: File, source: Source) -> list[Job]:
         1 for line in text.lines if re.match(r"[^\s{<A-Z]", line)
     ):
         jobs |= {(job.line, job.text): job for job in lines}
-    found = list(jobs.values())
-    if found and not (file.taken or lines or any(job.zone for job in found)):
-        zone = code.zone_above(source, found[0].line)
-        found = [replace(job, zone=zone) for job in found]
-    return list(map(_with_valid_zone, found))
+    guesses = list(jobs.values())
+    if guesses and not (file.taken or lines or any(job.zone for job in guesses)):
+        zone = code.zone_above(source, guesses[0].line)
+        guesses = [replace(job, zone=zone) for job in guesses]
+    return list(map(_with_valid_zone, guesses))
 
 
 def _candidates(file: File, trees: list[Node]) -> Iterator[tuple[str, Node]]:
-    """Yield the values that may be a schedule, with their keys, but none in documentation."""
+    """Yield the key and node of each value that may be a schedule, skipping examples and docs."""
     for node in (node for tree in trees for node in tree.descendants()):
         is_open = node.place or node.line not in file.taken
         if is_open and _MAY_BE_SCHEDULE.search(node.text or "", 0, 300):
-            key, node = _setting(node)
+            key, node = _key_and_value(node)
             is_documentation = any(map(_DOCUMENTATION.fullmatch, _keys_above(key, node)))
             is_documentation |= bool(node.key == "default" and node.outer["displayName"])  # a form
-            if not (is_documentation or _SPOKEN_OF.search(key)):
+            if not (is_documentation or _DESCRIPTIVE_KEY.search(key)):
                 yield key, node
 
 
 def _is_overridden(node: Node, file: File) -> bool:
-    """Whether the value is `${name:default}`, and the application's settings give that name."""
+    """Return True if the value is `${name:default}` and the app's settings files define `name`."""
     placeholder = re.match(r"\\?\$\{([\w.-]++):", node.text or "")
     return bool(placeholder and _TOPIC.search(placeholder[1]) and setting(file, placeholder[1]))
 
 
 def read_leniently(paste: File) -> list[Job]:
-    """Find the values that look like a schedule under any key, since a person pasted one.
+    """Return a job for each value in a paste that looks like a schedule, whatever its key.
 
-    Failing that, take the first value that stands in a schedule's place, such as a variable, so
-    that its error can be shown.
+    If there is none, take the first value under a key such as `cron`, even a variable, so that its
+    error can be shown.
     """
-    found, attempts = [], []
-    for key, node in map(_setting, scalars(paste)):
+    jobs, attempts = [], []
+    for key, node in map(_key_and_value, scalars(paste)):
         text, plain = known_text(node), plain_name(key)
         if _SECRET.search(plain):
             continue
         if text and looks_like_schedule(text):
             is_crontab_line = bool(split_line(text).command)
-            found.append(replace(_job(key, node, paste), is_bare=is_crontab_line))
+            jobs.append(replace(_job(key, node, paste), is_bare=is_crontab_line))
         elif SCHEDULE_KEY.search(plain) and (text is None or re.match(r"[\d*@]", text)):
             attempts.append(_job(key, node, paste))
-    return found or attempts[:1]
+    return jobs or attempts[:1]
 
 
 def only_zone(paste: File) -> Zone | None:
-    """Return the zone of a fragment that names exactly one, wherever it stands."""
+    """Return the time zone that a pasted snippet sets under any key, if it sets exactly one."""
     zones = [
         text
         for node in scalars(paste)
@@ -212,8 +216,8 @@ def _is_schema(top: Node) -> bool:
     return bool(top["openapi"] or top["swagger"] or "json-schema.org" in top["$schema"].word)
 
 
-def _setting(node: Node) -> tuple[str, Node]:
-    """Return a value's real key, also for `KEY=value` and for `{name: KEY, value: ...}`."""
+def _key_and_value(node: Node) -> tuple[str, Node]:
+    """Return a value's key and node, unpacking `KEY=value` and `{name: KEY, value: ...}`."""
     if assignment := re.match(r"([\w.-]++)=(?<!TZ=)(.*)", node.text or ""):
         return assignment[1], replace(node, value=assignment[2].strip("\"'"))
     if node.key.lower() in ("value", "default", ""):
@@ -235,15 +239,18 @@ def _is_under_topic(key: str, node: Node) -> bool:
 
 
 def _is_near_topic(key: str, node: Node, file: File) -> bool:
-    """Whether the topic comes up just above the value. Beside a product's job it always does."""
+    """Return True if a word such as "cron" or "schedule" is on the value's line or just above.
+
+    This is no evidence in a file where a product has found jobs, so the result is then False.
+    """
     if file.taken or node.place or _LOOK_ALIKE.search(key):
         return False
     lines = file.lines[max(node.line - 1 - _NEAR, 0) : node.line]
     return any(_TOPIC.search(line, 0, 300) for line in lines)
 
 
-def _whole_schedule(key: str, node: Node, file: File) -> Job | None:
-    """Return the job for a value that is a schedule and nothing else, but for its zone."""
+def _job_if_schedule(key: str, node: Node, file: File) -> Job | None:
+    """Return a job if the value is a schedule (a zone is allowed) or a crontab line."""
     written = (node.text or "").strip()
     if file.path and "\n" not in written and scope.CRONTAB_LINE.match(written):
         line = next(code.crontab_lines([(node.line, written)]), None)
@@ -259,7 +266,7 @@ def _whole_schedule(key: str, node: Node, file: File) -> Job | None:
         return None
     if not (is_fields or is_keyword) or not looks_like_schedule(bare):
         return None
-    # Other platforms borrow `cron(...)` for five fields. In a paste it is likelier a mistake.
+    # Platforms other than AWS put five fields in `cron(...)`. In a paste that is likely a typo.
     if file.path and len(words) != len(WRAPPING.fields):
         text = re.sub(r"^cron\((.*)\)$", r"\1", text)
     return _with_valid_zone(with_zone_prefix(replace(_job(key, node, file), text=text)))
@@ -282,14 +289,16 @@ def _job(key: str, node: Node, file: File) -> Job:
     reason = reason or find_off_switch(owner.outer, *_ON_SWITCHES)
     is_off = bool(reason and (owner.parent or not is_flat(file)))
     zone = _zone_beside(owner, key)
-    job = schedule_at(node, None, zone, disabled=is_off, off_reason=reason, name=_name(key, node))
+    job = schedule_at(
+        node, None, zone, disabled=is_off, off_reason=reason, name=_guess_job_name(key, node)
+    )
     if WRAPPED.match(job.text or ""):
         return with_aws_settings(replace(job, silenced=("rate-unit",) if file.path else ()), owner)
     return replace(job, likely_dialect=_likely_dialect(f"{owner.key}>{key}", zone.key))
 
 
-def _name(key: str, node: Node) -> str | None:
-    """Return the name that stands beside the value or above it, or else the nearest telling key."""
+def _guess_job_name(key: str, node: Node) -> str | None:
+    """Name a job after a `name` or `id` setting near its schedule, or else a descriptive key."""
     given = known_text(node.outer.loosely(*_NAME_KEYS))
     if given and given != key:  # in `{name: CRON, value: ...}` the name is only the key
         return given
@@ -305,7 +314,7 @@ def _name(key: str, node: Node) -> str | None:
 
 
 def _likely_dialect(keys: str, zone_key: str) -> Dialect | None:
-    """Return the scheduler whose users write these keys. The longest match wins."""
+    """Guess the dialect from the names of a schedule's keys, by each dialect's `usual_keys`."""
     written = f"{keys} {zone_key}".lower()
     likely, longest = None, 0
     for dialect in DETECTED.values():
@@ -316,7 +325,10 @@ def _likely_dialect(keys: str, zone_key: str) -> Dialect | None:
 
 
 def _zone_beside(owner: Node, key: str) -> Node:
-    """Find the zone in the same mapping or the one above, or under the same prefix as `key`."""
+    """Find the time zone setting that goes with the schedule under `key` in the mapping `owner`.
+
+    It may be in that mapping or its parent, or share the key's prefix: `TIDY_TZ` for `TIDY_CRON`.
+    """
     # For `shop.tidy.cron` these are `shop.tidy.` and `shop.`, and for `TIDY_CRON`, `TIDY_`.
     prefixes = [plain_name(key[: mark.end()]) for mark in re.finditer("[._]", key[:120])][::-1]
     beside = owner.loosely(*(prefix + name for prefix in (*prefixes, "") for name in _ZONE_KEYS))

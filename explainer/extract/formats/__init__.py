@@ -1,4 +1,4 @@
-"""Configuration files as trees, whatever their format, with their templates filled in."""
+"""Parses configuration files of any format into trees of `Node`, filling in their templates."""
 
 import re
 from collections.abc import Iterator
@@ -30,33 +30,44 @@ TAG = re.compile(r"(?<!\$)\{(?:\{.*?(?:\}\}|\Z)|[%#].*?(?:[%#]\}|\Z))|<%.*?(?:%>
 
 
 def documents(file: File, *marks: str) -> list[Node]:
-    """The file's trees; none if it has a `syntax_error`, or lacks all of the `marks`."""
+    """Parse a configuration file, and return the root node of each document in it.
+
+    The list is empty if the file has a syntax error, or if `marks` are given and its text contains
+    none of them.
+    """
     trees = file.parsed(_trees_or_error) if not marks or file.has(*marks) else []
     return trees if isinstance(trees, list) else []
 
 
 def mappings(file: File, *marks: str) -> list[Node]:
+    """List every mapping in a configuration file, or none if its text lacks all given `marks`."""
     return file.parsed(_mappings) if not marks or file.has(*marks) else []
 
 
 def scalars(file: File) -> Iterator[Node]:
-    """Yield every value that is text, in the file's order."""
+    """Yield every scalar value in a configuration file, in the file's order."""
     return (node for top in documents(file) for node in top.descendants() if node.text is not None)
 
 
 def commands(file: File, pattern: str) -> Iterator[Node]:
-    """Yield the options of each shell command whose words before the first option match."""
+    """Yield the options, as a mapping, of each shell command whose start matches `pattern`.
+
+    For `kubectl create cronjob a --schedule=@daily`, the start is `kubectl create cronjob a`.
+    """
     blocks = mappings(file, " -") if is_flat(file) else []
     return (each for each in blocks if re.search(pattern, each.key))
 
 
 def is_flat(file: File) -> bool:
-    """Whether the file is read by the tolerant parser, as it has no strict one or failed it."""
+    """Return True if the file is a snippet, or of a format with no strict parser, such as INI."""
     return file.is_fragment or bool(_FLAT_NAME.search(file.name))
 
 
 def is_whole_document(paste: File) -> bool:
-    """Whether a strict parser takes the text, other than YAML taking code or prose as a value."""
+    """Return True if a paste parses as a real configuration file, such as YAML or JSON.
+
+    Code or prose that merely happens to be valid YAML does not count.
+    """
     tops = documents(paste)
     keys = (key for top in tops for key, _ in top.pairs())
     has_odd_key = any(re.search(r"""[=("']| -""", key) for key in keys)
@@ -64,7 +75,10 @@ def is_whole_document(paste: File) -> bool:
 
 
 def syntax_error(file: File) -> ScheduleError | None:
-    """The parse error, if any. It has a `line` unless our rendering of a template may be why."""
+    """Return the error from parsing a configuration file, or None if it parses.
+
+    For a template the error has no `line`, since our own rendering may be at fault.
+    """
     trees = file.parsed(_trees_or_error)
     return None if isinstance(trees, list) else trees
 
@@ -108,15 +122,18 @@ def _trees(file: File) -> list[Node]:
     except ScheduleError:
         if not TAG.search(text):
             raise
-    return parse(TAG.sub(lambda tag: _stand_in(file, tag), text))
+    return parse(TAG.sub(lambda tag: _tag_replacement(file, tag), text))
 
 
 def _with_equals(file: File) -> File:
     return File(file.path, re.sub(r"(?m)^(ENV ++\w++) (?!=)", r"\1=", file.text))
 
 
-def _stand_in(file: File, tag: re.Match[str]) -> str:
-    """Replace a tag of Jinja or ERB with `${name:default}`, a mark of the unknown, or nothing."""
+def _tag_replacement(file: File, tag: re.Match[str]) -> str:
+    """Return the text to put in place of a Jinja or ERB tag, so that the file can be parsed.
+
+    That is `${name:default}`, `${name}` or UNKNOWN for a value, and nothing for a statement.
+    """
     before = file.text[max(tag.start() - 100, 0) : tag.start()].rpartition("\n")[2]
     value = ""
     if tag[0].startswith(("{{", "<%=")) and (

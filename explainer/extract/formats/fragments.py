@@ -1,4 +1,4 @@
-"""A tree for text that no strict parser takes: a fragment, a shell script, a properties file.
+"""Parses text that strict parsers reject: a snippet, a shell script or a properties file.
 
 YAML, JSON, XML, INI, shell and most code share enough to be read by one tolerant parser: keys,
 strings, comments, brackets and indentation. What is not a plain mapping gets a key like this:
@@ -61,7 +61,7 @@ _DEEPEST_STRING = 3
 
 
 class _Block(Struct, eq=False):
-    """A mapping, list, call, element or command while it is being read, or a value in one."""
+    """A mapping, list, call, XML element, command or value, as the tolerant parser builds it."""
 
     key: str  # empty for an argument or a list's item
     at: int
@@ -84,7 +84,7 @@ def fragment_trees(file: File) -> list[Node]:
 
 
 def _fill(node: Node, block: _Block, file: File) -> Node:
-    """Give `node` the value of `block`. In a mapping, items without a key are listed under ""."""
+    """Convert a parsed block into `node`. A mapping's items without a key go under the key ""."""
     children = block.children
     is_list = block.is_list or any(child.indent is not None for child in children if not child.key)
     if len(children) == 1 and not (children[0].key or is_list):
@@ -139,7 +139,7 @@ class _FragmentParser:
             elif kind == "flag":
                 if self.block.indent != inf:  # a command's block ends with its line
                     self._enter(self._phrase(token.start()), token.start(), inf)
-                at = self._value_of(token["flag"], at, end)
+                at = self._read_unquoted_value(token["flag"], at, end)
             elif kind == "wrapped":
                 self._add(token[0], token.start())
             elif kind != "skip":
@@ -216,7 +216,7 @@ class _FragmentParser:
 
     def _key_or_call(self, token: re.Match[str], end: int) -> int:
         if token[0][-1] != "(":
-            return self._value_of(token["word"], token.end(), end)
+            return self._read_unquoted_value(token["word"], token.end(), end)
         is_method = self.text[max(token.start() - 1, 0)] in ".>"
         self._open(f"{'.' * is_method}{token['word']}(", token.end())
         return token.end()
@@ -229,8 +229,8 @@ class _FragmentParser:
             return token.end()
         return token.end() - len(content)
 
-    def _value_of(self, key: str, at: int, end: int) -> int:
-        """Read a value that has no quotes. Any other is left for the tokens that follow."""
+    def _read_unquoted_value(self, key: str, at: int, end: int) -> int:
+        """Read the value after `key` if it has no quotes or brackets; return where to go on."""
         text = self.text
         self.key, self.is_direct = key, True
         at = _end_of(_VALUE_START, text, at, end)
@@ -262,7 +262,7 @@ class _FragmentParser:
         start, stop = token.start(group) + quote, token.end(group) - quote
         value, after = self.text[start:stop], (token["after_string"] or "").strip()
         if after not in ("", "+") and not self.key and _KEY.fullmatch(value):
-            return self._value_of(value, token.end(), end)
+            return self._read_unquoted_value(value, token.end(), end)
         if self.reads_strings and depth < _DEEPEST_STRING and self._may_hold_settings(value):
             self._read_within(start, stop, depth)
             return token.end()

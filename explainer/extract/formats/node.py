@@ -8,18 +8,18 @@ from explainer.errors import ScheduleError
 from explainer.extract.file import File
 from explainer.extract.job import Remark
 
-# What a template or an expression leaves where its value cannot be told.
+# Stands in for a value that a template or an expression computes, and that we cannot work out.
 UNKNOWN = "$unknown"
 MAX_DEPTH = 200
 
 
 def plain_name(key: str) -> str:
-    """Return one spelling for `time_zone`, `timeZone`, `time-zone` and Ruby's `:time_zone`."""
+    """Normalise a key, so that `time_zone`, `timeZone`, `time-zone` and `:time_zone` are equal."""
     return key[-120:].lower().replace("_", "").replace("-", "").lstrip(":")
 
 
 class Place(Struct, frozen=True):
-    """Where a line of a rendered template came from, and what it rests on."""
+    """The source file and line of a value in a rendered template, and what was assumed for it."""
 
     file: File
     line: int
@@ -32,16 +32,20 @@ class Place(Struct, frozen=True):
 
 
 class Node(Struct, eq=False):
-    """Every scalar is text. A key that is absent gives a node that is false, on line 0."""
+    """A mapping, list or scalar in a parsed configuration file.
+
+    Scalars are always strings. Looking up a missing key gives `ABSENT`, a falsy node, so that
+    `node["a"]["b"]` never raises.
+    """
 
     value: "str | list[Node] | dict[str, Node] | None" = None
     line: int = 0
     place: Place | None = None
-    key: str = ""  # for a list's item, the list's
+    key: str = ""  # for an item of a list, this is the key of the list
     parent: "Node | None" = None  # the nearest mapping around it
     keeps_lines: bool = False  # the lines of its text are lines of the file, as after `|`
     is_plain: bool = False  # YAML without quotes, so it may be a number or a boolean
-    assumed: tuple[Remark, ...] = ()  # the defaults and conditions that its value rests on
+    assumed: tuple[Remark, ...] = ()  # the defaults and conditions assumed to get its value
     needs: str | None = None  # the variable that an unknown value depends on
     _loose: "dict[str, Node] | None" = None  # an index for `loosely`, made on first use
 
@@ -52,7 +56,7 @@ class Node(Struct, eq=False):
         return self.value.get(key, ABSENT) if isinstance(self.value, dict) else ABSENT
 
     def loosely(self, *names: str) -> "Node":
-        """The value of a key in any spelling: `timezone` finds `timeZone` and `:time_zone`."""
+        """Look up the first of `names` in any spelling: `timezone` also finds `timeZone`."""
         if self._loose is None:
             self._loose = {plain_name(key): node for key, node in self.pairs()}
         for name in names:
@@ -78,7 +82,7 @@ class Node(Struct, eq=False):
 
     @property
     def items(self) -> "list[Node]":
-        """A list's items. Any other value is a list of one."""
+        """Return the items of a list, treating any other value as a list of one item."""
         return self.value if isinstance(self.value, list) else [self] if self else []
 
     @property
@@ -86,7 +90,7 @@ class Node(Struct, eq=False):
         return self.parent or ABSENT
 
     def outwards(self) -> "Iterator[Node]":
-        """This node and the mappings that contain it, innermost first."""
+        """Yield this node and then each mapping that contains it, innermost first."""
         node: Node | None = self
         while node:
             yield node
@@ -96,7 +100,7 @@ class Node(Struct, eq=False):
         return iter(self.value.items() if isinstance(self.value, dict) else ())
 
     def descendants(self) -> "Iterator[Node]":
-        """This node and all that are under it, in the file's order."""
+        """Yield this node and every node below it, in the file's order."""
         stack = [self]
         while stack:
             yield (node := stack.pop())
@@ -109,7 +113,7 @@ class Node(Struct, eq=False):
         return (node for node in self.descendants() if isinstance(node.value, dict))
 
     def add(self, key: str, child: "Node") -> "Node":
-        """Puts a value into this mapping or list."""
+        """Add `child` to this mapping under `key`, or append it to this list, and return it."""
         if isinstance(self.value, dict):
             self.value[key] = child
             child.key, child.parent = key, self
@@ -118,23 +122,28 @@ class Node(Struct, eq=False):
             child.key, child.parent = self.key, self.parent
         return child
 
-    def filled(self, meaning: "Callable[[Node], Node | None]") -> "Node":
-        """A copy in which each node that has a `meaning` takes on its value, but keeps its line."""
+    def filled(self, resolve: "Callable[[Node], Node | None]") -> "Node":
+        """Return a copy of this tree with references replaced by their values, keeping lines.
+
+        `resolve` gives the value that a node refers to, or None to leave the node as it is.
+        """
         copy = Node(None, self.line, self.place, self.key, self.parent)
-        copy._fill(self, meaning)
+        copy._fill(self, resolve)
         return copy
 
-    def _fill(self, model: "Node", meaning: "Callable[[Node], Node | None]") -> None:
-        meant = meaning(model) or model
-        self.assumed += meant.assumed
-        self.needs, self.place = meant.needs, meant.place or self.place
-        if isinstance(meant.value, dict | list):
-            self.value = type(meant.value)()
-            for key, child in [("", n) for n in meant.items if n is not meant] or meant.pairs():
-                line = child.line if meant is model and self.line == model.line else self.line
-                self.add(key, Node(None, line, assumed=self.assumed))._fill(child, meaning)
+    def _fill(self, model: "Node", resolve: "Callable[[Node], Node | None]") -> None:
+        resolved = resolve(model) or model
+        self.assumed += resolved.assumed
+        self.needs, self.place = resolved.needs, resolved.place or self.place
+        if isinstance(resolved.value, dict | list):
+            self.value = type(resolved.value)()
+            for key, child in [
+                ("", n) for n in resolved.items if n is not resolved
+            ] or resolved.pairs():
+                line = child.line if resolved is model and self.line == model.line else self.line
+                self.add(key, Node(None, line, assumed=self.assumed))._fill(child, resolve)
         else:
-            self.value = meant.value
+            self.value = resolved.value
 
 
 ABSENT = Node()

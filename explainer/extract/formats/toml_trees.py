@@ -1,4 +1,4 @@
-"""TOML. Its parser keeps no positions, so each string is looked up among the file's strings."""
+"""Parses TOML. `tomllib` gives no line numbers, so each string is searched for in the text."""
 
 import re
 import tomllib

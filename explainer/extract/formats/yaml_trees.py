@@ -1,4 +1,4 @@
-"""YAML and JSON. The tree is built from the parser's events, so nesting costs no stack."""
+"""Parses YAML and JSON. Trees are built from parser events, so deep nesting needs no recursion."""
 
 import re
 from collections.abc import Sequence
@@ -11,7 +11,7 @@ from explainer.extract.formats.node import MAX_DEPTH, Node, Place
 
 _LOADER = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
 _NULLS = ("", "~", "null", "Null", "NULL")
-# Aliases may add so many values to a file. Past that they are empty, so none can blow it up.
+# The most values that aliases may add to a file. Later ones are empty, to stop alias bombs.
 _MOST_REPEATED = 100_000
 _JSON_NOISE = re.compile(
     r"""("(?:[^"\\\n]|\\.)*+"?|'(?:[^'\\\n]|\\.)*+'?)|//[^\n]*+|/\*(?s:.*?)(?:\*/|\Z)"""
@@ -19,20 +19,22 @@ _JSON_NOISE = re.compile(
 
 
 def json_trees(text: str) -> list[Node]:
-    """With comments, trailing commas and JSON5's bare keys, all of which YAML then takes."""
+    """Parse JSON with the YAML parser, allowing comments, trailing commas and unquoted keys."""
     if "//" in text or "/*" in text:
         text = _JSON_NOISE.sub(lambda found: found[1] or "\n" * found[0].count("\n"), text)
     return yaml_trees(re.sub(r"\\u[dD][89a-fA-F]", r"\\u00", text).replace("\t", " "))
 
 
 def yaml_trees(text: str, places: Sequence[Place] = ()) -> list[Node]:
-    """One for each document. Raises ScheduleError, whose `line` is where the parser stopped."""
+    """Parse YAML into one tree for each document, or raise ScheduleError with the bad line.
+
+    `places`, if given, has the origin of each line of `text`.
+    """
     if not text.isascii():
-        text = re.sub(
-            "[\x7f-\x9f\u2028\u2029\ud800-\udfff]", " ", text
-        )  # line breaks to YAML, or refused
+        # YAML takes these characters as line breaks, or rejects them.
+        text = re.sub("[\x7f-\x9f\u2028\u2029\ud800-\udfff]", " ", text)
     try:
-        return _built(_LOADER(text), places)
+        return _build_trees(_LOADER(text), places)
     except yaml.YAMLError as error:
         mark = getattr(error, "problem_mark", None)
         raise ScheduleError(
@@ -41,12 +43,12 @@ def yaml_trees(text: str, places: Sequence[Place] = ()) -> list[Node]:
 
 
 def placed_trees(file: File, text: str, first_line: int = 1) -> list[Node]:
-    """For YAML that is used in another file than its own: each node knows its `place`."""
+    """Parse YAML whose values are used from another file, recording each node's file and line."""
     last_line = min(first_line + text.count("\n"), len(file.lines))
     return yaml_trees(text, [Place(file, line) for line in range(first_line, last_line + 1)])
 
 
-def _built(parser: yaml.BaseLoader, places: Sequence[Place]) -> list[Node]:
+def _build_trees(parser: yaml.BaseLoader, places: Sequence[Place]) -> list[Node]:
     top = outer = Node([], 1)
     key: str | None = ""  # None where a mapping's key comes next
     stack: list[tuple[Node, str | None, str | None, int]] = []

@@ -1,1 +1,1 @@
-"""One module for each product. The registry picks up every `Product` that a module defines."""
+"""One module for each tool that schedules jobs. `registry.py` collects their `Product`s."""

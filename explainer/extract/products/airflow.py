@@ -1,4 +1,4 @@
-"""Airflow's `DAG(...)`, `@dag(...)` and cron timetables."""
+"""Finds the schedules in Airflow's `DAG(...)`, `@dag(...)` and cron timetables."""
 
 import re
 from collections.abc import Iterator
@@ -45,7 +45,7 @@ def read(source: Source) -> Iterator[Job]:
                 yield with_dates(job, *_dates(dag), _default_zone(source))
     dags = list(source.calls(r"\b(?:\w*DAG|\w*Dag|(?:\w+_)?dag)"))
     for call in dags:
-        yield from _dag(call)
+        yield from _dag_jobs(call)
     if source.is_fragment and not dags:
         # A few lines from the middle of a call.
         start, end = (next(source.values_after(rf"\b{key}\b\"?\s*+[=:]"), None) for key in _DATES)
@@ -55,7 +55,7 @@ def read(source: Source) -> Iterator[Job]:
                 yield with_dates(job, start, end, None)
 
 
-def _dag(call: Call) -> Iterator[Job]:
+def _dag_jobs(call: Call) -> Iterator[Job]:
     options = with_spread(call.keywords)
     third = call.argument(2) if call.name == "DAG" else None  # as Airflow 2 takes it
     if schedule := options.get("schedule") or options.get("schedule_interval") or third:
@@ -74,7 +74,11 @@ def _dag(call: Call) -> Iterator[Job]:
 
 
 def _zone_of_default_args(call: Call, is_version_2: bool) -> Zone | None:
-    """Return the zone that Airflow 2, unlike 3, takes from there if the DAG's own date is naive."""
+    """Return the time zone of the `start_date` in a DAG's `default_args`, if Airflow uses it.
+
+    Airflow 2 does and Airflow 3 does not, so the zone is UNKNOWN if the version matters and is
+    unclear.
+    """
     source = call.code.source
     start = entries(with_spread(call.keywords).get("default_args")).get("start_date")
     zone = zone_of_date(start) if start else None
@@ -90,7 +94,10 @@ def _dates(options: dict[str, Code]) -> tuple[Code | None, Code | None]:
 
 
 def _jobs(schedule: Code, zone: Zone | None, name: str | None, is_version_2: bool) -> Iterator[Job]:
-    """Yield the cron schedules. Airflow 2 starts a run only when its interval has ended."""
+    """Yield the jobs for a DAG's `schedule` argument, skipping `@once`, timedeltas and assets.
+
+    Airflow 2 starts a run only when its interval has ended, so its first match is skipped.
+    """
     may_be_cron = not all(_NOT_CRON.match(resolved(b).masked) for b in branches(resolved(schedule)))
     for job in jobs_from(schedule, "airflow", zone, name=name, skips_first_run=is_version_2):
         if job.text not in ("@once", "@continuous") and (job.text or may_be_cron):
@@ -99,7 +106,7 @@ def _jobs(schedule: Code, zone: Zone | None, name: str | None, is_version_2: boo
 
 @once_per_source
 def _default_zone(source: Source) -> Zone | None:
-    """Return `default_timezone`, which is also the zone of every naive date."""
+    """Read Airflow's `default_timezone` setting from the project's config or Compose files."""
     files = sources_near(source, "airflow.cfg", "config/airflow.cfg", "*compose*.y*ml")
     zone = zone_matching(_DEFAULT_ZONE, files)
     return None if zone and zone.name in ("utc", "system") else zone

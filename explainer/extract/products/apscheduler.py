@@ -1,4 +1,4 @@
-"""APScheduler's cron trigger: from a crontab line, or from keyword fields."""
+"""Finds APScheduler's cron triggers, given as a crontab line or as keywords like `hour=3`."""
 
 import re
 from collections.abc import Iterable, Iterator
@@ -98,8 +98,8 @@ def _jobs(source: Source) -> Iterator[Job]:
         triggers = [call.argument(position, "trigger"), call.argument(position + 1)]
         if any(is_word(trigger, "cron") for trigger in triggers):
             options = with_spread(call.keywords)
-            zone = zone_of(options.get("timezone")) or _receivers_zone(call)
-            yield _editable(_job(call.code, options, zone), call)
+            zone = zone_of(options.get("timezone")) or _zone_of_called_scheduler(call)
+            yield _with_respell(_job(call.code, options, zone), call)
     for trigger in source.values_after(r'"trigger"\s*+:'):  # Flask-APScheduler's list of jobs
         options = entries_around(trigger)
         if is_word(trigger, "cron") and "func" in options:
@@ -133,7 +133,7 @@ def _trigger(call: Call) -> Iterator[Job]:
         zone = zone_among(options, "timezone")
         for date in (options.get("start_date"), options.get("end_date")):
             zone = zone or (zone_of_date(date) if date and not is_null(date) else None)
-        yield _editable(_job(call.code, options, zone), call)
+        yield _with_respell(_job(call.code, options, zone), call)
     elif call.code.source.language is PYTHON:  # Spring has a `CronTrigger("...")` too
         yield job_at(call.code, None, "apscheduler")
 
@@ -151,7 +151,7 @@ def _job(code: Code, options: dict[str, Code], zone: Zone | None) -> Job:
 
 
 def _with_fields(job: Job, options: dict[str, Code]) -> Job:
-    """Write the keyword fields as the job's cron text."""
+    """Return the job with a cron expression built from keywords such as `hour=3`."""
     given = {name: field_of(options[name]) for name in _FIELDS if not is_null(options.get(name))}
     nth = _NTH_WEEKDAY.fullmatch(string_of(options.get("day")) or "")
     if given.get("week", "*") != "*" or (nth and "day_of_week" in given):
@@ -169,26 +169,29 @@ def _with_fields(job: Job, options: dict[str, Code]) -> Job:
     if fields["second"] in ("0", "00") and fields["year"] == "*" and not nth:
         return replace(job, text=line)
     text = f"{fields['second']} {line} {fields['year']}".removesuffix(" *")
-    return replace(job, text=text, dialect=_with_every_keyword())
+    return replace(job, text=text, dialect=_extended_dialect())
 
 
 @cache
-def _with_every_keyword() -> Dialect:
-    """Return the variant that shows `second`, `year` and `2nd fri` in Quartz's notation."""
+def _extended_dialect() -> Dialect:
+    """Return APScheduler's dialect extended with seconds, years and "nth weekday" (`fri#2`)."""
     dialect = with_seconds("apscheduler")
     syntax = replace(dialect.syntax, forms=dialect.syntax.forms | {"dL", "d#k"})
     return replace(dialect, fields=(*dialect.fields, YEAR), optional=("year",), syntax=syntax)
 
 
-def _editable(job: Job, call: Call) -> Job:
-    """Let the job be edited in place, if its call spells out five plain cron fields."""
+def _with_respell(job: Job, call: Call) -> Job:
+    """Give the job a function that writes a new expression back into its call, if possible.
+
+    That needs a call whose time keywords are among the five ordinary cron fields.
+    """
     is_plain = job.dialect == "apscheduler" and SPREAD not in call.keywords
     has_fields = not call.keywords.keys().isdisjoint(_AS_IN_CRON)
-    return replace(job, respell=partial(_with_line, call)) if is_plain and has_fields else job
+    return replace(job, respell=partial(_rewrite_call, call)) if is_plain and has_fields else job
 
 
-def _with_line(call: Call, line: str) -> str:
-    """Return the call with the fields of a cron line. All its other text stays as it is."""
+def _rewrite_call(call: Call, line: str) -> str:
+    """Return the call's source code with its keywords changed to match the cron `line`."""
     text, edits = call.code.source.file.text, []
     end = max(code.end for name, code in call.keywords.items() if name in _AS_IN_CRON)
     # Once `minute` or `hour` is given, the larger fields default to `*`.
@@ -208,7 +211,7 @@ def _with_line(call: Call, line: str) -> str:
     return "".join(pieces) + text[at : call.code.end]
 
 
-def _receivers_zone(call: Call) -> Zone | None:
+def _zone_of_called_scheduler(call: Call) -> Zone | None:
     made = resolved(call.receiver).only_call()
     if not made or not re.fullmatch(_SCHEDULERS, made.method):
         return _schedulers_zone(call.code.source)

@@ -1,4 +1,4 @@
-"""AWS's resources, in CloudFormation, SAM, Terraform or an `aws` command."""
+"""Finds the schedules of AWS resources in CloudFormation, SAM, Terraform and `aws` commands."""
 
 import re
 from collections.abc import Iterator
@@ -51,17 +51,19 @@ def read(file: File) -> Iterator[Job]:
     for each in mappings(file, "AWS::", '"aws_', '"awscc_'):
         if each["Type"].word.startswith("aws::"):
             body = each["Properties"].filled(lambda node: _with_defaults(file, node))
-            for job in _in_resource(each["Type"].word, body, each.key):
+            for job in _resource_jobs(each["Type"].word, body, each.key):
                 yield replace(job, assumed=(*job.assumed, CONDITION)) if each["Condition"] else job
         elif each.outer.key.startswith("aws") and each.outer.outer.key == "resource":
-            yield from _in_resource(each.outer.key, each, each.key)
+            yield from _resource_jobs(each.outer.key, each, each.key)
     for command in commands(file, r"\baws\b"):
-        yield from _in_resource(command.key.replace("put-rule", "events::rule"), command, None)
+        yield from _resource_jobs(command.key.replace("put-rule", "events::rule"), command, None)
 
 
 def with_aws_settings(job: Job, owner: Node) -> Job:
-    """Add the state, dates and flexible window that stand beside a schedule in `owner`."""
-    starts, ends = (_moment(owner.loosely(f"{e}date", f"{e}time")) for e in ("start", "end"))
+    """Add to a job the state, start and end dates, and flexible window set in `owner`."""
+    starts, ends = (
+        _parse_datetime(owner.loosely(f"{e}date", f"{e}time")) for e in ("start", "end")
+    )
     if (job.text or "").startswith("at("):
         starts = ends = None  # EventBridge Scheduler ignores them for a single run
     reason = find_off_switch(owner, "enabled", "isenabled", "state")
@@ -89,22 +91,26 @@ def aws_schedule(
     name: str | None,
     for_zones: str = "EventBridge Scheduler",
 ) -> Iterator[Job]:
-    """`owner` holds its other settings. `for_zones` names the service that takes a zone."""
+    """Yield the jobs for the schedule expression in `node`, as the AWS `service` reads it.
+
+    `owner` is the mapping with the schedule's other settings. `for_zones` is what the error
+    suggests if an EventBridge rule is given a time zone.
+    """
     for branch in branches(node) if node.value else ():
         zone = owner.loosely(*_ZONE_KEYS)
-        found = with_aws_settings(schedule_at(branch, "eventbridge", zone, name=name), owner)
+        job = with_aws_settings(schedule_at(branch, "eventbridge", zone, name=name), owner)
         if not _RULES.search(service):
-            found = replace(found, silenced=("rate-unit",))
-        elif (found.text or "").startswith("at("):
-            found = replace(found, error=ScheduleError("at-in-rule"))
+            job = replace(job, silenced=("rate-unit",))
+        elif (job.text or "").startswith("at("):
+            job = replace(job, error=ScheduleError("at-in-rule"))
         elif zone.value:
-            found = replace(found, error=ScheduleError("zone-in-rule", example=for_zones))
+            job = replace(job, error=ScheduleError("zone-in-rule", example=for_zones))
         if "ssm" in service:
-            found = _with_offset(found, owner.loosely("scheduleoffset"))
-        yield _as_the_service_reads(found, service) if found.text else found
+            job = _with_offset(job, owner.loosely("scheduleoffset"))
+        yield _apply_service_syntax(job, service) if job.text else job
 
 
-def _moment(node: Node) -> datetime | None:
+def _parse_datetime(node: Node) -> datetime | None:
     with suppress(ValueError):
         moment = datetime.fromisoformat(node.text or "")
         if 1970 < moment.year < 2200:
@@ -112,17 +118,17 @@ def _moment(node: Node) -> datetime | None:
     return None
 
 
-def _with_offset(found: Job, offset: Node) -> Job:
+def _with_offset(job: Job, offset: Node) -> Job:
     if offset.value in (None, "0"):
-        return found
+        return job
     if not re.fullmatch("[1-9]", days := offset.word):
-        return replace(found, text=None)
+        return replace(job, text=None)
     remark = Remark("schedule-offset", {"days": days})
-    return replace(found, days_later=int(days), remarks=(remark,))
+    return replace(job, days_later=int(days), remarks=(remark,))
 
 
-def _as_the_service_reads(found: Job, service: str) -> Job:
-    text = found.text or ""
+def _apply_service_syntax(job: Job, service: str) -> Job:
+    text = job.text or ""
     if "appflow" in service:
         text = re.sub(r"^rate\((\d+)(?=[a-z])", r"rate(\1 ", text)
     try:
@@ -131,27 +137,27 @@ def _as_the_service_reads(found: Job, service: str) -> Job:
         is_open = error.code in ("field-count", "question-mark-needed", "bad-rate")
         is_short = text.startswith("cron") and len(text.split()) < 6
         if is_open and WRAPPED.match(text) and not is_short and not _STRICT.search(service):
-            return in_own_syntax(found)
+            return in_own_syntax(job)
     else:
         if not WRAPPED.match(text):
             bare = ScheduleError("wrapper-needed", fix=parsed.as_pasted, wrapper="cron(…)")
-            return replace(found, error=bare)
-    return replace(found, text=text)
+            return replace(job, error=bare)
+    return replace(job, text=text)
 
 
-def _in_resource(service: str, body: Node, name: str | None) -> Iterator[Job]:
+def _resource_jobs(service: str, body: Node, name: str | None) -> Iterator[Job]:
     reason = find_off_switch(body, "state")
     for owner in body.mappings():
         event = owner.outer["Type"].word if owner.key == "Properties" else ""  # SAM's
         for key, value in owner.pairs():
             plain = plain_name(key)
             if plain == "recurrence" and value.value and "autoscaling" in service:
-                found = schedule_at(value, _AUTO_SCALING, owner.loosely("timezone"), name=name)
-                yield with_aws_settings(found, owner)
+                job = schedule_at(value, _AUTO_SCALING, owner.loosely("timezone"), name=name)
+                yield with_aws_settings(job, owner)
             elif _is_schedule(plain, value, is_event=event.startswith("schedule")):
                 its_service = "events::rule" if event == "schedule" else service
-                for found in aws_schedule(value, its_service, owner, name):
-                    yield replace(found, disabled=True, off_reason=reason) if reason else found
+                for job in aws_schedule(value, its_service, owner, name):
+                    yield replace(job, disabled=True, off_reason=reason) if reason else job
 
 
 def _is_schedule(key: str, value: Node, is_event: bool) -> bool:
@@ -165,9 +171,12 @@ def _is_schedule(key: str, value: Node, is_event: bool) -> bool:
 
 
 def _with_defaults(file: File, node: Node) -> Node | None:
-    """Evaluate a node, noting the parameters whose defaults it took, and one that has none."""
+    """Evaluate a CloudFormation value, recording which parameters' defaults were assumed.
+
+    A parameter that has no default is recorded in the result's `needs`.
+    """
     read: dict[str, Node] = {}
-    meant = _meaning(file, node, read)
+    meant = _evaluate(file, node, read)
     if not read:
         return meant
     assumed = tuple(default_of(name, value.text) for name, value in read.items() if value)
@@ -175,8 +184,11 @@ def _with_defaults(file: File, node: Node) -> Node | None:
     return replace(meant or node, assumed=assumed, needs=needs)
 
 
-def _meaning(file: File, node: Node, read: dict[str, Node]) -> Node | None:
-    """Evaluates a CloudFormation function, using the defaults of the template's parameters."""
+def _evaluate(file: File, node: Node, read: dict[str, Node]) -> Node | None:
+    """Evaluate CloudFormation's `Ref`, `Fn::Sub`, `Fn::Join` or `Fn::FindInMap`; else None.
+
+    Parameters take their defaults, and each one that is used is added to `read`.
+    """
     top = documents(file)[0]
 
     def default(name: str) -> Node:
@@ -186,7 +198,7 @@ def _meaning(file: File, node: Node, read: dict[str, Node]) -> Node | None:
         return read[name]
 
     def texts(nodes: list[Node]) -> list[str]:
-        return [(_meaning(file, each, read) or each).text or UNKNOWN for each in nodes[:20]]
+        return [(_evaluate(file, each, read) or each).text or UNKNOWN for each in nodes[:20]]
 
     if name := node["Ref"].text:
         return Node(None, 1) if name == "AWS::NoValue" else default(name)

@@ -1,4 +1,4 @@
-"""The timer trigger of Azure Functions. Its zone is a setting of the application."""
+"""Finds Azure Functions' timer triggers in code. Their time zone is an application setting."""
 
 import re
 from collections.abc import Iterator
@@ -62,7 +62,9 @@ def _jobs(schedule: Code | None, name: str | None, is_disabled: bool = False) ->
     zone = from_windows(Zone(configured) if configured else _zone_in_text(source))
     switch = "[Disable]" if is_disabled else f"AzureWebJobs.{name}.Disabled"
     is_disabled = is_disabled or (setting(file, switch) or "").lower() in ("true", "1")
-    for job in jobs_from(schedule, "azure-functions", zone, _text, assumed_by=_defaults, name=name):
+    for job in jobs_from(
+        schedule, "azure-functions", zone, _schedule_text, assumed_by=_defaults, name=name
+    ):
         job = replace(job, disabled=is_disabled, off_reason=off_by(switch))
         yield unsupported(job) if _TIME_SPAN.fullmatch(job.text or "") else job
 
@@ -77,8 +79,8 @@ def _defaults(value: Code) -> list[Remark]:
     return assumptions_about(value.source.file, named[1]) if named else []
 
 
-def _text(value: Code) -> str | None:
-    """Return the string, or for `%Name%` the value of that setting."""
+def _schedule_text(value: Code) -> str | None:
+    """Return a timer's schedule string, looking up `%Name%` in the application's settings."""
     text = string_of(value)
     named = re.fullmatch(r"%(.+)%", text or "")
     return setting(value.source.file, named[1]) if named else text

@@ -1,4 +1,4 @@
-"""AWS schedules in code: the CDK's `Schedule`, and any setting that is given `cron(...)`."""
+"""Finds AWS schedules in code: the CDK's `Schedule`, and any setting that is given `cron(...)`."""
 
 import re
 from collections.abc import Iterator
@@ -33,13 +33,13 @@ _SETTING = r'(?<![\w-])(?:[sS]chedule(?:_?[eE]xpression)?|rate)"?\s*+[=:](?![=:]
 def read(source: Source) -> Iterator[Job]:
     if source.may_use("aws[-_.]?cdk", r"Amazon\.CDK"):
         for call in source.calls(r"Schedule(?:Expression)?\.(?:[cC]ron|[rR]ate|[eE]xpression)"):
-            yield from (_with_neighbours(job, call.code) for job in _jobs(call))
+            yield from (_with_sibling_properties(job, call.code) for job in _jobs(call))
     # In text of no known language, such a setting may as well be YAML or HCL.
     if source.language is not ANY and source.has(r"cron\([\d*{$]", r"rate\([\d{$]", r"at\(\d{4}"):
         for value in source.values_after(_SETTING):
             for job in jobs_from(value, "eventbridge"):
                 if re.match(r"cron\(\S+ |rate\([1-9]|at\(\d", job.text or ""):
-                    yield _with_neighbours(job, value)
+                    yield _with_sibling_properties(job, value)
 
 
 def _jobs(call: Call) -> Iterator[Job]:
@@ -70,7 +70,7 @@ def _cron(call: Call, options: dict[str, Code]) -> Job:
     if SPREAD in options or not all(given.values()):
         return job
     job = replace(job, traits=frozenset(() if "minute" in given else [Trait.OMITTED_MINUTE]))
-    if _is_for_instances(call):
+    if _is_auto_scaling(call):
         line = " ".join(given.get(name) or "*" for name in _FIELDS[:5])
         return replace(job, text=line, dialect=None)
     unset = {"day" if "weekday" in given else "weekday": "?"}
@@ -78,8 +78,11 @@ def _cron(call: Call, options: dict[str, Code]) -> Job:
     return replace(job, text=f"cron({line})")
 
 
-def _is_for_instances(call: Call) -> bool:
-    """Whether it is EC2 Auto Scaling's `Schedule`, which writes five fields with Sunday as 0."""
+def _is_auto_scaling(call: Call) -> bool:
+    """Return True if the call is on EC2 Auto Scaling's `Schedule` class, not EventBridge's.
+
+    Auto Scaling uses five fields, with Sunday as 0.
+    """
     if (before := call.code.before(40)).endswith("."):
         return bool(re.search(r"(?<![a-z])(?<!app_)(?:autoscaling|asg)\.\Z", before))
     written = re.escape(call.code.masked.partition(".")[0])
@@ -95,7 +98,7 @@ def _rate(duration: Code | None) -> str | None:
 
 
 def _seconds(duration: Code | None) -> int | None:
-    """Return the length of a `Duration.hours(2)`."""
+    """Convert a CDK duration such as `Duration.hours(2)` to seconds, or None if it is unknown."""
     call = resolved(duration).only_call()
     count = number_of(call.argument(0, "amount")) if call else None
     unit = _SECONDS.get(call.method.lower()) if call else None
@@ -103,7 +106,7 @@ def _seconds(duration: Code | None) -> int | None:
 
 
 def _flexible_window(window: Code | None) -> int:
-    """Return the seconds of a `TimeWindow.flexible(...)`, or of a `FlexibleTimeWindow`."""
+    """Return the length in seconds of an EventBridge flexible time window, or 0 if it is off."""
     call = resolved(window).only_call()
     if call and call.method.lower() == "flexible":
         return _seconds(call.argument(0, "max_window")) or 0
@@ -118,8 +121,8 @@ def _zone(code: Code | None) -> Zone | None:
     return Zone(zone_ending_in(member[1])) if member else zone_of(code)
 
 
-def _with_neighbours(job: Job, value: Code) -> Job:
-    """Add the facts that the properties beside the schedule give."""
+def _with_sibling_properties(job: Job, value: Code) -> Job:
+    """Add to a job the name, zone, dates and on/off state set next to its schedule `value`."""
     beside = {plain_name(key): each for key, each in entries_around(value).items()}
     is_not_enabled = is_word(beside.get("enabled"), "false")
     is_off = is_not_enabled or is_word(beside.get("state"), "disabled")

@@ -1,4 +1,4 @@
-"""Celery's `crontab(...)`, whose zone is set once for the whole application."""
+"""Finds Celery's `crontab(...)` schedules, and the application's time zone that they use."""
 
 import re
 from collections.abc import Iterator
@@ -104,7 +104,7 @@ def _app_zone(source: Source) -> Zone | None:
 
 @once_per_source
 def _dialect(source: Source) -> str | Dialect:
-    """With `enable_utc = False`, an app that sets no zone follows its machine."""
+    """Return Celery's dialect, defaulting to local time if the app has `enable_utc = False`."""
     others = sources_mentioning(source, "enable_utc", r"enable_utc|ENABLE_UTC")
     for group in chain([[source]], others):
         if values := [value for each in group for value in each.values_after(_ENABLE_UTC)]:
@@ -121,11 +121,11 @@ def _zones_set_in(source: Source) -> Iterator[Zone | None]:
     yield from map(zone_of, source.values_after(_OWN_ZONE))
     for call in source.calls(r"conf\.update|Celery"):
         yield zone_of((entries(call.argument(0)) | call.keywords).get("timezone"))
-    yield from map(zone_of, filter(_is_celerys, source.values_after(_ANY_ZONE)))
+    yield from map(zone_of, filter(_is_celery_setting, source.values_after(_ANY_ZONE)))
 
 
-def _is_celerys(zone: Code) -> bool:
-    """Whether a plain `timezone` is Celery's, judging by the settings beside it."""
+def _is_celery_setting(zone: Code) -> bool:
+    """Return True if a setting named `timezone` is among other Celery settings, like `broker`."""
     if zone.source.opening_around(zone.start) < 0:
         return zone.source.may_use(rf"(?m)^[ \t]{{0,4}}(?:{_NEIGHBOURS})\w* ?[=:]")
     return any(re.match(_NEIGHBOURS, key) for key in islice(entries_around(zone), 50))

@@ -1,4 +1,4 @@
-"""Chef's `cron` and `cron_d` resources."""
+"""Finds the jobs in Chef's `cron` and `cron_d` resources."""
 
 import re
 from collections.abc import Iterator
@@ -24,7 +24,7 @@ def read(file: File) -> Iterator[Job]:
             continue
         given = {key: _value(file, value) for key, value in written.items() if value}
         text = short_names(crontab_schedule(given, _KEYS))
-        text = text and text.replace("@@", "@")  # `predefined_value` has its own
+        text = text and text.replace("@@", "@")  # `predefined_value` already has the `@`
         attributes = {
             f"node.{_path(written[key][4:])}": given[key]
             for key in re.split("[ |]", _KEYS)
@@ -50,7 +50,7 @@ def _value(file: File, written: str) -> str | None:
 
 
 def _attributes(file: File) -> dict[str, str]:
-    """The defaults of the cookbook's attributes."""
+    """Read the cookbook's `attributes/*.rb`, and map each attribute's path to its default."""
     texts = (each.text for each in file.beside("../attributes/*.rb"))
     return {_path(path): value for text in texts for path, value in _ATTRIBUTE.findall(text)}
 

@@ -1,4 +1,4 @@
-"""The triggers of CI services: Azure Pipelines and GitHub Actions."""
+"""Finds the schedules of the CI services Azure Pipelines and GitHub Actions."""
 
 import re
 from collections.abc import Iterator
@@ -27,7 +27,7 @@ _AZURE_KEYS = ("steps", "jobs", "stages", "pool", "extends", "trigger", "pr")
 
 
 def read_azure_pipelines(file: File) -> Iterator[Job]:
-    """Azure Pipelines, which reads five fields as NCrontab does, in UTC."""
+    """Yield the jobs under `schedules:` in an Azure Pipelines file. They run in UTC."""
     for pipeline in documents(file, "cron"):
         for item in (pipeline["schedules"] or (ABSENT if file.path else pipeline)).items:
             is_pipeline = item.loosely("branches", "displayname") or pipeline.loosely(*_AZURE_KEYS)
@@ -36,19 +36,20 @@ def read_azure_pipelines(file: File) -> Iterator[Job]:
 
 
 def read_github(file: File) -> Iterator[Job]:
+    """Yield the jobs under `on.schedule` in a GitHub workflow, and report misplaced ones."""
     for workflow in documents(file) if "cron" in file.text or ".github" in file.own_path else ():
         schedule, name = (
             workflow["on"]["schedule"],
             known_text(workflow["name"]) or file.name or None,
         )
         if not (schedule or file.path or workflow["jobs"]):
-            schedule = _in_fragment(workflow)
+            schedule = _items_in_snippet(workflow)
         for item in schedule.items:
             if item["cron"] and item is not schedule:
                 remarks = unread_zone("timezone", item, workflow["on"])
-                found = schedule_at(item["cron"], "github", item["timezone"], name=name)
-                found = with_workflow(found, workflow)
-                yield replace(found, remarks=remarks, comment=_comment(file, found, schedule))
+                job = schedule_at(item["cron"], "github", item["timezone"], name=name)
+                job = with_workflow(job, workflow)
+                yield replace(job, remarks=remarks, comment=_comment(file, job, schedule))
             elif item.value and not item.loosely("timezone").text:
                 error = ScheduleError("misplaced-schedule", example="- cron: '…'")
                 yield replace(schedule_at(item["cron"] or item, "github", error=error), text=None)
@@ -59,8 +60,8 @@ def read_github(file: File) -> Iterator[Job]:
                 yield schedule_at(cron, "github", error=error)
 
 
-def _in_fragment(top: Node) -> Node:
-    """Return the `- cron:` items of a paste that has lost the `on:` above them."""
+def _items_in_snippet(top: Node) -> Node:
+    """Return the `- cron:` items of a pasted GitHub workflow that lacks its `on:` line."""
     lists = (each for each in (top, top[""], top["schedule"]) if isinstance(each.value, list))
     items = (item for each in lists for item in each.items if item["cron"].text)
     # Ansible writes `- cron: name=tidy minute=5`, and other products have other keys beside it.
@@ -72,11 +73,11 @@ def _in_fragment(top: Node) -> Node:
     return Node(own, 1)
 
 
-def _comment(file: File, found: Job, schedule: Node) -> str | None:
-    """A schedule's comment, which for the only one may stand at the `schedule:` above it."""
-    is_lone = len(schedule.items) == 1 and not found.file and found.line > 1
-    if is_lone and file.lines[found.line - 2].lstrip().startswith("schedule:"):
-        return comment_beside(file, found.line) or comment_beside(file, found.line - 1)
+def _comment(file: File, job: Job, schedule: Node) -> str | None:
+    """Return the comment for a workflow's only schedule, which may be at the `schedule:` line."""
+    is_lone = len(schedule.items) == 1 and not job.file and job.line > 1
+    if is_lone and file.lines[job.line - 2].lstrip().startswith("schedule:"):
+        return comment_beside(file, job.line) or comment_beside(file, job.line - 1)
     return None
 
 

@@ -1,4 +1,4 @@
-"""The npm package Croner, whose major versions read a pattern differently."""
+"""Finds calls of the npm package Croner, whose major versions read a pattern differently."""
 
 import re
 from collections.abc import Iterator
@@ -29,7 +29,7 @@ from explainer.syntax import Dialect, parse_as
 from explainer.syntax.fields import DATES, WEEKDAYS
 from explainer.syntax.grammar import Refusal
 
-_MEASURED = 11
+_TESTED_VERSION = 11
 _IMPORT = r"""["'](?:[\w:@./]*[:/])?croner(?:@[\^~v]?(\d++)[^"']*+)?["']"""
 _MANIFESTS = ("package.json", "deno.json", "package-lock.json", "pnpm-lock.yaml", "yarn.lock")
 _VERSION = (
@@ -66,7 +66,7 @@ def read(source: Source) -> Iterator[Job]:
 
 
 def _options(call: Call) -> dict[str, Code]:
-    """The options may come before or after the function."""
+    """Return the options of a `new Cron(...)` call, which may precede or follow the callback."""
     found = next(filter(None, map(entries, call.positional[1:3])), {})
     return found or (options_in(call.argument(1)) if len(call.positional) > 2 else {})
 
@@ -77,10 +77,11 @@ def _with_options(job: Job, options: dict[str, Code], source: Source) -> Job:
     needs_both |= is_word(options.get("legacyMode"), "false")
     is_sloppy = is_word(options.get("sloppyRanges"), "true")
     job = replace(
-        job, dialect=_dialect(min(version or _MEASURED, _MEASURED), needs_both, is_sloppy)
+        job,
+        dialect=_dialect(min(version or _TESTED_VERSION, _TESTED_VERSION), needs_both, is_sloppy),
     )
     if not version and _depends_on_version(job):
-        remark = Remark("library-version", {"version": f"Croner {_MEASURED}"})
+        remark = Remark("library-version", {"version": f"Croner {_TESTED_VERSION}"})
         job = replace(job, assumed=(*job.assumed, remark))
     if (
         "timezone" not in options
@@ -101,7 +102,10 @@ def _find_version(source: Source) -> int | None:
 
 
 def _depends_on_version(job: Job) -> bool:
-    """Whether the pattern has disputed syntax, or runs in the hours in which clocks change."""
+    """Return True if Croner's versions may disagree about when this job runs.
+
+    They differ on some syntax, and on runs in the hours when DST starts or ends.
+    """
     if re.search(_DIFFERS_BY_VERSION, job.text or ""):
         return True
     if job.zone and job.zone.name == "UTC":
@@ -124,7 +128,7 @@ def _dialect(version: int, needs_both_days: bool, is_sloppy: bool) -> Dialect:
         dialect = dialect.variant(syntax=syntax)
     if needs_both_days:
         dialect = dialect.variant(day_rule="both")
-    if version == _MEASURED:
+    if version == _TESTED_VERSION:
         return dialect
     # In 10, `?` is a restricted day field. Before, it is the time of start and `5L` any Friday.
     refusals = [Refusal(r"\?", "not-supported")]

@@ -1,4 +1,4 @@
-"""Calls of the Python package croniter."""
+"""Finds the expressions passed to the Python package croniter."""
 
 import re
 from collections.abc import Iterator
@@ -31,11 +31,11 @@ def read(source: Source) -> Iterator[Job]:
         dialect = borrowed("croniter", "croniter", **differences) if differences else "croniter"
         for job in jobs_from(text, dialect, zone, at=call.code):
             if job.text:  # an expression that is not in the code is mostly one that a user typed
-                yield job if _is_plain(call, job.text) else unsupported(job)
+                yield job if _is_supported(call, job.text) else unsupported(job)
 
 
 def _read_switches(call: Call) -> dict[str, Any]:
-    """Return the fields of the dialect's record that the call's keywords change."""
+    """Translate croniter's keyword arguments, such as `day_or=False`, to `Dialect` fields."""
     keywords, differences = call.keywords, dict[str, Any]()
     if is_word(keywords.get("implement_cron_bug"), "true"):
         differences["day_rule"] = "leading-star"
@@ -47,8 +47,8 @@ def _read_switches(call: Call) -> dict[str, Any]:
     return differences
 
 
-def _is_plain(call: Call, text: str) -> bool:
-    """Whether the runs can be worked out: no hashed field, and no switch of unknown value."""
+def _is_supported(call: Call, text: str) -> bool:
+    """Return True unless a croniter call uses a hashed field, or an option we cannot evaluate."""
     switches = [call.keywords[key] for key in _SWITCHES if key in call.keywords]
     return (
         all(is_word(each, "true", "false") for each in switches)

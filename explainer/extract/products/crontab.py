@@ -1,4 +1,4 @@
-"""Crontabs."""
+"""Finds the jobs in crontab files, and faults of the file such as a missing final newline."""
 
 import re
 
@@ -28,7 +28,7 @@ def read(file: File, daemon: Daemon | None = None) -> list[Job]:
     usual = USUAL_CRON.for_path(own_path) if file.path else daemon_of_paste(file.text)
     daemon = daemon or daemon_for(file) or usual
     is_template = own_path != file.path or "ansible_managed" in file.text
-    text = TAG.sub(_on_one_line, file.text) if is_template else file.text
+    text = TAG.sub(_flatten_tag, file.text) if is_template else file.text
     lines = list(enumerate(text.split("\n"), 1))
     if not file.path:
         lines = [(number, line) for number, line in lines if not _PASTED_ALONG.match(line)]
@@ -36,12 +36,12 @@ def read(file: File, daemon: Daemon | None = None) -> list[Job]:
     if not jobs:
         return []
     if file.has_carriage_returns and not daemon.is_edited:
-        jobs[0] = _remarked(jobs[0], "windows-line-ends")
+        jobs[0] = _with_remark(jobs[0], "windows-line-ends")
     is_unended = file.path and re.match(r"\s*+[^\s#{]", lines[-1][1])
     if is_unended and daemon.needs_final_newline and not daemon.is_edited:
-        jobs[-1] = _remarked(jobs[-1], "no-final-newline", is_of_daemon=True)
+        jobs[-1] = _with_remark(jobs[-1], "no-final-newline", is_of_daemon=True)
     if daemon.has_system_crontabs and re.search(r"cron\.d/+[^/.]*+\.[^/]*+$", daemon.path):
-        jobs[0] = _remarked(jobs[0], "dot-in-name", is_of_daemon=True)
+        jobs[0] = _with_remark(jobs[0], "dot-in-name", is_of_daemon=True)
     return jobs
 
 
@@ -54,13 +54,16 @@ def _read_if_mostly_jobs(file: File) -> list[Job]:
     return read(file) if not is_read and is_mostly_jobs(file.lines) else []
 
 
-def _on_one_line(tag: re.Match[str]) -> str:
-    """A template's logic and comments are no lines of the crontab, and its values are unknown."""
+def _flatten_tag(tag: re.Match[str]) -> str:
+    """Put a template's `{{ value }}` tag on one line, or drop a logic or comment tag.
+
+    Its line breaks are added after it, so that line numbers do not change.
+    """
     is_value = tag[0].startswith(("{{", "<%=")) and "ansible_managed" not in tag[0]
     return " ".join(tag[0].split()) * is_value + "\n" * tag[0].count("\n")
 
 
-def _remarked(job: Job, code: str, is_of_daemon: bool = False) -> Job:
+def _with_remark(job: Job, code: str, is_of_daemon: bool = False) -> Job:
     return replace(job, remarks=(*job.remarks, Remark(code, is_of_daemon=is_of_daemon)))
 
 

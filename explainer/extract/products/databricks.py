@@ -1,4 +1,4 @@
-"""Databricks' jobs, in a bundle, in the API's JSON or in Terraform."""
+"""Finds the schedules of Databricks jobs in a bundle, the API's JSON or Terraform."""
 
 from collections.abc import Iterator
 
@@ -23,7 +23,7 @@ def read(file: File) -> Iterator[Job]:
 
 
 def _variables(file: File) -> dict[str, Node]:
-    """A bundle's variables, by the text that refers to each."""
+    """Map each `${var.NAME}` reference of a Databricks bundle to that variable's default."""
     bundles = (*file.nearest("databricks.yml"), file)
     variables = (
         pair for each in bundles for top in documents(each) for pair in top["variables"].pairs()

@@ -1,4 +1,4 @@
-"""Dependabot. Without a `time` it picks one itself, so only such updates have a schedule."""
+"""Finds Dependabot's schedules. One without a `time` is left out, as Dependabot picks the time."""
 
 import re
 from collections.abc import Iterator
@@ -34,7 +34,7 @@ def read(file: File) -> Iterator[Job]:
         time = re.fullmatch(r"(\d\d?):(\d\d)", schedule["time"].word)
         if not (node := schedule["cronjob" if interval == "cron" else "time"]):
             continue
-        found = schedule_at(
+        job = schedule_at(
             node,
             borrowed("fugit", "Dependabot", utc_by_default=True, zone_setting="timezone"),
             schedule["timezone"],
@@ -42,14 +42,14 @@ def read(file: File) -> Iterator[Job]:
             remarks=unread_zone("timezone", schedule, update),
         )
         if interval == "cron":
-            yield _at_most_daily(in_fugits_words(found))
+            yield _at_most_daily(in_fugits_words(job))
         elif time and interval in _DAYS:
             days = _DAYS[interval].format(day=schedule["day"].word[:3].upper() or "MON")
-            yield replace(found, text=f"{int(time[2])} {int(time[1])} {days}", comment="")
+            yield replace(job, text=f"{int(time[2])} {int(time[1])} {days}", comment="")
 
 
 def _at_most_daily(job: Job) -> Job:
-    """GitHub refuses the whole file if two runs are less than 24 hours apart."""
+    """Add an error to a job that runs more than once a day, which Dependabot rejects."""
     with suppress(ScheduleError):
         timing = parse_as(job.text or "", DIALECTS["fugit"]).timing
         if any(len(c.hours) * len(c.minutes) * len(c.seconds) > 1 for c in calendars_of(timing)):

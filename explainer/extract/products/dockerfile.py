@@ -1,4 +1,4 @@
-"""Dockerfiles: the crontabs that they write, and those that they copy in under any name."""
+"""Finds the jobs in the crontabs that a Dockerfile writes or copies into its image."""
 
 import re
 from collections.abc import Iterator

@@ -1,4 +1,4 @@
-"""Crontabs within YAML: a ConfigMap, cloud-init's files, a container's command."""
+"""Finds crontabs inside YAML: in a ConfigMap, in cloud-init's files or in a container's command."""
 
 import re
 from collections.abc import Iterator
@@ -49,14 +49,14 @@ def _jobs(file: File, owner: Node, node: Node, first_line: int) -> Iterator[Job]
         return
     path = owner.loosely("path", "dest").text or ""
     if owner.outer["kind"].text == "ConfigMap":
-        daemon = _mounting(file, owner.outer["metadata"]["name"].text, node.key)
+        daemon = _config_map_daemon(file, owner.outer["metadata"]["name"].text, node.key)
         yield from jobs_in(enumerate(lines, first_line), daemon)
     elif "cron" in path or re.search(r"crontab|cron_?jobs?$", node.key.lower()):
         yield from jobs_in(enumerate(lines, first_line), USUAL_CRON.for_path(path))
 
 
-def _mounting(file: File, name: str | None, key: str) -> Daemon:
-    """The daemon of the container that mounts a ConfigMap."""
+def _config_map_daemon(file: File, name: str | None, key: str) -> Daemon:
+    """Return the cron daemon of the container that mounts `key` of the ConfigMap `name`."""
     for other in (file, *file.parsed(_neighbours)):
         for container, mount in other.parsed(_mounts).get(name, ()):
             if mount["subPath"].text in (None, key):
@@ -69,7 +69,10 @@ def _neighbours(file: File) -> list[File]:
 
 
 def _mounts(file: File) -> dict[str | None, list[tuple[Node, Node]]]:
-    """For each ConfigMap, its containers and their mounts; those in cron's own folders first."""
+    """Map each ConfigMap's name to the (container, volume mount) pairs that use it.
+
+    Mounts in cron's own folders, such as /etc/cron.d, come first.
+    """
     mounts: dict[str | None, list[tuple[Node, Node]]] = {}
     for pod in mappings(file):
         maps = {each["name"].text: each["configMap"]["name"].text for each in pod["volumes"].items}

@@ -1,4 +1,4 @@
-"""A file within YAML or JSON: a ConfigMap's, a chart's values, a unit to install, a CI step."""
+"""Finds jobs in a file that is a string within YAML or JSON, as in a ConfigMap or a CI step."""
 
 import re
 from collections.abc import Iterator
@@ -27,12 +27,12 @@ def read(file: File) -> Iterator[Job]:
                 continue
             if node.text and not node.place:
                 with suppress(ScheduleError):
-                    for found in jobs_as_if_at(File(name, node.text), name, _is_told_by_words):
-                        line = node.line + (found.line - 1) * node.keeps_lines
-                        yield replace(found, line=min(line, len(file.lines)), file=None)
+                    for job in jobs_as_if_at(File(name, node.text), name, _reads_embedded_files):
+                        line = node.line + (job.line - 1) * node.keeps_lines
+                        yield replace(job, line=min(line, len(file.lines)), file=None)
 
 
-def _is_told_by_words(product: Product) -> bool:
+def _reads_embedded_files(product: Product) -> bool:
     return bool(product.words) and product is not PRODUCT
 
 

@@ -1,4 +1,7 @@
-"""The cron line that fugit makes of a plain English phrase, for the phrases that leave no doubt."""
+"""Converts English such as "every day at 9am" to cron, as Ruby's fugit library does.
+
+Only phrases with one clear meaning are supported.
+"""
 
 import re
 
@@ -33,6 +36,7 @@ def names_zone(line: str | None) -> bool:
 
 
 def cron_for(phrase: str) -> str | None:
+    """Convert a fugit phrase such as "every day at 9am" to cron, or None if unsupported."""
     phrase = " ".join(phrase[:256].split())
     if re.search(r"[\d ]M\b", phrase):
         return None  # a capital M is months

@@ -1,4 +1,4 @@
-"""Go's robfig/cron, and gocron, which parses with it.
+"""Finds the jobs of Go's robfig/cron, and of gocron, which uses its parser.
 
 The import path gives the version, and the options of `cron.New` give the fields and the zone.
 """
@@ -29,9 +29,9 @@ _MOST_FILES = 20
 
 
 class Setup(Struct, frozen=True):
-    """What the code that makes a scheduler says about all of its jobs."""
+    """The options that a Go scheduler was created with, which apply to all of its jobs."""
 
-    # The numbers of fields that it takes. None if that is not known, and () for other fields.
+    # The field counts that it accepts: None if unknown, and () for an unsupported custom parser.
     counts: tuple[int, ...] | None = None
     zone: Zone | None = None
     takes_aliases: bool = True
@@ -58,7 +58,7 @@ def _read_robfig(source: Source) -> Iterator[Job]:
             if version == 1 and call.method != "ParseStandard":
                 yield replace(job, dialect="robfig-v1")
             elif version == 3:
-                job = _in_v3(job, setup, "robfig/cron v3", "cron.WithSeconds()")
+                job = _with_v3_dialect(job, setup, "robfig/cron v3", "cron.WithSeconds()")
                 if is_assumed and not _is_alias(job):
                     remark = Remark("library-version", {"version": "robfig/cron v3"})
                     job = replace(job, assumed=(remark, *job.assumed))
@@ -86,15 +86,18 @@ def _read_gocron(source: Source) -> Iterator[Job]:
             continue
         zone = _find_setup(call, _GOCRON, "gocron", "NewScheduler").zone
         for job in jobs_from(call.argument(0), None, zone, at=call.code):
-            yield _in_v3(job, Setup(counts), "gocron", option)
+            yield _with_v3_dialect(job, Setup(counts), "gocron", option)
 
 
 def _is_followed_by_do(call: Call) -> bool:
     return any(link.method == "Do" for link in call.chain())
 
 
-def _in_v3(job: Job, setup: Setup, title: str, seconds_option: str) -> Job:
-    """Give a job the grammar that its setup asks for. Without a setup, its own fields decide."""
+def _with_v3_dialect(job: Job, setup: Setup, title: str, seconds_option: str) -> Job:
+    """Set a robfig/cron v3 job's dialect, with or without seconds as its scheduler was set up.
+
+    If the set-up is unknown, the number of fields in the expression decides.
+    """
     text = job.text or ""
     prefix = ZONE_PREFIX.match(text)
     count = len(text[prefix.end() if prefix else 0 :].split())
@@ -133,7 +136,7 @@ def _without_seconds(title: str, day_rule: str = "plain-star") -> Dialect:
 
 
 def _package(source: Source, import_pattern: str, default: str) -> str:
-    """Return the name by which the source knows a package."""
+    """Return the name under which a Go file imports a package: its alias, or else `default`."""
     found = re.search(import_pattern, source.text)
     alias = (found[1] or "").strip() if found else ""
     return default if alias in ("", "import") else alias
@@ -145,7 +148,10 @@ def _go_mod(source: Source) -> str:
 
 
 def _find_version(source: Source) -> tuple[int | None, bool]:
-    """Return robfig/cron's major version, or None for another library, and if it is assumed."""
+    """Return the major version of robfig/cron that a file uses, and whether that is a guess.
+
+    The version is None if the file uses another library.
+    """
     if found := re.search(_ROBFIG, source.text):
         return int(found[2] or 1), False
     if source.has(r'"[\w.-]++/[\w./-]*cron[\w./-]*+"') and source.has(r"cron\.New"):
@@ -161,7 +167,10 @@ def _find_version(source: Source) -> tuple[int | None, bool]:
 
 
 def _find_setup(call: Call, import_pattern: str, package: str, constructor: str) -> Setup:
-    """Find the scheduler that a job is added to: by its name, in the file, or in the project."""
+    """Read the options of the Go scheduler that `call` adds a job to, from its constructor.
+
+    The constructor is matched by variable name, in this file or else in the rest of the project.
+    """
     source = call.code.source
     name = call.receiver.masked.rpartition(".")[2] if call.receiver else None
     made = _constructors(source, import_pattern, package, constructor)
@@ -235,7 +244,7 @@ def _hidden_zone(source: Source) -> Zone | None:
 
 
 def _parser_setup(parser: Call) -> Setup:
-    """Read the flags of `cron.NewParser(cron.SecondOptional | cron.Minute | ...)`."""
+    """Read which fields are enabled in `cron.NewParser(cron.Second | cron.Minute | ...)`."""
     flags = set(re.findall(r"\.(\w++)", resolved(parser.argument(0)).masked))
     if parser.method != "NewParser" or not flags & _FIVE_FIELDS:
         return Setup()
@@ -244,7 +253,7 @@ def _parser_setup(parser: Call) -> Setup:
 
 
 def _location(code: Code | None) -> Zone | None:
-    """Return the zone of a `*time.Location`, or None for the process's."""
+    """Evaluate a Go `*time.Location` expression to a zone, or None for the local zone."""
     value = resolved(code)
     if value.masked in ("time.Local", "time.UTC"):
         return Zone("UTC") if value.masked == "time.UTC" else None

@@ -1,4 +1,4 @@
-"""Google Cloud: Cloud Scheduler, Compute Engine's instance schedules and App Engine's cron."""
+"""Finds the schedules of Google's Cloud Scheduler, Compute Engine instances and App Engine."""
 
 import re
 from collections.abc import Iterator
@@ -22,11 +22,11 @@ _MARKS = ("google_cloud_scheduler", "CloudSchedulerJob", "vm_st", "vmSt", "url:"
 def read(file: File) -> Iterator[Job]:
     for owner in mappings(file, *_MARKS):
         for schedule in branches(node) if (node := owner["schedule"]) else ():
-            if found := _found(schedule, owner):
-                yield in_own_syntax(found) if _OWN_SYNTAX.match(found.text or "") else found
+            if job := _job(schedule, owner):
+                yield in_own_syntax(job) if _OWN_SYNTAX.match(job.text or "") else job
 
 
-def _found(schedule: Node, owner: Node) -> Job | None:
+def _job(schedule: Node, owner: Node) -> Job | None:
     outer = owner.outer
     is_command = re.search(r"\bgcloud\b.*\bscheduler\b", owner.key)
     if (

@@ -1,4 +1,4 @@
-"""Hangfire's `AddOrUpdate(...)`, and the `Cron` helpers that write its expressions."""
+"""Finds Hangfire's `AddOrUpdate(...)` jobs, including those that use helpers like `Cron.Daily`."""
 
 import re
 from collections.abc import Iterator
@@ -38,12 +38,12 @@ _METHOD = re.compile(r"(?:async\s++)?(?:\([^()]*+\)|\w++)\s*+=>\s*+|Job\.From|ne
 
 
 def read(source: Source) -> Iterator[Job]:
-    calls = [call for call in source.calls(r"\.AddOrUpdate") if _is_hangfires(call)]
+    calls = [call for call in source.calls(r"\.AddOrUpdate") if _is_hangfire_call(call)]
     for call in calls:
         method = next((n for n, each in enumerate(call.positional) if each.match(_METHOD)), 1)
         name = string_of(call.argument(0 if method else None, "recurringJobId"))
         if cron := call.argument(method + 1, "cronExpression"):
-            value = _zone_in(call.argument(method + 2, "timeZone", "options"))
+            value = _zone_argument(call.argument(method + 2, "timeZone", "options"))
             is_local = resolved(value).masked.endswith("TimeZoneInfo.Local")
             zone = None if is_local else from_windows(zone_of(value))
             for job in _jobs(cron):
@@ -55,8 +55,8 @@ def read(source: Source) -> Iterator[Job]:
             yield from _jobs(source.value_at(helper.start()))
 
 
-def _is_hangfires(call: Call) -> bool:
-    """Whether this `AddOrUpdate` is Hangfire's, and not a `ConcurrentDictionary`'s."""
+def _is_hangfire_call(call: Call) -> bool:
+    """Return True if an `AddOrUpdate` call is Hangfire's, not a `ConcurrentDictionary`'s."""
     source, before = call.code.source, call.code.before(60).rpartition(";")[2]
     name = receiver.masked if (receiver := call.receiver) else before
     managers = source.once(_MANAGER, lambda: set(map("".join, _MANAGER.findall(source.masked))))
@@ -68,7 +68,10 @@ def _jobs(cron: Code) -> Iterator[Job]:
     lambda_start = cron.match(_METHOD)
     value = cron.source.code(lambda_start.end(), cron.end) if lambda_start else cron
     if helper := _HELPER.match(resolved(value).masked):
-        text, is_never = _written_by(helper[1], resolved(value).only_call()), helper[1] == "Never"
+        text, is_never = (
+            _helper_expression(helper[1], resolved(value).only_call()),
+            helper[1] == "Never",
+        )
         yield job_at(
             cron,
             text,
@@ -81,7 +84,7 @@ def _jobs(cron: Code) -> Iterator[Job]:
         yield from jobs_from(value, "hangfire")
 
 
-def _written_by(helper: str, call: Call | None) -> str | None:
+def _helper_expression(helper: str, call: Call | None) -> str | None:
     names, template = _HELPERS[helper]
     values = {}
     for position, name in enumerate(names.split()):
@@ -92,7 +95,7 @@ def _written_by(helper: str, call: Call | None) -> str | None:
     return template.format(**values) if all(values.values()) else None
 
 
-def _zone_in(code: Code | None) -> Code | None:
+def _zone_argument(code: Code | None) -> Code | None:
     if not code or string_of(code):  # a string is the queue
         return None
     is_options = re.match(r"new\b\s*+(?:[\w.]*Options|\()", resolved(code).masked)

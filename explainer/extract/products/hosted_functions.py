@@ -1,4 +1,4 @@
-"""The timers of hosted functions: Azure Functions, Cloudflare Workers and Vercel."""
+"""Finds the timers of Azure Functions, Cloudflare Workers and Vercel in their config files."""
 
 import re
 from collections.abc import Iterator
@@ -28,24 +28,24 @@ _WORKFLOWS = borrowed(
 
 
 def read_azure_functions(file: File) -> Iterator[Job]:
-    """The timer triggers in Azure Functions' `function.json`."""
+    """Yield a job for each timer trigger in an Azure Functions `function.json`."""
     name = file.folder.rpartition("/")[2] or None
     for binding in mappings(file):
         if binding["type"].word != "timertrigger" or not binding["schedule"].text:
             continue
-        found = schedule_at(binding["schedule"], "azure-functions", name=name)
+        job = schedule_at(binding["schedule"], "azure-functions", name=name)
         if reference := re.fullmatch("%(.+)%", binding["schedule"].text or ""):
             assumed = tuple(assumptions_about(file, reference[1]))
-            found = replace(found, text=setting(file, reference[1]), assumed=assumed)
-        if re.fullmatch(r"[\d.]+:\d\d:\d\d", found.text or ""):
-            found = in_own_syntax(found)  # a time span
+            job = replace(job, text=setting(file, reference[1]), assumed=assumed)
+        if re.fullmatch(r"[\d.]+:\d\d:\d\d", job.text or ""):
+            job = in_own_syntax(job)  # a time span
         switch = setting(file, f"AzureWebJobs.{name}.Disabled") or ""
         is_own = binding.outer["disabled"].is_true
         is_off = is_own or switch.lower() in ("true", "1")
         reason = off_by("disabled: true" if is_own else f"AzureWebJobs.{name}.Disabled")
         zone = setting(file, "WEBSITE_TIME_ZONE")
         yield replace(
-            found,
+            job,
             disabled=is_off,
             off_reason=reason,
             zone=Zone(windows_zone(zone) or zone) if zone else None,
@@ -53,7 +53,7 @@ def read_azure_functions(file: File) -> Iterator[Job]:
 
 
 def read_cloudflare(file: File) -> Iterator[Job]:
-    """Cloudflare Workers' cron triggers, in Wrangler's configuration or in Terraform."""
+    """Yield a job for each Cloudflare Workers cron trigger in Wrangler's config or Terraform."""
     for each in mappings(file, "crons", "_cron_trigger"):
         if each.key == "triggers" or (each["crons"] and not file.path):
             crons = [item for item in each["crons"].items if not isinstance(item.value, dict)]
@@ -82,7 +82,7 @@ def read_vercel(file: File) -> Iterator[Job]:
 
 
 def read_vercel_ts(source: Source) -> Iterator[Job]:
-    """Find the same settings in `vercel.ts`, and in a pasted configuration."""
+    """Yield the cron jobs of a Vercel configuration written in TypeScript (`vercel.ts`)."""
     if not (source.file.name.startswith("vercel.") or source.has("@vercel/config")):
         return
     for value in source.values_after(r"""\b(?:schedule|expression)["']?\s*+:"""):

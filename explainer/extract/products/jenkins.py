@@ -1,4 +1,4 @@
-"""Jenkins's triggers, in a pipeline, a Job DSL script or a job's XML."""
+"""Finds Jenkins's triggers in a pipeline, a Job DSL script or a job's XML."""
 
 import re
 from collections.abc import Iterator
@@ -27,7 +27,10 @@ def read(file: File) -> Iterator[Job]:
 
 
 def _unescaped(text: str, has_parameters: bool) -> str:
-    """Undo a Groovy string's escapes, padding the text so that no offset changes."""
+    r"""Turn `\n` and `\t` in a Groovy string into whitespace, keeping every offset the same.
+
+    With `has_parameters`, the `%name=value` after a parameterizedCron line is blanked too.
+    """
     text = text.replace("\\n", " \n").replace("\\t", "  ")
     if has_parameters:
         text = re.sub(r"%[^\n]*", lambda parameters: " " * len(parameters[0]), text)

@@ -1,4 +1,4 @@
-"""Kubernetes' CronJob, in a manifest, a Helm template, Terraform or a `kubectl` command."""
+"""Finds Kubernetes CronJobs in a manifest, a Helm template, Terraform or `kubectl` text."""
 
 import re
 from collections.abc import Callable, Iterator
@@ -33,47 +33,54 @@ _ROW = re.compile(
 
 
 def read(file: File) -> Iterator[Job]:
-    for job in mappings(file, "CronJob", "kubernetes_cron_job", "jobTemplate"):
-        is_terraform = job.outer.key.startswith("kubernetes_cron_job")
+    for manifest in mappings(file, "CronJob", "kubernetes_cron_job", "jobTemplate"):
+        is_terraform = manifest.outer.key.startswith("kubernetes_cron_job")
         # A paste may have lost the lines above its spec, but only a CronJob has a job template.
-        is_spec = not (file.path or job.outer["kind"] or job["kind"]) and job["jobTemplate"]
-        spec = job if is_spec and job["schedule"] else job["spec"]
-        if not (spec and (is_terraform or job["kind"].text == "CronJob" or spec is job)):
+        is_spec = (
+            not (file.path or manifest.outer["kind"] or manifest["kind"])
+            and manifest["jobTemplate"]
+        )
+        spec = manifest if is_spec and manifest["schedule"] else manifest["spec"]
+        if not (spec and (is_terraform or manifest["kind"].text == "CronJob" or spec is manifest)):
             continue
         setting = "timezone" if is_terraform else "timeZone"
-        if job.key == "objects":
+        if manifest.key == "objects":
             spec = spec.filled(file.parsed(_parameters))
         inner = spec["jobTemplate"]["spec"]
         if not (schedule := spec["schedule"]):
-            if misplaced := job["schedule"] or inner["schedule"] or spec["jobTemplate"]["schedule"]:
+            if (
+                misplaced := manifest["schedule"]
+                or inner["schedule"]
+                or spec["jobTemplate"]["schedule"]
+            ):
                 error = ScheduleError("misplaced-setting", example="spec.schedule")
                 yield schedule_at(misplaced, "kubernetes", error=error)
             continue
-        remarks = unread_zone(f"spec.{setting}", spec, job, inner, inner["template"]["spec"])
-        if (built := built_from(file, job, schedule)) is not None:
+        remarks = unread_zone(f"spec.{setting}", spec, manifest, inner, inner["template"]["spec"])
+        if (built := built_from(file, manifest, schedule)) is not None:
             yield from (replace(each, remarks=remarks) for each in built)
             continue
         # A block of a Helm template that is not followed may set the zone.
         hidden = Node(UNKNOWN, 1) if spec[UNKNOWN] else file.parsed(_included_zone)
         zone = spec[setting] or hidden
-        found = schedule_at(
+        job = schedule_at(
             schedule,
             "kubernetes",
             zone,
             disabled=spec["suspend"].is_true,
             off_reason=off_by("suspend: true"),
-            name=known_text(job["metadata"]["name"]) or _name_in_chart(file, job),
+            name=known_text(manifest["metadata"]["name"]) or _name_in_chart(file, manifest),
             zone_is_exact=True,
             remarks=remarks,
         )
-        found = with_container(found, inner["template"]["spec"])
-        yield replace(found, zone=Zone("")) if zone.text == "" and not is_terraform else found
+        job = with_container(job, inner["template"]["spec"])
+        yield replace(job, zone=Zone("")) if zone.text == "" and not is_terraform else job
 
 
-def _name_in_chart(file: File, job: Node) -> str | None:
-    """Return the fixed part of a name such as `{{ .Release.Name }}-fines`, or else the chart's."""
+def _name_in_chart(file: File, manifest: Node) -> str | None:
+    """Name a Helm chart's job: `fines` for `{{ .Release.Name }}-fines`, or else the chart."""
     fixed = re.sub(
-        r"\$\{[^{}]*+\}|\{\{.*?\}\}|\$[A-Za-z]\w*+", "", job["metadata"]["name"].text or ""
+        r"\$\{[^{}]*+\}|\{\{.*?\}\}|\$[A-Za-z]\w*+", "", manifest["metadata"]["name"].text or ""
     )
     chart = re.search(r"([^/]++)/templates(?:/|$)", file.folder)
     return fixed.strip("-. ") or (chart[1] if chart else None)
@@ -103,13 +110,13 @@ def read_listing(file: File) -> Iterator[Job]:
 
 
 def _included_zone(file: File) -> Node:
-    """A chart's helpers are not followed, and one of them may write the zone."""
+    """Return an unknown zone if one of the Helm chart's `.tpl` helpers may set `timeZone`."""
     helpers = file.beside("*.tpl") if "include" in file.text else ()
     return Node(UNKNOWN, 1) if any("timeZone:" in each.text for each in helpers) else ABSENT
 
 
 def _parameters(file: File) -> Callable[[Node], Node | None]:
-    """The parameters of an OpenShift template."""
+    """Return a function that resolves `${NAME}` to its default in an OpenShift template."""
     given = (each for top in documents(file) for each in top["parameters"].items)
     values = {
         f"${{{name}}}": replace(value, assumed=(default_of(name, value.text),))

@@ -1,4 +1,4 @@
-"""Argo, Velero and CloudNativePG, which read their schedules with robfig/cron."""
+"""Finds the schedules of Argo, Velero and CloudNativePG, which all use robfig/cron."""
 
 from collections.abc import Iterator
 
@@ -15,24 +15,24 @@ from explainer.extract.job import Job, Product, off_by
 
 
 def read_argo(file: File) -> Iterator[Job]:
-    """Its cron workflows, calendar events and sync windows."""
+    """Yield the jobs of Argo's CronWorkflows, calendar event sources and sync windows."""
     for workflow, name in manifests(file, "CronWorkflow"):
-        yield from _in_argo(workflow["spec"], "Argo Workflows", "timezone", name)
+        yield from _argo_jobs(workflow["spec"], "Argo Workflows", "timezone", name)
     for source, _ in manifests(file, "EventSource"):
         for name, calendar in source["spec"]["calendar"].pairs():
-            yield from _in_argo(calendar, "Argo Events", "timezone", name)
+            yield from _argo_jobs(calendar, "Argo Events", "timezone", name)
     for project, name in manifests(file, "AppProject"):
         for window in project["spec"]["syncWindows"].items:
-            yield from _in_argo(window, "Argo CD", "timeZone", name)
+            yield from _argo_jobs(window, "Argo CD", "timeZone", name)
 
 
-def _in_argo(owner: Node, title: str, zone_key: str, name: str | None) -> Iterator[Job]:
+def _argo_jobs(owner: Node, title: str, zone_key: str, name: str | None) -> Iterator[Job]:
     dialect = borrowed(
         "kubernetes", title, zone_setting=zone_key, utc_by_default=title == "Argo CD"
     )
     for node in (*owner["schedule"].items, *owner["schedules"].items):
         if node.value:
-            found = schedule_at(
+            job = schedule_at(
                 node,
                 dialect,
                 owner[zone_key],
@@ -42,14 +42,14 @@ def _in_argo(owner: Node, title: str, zone_key: str, name: str | None) -> Iterat
                 zone_is_exact=True,
                 remarks=unread_zone(zone_key, owner),
             )
-            yield with_zone_prefix(found)
+            yield with_zone_prefix(job)
 
 
 def read_velero(file: File) -> Iterator[Job]:
     for schedule, name in manifests(file, "Schedule"):
         spec = schedule["spec"]
         if "velero.io" in schedule["apiVersion"].word and spec["schedule"]:
-            found = schedule_at(
+            job = schedule_at(
                 spec["schedule"],
                 borrowed("kubernetes", "Velero", zone_setting="CRON_TZ="),
                 disabled=spec["paused"].is_true,
@@ -57,11 +57,11 @@ def read_velero(file: File) -> Iterator[Job]:
                 name=name,
                 remarks=unread_zone("CRON_TZ=", spec),
             )
-            yield with_zone_prefix(found)
+            yield with_zone_prefix(job)
 
 
 def read_cloudnative_pg(file: File) -> Iterator[Job]:
-    """Read its backups. It uses robfig/cron v1, where seconds come first."""
+    """Yield a job for each CloudNativePG `ScheduledBackup`, whose first field is seconds."""
     for backup, name in manifests(file, "ScheduledBackup"):
         spec = backup["spec"]
         if not spec["schedule"]:

@@ -1,4 +1,4 @@
-"""Laravel's scheduled events: the chain of methods on each, and the application's zone."""
+"""Finds Laravel's scheduled tasks, such as `Schedule::command('x')->daily()`, and their zone."""
 
 import re
 from collections.abc import Iterator
@@ -31,14 +31,14 @@ def read(source: Source) -> Iterator[Job]:
 
 
 def _read_bare_chain(source: Source) -> Iterator[Job]:
-    """Read a fragment such as `->weekdays()->at('5:00')`, which does not show its task."""
+    """Find the job in a pasted Laravel snippet that has no task: `->weekdays()->at('5:00')`."""
     if source.is_fragment and not _chain_heads(source):
         yield from _jobs(source, list(source.calls(rf"->(?:{_TIMING}|timezone)"))[:1])
 
 
 @once_per_source
 def _chain_heads(source: Source) -> list[Call]:
-    """Return the calls that are made on the scheduler."""
+    """List the first call of each method chain on Laravel's scheduler, like `Schedule::job()`."""
     if not source.may_use(*_SIGNS):
         return []
     typed = re.findall(r"\bSchedule \$(\w+)", source.masked)[:5]
@@ -64,7 +64,7 @@ def _jobs(source: Source, heads: list[Call]) -> Iterator[Job]:
 
 
 def _name(chain: list[Call]) -> str | None:
-    """Return the task's given name, its class, or its command without the arguments."""
+    """Name a Laravel task by its `->name()`, its Artisan command, its class or its program."""
     given = {call.method: call.argument(0) for call in chain}
     task = given.get("command") or given.get("job") or given.get("call")
     if name := string_of(given.get("name")) or (string_of(task) or "").partition(" ")[0]:
@@ -82,7 +82,7 @@ def _job(chain: list[Call], inherited: list[Call]) -> Job:
     timed = [call for call in chain if call.method in (*METHODS, "cron")]
     zones = [zone_of(call.argument(0, "timezone")) for call in calls if call.method == "timezone"]
     code = Code(source, (timed or chain)[0].code.start, (timed or chain)[-1].code.end)
-    text = event.text if _is_settled(chain, event.is_timed) else None
+    text = event.text if _sets_all_times(chain, event.is_timed) else None
     line = timed[0].argument(0) if [call.method for call in timed] == ["cron"] else None
     is_together = timed and len(timed) == chain.index(timed[-1]) - chain.index(timed[0]) + 1
     arrow = "->" * code.masked.startswith("->")
@@ -107,15 +107,18 @@ def _dialect(event: Event, text: str | None) -> Dialect:
 
 
 def _is_conditional(calls: list[Call], chain: list[Call]) -> bool:
-    """Whether a filter decides on each run. The environment is assumed to be production."""
+    """Return True if a task has `->when()` or `->skip()`, or does not run in production."""
     calls = calls + _later_calls(chain)
     places = [call.code.masked for call in calls if call.method == "environments"]
     is_elsewhere = bool(places) and '"production"' not in places[-1]
     return is_elsewhere or any(call.method in ("when", "skip") for call in calls)
 
 
-def _is_settled(chain: list[Call], is_timed: bool) -> bool:
-    """Whether the chain alone sets the times, with no later statement, macro or variable."""
+def _sets_all_times(chain: list[Call], is_timed: bool) -> bool:
+    """Return True if this Laravel method chain alone decides when its task runs.
+
+    It does not if a later statement, a macro or other code could still change the schedule.
+    """
     source = chain[0].code.source
     before = chain[0].code.before(200).rstrip()
     after = source.masked[chain[-1].code.end : chain[-1].code.end + 200].lstrip()
@@ -128,14 +131,14 @@ def _is_settled(chain: list[Call], is_timed: bool) -> bool:
 
 
 def _later_calls(chain: list[Call]) -> list[Call]:
-    """Return the calls that other statements make on the variable that holds the event."""
+    """List the calls made on the variable that a Laravel method chain is assigned to."""
     kept = re.search(r"(\$\w++) ?=\s*+\Z", chain[0].code.before(200))
     return _calls_by_variable(chain[0].code.source).get(kept[1], []) if kept else []
 
 
 @once_per_source
 def _calls_by_variable(source: Source) -> dict[str, list[Call]]:
-    """Map each variable to the last call of each of its methods."""
+    """Map each PHP variable to the method calls made on it, keeping each method's last call."""
     found: dict[str, dict[str, Call]] = {}
     for head in source.calls(r"\$\w++\s*+->\s*+\w++"):
         variable = head.name.partition("->")[0].strip()

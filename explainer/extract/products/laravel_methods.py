@@ -1,4 +1,4 @@
-"""What each of Laravel's frequency methods does to an event, which starts as `* * * * *`."""
+"""Converts Laravel's frequency methods, such as `->weekdays()->at('5:00')`, to cron fields."""
 
 import re
 from collections.abc import Sequence
@@ -52,6 +52,8 @@ _DAY = 24 * 60
 
 
 class Event:
+    """A Laravel task's cron fields, which start as `* * * * *` and which each method changes."""
+
     def __init__(self) -> None:
         self.fields = ["*"] * 5  # empty once a value is not known
         self.seconds: str | None = None
@@ -77,7 +79,10 @@ class Event:
 
     @property
     def text(self) -> str | None:
-        """The cron text. It has several lines if a `between` starts or ends within an hour."""
+        """Return the task's cron expression, or None if it is unknown.
+
+        It has several lines if a `->between()` window starts or ends in the middle of an hour.
+        """
         lead = f"{self.seconds} " if self.seconds else ""
         return "\n".join(lead + line for line in self._lines(self.fields) if line) or None
 
@@ -135,7 +140,7 @@ def _changes(call: Call) -> list[str] | None:
 
 
 def _field(code: Code) -> str | None:
-    """Return the cron field, with constants such as `Schedule::MONDAY` as numbers."""
+    """Convert a PHP argument to a cron field, with `Schedule::MONDAY` etc. as numbers."""
     names = re.sub(r"[\w\\]+::|[\[\]\s]", "", resolved(code).masked).lower().strip(",").split(",")
     if all(name in _DAYS for name in names) and "::" in resolved(code).masked:
         return ",".join(str(_DAYS.index(name)) for name in names)

@@ -1,4 +1,4 @@
-"""The members of NestJS's `CronExpression`, as of @nestjs/schedule 12."""
+"""The expressions behind NestJS's `CronExpression` constants, as of @nestjs/schedule 12."""
 
 import re
 

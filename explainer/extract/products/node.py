@@ -1,4 +1,4 @@
-"""Node's schedulers: node-cron, the package `cron` and NestJS, BullMQ, and node-schedule."""
+"""Finds the jobs of Node's node-cron, `cron`, NestJS, BullMQ and node-schedule."""
 
 import re
 from collections.abc import Iterator
@@ -100,10 +100,10 @@ def _read_bullmq(source: Source) -> Iterator[Job]:
 
 
 def _with_bullmq_dates(job: Job, start: Code | None, end: Code | None, source: Source) -> Job:
-    """Set the job's dates. They follow the process's zone, as all of JavaScript's dates do.
+    """Set a job's start and end from BullMQ's `startDate` and `endDate`, read in local time.
 
-    A start that is a string is also read in the job's `tz`, and the later reading counts. The
-    first run comes after the start, never on it.
+    A start given as a string is also read in the job's `tz`, and the later result counts. The first
+    run comes after the start, never on it.
     """
     dated = with_dates(job, start, end, process_zone(source), days_in_utc=True)
     if not (first := dated.starts):
@@ -133,7 +133,7 @@ def _read_node_schedule(source: Source) -> Iterator[Job]:
 
 
 def _is_cron_rule(text: str | None, rule: Code | None, is_imported: bool) -> bool:
-    """Tell cron text from what else node-schedule takes: a date, or a `RecurrenceRule`."""
+    """Return True if node-schedule's argument is cron text, not a date or a `RecurrenceRule`."""
     if text is not None:
         is_date = re.search(r":|^\d{4}|^\S++$(?<!ly)", text)
         return looks_like_schedule(text) or (is_imported and not is_date)
@@ -164,18 +164,18 @@ def _jobs(
     is_endless = is_null(options.get("limit") or options.get("maxExecutions"))
     has_switch = is_word(options.get("disabled"), "true")
     reason = off_by("disabled: true") if has_switch else Remark("never-started")
-    respell = (lambda line: f"'{line}'") if _preset_in(resolved(cron)) else None
+    respell = (lambda line: f"'{line}'") if _preset_expression(resolved(cron)) else None
     for job in jobs_from(cron, dialect, zone, _text, at, name=name, respell=respell):
         job = replace(job, disabled=is_off, off_reason=reason, remarks=remarks)
         yield job if is_endless else unsupported(job)
 
 
 def _text(value: Code) -> str | None:
-    return _preset_in(value) or string_of(value)
+    return _preset_expression(value) or string_of(value)
 
 
-def _preset_in(value: Code) -> str | None:
-    """Return the cron line for a member of NestJS's `CronExpression`."""
+def _preset_expression(value: Code) -> str | None:
+    """Return the expression for a NestJS constant like `CronExpression.EVERY_HOUR`, or None."""
     member = re.fullmatch(_ENUM_MEMBER, value.masked)
     enum = member and value.source.aliases.get(member[1], member[1])
     return preset(member[2]) if member and enum == "CronExpression" else None

@@ -1,4 +1,4 @@
-"""The `crontab:` of Oban's cron plugin, in Elixir."""
+"""Finds the jobs in the `crontab:` option of Oban, an Elixir library."""
 
 import re
 from collections.abc import Iterator
@@ -30,15 +30,15 @@ def read(source: Source) -> Iterator[Job]:
         zone = zone_of(_value(entries_around(crontab).get("timezone")))
         # If the list is put together, as in `base ++ extra`, any entry of the file may be in it.
         zones.setdefault(entries if is_one_list else whole, zone if is_in_plugin else outer_zone)
-    listed = [job for code in zones if code != whole for job in _jobs_in(code, zones[code])]
+    listed = [job for code in zones if code != whole for job in _tuple_jobs(code, zones[code])]
     yield from listed
     if whole in zones:
         spans = {job.span for job in listed}
-        others = (job for job in _jobs_in(whole, zones[whole]) if job.span not in spans)
+        others = (job for job in _tuple_jobs(whole, zones[whole]) if job.span not in spans)
         yield from (job for job in others if looks_like_schedule(job.text or ""))
 
 
-def _jobs_in(code: Code, zone: Zone | None) -> Iterator[Job]:
+def _tuple_jobs(code: Code, zone: Zone | None) -> Iterator[Job]:
     """Yield a job for each tuple such as `{"0 9 * * *", Worker, queue: :mail}`."""
     source = code.source
     for found in re.compile(_ENTRY).finditer(source.masked, code.start, code.end):
@@ -58,7 +58,7 @@ def _jobs_in(code: Code, zone: Zone | None) -> Iterator[Job]:
 
 
 def _value(code: Code | None) -> Code | None:
-    """Follow a variable, or a module attribute such as `@crontab [...]`, to its value."""
+    """Resolve an Elixir variable or module attribute, such as `@crontab`, to its value."""
     if code and re.fullmatch(r"@\w++", code.masked):
         return _attributes(code.source).get(code.masked, code)
     return code and (code if code.is_string or "(" in code.masked else resolved(code))

@@ -1,4 +1,4 @@
-"""Calls that plainly schedule something, in libraries whose rules we have not measured."""
+"""Finds scheduling calls of libraries that have no dialect here, such as `Deno.cron(...)`."""
 
 import re
 from collections.abc import Iterator
@@ -15,7 +15,7 @@ _CALLS = (
     r"Deno\.cron|agenda\.every|onSchedule|pubsub\.schedule"
     r"|aiocron\.crontab|modal\.Cron|CronSchedule"
 )
-# Calls that belong to a measured library in a text that names that library.
+# Calls that another product handles, if the file imports the library named here.
 _SHARED_CALLS = {
     "@Cron": "@nestjs/",
     "scheduleJob": "node-schedule",
@@ -46,7 +46,10 @@ def read(source: Source) -> Iterator[Job]:
 
 
 def _read_quantum(source: Source) -> Iterator[Job]:
-    """Claim Quantum's wrapping ranges, such as `18-6`, which a guess would take never to run."""
+    """Report Elixir Quantum jobs with a wrapping range, such as `18-6`, as unsupported.
+
+    Otherwise the fallback would guess their dialect, and wrongly say that they never run.
+    """
     if source.has(r"\bjobs: \["):
         for value in source.values_after(r'(?:\{|\bschedule: )(?=")'):
             for job in filter(_is_schedule, jobs_from(value, None)):

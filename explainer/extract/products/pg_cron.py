@@ -1,4 +1,4 @@
-"""pg_cron's functions. Its zone is a setting of the server."""
+"""Finds pg_cron's jobs in SQL and in migrations. Their time zone is a setting of the server."""
 
 import re
 from collections.abc import Iterator

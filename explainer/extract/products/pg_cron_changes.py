@@ -1,6 +1,6 @@
-"""What later statements do to a pg_cron job.
+"""Works out whether later SQL statements remove, pause or change a pg_cron job.
 
-The server numbers its jobs, so an id tells which job is meant only if it is looked up by name.
+The server assigns job ids, so we can tell which job an id means only if it is looked up by name.
 """
 
 import re
@@ -56,7 +56,7 @@ _MOST_MIGRATIONS = 50
 
 @once_per_source
 def sql_in(source: Source) -> Source:
-    """Return the SQL that a migration in another language runs, without its rollback."""
+    """Extract the SQL strings that a Python, Ruby or other migration runs, but not its rollback."""
     if source.language is SQL:
         return source
     forward = _ROLLBACK.split(source.masked, maxsplit=1)[0]
@@ -73,7 +73,10 @@ def sql_in(source: Source) -> Source:
 
 
 def apply_later_changes(job: Job, schedule: Code, has_name: bool) -> Job:
-    """Return the job as it is after the rest of its file and the later migrations have run."""
+    """Mark a pg_cron job as disabled or uncertain if later SQL unschedules or alters it.
+
+    This looks at the rest of the job's file and at later migrations.
+    """
     source, start, name = schedule.source, schedule.start, job.name
     last = _last_changes(source)
 
@@ -99,11 +102,14 @@ def apply_later_changes(job: Job, schedule: Code, has_name: bool) -> Job:
 
 @once_per_source
 def _last_changes(source: Source) -> Changes:
-    """Return the changes, with offsets as if the later migrations followed in this file."""
+    """Find where each change to a pg_cron job is last made, in this file or later migrations.
+
+    Offsets count as if the later migrations were appended to this file.
+    """
     last: Changes = {}
     offset = 0
     for each in (source, *map(sql_in, _later_migrations(source.file))):
-        last |= {change: offset + at for change, at in _changes_in(each).items()}
+        last |= {change: offset + at for change, at in _collect_changes(each).items()}
         offset += len(each.text) + 1
     return last
 
@@ -120,13 +126,13 @@ def _later_migrations(file: File) -> list[Source]:
 
 
 def _version(name: str) -> list[int]:
-    """Return a migration's version, for sorting. It is empty for a rollback."""
+    """Parse the version numbers at the start of a migration's file name; [] for a rollback."""
     found = re.match(r"V?(\d[\d._-]{0,30})(?!.*(?i:down|rollback|revert|undo)\.)", name)
     return [int(number) for number in re.findall(r"\d+", found[1])] if found else []
 
 
 @once_per_source
-def _changes_in(source: Source) -> Changes:
+def _collect_changes(source: Source) -> Changes:
     executed = _NOT_RUN.sub(lambda found: " " * len(found[0]), source.text)
     run = source if executed == source.text else Source(source.file, SQL, text=executed)
     changes = sorted(_statements(run), key=lambda change: change[0])
@@ -154,11 +160,11 @@ def _statements(source: Source) -> Iterator[tuple[int, Effect, Targets]]:
         at, rest = edit.start(), _rest_of_query(source, edit.end())
         settings = rest.split(r"(?i:\bwhere\b)")[0]
         if not edit[1]:
-            yield at, Effect.REMOVES, _rows(rest)
+            yield at, Effect.REMOVES, _selected_jobs(rest)
         elif re.search(r'(?i)\bschedule\b"?\s*+[=,)]', settings.masked):
-            yield at, Effect.UNKNOWN, _rows(rest)
+            yield at, Effect.UNKNOWN, _selected_jobs(rest)
         elif after := settings.split(r'(?i:\bactive\b"?\s*+=)')[1:]:
-            yield at, _switch(after[0].split(",")[0]), _rows(rest)
+            yield at, _switch(after[0].split(",")[0]), _selected_jobs(rest)
 
 
 def _switch(active: Code | None) -> Effect:
@@ -168,7 +174,7 @@ def _switch(active: Code | None) -> Effect:
 
 
 def targets_of(job: Code | None) -> Targets:
-    """Return the jobs that an argument means: a literal, a query's column, or a variable."""
+    """Work out which pg_cron jobs an argument refers to, be it a literal, column or variable."""
     if not job:
         return []
     if string_of(job):
@@ -181,7 +187,7 @@ def targets_of(job: Code | None) -> Targets:
     queries = list(fills.finditer(masked, max(job.start - _LONGEST_QUERY, 0), job.start))
     reads = re.compile(rf"(?i)[^;]{{0,200}}?\bfrom\s++{_TABLE}")
     query = (job.match(_COLUMN) and reads.match(masked, job.start)) or (queries and queries[-1])
-    return _rows(_rest_of_query(job.source, query.end())) if query else [Target.SOME]
+    return _selected_jobs(_rest_of_query(job.source, query.end())) if query else [Target.SOME]
 
 
 def _rest_of_query(source: Source, at: int) -> Code:
@@ -189,8 +195,8 @@ def _rest_of_query(source: Source, at: int) -> Code:
     return source.code(at, end).split(r"(?i:;|\b(?:loop|into|returning)\b)")[0]
 
 
-def _rows(rest: Code) -> Targets:
-    """Return the jobs that a query of `cron.job` selects. `rest` follows the table's name."""
+def _selected_jobs(rest: Code) -> Targets:
+    """Work out which jobs a query on `cron.job` selects, from the SQL after the table's name."""
     head, *conditions = rest.split(r"(?i:\bwhere\b)")
     if not conditions:
         return [Target.SOME if re.search(r"(?i)\b(?:limit|join)\b", head.masked) else Target.EVERY]

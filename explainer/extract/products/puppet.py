@@ -1,4 +1,4 @@
-"""Puppet's `cron` resource and the jobs of the puppet/cron module, in manifests and in Hiera."""
+"""Finds the jobs of Puppet's `cron` resource and puppet/cron module, in manifests and Hiera."""
 
 import re
 from collections.abc import Iterator
@@ -74,7 +74,7 @@ def read_hiera(file: File) -> Iterator[Job]:
 
 
 def _declarations(text: str) -> Iterator[tuple[int, str, str, str]]:
-    """Each job's offset, title and attributes, and the fields that it has by default."""
+    """Yield the offset, title, attribute text and default fields of each Puppet cron resource."""
     for resource in _RESOURCE.finditer(text):
         at, shared = resource.start(2), ""
         while body := _BODY.match(text, at, resource.end(2)):

@@ -1,4 +1,4 @@
-"""Quartz's cron triggers, in Java, Kotlin and .NET."""
+"""Finds Quartz's cron triggers in Java, Kotlin and .NET."""
 
 import re
 from collections.abc import Iterable, Iterator
@@ -42,7 +42,11 @@ def read(source: Source) -> Iterator[Job]:
 
 
 def _with_bounds(job: Job, code: Code) -> Job:
-    """Add the trigger's start and end. With a calendar of days to leave out, it is unsupported."""
+    """Add a Quartz trigger's start and end dates to its job.
+
+    The job is marked as unsupported if the trigger has a calendar of excluded days, or if the dates
+    may be another trigger's.
+    """
     source, at = code.source, code.start
     if not source.has(_BOUND.pattern):
         return job
@@ -113,7 +117,7 @@ def _zone_after(call: Call) -> Code | None:
 
 
 def _zone_set_on(owner: str, call: Call) -> Code | None:
-    """Return the zone that another statement in the same block sets on `owner`."""
+    """Find the argument of a nearby `setTimeZone` or `inTimeZone` call on the variable `owner`."""
     source, at = call.code.source, call.code.start
     opening = source.opening_around(at)
     start = max(opening, at - _LOOKS_AHEAD, 0)

@@ -1,4 +1,4 @@
-"""The YAML of sidekiq-cron, sidekiq-scheduler and Solid Queue, which all read it with fugit."""
+"""Finds the jobs in the YAML of sidekiq-cron, sidekiq-scheduler and Solid Queue."""
 
 import re
 from collections.abc import Iterator
@@ -26,64 +26,65 @@ def read(file: File) -> Iterator[Job]:
     if not file.path and ruby.PRODUCT.read(file):
         return  # a Ruby hash can pass for YAML
     seen = set()  # environments share their jobs through aliases
-    for job in mappings(file):
-        node = job.loosely("cron", "every") or job["schedule"]
+    for entry in mappings(file):
+        node = entry.loosely("cron", "every") or entry["schedule"]
         text = node.items[0].text if node.items else None
         if (
             text
-            and (node.line, job.key, text) not in seen
-            and _is_job(job, node, bool(is_own), not file.path)
+            and (node.line, entry.key, text) not in seen
+            and _is_job(entry, node, bool(is_own), not file.path)
         ):
-            seen.add((node.line, job.key, text))
-            yield _found(file, job, node)
+            seen.add((node.line, entry.key, text))
+            yield _job(file, entry, node)
 
 
-def _is_job(job: Node, node: Node, is_own_file: bool, is_paste: bool) -> bool:
-    if re.fullmatch(r"[A-Z]\w*+(?:::\w++)*+", job.loosely("class", "klass").text or ""):
+def _is_job(entry: Node, node: Node, is_own_file: bool, is_paste: bool) -> bool:
+    if re.fullmatch(r"[A-Z]\w*+(?:::\w++)*+", entry.loosely("class", "klass").text or ""):
         return is_own_file or is_paste or "cron" in node.key
     is_named_as_class = "cron" in node.key or "every" in node.key
-    return is_own_file and bool(job["command"] or is_named_as_class)
+    return is_own_file and bool(entry["command"] or is_named_as_class)
 
 
-def _found(file: File, job: Node, node: Node) -> Job:
-    reason = find_off_switch(job, "status", "enabled")
-    found = schedule_at(
+def _job(file: File, entry: Node, node: Node) -> Job:
+    reason = find_off_switch(entry, "status", "enabled")
+    job = schedule_at(
         node.items[0],
         "fugit",
         disabled=bool(reason),
         off_reason=reason,
-        name=job["name"].text or job.key,
+        name=entry["name"].text or entry.key,
     )
     if "every" in node.key:
-        return in_own_syntax(found)
-    found = in_fugits_words(found)
-    if names_zone(found.text):
-        return found
-    source = file.parsed(_as_ruby)
+        return in_own_syntax(job)
+    job = in_fugits_words(job)
+    if names_zone(job.text):
+        return job
+    source = file.parsed(_empty_ruby_source)
     of_rails, of_container = rails_zone(source, "time_zone"), process_zone(source)
     if node.key == "schedule" and rails_setting(source, "solid_queue.time_zone"):
         # Solid Queue's own setting wins, and `nil` leaves the zone to the process.
         zone = rails_zone(source, "solid_queue.time_zone") or of_container
-        return replace(found, zone=zone and Zone(zone.name))
+        return replace(job, zone=zone and Zone(zone.name))
     # fugit takes TZ before Rails's zone. Newer versions of Solid Queue hand it Rails's instead.
     if not (zone := of_container or of_rails):
-        return found
+        return job
     if node.key == "schedule" and zone.name != (of_rails.name if of_rails else "UTC"):
-        return replace(found, zone=Zone(None))
-    return replace(found, zone=Zone(zone.name))
+        return replace(job, zone=Zone(None))
+    return replace(job, zone=Zone(zone.name))
 
 
-def _as_ruby(file: File) -> Source:
-    """An empty Ruby file in the same folder, through which to look up the project's zone."""
+def _empty_ruby_source(file: File) -> Source:
+    """Make an empty Ruby source next to this file, for functions that look up Rails settings."""
     empty = File(f"{file.folder}/empty.rb", "", file.project)
     return source_of(empty)
 
 
-def in_fugits_words(found: Job) -> Job:
-    if not re.match(r"[A-Za-z]", found.text or ""):
-        return found
-    text = cron_for(found.text or "")
-    return replace(found, text=text) if text else in_own_syntax(found)
+def in_fugits_words(job: Job) -> Job:
+    """Convert a job's English schedule ("every day at 9am") to cron, or mark it unsupported."""
+    if not re.match(r"[A-Za-z]", job.text or ""):
+        return job
+    text = cron_for(job.text or "")
+    return replace(job, text=text) if text else in_own_syntax(job)
 
 
 PRODUCT = Product(YAML, ("cron", "schedul", "every:"), read)

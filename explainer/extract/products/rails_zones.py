@@ -1,4 +1,4 @@
-"""A Rails application's time zone, which it may give by a name of Rails's own."""
+"""Finds a Rails application's time zone, and converts names like "Hawaii" to IANA names."""
 
 import re
 
@@ -62,7 +62,7 @@ _NAMES = {
 
 @once_per_source
 def rails_setting(source: Source, name: str) -> Code | None:
-    """Find the value that `config.NAME` has in production."""
+    """Find the value that the Rails setting `config.NAME` has in production."""
     homes = sources_near(source, "config/environments/production.rb", "config/application.rb")
     setting = rf"\bconfig\.{re.escape(name)}\s*+="
     return next((value for home in (source, *homes) for value in home.values_after(setting)), None)

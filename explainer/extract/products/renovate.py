@@ -1,4 +1,4 @@
-"""Renovate. Its cron is a window in which it may act, and both day fields must match."""
+"""Finds Renovate's schedules. Each is a window in which Renovate may act, not a list of runs."""
 
 import re
 from collections.abc import Iterator
@@ -33,7 +33,7 @@ def read(file: File) -> Iterator[Job]:
         return
     zones: dict[Node, Node] = {}
     for owner in mappings(file):  # each comes after the mapping that holds it
-        zones[owner] = _zone_set_in(owner) or zones.get(owner.outer, ABSENT)
+        zones[owner] = _configured_zone(owner) or zones.get(owner.outer, ABSENT)
         if owner.key == "spec":
             continue  # that of the CronJob that starts Renovate
         for node in (*owner["schedule"].items, *owner["automergeSchedule"].items):
@@ -42,8 +42,8 @@ def read(file: File) -> Iterator[Job]:
                 yield replace(job, error=_check_minutes(job.text or ""))
 
 
-def _zone_set_in(config: Node) -> Node:
-    """Return the `timezone` setting, or else the zone of the last `:timezone(...)` preset."""
+def _configured_zone(config: Node) -> Node:
+    """Return a Renovate config's `timezone`, or else the zone of its last `:timezone()` preset."""
     presets = (
         Node(found[1], each.line)
         for each in reversed(config["extends"].items)
@@ -53,7 +53,7 @@ def _zone_set_in(config: Node) -> Node:
 
 
 def _check_minutes(text: str) -> ScheduleError | None:
-    """Refuse a schedule unless it starts with a star and matches every minute, as `*/1` does."""
+    """Return an error unless the schedule matches every minute, as Renovate requires."""
     with suppress(ScheduleError):
         parsed = parse_as(text, _dialect())
         has_every_minute = all(len(each.minutes) == 60 for each in calendars_of(parsed.timing))

@@ -1,4 +1,4 @@
-"""The Ruby libraries that hand their text to fugit: Sidekiq's schedulers, GoodJob and rufus."""
+"""Finds the jobs in Ruby code for Sidekiq's schedulers, GoodJob and rufus, which all use fugit."""
 
 import re
 from collections.abc import Iterator
@@ -46,7 +46,7 @@ def read(source: Source) -> Iterator[Job]:
 
 
 def _is_yaml(value: Code) -> bool:
-    """Whether a fragment's `cron:` starts its line, outside brackets and with no comma after it."""
+    """Return True if a pasted `cron:` value looks like a line of YAML, not a Ruby hash entry."""
     source = value.source
     is_listed = source.opening_around(value.start) >= 0 or source.masked.startswith(",", value.end)
     return source.is_fragment and not is_listed and bool(_YAML_KEY.search(value.before(80)))

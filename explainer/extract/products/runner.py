@@ -1,4 +1,4 @@
-"""The config of our own runner. Beside its schedules stand secrets, which are never looked at."""
+"""Finds the jobs in the config file of our own runner, without touching the secrets in it."""
 
 import json
 from collections.abc import Iterator

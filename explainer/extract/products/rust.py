@@ -1,4 +1,4 @@
-"""Rust's `cron` crate."""
+"""Finds the schedules that are parsed with Rust's `cron` crate."""
 
 import re
 from collections.abc import Iterator
@@ -33,17 +33,20 @@ def read(source: Source) -> Iterator[Job]:
 
 
 def _find_zone(text: Code) -> Zone | None:
-    """Return the zone in which the schedule's variable is asked, or else any in the file."""
+    """Find the time zone that Rust code passes to this schedule's `upcoming()` or `after()`.
+
+    If there is no such call on its variable, use the zone that the file's other calls agree on.
+    """
     bound = re.search(r"\blet (?:mut )?(\w++)[^;{}]*+\Z", text.before(200))
-    asked = _zones_asked(text.source)
+    asked = _zones_in_calls(text.source)
     own = [zone for at, name, zone in asked if bound and name == bound[1] and at > text.start]
     zones = own[:1] or [zone for _, _, zone in asked]
     return UNKNOWN if None in zones and any(zones) else agreed_zone(zones)
 
 
 @once_per_source
-def _zones_asked(source: Source) -> list[tuple[int, str, Zone | None]]:
-    """List each `schedule.upcoming(zone)` and `schedule.after(&time)` as (offset, name, zone)."""
+def _zones_in_calls(source: Source) -> list[tuple[int, str, Zone | None]]:
+    """List (offset, variable, zone) for each `schedule.upcoming(zone)` or `.after(&time)` call."""
     return [
         (call.code.start, call.receiver.masked if call.receiver else "", _zone(call.positional[0]))
         for call in source.calls(r"\.(?:upcoming|after)(?:_owned)?")
@@ -52,7 +55,7 @@ def _zones_asked(source: Source) -> list[tuple[int, str, Zone | None]]:
 
 
 def _zone(code: Code, depth: int = 0) -> Zone | None:
-    """Return the zone of a `TimeZone` or a `DateTime`, or None for the process's."""
+    """Evaluate a Rust `TimeZone` or `DateTime` expression to a zone, or None for the local one."""
     value = resolved(code)
     source, masked = value.source, value.masked
     if moved := re.search(r"\.with_timezone\(", masked):
@@ -70,11 +73,11 @@ def _zone(code: Code, depth: int = 0) -> Zone | None:
         return UNKNOWN
     path = re.sub("::|__", "/", constant[1])
     names = (*common_timezones, *all_timezones)
-    return Zone(next((name for name in names if _has_constant(name, path)), None))
+    return Zone(next((name for name in names if _matches_constant(name, path)), None))
 
 
-def _has_constant(zone: str, path: str) -> bool:
-    """chrono-tz spells `Etc/GMT-9` as `GMTMinus9`, and `Port-au-Prince` without its dashes."""
+def _matches_constant(zone: str, path: str) -> bool:
+    """Return True if `path` is chrono-tz's name for `zone`, as `GMTMinus9` is for `Etc/GMT-9`."""
     spelled = re.sub(r"-(?=\d)", "Minus", zone).replace("+", "Plus").replace("-", "")
     return f"/{spelled}".endswith(f"/{path}")
 

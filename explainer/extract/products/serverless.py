@@ -1,4 +1,4 @@
-"""The Serverless Framework's schedule events, whose meaning depends on the provider."""
+"""Finds the Serverless Framework's schedule events, whose syntax depends on the cloud provider."""
 
 import re
 from collections.abc import Iterator
@@ -26,10 +26,10 @@ def read(file: File) -> Iterator[Job]:
         top = next((each for each in tops if each["provider"]), ABSENT)
         provider = top["provider"]["name"].word or top["provider"].word
         if provider or event.outer["handler"] or re.search(r"(?:cron|rate)\(", file.text):
-            yield from _in_event(event, top, provider or "aws")
+            yield from _event_jobs(event, top, provider or "aws")
 
 
-def _in_event(event: Node, top: Node, provider: str) -> Iterator[Job]:
+def _event_jobs(event: Node, top: Node, provider: str) -> Iterator[Job]:
     schedule = event["schedule"].filled(lambda node: _setting(top, node))
     name = event.outer.key
     has_zones = schedule["method"].word == "scheduler" or any(
@@ -41,8 +41,8 @@ def _in_event(event: Node, top: Node, provider: str) -> Iterator[Job]:
             yield from aws_schedule(rate, service, schedule, name, "method: scheduler")
         elif rate.text:
             alarms = borrowed("nestjs", "OpenWhisk", utc_by_default=True)
-            found = schedule_at(rate, alarms if provider == "openwhisk" else None, name=name)
-            yield replace(found, text=found.text and re.sub(r"^cron\((.*)\).*", r"\1", found.text))
+            job = schedule_at(rate, alarms if provider == "openwhisk" else None, name=name)
+            yield replace(job, text=job.text and re.sub(r"^cron\((.*)\).*", r"\1", job.text))
 
 
 def _setting(top: Node, node: Node) -> Node | None:

@@ -1,4 +1,4 @@
-"""Shell scripts that write a crontab."""
+"""Finds the jobs that a shell script writes to a crontab."""
 
 from collections.abc import Iterator
 

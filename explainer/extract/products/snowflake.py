@@ -1,4 +1,4 @@
-"""Snowflake's tasks and alerts: `USING CRON ...` in SQL, in code's strings and in Terraform."""
+"""Finds Snowflake's `USING CRON ...` schedules in SQL, in strings in code and in Terraform."""
 
 import re
 from collections.abc import Iterator

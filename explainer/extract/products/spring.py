@@ -1,4 +1,4 @@
-"""`@Scheduled` and `CronTrigger`, with placeholders filled from the application's settings."""
+"""Finds Spring's `@Scheduled` and `CronTrigger`, filling in `${...}` from the app's settings."""
 
 import re
 from collections.abc import Iterator
@@ -40,7 +40,7 @@ def read(source: Source) -> Iterator[Job]:
 
 
 def _dialect_of_annotation(source: Source) -> str | None:
-    """Return the dialect of `@Scheduled`, which Quarkus and Micronaut have as well as Spring."""
+    """Return the dialect for `@Scheduled`, which may be Spring's, Quarkus's or Micronaut's."""
     if source.has(r"import io\.micronaut\."):
         return None
     if not source.has(r"import io\.quarkus\."):
@@ -56,7 +56,7 @@ def jobs_with_settings(
         return
     source, zone = cron.source, zone_of(zone_code)
     if zone and zone.name and "{" in zone.name:
-        name, assumed = _filled(zone.name, source)
+        name, assumed = _fill_placeholders(zone.name, source)
         zone = None if name == "" else Zone(name, assumed=assumed, needs=variable_in(zone.name))
     for job in jobs_from(cron, dialect, zone, _text, assumed_by=_defaults):
         if job.text in _SWITCHED_OFF:
@@ -67,15 +67,18 @@ def jobs_with_settings(
 
 def _text(value: Code) -> str | None:
     text = string_of(value)
-    return _filled(text, value.source)[0] if text else None
+    return _fill_placeholders(text, value.source)[0] if text else None
 
 
 def _defaults(value: Code) -> tuple[Remark, ...]:
-    return _filled(string_of(value) or "", value.source)[1]
+    return _fill_placeholders(string_of(value) or "", value.source)[1]
 
 
-def _filled(text: str, source: Source) -> tuple[str | None, tuple[Remark, ...]]:
-    """Fill in each `${name:default}`, and list the defaults that were taken."""
+def _fill_placeholders(text: str, source: Source) -> tuple[str | None, tuple[Remark, ...]]:
+    """Replace each `${name:default}` with its setting or default, and list what was assumed.
+
+    The text is None if a placeholder has no value.
+    """
     text = re.sub(r"^\{([\w.-]++)\}$", r"${\1}", text)  # Quarkus's short form
     assumed: list[Remark] = []
     for _ in range(10):

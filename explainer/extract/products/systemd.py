@@ -1,4 +1,4 @@
-"""systemd's timers, and the drop-ins that add to them."""
+"""Finds the schedules of systemd timers, including their drop-in files."""
 
 import re
 from collections.abc import Iterator
@@ -35,7 +35,7 @@ _SPAN_PART = r"([0-9]{1,9}+(?:\.[0-9]{1,9}+)?) *+([A-Za-z]*+) *+"
 
 
 def read(file: File) -> list[Job]:
-    """Read a timer or one of its drop-ins, with the random delay that the last of them sets."""
+    """Return the jobs in a systemd timer or drop-in file, with the timer's random delay."""
     is_drop_in = file.folder.endswith(".timer.d")
     unit = file.folder.rpartition("/")[2][:-2] if is_drop_in else file.name
     parts = (
@@ -53,7 +53,7 @@ def read(file: File) -> list[Job]:
 
 
 def _service_text(file: File, unit: str, is_drop_in: bool) -> str:
-    """Return the service that the timer starts. A paste may hold both."""
+    """Return the text of the `.service` unit that a timer starts, or "" if it is not found."""
     if not file.path:
         return file.text if file.text.count("[Timer]") < 2 else ""
     named = re.search(r"(?m)^Unit=([\w@.-]+)", file.text)
@@ -62,7 +62,7 @@ def _service_text(file: File, unit: str, is_drop_in: bool) -> str:
 
 
 def read_scripts(file: File) -> list[Job]:
-    """Read the timer that a script writes, or else `--on-calendar` and its like."""
+    """Return the systemd jobs in a shell script: a timer it writes, or `--on-calendar` options."""
     if file.path and file.has("[Timer]"):
         return [replace(job, name=None) for job in read(file) if not job.error]
     keys = r"oncalendar$|^calendar $" if file.has("systemd-analyze") else "oncalendar$"
@@ -75,33 +75,36 @@ def read_scripts(file: File) -> list[Job]:
 
 
 def _with_drop_ins(file: File, unit: str, is_drop_in: bool) -> list[Job]:
-    found, resets = file.parsed(_own_schedules)
+    jobs, resets = file.parsed(_parse_timer)
     later = file.beside("*.conf" if is_drop_in else f"{unit}.d/*.conf")
     if any(
-        each.parsed(_own_schedules)[1] for each in later if not is_drop_in or each.name > file.name
+        each.parsed(_parse_timer)[1] for each in later if not is_drop_in or each.name > file.name
     ):
-        return [replace(each, disabled=True, off_reason=Remark("drop-in")) for each in found]
-    if is_drop_in and found and not resets:
+        return [replace(each, disabled=True, off_reason=Remark("drop-in")) for each in jobs]
+    if is_drop_in and jobs and not resets:
         timer = next(file.beside(f"../{unit}"), None)
         earlier = [each for each in file.beside("*.conf") if each.name < file.name]
-        parts = [each.parsed(_own_schedules) for each in (*filter(None, [timer]), *earlier)]
+        parts = [each.parsed(_parse_timer) for each in (*filter(None, [timer]), *earlier)]
         # A timer that is not here is the system's, and nearly all of those have a schedule.
         has_schedule = timer is None
         for its_own, its_resets in parts:
             has_schedule = any(job.text for job in its_own) or (has_schedule and not its_resets)
         if has_schedule:
-            return [replace(found[0], remarks=(Remark("drop-in-adds"),)), *found[1:]]
-    return found
+            return [replace(jobs[0], remarks=(Remark("drop-in-adds"),)), *jobs[1:]]
+    return jobs
 
 
 def _timer_name(file: File) -> str | None:
-    """Return the timer's name, which for a drop-in is that of its folder."""
+    """Return a timer's unit name. For a drop-in in `tidy.timer.d/`, that is `tidy.timer`."""
     folder = file.folder.rpartition("/")[2]
     return folder.removesuffix(".d") if folder.endswith(".timer.d") else file.name or None
 
 
-def _own_schedules(file: File) -> tuple[list[Job], bool]:
-    """The file's schedules after its last reset, and whether it resets earlier files' too."""
+def _parse_timer(file: File) -> tuple[list[Job], bool]:
+    """Return the jobs in one timer file, and whether it clears those of earlier files.
+
+    An empty setting such as `OnCalendar=` clears all the schedules before it.
+    """
     standing: list[Job] = []
     cleared: list[Job] = []
     faults, resets = [], False
@@ -109,19 +112,19 @@ def _own_schedules(file: File) -> tuple[list[Job], bool]:
     for line, section, setting in _settings(file):
         value = re.sub(r"\\\n(?:\s*+[#;].*\n)*", " ", setting["value"]).strip()
         is_calendar = setting["key"].lower() == "oncalendar"
-        found = replace(_job(line, value), name=_timer_name(file))
+        job = replace(_job(line, value), name=_timer_name(file))
         if setting["key"] == "RandomizedDelaySec":
             continue
         if is_calendar and (setting["key"] != "OnCalendar" or not setting["equals"]):
-            faults.append(replace(found, text=None, error=ScheduleError("unreadable-line")))
+            faults.append(replace(job, text=None, error=ScheduleError("unreadable-line")))
         elif section != "Timer":
             error = ScheduleError("misplaced-setting", example="[Timer]")
-            faults += [replace(found, error=error)] * bool(is_calendar and value)
+            faults += [replace(job, error=error)] * bool(is_calendar and value)
         elif not value:
             # An empty value for any of a timer's settings clears them all.
             cleared, standing, relative, resets = cleared + standing, [], [], True
         elif is_calendar:
-            standing.append(found)
+            standing.append(job)
         else:
             relative.append((line, setting["key"], _seconds(value)))
     if relative and not standing:
@@ -147,7 +150,7 @@ def _settings(file: File) -> Iterator[tuple[int, str | None, re.Match[str]]]:
 
 
 def _seconds(span: str) -> int | None:
-    """Parse a time span such as `1h 30min`. A number without a unit counts seconds."""
+    """Convert a systemd time span such as `1h 30min` to seconds, or None if it is invalid."""
     if not re.fullmatch(f"(?:{_SPAN_PART})++", span := span.strip()[:200]):
         return None
     parts = [(float(number), unit or "s") for number, unit in re.findall(_SPAN_PART, span)]

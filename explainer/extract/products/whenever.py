@@ -1,6 +1,6 @@
-"""whenever, the gem that writes a crontab from `every :day, at: "4:20 am" do ... end`.
+"""Finds the jobs of the Ruby gem whenever, such as `every :day, at: "4:20 am" do ... end`.
 
-The tests hold the lines that we work out to those that whenever 1.0.0 writes.
+The tests compare the crontab lines that we work out with those that whenever 1.0.0 writes.
 """
 
 import re
@@ -59,7 +59,7 @@ def read(source: Source) -> Iterator[Job]:
 
 
 def _task_name(body: str) -> str | None:
-    """Name the block's first task, without the arguments in `rake "tidy[secret]"`."""
+    """Name the first task in an `every` block, without arguments: `tidy` for `rake "tidy[x]"`."""
     if not (task := _TASK.search(body)):
         return None
     if task[1] == "command":
@@ -69,32 +69,35 @@ def _task_name(body: str) -> str | None:
 
 
 def _jobs(arguments: Code, period: Code, options: list[Code]) -> Iterator[Job]:
-    """Yield a job for each crontab line. whenever joins lines that differ in only one field."""
+    """Yield a job for each crontab line that the whenever gem writes for one `every` block."""
     marks = ((option, option.match(_AT)) for option in options)
     at = next((option.source.code(mark.end(), option.end) for option, mark in marks if mark), None)
     if re.match(r"[\d*@]\S*+(?: |$)", text := string_of(period) or ""):
         yield job_at(period, text, "unix", value=resolved(period))
         return
     try:
-        lines = [_line(each, time) for each in _listed(period) for time in _times(at)]
+        lines = [_crontab_line(each, time) for each in _list_items(period) for time in _times(at)]
     except ScheduleError as error:
         job = job_at(arguments, None, "unix")
         yield unsupported(job) if error.code == "own-syntax" else job
         return
-    for line in _joined(lines):
+    for line in _merge_lines(lines):
         job = job_at(arguments, line, "unix", respell=lambda new: f'"{new}"')
         yield replace(job, adds_up=not arguments.source.file.path and len(lines) > 1)
 
 
-def _listed(code: Code) -> list[str]:
-    """Return the items of an array or of a string with commas. Raises ScheduleError if unknown."""
+def _list_items(code: Code) -> list[str]:
+    """Split a Ruby array or comma-separated string into items; raise ScheduleError if unknown.
+
+    An item that is a string is returned with a leading `"`, to tell it from a symbol or a number.
+    """
     code = resolved(code)
     source, masked = code.source, code.masked
     if words := re.fullmatch(r"%([wi])[\[(]([\w :]++)[\])]", masked):
         return [f":{word}" if words[1] == "i" else f'"{word}' for word in words[2].split()][:60]
     if masked.startswith("[") and source.close_of(code.start) == code.end - 1:
         items = source.code(code.start + 1, code.end - 1).split(",")[:60]
-        return [each for item in items if item.masked[:1] not in "[" for each in _listed(item)]
+        return [each for item in items if item.masked[:1] not in "[" for each in _list_items(item)]
     if code.is_string and (text := string_of(code)):
         return [f'"{part.strip()}' for part in text.lower().split(",")][:60]
     if re.fullmatch(r":\w++|\d++(?:\.[a-z]++)?", masked):
@@ -105,11 +108,13 @@ def _listed(code: Code) -> list[str]:
 def _times(at: Code | None) -> list[_Clock | int]:
     if not at:
         return [0]
-    return [int(each) if each.isdigit() else _clock(each, at.source) for each in _listed(at)]
+    return [
+        int(each) if each.isdigit() else _parse_time(each, at.source) for each in _list_items(at)
+    ]
 
 
-def _clock(written: str, source: Source) -> _Clock:
-    """Read a time as the Chronic gem does. For it, `4:30` is in the afternoon and `04:30` not."""
+def _parse_time(written: str, source: Source) -> _Clock:
+    """Parse a time of day as Ruby's Chronic gem does: `4:30` is 16:30, but `04:30` is not."""
     text = {"noon": "12pm", "midnight": "12am"}.get(written[1:].lower(), written[1:].lower())
     found = _CLOCK.fullmatch(text)
     if not (found and (found[2] or found[3])):
@@ -126,8 +131,11 @@ def _clock(written: str, source: Source) -> _Clock:
     return _Clock(hour + 12 * (hour < 6), minute)
 
 
-def _line(period: str, at: _Clock | int) -> str:
-    """Return the crontab line for one period and one time. Raises ScheduleError."""
+def _crontab_line(period: str, at: _Clock | int) -> str:
+    """Build the cron expression for a whenever period, such as `2.hours`, and one `at:` value.
+
+    Raises ScheduleError if the combination is not supported.
+    """
     clock = at if isinstance(at, _Clock) else _Clock(0, 0)
     if (alias := _ALIAS.fullmatch(period)) and at == 0:
         return f"@{alias[1]}"
@@ -154,7 +162,10 @@ def _line(period: str, at: _Clock | int) -> str:
 
 
 def _steps(step: int, top: int, first: int) -> str:
-    """List a field's values as whenever does: `every 45.minutes` is minute 45 of each hour."""
+    """Write a cron field for "every `step`", from `first` to `top`, as the whenever gem does.
+
+    A large step is a single value: `every 45.minutes` becomes minute 45 of each hour.
+    """
     if step == 1 or step > ceil(top / 2):
         return "*" if step == 1 else str(step)
     count = int(top / step + 0.5) + (first == 0)
@@ -163,7 +174,8 @@ def _steps(step: int, top: int, first: int) -> str:
     return ",".join(map(str, range(first, top + 1, step)[:count]))
 
 
-def _joined(lines: list[str]) -> list[str]:
+def _merge_lines(lines: list[str]) -> list[str]:
+    """Merge cron lines that differ in only one field, as the whenever gem does."""
     rows = [line.split(" ") for line in dict.fromkeys(lines)]
     for field in range(5):
         groups: dict[tuple[str, ...], list[str]] = {}

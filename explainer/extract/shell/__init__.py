@@ -1,4 +1,4 @@
-"""Date tests in shell commands. The text is parsed and interpreted here, and is never run."""
+"""Interprets date tests in shell commands, like `[ $(date +%u) = 1 ] && job`. Nothing is run."""
 
 import re
 
@@ -9,12 +9,12 @@ _TEST = re.compile(
 
 
 def may_test_date(command: str) -> bool:
-    """Tell quickly whether a command has both a call of `date` and something that tests."""
+    """Return True if a shell command both calls `date` and has a test such as `[` or `if`."""
     return "date" in command and bool(_DATE.search(command) and _TEST.search(command))
 
 
 def looks_like_date_test(command: str) -> bool:
-    """Tell by its shape alone whether text that cannot be interpreted compares the date."""
+    """Return True if shell text appears to compare the output of `date`, without parsing it."""
     tests = re.finditer(r"(?=((?:\[|\(\(|\b(?:test|expr|case)\s)[^;&|\]\n]{0,200}))", command)
     operator = r"\s(?:-eq|-ne|-[lg][et]|[=!]?=|\\?%|in)\s"
     return any(_DATE.search(test[1]) and re.search(operator, test[1]) for test in tests)

@@ -22,18 +22,20 @@ _NUMBER = re.compile(r" *+-?[0-9]{1,18}+ *+")
 
 
 class Column(Struct, frozen=True):
+    """The value of a shell expression on each of the days that are being simulated."""
+
     values: list[Any]  # just one, if it is the same on every day
-    # It holds the year or the seconds since 1970, so later days may differ from all that are tried.
+    # True for a value that never repeats, like the year, so that the days tried prove nothing.
     grows: bool = False
 
     @property
     def text(self) -> str | None:
-        """The value, if it does not depend on the day."""
+        """Return the value as text if it is the same on every day, and otherwise None."""
         return str(self.values[0]) if len(self.values) == 1 else None
 
 
 def apply(function: Callable[..., Any], *columns: Column) -> Column:
-    """Call a function on each day's values."""
+    """Call `function` with each day's values from the columns, and return a column of results."""
     size = max(len(column.values) for column in columns)
     rows = (c.values if len(c.values) > 1 else repeat(c.values[0], size) for c in columns)
     grows = any(column.grows for column in columns)
@@ -86,7 +88,10 @@ _PRECEDENCE = {name: at for at, names in enumerate(_LOOSEST_FIRST) for name in n
 
 
 def compare(one: Column, name: str, other: Column, as_pattern: bool = False) -> Column:
-    """Give 1 or 0 for each day. A fixed date, as in `$(date +%s) -lt 1900000000`, is refused."""
+    """Compare two columns with a shell operator such as `-lt`, giving 1 or 0 for each day.
+
+    A comparison with a fixed date, as in `$(date +%s) -lt 1900000000`, raises NotUnderstoodError.
+    """
     if one.grows != other.grows:
         raise NotUnderstoodError
     test = COMPARISONS[name]
@@ -96,7 +101,10 @@ def compare(one: Column, name: str, other: Column, as_pattern: bool = False) -> 
 
 
 def calculate(tokens: list[str | Column], lowest: int = 0) -> Column:
-    """Evaluate numbers and operators, as `$((...))` and `expr` do, taking them off the list."""
+    """Evaluate an arithmetic expression as `$((...))` and `expr` do, consuming its tokens.
+
+    It stops at an operator whose precedence is below `lowest`.
+    """
     if not tokens:
         raise NotUnderstoodError
     value = tokens.pop(0)

@@ -1,4 +1,4 @@
-"""What the `date` program prints, for the options and formats that date tests use."""
+"""Simulates the `date` program, for the options and formats that date tests use."""
 
 import re
 from calendar import monthrange
@@ -50,10 +50,11 @@ _BSD_UNITS = {"d": "day", "w": "week"}
 
 
 class DateProgram:
-    """`date`, as started at one time of day on each of `days`, on the scheduler's clock.
+    """Simulates running `date` at one time of day on each of `days`, in the scheduler's zone.
 
-    Every zone keeps the offset that it has at `season`, so the caller tries each season. With
-    `slips`, `tomorrow` is 24 hours later, as in GNU date, and not the next date, as it is meant.
+    Every zone keeps the UTC offset that it has at `season`, so the caller tries both winter and
+    summer. With `slips`, `tomorrow` means 24 hours later, as in GNU date, which can be the wrong
+    date around a DST change.
     """
 
     def __init__(
@@ -61,7 +62,7 @@ class DateProgram:
     ) -> None:
         self._days, self._zone, self._time, self._season = days, zone, time, season
         self._slips = slips
-        # What the calls have depended on.
+        # These record what the simulated calls depended on.
         self.other_zones: set[ZoneInfo] = set()  # if there is one, the time of day can matter
         self.numberings: set[Numbering] = set()
         self.locales: set[str] = set()  # those in which a name was printed; "" if none was set
@@ -69,7 +70,10 @@ class DateProgram:
         self.needs_gnu = False  # BusyBox's date has no `tomorrow`
 
     def run(self, arguments: list[Column], variables: Mapping[str, str]) -> Column:
-        """Return the output on each day. Raises NotUnderstoodError."""
+        """Return what `date` prints on each day, given these arguments and environment variables.
+
+        Raises NotUnderstoodError for an unsupported option or format.
+        """
         zone_name, given, form = variables.get("TZ"), None, None
         words = iter(arguments)
         for word in words:
@@ -103,7 +107,7 @@ class DateProgram:
         return Column([monthrange(d.year, d.month)[1] for d in map(date.fromordinal, self._days)])
 
     def _zone_named(self, name: str | None) -> ZoneInfo | int:
-        """Return the zone, or the offset of a POSIX zone such as the `GMT-24` of old tricks."""
+        """Return the zone for a value of `TZ`, or an offset in seconds for one like `GMT-24`."""
         if name is None:
             return self._zone
         if posix := re.fullmatch(r"[A-Za-z]{3,9}([-+]?(?:2[0-4]|[01]?\d))", name):
@@ -121,7 +125,7 @@ class DateProgram:
         return int(offset_at(zone, self._season).total_seconds())
 
     def _wall_seconds(self, given: Column | None, zone: ZoneInfo | int) -> Column:
-        """Return the time that `-d` names, in seconds since 1970 on the zone's own clock."""
+        """Return the local time that `date -d GIVEN` means on each day, in seconds since 1970."""
         first = str(given.values[0]) if given else ""
         if given and first.startswith("@"):
             offset, seconds = self._offset(zone), to_numbers(apply(lambda at: at[1:], given))
@@ -141,11 +145,11 @@ class DateProgram:
         if days and zone is self._zone and not (months or weekday or is_noon):
             self.may_slip = True
             if self._slips:
-                return apply(lambda wall: self._elapsed(wall, days), now)
-        return apply(lambda wall: _moved(wall, first), now) if first else now
+                return apply(lambda wall: self._add_elapsed_days(wall, days), now)
+        return apply(lambda wall: _add_relative(wall, first), now) if first else now
 
-    def _elapsed(self, wall: int, days: int) -> int:
-        """Return the clock's reading after so many times 24 hours."""
+    def _add_elapsed_days(self, wall: int, days: int) -> int:
+        """Add `days` times 24 real hours to a local time, given in seconds since 1970."""
         new_year = datetime(1970, 1, 1, tzinfo=self._zone)
         later = (new_year + timedelta(0, wall)).timestamp() + days * DAY
         return int((datetime.fromtimestamp(later, self._zone) - new_year).total_seconds())
@@ -183,7 +187,7 @@ class DateProgram:
 
 
 def _parse_fixed(text: str) -> int:
-    """Parse a date that may have a time and relative items: `2027-03-01 +1 month -1 day`."""
+    """Parse a `date -d` argument like `2027-03-01 +1 month` to local seconds since 1970."""
     if not (found := _FIXED_DATE.match(text)):
         raise NotUnderstoodError
     day = date(int(found[1]), int(found[3]), int(found[4]))
@@ -194,12 +198,16 @@ def _parse_fixed(text: str) -> int:
     # After a time, GNU date takes `+1` for a time zone. After a date, it ignores a weekday.
     if rest and (found[5] or _parse_relative(rest)[2]):
         raise NotUnderstoodError
-    return _moved(wall, rest) if rest else wall
+    return _add_relative(wall, rest) if rest else wall
 
 
 @lru_cache(maxsize=16)
 def _parse_relative(text: str) -> tuple[int, int, tuple[int, int] | None, bool]:
-    """Return the months, the days, a direction with its weekday, and whether it sets noon."""
+    """Parse a relative `date -d` argument such as `+1 month -1 day` or `next friday`.
+
+    Returns the months and the days to add, the weekday to move to as (1 or -1, weekday) if any, and
+    whether the time is set to noon.
+    """
     text, at, months, days, weekday, is_noon = text.lower().rstrip(), 0, 0, 0, None, False
     while at < len(text):
         if not (item := _RELATIVE.match(text, at)):
@@ -217,7 +225,7 @@ def _parse_relative(text: str) -> tuple[int, int, tuple[int, int] | None, bool]:
     return months, days, weekday, is_noon
 
 
-def _moved(wall: int, relative: str) -> int:
+def _add_relative(wall: int, relative: str) -> int:
     months, days, weekday, is_noon = _parse_relative(relative)
     number, time = divmod(wall, DAY)
     day = date.fromordinal(_EPOCH + number)

@@ -1,4 +1,4 @@
-"""The values of a command's words, and the outcome of `[ ... ]`, on each day that is tried."""
+"""Expands a shell command's words and evaluates its `[ ... ]` tests, for each simulated day."""
 
 import re
 from itertools import groupby
@@ -35,7 +35,7 @@ _LAST_DATE_OF_CAL = re.compile(r"(?:NF|/\[0-9\]/)\{(\w+)=\$NF;?\};?END\{print\1;
 
 
 def program_name(word: Word) -> str:
-    """Return a program's name without its path, or "" if that is not written out."""
+    """Return the program that a shell word names, without its path; "" if it has a variable."""
     return (literal(word) or "").rpartition("/")[2]
 
 
@@ -52,7 +52,7 @@ def split_assignments(words: tuple[Word, ...]) -> tuple[dict[str, Word], tuple[W
 
 
 class Expander:
-    """Expands words and evaluates tests. Each method raises NotUnderstoodError if it cannot."""
+    """Expands shell words and evaluates tests, raising NotUnderstoodError for unsupported ones."""
 
     def __init__(self, date: DateProgram, environment: dict[str, str], files_exist: bool) -> None:
         self.date, self.environment, self.files_exist = date, environment, files_exist
@@ -141,7 +141,7 @@ class Expander:
         return self._calculate(tokens)
 
     def _number(self, value: Column) -> Column:
-        """Read an operand in decimal, as it was meant. To the shell, a leading 0 means octal."""
+        """Convert an operand to a decimal number, noting if the shell would read it as octal."""
         if isinstance(value.values[0], str):
             self.reads_octal |= any(re.match(r"0+([89]|[1-7]\d)", v) for v in set(value.values))
         return to_numbers(value)

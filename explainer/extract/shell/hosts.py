@@ -1,6 +1,6 @@
-"""The shell script of a job outside a crontab: in a container, a workflow or a systemd service.
+"""Attaches to a job the shell script it runs in a container, a workflow or a systemd service.
 
-Each function returns the job as it is unless its script may test the date.
+Each function returns the job unchanged unless the script may test the date.
 """
 
 import re
@@ -23,7 +23,7 @@ _SERVICE_SETTING = re.compile(
 
 
 def with_container(job: Job, pod: Node) -> Job:
-    """Add the command of a Kubernetes pod's container."""
+    """Attach the command of a Kubernetes pod's container to the job, if it may test the date."""
     containers = pod["containers"].items
     for container in containers:
         words = [
@@ -37,7 +37,10 @@ def with_container(job: Job, pod: Node) -> Job:
 
 
 def with_workflow(job: Job, workflow: Node) -> Job:
-    """Add the step of a GitHub workflow that tests the date, and sets an output for the others."""
+    """Attach the script of a GitHub workflow step whose date test gates all the other steps.
+
+    If the workflow tests the date in some other way, mark the job as conditional instead.
+    """
     parts = [part for _, part in workflow["jobs"].pairs()]
     steps = [step for part in parts for step in part["steps"].items]
     tests = [step for step in steps if may_test_date(step["run"].text or "")]
@@ -54,7 +57,7 @@ def with_workflow(job: Job, workflow: Node) -> Job:
     is_plain = len(parts) == 1 and not (test["if"] or parts[0]["if"] or "${{" in script)
     if not (output and is_plain and output[1] == test["id"].text):
         return replace(job, is_conditional=True)
-    # The step's job, as far as the days go, is to set the output.
+    # The other steps run on the days when the output is set, so treat setting it as the job.
     setter = rf"""echo ["']?{output[2]}={output[3]}["']? *>> *"?\$\{{?GITHUB_OUTPUT\}}?"?"""
     script, found = re.subn(setter, "job", script)
     if not found or re.search(rf"\b{output[2]}=(?!false\b|no\b|0\b)", script):
@@ -67,7 +70,7 @@ def with_workflow(job: Job, workflow: Node) -> Job:
 
 
 def with_service(job: Job, service: str) -> Job:
-    """Add the commands of the systemd service that a timer starts."""
+    """Attach the commands of a timer's systemd service to the job, if they may test the date."""
     if not may_test_date(service):
         return job
     commands = []
@@ -89,7 +92,7 @@ def with_service(job: Job, service: str) -> Job:
 
 
 def _with_script(job: Job, script: str, variables: dict[str, str], is_in_utc: bool = True) -> Job:
-    # A schedule's zone does not reach a container or a runner, whose own clock is UTC's.
+    # A container or a CI runner uses UTC, whatever the zone of its schedule.
     variables = ({"TZ": "UTC"} if job.zone and is_in_utc else {}) | variables
     settings = tuple(pair for pair in variables.items() if pair[0] in COMMAND_SETTINGS)
     return replace(job, script=script, environment=settings)

@@ -1,6 +1,6 @@
-"""On which days a command gets past its date tests and starts its job.
+"""Works out on which days a shell command passes its date tests and starts its job.
 
-A set of days is an integer with one byte for each day that is tried.
+A set of days is stored as an integer with one byte for each simulated day.
 """
 
 import re
@@ -37,7 +37,7 @@ _SETTINGS = ("TZ", "LANG", "LC_ALL", "LC_TIME")
 
 
 class Interpreter:
-    """Follows a script on all days at once. Programs are taken to succeed."""
+    """Simulates a shell script on many days at once, assuming that every program succeeds."""
 
     def __init__(self, expander: Expander, days: list[int], shell: str) -> None:
         self.expander, self._days, self._shell = expander, days, shell
@@ -47,23 +47,26 @@ class Interpreter:
         self._dated: set[str] = set()  # the variables whose values come from `date`
         self._jobs: list[int] = []
         self._messages: list[int] = []
-        self._is_selective = self._has_gap = False
+        self._is_selective = self._has_unsupported_part = False
         self._depth = 0
 
     def job_days(self, script: Script) -> list[int]:
-        """Return the days on which the job starts. Raises NotUnderstoodError."""
+        """Return the days on which the script gets past its tests and starts its main program.
+
+        Raises NotUnderstoodError if that cannot be told for sure.
+        """
         status = self._run(script, self._every_day)
         starts = self._jobs or self._messages or [status]
         # An error handler, as in `job || alert`, never starts. Two jobs on different days are not
         # one schedule, and a test that stops nothing has some other purpose.
         distinct = set(starts) - {0} or {0}
         is_idle = self._is_selective and distinct == {self._every_day}
-        if self._has_gap or len(distinct) > 1 or is_idle:
+        if self._has_unsupported_part or len(distinct) > 1 or is_idle:
             raise NotUnderstoodError
         return list(compress(self._days, distinct.pop().to_bytes(len(self._days))))
 
     def _run(self, command: Command, days: int) -> int:
-        """Run a command on these days, and return those on which it succeeds."""
+        """Simulate a command on a set of days, and return the days on which it succeeds."""
         days &= self._alive
         if isinstance(command, SimpleCommand):
             return self._simple_command(command, days)
@@ -89,20 +92,22 @@ class Interpreter:
                 command.words[0]
             )
             if is_filter and next(_names(first), "") in _MESSAGES and self._mentions_date(first):
-                self.has_date_test = self._has_gap = True
+                self.has_date_test = self._has_unsupported_part = True
             status = self._run(command, days) if is_filter else days
         return days & ~status if pipeline.is_negated else status
 
     def _case(self, command: CaseCommand, days: int) -> int:
         if not self._mentions_date(SimpleCommand((command.subject,))):
-            self._has_gap = True
+            self._has_unsupported_part = True
         else:
             self.has_date_test = self._is_selective = True
         subject, status, left = apply(str, self.expander.expand(command.subject)), 0, days
         for patterns, script in command.branches:
             matched = 0
             for pattern in map(self.expander.expand, patterns):
-                matched |= left & self._where(compare(subject, "=", pattern, as_pattern=True))
+                matched |= left & self._days_where_true(
+                    compare(subject, "=", pattern, as_pattern=True)
+                )
             status, left = status | self._run(script, matched), left & ~matched
         return status | left
 
@@ -141,20 +146,20 @@ class Interpreter:
             expander.variables = variables
 
     def _inner_shell(self, texts: list[str], assigned: dict[str, Word], days: int) -> int:
-        """Follow `sh -c '...'`, also behind a launcher such as `flock` or `nice`."""
+        """Simulate the script in `sh -c '...'`, and return the days on which it succeeds."""
         at = next(at for at, text in enumerate(texts) if may_test_date(text))
         shells = [name for text in texts[:at] if (name := text.rpartition("/")[2]) in _SHELLS]
         is_elsewhere = not {"ssh", "docker", "kubectl", "env"}.isdisjoint(texts[:at])
         self._depth += 1
         if not shells or not re.fullmatch(r"-[a-z]*c[a-z]*", texts[at - 1]) or self._depth > 3:
             if looks_like_date_test(texts[at]):
-                self.has_date_test = self._has_gap = True
+                self.has_date_test = self._has_unsupported_part = True
             self._jobs.append(days)
             return days
         expander, outer = self.expander, self._shell
         saved = expander.environment, expander.variables
         self._shell, expander.variables = shells[-1], {}
-        self._has_gap |= is_elsewhere
+        self._has_unsupported_part |= is_elsewhere
         self._assign(assigned, days, is_exported=True)
         status = self._run(Script(parse_script(texts[at]).steps, is_subshell=True), days)
         self._shell, (expander.environment, expander.variables) = outer, saved
@@ -173,21 +178,23 @@ class Interpreter:
                 result = expander.expand(words[1])
             else:
                 result = expander.test(words[1:], is_double=name == "[[")
-            passed = days & self._where(result)
+            passed = days & self._days_where_true(result)
         except NotUnderstoodError:
-            self._has_gap = True
+            self._has_unsupported_part = True
             return days
         finally:
             if self._shell in ("sh", "dash") and words and "/" not in (literal(words[0]) or ""):
                 self.bashisms += expander.bashisms
         names_file = any(literal(word) in ("-d", "-e", "-f", "-s") for word in words)
         # The file's name may hold the date. A test that is never reached is behind some program.
-        self._has_gap |= is_dated and (not days or (names_file and result.text is not None))
+        self._has_unsupported_part |= is_dated and (
+            not days or (names_file and result.text is not None)
+        )
         self._is_selective |= is_dated and passed not in (0, days)
         return passed
 
-    def _where(self, result: Column) -> int:
-        """Return the days on which a number is not 0."""
+    def _days_where_true(self, result: Column) -> int:
+        """Return the set of days on which the column's value is not 0."""
         if result.grows:
             raise NotUnderstoodError
         if result.text:

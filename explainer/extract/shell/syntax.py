@@ -1,4 +1,4 @@
-"""A parser for the part of the shell's grammar that date tests use. It has no loops."""
+"""Parses the part of the shell's grammar that date tests use. Loops are not supported."""
 
 import re
 
@@ -16,18 +16,18 @@ _WORD_ENDS = " \t\n;&|()<>"
 
 
 class NotUnderstoodError(Exception):
-    """The command does something that is not interpreted here. It never holds the command."""
+    """A shell command uses something unsupported. The error omits the command, which is private."""
 
 
 class Substitution(Struct, frozen=True):
-    """`$(...)` or backticks."""
+    """A command substitution in a shell word: `$(...)` or backticks."""
 
     script: "Script"
     is_quoted: bool
 
 
 class Arithmetic(Struct, frozen=True):
-    """`$((...))`."""
+    """An arithmetic expansion in a shell word: `$((...))`."""
 
     text: "Word"
 
@@ -41,7 +41,7 @@ Word = tuple[str | Substitution | Arithmetic | Variable, ...]
 
 
 class SimpleCommand(Struct, frozen=True):
-    """A program and its arguments, without redirections. `((...))` is named `((`."""
+    """A program and its arguments, without redirections. For `((...))` the program is `((`."""
 
     words: tuple[Word, ...]
 
@@ -52,7 +52,7 @@ class Pipeline(Struct, frozen=True):
 
 
 class Script(Struct, frozen=True):
-    """Pipelines in a row, each with the `;`, `&&` or `||` before it."""
+    """A sequence of shell pipelines, each paired with the `;`, `&&` or `||` before it."""
 
     steps: tuple[tuple[str, Pipeline], ...] = ()
     is_subshell: bool = False
@@ -73,7 +73,7 @@ Command = SimpleCommand | Script | IfCommand | CaseCommand
 
 
 def parse_script(text: str, depth: int = 0) -> Script:
-    """Parse shell text. Raises NotUnderstoodError."""
+    """Parse shell text into a syntax tree. Raises NotUnderstoodError for unsupported syntax."""
     parser = _ShellParser(text, depth)
     script = parser.script()
     if parser.at < len(text):
@@ -82,7 +82,7 @@ def parse_script(text: str, depth: int = 0) -> Script:
 
 
 def literal(word: Word) -> str | None:
-    """Return a word's text, or None if part of it is expanded."""
+    """Return a shell word's text, or None if it contains a variable or another expansion."""
     parts = [part for part in word if isinstance(part, str)]
     return "".join(parts) if len(parts) == len(word) else None
 
@@ -114,7 +114,7 @@ class _ShellParser:
             pass
 
     def keyword(self) -> str | None:
-        """Return the next word if it may be a reserved one, without taking it."""
+        """Peek at the next word, and return it if it could be a shell keyword such as `if`."""
         self.match(_BLANKS)
         found = _KEYWORD.match(self.text, self.at)
         return found[0] if found else None
@@ -224,7 +224,7 @@ class _ShellParser:
         return parts
 
     def part(self, is_quoted: bool) -> Word:
-        """Take one expansion or character."""
+        """Parse the next piece of a shell word: a character, or an expansion like `$(...)`."""
         text, start = self.text, self.at
         if start >= len(text):
             raise NotUnderstoodError
