@@ -18,9 +18,12 @@ _SHAPE_ERRORS = ("unknown-alias", "no-aliases", "bad-calendar", "misplaced-zone-
 
 
 def dialect_named(name: str) -> Dialect:
+    """Look a dialect up by its name or a nickname such as `k8s`. Raises ScheduleError."""
     try:
-        return DIALECTS[name if name in DIALECTS else canonical_name(name)]
+        return DIALECTS[name]
     except KeyError:
+        if dialect := DIALECTS.get(canonical_name(name)):
+            return dialect
         raise unknown_name("dialect", name, DIALECTS) from None
 
 

@@ -1,6 +1,6 @@
 """The runs that a calendar has while the clock changes."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from datetime import datetime, timedelta
 from heapq import merge
 from itertools import islice
@@ -8,7 +8,7 @@ from itertools import islice
 from msgspec.structs import replace
 
 from explainer.engine.timing import FOLLOW_THE_CLOCK, Calendar, ClockRule
-from explainer.engine.wall_times import FORWARD, wall_times_between
+from explainer.engine.wall_times import FORWARD, wall_times, wall_times_between
 from explainer.engine.zones import SECOND, ClockChange
 
 _FOLDS = {"first": (0,), "second": (1,), "both": (0, 1)}
@@ -63,35 +63,58 @@ def reach_of(calendar: Calendar, change: ClockChange) -> tuple[datetime, datetim
 def runs_during(
     calendar: Calendar, change: ClockChange, start: datetime, way: int
 ) -> Iterator[datetime]:
-    """The runs that the change affects (see `reach_of`), but only those past `start`."""
-    rule, end = rule_for(calendar, change), reach_of(calendar, change)[0]
+    """Iterate over the runs past the UTC instant `start` that depend on the scheduler's DST rule.
 
-    def reading(offset: timedelta) -> datetime:
-        return change.start + (start - change.at + offset - min(change.before, change.after))
+    These are the runs in the repeated time or, for skipped time, those that are moved out of it.
+    """
+    find = _runs_for_gap if change.is_gap else _runs_in_overlap
+    return find(calendar, change, rule_for(calendar, change), start, way)
 
-    def matches_past(edge: datetime, first: datetime) -> Iterator[datetime]:
-        if way == FORWARD:
-            return wall_times_between(calendar, max(edge, first - SECOND), end)
-        return wall_times_between(calendar, min(edge, end), first - SECOND, way)
 
-    if not change.is_gap:
-        for fold, offset in _passes(rule, change, start, way)[::way]:
-            for match in matches_past(reading(offset), change.start):
-                yield match.replace(fold=1) if fold else match
-        return
-    edge = reading(change.after)
-    in_gap = matches_during(calendar, change, way if rule.shifts_all else FORWARD)
-    made_up = islice(in_gap, 0 if rule.gap == "skip" else None if rule.shifts_all else 1)
-    moved = (
-        time
-        for time in (moved_time(rule, change, match) for match in made_up)
-        # If the moved run lands on a time that matches anyway, it runs only once.
-        if (time > edge if way == FORWARD else time < edge) and not calendar.has_time(time)
-    )
-    if end == change.end:
-        yield from moved
+def _runs_in_overlap(
+    calendar: Calendar, change: ClockChange, rule: ClockRule, start: datetime, way: int
+) -> Iterator[datetime]:
+    for fold, offset in _passes(rule, change, start, way)[::way]:
+        edge = change.start + (start - change.at + offset - change.after)  # `start` in this pass
+        for match in _matches_in_window(calendar, change.start, change.end, edge, way):
+            yield match.replace(fold=1) if fold else match
+
+
+def _runs_for_gap(
+    calendar: Calendar, change: ClockChange, rule: ClockRule, start: datetime, way: int
+) -> Iterator[datetime]:
+    edge = change.end + (start - change.at)  # `start` on the clock as it is after the change
+    moved = iter(()) if rule.gap == "skip" else _moved_runs(calendar, change, rule, edge, way)
+    if not calendar.clock_rule.outlasts_gap:
+        return moved
+    # The moved runs fall among those that follow the gap anyway.
+    usual = _matches_in_window(calendar, change.end, reach_of(calendar, change)[0], edge, way)
+    return merge(moved, usual, reverse=way != FORWARD)
+
+
+def _moved_runs(
+    calendar: Calendar, change: ClockChange, rule: ClockRule, edge: datetime, way: int
+) -> Iterator[datetime]:
+    """Yield the times past `edge` at which the scheduler makes up for runs in a skipped hour."""
+    if rule.shifts_all:
+        skipped: Iterable[datetime] = matches_during(calendar, change, way)
     else:
-        yield from merge(moved, matches_past(edge, change.end), reverse=way != FORWARD)
+        skipped = wall_times(calendar, change.start - SECOND, FORWARD, 1, change.end.year)
+    for match in skipped:
+        time = moved_time(rule, change, match)
+        is_ahead = time > edge if way == FORWARD else time < edge
+        # If the moved run lands on a time that matches anyway, it runs only once.
+        if match < change.end and is_ahead and not calendar.has_time(time):
+            yield time
+
+
+def _matches_in_window(
+    calendar: Calendar, first: datetime, end: datetime, edge: datetime, way: int
+) -> Iterator[datetime]:
+    """Iterate over the matching wall times past `edge` for which `first <= time < end`."""
+    if way == FORWARD:
+        return wall_times_between(calendar, max(edge, first - SECOND), end)
+    return wall_times_between(calendar, min(edge, end), first - SECOND, way)
 
 
 def _passes(

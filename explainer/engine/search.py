@@ -3,7 +3,6 @@
 from bisect import bisect_left
 from datetime import UTC, datetime, timedelta
 from itertools import islice
-from operator import attrgetter
 from zoneinfo import ZoneInfo
 
 from explainer.engine.clock_rules import reach_of, runs_during, touches
@@ -26,7 +25,6 @@ from explainer.engine.zones import (
 )
 
 _YEARS_OF_EVERY_KIND = 41  # a leap year that starts on a given weekday can be 40 years away
-_MONTH_OF = attrgetter("year", "month")
 _LATEST = datetime(LAST_YEAR, 12, 31, 23, 59, 59, tzinfo=UTC)
 
 
@@ -62,51 +60,42 @@ def _interval_runs(interval: Interval, start: datetime, count: int, way: int) ->
 def _calendar_runs(
     calendar: Calendar, zone: ZoneInfo, start: datetime, count: int, way: int
 ) -> list[datetime]:
-    """The matching wall times, with those in a clock change replaced as the clock rule says."""
-    edge = start.astimezone(zone)
+    """Return up to `count` runs of one calendar past `start`, under the scheduler's DST rule.
+
+    It takes the next wall-clock times that match. Where a clock change skips or repeats some of
+    them, the runs that the rule gives take their place. If that leaves too few, it searches on.
+    """
+    runs: list[datetime] = []
+    edge = start.astimezone(zone)  # the wall time that the search has reached
+    settled = start  # the clock changes up to this instant have been dealt with
     patience = way * (calendar.search_years if way == FORWARD else SEARCH_YEARS)
     final_year = edge.year + patience
-    runs: list[datetime] = []
-    passed = start
-    while (wanted := count - len(runs)) and calendar.hours:
-        found = wall_times(calendar, edge, way, wanted, final_year)
-        is_full, last = len(found) == wanted, found[-1] if found else edge
-        if last.month == edge.month and last.year == edge.year:
-            changes = changes_in_month(zone, edge.year, edge.month)
-        else:
-            changes = _changes_in_months(zone, edge, found, way)
-        for change in changes[::way]:
-            if is_full and way == FORWARD and last < change.start:
-                break
+    while (wanted := count - len(runs)) > 0 and calendar.hours:
+        matches = wall_times(calendar, edge, way, wanted, final_year)
+        may_have_more = len(matches) == wanted
+        changes = _find_changes_nearby(zone, edge, matches, way)
+        edge = matches[-1] if matches else edge
+        for change in changes:
             if not touches(change, calendar):
                 continue
-            # `found[before:after]` lie in the change. `onward` is the wall time and the instant
-            # from which the search resumes after it.
-            first, (end, settled) = change.start, reach_of(calendar, change)
-            if way == FORWARD and settled > passed:
-                before, after = bisect_left(found, first), bisect_left(found, end)
-                onward = max(last, end - SECOND), settled
-            elif way != FORWARD and change.begun <= passed and not (is_full and last >= end):
-                before, after = (bisect_left(found, True, key=wall.__gt__) for wall in (end, first))
-                onward = min(last, first), change.begun - SECOND
-            else:
+            if not _is_in_reach(change, calendar, settled, edge if may_have_more else None, way):
                 continue
-            # If the search starts inside the change, it may have runs though none were found.
+            before, after = _locate_in_matches(change, calendar, matches, way)
+            # A search that starts inside the change can have runs there, though nothing matched.
             if before < after or not before:
-                runs += found[: min(before, count - len(runs))]
-                runs += islice(runs_during(calendar, change, start, way), count - len(runs))
-                found, (last, passed) = found[after:], onward
-                if len(runs) == count:
-                    return runs
-        if not runs and len(found) == count:
-            return found
-        runs += found
+                runs += matches[:before]
+                if len(runs) < count:
+                    runs += islice(runs_during(calendar, change, start, way), count - len(runs))
+                matches = matches[after:]
+                edge, settled = _step_past(change, calendar, edge, way)
+        if not runs and len(matches) == count:
+            return matches  # the usual case: no clock change was in the way
+        runs += matches
         if len(runs) >= count:
             return runs[:count]
-        edge = last
         if runs and calendar.years is None and runs[-1].year + patience != final_year:
-            final_year = runs[-1].year + patience
-        elif not is_full:
+            final_year = runs[-1].year + patience  # the scheduler searches anew after each run
+        elif not may_have_more:
             break
         elif not runs and way == FORWARD and calendar.years is None and not calendar.rhythm:
             # Every match so far fell in a gap. Once the zone follows a yearly rule, one year of
@@ -116,14 +105,44 @@ def _calendar_runs(
     return runs
 
 
-def _changes_in_months(
-    zone: ZoneInfo, edge: datetime, found: list[datetime], way: int
+def _find_changes_nearby(
+    zone: ZoneInfo, edge: datetime, matches: list[datetime], way: int
 ) -> tuple[ClockChange, ...]:
-    # Matches less than a month apart lie in the months of the two ends.
-    ends = (edge, found[-1])
-    times = ends if -27 < (ends[1] - edge).days < 27 else (edge, *found)
-    months = map(_MONTH_OF, times[::way])
-    changes: tuple[ClockChange, ...] = ()
-    for year, month in months if times is ends else dict.fromkeys(months):
-        changes += changes_in_month(zone, year, month)
+    """Return the clock changes in the months of `edge` and of `matches`, in the search's order."""
+    year, month = edge.year, edge.month
+    changes = changes_in_month(zone, year, month)[::way]
+    if matches and (matches[-1].month != month or matches[-1].year != year):
+        for match in matches:
+            if match.month != month or match.year != year:
+                year, month = match.year, match.month
+                changes += changes_in_month(zone, year, month)[::way]
     return changes
+
+
+def _is_in_reach(
+    change: ClockChange, calendar: Calendar, settled: datetime, limit: datetime | None, way: int
+) -> bool:
+    """Return whether a DST change lies between the instant `settled` and the wall time `limit`."""
+    if way == FORWARD:
+        return (not limit or change.start <= limit) and reach_of(calendar, change)[1] > settled
+    return change.begun <= settled and (not limit or limit < reach_of(calendar, change)[0])
+
+
+def _locate_in_matches(
+    change: ClockChange, calendar: Calendar, matches: list[datetime], way: int
+) -> tuple[int, int]:
+    """Return the indexes `i` and `j` for which a clock change affects just `matches[i:j]`."""
+    first, end = change.start, reach_of(calendar, change)[0]
+    if way == FORWARD:
+        return bisect_left(matches, first), bisect_left(matches, end)
+    return bisect_left(matches, True, key=end.__gt__), bisect_left(matches, True, key=first.__gt__)
+
+
+def _step_past(
+    change: ClockChange, calendar: Calendar, edge: datetime, way: int
+) -> tuple[datetime, datetime]:
+    """Return the wall time and the UTC instant from which to search on after a clock change."""
+    if way == FORWARD:
+        end, settled = reach_of(calendar, change)
+        return max(edge, end - SECOND), settled
+    return min(edge, change.start), change.begun - SECOND

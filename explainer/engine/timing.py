@@ -79,8 +79,10 @@ class Calendar(Struct, frozen=True):
     def dates_in(self, year: int, month: int) -> int:
         """The mask of the month's dates that match."""
         in_years = FIRST_YEAR <= year <= LAST_YEAR if self.years is None else year in self.years
-        in_season = in_years and month in self.months
-        dates = self.days.matching(*shapes_in(year % 400)[month]) if in_season else 0
+        if not in_years or month not in self.months:
+            return 0
+        first_weekday, length = shapes_in(year % 400)[month]
+        dates = self.days.matching(first_weekday, length)
         return dates & dates_in_rhythm(self.rhythm, year, month) if self.rhythm and dates else dates
 
     def runs_on(self, day: date) -> bool:

@@ -1,7 +1,8 @@
-"""The wall times that match a calendar, forward or backward, knowing nothing of clock changes.
+"""Finds the wall-clock times that match a calendar, forward or backward, ignoring DST.
 
-They are datetimes of one zone, which Python compares by their reading alone. A month's matches are
-the product of its days, hours, minutes and seconds, so itertools makes them without a Python loop.
+All these datetimes share one tzinfo, so Python compares them by what the clock shows. A month's
+matches are the product of its days, hours, minutes and seconds, which `itertools` makes without a
+Python loop.
 """
 
 from bisect import bisect_left, bisect_right
@@ -15,70 +16,76 @@ from explainer.engine.timing import FIRST_YEAR, LAST_YEAR, Calendar
 
 FORWARD, BACKWARD = 1, -1
 
-_EVERY_YEAR = range(FIRST_YEAR, LAST_YEAR + 1)
-
-
-def _above(values: Sequence[int], edge: int) -> Sequence[int]:
-    return values[bisect_right(values, edge) :]
-
-
-def _below(values: Sequence[int], edge: int) -> Sequence[int]:
-    return values[: bisect_left(values, edge)][::-1]
-
 
 def wall_times(
     calendar: Calendar, edge: datetime, way: int, count: int, final_year: int
 ) -> list[datetime]:
-    """Up to `count` matches strictly past `edge`, in its zone, and not past `final_year`."""
-    year, month, day, hour = edge.year, edge.month, edge.day, edge.hour
+    """Return the first `count` times that match the calendar, searching from `edge`.
+
+    `way` is FORWARD or BACKWARD, and `edge` itself is left out. The times have `edge`'s zone.
+    There are fewer if the search reaches the end of `final_year`.
+    """
+    matches = chain.from_iterable(_walk_calendar(calendar, edge, way, final_year))
+    return list(islice(starmap(datetime, matches), count))
+
+
+def _walk_calendar(
+    calendar: Calendar, edge: datetime, way: int, final_year: int
+) -> Iterator[Iterator[tuple[object, ...]]]:
+    """Yield the matches in groups: the rest of `edge`'s minute, hour, day and month, then months.
+
+    Each match is the tuple of arguments that `datetime` takes.
+    """
     hours, minutes, seconds = calendar.hours, calendar.minutes, calendar.seconds
-    mask = calendar.dates_in(year, month)
+    if way == BACKWARD:
+        hours, minutes, seconds = hours[::-1], minutes[::-1], seconds[::-1]
+    year, month, day, zone = edge.year, edge.month, edge.day, (edge.tzinfo,)
+    dates = calendar.dates_in(year, month)
+    if dates >> day & 1:
+        if (hour := edge.hour) in hours:
+            # Going backward from 09:00:00.5, the run at 09:00:00 still counts.
+            minute, second = edge.minute, edge.second + (way == BACKWARD and edge.microsecond > 0)
+            if minute in minutes and (rest := _values_past(calendar.seconds, second, way)):
+                yield product((year,), (month,), (day,), (hour,), (minute,), rest, (0,), zone)
+            if rest := _values_past(calendar.minutes, minute, way):
+                yield product((year,), (month,), (day,), (hour,), rest, seconds, (0,), zone)
+        if rest := _values_past(calendar.hours, hour, way):
+            yield product((year,), (month,), (day,), rest, minutes, seconds, (0,), zone)
+    days = members(dates & -2 << day) if way == FORWARD else members(dates & (1 << day) - 1)[::-1]
+    yield product((year,), (month,), days, hours, minutes, seconds, (0,), zone)
+
+    match_dates = calendar.days.matching
+    if len(calendar.days.date_forms + calendar.days.weekday_forms) > 2:
+        match_dates = cache(match_dates)  # a long list such as `1W,2W,...` is slow to match
+    for year in _years_from(calendar, edge.year, way):
+        if (year - final_year) * way > 0:
+            return
+        shapes, months = shapes_in(year % 400), calendar.months
+        for month in _values_past(months, edge.month, way) if year == edge.year else months[::way]:
+            first_weekday, length = shapes[month]
+            if dates := match_dates(first_weekday, length):
+                days = members(calendar.dates_in(year, month) if calendar.rhythm else dates)[::way]
+                yield product((year,), (month,), days, hours, minutes, seconds, (0,), zone)
+
+
+def _years_from(calendar: Calendar, year: int, way: int) -> Sequence[int]:
+    """Return the years in which the calendar may run, from `year` on, in the search's order."""
+    if calendar.years is not None:
+        return _values_past(calendar.years, year - way, way)
+    return range(year, LAST_YEAR + 1 if way == FORWARD else FIRST_YEAR - 1, way)
+
+
+def _values_past(values: Sequence[int], edge: int, way: int) -> Sequence[int]:
+    """Return the sorted `values` above `edge` or, going BACKWARD, those below it, nearest first."""
     if way == FORWARD:
-        past, days = _above, members(mask & -2 << day)
-        times = hours, minutes, seconds, (0,), (edge.tzinfo,)
-    else:
-        past, days = _below, members(mask & (1 << day) - 1)[::-1]
-        times = hours[::-1], minutes[::-1], seconds[::-1], (0,), (edge.tzinfo,)
-
-    # The rest of the edge's month, after the rest of its day, its hour and its minute.
-    rest: Iterator[tuple[object, ...]] = product((year,), (month,), days, *times)
-    if mask >> day & 1:
-        date = (year,), (month,), (day,)
-        if later := past(hours, hour):
-            rest = chain(product(*date, later, *times[1:]), rest)
-        if hour in hours:
-            if later := past(minutes, edge.minute):
-                rest = chain(product(*date, (hour,), later, *times[2:]), rest)
-            second = edge.second + (way == BACKWARD and edge.microsecond > 0)
-            if edge.minute in minutes and (later := past(seconds, second)):
-                rest = chain(product(*date, (hour,), (edge.minute,), later, *times[3:]), rest)
-    found = list(islice(starmap(datetime, rest), count))
-    if len(found) == count:
-        return found
-
-    matching = calendar.days.matching
-    if calendar.days.date_forms[1:] or calendar.days.weekday_forms[1:]:
-        matching = cache(matching)  # a long list of forms is worked out once for each shape
-    years = _EVERY_YEAR if calendar.years is None else calendar.years
-    for each in past(years, year - way):
-        if (each - final_year) * way > 0:
-            break
-        shapes = shapes_in(each % 400)
-        for later_month in past(calendar.months, month) if each == year else calendar.months[::way]:
-            if mask := matching(*shapes[later_month]):
-                if calendar.rhythm:
-                    mask = calendar.dates_in(each, later_month)
-                rest = product((each,), (later_month,), members(mask)[::way], *times)
-                found += islice(starmap(datetime, rest), count - len(found))
-                if len(found) == count:
-                    return found
-    return found
+        return values[bisect_right(values, edge) :]
+    return values[: bisect_left(values, edge)][::-1]
 
 
 def wall_times_between(
     calendar: Calendar, edge: datetime, limit: datetime, way: int = FORWARD
 ) -> Iterator[datetime]:
-    """The matches strictly between two readings, found a few at a time from `edge` on."""
+    """Yield the matching wall-clock times strictly between `edge` and `limit`, nearest first."""
     count = 1
     while True:
         found = wall_times(calendar, edge, way, count, limit.year)

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 
 from msgspec.structs import replace
 
-from explainer.engine.days import DayForm, mask_of
+from explainer.engine.days import DayForm, mask_of, members
 from explainer.errors import ScheduleError
 from explainer.syntax.grammar import Refusal, Syntax
 from explainer.syntax.parts import Field, FieldName, FormName, ParsedField, Term
@@ -49,7 +49,8 @@ def parse_field(
             if extension or syntax.rewrites or syntax.misreads:
                 read = _read_own_item(item, field, syntax, extension, item != text)
             else:
-                term = read_term(item, field, syntax)
+                literal = field.literals.get(item)
+                term = literal.terms[0] if literal else read_term(item, field, syntax)
                 read = [(term, numbers_of(term, field, syntax))]
         except ScheduleError as error:
             raise error.shifted(at) from None
@@ -114,9 +115,10 @@ def field_of(
 ) -> ParsedField:
     mask = 0
     if field.name == "day-of-week":
-        numbers = set(map(field.weekday, numbers))
-        mask = mask_of(numbers)
-    elif field.name == "day-of-month":
+        for number in numbers:
+            mask |= 1 << field.weekday(number)
+        return ParsedField(field.name, text, tuple(terms), members(mask), mask, forms)
+    if field.name == "day-of-month":
         mask = mask_of(numbers)
         numbers.discard(0)  # some accept day 0, which never matches
     return ParsedField(field.name, text, tuple(terms), tuple(sorted(numbers)), mask, forms)

@@ -121,7 +121,10 @@ def _check_question_marks(date: ParsedField, weekday: ParsedField, dialect: Dial
 
 
 def _lists_plain_star(field: ParsedField, dialect: Dialect) -> bool:
-    return any(term.kind == "star" and (term.step or 1) == 1 for term in field.terms)
+    """Return whether the field has an item `*`, `?` or `*/1`."""
+    return field.text == "*" or any(
+        term.kind == "star" and (term.step or 1) == 1 for term in field.terms
+    )
 
 
 def _has_all_values(field: ParsedField, dialect: Dialect) -> bool:
