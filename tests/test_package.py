@@ -12,10 +12,6 @@ import explainer
 
 PACKAGE = Path(explainer.__file__).parent
 CLASS_NAME = re.compile(r"[A-Z]\w*[a-z]\w*")  # not a constant, and not a type variable such as T
-# These still have two meanings each. Remove a name when one of its classes is renamed.
-NOT_YET_RENAMED = {
-    *("Entry", "Health", "Job", "Reader", "Row", "Skipped", "Source", "Span"),  # in runner/
-}
 
 
 @pytest.fixture(scope="module")
@@ -63,4 +59,4 @@ def test_a_class_name_has_one_meaning(modules):
         for name in defined_types(tree):
             homes[name].append(module)
     shared = {name for name, found in homes.items() if len(found) > 1}
-    assert {name: homes[name] for name in shared - NOT_YET_RENAMED} == {}
+    assert {name: homes[name] for name in shared} == {}

@@ -27,7 +27,7 @@ from explainer.runner.search import JobSearch, fold_case
 from explainer.runner.views import JobView, RunView, Show, job_view, run_view
 
 DEFAULT_APP = "default"
-HEALTHS: tuple[str, ...] = get_args(overview.Health)
+HEALTHS: tuple[str, ...] = get_args(overview.JobHealth)
 RUN_STATES: tuple[str, ...] = get_args(history.RunState)
 DOUBLE_CLICK_SECONDS = 2
 

@@ -11,7 +11,8 @@ from itertools import takewhile
 from operator import eq
 from urllib.parse import quote, quote_plus, unquote
 
-Span = tuple[int, int]
+from explainer.errors import Span
+
 MAX_SEARCHED = 16_000
 LONG_VALUE = 6
 MIN_MATCHED_PREFIX = 12

@@ -11,6 +11,7 @@ from contextlib import suppress
 from typing import Any
 from urllib.parse import unquote, unquote_plus, unquote_to_bytes
 
+from explainer.errors import Span
 from explainer.runner import echoes
 
 HIDDEN = "***"
@@ -105,7 +106,7 @@ def redact_values(text: str, private: Collection[str]) -> str:
     return _mask_spans(text, echoes.find_exact(text, private))
 
 
-def _mask_spans(text: str, spans: Iterable[echoes.Span]) -> str:
+def _mask_spans(text: str, spans: Iterable[Span]) -> str:
     kept: list[str] = []
     position = 0
     for start, end in sorted(spans):

@@ -15,8 +15,8 @@ from explainer.runner.config.definitions import Method, Misfire, Overlap, Resolv
 from explainer.runner.config.urls import is_relative, parse_service_path
 from explainer.runner.failures import AttemptFailure
 from explainer.runner.ledger.history import RunState
-from explainer.runner.ledger.jobs import Source
-from explainer.runner.ledger.overview import Health, JobDetails, LateCause
+from explainer.runner.ledger.jobs import JobSource
+from explainer.runner.ledger.overview import JobDetails, JobHealth, LateCause
 from explainer.runner.ledger.runs import webhook_id
 from explainer.runner.planning.instants import build_timetable
 
@@ -54,7 +54,7 @@ class JobView(_SubscriptableView, frozen=True, kw_only=True):
     priority: int
     state: JobState
     disabled_by: DisabledBy | None
-    health: Health
+    health: JobHealth
     failures_in_a_row: int
     last_failure: AttemptFailure | None
     retry_failure: AttemptFailure | None
@@ -62,7 +62,7 @@ class JobView(_SubscriptableView, frozen=True, kw_only=True):
     last_success: datetime | None
     next_attempt_at: datetime | None
     lateness: float | None
-    source: Source
+    source: JobSource
     defined_in: str | None
     ignored_settings: tuple[str, ...]
     overlap: Overlap

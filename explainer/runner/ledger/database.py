@@ -12,7 +12,7 @@ from explainer.runner.errors import LedgerError, RunnerError
 SCHEMA_VERSION = "0003"
 """The newest migration. It is repeated here so that an up-to-date ledger opens without Alembic."""
 
-Row = tuple[Any, ...]
+SqlRow = tuple[Any, ...]
 
 
 class LedgerReader(ABC):
@@ -22,7 +22,7 @@ class LedgerReader(ABC):
     """Returns the Unix time by the clock that all of the ledger's users share."""
 
     @abstractmethod
-    def rows(self, sql: str, *values: object) -> list[Row]: ...
+    def rows(self, sql: str, *values: object) -> list[SqlRow]: ...
 
     def value(self, sql: str, *values: object) -> Any:
         rows = self.rows(sql, *values)
@@ -45,7 +45,7 @@ class Transaction(LedgerReader):
         self._cursor.executemany(self._sql(sql), rows)
         return int(self._cursor.rowcount)
 
-    def rows(self, sql: str, *values: object) -> list[Row]:
+    def rows(self, sql: str, *values: object) -> list[SqlRow]:
         return list(self._cursor.execute(self._sql(sql), values).fetchall())
 
 
@@ -113,7 +113,7 @@ class Database(LedgerReader):
             return connection
         return self._connect()
 
-    def rows(self, sql: str, *values: object) -> list[Row]:
+    def rows(self, sql: str, *values: object) -> list[SqlRow]:
         """Run a query outside a transaction. It sees committed data, and blocks no writer."""
         with self._connection() as connection:
             return Transaction(self, connection).rows(sql, *values)

@@ -2,7 +2,13 @@
 
 from typing import Any, Literal
 
-from explainer.runner.ledger.database import Database, LedgerReader, Row, Transaction, placeholders
+from explainer.runner.ledger.database import (
+    Database,
+    LedgerReader,
+    SqlRow,
+    Transaction,
+    placeholders,
+)
 
 RunState = Literal["pending", "running", "succeeded", "failed", "skipped"]
 KEPT_RUNS = 100_000
@@ -82,6 +88,6 @@ def _move_to_totals(ledger: Transaction, ids: list[int]) -> None:
         ledger.run(f"DELETE FROM runs WHERE {chosen}", *ids)
 
 
-def count_runs(ledger: LedgerReader) -> list[Row]:
+def count_runs(ledger: LedgerReader) -> list[SqlRow]:
     """Return rows of (state, lateness bucket, count, total lateness), pruned runs included."""
     return ledger.rows(f"{_TALLY.format('1 = 1')} UNION ALL SELECT * FROM totals")

@@ -20,7 +20,7 @@ from explainer.runner.ledger.database import LedgerReader, Transaction, json_tex
 from explainer.runner.planning.instants import build_timetable, build_timetable_or_empty
 from explainer.runner.planning.policies import MAX_LISTED_INSTANTS, skip_instants
 
-Source = Literal["config", "code"]
+JobSource = Literal["config", "code"]
 _COLUMNS = "definition, resolved, paused, removed, id, key, source, next_at, previous_at"
 _decode_definition = msgspec.json.Decoder(JobDefinition).decode
 
@@ -32,7 +32,7 @@ class StoredJob(Struct, frozen=True):
     removed: bool
     id: int
     key: str
-    source: Source
+    source: JobSource
     next_at: int | None
     previous_at: int | None
 
@@ -133,7 +133,7 @@ def put(
     app: RunnerApp,
     key: str,
     definition: JobDefinition,
-    source: Source,
+    source: JobSource,
     old: StoredJob | None,
     paused: bool = False,
 ) -> tuple[int, ResolvedJob]:

@@ -9,7 +9,7 @@ from explainer.runner.failures import AttemptFailure
 from explainer.runner.ledger import jobs, standings
 from explainer.runner.ledger.database import LedgerReader, placeholders
 
-Health = Literal["failing", "retrying", "late", "new", "ok"]
+JobHealth = Literal["failing", "retrying", "late", "new", "ok"]
 """A job's health, from worst to best."""
 LateCause = Literal["previous-run", "not-sent", "overlap", "downtime", "waited"]
 OVERDUE_SECONDS = 5
@@ -46,13 +46,13 @@ class JobSummary(Struct, frozen=True):
     id: int
     app: str
     key: str
-    health: Health
+    health: JobHealth
 
 
 class JobDetails(Struct, frozen=True):
     stored: jobs.StoredJob
     standing: standings.JobStanding
-    health: Health
+    health: JobHealth
     next_attempt_at: float | None
     lateness: float | None
     """How long an overdue run has waited; without one, how late the last run started."""

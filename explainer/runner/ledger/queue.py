@@ -16,7 +16,7 @@ from collections.abc import Collection, Iterator, Sequence
 
 from msgspec import Struct
 
-from explainer.runner.ledger.database import LedgerReader, Row, Transaction, placeholders
+from explainer.runner.ledger.database import LedgerReader, SqlRow, Transaction, placeholders
 from explainer.runner.ledger.runs import ClaimedRun, decode_job, webhook_id
 
 LEASE_MARGIN = 5.0
@@ -50,7 +50,7 @@ def ready(ledger: LedgerReader) -> list[tuple[int, str]]:
     return [(run_id, server) for *_, run_id, server in rows]
 
 
-def _first_runs_by_server(ledger: LedgerReader) -> Iterator[Row]:
+def _first_runs_by_server(ledger: LedgerReader) -> Iterator[SqlRow]:
     """Yield each server's most urgent runs, until there are enough servers to fill a pool."""
     seen: set[str] = set()
     comparison, server = ">=", ""
