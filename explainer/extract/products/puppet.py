@@ -7,7 +7,7 @@ from explainer.extract.assumptions import CONDITION, default_of, safe_name
 from explainer.extract.configs import crontab_schedule, short_names
 from explainer.extract.file import File
 from explainer.extract.formats import YAML, mappings
-from explainer.extract.job import Job, Product
+from explainer.extract.job import Job, Product, off_by
 
 _STRING = r"""(?:"(?:[^"\\]|\\(?s:.))*+"|'(?:[^'\\]|\\(?s:.))*+')"""
 _COMMENT = re.compile(rf"({_STRING})|#.*|/\*(?s:.*?)(?:\*/|\Z)")
@@ -49,6 +49,7 @@ def read(file: File) -> Iterator[Job]:
             "unix",
             name=name.strip("\"'"),
             disabled=given.get("ensure") == "absent",
+            off_reason=off_by("ensure => absent"),
             assumed=(*assumed, *[CONDITION] * (given.get("ensure", "") is None)),
             needs=next((safe_name(written[key]) for key in used if given[key] is None), None),
         )
