@@ -11,7 +11,11 @@ from explainer.extract.placeholders import PLACEHOLDER
 from explainer.inputs.zones import zone_from
 from explainer.syntax import Dialect
 
-_NAME = r"\(?((?:UTC|GMT) ?[-+][\d:]++|[-+]\d\d:\d\d|[A-Z][a-z]++/[A-Z][\w/+-]*+|[A-Z]{2,4}+)\)?"
+_REGION = r"(?i:Africa|America|Antarctica|Asia|Atlantic|Australia|Europe|Indian|Pacific|Etc|US)/"
+_NAME = (
+    rf"\(?((?:UTC|GMT) ?[-+][\d:]++|[-+]\d\d:\d\d|(?:{_REGION}|[A-Z][a-z]++/(?=[A-Z]))[\w/+-]++"
+    r"|[A-Z]{2,4}+|utc)\)?"
+)
 _AT_END = re.compile(rf"(?<=\S)[ \t]++{_NAME}\Z")
 _IN_PROSE = re.compile(rf"""["'`,]*+[ \t]++(?:in )?{_NAME}(?![\w+-])""")
 _JAVA_OFFSET = re.compile(r"GMT([-+])0?(\d\d?)(?::?00)?")
@@ -70,15 +74,15 @@ def zone_in_prose(text: str, fields_end: int) -> Zone | None:
 
 
 def _zone_if_known(found: re.Match[str] | None) -> Zone | None:
-    """Return the matched word as a `Zone` if it names one, else None, as it may be a command.
+    """Return the zone that a word is meant as, or None if it is likelier a command.
 
-    An ambiguous name such as `IST` is returned too, so that it causes an error later.
+    A misspelt `America/NewYork` and an ambiguous `IST` count, so that they get their error later.
     """
     if not found:
         return None
     try:
         zone_from(found[1])
     except ScheduleError as error:
-        if not error.values.get("choices"):
+        if not (error.values.get("choices") or re.match(_REGION, found[1])):
             return None
     return Zone(found[1], found.start(1), is_typed=True)

@@ -227,3 +227,11 @@ def test_a_guessed_value_that_few_schedulers_take_is_explained_but_fails_no_chec
     error = refusal(paste := 'schedule: "0 24 * * *"')
     assert (error.code, error.fix) == ("out-of-range", None)
     assert check_text(paste, "a.yml").schedules[0].status == "unchecked"
+
+
+def test_a_misspelt_zone_after_the_fields_is_no_command():
+    error = refusal(paste := "0 9 * * * America/NewYork")
+    assert (error.code, paste[slice(*error.span)]) == ("unknown-timezone", "America/NewYork")
+    assert "America/New_York" in error.message
+    assert explain("0 9 * * * europe/oslo").timezone == "Europe/Oslo"
+    assert explain("0 9 * * * us/report.sh").timezone == "UTC"
