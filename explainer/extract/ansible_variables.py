@@ -10,12 +10,13 @@ from explainer.extract.assumptions import default_of
 from explainer.extract.file import File, Project
 from explainer.extract.formats import UNKNOWN, Node, documents, mappings
 from explainer.extract.formats.jinja_values import UndefinedError, UnknownValueError
+from explainer.extract.lazy_regex import lazy_regex
 
 _ENDINGS = (".yml", ".yaml", ".ini", "hosts", "inventory")
-_SETS_VARIABLES = re.compile(r"(?m)\b(?:hosts|vars|set_fact|register|dependencies):")
-_OF_INVENTORY = re.compile(r"/(?:group|host)_vars/")
-_FOR_ALL_HOSTS = re.compile(r"/group_vars/all(?:[./]|$)")
-_IN_INI = re.compile(r"""(?m)(?:^|[ \t])(\w++) *+= *+("[^"\n]*+"|'[^'\n]*+'|\S++)""")
+_SETS_VARIABLES = lazy_regex(r"(?m)\b(?:hosts|vars|set_fact|register|dependencies):")
+_OF_INVENTORY = lazy_regex(r"/(?:group|host)_vars/")
+_FOR_ALL_HOSTS = lazy_regex(r"/group_vars/all(?:[./]|$)")
+_IN_INI = lazy_regex(r"""(?m)(?:^|[ \t])(\w++) *+= *+("[^"\n]*+"|'[^'\n]*+'|\S++)""")
 _Setting = tuple[File, Node]
 
 

@@ -1,20 +1,20 @@
 """Records what was assumed to work out a job's runs: a variable's default, or a condition."""
 
-import re
 from collections.abc import Iterable
 
 from explainer.extract.job import Remark
+from explainer.extract.lazy_regex import lazy_regex
 
 CONDITION = Remark("condition")
 _TIME_WORD = (
     r"cron|rate|at|every|(?:minute|hour|day)s?|(?:hour|dai|week|month|year|annual)ly|midnight"
     r"|mon|tue|wed|thu|fri|sat|sun|jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec|[lwhms]"
 )
-_TIME = re.compile(rf"(?i)(?:[ *?,/#:@()-]|[0-9]{{1,4}}+(?![0-9])|(?:{_TIME_WORD})(?![a-z]))++")
-_ZONE_OR_SWITCH = re.compile(
+_TIME = lazy_regex(rf"(?i)(?:[ *?,/#:@()-]|[0-9]{{1,4}}+(?![0-9])|(?:{_TIME_WORD})(?![a-z]))++")
+_ZONE_OR_SWITCH = lazy_regex(
     r"(?:A[a-z]++|Europe|Indian|Pacific|Etc|US)/[\w/+-]++|UTC|(?i:true|false|disabled)"
 )
-_NAME = re.compile(r"[$@.]?[A-Za-z_][\w.:-]{0,80}")
+_NAME = lazy_regex(r"[$@.]?[A-Za-z_][\w.:-]{0,80}")
 
 
 def is_time_value(text: str | None) -> bool:

@@ -7,6 +7,7 @@ from urllib.parse import unquote
 from msgspec import Struct
 
 from explainer.errors import Span
+from explainer.extract.lazy_regex import lazy_regex
 
 _LOOK_ALIKES = {
     " ": "\xa0\u1680\u2000\u2001\u2002\u2003\u2004\u2005\u2006\u2007\u2008\u2009\u200a"
@@ -23,8 +24,8 @@ _LOOK_ALIKES = {
 _FULL_WIDTH = {code: chr(code - 0xFEE0) for code in range(0xFF01, 0xFF5F)}
 _PLAIN = _FULL_WIDTH | {ord(odd): plain for plain, odds in _LOOK_ALIKES.items() for odd in odds}
 _INVISIBLE = "\xad\u061c\u200b-\u200f\u202a-\u202e\u2060-\u2069\ufe0e\ufe0f\ufeff"
-_NOISE = re.compile(rf"""[{_INVISIBLE}]+|\\(?=[*?/"])|&(?:quot|apos|nbsp|#\d{{2,3}});|\r\n?""")
-LINK = re.compile(
+_NOISE = lazy_regex(rf"""[{_INVISIBLE}]+|\\(?=[*?/"])|&(?:quot|apos|nbsp|#\d{{2,3}});|\r\n?""")
+LINK = lazy_regex(
     r"\s*+(?:curl ++')?https?://[^\s?#]*+(?P<query>\?[^\s#']*+)?(?P<fragment>#[^\s']*+)?'?\s*+"
 )
 

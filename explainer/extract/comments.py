@@ -3,10 +3,11 @@
 import re
 
 from explainer.extract.file import File
+from explainer.extract.lazy_regex import lazy_regex
 
-_WHOLE_LINE = re.compile(r"\s*+(?:#++|//++|--|;++|/\*++|\*(?= [A-Za-z]|/$))(.*)")
-_TRAILING = re.compile(r"\s(?:#++|//++|--\s)([^\"']*+)$")
-_SILENCER = re.compile(r"cron-explainer: *+ignore\b(?:[ =\[]++([a-z][a-z, -]*+))?")
+_WHOLE_LINE = lazy_regex(r"\s*+(?:#++|//++|--|;++|/\*++|\*(?= [A-Za-z]|/$))(.*)")
+_TRAILING = lazy_regex(r"\s(?:#++|//++|--\s)([^\"']*+)$")
+_SILENCER = lazy_regex(r"cron-explainer: *+ignore\b(?:[ =\[]++([a-z][a-z, -]*+))?")
 _LONGEST_LINE = 1000
 
 

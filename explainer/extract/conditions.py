@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator
 
 from explainer.errors import Span
 from explainer.extract.file import File
+from explainer.extract.lazy_regex import lazy_regex
 from explainer.extract.source.files import source_of
 from explainer.extract.source.languages import ANY, CSHARP, ELIXIR, GO, PHP, PYTHON, RUBY, RUST, SQL
 from explainer.extract.source.origins import defaults_behind
@@ -13,28 +14,28 @@ from explainer.extract.source.source import Code, Source, once_per_source
 from explainer.extract.source.values import resolved
 
 # Each of these matches the words that open a conditional block, and those that close one.
-_TEMPLATE = re.compile(
+_TEMPLATE = lazy_regex(
     r"(?P<opens>\{%[-+]?\s*+if\b|<%-?\s*+(?:if|unless)\b)|\{%[-+]?\s*+endif\b|<%-?\s*+end\b"
 )
-_SHELL = re.compile(r"(?m)(?:^|[;&]|^RUN )[ \t]*+(?:(?P<opens>(?:if|case) )|(?:fi|esac)\b)")
-_DIRECTIVE = re.compile(r"(?m)^[ \t]*+#(?:(?P<opens>if)|endif)\b")
-_SQL = re.compile(r"(?i)\bend\s++if\b|(?:\b(?:begin|then|else|loop)|;)\s++(?P<opens>if)\b")
+_SHELL = lazy_regex(r"(?m)(?:^|[;&]|^RUN )[ \t]*+(?:(?P<opens>(?:if|case) )|(?:fi|esac)\b)")
+_DIRECTIVE = lazy_regex(r"(?m)^[ \t]*+#(?:(?P<opens>if)|endif)\b")
+_SQL = lazy_regex(r"(?i)\bend\s++if\b|(?:\b(?:begin|then|else|loop)|;)\s++(?P<opens>if)\b")
 
 # `if __name__ == "__main__"` only says that the file is a program.
-_INDENTED = re.compile(
+_INDENTED = lazy_regex(
     r"(?m)^([ \t]*+)(?=[^\s)\]}])"
     r"((?:if(?! __name__ ==)|elif|elsif|else|unless|case|when|except)\b(?! *+=))?"
 )
-_MODIFIER = re.compile(r"(?<=\S) (?:if|unless) ")
-_BRANCH = re.compile(
+_MODIFIER = lazy_regex(r"(?<=\S) (?:if|unless) ")
+_BRANCH = lazy_regex(
     r"(?<![\w$.>])(?:(?:if|elseif|elsif|unless|switch|when|case|catch)\s*+(?=[($!])|else\b(?!\s++if\b))"
     r"|(?:&&|(?<=\s)\?\s)(?=\s*+(?:new )?[\w$.>-]++\()"
 )
 # Matches the `return` or `continue` of a guard clause. The code after it is conditional too.
-_EARLY_EXIT = re.compile(r"(?:\A|[:{;\n])\s*+(?:return|continue)\b[\w ]{0,20}+;?[\s}]*+\Z")
-_END_OF_PHP_BRANCH = re.compile(r"\bend(?:if|switch)\b|\Z")
+_EARLY_EXIT = lazy_regex(r"(?:\A|[:{;\n])\s*+(?:return|continue)\b[\w ]{0,20}+;?[\s}]*+\Z")
+_END_OF_PHP_BRANCH = lazy_regex(r"\bend(?:if|switch)\b|\Z")
 _SWITCH = "enabled|disabled|paused|scheduled|is_paused_upon_creation"
-_CONDITIONAL_BEAN = re.compile(r"@(?:ConditionalOn\w++|Conditional|Profile)\(")
+_CONDITIONAL_BEAN = lazy_regex(r"@(?:ConditionalOn\w++|Conditional|Profile)\(")
 
 
 def is_code_conditional(source: Source, at: int) -> bool:

@@ -13,17 +13,18 @@ from explainer.extract.assumptions import CONDITION, default_of, safe_name
 from explainer.extract.file import File
 from explainer.extract.formats import ABSENT, UNKNOWN, Node, mappings
 from explainer.extract.job import Job, Remark, Zone, off_by
+from explainer.extract.lazy_regex import lazy_regex
 from explainer.extract.line_shapes import ZONE_PREFIX
 from explainer.extract.placeholders import PLACEHOLDER, default_in, variable_in
 from explainer.syntax import Dialect
 
 # Matches a marker that a deploy script will replace, such as `CRON_SCHEDULE` or `CHANGEME`.
-_TO_BE_REPLACED = re.compile(r"(?=.*(?:_|CRON|SCHEDULE|PLACE|CHANGE|TODO))[A-Z_-]{4,80}")
+_TO_BE_REPLACED = lazy_regex(r"(?=.*(?:_|CRON|SCHEDULE|PLACE|CHANGE|TODO))[A-Z_-]{4,80}")
 _SWITCHES = ("suspend", "paused", "state", "State", "enabled", "Enabled", "is_enabled")
 # The values that switch a job off.
 _NO = ("false", "no", "off", "disabled", "0")
 _OFF = dict.fromkeys(("suspend", "paused"), ("true", "yes", "on"))
-_FULL_NAME = re.compile(r"(?i)\b([a-z]{3})[a-z]++")
+_FULL_NAME = lazy_regex(r"(?i)\b([a-z]{3})[a-z]++")
 
 
 @cache

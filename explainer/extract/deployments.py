@@ -9,12 +9,13 @@ from functools import lru_cache
 from explainer.extract.configs import known_text, listed_variables
 from explainer.extract.file import File, Project
 from explainer.extract.formats import UNKNOWN, Node, mappings
+from explainer.extract.lazy_regex import lazy_regex
 
 _YAML, _WORDS = (".yml", ".yaml"), ("tz", "env_file")
-_MANIFEST = re.compile(r".*(?:compose|deploy|stack|k8s).*\.ya?ml")
-_FOLDER = re.compile(r"\.?(?:docker|k8s|kube\w*|deploy\w*|manifests|helm|charts?|infra\w*|ops)")
+_MANIFEST = lazy_regex(r".*(?:compose|deploy|stack|k8s).*\.ya?ml")
+_FOLDER = lazy_regex(r"\.?(?:docker|k8s|kube\w*|deploy\w*|manifests|helm|charts?|infra\w*|ops)")
 # Paths whose containers are for CI, tests or examples, not for production.
-_NOT_PRODUCTION = re.compile(
+_NOT_PRODUCTION = lazy_regex(
     r"(?i)/(?:\.|(?:tests?|e2e|examples?|samples?|docs?|fixtures|testdata|node_modules|vendor|ci)/)"
     r"|(?:pipelines?|buildspec|cloudbuild|[.-](?:test|ci))\.ya?ml$"
 )
@@ -23,11 +24,11 @@ _BUILD_FILES = (
     *("pom.xml", "build.gradle*", "*.csproj", "go.mod", "Cargo.toml"),
 )
 # Well-known images, which run none of the project's code.
-_STOCK_IMAGE = re.compile(
+_STOCK_IMAGE = lazy_regex(
     r"(?:postg|pg|timescale|mysql|maria|mssql|mongo|redis|valkey|memcached|rabbit|kafka|zookeeper"
     r"|elastic|nginx|traefik|caddy|minio|mailhog|mailpit|adminer|grafana|prometheus|db$|database$)"
 )
-_IN_ENV_FILE = re.compile(r"""(?m)^TZ=["']?([^\s"']++)""")
+_IN_ENV_FILE = lazy_regex(r"""(?m)^TZ=["']?([^\s"']++)""")
 _Container = tuple[str, list[str], str | None]  # its name, the folders it is built from, its zone
 
 

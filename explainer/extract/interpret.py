@@ -10,6 +10,7 @@ from explainer.dialects import DETECTED, GUESSABLE, detect
 from explainer.engine.timing import Calendar, same_wall_times
 from explainer.errors import ScheduleError, Span
 from explainer.extract.job import Job, Zone
+from explainer.extract.lazy_regex import lazy_regex
 from explainer.extract.line_shapes import (
     CRONTAB,
     CRONTAB_FIELDS,
@@ -27,15 +28,15 @@ from explainer.extract.zones import iana_name, zone_after_fields
 from explainer.syntax import Dialect, Parsed, parse_as, parse_lines
 
 # One stray word after a schedule is a mistake. A path, or several words, is a command.
-_PLAIN_COMMAND = re.compile(
+_PLAIN_COMMAND = lazy_regex(
     r"[~.]*/[A-Za-z]{2}|[$\[{(] ?\S|[A-Z_]+=\S+ \S|[A-Z][a-z]+ [a-z]{2}"
     r"|[a-z][\w-]++(?:[./][a-z]|\s+\S\S)"
 )
 _ABOUT_LIBRARY = ("library-version", "scheduler-setup")  # assumptions that may cause an error
-_ZONE_WORD = re.compile(r"[A-Z][\w/+-]*+|[-+]\d\d:?\d\d")
+_ZONE_WORD = lazy_regex(r"[A-Z][\w/+-]*+|[-+]\d\d:?\d\d")
 # Matches prose after a schedule, as in a tutorial's table. Six fields before prose are fine,
 # whereas six fields before a command are an error.
-_PROSE = re.compile(
+_PROSE = lazy_regex(
     r"[-:(|][^/]|[A-Z][a-z]++(?: \w++(?![./]\w)|$)|[^ -~]"
     r"|(?:at|each|every|fires?|means|once|runs?) "
 )

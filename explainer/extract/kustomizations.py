@@ -17,13 +17,14 @@ from explainer.extract.configs import manifests
 from explainer.extract.file import File
 from explainer.extract.formats import UNKNOWN, Node, documents
 from explainer.extract.formats.yaml_trees import placed_trees
+from explainer.extract.lazy_regex import lazy_regex
 
 NAMES = ("kustomization.yaml", "kustomization.yml", "Kustomization")
 _ENDINGS = ("", *(f"/{name}" for name in NAMES))  # a resource is a file or a folder
 _SETTINGS = ("schedule", "timeZone", "suspend")
-_TIMING = re.compile("|".join(_SETTINGS))
+_TIMING = lazy_regex("|".join(_SETTINGS))
 _EVERY_JOB = Node({}, 1)  # as a target
-_PLAIN_PATTERN = re.compile(r"\^?\(?((?:\.[*+]|[\w.|-]){0,200}+)\)?\$?")
+_PLAIN_PATTERN = lazy_regex(r"\^?\(?((?:\.[*+]|[\w.|-]){0,200}+)\)?\$?")
 _MOST_STEPS, _STEPS_PER_FILE = 2_000_000, 500  # bases that share their bases can multiply
 
 

@@ -5,13 +5,14 @@ import re
 from msgspec import Struct
 
 from explainer.dialects import DETECTED
+from explainer.extract.lazy_regex import lazy_regex
 from explainer.syntax.fields import FULL_NAMES
 
 # The scheduler of a line with a command, and that of `cron(...)` and `rate(...)`.
 CRONTAB = next(each for each in DETECTED.values() if each.takes_command)
 WRAPPING = next(each for each in DETECTED.values() if each.wrapper)
 # Matches the end of a key, such as `cronExpression`, whose value is always taken as a schedule.
-SCHEDULE_KEY = re.compile(
+SCHEDULE_KEY = lazy_regex(
     r"(?:cron(?:tab|job|time|spec|string|expr)?|schedule|(?:cron|schedule)expression|recurrence"
     r"|oncalendar|pollscm|^spec|^rate|^config|^calendar)\(?$"
 )
@@ -20,10 +21,10 @@ LINE_MARKS = (
     r"(?P<indent>[ \t]*+(?:[+>$•][ \t]++|\+(?=[\d*@].*\s/[a-z]))?)(?P<dashes>(?:-[ \t]++){0,9})"
 )
 # The crontabs whose lines name a user before the command.
-SYSTEM_PATH = re.compile(r"(?i)(?:^|/)(?:etc/crontab(?:\.\w+)?$|cron\.d(?:/[^/]*)?$)|\.cron\.d$")
+SYSTEM_PATH = lazy_regex(r"(?i)(?:^|/)(?:etc/crontab(?:\.\w+)?$|cron\.d(?:/[^/]*)?$)|\.cron\.d$")
 CRONTAB_FIELDS = 5
-ZONE_PREFIX = re.compile(r"(CRON_TZ|TZ)=[\"']?([^\s\"']*+)[\"']?[ \t]++(?=[^\s#])")
-WRAPPED = re.compile(r"(?:cron|rate|at) ?\([^)\n\"']{0,1000}+(?:\)|$)", re.M | re.I)
+ZONE_PREFIX = lazy_regex(r"(CRON_TZ|TZ)=[\"']?([^\s\"']*+)[\"']?[ \t]++(?=[^\s#])")
+WRAPPED = lazy_regex(r"(?:cron|rate|at) ?\([^)\n\"']{0,1000}+(?:\)|$)", re.M | re.I)
 
 _WEEKDAY = "mon|tue|wed|thu|fri|sat|sun"
 _NAME = (
@@ -31,28 +32,28 @@ _NAME = (
     "july|august|sept(?:ember)?|october|november|december|"
     f"{_WEEKDAY}|jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec"
 )
-_FIELD = re.compile(
+_FIELD = lazy_regex(
     rf"(?=[-+/\\#~,]*+[\w*?])(?:[-\d*?,/#~+\\:]|(?i:{_NAME})|H(?:\([\d-]++\))?|[LW]|(?<=\w)[lw])++"
 )
 # Signs that a word is a command and not a mistyped field: a path, a file name, a long word, shell
 # syntax.
-_COMMAND_MARK = re.compile(
+_COMMAND_MARK = lazy_regex(
     r"^[-/~.(\[{:]|:$|[=\"'`$@|&<>!_]|[A-Za-z]{10}|\.[A-Za-z]|/[A-Za-z]+[/.]|/[A-Za-z]{4}"
 )
-_FIELD_START = re.compile(rf"[\d*?]|{_WEEKDAY.upper()}|(?i:{_WEEKDAY})[-,#/]|H[(/]")
-_LATE_NAME = re.compile(rf"(?i:{_WEEKDAY})L?|[LH]")
-_COMMENT = re.compile(r"#(?!\d)|//")
-_WORD = re.compile(r"\S+")
-_CALENDAR = re.compile(
+_FIELD_START = lazy_regex(rf"[\d*?]|{_WEEKDAY.upper()}|(?i:{_WEEKDAY})[-,#/]|H[(/]")
+_LATE_NAME = lazy_regex(rf"(?i:{_WEEKDAY})L?|[LH]")
+_COMMENT = lazy_regex(r"#(?!\d)|//")
+_WORD = lazy_regex(r"\S+")
+_CALENDAR = lazy_regex(
     r"(?:[A-Za-z.,-]++ ++)?(?=[^\s:-]*+(?::|-\S*[-~]))[\d*][-\d*,./~:]*+"
     r"(?: ++[-\d*,./]*+:\S*+)?(?: ++[A-Za-z][\w/+-]*+)?"
     r"|[A-Za-z.,-]++ ++[A-Z][a-z]++/[A-Z][\w/+-]*+"
 )
-_AWS_CONTENT = re.compile(r"cron ?\( *+\S++ ++\S|rate ?\( *+-?[\d.]++ *+[A-Za-z]++ *+\)|at\(\d{4}-")
+_AWS_CONTENT = lazy_regex(r"cron ?\( *+\S++ ++\S|rate ?\( *+-?[\d.]++ *+[A-Za-z]++ *+\)|at\(\d{4}-")
 _ALIASES = {"@reboot", "@every", *CRONTAB.aliases}
 # A schedule has a digit, star, ?, H or @ in one of its first two words.
-_MAY_BE_SCHEDULE = re.compile(r"\s*+(?:[^\s\d*?@H]*+\s*+)?[^\s\d*?@H]*+[\d*?@H]")
-_TEMPLATE = re.compile(r"\{\{[^{}]*+\}\}|\$\{[^{}]*+\}")
+_MAY_BE_SCHEDULE = lazy_regex(r"\s*+(?:[^\s\d*?@H]*+\s*+)?[^\s\d*?@H]*+[\d*?@H]")
+_TEMPLATE = lazy_regex(r"\{\{[^{}]*+\}\}|\$\{[^{}]*+\}")
 _MOST_WORDS = 70  # a list of every minute, with a space after each comma
 
 

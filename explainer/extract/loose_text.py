@@ -5,6 +5,7 @@ import re
 from explainer.dialects import DETECTED, DIALECTS, canonical_name
 from explainer.extract.file import File
 from explainer.extract.job import Job, Zone
+from explainer.extract.lazy_regex import lazy_regex
 from explainer.extract.line_shapes import (
     LINE_MARKS,
     WRAPPED,
@@ -19,14 +20,14 @@ from explainer.extract.zones import variable_zone, zone_in_prose
 from explainer.syntax import Dialect
 from explainer.syntax.parser import MAX_EXPRESSION
 
-_ALL_BUT_COMMENTS = re.compile(r"(?m)^[ \t]*+(?:#(?!\{)#*+|//++|;++|<!--|/\*++|-- |[^\n]++)")
-_CALL_WITH_VARIABLE = re.compile(r"cron\([A-Za-z_][\w.]*\)")
-_NO_SCHEDULE = re.compile(r"|#.*|(?:CRON_)?TZ=\S*")
+_ALL_BUT_COMMENTS = lazy_regex(r"(?m)^[ \t]*+(?:#(?!\{)#*+|//++|;++|<!--|/\*++|-- |[^\n]++)")
+_CALL_WITH_VARIABLE = lazy_regex(r"cron\([A-Za-z_][\w.]*\)")
+_NO_SCHEDULE = lazy_regex(r"|#.*|(?:CRON_)?TZ=\S*")
 # A link's arguments are in lower case, so a `TZ=` line stays part of the expression.
-_ARGUMENT = re.compile(r"(?ms)^([a-z_]++)=(.*?)(?=\n[a-z_]++=|\Z)")
-_MARKED_LINE = re.compile(rf"(?m)^{LINE_MARKS}(?P<content>[^\n]*\S)")
-_ZONE_LINE = re.compile(r"""(CRON_TZ|TZ) *+= *+["']?([^\s"']*+)["']?(?: ++#.*)?""")
-_QUOTED = re.compile(r"\s*+(?:```(?:\w++\n)?|[\"'`])?\s*+")
+_ARGUMENT = lazy_regex(r"(?ms)^([a-z_]++)=(.*?)(?=\n[a-z_]++=|\Z)")
+_MARKED_LINE = lazy_regex(rf"(?m)^{LINE_MARKS}(?P<content>[^\n]*\S)")
+_ZONE_LINE = lazy_regex(r"""(CRON_TZ|TZ) *+= *+["']?([^\s"']*+)["']?(?: ++#.*)?""")
+_QUOTED = lazy_regex(r"\s*+(?:```(?:\w++\n)?|[\"'`])?\s*+")
 
 
 def bare_job(paste: File, start: int, end: int, **details: object) -> Job:

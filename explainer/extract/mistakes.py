@@ -6,14 +6,15 @@ from contextlib import suppress
 from itertools import pairwise
 
 from explainer.errors import ScheduleError, Span
+from explainer.extract.lazy_regex import lazy_regex
 from explainer.extract.line_shapes import CRONTAB_FIELDS, Line
 from explainer.syntax import Dialect, Parsed
 from explainer.syntax.fields import MONTH_NAMES, WEEKDAY_NAMES
 
-_SPACE_IN_FIELD = re.compile(r"(?<=\S)[ \t]++([,/-])[ \t]*+|([,/-])[ \t]++(?=\S)")
-_JOINT = re.compile(r"(?<=[*?\dA-Za-z])(?=[*?])|(?<=[*?])(?=[\dA-Za-z])")
-_CLOCK_TIME = re.compile(r"(\d\d?):(\d\d)(?=\s++[*?])")
-_NUMBER = re.compile(r"(?<![^ (])[0-9]{1,2}(?![^ )])")
+_SPACE_IN_FIELD = lazy_regex(r"(?<=\S)[ \t]++([,/-])[ \t]*+|([,/-])[ \t]++(?=\S)")
+_JOINT = lazy_regex(r"(?<=[*?\dA-Za-z])(?=[*?])|(?<=[*?])(?=[\dA-Za-z])")
+_CLOCK_TIME = lazy_regex(r"(\d\d?):(\d\d)(?=\s++[*?])")
+_NUMBER = lazy_regex(r"(?<![^ (])[0-9]{1,2}(?![^ )])")
 # `JAN MON` is two fields, so the names must be of one kind.
 _NAMES_IN_A_ROW = "|".join(
     rf"(?<= )(?i:{name})(?: ++(?i:{name}))++(?![^ )])"

@@ -2,18 +2,19 @@
 
 import re
 
+from explainer.extract.lazy_regex import lazy_regex
 from explainer.extract.line_shapes import looks_like_schedule
 
 # A variable that starts a path, as in `$HOME/bin/job`, belongs to a command.
-PLACEHOLDER = re.compile(
+PLACEHOLDER = lazy_regex(
     r"\{[{%]|<%|[$#%]\{[^{}]*+\}?+(?!/[A-Za-z])|\$[A-Za-z_(]\w*+(?!/[A-Za-z])"
     r"|^![A-Z]|^\{[\w.-]++\}$|^\*[A-Za-z]\w\w|^(?:__|@|%|<)[A-Za-z][\w.-]*(?:__|@|%|>)"
 )
-_DEFAULT = re.compile(
+_DEFAULT = lazy_regex(
     r"""(?:default\W{0,3}?|,\s*+|\|\|\s*+|^!Sub\s++)["']([^"'${}]++)["']"""
     r"|^\\?\$\{[\w.-]++:[-=]?([^{}$]++)\}$"
 )
-_VARIABLE = re.compile(
+_VARIABLE = lazy_regex(
     r"(?:\{\{-?|<%=|\$\{|\$\(|^\{)\s*+(?:(?:env|opt|self|param):)?"
     r"([$@.]?[A-Za-z_][\w.-]{0,80}+)(?=\s*+(?:[|:,)}]|-?[%}]))"
     r"""|(?:ENV(?:\.fetch\(|\[)|lookup\(["']env["'], *+)["'](\w{1,80}+)["']"""

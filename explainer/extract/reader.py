@@ -21,17 +21,18 @@ from explainer.extract.fallback import values as fallback
 from explainer.extract.file import MAX_FILE, MAX_PASTE, File, Project
 from explainer.extract.formats import is_whole_document, syntax_error
 from explainer.extract.job import Job, Product, Remark
+from explainer.extract.lazy_regex import lazy_regex
 from explainer.extract.line_shapes import WRAPPED, WRAPPING, split_line
 from explainer.extract.registry import known_products, mentioned_in
 from explainer.extract.source.files import source_of
 from explainer.extract.zones import zone_in_prose
 from explainer.syntax import Dialect
 
-_WHOLE_YAML_FILE = re.compile(r"(?m)^(?:apiVersion|kind|on):")
-_ZONE_WORD = re.compile(r"(?:CRON_)?TZ=|[A-Z][a-z]++/[A-Z]|UTC$")
+_WHOLE_YAML_FILE = lazy_regex(r"(?m)^(?:apiVersion|kind|on):")
+_ZONE_WORD = lazy_regex(r"(?:CRON_)?TZ=|[A-Z][a-z]++/[A-Z]|UTC$")
 _LARGE = 1_000_000
 _MINIFIED_LINE = 500  # the average length of a line, from which a file counts as minified
-_BARE_STAR = re.compile(r"[:-] ++\*")
+_BARE_STAR = lazy_regex(r"[:-] ++\*")
 
 
 def read_file(

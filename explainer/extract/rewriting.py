@@ -8,16 +8,17 @@ from explainer.dialects import DIALECTS
 from explainer.engine.timing import same_wall_times
 from explainer.errors import ScheduleError, Span
 from explainer.extract.characters import LINK
+from explainer.extract.lazy_regex import lazy_regex
 from explainer.extract.line_shapes import WRAPPED, ZONE_PREFIX
 from explainer.extract.reading import Surroundings
 from explainer.extract.surrounded import LINE, Paste
 from explainer.syntax import Dialect
 
-_PLAIN_YAML_KEY = re.compile(r"[\w\"']:[ \t]++$")
+_PLAIN_YAML_KEY = lazy_regex(r"[\w\"']:[ \t]++$")
 # Matches the key before a value, and captures its `--`, its quote and its `:` or `=`.
-_KEY = re.compile(r"""(?P<flag>--)?(?P<quote>["']?)[\w.-]++["']?(?P<mark>\s*+[:=]?\s*+)["']?$""")
+_KEY = lazy_regex(r"""(?P<flag>--)?(?P<quote>["']?)[\w.-]++["']?(?P<mark>\s*+[:=]?\s*+)["']?$""")
 # Matches a line that can be repeated: a list item, an annotation or systemd's `OnCalendar`.
-_REPEATABLE = re.compile(r"[ \t]*+(?:- |@[A-Z]|OnCalendar\b)")
+_REPEATABLE = lazy_regex(r"[ \t]*+(?:- |@[A-Z]|OnCalendar\b)")
 
 
 def rewritten(text: str, expression: str, dialect: Dialect | None) -> str:

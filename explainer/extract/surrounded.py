@@ -1,6 +1,5 @@
 """Picks out the one schedule in a paste, and maps offsets back to the text before clean-up."""
 
-import re
 from contextlib import suppress
 
 from msgspec.structs import replace
@@ -12,6 +11,7 @@ from explainer.extract.characters import LINK, clean
 from explainer.extract.file import File
 from explainer.extract.interpret import read_job, span_to_replace
 from explainer.extract.job import Job, Zone
+from explainer.extract.lazy_regex import lazy_regex
 from explainer.extract.line_shapes import (
     CRONTAB_FIELDS,
     WRAPPED,
@@ -27,19 +27,19 @@ from explainer.syntax import Dialect, parse_as
 from explainer.syntax.line import whole_span
 from explainer.syntax.parser import MAX_LINES, parse_lines
 
-LINE = re.compile(r"\S(?:[^\n]*\S)?")
-_FENCE = re.compile(r"```\w*")
+LINE = lazy_regex(r"\S(?:[^\n]*\S)?")
+_FENCE = lazy_regex(r"```\w*")
 # Matches a malformed crontab line, such as `*/5 /opt/sync`, so that it is not ignored.
-_MISTYPED_JOB = re.compile(
+_MISTYPED_JOB = lazy_regex(
     r"""(?mx)^[ \t]*+(
       \*/\d | \d\d?\b[\d*,/-]*+[ \t]++[\d*][\d*,/-]*+[ \t]
     | (?:(?:\*|\d\d?)(?!\d)[\w*,/:-]*+|\{\{[^{}\n]*+\}\})[ \t]++~?/[a-z]
     | @(?:hour|da[iy]l|week|month|year|annual|midn|reboot)
     )[^\r\n]*+"""
 )
-_SECTION = re.compile(r"(?m)^[ \t]*+\[")
+_SECTION = lazy_regex(r"(?m)^[ \t]*+\[")
 
-_VALUE_ON_LINE = re.compile(r"""(?:[^:=\n]*+[:=]|[^(\n]*+\()?[ \t"']*+(.*[^\s"'),;])?""")
+_VALUE_ON_LINE = lazy_regex(r"""(?:[^:=\n]*+[:=]|[^(\n]*+\()?[ \t"']*+(.*[^\s"'),;])?""")
 
 
 class Paste:

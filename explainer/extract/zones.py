@@ -6,6 +6,7 @@ from explainer.engine.zone_guesses import JAVA_ZONES
 from explainer.engine.zones import exact_zone_name, zone_named
 from explainer.errors import ScheduleError
 from explainer.extract.job import Zone
+from explainer.extract.lazy_regex import lazy_regex
 from explainer.extract.line_shapes import CRONTAB_FIELDS, split_line
 from explainer.extract.placeholders import PLACEHOLDER
 from explainer.inputs.zones import zone_from
@@ -16,9 +17,9 @@ _NAME = (
     rf"\(?((?:UTC|GMT) ?[-+][\d:]++|[-+]\d\d:\d\d|(?:{_REGION}|[A-Z][a-z]++/(?=[A-Z]))[\w/+-]++"
     r"|[A-Z]{2,4}+|utc)\)?"
 )
-_AT_END = re.compile(rf"(?<=\S)[ \t]++{_NAME}\Z")
-_IN_PROSE = re.compile(rf"""["'`,]*+[ \t]++(?:in )?{_NAME}(?![\w+-])""")
-_JAVA_OFFSET = re.compile(r"GMT([-+])0?(\d\d?)(?::?00)?")
+_AT_END = lazy_regex(rf"(?<=\S)[ \t]++{_NAME}\Z")
+_IN_PROSE = lazy_regex(rf"""["'`,]*+[ \t]++(?:in )?{_NAME}(?![\w+-])""")
+_JAVA_OFFSET = lazy_regex(r"GMT([-+])0?(\d\d?)(?::?00)?")
 
 
 def iana_name(zone: Zone, dialect: Dialect | None = None) -> str | None:

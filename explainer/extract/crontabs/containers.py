@@ -11,11 +11,12 @@ from explainer.extract.crontabs.daemons import Daemon, daemon_in
 from explainer.extract.deployments import deployed_zone
 from explainer.extract.file import File
 from explainer.extract.formats import Node, mappings
+from explainer.extract.lazy_regex import lazy_regex
 
 DOCKERFILES = ("Dockerfile*", "*.dockerfile", "*.Dockerfile", "dockerfile*", "Containerfile*")
-CRON_PATH = re.compile(r"/(?:etc/crontabs?|etc/cron\.d|var/spool/cron)(?![\w.])[^\s\"';&|)\]]*+")
-_COPY = re.compile(r"(?im)^[ \t]*+(?:COPY|ADD)[ \t]++(?!.*<<)(.*)")
-_INSTALL = re.compile(
+CRON_PATH = lazy_regex(r"/(?:etc/crontabs?|etc/cron\.d|var/spool/cron)(?![\w.])[^\s\"';&|)\]]*+")
+_COPY = lazy_regex(r"(?im)^[ \t]*+(?:COPY|ADD)[ \t]++(?!.*<<)(.*)")
+_INSTALL = lazy_regex(
     r"(?:(?<![\w/.-])|(?<=bin/))(?:crontab|supercronic)(?: +-u +\S+| +-\w\S*)*+"
     r"(?: +<)? +([\w./][^\s;&]*+)|\bcat +(\S++) *(\| *crontab|>>? *\S++)"
 )

@@ -5,10 +5,12 @@ import re
 from msgspec import Struct
 from msgspec.structs import replace
 
-_OTHER_DAEMONS = re.compile(r"\b(?:supercronic|dcron|go-crond|yacron|fcron)\b")
-_ZONE = re.compile(r"""\b(?:TZ|TIME_?ZONE)(?:=| ++)["']?([A-Z$][\w/+${}:-]*+)""")
-_LOCALTIME = re.compile(r"""zoneinfo/([\w/+-]++)["']? ++/etc/localtime""")
-_ALPINE_SETUP = re.compile(r"\bapk (?:\S+ ){0,3}add|busybox crond")
+from explainer.extract.lazy_regex import lazy_regex
+
+_OTHER_DAEMONS = lazy_regex(r"\b(?:supercronic|dcron|go-crond|yacron|fcron)\b")
+_ZONE = lazy_regex(r"""\b(?:TZ|TIME_?ZONE)(?:=| ++)["']?([A-Z$][\w/+${}:-]*+)""")
+_LOCALTIME = lazy_regex(r"""zoneinfo/([\w/+-]++)["']? ++/etc/localtime""")
+_ALPINE_SETUP = lazy_regex(r"\bapk (?:\S+ ){0,3}add|busybox crond")
 
 
 class Daemon(Struct, frozen=True):

@@ -1,9 +1,10 @@
 """Splits a crontab into its variable settings and its job lines."""
 
-import re
 from collections.abc import Iterable, Iterator
 
-_VARIABLE = re.compile(r"""(["']?)([A-Za-z_][^\s="']*+)\1[ \t]*+=[ \t]*+(?:(["'])(.*)\3|(.*))""")
+from explainer.extract.lazy_regex import lazy_regex
+
+_VARIABLE = lazy_regex(r"""(["']?)([A-Za-z_][^\s="']*+)\1[ \t]*+=[ \t]*+(?:(["'])(.*)\3|(.*))""")
 # A line's number and text, the comment above it, and the name and value that it sets, if any.
 Entry = tuple[int, str, str, tuple[str, str] | None]
 

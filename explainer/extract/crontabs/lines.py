@@ -10,6 +10,7 @@ from explainer.extract.crontabs.daemons import Daemon
 from explainer.extract.crontabs.entries import entries_in
 from explainer.extract.crontabs.programs import name_in_line
 from explainer.extract.job import COMMAND_SETTINGS, Job, Remark, Zone
+from explainer.extract.lazy_regex import lazy_regex
 from explainer.extract.line_shapes import (
     SYSTEM_PATH,
     ZONE_PREFIX,
@@ -21,14 +22,14 @@ from explainer.extract.line_shapes import (
 from explainer.extract.placeholders import PLACEHOLDER
 from explainer.extract.zones import variable_zone, zone_after_fields
 
-_TEMPLATE_LOGIC = re.compile(r"(?:\{[%#]|<%(?!=)|\{\{-? *(?:if|else|end|range|with)\b).*[}>]$")
-_PLAIN_JOB = re.compile(
+_TEMPLATE_LOGIC = lazy_regex(r"(?:\{[%#]|<%(?!=)|\{\{-? *(?:if|else|end|range|with)\b).*[}>]$")
+_PLAIN_JOB = lazy_regex(
     r"((?:[\d*][\d*,/-]*+[ \t]++){4}[\w*][\w*,/-]*+)[ \t]++((?:/[a-z]{2}|[a-z]{2}[a-z/.-]{2}).*)"
 )
-_RANDOM_FIELD = re.compile(r"(?:\S++\s++){0,4}?[\d,]*+~[\d,/]*+\s")
-_USER = re.compile(r"[A-Za-z_][\w.:-]*+\$?")
+_RANDOM_FIELD = lazy_regex(r"(?:\S++\s++){0,4}?[\d,]*+~[\d,/]*+\s")
+_USER = lazy_regex(r"[A-Za-z_][\w.:-]*+\$?")
 # Common programs. One of these in the user column means that the user was left out.
-_PROGRAMS = re.compile(
+_PROGRAMS = lazy_regex(
     r"(?:ba)?sh|cd|curl|echo|env|find|flock|nice|php|python3?|run-parts|sleep|sudo|timeout|wget"
 )
 

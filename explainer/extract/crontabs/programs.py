@@ -4,24 +4,25 @@ import re
 import shlex
 from itertools import groupby
 
+from explainer.extract.lazy_regex import lazy_regex
 from explainer.extract.line_shapes import CRONTAB_FIELDS, Line, is_field
 
 _LONGEST_COMMAND, _DEEPEST = 1000, 3
-_USUAL_USER = re.compile(
+_USUAL_USER = lazy_regex(
     r"root|www(?:-data)?|wwwrun|nobody|daemon|apache|postgres|ubuntu|ec2-user|vagrant|\S*\$user\S*"
 )
-_TEMPLATE_TAG = re.compile(r"\{\{.*?\}\}|<%.*?%>|[$#]\{[^{}]*+\}")
-_SUBSTITUTION = re.compile(r"\$\((?:[^()]|\([^()]*+\))*+\)|`[^`]*+`")
-_ASSIGNMENT = re.compile(r"\w++=")
-_PROGRAM = re.compile(r"(?:[\w.~$+-]*+/)*+((?:[A-Za-z_\d]|(?<=/)\w)[\w.+-]{0,59})")
-_SCRIPT = re.compile(r".*/s?bin/[\w.-]+|.*\.(?:sh|py|php|rb|pl|[mc]?js|ts|jar|R)")
-_PROSE = re.compile(r"[A-Z][a-z]*|each|every|fires?|means|once|runs?")
+_TEMPLATE_TAG = lazy_regex(r"\{\{.*?\}\}|<%.*?%>|[$#]\{[^{}]*+\}")
+_SUBSTITUTION = lazy_regex(r"\$\((?:[^()]|\([^()]*+\))*+\)|`[^`]*+`")
+_ASSIGNMENT = lazy_regex(r"\w++=")
+_PROGRAM = lazy_regex(r"(?:[\w.~$+-]*+/)*+((?:[A-Za-z_\d]|(?<=/)\w)[\w.+-]{0,59})")
+_SCRIPT = lazy_regex(r".*/s?bin/[\w.-]+|.*\.(?:sh|py|php|rb|pl|[mc]?js|ts|jar|R)")
+_PROSE = lazy_regex(r"[A-Z][a-z]*|each|every|fires?|means|once|runs?")
 # Commands that only prepare or guard the real one, which follows after `&&`, `||` or `;`.
-_PREPARING = re.compile(
+_PREPARING = lazy_regex(
     r"cd|test|expr|\[\[?|\.|source|export|set|umask|ulimit|sleep|exit|true|if|fi"
 )
-_FILE_TOOLS = re.compile(r"cat|cp|mv|rm|ln|ls|touch|echo|find|tar|rsync|scp|curl|wget|git|ssh")
-_INTERPRETER = re.compile(r"(?:ba|da|z|k)?sh|(?:python|php|ruby|perl)[\d.]*|node(?:js)?|Rscript")
+_FILE_TOOLS = lazy_regex(r"cat|cp|mv|rm|ln|ls|touch|echo|find|tar|rsync|scp|curl|wget|git|ssh")
+_INTERPRETER = lazy_regex(r"(?:ba|da|z|k)?sh|(?:python|php|ruby|perl)[\d.]*|node(?:js)?|Rscript")
 # For each program that runs another: its options that take a value, its options that take none,
 # and the number of operands before the command. After any other option we name the wrapper, since
 # we cannot tell the option's value from the command.

@@ -7,20 +7,21 @@ from explainer.extract.crontabs.containers import CRON_PATH
 from explainer.extract.crontabs.daemons import Daemon
 from explainer.extract.crontabs.lines import is_job, jobs_in
 from explainer.extract.job import Job
+from explainer.extract.lazy_regex import lazy_regex
 
 # A command, over its continued lines, and the here-document that follows it.
 # The repeat is atomic, since `re` can lose a group within a possessive one.
-_COMMAND = re.compile(
+_COMMAND = lazy_regex(
     r"""(?m)^[ \t]*+(?!\#)(?P<command>(?>(?:[^\n<\\]++|<<-? ?["']?(?P<end>\w++)|\\\n|[^\n])+))"""
     r"(?(end)\n(?P<body>(?s:.*?))(?:^[ \t]*+(?P=end)$|\Z))"
 )
 _ARGUMENTS = r"""(?:[ \t]|\\\n)++(?:-\w++|\$?"(?:[^"\\]|\\(?s:.))*+"|\$?'[^']*+')"""
-_PRINTED = re.compile(rf"\b(?:echo|printf)((?:{_ARGUMENTS})++)")
-_UNQUOTED = re.compile(r"\becho ++(?:-\w++ ++)?((?:[\d@*]|\\\*)(?:\\\n|[^|>;&)\n])*+)")
-_ASSIGNED = re.compile(r"""(?m)^[ \t]*+(?:export |local |ENV |ARG )?(\w++)=(["'])(.*)\2[ \t]*+$""")
-_STRING = re.compile(r""""((?:[^"\\]|\\(?s:.))*+)"|'([^']*+)'""")
-_VARIABLE = re.compile(r"\$(?:\{(\w++)(?::?[-=]([^{}]*+))?\}|(\w++))")
-_INSTALLS = re.compile(r"\bcrontab\b|>>? *+\S{0,200}cron")
+_PRINTED = lazy_regex(rf"\b(?:echo|printf)((?:{_ARGUMENTS})++)")
+_UNQUOTED = lazy_regex(r"\becho ++(?:-\w++ ++)?((?:[\d@*]|\\\*)(?:\\\n|[^|>;&)\n])*+)")
+_ASSIGNED = lazy_regex(r"""(?m)^[ \t]*+(?:export |local |ENV |ARG )?(\w++)=(["'])(.*)\2[ \t]*+$""")
+_STRING = lazy_regex(r""""((?:[^"\\]|\\(?s:.))*+)"|'([^']*+)'""")
+_VARIABLE = lazy_regex(r"\$(?:\{(\w++)(?::?[-=]([^{}]*+))?\}|(\w++))")
+_INSTALLS = lazy_regex(r"\bcrontab\b|>>? *+\S{0,200}cron")
 
 
 def jobs_written_by(script: str, first_line: int, daemon: Daemon) -> Iterator[Job]:

@@ -12,6 +12,7 @@ from explainer.extract.crontabs.lines import jobs_in
 from explainer.extract.fallback.scope import CRONTAB_LINE
 from explainer.extract.formats import TAG, Node
 from explainer.extract.job import Job, Zone
+from explainer.extract.lazy_regex import lazy_regex
 from explainer.extract.line_shapes import CRONTAB, split_line
 from explainer.extract.source.job_names import name_at
 from explainer.extract.source.languages import OTHER
@@ -21,26 +22,26 @@ from explainer.extract.source.zones import zone_of
 
 _LINE = 200  # how much of a line is looked at, on each side of a value
 # The value is compared, translated or printed, and not given to a scheduler.
-_NOT_SET_BEFORE = re.compile(
+_NOT_SET_BEFORE = lazy_regex(
     r"(?i)(?:\b(?:case|when|in)|@[a-z]++\W\s*+(?::|=>)"
     r"|cron\.job set .*|[=!]=|\bcase\b.*|\b(?:echo|print\w*|puts|log\w*)"
     r"|(?:\.(?:includes|equals|replace|(?:starts|ends)_?with|info|debug|warn)|valid\w*|assert\w*"
     r"|expect|describe|explain)\()[\s(\[]*+[\"'`]\Z"
 )
-_NOT_SET_AFTER = re.compile(r"""["'`]\s*+(?:[=!]=|=>|->|:\s*+["'`]|\.equals)""")
-_ASSIGNED = re.compile(r'=\s*+"\Z')
-_CHOICES = re.compile(
+_NOT_SET_AFTER = lazy_regex(r"""["'`]\s*+(?:[=!]=|=>|->|:\s*+["'`]|\.equals)""")
+_ASSIGNED = lazy_regex(r'=\s*+"\Z')
+_CHOICES = lazy_regex(
     r"(?i)preset|choice|suggest|alias|macro|nickname|predefined|shortcut|example|prompt"
 )
-_RHYTHM = re.compile(
+_RHYTHM = lazy_regex(
     r"(?i)(?:cron_?)?(?:every\w*|(?:minute|hour|dai|night|week|month|quarter|year|annual)ly\w*"
     r"|midnight|minute|hour|day|week|month|year)"
 )
-_ZONE_KEY = re.compile(r"(?i)(?!view|display)\w*(?:zone(?:_?id|_?info)?|tz|location)")
-_ZONE_NAME = re.compile(
+_ZONE_KEY = lazy_regex(r"(?i)(?!view|display)\w*(?:zone(?:_?id|_?info)?|tz|location)")
+_ZONE_NAME = lazy_regex(
     r"\b(?:Africa|America|Asia|Atlantic|Australia|Etc|Europe|Indian|Pacific|US)(?:(?:/|::)[\w+-]++)++"
 )
-_SETS_ZONE = re.compile(r"(?i)zone|tz|location")
+_SETS_ZONE = lazy_regex(r"(?i)zone|tz|location")
 
 
 def is_only_mentioned(source: Source, node: Node, start: int, end: int) -> bool:

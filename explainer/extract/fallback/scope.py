@@ -5,6 +5,7 @@ from functools import lru_cache
 
 from explainer.extract.file import File
 from explainer.extract.formats import JSON, SCRIPTS, YAML
+from explainer.extract.lazy_regex import lazy_regex
 from explainer.extract.source.files import is_test, source_of
 from explainer.extract.source.languages import BY_EXTENSION, OTHER
 from explainer.extract.source.source import Source
@@ -27,32 +28,32 @@ SETTINGS_PATHS = (
 )
 CODE_PATHS = tuple(f"*.{ending}" for ending in (*_CODE.split(), *BY_EXTENSION))
 _LEFT_OUT_ENDINGS = frozenset([*_FRONT_END.split(), *_NO_PROGRAM.split(), *"123456789"])
-_SETTINGS_NAME = re.compile(
+_SETTINGS_NAME = lazy_regex(
     rf"(?i)\.(?:ya?ml|json[c5]?|(?:ba)?sh|{'|'.join(_SETTINGS.split())})"
     r"(?:\.(?!(?:[cm]?[jt]s|py|php|rb|xml)$)[\w-]++)*$|^(?:docker|make)file"
 )
-_LEFT_OUT_FOLDER = re.compile(
+_LEFT_OUT_FOLDER = lazy_regex(
     r"/(?:node_modules|bower_components|vendor(?:ed)?|_vendor|third_?party|(?:site|dist)-packages"
     r"|(?:__)?(?:tests|fixtures|mocks|snapshots)(?:__)?|[^/]*\.tests?|test-?data|e2e|cypress"
     r"|dist|presets|docs?|documentation|examples|samples|locales?|i18n|lang|translations?)/"
     # `test` is also an environment that is deployed.
     r"|(?<!/envs)(?<!/env)(?<!/environments)(?<!/overlays)(?<!/config)(?<!/inventories)/test/"
 )
-_LEFT_OUT_NAME = re.compile(
+_LEFT_OUT_NAME = lazy_regex(
     r"(?i:^(?:readme|changelog|changes|history|news|license|copying|metadata|pkg-info)(?:\.|$)"
     r"|^(?:test_|conftest\.)|[._](?:tests?|spec|stories|min|bundle|d)\.(?:[cm]?[jt]s|py|rb|go|exs)$"
     r"|\.schema\.json$|\.blade\.php$)|(?:Tests?|Spec|IT)\.\w+$"
 )
-_TEST_CODE = re.compile(r"(?m)^[ \t]*+(?:use (?:ExUnit|Test::)|@[iI]sTest|\(deftest )")
+_TEST_CODE = lazy_regex(r"(?m)^[ \t]*+(?:use (?:ExUnit|Test::)|@[iI]sTest|\(deftest )")
 # Rust keeps its tests, and Perl its manual, at the end of the file.
-_END_OF_PROGRAM = re.compile(r"(?m)^(?:#\[cfg\(test\)\]\s++mod \w++ \{|__END__$)")
-_TEMPLATE_COMMENT = re.compile(r"\{#(?s:.*?)(?:#\}|\Z)|<%#(?s:.*?)(?:%>|\Z)")
-_STRUCT_TAG = re.compile(r'`\w++:"[^`\n]*+`')  # Go's, as in `env:"CRON" default:"@daily"`
-_SIGIL = re.compile(r"~e\[([^\]\n]{9,100}+)\]")  # Elixir's, which has no quotes
-_NIX_LINE = re.compile(r"(?m)^([ \t]*+)''(?=[\d*@])")  # a string in two single quotes
-_DIRECTIVE = re.compile(r"(?m)^([ \t]*+(?:cron|schedule))[ \t](?=[\d*])")  # `cron 0 3 * * *`
+_END_OF_PROGRAM = lazy_regex(r"(?m)^(?:#\[cfg\(test\)\]\s++mod \w++ \{|__END__$)")
+_TEMPLATE_COMMENT = lazy_regex(r"\{#(?s:.*?)(?:#\}|\Z)|<%#(?s:.*?)(?:%>|\Z)")
+_STRUCT_TAG = lazy_regex(r'`\w++:"[^`\n]*+`')  # Go's, as in `env:"CRON" default:"@daily"`
+_SIGIL = lazy_regex(r"~e\[([^\]\n]{9,100}+)\]")  # Elixir's, which has no quotes
+_NIX_LINE = lazy_regex(r"(?m)^([ \t]*+)''(?=[\d*@])")  # a string in two single quotes
+_DIRECTIVE = lazy_regex(r"(?m)^([ \t]*+(?:cron|schedule))[ \t](?=[\d*])")  # `cron 0 3 * * *`
 _FIELD = r"(?=[\d*{<$])(?:[\w*,/-]|\{\{[^{}\n]*+\}\}|<%[^<>\n]*+>|\$\{[^{}\n]*+\})++"
-CRONTAB_LINE = re.compile(
+CRONTAB_LINE = lazy_regex(
     rf"(?=.{{0,200}}?[ \t]\*[ \t]|@)(?:(?:{_FIELD}[ \t]++){{4}}(?:{_FIELD}|[A-Za-z,-]{{3,27}}+)"
     r"|@(?:reboot|(?:hour|dai|week|month|year)ly))[ \t]++(?:[a-z/.$~(\[{<]|[A-Z_]++=)"
 )

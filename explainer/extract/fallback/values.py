@@ -22,6 +22,7 @@ from explainer.extract.formats import ABSENT, UNKNOWN, Node, documents, is_flat,
 from explainer.extract.formats.fragments import fragment_trees
 from explainer.extract.formats.node import plain_name
 from explainer.extract.job import Job, Product, Zone
+from explainer.extract.lazy_regex import lazy_regex
 from explainer.extract.line_shapes import (
     SCHEDULE_KEY,
     WRAPPED,
@@ -51,37 +52,37 @@ _SIGNS = [
     )
 ]
 # Matches the start of a value with four fields (but not `24 * 60 * 60`), `@daily` or `cron(`.
-_VALUE_IN_CODE = re.compile(
+_VALUE_IN_CODE = lazy_regex(
     r"""(?:^|cron|schedule|["'`>=:\[]|TZ=\S++)[ \t]*+(?:(?![1-9]\d*+ \* \d++ \* \d)"""
     r"(?:(?:[\d*?H][\w*?,/#()-]*+|[A-Z,#\d-]++"
     r"|[^\s{]*+\{++[^{}]*+\S++|<%[^<>]*+>)[ \t]++){3}[\w*?{<$]"
     r"|@[a-z]|rate\(|at\(|cron\()"
 )
-_MAY_BE_SCHEDULE = re.compile(r"[*?@(]")
-_TOPIC = re.compile(
+_MAY_BE_SCHEDULE = lazy_regex(r"[*?@(]")
+_TOPIC = lazy_regex(
     r"(?i)cron|schedul|recurr|trigger|periodic|frequency|interval|timer|\b(?:jobs?|sched)\b"
 )
 # Under these keys, a schedule is documentation and not a setting.
-_DOCUMENTATION = re.compile(
+_DOCUMENTATION = lazy_regex(
     r"(?i)(?:x-)?examples?|enum|allowedvalues|openapiv3schema|translations?"
 )
-_DESCRIPTIVE_KEY = re.compile(
+_DESCRIPTIVE_KEY = lazy_regex(
     r"(?i)example|sample|placeholder|hint|help|label$|desc(?:ription)?$|title|tooltip|message"
     r"|comment|regex|invalid|expected"
 )
-_LOOK_ALIKE = re.compile(r"(?i)mask|glob|format|banner|dummy|mock|fake")
+_LOOK_ALIKE = lazy_regex(r"(?i)mask|glob|format|banner|dummy|mock|fake")
 # In code, a value with a digit and two stars counts if the file mentions scheduling anywhere.
-_UNMISTAKABLE = re.compile(r"(?=.*\d)(?=.*[*?].* [*?])")
-_PRODUCT_OF_NUMBERS = re.compile(r"(?!0 )\d++(?: [*/-] \d++)++(?: \*)?")  # `24 * 60 * 60`
+_UNMISTAKABLE = lazy_regex(r"(?=.*\d)(?=.*[*?].* [*?])")
+_PRODUCT_OF_NUMBERS = lazy_regex(r"(?!0 )\d++(?: [*/-] \d++)++(?: \*)?")  # `24 * 60 * 60`
 _NEAR = 3  # for other values, scheduling must be mentioned within this many lines above
 _NAME_KEYS = ("name", "jobname", "id", "taskname", "task", "class", "jobclass")
 _ON_SWITCHES = ("enabled", "enable", "active")
-_SECRET = re.compile(r"(?:secret|password|token|apikey)$")
+_SECRET = lazy_regex(r"(?:secret|password|token|apikey)$")
 _ZONE_KEYS = (
     *("timezone", "tz", "crontimezone", "scheduletimezone", "scheduleexpressiontimezone"),
     *("timezoneid", "zoneid", "executiontimezone", "zone"),
 )
-_ANY_ZONE_KEY = re.compile(
+_ANY_ZONE_KEY = lazy_regex(
     r"(?!(?:view|display|to|second)timezone).*(?:zone(?:id|info)?(?:\.of)?\(?|^tz)$"
 )
 

@@ -13,20 +13,21 @@ from explainer.extract.formats.node import ABSENT, UNKNOWN, Node
 from explainer.extract.formats.terraform import terraform_trees
 from explainer.extract.formats.toml_trees import toml_trees
 from explainer.extract.formats.yaml_trees import json_trees, yaml_trees
+from explainer.extract.lazy_regex import lazy_regex
 from explainer.extract.placeholders import default_in, variable_in
 
 __all__ = ["ABSENT", "UNKNOWN", "Node"]
 
 YAML, JSON = ("*.yml", "*.yaml"), ("*.json", "*.jsonc", "*.json5")
 SCRIPTS = ("*.sh", "*.bash", "makefile")
-_FLAT_NAME = re.compile(
+_FLAT_NAME = lazy_regex(
     r"(?i)(?:\.(?:properties|env|ini|cfg|conf|sh|bash|groovy|xml)\b|(?:jenkins|docker|make)file)"
     r"(?!.*\.(?:ya?ml|json|toml))"
 )
-_TERRAFORM = re.compile(r"""(?m)^[ \t]*+(?:(?:resource|variable|module) ++".*"|locals) *+\{""")
-_BARE_TAG = re.compile(r"(?m)(?:^|[:-] )[ \t]*+(?:\{[{%]|<%)")
-_HELM_TAG = re.compile(r"\{\{-|\{\{[^{}]*?\.(?:Values|Release|Chart)\b")
-TAG = re.compile(r"(?<!\$)\{(?:\{.*?(?:\}\}|\Z)|[%#].*?(?:[%#]\}|\Z))|<%.*?(?:%>|\Z)", re.S)
+_TERRAFORM = lazy_regex(r"""(?m)^[ \t]*+(?:(?:resource|variable|module) ++".*"|locals) *+\{""")
+_BARE_TAG = lazy_regex(r"(?m)(?:^|[:-] )[ \t]*+(?:\{[{%]|<%)")
+_HELM_TAG = lazy_regex(r"\{\{-|\{\{[^{}]*?\.(?:Values|Release|Chart)\b")
+TAG = lazy_regex(r"(?<!\$)\{(?:\{.*?(?:\}\}|\Z)|[%#].*?(?:[%#]\}|\Z))|<%.*?(?:%>|\Z)", re.S)
 
 
 def documents(file: File, *marks: str) -> list[Node]:

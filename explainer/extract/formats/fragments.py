@@ -15,6 +15,7 @@ from msgspec import Struct
 
 from explainer.extract.file import File
 from explainer.extract.formats.node import MAX_DEPTH, UNKNOWN, Node, plain_name
+from explainer.extract.lazy_regex import lazy_regex
 from explainer.extract.line_shapes import (
     LINE_MARKS,
     SCHEDULE_KEY,
@@ -23,7 +24,7 @@ from explainer.extract.line_shapes import (
     looks_like_schedule,
 )
 
-_TOKEN = re.compile(
+_TOKEN = lazy_regex(
     r"""(?=[^ \t\r])(?:
       (?P<word>(?!(?:cron|rate|at)\([-\d*?])[@\w][\w.-]*+(?:(?<=\bFn)::\w+)?)
         (?P<after_word>[ \t]*+(?::=|=>|:(?![:/])|=(?!=)|\())?
@@ -42,21 +43,21 @@ _TOKEN = re.compile(
     )""",
     re.X,
 )
-_LINE_START = re.compile(rf"(?:[ \t]*+\n)*+{LINE_MARKS}([^\n]*+)")
-_SECTION = re.compile(r"\[\[?([A-Za-z][\w. :-]*+)\]\]?")
-_VALUE_START = re.compile(r"[ \t]*+(?:&[\w-]++[ \t]*+)?")
-_BLOCK_START = re.compile(r"(?:[|>][-+\d]*+)?[ \t]*+(?:#[^\n]*+)?$", re.M)
-_SCHEDULE_START = re.compile(
+_LINE_START = lazy_regex(rf"(?:[ \t]*+\n)*+{LINE_MARKS}([^\n]*+)")
+_SECTION = lazy_regex(r"\[\[?([A-Za-z][\w. :-]*+)\]\]?")
+_VALUE_START = lazy_regex(r"[ \t]*+(?:&[\w-]++[ \t]*+)?")
+_BLOCK_START = lazy_regex(r"(?:[|>][-+\d]*+)?[ \t]*+(?:#[^\n]*+)?$", re.M)
+_SCHEDULE_START = lazy_regex(
     r"(?:[\d*H][^\s\"']{0,200}+[ \t]++[\d*?H]\S{0,200}+[ \t]++[\d*?HL]"
     r"|@[a-z]|(?:CRON_)?TZ=|\$\{[\w.-]{1,200}+:[-=]?[\d*@H])"
 )
-_REST_OF_LINE = re.compile(r"(?:[^\s]|[ \t]++(?!#))*+")
-_REST_OF_ITEM = re.compile(r"(?:\$?\{++[^\n{}]*+\}++|[^\n,)}\]\"'#]|,(?=\S)|(?<=\S)#)*+")
-_ONE_WORD = re.compile(r"(?:\$?\{++[^\n{}]{0,200}+\}++|[^\s,;()\[\]{}\"'<]){0,200}+")
-_CODE = re.compile(r"[A-Za-z_]\w*+(?:\.[A-Za-z_]|\()|new ")
-_KEY = re.compile(r"[\w.:-]{1,120}")
-_CALLED = re.compile(r"\w++ (?= *+\Z)")
-_HOLDS_SETTINGS = re.compile(r"(?!\\?\$\{|\{\{)[^:=(\"']*+[:=(\"']")
+_REST_OF_LINE = lazy_regex(r"(?:[^\s]|[ \t]++(?!#))*+")
+_REST_OF_ITEM = lazy_regex(r"(?:\$?\{++[^\n{}]*+\}++|[^\n,)}\]\"'#]|,(?=\S)|(?<=\S)#)*+")
+_ONE_WORD = lazy_regex(r"(?:\$?\{++[^\n{}]{0,200}+\}++|[^\s,;()\[\]{}\"'<]){0,200}+")
+_CODE = lazy_regex(r"[A-Za-z_]\w*+(?:\.[A-Za-z_]|\()|new ")
+_KEY = lazy_regex(r"[\w.:-]{1,120}")
+_CALLED = lazy_regex(r"\w++ (?= *+\Z)")
+_HOLDS_SETTINGS = lazy_regex(r"(?!\\?\$\{|\{\{)[^:=(\"']*+[:=(\"']")
 _DEEPEST_STRING = 3
 
 

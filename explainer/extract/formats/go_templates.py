@@ -18,12 +18,13 @@ from explainer.extract.formats.go_values import NOT_KNOWN, PipelineEvaluator, Sc
 from explainer.extract.formats.node import UNKNOWN, Node, Place
 from explainer.extract.formats.yaml_trees import yaml_trees
 from explainer.extract.job import Remark
+from explainer.extract.lazy_regex import lazy_regex
 
 HELM = "helm template ."
-_ACTION = re.compile(r"\{\{(-\s)?\s*+(/\*.*?(?:\*/|\Z))?(.*?)(\s-)?(?:\}\}|\Z)", re.S)
-_DECLARATION = re.compile(r"(?:(\$\w*+)\s*+,\s*+)?(\$\w*+)\s*+(:?=)(.*)", re.S)
+_ACTION = lazy_regex(r"\{\{(-\s)?\s*+(/\*.*?(?:\*/|\Z))?(.*?)(\s-)?(?:\}\}|\Z)", re.S)
+_DECLARATION = lazy_regex(r"(?:(\$\w*+)\s*+,\s*+)?(\$\w*+)\s*+(:?=)(.*)", re.S)
 _OPENERS = ("if", "with", "range", "define", "block")
-_TIMING_KEY = re.compile(r"(?i)schedules?|time_?zone|suspend|paused")
+_TIMING_KEY = lazy_regex(r"(?i)schedules?|time_?zone|suspend|paused")
 _MOST_REPEATED = 1_000_000  # characters that loops may add
 
 

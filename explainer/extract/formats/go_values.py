@@ -17,14 +17,15 @@ from msgspec.structs import replace
 from explainer.extract.assumptions import default_of, distinct
 from explainer.extract.formats.node import UNKNOWN, Node, Place
 from explainer.extract.job import Remark
+from explainer.extract.lazy_regex import lazy_regex
 
-_TOKEN = re.compile(r""""(?:[^"\\]|\\.)*+"?|`[^`]*+`?|\)[\w.]*+|[(|]|[^\s()|]++""")
+_TOKEN = lazy_regex(r""""(?:[^"\\]|\\.)*+"?|`[^`]*+`?|\)[\w.]*+|[(|]|[^\s()|]++""")
 _CONSTANTS = {"true": True, "false": False, "nil": None}
 # Helm reads its values as YAML 1.1.
-_TRUE = re.compile(r"y|Y|yes|Yes|YES|true|True|TRUE|on|On|ON")
-_FALSE = re.compile(r"n|N|no|No|NO|false|False|FALSE|off|Off|OFF")
-_NUMBER = re.compile(r"(?i)[-+]?(?:\.?\d[\d_]*+\.?\d*+(?:e[-+]?\d++)?|0[xob]\w++)")
-_CHANGING = re.compile(r"(?i)(?:un)?set|(?:must)?merge(?:overwrite)?")
+_TRUE = lazy_regex(r"y|Y|yes|Yes|YES|true|True|TRUE|on|On|ON")
+_FALSE = lazy_regex(r"n|N|no|No|NO|false|False|FALSE|off|Off|OFF")
+_NUMBER = lazy_regex(r"(?i)[-+]?(?:\.?\d[\d_]*+\.?\d*+(?:e[-+]?\d++)?|0[xob]\w++)")
+_CHANGING = lazy_regex(r"(?i)(?:un)?set|(?:must)?merge(?:overwrite)?")
 _LONGEST = 2000
 
 

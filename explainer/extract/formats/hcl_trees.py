@@ -8,8 +8,9 @@ from collections.abc import Iterator
 
 from explainer.extract.file import File
 from explainer.extract.formats.node import UNKNOWN, Node
+from explainer.extract.lazy_regex import lazy_regex
 
-_TOKEN = re.compile(
+_TOKEN = lazy_regex(
     r"""[ \t]*+(?:(?:\#|//)[^\n]*+ | /\*(?s:.*?)(?:\*/|\Z)
     | (?P<setting>\w++[ ]*+=[ ]*+"[^"\\\n$]*+)"\n
     | "(?P<string>(?:\$\{(?:[^{}"\n]|"[^"\n]*+")*+\}|[^"\\\n]|\\.)*+)"?
@@ -18,7 +19,7 @@ _TOKEN = re.compile(
     | (?P<mark>[=!<>]=|=>|(?s:.)))""",
     re.X | re.M,
 )
-_FOR = re.compile(r"[{\[]\s*+for\s++\w")
+_FOR = lazy_regex(r"[{\[]\s*+for\s++\w")
 _CLOSERS = {"(": ")", "[": "]", "{": "}"}
 _Token = tuple[str, str, int]  # kind, text, offset
 

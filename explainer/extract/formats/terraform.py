@@ -15,10 +15,11 @@ from explainer.extract.file import File
 from explainer.extract.formats.hcl_trees import hcl_trees
 from explainer.extract.formats.node import ABSENT, UNKNOWN, Node
 from explainer.extract.formats.terraform_modules import Module, module_of
+from explainer.extract.lazy_regex import lazy_regex
 
-_REFERENCE = re.compile(r"\$\{((?:var|local|each)\.[^{}]*+)\}")
-_STEP = re.compile(r"""\["([^"]*+)"\]|\[([\w.]++)\]|([\w-]++)""")
-_TIMING_KEY = re.compile(
+_REFERENCE = lazy_regex(r"\$\{((?:var|local|each)\.[^{}]*+)\}")
+_STEP = lazy_regex(r"""\["([^"]*+)"\]|\[([\w.]++)\]|([\w-]++)""")
+_TIMING_KEY = lazy_regex(
     r"(?i)schedul|cron|recurrence|expression|time|date|window|state|enabled|paus|suspend|count|Fn::"
 )
 _MOST_STEPS = 2_000  # for one value, since references can go round, or multiply

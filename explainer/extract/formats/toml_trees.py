@@ -7,8 +7,9 @@ from collections import defaultdict
 from explainer.errors import ScheduleError
 from explainer.extract.file import File
 from explainer.extract.formats.node import Node
+from explainer.extract.lazy_regex import lazy_regex
 
-_STRING = re.compile(r"""#.*|"((?:[^"\\\n]|\\.)*+)"?|'([^'\n]*+)'?""")
+_STRING = lazy_regex(r"""#.*|"((?:[^"\\\n]|\\.)*+)"?|'([^'\n]*+)'?""")
 # tomllib's time and memory grow with the square of a key's parts.
 _KEY_PART = r"""[\w-]++|"(?:[^"\\\n]|\\.)*+"|'[^'\n]*+'"""
 _ENDLESS_KEY = rf"(?m)(?:^[ \t\[]*+|[{{,][ \t]*+)(?:(?:{_KEY_PART})[ \t]*+\.[ \t]*+){{50}}"

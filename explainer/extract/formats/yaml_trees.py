@@ -8,12 +8,13 @@ import yaml
 from explainer.errors import ScheduleError
 from explainer.extract.file import File
 from explainer.extract.formats.node import MAX_DEPTH, Node, Place
+from explainer.extract.lazy_regex import lazy_regex
 
 _LOADER = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
 _NULLS = ("", "~", "null", "Null", "NULL")
 # The most values that aliases may add to a file. Later ones are empty, to stop alias bombs.
 _MOST_REPEATED = 100_000
-_JSON_NOISE = re.compile(
+_JSON_NOISE = lazy_regex(
     r"""("(?:[^"\\\n]|\\.)*+"?|'(?:[^'\\\n]|\\.)*+'?)|//[^\n]*+|/\*(?s:.*?)(?:\*/|\Z)"""
 )
 

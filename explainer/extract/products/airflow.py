@@ -1,9 +1,9 @@
 """Finds the schedules in Airflow's `DAG(...)`, `@dag(...)` and cron timetables."""
 
-import re
 from collections.abc import Iterator
 
 from explainer.extract.job import Job, Zone
+from explainer.extract.lazy_regex import lazy_regex
 from explainer.extract.line_shapes import looks_like_schedule
 from explainer.extract.source.dates import with_dates
 from explainer.extract.source.files import sources_near
@@ -25,7 +25,7 @@ _DATES = ("start_date", "end_date")
 _TIMETABLES = r"(?:Multiple)?Cron(?:Trigger|DataInterval|Partition)Timetable"
 _SIGNS = (r"schedule(?:_interval)?[\"']?\s*+[=:]", "Timetable", r"DAG\((?:[^,=()]++,){2}\s*+[\"']")
 # An interval, a list of assets or another timetable.
-_NOT_CRON = re.compile(r"[\[(]|[\w.]*(?:delta|duration|[A-Z][a-z]\w*)\(|.*[|&]")
+_NOT_CRON = lazy_regex(r"[\[(]|[\w.]*(?:delta|duration|[A-Z][a-z]\w*)\(|.*[|&]")
 _DEFAULT_ZONE = (
     r"(?im)^[ \t-]*+(?:AIRFLOW__CORE__)?default_timezone[ \t]*+[=:][ \t\"']*+([\w/+-]++)"
 )

@@ -13,13 +13,14 @@ from explainer.extract.crontabs.daemons import USUAL_CRON
 from explainer.extract.file import File
 from explainer.extract.formats import UNKNOWN, YAML, Node, mappings
 from explainer.extract.job import Job, Product, Remark, Zone, off_by
+from explainer.extract.lazy_regex import lazy_regex
 from explainer.extract.placeholders import PLACEHOLDER
 from explainer.extract.products import crontab
 
 _KEYS = "special_time minute hour day|dom month weekday|dow"
 _FIELDS = re.split("[ |]", _KEYS)
-_ARGUMENT = re.compile(r"""(\w++)=(?:"([^"]*+)"|'([^']*+)'|((?:\{\{[^{}]*+\}\}|\S)*+))""")
-_CRONTAB_PATH = re.compile(r"/etc/cron\.d/.+|/etc/crontab|/var/spool/cron/.+")
+_ARGUMENT = lazy_regex(r"""(\w++)=(?:"([^"]*+)"|'([^']*+)'|((?:\{\{[^{}]*+\}\}|\S)*+))""")
+_CRONTAB_PATH = lazy_regex(r"/etc/cron\.d/.+|/etc/crontab|/var/spool/cron/.+")
 _MOST_ITEMS = 5000  # in all the loops of a file; later ones are unknown
 
 

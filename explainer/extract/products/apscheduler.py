@@ -8,6 +8,7 @@ from itertools import chain
 from msgspec.structs import replace
 
 from explainer.extract.job import Job, Trait, Zone, off_by
+from explainer.extract.lazy_regex import lazy_regex
 from explainer.extract.source.dates import with_dates
 from explainer.extract.source.files import sources_mentioning, sources_near
 from explainer.extract.source.jobs import (
@@ -53,9 +54,9 @@ _FIELDS = {
     "second": "0",
 }
 _AS_IN_CRON = ("minute", "hour", "day", "month", "day_of_week")
-_NTH_WEEKDAY = re.compile(r"(?i)(?:([1-5])(?:st|nd|rd|th)|last) +(mon|tue|wed|thu|fri|sat|sun)")
+_NTH_WEEKDAY = lazy_regex(r"(?i)(?:([1-5])(?:st|nd|rd|th)|last) +(mon|tue|wed|thu|fri|sat|sun)")
 # Version 4 counts weekdays from Sunday, and accepts a range such as `sat-mon`.
-_DIFFERS_IN_4 = re.compile(r"(?i)(?<![/#])\d|(?:fri|sat|sun)-")
+_DIFFERS_IN_4 = lazy_regex(r"(?i)(?<![/#])\d|(?:fri|sat|sun)-")
 _REQUIREMENT = (
     r"""(?im)^[^#\n]{0,200}?(?<![\w-])apscheduler(?:\[[^\]]*+\])?(?:[ =>~^"'{]|version)++(\d)"""
 )

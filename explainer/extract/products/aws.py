@@ -34,12 +34,13 @@ from explainer.extract.formats import (
 )
 from explainer.extract.formats.node import plain_name
 from explainer.extract.job import Job, Product, Remark
+from explainer.extract.lazy_regex import lazy_regex
 from explainer.extract.line_shapes import WRAPPED
 from explainer.syntax import parse_as
 
-_RULES = re.compile(r"events::rule|event_?rule")
+_RULES = lazy_regex(r"events::rule|event_?rule")
 # The other services accept more than EventBridge does, and do not say exactly what.
-_STRICT = re.compile(r"event|scheduler|serverless|backup|glue|dlm")
+_STRICT = lazy_regex(r"event|scheduler|serverless|backup|glue|dlm")
 _AUTO_SCALING = borrowed(
     "unix", "EC2 Auto Scaling", utc_by_default=True, zone_place="setting", zone_setting="TimeZone"
 )

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from msgspec.structs import replace
 
 from explainer.extract.job import Job, Remark, Zone, off_by
+from explainer.extract.lazy_regex import lazy_regex
 from explainer.extract.source.configuration import assumptions_about, setting
 from explainer.extract.source.jobs import code_product, jobs_from, unsupported
 from explainer.extract.source.languages import CSHARP, JAVA, JAVASCRIPT, KOTLIN, PYTHON
@@ -16,10 +17,10 @@ from explainer.extract.source.zones import from_windows, zone_matching
 _ZONE_SETTING = (
     r"""WEBSITE_TIME_ZONE["' ]*+[=:]["' ]*+([A-Z][\w. ]{1,40} Time|[A-Z]\w++/[\w/+-]++|UTC\b)"""
 )
-_FUNCTION_NAME = re.compile(r'Function(?:Name)?\((?:nameof\(|")([\w-]++)[^;{}]*\Z')
+_FUNCTION_NAME = lazy_regex(r'Function(?:Name)?\((?:nameof\(|")([\w-]++)[^;{}]*\Z')
 _DEF, _NAMING = re.compile(r"\bdef (\w++)"), re.compile(r"function_name\(")
 _DECORATORS = 1000  # how many characters of decorators a function may have on either side
-_TIME_SPAN = re.compile(r"(?:\d+\.)?\d+:\d\d(?::\d\d)?")
+_TIME_SPAN = lazy_regex(r"(?:\d+\.)?\d+:\d\d(?::\d\d)?")
 
 
 def _read_attributes(source: Source) -> Iterator[Job]:

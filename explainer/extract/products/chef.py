@@ -7,14 +7,15 @@ from explainer.extract.assumptions import CONDITION, default_of, safe_name
 from explainer.extract.configs import crontab_schedule, short_names
 from explainer.extract.file import File
 from explainer.extract.job import Job, Product
+from explainer.extract.lazy_regex import lazy_regex
 
-_RESOURCE = re.compile(
+_RESOURCE = lazy_regex(
     r"(?m)^([ \t]*+)cron(?:_d)?[ (]([^\n]{1,200}?)\)? do *+(?:#.*)?\n((?:(?!\1end\b).*+\n)*+)"
 )
 _KEYS = "predefined_value|time minute hour day month weekday"
-_PROPERTY = re.compile(r"(?m)^[ \t]*+(\w++)[ (] *+(.*)")
-_LITERAL = re.compile(r"""(?:["']([^"'#]*+)["']|:(\w++)|(\d++))\)?\s*+(?:#.*)?""")
-_ATTRIBUTE = re.compile(r"(?m)^[ \t]*+default((?:\[[^\]\n]*+\])++) *+= *+(.*)")
+_PROPERTY = lazy_regex(r"(?m)^[ \t]*+(\w++)[ (] *+(.*)")
+_LITERAL = lazy_regex(r"""(?:["']([^"'#]*+)["']|:(\w++)|(\d++))\)?\s*+(?:#.*)?""")
+_ATTRIBUTE = lazy_regex(r"(?m)^[ \t]*+default((?:\[[^\]\n]*+\])++) *+= *+(.*)")
 
 
 def read(file: File) -> Iterator[Job]:

@@ -10,14 +10,15 @@ from explainer.extract.crontabs.lines import is_job, is_mostly_jobs, jobs_in
 from explainer.extract.file import File
 from explainer.extract.formats import TAG
 from explainer.extract.job import Job, Product, Remark
+from explainer.extract.lazy_regex import lazy_regex
 from explainer.extract.registry import known_products, without_template_ending
 
-_STRUCTURED = re.compile(
+_STRUCTURED = lazy_regex(
     r"(?m)^[ \t]*+(?:[\w.-]++:(?:\s|$)|[{\[<](?![{%])|FROM |RUN |[\w.]++(?:\(| \{))"
 )
-_SHORT_JOB = re.compile(r"(?:[\d*][\d*,/-]*+[ \t]++){2,4}/[a-z]")
+_SHORT_JOB = lazy_regex(r"(?:[\d*][\d*,/-]*+[ \t]++){2,4}/[a-z]")
 # What is copied along with a crontab: a prompt, a code block's fence, a heading.
-_PASTED_ALONG = re.compile(r"```|(?:\S{0,80}[$#>%] )?(?:sudo )?(?:crontab -|cat )")
+_PASTED_ALONG = lazy_regex(r"```|(?:\S{0,80}[$#>%] )?(?:sudo )?(?:crontab -|cat )")
 
 
 def read(file: File, daemon: Daemon | None = None) -> list[Job]:

@@ -12,8 +12,9 @@ from explainer.extract.crontabs.scripts import jobs_written_by
 from explainer.extract.file import File
 from explainer.extract.formats import YAML, Node, mappings
 from explainer.extract.job import Job, Product, Remark
+from explainer.extract.lazy_regex import lazy_regex
 
-_JOB = re.compile(r"\*(?<=[\d*] \*)[^\"'\n]{0,60}[ \t](?:[a-z/.$]|[A-Z_]++=)")
+_JOB = lazy_regex(r"\*(?<=[\d*] \*)[^\"'\n]{0,60}[ \t](?:[a-z/.$]|[A-Z_]++=)")
 
 
 def read(file: File) -> Iterator[Job]:

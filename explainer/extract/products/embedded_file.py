@@ -1,6 +1,5 @@
 """Finds jobs in a file that is a string within YAML or JSON, as in a ConfigMap or a CI step."""
 
-import re
 from collections.abc import Iterator
 from contextlib import suppress
 
@@ -10,9 +9,10 @@ from explainer.errors import ScheduleError
 from explainer.extract.file import File
 from explainer.extract.formats import JSON, YAML, mappings
 from explainer.extract.job import Job, Product
+from explainer.extract.lazy_regex import lazy_regex
 from explainer.extract.reader import jobs_as_if_at
 
-_NAME = re.compile(r".*\.(?:ya?ml|json|toml|properties|env|ini|timer|timer\.d/.*)")
+_NAME = lazy_regex(r".*\.(?:ya?ml|json|toml|properties|env|ini|timer|timer\.d/.*)")
 
 
 def read(file: File) -> Iterator[Job]:

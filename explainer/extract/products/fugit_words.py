@@ -5,13 +5,15 @@ Only phrases with one clear meaning are supported.
 
 import re
 
+from explainer.extract.lazy_regex import lazy_regex
+
 _DAYS = ("sun", "mon", "tue", "wed", "thu", "fri", "sat")
 _DAY = r"(?:(?:sun|mon|tues|wednes|thurs|fri|satur)day|sun|mon|tue|wed|thu|fri|sat)"
 _WEEKDAYS = rf"{_DAY}(?:(?:-| to | through ){_DAY}|(?:(?:, ?|,? and ){_DAY})*)"
 _TIME = r"(?:noon|midnight|(\d\d?)(?::([0-5]\d))? ?([ap]m)?)"
-_AT = re.compile(rf"(?:^| )at ({_TIME}(?:(?:, ?| and ){_TIME})*)(?= |$)")
-_ZONE = re.compile(r"(?: in)? (UTC|[A-Z][a-z]++/[A-Z][\w/+-]*+)$")
-_RHYTHM = re.compile(
+_AT = lazy_regex(rf"(?:^| )at ({_TIME}(?:(?:, ?| and ){_TIME})*)(?= |$)")
+_ZONE = lazy_regex(r"(?: in)? (UTC|[A-Z][a-z]++/[A-Z][\w/+-]*+)$")
+_RHYTHM = lazy_regex(
     r"every (?:(\d\d?) ?)?((?:second|minute|hour)s?|sec|min|[smh])(?: at minute (\d\d?))?"
 )
 _RHYTHMS = {"s": "{} * * * * *", "m": "{} * * * *", "h": "{minute} {} * * *"}
@@ -22,7 +24,7 @@ _PERIODS = {
     "every month": "1 * *",
     "every year": "1 1 *",
 }
-_DATE = re.compile(
+_DATE = lazy_regex(
     r"every (?:month on (?:day |the )(\d\d?)(?:st|nd|rd|th)?|(\d\d?)\w\w of the month)"
 )
 

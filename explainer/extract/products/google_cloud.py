@@ -14,8 +14,9 @@ from explainer.extract.configs import (
 from explainer.extract.file import File
 from explainer.extract.formats import SCRIPTS, YAML, Node, mappings
 from explainer.extract.job import Job, Product, off_by
+from explainer.extract.lazy_regex import lazy_regex
 
-_OWN_SYNTAX = re.compile(r"every |\w[\w,]*+ \w[\w,]*+ (?:of |\d\d?:\d\d)")
+_OWN_SYNTAX = lazy_regex(r"every |\w[\w,]*+ \w[\w,]*+ (?:of |\d\d?:\d\d)")
 _MARKS = ("google_cloud_scheduler", "CloudSchedulerJob", "vm_st", "vmSt", "url:", "gcloud")
 
 

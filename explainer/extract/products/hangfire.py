@@ -7,6 +7,7 @@ from msgspec.structs import replace
 
 from explainer.dialects import DIALECTS
 from explainer.extract.job import Job, off_by
+from explainer.extract.lazy_regex import lazy_regex
 from explainer.extract.source.jobs import code_product, job_at, jobs_from
 from explainer.extract.source.languages import CSHARP
 from explainer.extract.source.source import Call, Code, Source
@@ -29,12 +30,12 @@ _HELPERS = {
 }
 _DEFAULTS = {"minute": "0", "hour": "0", "day": "1", "month": "1", "dayOfWeek": "1"}
 _WEEKDAYS = ("Sunday", "Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday")
-_HELPER = re.compile(rf"(?:Hangfire\.)?Cron\.({'|'.join(_HELPERS)})\b")
-_MANAGER = re.compile(
+_HELPER = lazy_regex(rf"(?:Hangfire\.)?Cron\.({'|'.join(_HELPERS)})\b")
+_MANAGER = lazy_regex(
     r"IRecurringJobManager\w*+\s++(\w++)|\b(\w++) = [^;]{0,100}RecurringJobManager"
 )
 _LOCAL = DIALECTS["hangfire"].variant(utc_by_default=False)
-_METHOD = re.compile(r"(?:async\s++)?(?:\([^()]*+\)|\w++)\s*+=>\s*+|Job\.From|new Job\b")
+_METHOD = lazy_regex(r"(?:async\s++)?(?:\([^()]*+\)|\w++)\s*+=>\s*+|Job\.From|new Job\b")
 
 
 def read(source: Source) -> Iterator[Job]:

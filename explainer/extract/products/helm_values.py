@@ -12,17 +12,18 @@ from explainer.extract.formats import ABSENT, UNKNOWN, YAML, Node, scalars
 from explainer.extract.formats.go_templates import HELM
 from explainer.extract.formats.helm_charts import OWN_VALUES, chart_around, chart_values
 from explainer.extract.job import Job, Product, off_by
+from explainer.extract.lazy_regex import lazy_regex
 from explainer.extract.line_shapes import looks_like_schedule, split_line
 from explainer.extract.reader import jobs_as_if_at
 
 _TEMPLATES = [f"templates/{'*/' * depth}*" for depth in range(3)]
-_CRON_JOB = re.compile(r"""(?m)^kind: ["']?CronJob""")
-_SCHEDULE_KEY = re.compile(r"(?i).*schedule|cron")
+_CRON_JOB = lazy_regex(r"""(?m)^kind: ["']?CronJob""")
+_SCHEDULE_KEY = lazy_regex(r"(?i).*schedule|cron")
 # Under these keys a schedule is the application's own, or another operator's.
-_NOT_KUBERNETES = re.compile(
+_NOT_KUBERNETES = lazy_regex(
     r"(?i).*env(?:ironment|vars?|s)?|.*config(?:uration|maps?)?|properties"
 )
-_SETTING = re.compile(r"(?i)zone|enable|suspend|minute|hour|day")
+_SETTING = lazy_regex(r"(?i)zone|enable|suspend|minute|hour|day")
 
 
 def read(file: File) -> Iterator[Job]:

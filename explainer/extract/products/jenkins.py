@@ -8,10 +8,11 @@ from explainer.extract.configs import known_text
 from explainer.extract.file import File
 from explainer.extract.formats import scalars
 from explainer.extract.job import Job, Product
+from explainer.extract.lazy_regex import lazy_regex
 from explainer.extract.line_shapes import WRAPPED
 
 # Matches the keys that lead to a trigger's text, joined by `>`.
-_TRIGGER = re.compile(
+_TRIGGER = lazy_regex(
     r"(?i)(?:(?:^|>)(?:cron\(|(?:parameterizedcron|pollscm)[( ])|triggers>cron "
     r"|(?:timer|scm)trigger)(?:>\w*spec)?$|pipelinetriggers\(.*>\w*spec$"
 )

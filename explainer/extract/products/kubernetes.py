@@ -21,11 +21,12 @@ from explainer.extract.formats import (
     mappings,
 )
 from explainer.extract.job import Job, Product, Zone, off_by
+from explainer.extract.lazy_regex import lazy_regex
 from explainer.extract.products.kustomize import built_from
 from explainer.extract.shell.hosts import with_container
 
 # A row of `kubectl get cronjob`. Older versions have no column for the zone.
-_ROW = re.compile(
+_ROW = lazy_regex(
     r"(?m)^[ \t]*+(?:(?P<name>[a-z\d][\w./-]*+)[ \t]++){1,2}?"
     r"(?P<schedule>[\d*?@CT]\S*+(?: \S++){0,5}?)[ \t]++"
     r"(?:(?:<none>|(?P<zone>UTC|GMT|[A-Z]\w++/[\w/+-]++))[ \t]++)??(?P<suspend>True|False)[ \t]++\d"

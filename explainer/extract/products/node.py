@@ -8,6 +8,7 @@ from msgspec.structs import replace
 
 from explainer.engine.zones import SECOND
 from explainer.extract.job import Job, Remark, Zone, off_by
+from explainer.extract.lazy_regex import lazy_regex
 from explainer.extract.line_shapes import looks_like_schedule
 from explainer.extract.products.nest_presets import preset
 from explainer.extract.source.dates import with_dates
@@ -25,7 +26,7 @@ from explainer.extract.source.values import (
 )
 from explainer.extract.source.zones import offset_zone, zone_among
 
-_IMPORT = re.compile(
+_IMPORT = lazy_regex(
     r"(?:\b(?:import|const|let|var)|\),)\s([\w\s,*{}:$]{1,100}?)"
     r"(?:from|=[^;\n]{0,30}\() ?.node-cron\b"
 )

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from msgspec.structs import replace
 
 from explainer.extract.job import Job, Zone, off_by
+from explainer.extract.lazy_regex import lazy_regex
 from explainer.extract.line_shapes import looks_like_schedule
 from explainer.extract.products.pg_cron_changes import (
     SCHEMA,
@@ -21,7 +22,7 @@ from explainer.extract.source.values import is_word, string_of
 from explainer.extract.source.zones import zone_matching
 
 _FUNCTIONS = rf'(?i:{SCHEMA}(?:schedule(?:_in_database)?|alter_job)"?)'
-_ROW = re.compile(r"(?i)\s*+(?:values|,)\s*+\(")
+_ROW = lazy_regex(r"(?i)\s*+(?:values|,)\s*+\(")
 # A setting in a comment is not in force, but our own snippet says in one what the server needs.
 _ZONE = r"(?im)^(?:-- In postgresql\.conf: |[^#\n-]{0,80})"
 _ZONE += r"\bcron\.timezone\"?\s*+(?:=|to\b)\s*+'([^']++)'"

@@ -13,6 +13,7 @@ from msgspec.structs import replace
 from explainer.errors import ScheduleError
 from explainer.extract.file import File
 from explainer.extract.job import Job, Remark
+from explainer.extract.lazy_regex import lazy_regex
 from explainer.extract.source.files import source_of
 from explainer.extract.source.languages import SQL
 from explainer.extract.source.source import Code, Source, once_per_source
@@ -39,17 +40,17 @@ Changes = dict[tuple[Effect, str | Target], int]  # each with the offset where i
 SCHEMA = r'"?cron"?\s*+\.\s*+"?'
 _TABLE = rf'{SCHEMA}job\b"?'
 _FUNCTIONS = rf'(?i:{SCHEMA}(?:unschedule|alter_job|schedule(?:_in_database)?)"?)'
-_EDIT = re.compile(rf"(?i)\b(?:delete\s++from|(update))\s++{_TABLE}")
-_COLUMN = re.compile(r"(?i)(?:\(\s*+select\s++)?(?:\w++\.)?job(?:id|name)\b")
-_TEST = re.compile(r"(?i)(?:\w++\.)?job(?:id|name)\s*+(?:=|in\b)")
+_EDIT = lazy_regex(rf"(?i)\b(?:delete\s++from|(update))\s++{_TABLE}")
+_COLUMN = lazy_regex(r"(?i)(?:\(\s*+select\s++)?(?:\w++\.)?job(?:id|name)\b")
+_TEST = lazy_regex(r"(?i)(?:\w++\.)?job(?:id|name)\s*+(?:=|in\b)")
 # SQL that the migration does not run: a function's body, and the rollback section.
-_NOT_RUN = re.compile(
+_NOT_RUN = lazy_regex(
     r"(?ims)\bas\s*+(\$\w*+\$).*?(?:\1|\Z)|^--[ /@+]*+(?:\w++[: ])?(?:down|undo)[ \w]{0,12}+$.*"
 )
-_EXECUTED = re.compile(
+_EXECUTED = lazy_regex(
     r'(?i:execute|query|sql|statement|unprepared|raw|text)(?:\(\s*+(?:sql=)?| )?("[^"]*+")'
 )
-_ROLLBACK = re.compile(r"(?i)\b(?:def|function|async|void|exports\.) ?down(?:grade)?\b")
+_ROLLBACK = lazy_regex(r"(?i)\b(?:def|function|async|void|exports\.) ?down(?:grade)?\b")
 _LONGEST_QUERY = 2000
 _MOST_MIGRATIONS = 50
 

@@ -8,19 +8,20 @@ from explainer.extract.configs import crontab_schedule, short_names
 from explainer.extract.file import File
 from explainer.extract.formats import YAML, mappings
 from explainer.extract.job import Job, Product, off_by
+from explainer.extract.lazy_regex import lazy_regex
 
 _STRING = r"""(?:"(?:[^"\\]|\\(?s:.))*+"|'(?:[^'\\]|\\(?s:.))*+')"""
-_COMMENT = re.compile(rf"({_STRING})|#.*|/\*(?s:.*?)(?:\*/|\Z)")
-_HASH = re.compile(rf"""\{{(?:{_STRING}|[^{{}}"'])*+\}}""")
-_RESOURCE = re.compile(
+_COMMENT = lazy_regex(rf"({_STRING})|#.*|/\*(?s:.*?)(?:\*/|\Z)")
+_HASH = lazy_regex(rf"""\{{(?:{_STRING}|[^{{}}"'])*+\}}""")
+_RESOURCE = lazy_regex(
     rf"(?<![\w$:])(?:::)?cron(?:::(job::multiple|job|hourly|daily|weekly|monthly))?\s*+\{{"
     rf"""((?:{_STRING}|{_HASH.pattern}|[^{{}}"'])*+)"""
 )
-_BODY = re.compile(rf"""\s*+({_STRING}|\$[\w:]*\w|default)\s*+:((?:{_STRING}|[^;"'])*+);?""")
-_ATTRIBUTE = re.compile(
+_BODY = lazy_regex(rf"""\s*+({_STRING}|\$[\w:]*\w|default)\s*+:((?:{_STRING}|[^;"'])*+);?""")
+_ATTRIBUTE = lazy_regex(
     rf"""\b(\w++)["']?\s*+=>\s*+((?:{_STRING}|\[[^\]]*+\]|\([^)]*+\)|[^,\n"'])*+)"""
 )
-_PARAMETERS = re.compile(r"\b(?:class|define) [\w:]++\s*+\(((?:[^()]|\([^()]*+\))*+)\)")
+_PARAMETERS = lazy_regex(r"\b(?:class|define) [\w:]++\s*+\(((?:[^()]|\([^()]*+\))*+)\)")
 _KEYS = "special minute hour monthday|date month weekday"
 _DEFAULTS = {"hourly": "0****", "daily": "00***", "weekly": "00**0", "monthly": "001**"}
 

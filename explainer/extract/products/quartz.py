@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator
 from msgspec.structs import replace
 
 from explainer.extract.job import Job
+from explainer.extract.lazy_regex import lazy_regex
 from explainer.extract.products.spring import jobs_with_settings
 from explainer.extract.source.dates import with_dates
 from explainer.extract.source.jobs import code_product, job_at, unsupported
@@ -22,15 +23,15 @@ _SHORTCUTS = {
     "monthlyondayandhourandminute": "0 {2} {1} {0} * ?",
     "athourandminuteongivendaysofweek": "0 {1} {0} ? * {2}",
 }
-_WEEKDAY = re.compile(r"(?i)(?:\w+\.)*(sun|mon|tue|wed|thu|fri|sat)[a-z]*day")
-_TRIGGER = re.compile(r"CronTrigger\w*+ (\w++)|\b(\w++) = (?:new )?CronTrigger")
+_WEEKDAY = lazy_regex(r"(?i)(?:\w+\.)*(sun|mon|tue|wed|thu|fri|sat)[a-z]*day")
+_TRIGGER = lazy_regex(r"CronTrigger\w*+ (\w++)|\b(\w++) = (?:new )?CronTrigger")
 _LOOKS_AHEAD = 2000
-_BOUND = re.compile(
+_BOUND = lazy_regex(
     r"\.(?:(?P<start>[sS]tartAt|setStartTime)|(?P<end>[eE]ndAt|setEndTime)"
     r"|[mM]odifiedByCalendar|setCalendarName)\("
 )
-_BUILT = re.compile(r"\.[bB]uild\(\)|AddTrigger\(")
-_OPEN_BUILDER = re.compile(
+_BUILT = lazy_regex(r"\.[bB]uild\(\)|AddTrigger\(")
+_OPEN_BUILDER = lazy_regex(
     rf"(?:newTrigger|TriggerBuilder\.Create|AddTrigger)\((?:(?!{_BUILT.pattern})[^;])*+\Z"
 )
 

@@ -1,6 +1,5 @@
 """Finds Renovate's schedules. Each is a window in which Renovate may act, not a list of runs."""
 
-import re
 from collections.abc import Iterator
 from contextlib import suppress
 
@@ -12,14 +11,15 @@ from explainer.extract.configs import borrowed, schedule_at
 from explainer.extract.file import File
 from explainer.extract.formats import ABSENT, JSON, Node, mappings
 from explainer.extract.job import Job, Product
+from explainer.extract.lazy_regex import lazy_regex
 from explainer.syntax import Dialect, parse_as
 
-_MARK = re.compile(
+_MARK = lazy_regex(
     r"""renovate(?:bot|"\s*+:\s*+\{)|["']config:(?:recommended|base|best-practices)["']"""
     r"|\b(?:packageRules|automergeSchedule|lockFileMaintenance)\b"
 )
-_CRON = re.compile(r"[^*]*+\*|\d[\d,/-]*+ +\d|@[a-z]++$")  # the rest is English: `before 5am`
-_ZONE_PRESET = re.compile(r"(?:default)?:timezone\((.+)\)")
+_CRON = lazy_regex(r"[^*]*+\*|\d[\d,/-]*+ +\d|@[a-z]++$")  # the rest is English: `before 5am`
+_ZONE_PRESET = lazy_regex(r"(?:default)?:timezone\((.+)\)")
 
 
 def _dialect() -> Dialect:

@@ -1,11 +1,11 @@
 """Finds the jobs in Ruby code for Sidekiq's schedulers, GoodJob and rufus, which all use fugit."""
 
-import re
 from collections.abc import Iterator
 
 from msgspec.structs import replace
 
 from explainer.extract.job import Job, off_by
+from explainer.extract.lazy_regex import lazy_regex
 from explainer.extract.products.fugit_words import cron_for, is_phrase, names_zone
 from explainer.extract.products.rails_zones import rails_zone
 from explainer.extract.source.jobs import code_product, jobs_from, unsupported
@@ -21,7 +21,7 @@ _KEY = (
 _CALL = r"(?:\b(?:scheduler|s)\.(?:schedule_)?cron|Fugit(?:::Cron)?\.(?:do_)?parse(?:_cron)?)\b[ (]"
 _OFF = {"status": "disabled", "enabled": "false", "enabled_by_default": "false"}
 _CLASS = r"""\b(?:class|klass)["']?\s*+(?::|=>)\s*+["']?[A-Z]"""
-_YAML_KEY = re.compile(r"(?m)^[ \t]*+cron: *+\Z")
+_YAML_KEY = lazy_regex(r"(?m)^[ \t]*+cron: *+\Z")
 
 
 def read(source: Source) -> Iterator[Job]:

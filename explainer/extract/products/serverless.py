@@ -12,9 +12,10 @@ from explainer.extract.configs import borrowed, schedule_at
 from explainer.extract.file import File
 from explainer.extract.formats import ABSENT, YAML, Node, documents, mappings
 from explainer.extract.job import Job, Product
+from explainer.extract.lazy_regex import lazy_regex
 from explainer.extract.products.aws import aws_schedule
 
-_OWN_SETTING = re.compile(r"""\$\{self:([\w.-]++)(?:, *+["']([^"']*+)["'])?\}""")
+_OWN_SETTING = lazy_regex(r"""\$\{self:([\w.-]++)(?:, *+["']([^"']*+)["'])?\}""")
 
 
 def read(file: File) -> Iterator[Job]:

@@ -10,6 +10,7 @@ from explainer.extract.configs import schedule_at
 from explainer.extract.file import File
 from explainer.extract.formats import mappings
 from explainer.extract.job import Job, Product, Remark, Zone, off_by
+from explainer.extract.lazy_regex import lazy_regex
 from explainer.extract.placeholders import variable_in
 from explainer.extract.source.configuration import assumptions_about, setting
 from explainer.extract.source.jobs import code_product, job_at, jobs_from
@@ -18,7 +19,7 @@ from explainer.extract.source.source import Code, Source
 from explainer.extract.source.values import string_of
 from explainer.extract.source.zones import zone_of
 
-_INNERMOST = re.compile(r"\$\{([^${}:]*+)(?::([^${}]*+))?\}")
+_INNERMOST = lazy_regex(r"\$\{([^${}:]*+)(?::([^${}]*+))?\}")
 _SWITCHED_OFF = ("", "-", "off", "disabled")  # the words are Quarkus's
 
 

@@ -12,10 +12,11 @@ from explainer.extract.file import File
 from explainer.extract.formats import SCRIPTS, is_flat, scalars
 from explainer.extract.formats.node import plain_name
 from explainer.extract.job import Job, Product, Remark, off_by
+from explainer.extract.lazy_regex import lazy_regex
 from explainer.extract.placeholders import PLACEHOLDER, default_in, variable_in
 from explainer.extract.shell.hosts import with_service
 
-_LINE = re.compile(
+_LINE = lazy_regex(
     r"(?m)^[ \t]*+(?:\[(?P<section>[\w-]++)\]|(?P<key>(?i:OnCalendar)|On\w+Sec|RandomizedDelaySec)"
     r"[ \t]*+(?P<equals>=?)[ \t]*+(?P<value>(?:[^\n\\]|\\(?:\n(?:[ \t]*+[#;].*+\n)*+)?)*+))"
 )

@@ -13,24 +13,25 @@ from msgspec.structs import replace
 from explainer.errors import ScheduleError
 from explainer.extract.crontabs.programs import name_in_command
 from explainer.extract.job import Job, Zone
+from explainer.extract.lazy_regex import lazy_regex
 from explainer.extract.source.jobs import code_product, job_at, unsupported
 from explainer.extract.source.languages import RUBY
 from explainer.extract.source.source import Code, Source
 from explainer.extract.source.values import resolved, string_of
 
-_EVERY = re.compile(r"(?m)^([ \t]*+)every\b[ (]")
-_BLOCK_START = re.compile(r"\)?\s*+(?:\bdo\b|(?<=\) )\{|(?<=\))\{)")
-_AT = re.compile(r"(?:at:|:at\s*+=>)")
-_TASK = re.compile(r"""\b(rake|runner|command|script|\w++)[ (]\s*+["']([^\n"']*+)""")
+_EVERY = lazy_regex(r"(?m)^([ \t]*+)every\b[ (]")
+_BLOCK_START = lazy_regex(r"\)?\s*+(?:\bdo\b|(?<=\) )\{|(?<=\))\{)")
+_AT = lazy_regex(r"(?:at:|:at\s*+=>)")
+_TASK = lazy_regex(r"""\b(rake|runner|command|script|\w++)[ (]\s*+["']([^\n"']*+)""")
 _MINUTES = {"minute": 1, "hour": 60, "day": 1440, "week": 10_080, "month": 43_200, "year": 525_960}
-_DURATION = re.compile(rf"(?::|(\d{{1,6}})\.)({'|'.join(_MINUTES)})s?")
-_ALIAS = re.compile(r":(reboot|yearly|annually|monthly|weekly|daily|midnight|hourly)")
+_DURATION = lazy_regex(rf"(?::|(\d{{1,6}})\.)({'|'.join(_MINUTES)})s?")
+_ALIAS = lazy_regex(r":(reboot|yearly|annually|monthly|weekly|daily|midnight|hourly)")
 _WEEKDAYS = {"weekday": "1-5", "weekend": "6,0"} | {
     name: str(number)
     for number, name in enumerate(("sun", "mon", "tue", "wed", "thu", "fri", "sat"))
 }
-_CLOCK = re.compile(r"(\d\d?)(?:[:.](\d\d)(?::00)?)? ?(?:([ap])\.?m?\.?)?")
-_CRON_ZONE = re.compile(r"""(?m)^[ \t]*+env[ (]["':]CRON_TZ["']?, *+(?:["']([\w/+-]++)["'])?""")
+_CLOCK = lazy_regex(r"(\d\d?)(?:[:.](\d\d)(?::00)?)? ?(?:([ap])\.?m?\.?)?")
+_CRON_ZONE = lazy_regex(r"""(?m)^[ \t]*+env[ (]["':]CRON_TZ["']?, *+(?:["']([\w/+-]++)["'])?""")
 
 
 class _Clock(Struct, frozen=True):

@@ -2,8 +2,10 @@
 
 import re
 
-_DATE = re.compile(r"(?<![\w.-])g?date(?![\w./=-])")
-_TEST = re.compile(
+from explainer.extract.lazy_regex import lazy_regex
+
+_DATE = lazy_regex(r"(?<![\w.-])g?date(?![\w./=-])")
+_TEST = lazy_regex(
     r"(?<![\w.$-])(?:\[\[?\s|\[\[?(?=[\"`$])|(?:test|expr|if|case|let|e?grep)\s)|(?<![$(])\(\("
 )
 

@@ -5,7 +5,6 @@ each day.
 """
 
 import operator
-import re
 from collections.abc import Callable
 from fnmatch import fnmatchcase
 from functools import cache
@@ -14,11 +13,12 @@ from typing import Any
 
 from msgspec import Struct
 
+from explainer.extract.lazy_regex import lazy_regex
 from explainer.extract.shell.syntax import NotUnderstoodError
 
 _LARGEST = 2**63
 _LONGEST_VALUE = 60  # characters
-_NUMBER = re.compile(r" *+-?[0-9]{1,18}+ *+")
+_NUMBER = lazy_regex(r" *+-?[0-9]{1,18}+ *+")
 
 
 class Column(Struct, frozen=True):

@@ -12,6 +12,7 @@ from explainer.engine.rhythms import Numbering, number_in_year
 from explainer.engine.timing import DAY, HOUR, MINUTE
 from explainer.engine.zones import offset_at, zone_named
 from explainer.errors import ScheduleError
+from explainer.extract.lazy_regex import lazy_regex
 from explainer.extract.shell.columns import Column, apply, concatenate, to_numbers
 from explainer.extract.shell.syntax import NotUnderstoodError
 
@@ -36,10 +37,10 @@ _FORMATS: dict[str, tuple[Callable[[date], object], int]] = {
     "Y": (lambda day: day.year, 4),
     "F": (date.isoformat, 1),
 }
-_FORMAT = re.compile(r"%([-_0^]?)(.?)|[^%]+", re.S)
-_OPTION = re.compile(r"(-u?d|--date(?:=|$)|-v)(.*)")
-_FIXED_DATE = re.compile(r"(\d{4})(-?)(\d\d)\2(\d\d)(?: (\d\d):(\d\d)(?::(\d\d))?)?(?= |$)")
-_RELATIVE = re.compile(
+_FORMAT = lazy_regex(r"%([-_0^]?)(.?)|[^%]+", re.S)
+_OPTION = lazy_regex(r"(-u?d|--date(?:=|$)|-v)(.*)")
+_FIXED_DATE = lazy_regex(r"(\d{4})(-?)(\d\d)\2(\d\d)(?: (\d\d):(\d\d)(?::(\d\d))?)?(?= |$)")
+_RELATIVE = lazy_regex(
     r" *+(?:(now|today|tomorrow|yesterday)|(12:00(?::00)?)(?! *[-+])"
     r"|(next|last|[-+]? *\d{1,3}|) *(day|week|fortnight|month)s?( ago)?"
     r"|(next|last) (mon|tue|wed|thu|fri|sat|sun)(?:day|sday|nesday|rsday|urday)?)(?![a-z\d])"

@@ -3,6 +3,7 @@
 import re
 from itertools import groupby
 
+from explainer.extract.lazy_regex import lazy_regex
 from explainer.extract.shell.columns import (
     COMPARISONS,
     Column,
@@ -26,12 +27,12 @@ from explainer.extract.shell.syntax import (
 
 _MOST_EXPANSIONS = 80
 _SLOT = "\0"  # stands for an expansion in the text of `$((...))`
-_TOKEN = re.compile(r"[\w#\0]++|&&|\|\||[<>=!]=|\S")
-_ASSIGNMENT = re.compile(r"([A-Za-z_]\w*+)=")
+_TOKEN = lazy_regex(r"[\w#\0]++|&&|\|\||[<>=!]=|\S")
+_ASSIGNMENT = lazy_regex(r"([A-Za-z_]\w*+)=")
 _EXPR_OPERATORS = ("(", ")", "+", "-", "*", "/", "%", "=", "==", "!=", "<", "<=", ">", ">=")
 _FILE_TESTS = ("-d", "-e", "-f", "-r", "-s", "-w")
 # `cal | awk 'NF {last = $NF} END {print last}'`, without its spaces.
-_LAST_DATE_OF_CAL = re.compile(r"(?:NF|/\[0-9\]/)\{(\w+)=\$NF;?\};?END\{print\1;?\}")
+_LAST_DATE_OF_CAL = lazy_regex(r"(?:NF|/\[0-9\]/)\{(\w+)=\$NF;?\};?END\{print\1;?\}")
 
 
 def program_name(word: Word) -> str:

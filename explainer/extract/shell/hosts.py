@@ -11,13 +11,14 @@ from msgspec.structs import replace
 from explainer.extract.configs import listed_variables
 from explainer.extract.formats import UNKNOWN, Node
 from explainer.extract.job import COMMAND_SETTINGS, Job
+from explainer.extract.lazy_regex import lazy_regex
 from explainer.extract.shell import may_test_date
 
-_OUTPUT_IS_SET = re.compile(
+_OUTPUT_IS_SET = lazy_regex(
     r"(?:\$\{\{)? *steps\.([\w-]+)\.outputs\.([\w-]+) *== *'([\w-]+)' *(?:\}\})?"
 )
-_BY_HAND = re.compile(r" *\|\| *github\.event_name *(?:== *'workflow_dispatch'|!= *'schedule')")
-_SERVICE_SETTING = re.compile(
+_BY_HAND = lazy_regex(r" *\|\| *github\.event_name *(?:== *'workflow_dispatch'|!= *'schedule')")
+_SERVICE_SETTING = lazy_regex(
     r"(?m)^[ \t]*+(ExecCondition|ExecStartPre|ExecStart|Environment)[ \t]*+=[ \t]*+((?:\\\n|.)*+)"
 )
 

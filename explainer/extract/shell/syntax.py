@@ -4,13 +4,15 @@ import re
 
 from msgspec import Struct
 
+from explainer.extract.lazy_regex import lazy_regex
+
 _MAX_DEPTH = 20
-_BLANKS = re.compile(r"(?:[ \t]|\\\n)*+(?:#[^\n]*+)?")
-_REDIRECTION = re.compile(r"(?:\d?(?:>>|>&|<&|<<<|>\|?|<(?!<))|&>>?)[ \t]*+")
-_KEYWORD = re.compile(r"(?:[a-z]++|[{}!]|\[\[)(?![^\s;&|()<>])")
-_VARIABLE = re.compile(r"\$(?:(\w++|[?$#@*!])|\{([^{}]*+)\})")
-_BACKTICKS = re.compile(r"`((?:[^`\\]|\\.)*+)`", re.S)
-_IN_DOUBLE_BRACKETS = re.compile(r"&&|\|\||[()<>]")
+_BLANKS = lazy_regex(r"(?:[ \t]|\\\n)*+(?:#[^\n]*+)?")
+_REDIRECTION = lazy_regex(r"(?:\d?(?:>>|>&|<&|<<<|>\|?|<(?!<))|&>>?)[ \t]*+")
+_KEYWORD = lazy_regex(r"(?:[a-z]++|[{}!]|\[\[)(?![^\s;&|()<>])")
+_VARIABLE = lazy_regex(r"\$(?:(\w++|[?$#@*!])|\{([^{}]*+)\})")
+_BACKTICKS = lazy_regex(r"`((?:[^`\\]|\\.)*+)`", re.S)
+_IN_DOUBLE_BRACKETS = lazy_regex(r"&&|\|\||[()<>]")
 _CLOSERS = ("then", "elif", "else", "fi", "}", "esac")
 _WORD_ENDS = " \t\n;&|()<>"
 

@@ -6,15 +6,16 @@ it is plainly a read, such as an argument or an operand.
 
 import re
 
+from explainer.extract.lazy_regex import lazy_regex
 from explainer.extract.source.languages import CSHARP, ELIXIR, GO, JAVA, KOTLIN, PHP, PYTHON, RUBY
 from explainer.extract.source.source import Source, once_per_source
 
-_WORD = re.compile(r"(?<![\w$@])[$@]{0,2}[A-Za-z_][\w$]*+")
+_WORD = lazy_regex(r"(?<![\w$@])[$@]{0,2}[A-Za-z_][\w$]*+")
 _ASSIGNS = r"\s*+(?:(?:[-+*/%&|^.:]|\*\*|//|<<|>>|\|\||&&|\?\?)?=(?![=~>])|\+\+|--|<<)"
-_IS_ASSIGNED = re.compile(_ASSIGNS)
-_IS_ANNOTATED = re.compile(r"[ \t]*+:[ \t]*+[\w.\[\]|<>? ]{1,60}=(?!=)")
+_IS_ASSIGNED = lazy_regex(_ASSIGNS)
+_IS_ANNOTATED = lazy_regex(r"[ \t]*+:[ \t]*+[\w.\[\]|<>? ]{1,60}=(?!=)")
 # `hours.append(4)`, `at.concat("x")`, `hours[0] = 4` and `times["a"]["b"] = 4`.
-_IS_CHANGED = re.compile(
+_IS_CHANGED = lazy_regex(
     r"(?:\.\w++|\[[^\[\]\n]{0,80}+\]){0,5}?"
     r"\.(?:(?:append|extend|insert|remove|pop|clear|add|discard|push|unshift|shift|splice|concat"
     r"|prepend|setdefault|delete)\(|\w++!)"
@@ -22,25 +23,25 @@ _IS_CHANGED = re.compile(
     rf"(?:\.\w++|\[[^\[\]\n]{{0,80}}+\]){{1,5}}+{_ASSIGNS}"
 )
 # After any other word, a name is being declared: `def`, `as`, `import`, `String`, `out`.
-_WORD_BEFORE_READ = re.compile(
+_WORD_BEFORE_READ = lazy_regex(
     r"(?i)return|in|of|if|else|elif|elsif|unless|while|when|and|or|not|is|await|yield|new|typeof"
     r"|throw|then|assert|print|puts|echo|default|extends|implements|instanceof|select|perform"
 )
-_WORD_BEFORE = re.compile(r"(\w++)(?:(?:<[^()=]{1,60}>|\[\])?\??[ \t]++|[ \t]++[*&]{1,2}+)\Z")
+_WORD_BEFORE = lazy_regex(r"(\w++)(?:(?:<[^()=]{1,60}>|\[\])?\??[ \t]++|[ \t]++[*&]{1,2}+)\Z")
 # The start of a list of names: `for a, b in`, `lambda a, b:`, `do |a, b|` and Python's `case`.
-_LIST_OF_NAMES = re.compile(
+_LIST_OF_NAMES = lazy_regex(
     r"(?:\bfor\b(?:(?! in | of )[\w\s,*()\[\]])*+|\blambda\b[^:\n]*(?<!=)"
     r"|(?:\bdo|\bmove|[{(,])\s*+\|[^|\n]*+"
     r"|\bas\s[^()]*+|\n[ \t]*+case [^:\n]*+|(?:\+\+|--|(?<!&)&|\bObject\.assign\())\Z"
 )
-_BEFORE_PARAMETERS = re.compile(
+_BEFORE_PARAMETERS = lazy_regex(
     r"(?:\b(?:defp?|fun|func|function|fn)\b[\w\s.*$]*+"
     r"|\b(?:import(?: \w++,)?|catch|constructor|list|use|const|let|var|val)\s*+|->\s*+)\Z"
 )
-_BEFORE_TEST = re.compile(r"\b(?:if|elseif|while|switch|when|with)\s*+\Z")
-_AFTER_PATTERN = re.compile(r"\s*+(?::[\w\s.<>\[\]|]{1,60})?=(?![=~])")
-_BEFORE_BODY = re.compile(r"\s*+(?::[\w\s.<>\[\]|?]{1,60})?\{")
-_ANY_NAME = re.compile(r"\bimport \*(?! as)|\b(?:globals|exec|extract)\(|\$\$\w")
+_BEFORE_TEST = lazy_regex(r"\b(?:if|elseif|while|switch|when|with)\s*+\Z")
+_AFTER_PATTERN = lazy_regex(r"\s*+(?::[\w\s.<>\[\]|]{1,60})?=(?![=~])")
+_BEFORE_BODY = lazy_regex(r"\s*+(?::[\w\s.<>\[\]|?]{1,60})?\{")
+_ANY_NAME = lazy_regex(r"\bimport \*(?! as)|\b(?:globals|exec|extract)\(|\$\$\w")
 _MOST_OCCURRENCES = 20_000
 
 

@@ -8,8 +8,9 @@ from explainer.extract.assumptions import default_of
 from explainer.extract.file import File
 from explainer.extract.formats import Node, documents
 from explainer.extract.job import Remark
+from explainer.extract.lazy_regex import lazy_regex
 
-_PROPERTY = re.compile(r"(?m)^[ \t]*+([^#!\s=:][^\s=:]*+)[ \t]*+[=:][ \t]*+(.*)")
+_PROPERTY = lazy_regex(r"(?m)^[ \t]*+([^#!\s=:][^\s=:]*+)[ \t]*+[=:][ \t]*+(.*)")
 _SPRING = tuple(
     f"{folder}application{{}}.{extension}"
     for folder in ("src/main/resources/config/", "src/main/resources/", "resources/", "")

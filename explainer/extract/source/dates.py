@@ -1,6 +1,5 @@
 """The start and end dates of a job in program source."""
 
-import re
 from contextlib import suppress
 from datetime import datetime
 
@@ -8,6 +7,7 @@ from msgspec.structs import replace
 
 from explainer.errors import ScheduleError
 from explainer.extract.job import Job, Zone
+from explainer.extract.lazy_regex import lazy_regex
 from explainer.extract.source.jobs import unsupported
 from explainer.extract.source.source import Code
 from explainer.extract.source.values import is_null, resolved, string_of
@@ -16,7 +16,7 @@ from explainer.inputs import zone_from
 
 _PARTS = ("year", "month", "day", "hour", "minute", "second")
 _WRAPPERS = ("from", "localize", "make_aware")  # they take a date, as Java's `Date.from` does
-_ARITHMETIC = re.compile(r"(?i)add|subtract|plus|minus|set|start_?of|end_?of")
+_ARITHMETIC = lazy_regex(r"(?i)add|subtract|plus|minus|set|start_?of|end_?of")
 
 
 def with_dates(

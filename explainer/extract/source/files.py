@@ -6,17 +6,18 @@ from itertools import groupby
 from posixpath import commonpath
 
 from explainer.extract.file import File
+from explainer.extract.lazy_regex import lazy_regex
 from explainer.extract.source.languages import ANY, BY_EXTENSION, FILE_HEADERS, PYTHON, Language
 from explainer.extract.source.source import IMPORTS_END, Source
 
-_TEST = re.compile(
+_TEST = lazy_regex(
     r"(?m)^(?:(?:import|from) (?:pytest|unittest)\b|(?:RSpec\.)?(?:describe|test|it)[( ][\"'`A-Z]"
     r"|[ \t]*+(?:@Test|\[(?:Fact|Theory|Test|TestMethod)\b)|class \w++ extends \w*TestCase"
     r"|class \w++\([\w.]*TestCase\):|func Test\w*+\(\w++ \*testing\.|  use [\w.]++(?<=Case)\b)"
 )
-_PYTEST_NAME = re.compile(r"(?:tests?|test_.*|.*_tests?)\.py")
-_PYTEST_CASE = re.compile(r"(?m)^[ \t]*+(?:assert |self\.assert[A-Z_])")
-_PYTHON_FUNCTION = re.compile(r"(?m)^[ \t]*+(?:async )?def \w++\(.*:$")
+_PYTEST_NAME = lazy_regex(r"(?:tests?|test_.*|.*_tests?)\.py")
+_PYTEST_CASE = lazy_regex(r"(?m)^[ \t]*+(?:assert |self\.assert[A-Z_])")
+_PYTHON_FUNCTION = lazy_regex(r"(?m)^[ \t]*+(?:async )?def \w++\(.*:$")
 _PROGRAM_ROOT = ("manage.py", "pyproject.toml", "setup.py", "requirements.txt", "Pipfile")
 
 

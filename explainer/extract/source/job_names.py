@@ -5,13 +5,14 @@ from collections.abc import Iterator
 from itertools import islice
 
 from explainer.extract.job import Job
+from explainer.extract.lazy_regex import lazy_regex
 from explainer.extract.source.source import Code, Source
 from explainer.extract.source.values import string_of
 
 _NAME_KEYS = ("name", "Name", "id", "ID", "jobId", "job_id", "jobName", "job_name", "dag_id")
 _TASK_KEYS = ("task", "class", "job", "func", "handler", "onTick")
 # Words that every job has, and that tell none from another.
-_GENERIC = re.compile(
+_GENERIC = lazy_regex(
     r"(?i)_*(?:(?:add|create|default|new|get|set|start|setup|init|register|configure|cron|tab|job"
     r"|schedul(?:e|er|ed|ing)|sched|trigger|task|expr(?:ession)?|spec|string|str|rule|time|timer"
     r"|repeat|options?|opts|config|configuration|group|settings?|properties|props|value|pattern|args|params|data|dag"
@@ -19,22 +20,22 @@ _GENERIC = re.compile(
     r"|none|async|await|function|func|fn|move|lambda|if|for|try|catch|switch|while|return|ok|id"
     r"|builder|recurring|interval|every|entry|bean|property|item|env|environment|variable|template|container)s?[_.-]?)*[a-z]?"
 )
-_DECORATOR = re.compile(r"(?:@|^[ \t]*+\[|\(\s*+\[)[\w.]++\s*+\Z", re.M)
-_DECLARED = re.compile(r"(?<![@\w.\[])(\w++)\s*+(?:<[\w, ]*+>)?\(|\bclass (\w++)|(?P<skip>\()")
-_FIELD = re.compile(r"\b(\w++)(?:: \w++)?\s*+[;=]")
-_HOLDER = re.compile(
+_DECORATOR = lazy_regex(r"(?:@|^[ \t]*+\[|\(\s*+\[)[\w.]++\s*+\Z", re.M)
+_DECLARED = lazy_regex(r"(?<![@\w.\[])(\w++)\s*+(?:<[\w, ]*+>)?\(|\bclass (\w++)|(?P<skip>\()")
+_FIELD = lazy_regex(r"\b(\w++)(?:: \w++)?\s*+[;=]")
+_HOLDER = lazy_regex(
     r"""(?:"([\w.:-]++)"|(?<![\w$])([\w$]++))(?:: ?[\w.<>\[\]]++)?\s*+(?::=|=>|=|:)\s*+"""
     r"(?:(?:new|await)\s++)?[\w.:]*+\s*+\Z"
 )
-_REFERENCE = re.compile(r"(?:[\w$]++(?:\.|::))*+([A-Za-z_]\w*+)")
-_MODULE_AND_FUNCTION = re.compile(r"\{(?:\w++\.)*+([A-Z]\w*+), *+:(\w++)")  # as Elixir passes one
-_CALLBACK = re.compile(r"=>|->|\blambda\b|\bfunc(?:tion)?\b|\|[\w, ]*+\|")
-_CALL = re.compile(r"[@\w.]++\(")
-_CALLED = re.compile(r"(?<![\w$.:])((?:[\w$]++(?:\.|::))*+)([A-Za-z_]\w*+)\(")
-_INCIDENTAL = re.compile(r"(?i)console|log|print|fmt|date|time|clone|box|^[A-Z]?[a-z]?\.?$")
-_FUNCTION = re.compile(r"\b(\w++)\([^()]*+\)[\w\s:<>]*+\Z")
-_QUEUE = re.compile(r"\b(\w++)\s*+\.add\Z")
-_IDENTITY = re.compile(r"""[wW]ithIdentity\(\s*+"([\w.-]++)"|(?:newJob\(|AddJob<)(\w++)""")
+_REFERENCE = lazy_regex(r"(?:[\w$]++(?:\.|::))*+([A-Za-z_]\w*+)")
+_MODULE_AND_FUNCTION = lazy_regex(r"\{(?:\w++\.)*+([A-Z]\w*+), *+:(\w++)")  # as Elixir passes one
+_CALLBACK = lazy_regex(r"=>|->|\blambda\b|\bfunc(?:tion)?\b|\|[\w, ]*+\|")
+_CALL = lazy_regex(r"[@\w.]++\(")
+_CALLED = lazy_regex(r"(?<![\w$.:])((?:[\w$]++(?:\.|::))*+)([A-Za-z_]\w*+)\(")
+_INCIDENTAL = lazy_regex(r"(?i)console|log|print|fmt|date|time|clone|box|^[A-Z]?[a-z]?\.?$")
+_FUNCTION = lazy_regex(r"\b(\w++)\([^()]*+\)[\w\s:<>]*+\Z")
+_QUEUE = lazy_regex(r"\b(\w++)\s*+\.add\Z")
+_IDENTITY = lazy_regex(r"""[wW]ithIdentity\(\s*+"([\w.-]++)"|(?:newJob\(|AddJob<)(\w++)""")
 
 
 def name_at(source: Source, at: int) -> str | None:

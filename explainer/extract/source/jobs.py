@@ -1,6 +1,5 @@
 """What every product in program source needs: its `Product` record, and a `Job` for some code."""
 
-import re
 from collections.abc import Callable, Iterable, Iterator
 from functools import cache
 from typing import Any
@@ -13,6 +12,7 @@ from explainer.extract.assumptions import CONDITION
 from explainer.extract.conditions import has_computed_switch, is_code_conditional
 from explainer.extract.file import File
 from explainer.extract.job import Job, Product, Remark, Zone
+from explainer.extract.lazy_regex import lazy_regex
 from explainer.extract.source.files import is_test, source_of
 from explainer.extract.source.job_names import name_of_job
 from explainer.extract.source.languages import ANY, BY_EXTENSION, Language
@@ -24,7 +24,7 @@ from explainer.syntax import Dialect
 from explainer.syntax.fields import SECOND
 
 # A manifest or a workflow may mention any code, but only its own schedule counts.
-_MANIFEST = re.compile(r"(?m)^(?:apiVersion|kind|on):|^[ \t]*+- cron:")
+_MANIFEST = lazy_regex(r"(?m)^(?:apiVersion|kind|on):|^[ \t]*+- cron:")
 
 
 def code_product(

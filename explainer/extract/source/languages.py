@@ -4,7 +4,9 @@ import re
 
 from msgspec import Struct
 
-_WORD_IN_QUOTES = re.compile(r"""(["'])[\w.-]*+\1""")
+from explainer.extract.lazy_regex import lazy_regex
+
+_WORD_IN_QUOTES = lazy_regex(r"""(["'])[\w.-]*+\1""")
 
 
 class Language(Struct, frozen=True, eq=False):

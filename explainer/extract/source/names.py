@@ -8,6 +8,7 @@ from bisect import bisect_left, bisect_right
 from collections.abc import Iterator
 
 from explainer.errors import Span
+from explainer.extract.lazy_regex import lazy_regex
 from explainer.extract.source.bindings import (
     bindings_of,
     is_in_pattern,
@@ -19,17 +20,17 @@ from explainer.extract.source.languages import CSHARP, GO, JAVA, JAVASCRIPT, KOT
 from explainer.extract.source.source import IMPORTS_END, Code, Source, once_per_source
 
 # `NAME =`, `NAME: type =`, `self.NAME =`, C#'s `NAME { get; } =` and `string NAME =>`.
-_ASSIGNMENT = re.compile(
+_ASSIGNMENT = lazy_regex(
     r"(?<![\w$])(?P<owner>self\.|this\.|\$this->)?(?<![\w$@])(?P<name>[$@]?[A-Za-z_]\w*+)"
     r"(?:[ \t]*+:(?![=:])[ \t]*+[\w.\[\]|<>? ]{1,60}?|[ \t]*+\{ ?get;[\w; ]{0,30}\}"
     r"|(?i:(?: constant)? (?:text|varchar))(?= ?:=))?"
     r"[ \t]*+(?P<sign>=(?![=~])>?|:=)"
 )
-_INJECTED = re.compile(r'@Value\(\s*+("[^"]*+")\s*+\)[\w\s]{1,80}?(\w++)\s*+[;:,)=]')
-_INDENTED = re.compile(r"(?m)^([ \t]*+)(?=[^\s)\]}])(?:async )?(def |class |module )?")
-_TYPE = re.compile(r"\b(?:class|enum|object|interface|namespace|module|struct) ++(\w++)")
-_DECLARATION = re.compile(r"\b(?:const|let|var|val|mut|[sS]tring|int)\s++\Z")
-_IMPORT = re.compile(r"\b(?:import|use)\b[^;=]*+\Z|\b(?:const|let|var)\s[^;=]*+\Z")
+_INJECTED = lazy_regex(r'@Value\(\s*+("[^"]*+")\s*+\)[\w\s]{1,80}?(\w++)\s*+[;:,)=]')
+_INDENTED = lazy_regex(r"(?m)^([ \t]*+)(?=[^\s)\]}])(?:async )?(def |class |module )?")
+_TYPE = lazy_regex(r"\b(?:class|enum|object|interface|namespace|module|struct) ++(\w++)")
+_DECLARATION = lazy_regex(r"\b(?:const|let|var|val|mut|[sS]tring|int)\s++\Z")
+_IMPORT = lazy_regex(r"\b(?:import|use)\b[^;=]*+\Z|\b(?:const|let|var)\s[^;=]*+\Z")
 _OWN = ("this", "$this", "self", "cls", "static")
 _MOST_DEFINITIONS = 50
 

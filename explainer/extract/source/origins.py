@@ -6,6 +6,7 @@ from itertools import islice
 
 from explainer.extract.assumptions import default_of, distinct, is_time_value
 from explainer.extract.job import Remark
+from explainer.extract.lazy_regex import lazy_regex
 from explainer.extract.placeholders import variable_in
 from explainer.extract.source.configuration import assumptions_about
 from explainer.extract.source.source import Code
@@ -21,11 +22,11 @@ from explainer.extract.source.values import (
 )
 
 # The arguments and entries that can decide when a job runs.
-_TIME_KEY = re.compile(
+_TIME_KEY = lazy_regex(
     r"(?i)\.\.\.|.*(?:second|minute|hour|day|week|month|year|cron|offset|zone|tz).*"
     r"|(?:first|second)|time|key"
 )
-_FUNCTION = re.compile(r"=>|\b(?:lambda|function)\b")
+_FUNCTION = lazy_regex(r"=>|\b(?:lambda|function)\b")
 _MOST_PARTS = 200
 
 

@@ -5,6 +5,7 @@ import re
 from explainer.extract.assumptions import default_of
 from explainer.extract.deployments import deployed_zone
 from explainer.extract.job import Zone
+from explainer.extract.lazy_regex import lazy_regex
 from explainer.extract.source.files import sources_near
 from explainer.extract.source.languages import JAVA, JAVASCRIPT, KOTLIN
 from explainer.extract.source.source import Source, once_per_source
@@ -18,8 +19,8 @@ _ENTRY_POINTS = {
 }
 _SETTER = r"\bprocess\.env\.TZ\s*+(?:\|\||\?\?)?=(?!=)|\bTimeZone\.setDefault\("
 # A setter may have no effect if it is inside an `if`, or comes after the application starts.
-_MAY_NOT_COUNT = re.compile(r"\bif\s*+\([^{};]*+(?:\{[^}]*+)?\Z|(?:\.run\(|runApplication)[^}]*+\Z")
-_IN_IMAGE = re.compile(r"""(?m)^(?:FROM |ENV (?:[^\n\\]|\\\n){0,1000}?\bTZ[= ]["']?([^\s"']++))""")
+_MAY_NOT_COUNT = lazy_regex(r"\bif\s*+\([^{};]*+(?:\{[^}]*+)?\Z|(?:\.run\(|runApplication)[^}]*+\Z")
+_IN_IMAGE = lazy_regex(r"""(?m)^(?:FROM |ENV (?:[^\n\\]|\\\n){0,1000}?\bTZ[= ]["']?([^\s"']++))""")
 
 
 @once_per_source

@@ -13,27 +13,28 @@ from typing import Any, TypeVar, TypeVarTuple
 from msgspec import Struct
 
 from explainer.extract.file import File
+from explainer.extract.lazy_regex import lazy_regex
 from explainer.extract.source.languages import SQL, Language
 
 T = TypeVar("T")
 Ts = TypeVarTuple("Ts")
 SPREAD = "..."  # the key under which `**options` or `...options` is kept
-_BRACKET = re.compile(r"[()\[\]{}]")
-_STRING = re.compile(r'"[^"]{0,1998}+"')
-_KEY = re.compile(
+_BRACKET = lazy_regex(r"[()\[\]{}]")
+_STRING = lazy_regex(r'"[^"]{0,1998}+"')
+_KEY = lazy_regex(
     r"""(?:"(?P<quoted>[^"]*+)"|:?(?P<bare>[\w$]++))\s*+(?:=>|:=|=(?![=~])|:(?!:))"""
     r"|\.\.\.|\*\*"
 )
-_LINK = re.compile(r"\s*+(?:\??->|[?!]{0,2}\.|::)\s*+(\w++)\s*+\(")
-_CALLEE = re.compile(r"(?:new\s++)?([\w$.:\\>-]*+)(?:<[^()]{0,200}>)?\s*+\(")
+_LINK = lazy_regex(r"\s*+(?:\??->|[?!]{0,2}\.|::)\s*+(\w++)\s*+\(")
+_CALLEE = lazy_regex(r"(?:new\s++)?([\w$.:\\>-]*+)(?:<[^()]{0,200}>)?\s*+\(")
 # A newline ends a statement, unless an operator comes just before or after it.
 _LINE_END = r"(?<![=+|&?:.\\])(?<![=+|&?:.] )\n(?!\s*+(?:[+|&?:]|\.\w|->))"
-_ALIAS = re.compile(
+_ALIAS = lazy_regex(
     r"\b(\w++)(?: as |: (?=[\w\s,:]{1,200}+\} ?= ?require))(\w++)(?=\s*+[,;)}]|[ \t\r]*+$)", re.M
 )
 _DEFINING = ("def ", "function ", "fun ", "class ", "void ")
 IMPORTS_END = 20_000
-_RECEIVER = re.compile(r"[\w$.]++\Z")
+_RECEIVER = lazy_regex(r"[\w$.]++\Z")
 
 
 @cache

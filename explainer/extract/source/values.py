@@ -7,6 +7,7 @@ from msgspec import Struct
 
 from explainer.extract.assumptions import safe_name
 from explainer.extract.file import File
+from explainer.extract.lazy_regex import lazy_regex
 from explainer.extract.source.bindings import member_writes
 from explainer.extract.source.configuration import setting
 from explainer.extract.source.files import sources_near
@@ -17,27 +18,27 @@ from explainer.extract.source.source import SPREAD, Call, Code, Source, once_per
 _NOTHING = Code(Source(File("", ""), ANY), 0, 0)
 _DEEPEST = 12
 _LONGEST = 2000
-_QUOTES = re.compile(r"""[A-Za-z$@]{0,2}?("{3}|'{3}|["'`]|\$\w*\$)(.*)\1""", re.S)
-_NAME = re.compile(r"[$@]?[A-Za-z_]\w*+")
-_MEMBER = re.compile(
+_QUOTES = lazy_regex(r"""[A-Za-z$@]{0,2}?("{3}|'{3}|["'`]|\$\w*\$)(.*)\1""", re.S)
+_NAME = lazy_regex(r"[$@]?[A-Za-z_]\w*+")
+_MEMBER = lazy_regex(
     r"""(.*\S)\s*+(?:(?:\??\.|::|->)\$?(\w++)|\[(?:"([\w.-]++)"|:(\w++))\])""", re.S
 )
-_LATER_ENTRY = re.compile(
+_LATER_ENTRY = lazy_regex(
     r"""(?<![\w$.])([\w$]++)(?:(?:\.(\w++)|\["(\w++)"\]|\[:(\w++)\]) ?=(?![=>~])|\.update\()"""
 )
 # Suffixes to ignore: `as const`, `.freeze`, `.trim()`.
-_NO_OP_SUFFIX = re.compile(
+_NO_OP_SUFFIX = lazy_regex(
     r"(?:\s++as\s++\w++|\.freeze|\.strip\(\)|\.trim\(\)|\.value|::\w*text|!)\Z"
 )
-_CONVERSION = re.compile(r"str|int|String|Number|parseInt|Object\.freeze|list|set|tuple|Field")
+_CONVERSION = lazy_regex(r"str|int|String|Number|parseInt|Object\.freeze|list|set|tuple|Field")
 # Calls that look up a setting and take a default: `os.getenv("HOUR", "3")`.
-_WITH_DEFAULT = re.compile(
+_WITH_DEFAULT = lazy_regex(
     r"(?i)(?:get_?)?env\w*|config|getattr|(?:get|fetch|str|int|getvalue|getproperty|getordefault)"
 )
 _NULLS = ("None", "null", "nil", "undefined", "NULL", '""')
 _FALLBACK = r"\?\?|\?:|\bor\b"
 # .NET's `config["Key"]` and `GetValue("Key")`, and Spring's `getProperty("key")`.
-_SETTING = re.compile(
+_SETTING = lazy_regex(
     r'[\w.]*(?:(?i:config\w*|cfg)\[|\.(?:GetValue(?:<\w+>)?|getProperty)\()"([^"]*+)"(?:,[^()]*+)?[)\]]'
 )
 

@@ -7,18 +7,19 @@ import pytz
 from msgspec.structs import replace
 
 from explainer.extract.job import Zone
+from explainer.extract.lazy_regex import lazy_regex
 from explainer.extract.source.origins import defaults_behind, missing_variable
 from explainer.extract.source.source import SPREAD, Code, Source
 from explainer.extract.source.values import is_null, resolved, string_of
 from explainer.inputs.zones import windows_zone
 
 # The calls whose first argument names a zone.
-_MAKERS = re.compile(
+_MAKERS = lazy_regex(
     r"(?i)zoneinfo|\w*time_?zone(?:info|byid|fromid)?|gettz|tz|of|get|parse_timezone|localize"
 )
-_UTC = re.compile(r"(?:[\w.]+\.)?(?:utc|UTC|Utc|tzutc\(\))")
-_MACHINE = re.compile(r"(?:[\w.]+\.)?(?:get_localzone|tzlocal|getDefault|systemDefault)\(\)")
-_NAIVE = re.compile(r"datetime|days_ago|today|now|utcnow|yesterday|parse|strptime|combine|naive")
+_UTC = lazy_regex(r"(?:[\w.]+\.)?(?:utc|UTC|Utc|tzutc\(\))")
+_MACHINE = lazy_regex(r"(?:[\w.]+\.)?(?:get_localzone|tzlocal|getDefault|systemDefault)\(\)")
+_NAIVE = lazy_regex(r"datetime|days_ago|today|now|utcnow|yesterday|parse|strptime|combine|naive")
 _ZONE_FIRST = ("today", "now", "yesterday", "timezone", "in_timezone", "in_tz", "astimezone")
 _ZONE_FIRST_IN_JAVA = ("atZone", "atStartOfDay", "atOffset", "toInstant")
 
