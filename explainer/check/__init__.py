@@ -1,1 +1,1 @@
-"""Checking a repository: the walk, git, the report and the timeline."""
+"""Support for checking a repository: listing files, git, the report and the timeline."""

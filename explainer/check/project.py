@@ -1,4 +1,4 @@
-"""The files of a project on disk, as they are now or were at an earlier commit."""
+"""Reads a project's files from disk, as they are now or as they were at an earlier commit."""
 
 import os
 import posixpath
@@ -17,7 +17,7 @@ Earlier = dict[str, Callable[[], bytes] | None]
 
 
 class DiskProject:
-    """The files under one root. With `earlier`, as they were at an earlier commit."""
+    """Reads the files under one root folder. With `earlier`, it reads them as of an old commit."""
 
     def __init__(self, root: str, earlier: Earlier | None = None) -> None:
         self.root = root.rstrip("/")
@@ -49,7 +49,9 @@ class DiskProject:
                 yield path
 
     def _listing(self, folder: str) -> list[str]:
-        """Ask git, unless a folder above this one has been listed already."""
+        """List the files under a folder, reusing a parent folder's listing to avoid calling git
+        again.
+        """
         prefix = f"{folder.rstrip('/')}/"
         for listed, paths in self._listings.items():
             if prefix.startswith(listed) and (inside := [p for p in paths if p.startswith(prefix)]):
@@ -60,7 +62,7 @@ class DiskProject:
         return paths
 
     def content(self, path: str) -> bytes:
-        """Raises ScheduleError."""
+        """Return a file's bytes, as of any earlier commit, or raise `ScheduleError`."""
         if path not in self.earlier:
             return read_bytes(path)
         return read() if (read := self.earlier[path]) else b""

@@ -1,4 +1,4 @@
-"""What a check gives back; also the JSON of `/api/check` and `check --json`."""
+"""The result types of a check, which are also the JSON of `/api/check` and `check --json`."""
 
 from datetime import datetime
 from typing import Literal
@@ -21,7 +21,7 @@ UNCHECKED = {
 
 
 class Fault(Struct, frozen=True):
-    """Why a schedule was refused, or left unchecked."""
+    """The reason why a schedule is invalid, or could not be checked."""
 
     code: str
     message: str
@@ -29,7 +29,7 @@ class Fault(Struct, frozen=True):
 
 
 class Finding(Struct, frozen=True, gc=False):
-    """One schedule, or one thing that should have been a schedule."""
+    """The result of checking one schedule, or text that should have been a schedule."""
 
     file: str | None
     line: int
@@ -44,13 +44,13 @@ class Finding(Struct, frozen=True, gc=False):
     warnings: list[Advice] = []
     guessed: bool = False  # nothing names the scheduler, so `dialect` is only one that accepts it
     disabled: bool = False  # the job is switched off, and has no next run
-    scheduler: str | None = None  # its name for people: a product may borrow another's `dialect`
+    scheduler: str | None = None  # the display name; a product may use another's `dialect`
     assumed: list[str] = []  # a sentence for each default that a deployment can override
-    name: str | None = None  # the job's
+    name: str | None = None  # the job's name
 
     @property
     def concerns(self) -> list[Advice]:
-        """The warnings that ask for a change. Switching a job off is deliberate."""
+        """The warnings that call for action: all except the one that a job is switched off."""
         return [each for each in self.warnings if each.code != SWITCHED_OFF]
 
     @property
@@ -69,7 +69,7 @@ class Skipped(Struct, frozen=True):
 
 
 class Change(Struct, frozen=True):
-    """What became of one schedule since an earlier commit."""
+    """A schedule that was added, removed or changed since an earlier commit."""
 
     change: Literal["added", "removed", "changed"]
     before: Finding | None
@@ -109,7 +109,7 @@ class Peak(Struct, frozen=True):
 
 
 class Timeline(Struct, frozen=True):
-    """The coming week, on the viewer's clock. The first 24 hours are the coming day."""
+    """How many runs each hour of the coming week has, in the viewer's time zone."""
 
     timezone: str
     hours: list[Hour]  # 168, from the current one; runs that are already past do not count

@@ -14,7 +14,10 @@ from explainer.extract.file import MAX_FILE
 
 @contextmanager
 def files_at(root: str, revision: str) -> Iterator[Earlier]:
-    """Give the files that may have changed since a commit, or since the merge base with it."""
+    """Provide the old content of the files that differ from a git revision, as a context manager.
+
+    The comparison is with the merge base of the revision and HEAD, as in a pull request.
+    """
 
     def git(*arguments: str, blanked: Iterable[str] = ()) -> str:
         return run_git(root, f"--work-tree={root}", *arguments, blanked=blanked)[0]

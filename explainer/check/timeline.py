@@ -73,7 +73,10 @@ def _by_hour(rows: list[list[int]]) -> Iterable[tuple[int, ...]]:
 
 
 def _peaks(hours: list[Hour], jobs: list[int]) -> dict[int, Peak]:
-    """Rank the hours of the day by the jobs that start in them. A key is an index into `hours`."""
+    """Return the busiest hours of the day, ranked by how many jobs start in them.
+
+    `jobs` has a count for each of `hours`. Each key is the index of that hour on its busiest day.
+    """
     usual = max(min(jobs[1:]), 1)  # hourly jobs make no hour busier than another
     by_weekday: dict[int, list[int]] = defaultdict(lambda: [0] * 7)
     busiest: dict[int, int] = {}
@@ -99,13 +102,14 @@ def _interval_counts(step: int, runs: JobRuns, start: datetime, after: datetime)
 def _calendar_counts(
     runs: JobRuns, start: datetime, after: datetime
 ) -> tuple[int, list[int], list[int]]:
-    """Return the minutes with a start that is still to come, and two counts for each hour.
+    """Count a job's runs in the week from `start`, and return three things.
 
-    The first count is of all its minutes with a start, and the second of its runs still to come.
+    They are a bit mask of the minutes after `after` that have a run, the number of minutes with a
+    run in each hour, and the number of runs still to come in each hour.
     """
     calendars = calendars_of(runs.timing)
     minutes = union(
-        _minutes_of(each, zone_of(each, runs.zone), start, runs.days_later) for each in calendars
+        _minutes_mask(each, zone_of(each, runs.zone), start, runs.days_later) for each in calendars
     )
     if runs.first or runs.last:
         end = start + _MINUTES * _MINUTE
@@ -128,8 +132,11 @@ def _between(first: int, end: int) -> int:
     return (1 << end) - (1 << first) if first < end else 0
 
 
-def _minutes_of(calendar: Calendar, zone: ZoneInfo, start: datetime, days_later: int) -> int:
-    """The minutes with a run. Only around clock changes is the full search needed."""
+def _minutes_mask(calendar: Calendar, zone: ZoneInfo, start: datetime, days_later: int) -> int:
+    """Return a bit mask of the minutes with a run in the week from `start`.
+
+    Matching local times is enough, except around clock changes, where the full search is used.
+    """
     if not calendar.seconds:
         return 0
 
@@ -155,7 +162,11 @@ def _minutes_of(calendar: Calendar, zone: ZoneInfo, start: datetime, days_later:
 
 
 def _groups(starts: dict[int, int]) -> Iterator[tuple[list[int], int, int]]:
-    """The schedules of the most crowded minutes, the first such minute, and how many there are."""
+    """Yield the groups of schedules that start in the same minute, the largest first.
+
+    `starts` maps each schedule to a bit mask of its minutes. Each result is the group's schedules,
+    the first minute that they share, and how many minutes they share.
+    """
     # All minutes are counted at once, in binary: digits[n] has the minutes whose count has bit n.
     digits = [0] * len(starts).bit_length()
     for carry in starts.values():

@@ -1,4 +1,4 @@
-"""The files on a disk. Paths are absolute, with forward slashes."""
+"""Lists and reads files on disk. Paths are absolute, with forward slashes."""
 
 import os
 import posixpath
@@ -88,6 +88,6 @@ def _walk(folder: str) -> list[str]:
 
 
 def _folder_by_folder(path: str) -> str:
-    """Sort a folder's own files before its subfolders."""
+    """Return a sort key that puts a folder's own files before those of its subfolders."""
     folder, _, name = path.rpartition("/")
     return folder.replace("/", "\1") + "\0" + name

@@ -1,4 +1,4 @@
-"""The phrases of a report that the command line, the documents and the page share."""
+"""Text for a check report that the command line, the exported documents and the page share."""
 
 from collections import defaultdict
 
@@ -12,7 +12,7 @@ _MOST_REPEATED = 3
 
 
 class WordedGroup(Struct, frozen=True):
-    """Jobs that start in the same minute, as a reader is told of them."""
+    """The display text for a group of jobs that start in the same minute."""
 
     moment: str
     size: str  # how many jobs, and how often
@@ -39,7 +39,7 @@ def format_scheduler(finding: Finding, words: Words) -> str:
 
 
 def viewers_zone(finding: Finding) -> str | None:
-    """Return the zone of the next run, if that is not the job's own."""
+    """Return the zone that a finding's next run is shown in, or None if that is the job's own."""
     zone = str(finding.next_run.tzinfo) if finding.next_run else None
     return zone if zone != finding.timezone else None
 
@@ -54,7 +54,7 @@ def format_next_run(finding: Finding, words: Words, shows_zone: bool) -> str:
 
 
 def describe_week(timeline: Timeline, words: Words) -> str:
-    """Say what the busiest hours and the groups cover, and what they leave out."""
+    """Say which week the timeline covers, and how many frequent jobs it leaves out."""
     week = words.say(
         "check",
         "This covers one week, from {moment} ({zone}).",
@@ -72,7 +72,7 @@ def describe_week(timeline: Timeline, words: Words) -> str:
 
 
 def describe_peak(peak: Peak, words: Words) -> str:
-    """Merge the days with the same count: `15 jobs (Sun), 14 jobs (Mon–Sat)`."""
+    """List the jobs that start in a busy hour by weekday: `15 jobs (Sun), 14 jobs (Mon–Sat)`."""
     days_by_count = defaultdict(list)
     for day, count in enumerate(peak.jobs):
         if count > 1:
@@ -84,7 +84,10 @@ def describe_peak(peak: Peak, words: Words) -> str:
 
 
 def describe_groups(timeline: Timeline, words: Words) -> list[WordedGroup]:
-    """Word the groups. None is cut off, but a long run of names is not repeated for each day."""
+    """Return display text for each group of jobs that start in the same minute.
+
+    If many of a group's jobs were listed in an earlier group, they are counted and not repeated.
+    """
     groups: list[WordedGroup] = []
     listed: set[int] = set()
     for group in timeline.together:

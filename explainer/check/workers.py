@@ -13,9 +13,9 @@ _work: Callable[[str], Iterable[Any]]  # set in each worker
 
 
 def map_on_cores(work: Callable[[str], Iterable[T]], paths: Iterator[str]) -> Iterator[Iterable[T]]:
-    """Yield `work(path)` for each path, in order. What it gives must be picklable.
+    """Yield `work(path)` for each path, in order, using several processes if there are many paths.
 
-    A few paths are done in this process. Workers are forked, so they share all that `work` knows.
+    The results must be picklable. Workers are forked, so `work` itself need not be.
     """
     first = list(islice(paths, _MANY))
     paths = chain(first, paths)

@@ -39,16 +39,22 @@ class LazyCommands(click.Group):
 
 
 def _shorten_start_up() -> None:
-    """A quarter of a short command went on pytz checking that its own files exist, and on the
-    garbage collector walking modules and locale data, mostly at exit."""
+    """Turn off two things that took a quarter of a short command's time.
+
+    They are pytz's check that its own files exist, and garbage collection over modules and locale
+    data, mostly at exit.
+    """
     os.environ.setdefault("PYTZ_SKIPEXISTSCHECK", "1")
     gc.set_threshold(20_000)
     atexit.register(gc.freeze)
 
 
 def _prepare_streams() -> None:
-    """A closed stream is an empty one, and a character that the output lacks is an escape.
-    click itself ends quietly on a broken pipe."""
+    """Make the standard streams safe to use.
+
+    A closed stream is replaced by the null device, and a character that stdout cannot encode is
+    printed as a backslash escape. click itself handles a broken pipe.
+    """
     for name, mode in (("stdin", "r"), ("stdout", "w"), ("stderr", "w")):
         if getattr(sys, name) is None:
             setattr(sys, name, open(os.devnull, mode, encoding="utf-8"))  # noqa: SIM115

@@ -1,4 +1,4 @@
-"""`check`'s report for machines that annotate code: GitHub's workflow commands, and SARIF."""
+"""Formats `check`'s report for CI systems: as GitHub Actions annotations, or as SARIF."""
 
 import re
 from collections.abc import Iterator
@@ -42,7 +42,7 @@ def notes_on(
 
 
 def annotation(note: Note) -> str:
-    """A workflow command, escaped as GitHub's own toolkit escapes them."""
+    """Format a note as a GitHub Actions annotation, escaped as GitHub's own toolkit does."""
     escapes = {"%": "%25", "\r": "%0D", "\n": "%0A"}
     file = (note.place.file or "").translate(str.maketrans(escapes | {":": "%3A", ",": "%2C"}))
     text = note.text.translate(str.maketrans(escapes))
@@ -51,7 +51,7 @@ def annotation(note: Note) -> str:
 
 
 def sarif(notes: list[Note]) -> dict[str, object]:
-    """A log in SARIF 2.1.0."""
+    """Build a SARIF 2.1.0 log, the format for code scanning results, from the notes."""
     codes = sorted({note.code for note in notes})
     failing = {note.code for note in notes if note.level != "note"}
     rules = [_rule(code, can_be_silenced=code in failing) for code in codes]

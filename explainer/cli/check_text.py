@@ -27,7 +27,7 @@ _NARROWEST_NAME, _NARROWEST_SENTENCE = 16, 26
 
 
 def notes_of(finding: Finding) -> Iterator[tuple[str, str, str, str | None]]:
-    """Yield the level, code, message and fix of the error and of each warning."""
+    """Yield the level, code, message and fix of a finding's error and of each of its warnings."""
     if error := finding.error:
         yield finding.status, error.code, error.message, error.fix
     for warning in finding.concerns:
@@ -47,10 +47,10 @@ def change_lines(change: Change, words: Words) -> list[str]:
 
 
 class TextReport:
-    """Writes each part of the report. A part with nothing to say is an empty string.
+    """Formats the parts of a check report as text. A part with nothing to say is an empty string.
 
-    With a `width`, the text is fitted to a terminal. Without one it is for a pipe or a log: no
-    line is wrapped, and each job's line starts with `file:line:`.
+    With a `width`, the text is fitted to a terminal. Without one it is for a pipe or a log: no line
+    is wrapped, and each job's line starts with `file:line:`.
     """
 
     def __init__(self, words: Words, width: int | None = None) -> None:
@@ -77,7 +77,9 @@ class TextReport:
             yield GAP.join([align(row, widths), *_remarks(finding)])
 
     def _fitted_jobs(self, findings: list[Finding], width: int) -> Iterator[str]:
-        """Name the file, scheduler and zone once, above their jobs, as ripgrep names a file."""
+        """Yield the job list for a terminal, with the file, scheduler and zone as a heading per
+        file.
+        """
         digits = len(str(max(finding.line for finding in findings)))
         rows = [(f"{f.line:>{digits + 2}}:", *self._cells(f, shows_zone=False)) for f in findings]
         # If the widest cells fit, no row needs to be wrapped.
@@ -105,7 +107,7 @@ class TextReport:
                     yield from (indent + click.style(line, dim=True) for line in lines)
 
     def _cells(self, finding: Finding, shows_zone: bool) -> tuple[str, str, str, str]:
-        """Return the name, the expression, the sentence, and the next run or why there is none."""
+        """Return a job's table cells: name, expression, description, and next run or status."""
         words = self._words
         meaning = finding.description
         if not meaning and finding.error and finding.status == "unchecked":
@@ -229,7 +231,10 @@ class TextReport:
 
 
 def _fit(widths: list[int], room: int) -> list[int]:
-    """Narrow a terminal's columns. The expression gives way first, since the sentence says it."""
+    """Shrink the job table's column widths to fit a terminal that is `room` characters wide.
+
+    The expression column is dropped first, since the description says the same.
+    """
     line, name, expression, sentence, run = widths
 
     def excess() -> int:
@@ -245,7 +250,7 @@ def _fit(widths: list[int], room: int) -> list[int]:
 
 
 def _remarks(finding: Finding) -> list[str]:
-    """Return why the job is off or unchecked, and what was assumed."""
+    """Return the notes to print with a job: why it is off or unchecked, and what was assumed."""
     error = finding.error if finding.status == "unchecked" and finding.description else None
     reasons = finding.off_reason, error.message if error else None
     return [*filter(None, reasons), *finding.assumed]

@@ -26,7 +26,10 @@ def wrap(text: str, width: int, indent: str = "", splits_words: bool = True) -> 
 
 
 def align(cells: Sequence[str], widths: Sequence[int]) -> str:
-    """Put cells side by side. A column of width 0 is left out, and a long cell pushes the rest."""
+    """Join cells into one table row, padded to `widths`.
+
+    A column of width 0 is left out, and a cell that is too long pushes the next ones right.
+    """
     line, behind = "", 0
     for cell, width in zip(cells, widths, strict=True):
         if width:

@@ -1,4 +1,4 @@
-"""How the commands take a paste, and print JSON and refusals."""
+"""Input and output that the commands share: reading a schedule, and printing JSON and errors."""
 
 import codecs
 import os
@@ -17,7 +17,10 @@ _LONGEST_CHARACTER = 4  # bytes
 
 
 def answered(ask: Callable[[], T], as_json: bool) -> T:
-    """The answer, to be printed as text. A refusal or JSON is printed here, and ends the run."""
+    """Call a use case and return its result, for the command to print as text.
+
+    If it raises a `ScheduleError`, or if `as_json` is set, print the error or the JSON and exit.
+    """
     try:
         answer = ask()
     except ScheduleError as error:
@@ -33,7 +36,7 @@ def print_json(value: object) -> None:
 
 
 def refuse(error: ScheduleError, as_json: bool) -> NoReturn:
-    """Report a worded error, and exit with status 1."""
+    """Print an already translated error, as text or JSON, and exit with status 1."""
     if as_json:
         print_json(to_problem(error))
         sys.exit(1)
@@ -50,7 +53,10 @@ def refuse(error: ScheduleError, as_json: bool) -> NoReturn:
 
 
 def pasted(argument: str) -> str:
-    """`-` stands for standard input, of which only enough is read to be over the limit."""
+    """Return a command-line argument's text, or standard input if the argument is `-`.
+
+    Input is read only to just past the length limit, which is enough to reject it.
+    """
     if argument != "-":
         return os.fsencode(argument).decode(errors="replace")
     data = sys.stdin.buffer.read(_LONGEST_CHARACTER * (MAX_PASTE + 2))

@@ -1,1 +1,1 @@
-"""What every front end calls."""
+"""The use cases, such as `explain` and `check`, that the page, API, CLI and library all call."""

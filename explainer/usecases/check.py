@@ -1,4 +1,4 @@
-"""`check`: every schedule in a text, or in the contents of any number of files."""
+"""The `check` use case: finds and checks every schedule in a text or in any number of files."""
 
 import os
 import re
@@ -38,9 +38,10 @@ def check_text(
     after: datetime | str | None = None,
     clock: str | None = None,
 ) -> Report:
-    """Check a file's text or, without a `filename`, a paste of several schedules.
+    """Find and check every schedule in a file's text or, without a `filename`, in pasted text.
 
-    A bad schedule is a finding. Only a bad argument or a limit raises ScheduleError.
+    A bad schedule is reported as a finding. `ScheduleError` is raised only for a bad argument, or
+    for text that is over a limit.
     """
     options = normalize_arguments(
         dialect=dialect,
@@ -57,12 +58,15 @@ def check_text(
 
 class CheckedJob(Struct, frozen=True, gc=False):
     finding: Finding
-    job: str | None = None  # what tells the job from others; it may be a command
+    job: str | None = None  # identifies the job: its command, or else its name
     runs: JobRuns | None = None  # None if they are not known
     is_plain: bool = False  # its expression, dialect and zone say all about it
-    spare: tuple[str, str] | None = None  # the path and text of a value that another file may use
-    uses: tuple[tuple[str, str], ...] = ()  # the spare values that this job may be the user of
-    # Equal where two files lead to one job, as a template and its values do, or a link.
+    # For a value that looks like a schedule but has no known user, its path and text. It is dropped
+    # from the report if another file's job turns out to use it.
+    spare: tuple[str, str] | None = None
+    uses: tuple[tuple[str, str], ...] = ()  # the `spare` values that this job may use
+    # Identifies the job's source, so that it is reported once when two files lead to it, as a
+    # template and its values do, or a symbolic link.
     place: tuple[object, ...] = ()
 
 
@@ -123,11 +127,14 @@ class Checker:
         was_named: bool = True,
         most: int | None = None,
     ) -> Iterator[None]:
-        """Examine a file's content and add what it holds. Yields after each schedule."""
+        """Check a file's content and record its findings, yielding after each to allow progress."""
         return self.add(self.examine(content, path, name, project, was_named, most))
 
     def add(self, results: Iterable[CheckedJob | Skipped]) -> Iterator[None]:
-        """Add one file's results, but no job that an earlier file led to. Yields after each."""
+        """Record one file's results, skipping jobs that were already found through another file.
+
+        This is a generator that yields after each result, so that the caller can show progress.
+        """
         places = []
         for result in results:
             if isinstance(result, Skipped):
@@ -148,9 +155,10 @@ class Checker:
         was_named: bool,
         most: int | None = None,
     ) -> Iterator[CheckedJob | Skipped]:
-        """Yield a file's jobs, or why it was not read. `path` tells the kind; `name` is shown.
+        """Yield a result for each job in a file, or the reason why the file was not read.
 
-        This changes nothing in the checker, so another process can do it.
+        `path` decides the kind of file, and `name` is what the report shows. This changes nothing
+        in the checker, so it can run in a worker process.
         """
         try:
             file, jobs = read_file(content, path, project, was_named)
@@ -196,5 +204,5 @@ class Checker:
 
 
 def _encodable(text: str) -> str:
-    """Lone surrogates, which JSON and odd file names can bring, cannot be written out again."""
+    """Replace lone surrogates, which JSON and odd file names can hold but UTF-8 cannot encode."""
     return text.encode(errors="replace").decode()

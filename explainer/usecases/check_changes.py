@@ -17,7 +17,10 @@ _Key = Callable[[CheckedJob], object]
 
 
 def check_at(checker: Checker, paths: Sequence[str], revision: str) -> Iterator[None]:
-    """`check_paths`, on the files as they were. Raises ScheduleError, in words."""
+    """Check `paths` as they were at a git revision, yielding after each step as `check_paths` does.
+
+    Raise a translated `ScheduleError` if the revision cannot be read.
+    """
     earlier: Earlier = {}
     with ExitStack() as repositories:
         try:
@@ -31,12 +34,15 @@ def check_at(checker: Checker, paths: Sequence[str], revision: str) -> Iterator[
 
 
 def changes_between(before: Checker, after: Checker) -> list[Change]:
-    """A schedule that only moved, or whose job alone was edited, has not changed."""
+    """List the schedules that were added, removed or changed between two checks.
+
+    A schedule does not count as changed if it only moved, or if only its command or name changed.
+    """
     old, new = before.entries, after.entries
-    _take_pairs(old, new, lambda each: (each.finding.file, each.job, _setting(each)))
+    _take_pairs(old, new, lambda each: (each.finding.file, each.job, _schedule_key(each)))
     altered = _take_pairs(old, new, lambda each: each.job and (each.finding.file, each.job))
-    _take_pairs(old, new, lambda each: (each.finding.file, _setting(each)))
-    _take_pairs(old, new, lambda each: (each.job, _setting(each)))
+    _take_pairs(old, new, lambda each: (each.finding.file, _schedule_key(each)))
+    _take_pairs(old, new, lambda each: (each.job, _schedule_key(each)))
     altered += _take_pairs(old, new, lambda each: not each.job and each.finding.file)
     changes = [Change("changed", *pair) for pair in altered]
     changes += [Change("removed", each.finding, None) for each in old]
@@ -44,7 +50,7 @@ def changes_between(before: Checker, after: Checker) -> list[Change]:
     return sorted(changes, key=lambda change: (change.latest.file or "", change.latest.line))
 
 
-def _setting(entry: CheckedJob) -> object:
+def _schedule_key(entry: CheckedJob) -> object:
     finding, timing = entry.finding, entry.runs and entry.runs.timing  # a date test changes it
     state = finding.disabled, finding.status
     return finding.expression, finding.dialect, finding.timezone, timing, state
@@ -53,7 +59,7 @@ def _setting(entry: CheckedJob) -> object:
 def _take_pairs(
     old: list[CheckedJob], new: list[CheckedJob], key: _Key
 ) -> list[tuple[Finding, Finding]]:
-    """Pairs entries with equal, non-empty keys, in order, and removes them from both lists."""
+    """Pair old and new jobs that have the same non-empty key, and remove them from both lists."""
     waiting: dict[object, deque[CheckedJob]] = defaultdict(deque)
     for entry in filter(key, old):
         waiting[key(entry)].append(entry)

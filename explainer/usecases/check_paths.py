@@ -17,13 +17,16 @@ from explainer.usecases.check import CheckedJob, Checker
 def check_paths(
     checker: Checker, paths: Iterable[str], earlier: Earlier | None = None
 ) -> Iterator[None]:
-    """Yields after each step, for a caller that shows progress."""
+    """Check files and folders, adding their findings to `checker`.
+
+    This is a generator that yields after each step, so that the caller can show progress.
+    """
     projects: dict[str, DiskProject] = {}
     for given in dict.fromkeys(paths):
         is_folder = os.path.isdir(given)
         folder, name = (given, "") if is_folder else os.path.split(given)
         folder = _real(folder)
-        root = repository_of(folder) or (folder if is_folder else _root_of_loose(folder))
+        root = repository_of(folder) or (folder if is_folder else _root_without_git(folder))
         project = projects.get(root) or projects.setdefault(root, DiskProject(root, earlier))
         if is_folder:
             yield from _check_folder(checker, project, folder, os.path.normpath(given))
@@ -63,8 +66,11 @@ def _examine_file(
         yield from checker.examine(content, path, name, project, was_named)
 
 
-def _root_of_loose(folder: str) -> str:
-    """Outside a repository, a named file's project is the current folder, if that holds it."""
+def _root_without_git(folder: str) -> str:
+    """Return the project root for a file that is in no git repository.
+
+    That is the current folder if it contains the file, and otherwise the file's own `folder`.
+    """
     here = _real(".")
     return here if f"{folder}/".startswith(f"{here}/") else folder
 

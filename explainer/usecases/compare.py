@@ -29,7 +29,7 @@ from explainer.usecases.explain import DEFAULT_COUNT, checked_count
 from explainer.usecases.why import CAVEATS, caveats
 
 _MORE_RUNS_TRIED = 200
-_UNSAID = (*CAVEATS, DATE_TEST)  # facts that are no difference between two jobs
+_NOT_DIFFERENCES = (*CAVEATS, DATE_TEST)  # facts about a job that do not count as a difference
 MESSAGES = {
     "too-many-years": message(
         "error",
@@ -40,7 +40,7 @@ MESSAGES = {
 
 
 class Side(Struct, frozen=True):
-    """How one of the two was read."""
+    """How one of the two compared schedules was interpreted."""
 
     expression: str
     dialect: str
@@ -48,14 +48,14 @@ class Side(Struct, frozen=True):
     description: str
     guessed: bool = False
     disabled: bool = False
-    scheduler: str | None = None  # its name for people, unless it is `guessed`
+    scheduler: str | None = None  # the scheduler's display name; None if `guessed`
 
 
 class Comparison(Struct, frozen=True):
     same: bool
     description: str
-    only_first: list[datetime]  # the nearest such runs, in the first's zone
-    only_second: list[datetime]  # in the second's zone
+    only_first: list[datetime]  # the next runs that only the first has, in its zone
+    only_second: list[datetime]  # the same for the second, in its own zone
     first: Side
     second: Side
     locale: str
@@ -75,9 +75,11 @@ def compare(
     seed: str | None = None,
     clock: str | int | None = None,
 ) -> Comparison:
-    """Compare two pastes or English phrases from `after` (default: now) on.
+    """Say whether two schedules have the same runs from `after` (default: now), and how they
+    differ.
 
-    `timezone` is the second's too, unless that has its own. Raises ScheduleError, in words.
+    Each may be an expression, pasted text or an English phrase. `timezone` also applies to the
+    second, unless that has its own. Bad input raises a translated `ScheduleError`.
     """
     arguments = normalize_arguments(
         first=first,
@@ -97,7 +99,7 @@ def compare(
 
 def _comparison(arguments: dict[str, Any]) -> Comparison:
     words = words_asked(arguments["locale"], arguments["clock"])
-    sides = [_read(side, arguments, words) for side in ("first", "second")]
+    sides = [_read_side(side, arguments, words) for side in ("first", "second")]
     (first, first_zone), (second, _) = ((each.parsed, zone) for each, zone, _ in sides)
     try:
         after, count = (
@@ -108,7 +110,7 @@ def _comparison(arguments: dict[str, Any]) -> Comparison:
         first, second = (case.reading.parsed for case in cases)
         # Two jobs that are both switched off are compared as they would run.
         are_both_off = all(case.disabled for case in cases)
-        ours, theirs = (_to_compare(case, are_both_off) for case in cases)
+        ours, theirs = (_comparable_runs(case, are_both_off) for case in cases)
         only = _differences(
             ours, theirs, after, count, max(_last_year(first, second), after.year + 1)
         )
@@ -122,7 +124,7 @@ def _comparison(arguments: dict[str, Any]) -> Comparison:
         has_same_times = has_same_times and not any(only)
     else:
         has_same_times = not any(only)
-    same = has_same_times and _manner(cases[0]) == _manner(cases[1])
+    same = has_same_times and _settings_key(cases[0]) == _settings_key(cases[1])
     if same and is_unfixed:
         sentences = [words.say("question", "They are the same, if they are started together.")]
     elif same:
@@ -145,7 +147,9 @@ def _comparison(arguments: dict[str, Any]) -> Comparison:
             ]
             sentences += difference(excess, after, words, are_plain)
     for case, text in zip(cases, IN_SIDE, strict=True):
-        facts = [fact for code, fact in list_facts(case, words).items() if code not in _UNSAID]
+        facts = [
+            fact for code, fact in list_facts(case, words).items() if code not in _NOT_DIFFERENCES
+        ]
         sentences += [words.say(*text, sentence=words.joined(*facts))] if facts else []
     if not arguments["second_timezone"] and _borrows_zone(cases[1], first):
         sentences.append(words.say(*RUNS_IN_UTC, dialect=second.dialect.title))
@@ -166,14 +170,19 @@ def _comparison(arguments: dict[str, Any]) -> Comparison:
 
 
 def _borrows_zone(second: Case, first: Parsed) -> bool:
-    """Whether `timezone` was applied to another scheduler, which would run in UTC without it."""
+    """Return whether the second schedule took the first's zone, though its scheduler defaults to
+    UTC.
+    """
     dialect = second.reading.parsed.dialect
     is_borrowed = not second.reading.timezone and second.zone.key != "UTC"
     return is_borrowed and dialect.utc_by_default and dialect.name != first.dialect.name
 
 
-def _to_compare(case: Case, are_both_off: bool) -> JobRuns:
-    """Return the job's runs, with a window's times as runs, and without a start that is past."""
+def _comparable_runs(case: Case, are_both_off: bool) -> JobRuns:
+    """Return a job's runs, prepared for comparison with another job's.
+
+    The times of a window count as runs, and a start or end that is already past is dropped.
+    """
     runs = replace(case.job_runs, is_window=False, is_off=case.disabled and not are_both_off)
     has_started = runs.first and runs.first <= case.after and not isinstance(runs.timing, Interval)
     return replace(
@@ -181,8 +190,8 @@ def _to_compare(case: Case, are_both_off: bool) -> JobRuns:
     )
 
 
-def _manner(case: Case) -> object:
-    """Return what must be equal, besides the times, for two jobs to be the same."""
+def _settings_key(case: Case) -> object:
+    """Return the settings, other than run times, that must be equal for two jobs to be the same."""
     job = case.reading.job
     return case.disabled, job.is_window, job.is_conditional, job.random_delay
 
@@ -192,14 +201,16 @@ def _is_unfixed(runs: JobRuns) -> bool:
 
 
 def _is_sampled(*sides: JobRuns) -> bool:
-    """Whether the engine cannot compare these for all time, so only their next runs are tried."""
+    """Return whether these jobs can be compared only by their next runs, and not for all time."""
     return any(s.days_later or (s.first and isinstance(s.timing, Interval)) for s in sides)
 
 
 def _differences(
     ours: JobRuns, theirs: JobRuns, after: datetime, count: int, last_year: int
 ) -> list[list[datetime]]:
-    """Return the nearest runs, in UTC, that only the first job has, and only the second."""
+    """Return two lists of UTC times: the next runs that only the first job has, and only the
+    second.
+    """
     placed = (ours.timing, ours.zone), (theirs.timing, theirs.zone)
     if ours.is_plain and theirs.is_plain:
         return list(differences(*placed, after, count, last_year))
@@ -231,10 +242,13 @@ def _side(case: Case, words: Words) -> Side:
     )
 
 
-def _read(
+def _read_side(
     side: str, arguments: dict[str, Any], words: Words
 ) -> tuple[Reading, ZoneInfo, ZoneInfo | None]:
-    """Read one side. Also return its scheduler's zone, and the zone that was asked for."""
+    """Parse the "first" or "second" schedule of a comparison from the call's arguments.
+
+    Return it with its scheduler's zone and the zone that the caller asked for, if any.
+    """
     try:
         reading = _read_paste_or_phrase(arguments[side], arguments[f"{side}_dialect"], arguments)
         asked = arguments["timezone"]
@@ -267,7 +281,11 @@ def _read_paste_or_phrase(text: str, dialect: str | None, arguments: dict[str, A
 
 
 def _last_year(*sides: Parsed) -> int:
-    """Where to stop comparing: years that go on to their scheduler's last count as every year."""
+    """Return the last year to compare.
+
+    A year field that runs to its scheduler's limit, such as 2099, is taken to mean every year. If
+    the other schedule has no end, the comparison therefore stops at that limit.
+    """
     ends = [
         (calendar.years[-1] if calendar.years else None, parsed.dialect.field("year"))
         for parsed in sides

@@ -1,4 +1,4 @@
-"""`compose`: from English to the lines of a dialect, with our sentence for them."""
+"""The `compose` use case: turns an English phrase into an expression and describes the result."""
 
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
@@ -58,7 +58,11 @@ def compose(
     locale: str | None = None,
     clock: str | int | None = None,
 ) -> Composition:
-    """Without a dialect, the first that can say it. Raises ScheduleError, in words."""
+    """Turn an English phrase, such as "every weekday at 9:30am", into cron expressions.
+
+    Without a `dialect`, the first one that can express the phrase is used. Bad input raises a
+    translated `ScheduleError`.
+    """
     asked = normalize_arguments(text=text, dialect=dialect, locale=locale, clock=clock)
     words = words_asked(locale, asked["clock"])
     wanted = None
@@ -70,21 +74,25 @@ def compose(
     except ScheduleError as error:
         seconds = error.values.get("interval")
         instead = ParsedPhrase(Interval(seconds)) if seconds else None
-        offer = _offer(text, None, wanted, words) if error.code == "uneven-rhythm" else None
-        raise _refusal(error, text, instead, offer, words) from None
+        offer = (
+            _offer_date_test(text, None, wanted, words) if error.code == "uneven-rhythm" else None
+        )
+        raise _translate_error(error, text, instead, offer, words) from None
     try:
-        to, expressions = _first_that_can(wish, [wanted] if wanted else DETECTED.values())
+        to, expressions = _write_in_first_dialect(wish, [wanted] if wanted else DETECTED.values())
     except ScheduleError as error:
-        offer = _offer(text, wish, wanted, words) if error.code in NEEDS_DATE_TEST else None
+        offer = (
+            _offer_date_test(text, wish, wanted, words) if error.code in NEEDS_DATE_TEST else None
+        )
         if error.code == "cannot-say-interval" and DAY % error.values["seconds"]:
             error = ScheduleError("uneven-rhythm", span=wish.rhythm_span)
         elif isinstance(wish.timing, Union) and error.values.pop("calendar", None):
             # Quote the whole phrase, not the days of the one line that was refused.
             error.values["days"] = shown(text, words)
-        raise _refusal(error, text, wish if wanted else None, offer, words) from None
+        raise _translate_error(error, text, wish if wanted else None, offer, words) from None
 
     lines = [parse_as(expression, to).timing for expression in expressions]
-    placed = _placed(wish, to)
+    placed = _apply_zone(wish, to)
     notes = list(notes_on_lines(lines, to, words))
     if isinstance(lines[0], Interval):
         notes.append(words.say(*_INTERVAL_NOTE))
@@ -100,7 +108,7 @@ def compose(
         notes.append(words.say("composing", "A crontab will not take this line."))
     # An interval drifts against the clock, so a date test is offered beside it too.
     may_need_test = isinstance(lines[0], Interval) or not (wanted or to is CRONTAB)
-    offer = _offer(text, wish, wanted, words) if may_need_test else None
+    offer = _offer_date_test(text, wish, wanted, words) if may_need_test else None
     notes = list(dict.fromkeys(notes + offer.notes)) if offer else notes
     workaround = offer.workaround if offer else None
     return Composition(expressions, to.name, description, notes, zone, workaround)
@@ -119,8 +127,13 @@ class _Offer(Struct, frozen=True):
     notes: list[str]
 
 
-def _offer(text: str, wish: ParsedPhrase | None, to: Dialect | None, words: Words) -> _Offer | None:
-    """Find a date test for the phrase. It is for a crontab unless a dialect is named."""
+def _offer_date_test(
+    text: str, wish: ParsedPhrase | None, to: Dialect | None, words: Words
+) -> _Offer | None:
+    """Build a shell date test that gives the phrase's days, with notes, or return None.
+
+    It is written for dialect `to`, or for a crontab if that is None.
+    """
     to, now, cycle = to or CRONTAB, datetime.now(UTC), parse_cycle_phrase(text)
     if not (wish := cycle[0] if cycle else wish):
         return None
@@ -133,8 +146,12 @@ def _offer(text: str, wish: ParsedPhrase | None, to: Dialect | None, words: Word
     return _Offer(workaround, notes + notes_on_assumptions(wish, words))
 
 
-def _placed(wish: ParsedPhrase, to: Dialect) -> Moved:
-    """Puts the phrase's zone in the line, or shifts the times for a UTC-only scheduler."""
+def _apply_zone(wish: ParsedPhrase, to: Dialect) -> Moved:
+    """Apply the phrase's time zone to its schedule, as far as dialect `to` needs it.
+
+    The zone goes into the expression if the dialect allows that. For a scheduler that has only UTC,
+    the times are moved to UTC.
+    """
     if not (wish.timezone and (calendars := calendars_of(wish.timing))):
         return Moved(wish.timing)
     zone = zone_from(wish.timezone)
@@ -166,8 +183,13 @@ def _notes_on_zone(
         )
 
 
-def _first_that_can(wish: ParsedPhrase, dialects: Iterable[Dialect]) -> tuple[Dialect, list[str]]:
-    """Raises the first dialect's error if none can."""
+def _write_in_first_dialect(
+    wish: ParsedPhrase, dialects: Iterable[Dialect]
+) -> tuple[Dialect, list[str]]:
+    """Return the first of `dialects` that can express the phrase, with its expressions.
+
+    If none can, raise the first dialect's error.
+    """
     errors = []
     for dialect in dialects:
         try:
@@ -178,13 +200,15 @@ def _first_that_can(wish: ParsedPhrase, dialects: Iterable[Dialect]) -> tuple[Di
 
 
 def _write(wish: ParsedPhrase, to: Dialect) -> list[str]:
-    """One line of fields is best, then an interval, then several lines."""
+    """Write a phrase in dialect `to`: as one line if possible, else an interval, else several
+    lines.
+    """
     as_interval = None
     if wish.interval and wish.interval.seconds >= to.shortest_interval:
         with suppress(ScheduleError):
             as_interval = write(wish.interval, to)
     try:
-        lines = write(_placed(wish, to).timing, to)
+        lines = write(_apply_zone(wish, to).timing, to)
     except ScheduleError:
         if as_interval:
             return as_interval
@@ -194,24 +218,27 @@ def _write(wish: ParsedPhrase, to: Dialect) -> list[str]:
     return as_interval if as_interval and len(lines) > 1 else lines
 
 
-def _refusal(
+def _translate_error(
     error: ScheduleError, text: str, wish: ParsedPhrase | None, offer: _Offer | None, words: Words
 ) -> ScheduleError:
-    """Word the error, with the date test on offer or else a dialect that can express `wish`."""
+    """Translate a `compose` error, add advice to its message, and return it.
+
+    The advice is the date test in `offer`, or else another dialect that can express the phrase.
+    """
     if error.code in MESSAGES:
         translate_phrase_error(error, text, words)
     else:
         error.values.setdefault("dialect", "cron")
         translate_refusal(error, words)
-    error.fix = _respelled(text, error)
+    error.fix = _correct_spelling(text, error)
     error.workaround = offer.workaround if offer else None
     advice = offer.notes if offer else _alternative(wish, words) if wish else []
     error.message = words.joined(error.message, *advice)
     return error
 
 
-def _respelled(text: str, error: ScheduleError) -> str | None:
-    """The phrase with its misspelt word corrected, if that makes it readable."""
+def _correct_spelling(text: str, error: ScheduleError) -> str | None:
+    """Return the phrase with its misspelt word corrected, or None if that would still not parse."""
     if error.span and (word := error.values.get("suggestion")):
         fixed = f"{text[: error.span[0]]}{word}{text[error.span[1] :]}"
         with suppress(ScheduleError):

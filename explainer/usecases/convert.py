@@ -1,4 +1,4 @@
-"""`convert`: from whatever was pasted to another scheduler's lines."""
+"""The `convert` use case: rewrites a pasted schedule for another scheduler or time zone."""
 
 from datetime import UTC, datetime
 from zoneinfo import ZoneInfo
@@ -40,9 +40,11 @@ def convert(
     seed: str | None = None,
     to_timezone: TimeZone | None = None,
 ) -> Conversion:
-    """The same wall times in the dialect `to` or, with `to_timezone`, the same instants.
+    """Convert a schedule to dialect `to`, keeping the same local times.
 
-    Raises ScheduleError, in the language asked for.
+    With `to_timezone`, the times are moved so that the runs stay at the same instants. If the
+    dialect cannot express the schedule, or the input is bad, a translated `ScheduleError` is
+    raised.
     """
     zones = normalize_arguments(timezone=timezone, to_timezone=to_timezone)
     normalize_arguments(
@@ -83,7 +85,10 @@ def conversion_for(
     words: Words,
     by_season: bool = False,
 ) -> Conversion:
-    """Convert what has been read, with notes on what is not carried and on the target's defects."""
+    """Convert an already parsed job to dialect `to`.
+
+    The notes say which of the job's settings are lost, and which known bugs of the target apply.
+    """
     now, given = datetime.now(UTC), timezone or reading.timezone
     try:
         reading = with_date_test(reading, schedulers_zone(reading, timezone), now)
@@ -115,7 +120,10 @@ def _add_workaround(
     to_timezone: TimeZone | None,
     words: Words,
 ) -> None:
-    """Offer a date test. It is for the source's own zone, so it needs a target that can have it."""
+    """Add a shell date test to a conversion error as a workaround, if one is possible.
+
+    The test is written for the source's zone, so the target must be able to run in that zone.
+    """
     timing, now, own = reading.parsed.timing, datetime.now(UTC), zone or zone_from("UTC")
     if to_timezone and zone_from(to_timezone) is not own and to.zone_place == "machine":
         return

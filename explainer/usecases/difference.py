@@ -1,4 +1,4 @@
-"""The difference between two schedules, in words."""
+"""Describes the difference between two schedules."""
 
 from collections.abc import Iterator, Sequence
 from datetime import datetime, timedelta
@@ -28,12 +28,12 @@ IN_SIDE = (
 )
 _DAY = timedelta(days=1)
 
-# Between more lines than this, wording the difference takes long, so one run is named instead.
+# Describing the difference is slow for more lines than this, so one run is named instead.
 _MOST_LINES = 30
 
 
 class Excess(Struct, frozen=True):
-    """One of two schedules, and the nearest runs that the other lacks."""
+    """One of two compared schedules, with the next runs that it has and the other lacks."""
 
     timing: Timing
     zone: ZoneInfo
@@ -43,9 +43,10 @@ class Excess(Struct, frozen=True):
 def difference(
     sides: Sequence[Excess], after: datetime, words: Words, are_plain: bool = True
 ) -> Iterator[str]:
-    """The runs that only one side has: described as a schedule, or else by the first of them.
+    """Yield sentences on the runs that only one of two schedules has.
 
-    Only jobs whose runs are just their schedules' matches (`are_plain`) get a description.
+    These runs are described as a schedule if possible, and otherwise by the first of them.
+    `are_plain` must be false if a job has settings, such as an end date, that change its runs.
     """
     first, second = sides
     rests: list[list[Calendar] | None] = [None, None]
@@ -92,7 +93,7 @@ def _runs_text(side: Excess, rest: list[Calendar] | None, words: Words) -> str:
 
 
 def _clock_rules(sides: Sequence[Excess], words: Words) -> list[str]:
-    """What each scheduler does at the clock change around the first difference."""
+    """Say what each of the two schedulers does at the clock change near their first difference."""
     run = min(side.runs[0] for side in sides if side.runs)
     return [
         words.say(*text, sentence=hit_message(hit, words))

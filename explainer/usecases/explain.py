@@ -1,4 +1,4 @@
-"""`explain`: the one use case behind the page, the API and the command line."""
+"""The `explain` use case: a schedule's description, next runs and warnings."""
 
 from datetime import UTC, datetime
 from typing import Literal
@@ -47,7 +47,7 @@ class FieldLine(Struct, frozen=True):
 
 
 class Run(Struct, frozen=True, omit_defaults=True):
-    """One instant in UTC, in the scheduler's zone and in the viewer's."""
+    """One run of a schedule, as a time in UTC, in the scheduler's zone and in the viewer's."""
 
     utc: datetime
     local: datetime
@@ -86,12 +86,12 @@ class Explanation(Struct, frozen=True):
     guessed: bool = False  # nothing names the scheduler, so `dialect` is only one that accepts it
     disabled: bool = False  # the job is switched off or past its end, and has no runs
     assumed: list[str] = []  # a sentence for each default that a deployment can override
-    name: str | None = None  # the job's
-    scheduler: str | None = None  # its name for people: a product may borrow another's `dialect`
+    name: str | None = None  # the job's name
+    scheduler: str | None = None  # the display name; a product may use another's `dialect`
 
 
 class Question(Struct, frozen=True):
-    """`explain`'s arguments. An empty one counts as not given, as a form's blank field does."""
+    """The arguments of `explain`. An empty one counts as not given, like a blank form field."""
 
     expression: str
     dialect: str | None = None
@@ -106,7 +106,7 @@ class Question(Struct, frozen=True):
 
 
 class Answer(Struct, frozen=True):
-    """An explanation with what it was made from, for front ends that draw more than it holds."""
+    """An `Explanation` with the objects it was made from, for front ends that show more detail."""
 
     explanation: Explanation
     case: Case
@@ -132,9 +132,11 @@ def explain(
     clock: str | int | None = None,
     bare: bool = False,
 ) -> Explanation:
-    """Explain whatever was pasted. Raises ScheduleError, worded in the language asked for.
+    """Describe a schedule, and list its next runs and any warnings.
 
-    With `bare`, only an expression is accepted, and an error names no other scheduler.
+    `expression` may have text around it, such as a crontab command or YAML. With `bare`, only an
+    expression is accepted, and an error names no other scheduler. Bad input raises a translated
+    `ScheduleError`.
     """
     arguments = normalize_arguments(
         expression=expression,
@@ -225,7 +227,10 @@ def _describe_for_viewer(case: Case, view_zone: ZoneInfo, words: Words) -> str:
 
 
 def _is_alike_after_shift(calendar: Calendar, minutes: int) -> bool:
-    """Return whether the calendar runs in every hour, at minutes that this shift leaves alike."""
+    """Return whether a calendar looks the same on a clock that is `minutes` ahead.
+
+    That needs runs in every hour of every day, at minutes that the shift maps onto each other.
+    """
     is_daily = calendar.days == Days() and len(calendar.months) == 12
     is_hourly = is_daily and len(calendar.hours) == 24 and not (calendar.years or calendar.rhythm)
     return is_hourly and {(each + minutes) % 60 for each in calendar.minutes} == {*calendar.minutes}

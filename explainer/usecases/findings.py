@@ -1,4 +1,4 @@
-"""What `check` says of one found schedule."""
+"""Turns each job that `check` finds into a finding for the report."""
 
 from datetime import UTC, datetime
 from zoneinfo import ZoneInfo
@@ -26,7 +26,10 @@ from explainer.usecases.arguments import schedulers_zone
 
 
 class CheckOptions(Struct, frozen=True):
-    """`dialect` and `timezone` are for schedules whose file does not settle them."""
+    """The options of a check.
+
+    `dialect` and `timezone` apply only where a file does not set them.
+    """
 
     dialect: str | None = None
     timezone: str | None = None
@@ -60,7 +63,9 @@ class Examiner:
         return explain_refusal(error, self.words)
 
     def examine(self, found: Job, file: File, name: str | None) -> tuple[Finding, Case | None]:
-        """Return the finding and, if the job's runs are known, its case."""
+        """Check one job, and return its finding and its `Case`, which is None if its runs are
+        unknown.
+        """
         chosen = self._dialect if not found.dialect or found.is_line or found.command else None
         words, reading, case, error = self.words, None, None, None
         try:
@@ -68,7 +73,7 @@ class Examiner:
                 reading = read_job(found, chosen)
                 if found.error or found.zone_is_unknown:
                     raise found.error or found.unknown_value()
-                case = build_case(reading, self._zone_for(reading), self.after)
+                case = build_case(reading, self._choose_zone(reading), self.after)
                 reading = case.reading
         except ScheduleError as refusal:
             error = refusal
@@ -102,15 +107,15 @@ class Examiner:
             assumed=job_facts.list_assumed(found, words),
             name=job_facts.job_name(found),
         )
-        return self._refused(error, finding, grammar, file) if error else finding, case
+        return self._with_error(error, finding, grammar, file) if error else finding, case
 
-    def _zone_for(self, reading: Reading) -> ZoneInfo:
+    def _choose_zone(self, reading: Reading) -> ZoneInfo:
         """Return the job's own zone, or UTC if its scheduler defaults to that, or the machine's."""
         is_named = reading.job.dialect or reading.names_dialect
         is_settled = reading.timezone or (is_named and reading.parsed.dialect.utc_by_default)
         return schedulers_zone(reading, None if is_settled else self.zone)
 
-    def _refused(
+    def _with_error(
         self, error: ScheduleError, finding: Finding, grammar: Dialect | None, file: File
     ) -> Finding:
         finding = replace(finding, line=error.values.get("line", finding.line))

@@ -39,7 +39,7 @@ _NEEDS_ZONE_DATA = message(
 class MoveRemark(Struct, frozen=True):
     lines: list[int]  # none, for the whole file
     message: str
-    code: str | None = None  # of a warning that `check` gives too
+    code: str | None = None  # the warning's code, as `check` reports it
     fix: str | None = None
 
 
@@ -47,7 +47,7 @@ class Move(Struct, frozen=True):
     files: dict[str, str]  # texts by name
     left_behind: list[MoveRemark]  # jobs that are in no file
     notes: list[MoveRemark]
-    warnings: list[MoveRemark]  # about the crontab's lines, whose faults move with them
+    warnings: list[MoveRemark]  # problems in the original lines, which the new files inherit
 
 
 def move_crontab(
@@ -61,7 +61,11 @@ def move_crontab(
     user: str | None = None,
     system: bool = False,
 ) -> Move:
-    """`to` is one of `TARGETS`. Raises a worded ScheduleError for a wrong argument."""
+    """Convert a whole crontab, with its commands, into files for the scheduler `to`.
+
+    `to` is a key of `TARGETS`. A bad argument raises a translated `ScheduleError`, but a job that
+    cannot be converted is only listed in the result's `left_behind`.
+    """
     words = words_asked(locale, None)
     try:
         source = dialect_named(dialect) if dialect else CRONTAB
@@ -79,7 +83,7 @@ def move_crontab(
     for job in parse_crontab_jobs(text, has_users, user, has_escapes):
         zone = job.variables.get("CRON_TZ") or timezone
         try:
-            reading = _schedule_of(job, source, words)
+            reading = _parse_schedule(job, source, words)
             # On its own machine a command keeps the machine's zone, as it does under CRON_TZ.
             command_zone = _as_tz_variable(zone if target.is_elsewhere else timezone)
             if isinstance(reading.parsed.timing, Reboot) and target.runs_at_boot:
@@ -132,7 +136,10 @@ def _as_tz_variable(name: str | None) -> str | None:
 def _warnings(
     text: str, has_users: bool, moved: set[int], options: CheckOptions
 ) -> list[MoveRemark]:
-    """Return `check`'s warnings for the moved lines. Faults of the file itself stay behind."""
+    """Return `check`'s warnings for the crontab lines whose numbers are in `moved`.
+
+    Problems of the file itself, such as Windows line ends, do not carry over and are left out.
+    """
     checker = Checker(options)
     tidy = re.sub(r"\r\n?", "\n", text) + "\n"
     path = "/etc/crontab" if has_users else "crontab"
@@ -144,7 +151,7 @@ def _warnings(
     return [MoveRemark(at, each.message, each.code, each.fix) for each, at in lines.items()]
 
 
-def _schedule_of(job: CrontabJob, source: Dialect, words: Words) -> Reading:
+def _parse_schedule(job: CrontabJob, source: Dialect, words: Words) -> Reading:
     # A line that is no job may be the second half of a command, so none of it is shown.
     if not job.command.strip() or not looks_like_schedule(job.schedule):
         error = ScheduleError("unreadable-line")

@@ -69,9 +69,10 @@ def why(
     seed: str | None = None,
     clock: str | int | None = None,
 ) -> Verdict:
-    """Whether the pasted schedule runs `at` a moment. Raises ScheduleError, in words.
+    """Say whether a schedule runs at the moment `at`, and if it does not, why not.
 
-    It takes `explain`'s arguments, except `bare`. `after` and `count` play no part.
+    The other arguments are those of `explain`, except `bare`. `after` and `count` are ignored. Bad
+    input raises a translated `ScheduleError`.
     """
     arguments = normalize_arguments(
         expression=expression,
@@ -140,8 +141,8 @@ def why(
         words.joined(
             _answer(bool(due), is_certain, given, zone, words),
             *caveats(case, words),
-            None if dialect else _dissent(case, given, bool(due), words),
-            *_defects(case, words),
+            None if dialect else _other_schedulers_note(case, given, bool(due), words),
+            *_defect_messages(case, words),
         ),
         reasons,
         previous,
@@ -152,7 +153,10 @@ def why(
 
 
 def _run_due(runs: JobRuns, moment: datetime, delay: int) -> datetime | None:
-    """Return the run that can start at the moment: its own, or one up to `delay` seconds before."""
+    """Return the scheduled run that could start at `moment`, in UTC, or None if there is none.
+
+    For a job with a random delay, that may be a run up to `delay` seconds earlier.
+    """
     for instant in passes_of(moment, runs.zone):
         if runs.includes(instant.replace(second=0) if runs.is_window else instant):
             return instant
@@ -163,7 +167,7 @@ def _run_due(runs: JobRuns, moment: datetime, delay: int) -> datetime | None:
 
 
 def caveats(case: Case, words: Words) -> Iterator[str]:
-    """Yield sentences on what had to be assumed about this paste."""
+    """Yield sentences on what had to be assumed about a job, such as its scheduler or zone."""
     if case.reading.parsed.is_example:
         yield words.say(
             "question", "This is only an example: the real times depend on the job's name."
@@ -172,8 +176,12 @@ def caveats(case: Case, words: Words) -> Iterator[str]:
     yield from (facts[code] for code in CAVEATS if code in facts)
 
 
-def _dissent(case: Case, moment: datetime, fires: bool, words: Words) -> str | None:
-    """Name the schedulers whose reading gives the other answer, if the text names none."""
+def _other_schedulers_note(case: Case, moment: datetime, fires: bool, words: Words) -> str | None:
+    """Return a sentence that names other schedulers in which the same text gives the opposite
+    answer.
+
+    Return None if there are none, or if the text itself names its scheduler.
+    """
     reading = case.reading
     titles = [
         other.dialect.title
@@ -193,8 +201,8 @@ def _dissent(case: Case, moment: datetime, fires: bool, words: Words) -> str | N
     )
 
 
-def _defects(case: Case, words: Words) -> list[str]:
-    """The scheduler's known defects, if they put the run at or after the moment in doubt."""
+def _defect_messages(case: Case, words: Words) -> list[str]:
+    """Return messages on known scheduler bugs that may affect the next run from `case.after`."""
     after = case.after - SECOND
     if not any(build_case(case.reading, case.zone, after, 1).doubtful_runs()):
         return []
@@ -204,7 +212,7 @@ def _defects(case: Case, words: Words) -> list[str]:
 
 
 def moment_text(moment: datetime, zone: ZoneInfo, words: Words) -> str:
-    """On the zone's clock, with the offset if the clock shows that time twice."""
+    """Format a moment in `zone`, with its UTC offset if a clock change repeats that time."""
     reading = moment.astimezone(zone) if moment.tzinfo else moment
     if moment.tzinfo and change_around(zone, reading):
         return f"{words.moment(reading)} {words.offset(reading.utcoffset())}"
@@ -223,7 +231,10 @@ def _answer(fires: bool, is_certain: bool, moment: datetime, zone: ZoneInfo, wor
 def _reasons(
     runs: JobRuns, given: datetime, instant: datetime, due: datetime | None, words: Words
 ) -> list[Reason]:
-    """Say which fields or clock change decide the answer, for the line that comes nearest."""
+    """Return the reasons for a `why` answer: the fields that rule a moment out, or a clock change.
+
+    If the schedule has several lines, the one that comes closest to matching is used.
+    """
     timing, zone, fires = runs.timing, runs.zone, bool(due)
     if due and due != instant:
         return []
@@ -274,7 +285,7 @@ def _field_message(name: FieldName, calendar: Calendar, reading: datetime, words
 
 
 def _field(name: FieldName, calendar: Calendar) -> ParsedField:
-    """Rebuilds a field from the calendar: an alias, `at(...)` or a short line has no text."""
+    """Rebuild a field from a calendar's values, since an alias or `at(...)` has no field text."""
     days = calendar.days
     if name == "day-of-month":
         return ParsedField(name, "", (), members(days.dates), days.dates, days.date_forms)

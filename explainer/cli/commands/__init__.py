@@ -1,1 +1,1 @@
-"""One module a command, each with a click command named `command`."""
+"""The subcommands. Each module defines one click command, named `command`."""

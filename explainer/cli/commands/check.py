@@ -71,7 +71,7 @@ def command(
         raise click.UsageError("Name a file or a folder; . is the current one.")
     try:
         checker = Checker(CheckOptions(**options))
-        earlier = None if since is None else _as_it_was(paths, since, CheckOptions(**options))
+        earlier = None if since is None else _check_revision(paths, since, CheckOptions(**options))
     except ScheduleError as error:
         raise click.UsageError(str(error)) from None
     _run(checker, _steps(checker, paths))
@@ -83,7 +83,9 @@ def command(
     if as_json or style == "json":
         print_json(asdict(checker.report()) | ({} if changes is None else {"changes": changes}))
     elif style == "text":
-        click.echo("\n\n".join(filter(None, _texts(checker, findings, changes, quiet, timeline))))
+        click.echo(
+            "\n\n".join(filter(None, _report_sections(checker, findings, changes, quiet, timeline)))
+        )
     elif style in documents.FORMATS:
         listed = [f for f in findings if not quiet or f.status == "error" or f.concerns]
         click.echo(documents.FORMATS[style].write(listed, checker.words).encode(), nl=False)
@@ -105,7 +107,7 @@ def _steps(checker: Checker, paths: tuple[str, ...]) -> Iterator[None]:
     yield from check_paths(checker, [path for path in paths if path != "-"])
 
 
-def _as_it_was(paths: tuple[str, ...], since: str, options: CheckOptions) -> Checker:
+def _check_revision(paths: tuple[str, ...], since: str, options: CheckOptions) -> Checker:
     earlier = Checker(options)
     from explainer.usecases.check_changes import check_at
 
@@ -114,7 +116,7 @@ def _as_it_was(paths: tuple[str, ...], since: str, options: CheckOptions) -> Che
 
 
 def _run(checker: Checker, steps: Iterator[None]) -> None:
-    """Shows a counter on the terminal, once the work has taken long enough to wonder."""
+    """Run a check's steps, showing a progress counter on the terminal after half a second."""
     due = monotonic() + 0.5 if sys.stderr and sys.stderr.isatty() else float("inf")
     line = ""
     try:
@@ -128,14 +130,14 @@ def _run(checker: Checker, steps: Iterator[None]) -> None:
             click.echo(f"\r{' ' * (len(line) + 2)}\r", nl=False, err=True)
 
 
-def _texts(
+def _report_sections(
     checker: Checker,
     findings: list[Finding],
     changes: list[Change] | None,
     is_quiet: bool,
     has_timeline: bool,
 ) -> Iterator[str]:
-    """Yield the parts of the text. What needs action comes last, where a terminal leaves it."""
+    """Yield the sections of the text report. Problems come last, so that they stay on screen."""
     width = get_terminal_size().columns if sys.stdout.isatty() else None
     text = check_text.TextReport(checker.words, width)
     if not is_quiet:

@@ -19,7 +19,10 @@ Callback = Callable[..., None]
 
 
 def reading_options(command: Callback) -> Callback:
-    """Shared with `why`. Click lists the option that is added last first."""
+    """Add the options `--dialect`, `--timezone` and `--view-timezone` to a click command.
+
+    They are added in reverse, because click lists the last one first.
+    """
     click.option("--view-timezone", help="Your own zone, to show the runs in.")(command)
     zone_help = "The scheduler's zone.  [default: the paste's, else UTC]"
     click.option("--timezone", help=zone_help)(command)
@@ -28,7 +31,7 @@ def reading_options(command: Callback) -> Callback:
 
 
 def wording_options(command: Callback) -> Callback:
-    """Shared with `why` and `compare`."""
+    """Add the options `--seed`, `--locale`, `--clock` and `--json` to a click command."""
     click.option("--json", "as_json", is_flag=True, help="Print the API's JSON.")(command)
     click.option("--clock", help="12 or 24.  [default: the language's habit]")(command)
     click.option("--locale", help="A language tag, such as nl or pt-BR.  [default: en]")(command)
