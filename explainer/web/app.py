@@ -34,5 +34,8 @@ def create_app(prefix: str = "", behind_proxy: bool = False) -> Flask:
 
 
 def _show_error(error: HTTPException) -> Response:
-    """Choose JSON or a page by the path, since a 404 or a 405 belongs to no blueprint."""
+    """Render an HTTP error as JSON for an API path, and as a page for any other.
+
+    This goes by the path because a 404 or a 405 belongs to no blueprint.
+    """
     return api.error_as_json(error) if api.is_for_api(request.path) else views.error_page(error)

@@ -14,12 +14,15 @@ _CACHE_BUSTER = "_"
 
 
 def read_arguments(endpoint: Endpoint, request: Request) -> dict[str, Any]:
-    """Raises ScheduleError, in words. A blank argument counts as not given, as a form's does."""
+    """Read and validate an endpoint's arguments from the request's query and body.
+
+    A blank argument counts as not given. A bad one raises a translated `ScheduleError`.
+    """
     if not endpoint.arguments:
         return {}
     given = _given(request, endpoint.required[0])
     given.pop(_CACHE_BUSTER, None)
-    # What the page's one box holds may go to any endpoint under the box's name.
+    # Accept `expression`, the name of the page's text box, as another name for `text`.
     if "text" in endpoint.arguments and "expression" in given:
         given.setdefault("text", given.pop("expression"))
     try:

@@ -1,4 +1,4 @@
-"""What the API offers. Routes, the reading of arguments and the OpenAPI document follow from it.
+"""The API's endpoints and arguments. Routes, validation and the OpenAPI document come from these.
 
 An endpoint takes those parameters of its function that `ARGUMENTS` lists.
 """
@@ -24,7 +24,7 @@ class Argument(Struct, frozen=True):
     example: object
     type: object = str
     limits: Mapping[str, int] = {}  # in the words of JSON Schema
-    nicknames: tuple[str, ...] = ()  # refused, with this argument as the suggestion
+    nicknames: tuple[str, ...] = ()  # likely wrong names, for which this one is suggested
 
 
 ARGUMENTS = {
@@ -83,7 +83,7 @@ class Endpoint(Struct, frozen=True, dict=True):
     summary: str
     function: Callable[..., object]
     methods: tuple[str, ...] = ("GET",)
-    own_arguments: Mapping[str, Argument] = {}  # those that mean something else here
+    own_arguments: Mapping[str, Argument] = {}  # overrides of `ARGUMENTS` for this endpoint
 
     @property
     def name(self) -> str:

@@ -35,7 +35,9 @@ def preferred_locale(request: Request) -> str:
 
 
 def request_error(error: ScheduleError, request: Request, locale: object) -> ScheduleError:
-    """Word an error about the request itself, whose `locale` may be at fault too."""
+    """Translate an error in an API request into `locale` or, if that is invalid, by
+    Accept-Language.
+    """
     words = words_for(preferred_locale(request))
     if locale and isinstance(locale, str):
         with suppress(ScheduleError):

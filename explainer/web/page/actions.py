@@ -1,4 +1,4 @@
-"""What the form's buttons and the builder do to the state, before it is explained."""
+"""Applies the page's buttons and the field builder's edits to the form's state."""
 
 from collections.abc import Mapping
 
@@ -49,7 +49,7 @@ class Step(Struct, frozen=True):
 
 
 def restored(form: Mapping[str, str]) -> dict[str, str] | None:
-    """The fields that Undo or the browser's history puts back."""
+    """Return the form fields that Undo or the browser's Back button asks to restore, or None."""
     try:
         return msgspec.json.decode(form["restore"], type=dict[str, str])
     except (KeyError, msgspec.DecodeError):
@@ -57,12 +57,16 @@ def restored(form: Mapping[str, str]) -> dict[str, str] | None:
 
 
 def step_as_given(state: State) -> Step:
-    """A state that comes from a link or from history is taken as it is."""
+    """Wrap a state from a link or from history in a `Step`, without applying any action to it."""
     return Step(state, named_for_sure(state, named_by(state.expression)))
 
 
 def step_from(typed: State, form: Mapping[str, str], posted: Posted | None, words: Words) -> Step:
-    """The paste comes first, then a button, and the builder only if no button rewrote the box."""
+    """Apply the user's action to the posted state, and return the result.
+
+    A new paste is applied first, then any button, and then the builder's edits, unless a button
+    replaced the text.
+    """
     named = step_as_given(typed).named
     before = after_pasting(typed, named, form)
     state = _after_buttons(before, form)
@@ -89,7 +93,7 @@ def _after_buttons(state: State, form: Mapping[str, str]) -> State:
     if "example" in form:
         return replace(without_carried(state), expression=form["example"], dialect="")
     if has_new_text(state, form):
-        # A button was for the text that was shown before.
+        # The text has changed, so ignore any button: it was for the earlier text.
         return state if form.get("change") == "keys" else _after_pasting_back(state, form)
     if "fix" in form:
         dialect, _, expression = form["fix"].replace("\r", "").partition(" ")
@@ -97,7 +101,7 @@ def _after_buttons(state: State, form: Mapping[str, str]) -> State:
     if "correct" in form:
         return replace(state, expression=corrected(state.expression, form["correct"]))
     if "convert" in form:
-        return _with_conversion(state, *_conversion_in(form["convert"]))
+        return _with_conversion(state, *_split_conversion(form["convert"]))
     return state
 
 
@@ -109,7 +113,7 @@ def _with_conversion(state: State, dialect: str, zone: str, lines: str) -> State
     return _read_as(converted, dialect)
 
 
-def _conversion_in(value: str) -> tuple[str, str, str]:
+def _split_conversion(value: str) -> tuple[str, str, str]:
     """Split a `convert` button's value into its dialect, its zone and its lines."""
     dialect, _, rest = value.replace("\r", "").partition(" ")
     zone, _, lines = rest.partition(" ")
@@ -117,8 +121,8 @@ def _conversion_in(value: str) -> tuple[str, str, str]:
 
 
 def _after_pasting_back(state: State, form: Mapping[str, str]) -> State:
-    """Read a line of the last conversion in the dialect and the zone that it was written for."""
-    dialect, zone, lines = _conversion_in(form.get("shown-conversion", ""))
+    """If the user pasted lines from the last conversion, set the dialect and zone they are for."""
+    dialect, zone, lines = _split_conversion(form.get("shown-conversion", ""))
     if dialect not in DIALECTS:
         return state
     named, pasted = named_by(state.expression), reading_of(replace(state, dialect=dialect))
@@ -133,7 +137,7 @@ def _after_pasting_back(state: State, form: Mapping[str, str]) -> State:
 def _after_building(
     state: State, posted: Posted, is_same_text: bool, words: Words
 ) -> tuple[State, dict[str, str]]:
-    """Rewrite the touched fields. Also return, for each field that could not be, the reason."""
+    """Apply the builder's edits to the expression, and return the new state and errors by field."""
     refusals = {
         name: words.say(
             "builder", "Use a whole number from {low} to {high}.", low=limits[0], high=limits[-1]
@@ -169,14 +173,14 @@ def _after_building(
 
 
 def _with_expression(state: State, expression: str, dialect: str) -> State:
-    """Put another expression in the box, and keep its dialect and its zone in force."""
+    """Replace the expression in the text box, keeping the given dialect and the current zone."""
     text = with_expression(state, expression, dialect)
     before = named_by(state.expression)
     return _read_as(carried_over(replace(state, expression=text), before, named_by(text)), dialect)
 
 
 def _read_as(state: State, dialect: str) -> State:
-    """Carry the dialect, unless the text is read in it anyway."""
+    """Set the dialect for the current text only, unless that dialect would be detected anyway."""
     reading = reading_of(state)
     is_read_so = reading and reading.parsed.dialect.name == dialect
     return state if is_read_so or not dialect else carrying(state, "dialect", dialect)

@@ -1,4 +1,4 @@
-"""What the page about the API shows: each operation with an example, and each result."""
+"""The data for the API reference page: each operation with an example, and each result type."""
 
 import json
 import shlex

@@ -11,25 +11,28 @@ from explainer.inputs import zone_from
 from explainer.inputs.zones import countries_by_zone
 
 
-def _city_of(zone: str, words: Words) -> str:
+def _city_name(zone: str, words: Words) -> str:
     city: str | None = words.locale.time_zones.get(zone, {}).get("city")
     return city or zone.rpartition("/")[2].replace("_", " ")
 
 
-def _country_of(zone: str, words: Words) -> str:
+def _country_name(zone: str, words: Words) -> str:
     return str(words.locale.territories.get(countries_by_zone()[zone], ""))
 
 
 @lru_cache(maxsize=64)
 def _zones_by_place(words: Words) -> dict[str, str]:
-    """Cities, and countries of one zone, in the page's language. The engine knows the English."""
+    """Map translated names of cities, and of countries with one zone, to their time zones."""
     alone = (zones[0] for zones in pytz.country_timezones.values() if len(zones) == 1)
-    countries = {_country_of(zone, words).casefold(): zone for zone in alone}
-    return countries | {_city_of(zone, words).casefold(): zone for zone in countries_by_zone()}
+    countries = {_country_name(zone, words).casefold(): zone for zone in alone}
+    return countries | {_city_name(zone, words).casefold(): zone for zone in countries_by_zone()}
 
 
 def zone_for(typed: str, words: Words) -> str:
-    """`new york` is `America/New_York`. Text that names no zone is left as it is."""
+    """Return the zone for a typed place: `America/New_York` for `new york`.
+
+    Other text is unchanged.
+    """
     try:
         return typed and zone_from(typed).key
     except ScheduleError:
@@ -37,9 +40,12 @@ def zone_for(typed: str, words: Words) -> str:
 
 
 def places_by_zone(words: Words) -> dict[str, list[str]]:
-    """Browsers suggest in this order, so the zones of large cities lead: India before Indiana."""
+    """Return each zone's city and country names, for the zone field's suggestions.
+
+    Browsers suggest in this order, so the zones of large cities lead: India before Indiana.
+    """
     zones = dict.fromkeys(["UTC", *OTHER_CITIES.values(), *countries_by_zone()])
-    places = {zone: [_city_of(zone, words), _country_of(zone, words)] for zone in zones}
+    places = {zone: [_city_name(zone, words), _country_name(zone, words)] for zone in zones}
     for city, zone in OTHER_CITIES.items():
         places[zone].append(city)
     return places

@@ -1,4 +1,4 @@
-"""Distances in time, numbers and the week, as a language writes them."""
+"""Formats relative times and numbers for a locale, and gives its order of weekdays."""
 
 from functools import lru_cache
 
@@ -22,7 +22,10 @@ _AVERAGE = {"year": 365.2425 * DAY, "month": 30.436875 * DAY}
 
 
 def distance(seconds: float, words: Words) -> str:
-    """`in 3 hours`. It rounds, so a unit counts only from two up: 35 hours is not `in 1 day`."""
+    """Format an offset from now as relative time, such as `in 3 hours` or `2 days ago`.
+
+    It rounds, so a unit is used only from two up: 35 hours is not `in 1 day`.
+    """
     size = max(round(abs(seconds)), 1)
     for unit, length in _UNITS:
         if size >= 2 * length or (size == length and unit not in _AVERAGE):

@@ -1,4 +1,7 @@
-"""The addresses that hold the state. None holds the paste, which may have a password in it."""
+"""Builds the page's share, calendar and API links.
+
+They hold the expression but never the whole pasted text, which may have a password in it.
+"""
 
 import shlex
 from datetime import datetime, timedelta
@@ -77,7 +80,10 @@ def links_for(request: Request, outcome: PageOutcome, state: State, habits: Habi
 
 
 def _listed_runs(answer: Answer, state: State) -> str | None:
-    """Return the query by which the bare expression gives just the runs that are listed."""
+    """Return the query arguments that make the bare expression give exactly the listed runs.
+
+    They are for the calendar file's link. Return None if no arguments can do that.
+    """
     case, runs = answer.case, answer.case.job_runs
     if not case.runs or runs.days_later:
         return None
@@ -107,7 +113,7 @@ def _moment(instant: datetime) -> str:
 
 
 def _needs_dialect(answer: Answer, state: State) -> bool:
-    """Without its surroundings, the expression may be taken for another scheduler's."""
+    """Return whether a link must name the dialect: it was chosen, or would not be detected."""
     parsed = answer.case.reading.parsed
     if state.dialect or parsed.expression == state.expression:
         return bool(state.dialect)

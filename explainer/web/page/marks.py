@@ -1,4 +1,4 @@
-"""Places in the pasted text: where each field stands, and where the mistake is."""
+"""Locates each field and each error in the pasted text, for highlighting."""
 
 import re
 from typing import NamedTuple
@@ -43,7 +43,10 @@ def field_tags(outcome: PageOutcome, text: str, words: Words) -> list[FieldTag]:
 
 
 def _tags(fields: list[FieldLine], labels: dict[str, Labels], text: str, at: int) -> list[FieldTag]:
-    """`at` is where the first field starts in `text`, or -1 if the fields do not stand in it."""
+    """Return a tag for each field, with its position in `text`.
+
+    `at` is where the first field starts, or -1 if the fields do not appear in the text.
+    """
     tags = []
     for field in fields:
         span, word = "", field.text
@@ -56,13 +59,13 @@ def _tags(fields: list[FieldLine], labels: dict[str, Labels], text: str, at: int
 
 
 def _utf16(text: str, at: int) -> int:
-    """JavaScript counts an emoji as two characters."""
+    """Convert an offset in `text` to UTF-16 units, in which JavaScript counts an emoji as two."""
     head = "" if text.isascii() else text[:at]
     return at + len(head.encode("utf-16-le", "replace")) // 2 - len(head)
 
 
 def around_mistake(error: ScheduleError, text: str) -> tuple[str, str, str] | None:
-    """The text at fault, with what stands before and after it on its line."""
+    """Return an error's line in three short parts: before the bad text, that text, and after."""
     if not error.span or not (mark := text[slice(*error.span)]):
         return None
     before = text[: error.span[0]].rpartition("\n")[2]
@@ -79,7 +82,7 @@ def _cut(text: str, length: int) -> str:
 
 
 def corrections(error: ScheduleError, text: str) -> dict[str, str]:
-    """Return each name that the error suggests for the text, with its `correct` button's value."""
+    """Return an error's suggested names, each with the value for a button that applies it."""
     wrong = error.values.get("value")
     if error.fix or not (error.span and isinstance(wrong, str)):
         return {}

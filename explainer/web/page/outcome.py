@@ -1,4 +1,4 @@
-"""What the text in the box turns out to be: a schedule, several, words, or a mistake."""
+"""Interprets the page's text box, as one schedule, several, an English phrase or an error."""
 
 import re
 from contextlib import suppress
@@ -27,7 +27,10 @@ _BARE = re.compile(r"[\d*?,/ -]*")  # names nothing, so it need not be searched
 
 
 class PageOutcome(Struct, frozen=True, kw_only=True):
-    """All empty for an empty box. A composition comes with the answer or report for its lines."""
+    """The result of interpreting the page's text box. Every field is empty if the box is.
+
+    For an English phrase, `composition` is set along with the answer or report for its expressions.
+    """
 
     question: Question | None = None  # what was answered; for words, their expression
     answer: Answer | None = None
@@ -35,11 +38,12 @@ class PageOutcome(Struct, frozen=True, kw_only=True):
     jobs: list[CheckedJob] = []  # one for each schedule of the report
     composition: Composition | None = None
     error: ScheduleError | None = None
-    # The answer was found without these, so its sentence holds but its runs do not.
+    # Errors in options, by name. The answer ignored those options, so its description is right but
+    # its runs are not.
     bad_options: dict[str, ScheduleError] = {}
 
     def zone_given(self, state: State) -> str | None:
-        """The scheduler's zone, unless it is only assumed."""
+        """Return the scheduler's zone if the user or the text gave it, or None if it is assumed."""
         if not self.answer:
             return None
         composed = self.composition and self.composition.timezone
@@ -52,7 +56,9 @@ class PageOutcome(Struct, frozen=True, kw_only=True):
 
     @property
     def to_copy(self) -> str:
-        """The bare expression, but never the wider line of a workaround without its test."""
+        """The text for the Copy button: the bare expression, or the snippet if it needs a date
+        test.
+        """
         if self.composition and self.parsed and self.parsed.untested:
             return self.composition.expressions[0]
         return self.parsed.as_pasted if self.parsed else ""
@@ -61,7 +67,7 @@ class PageOutcome(Struct, frozen=True, kw_only=True):
 def outcome_of(state: State, words: Words) -> PageOutcome:
     question, errors = question_of(state)
     try:
-        outcome = _look_into(question) if state.expression.strip() else PageOutcome()
+        outcome = _explain_or_check(question) if state.expression.strip() else PageOutcome()
     except ScheduleError as error:
         is_about_option = error.field in OPTIONS and not error.span
         is_phrase = not is_about_option and looks_like_words(state.expression)
@@ -70,7 +76,7 @@ def outcome_of(state: State, words: Words) -> PageOutcome:
     return replace(outcome, bad_options=worded) if worded else outcome
 
 
-def _look_into(question: Question) -> PageOutcome:
+def _explain_or_check(question: Question) -> PageOutcome:
     text = question.expression
     if holds_several(text, DIALECTS.get(question.dialect or "")):
         return _checked(question)
@@ -102,14 +108,16 @@ def _from_words(question: Question) -> PageOutcome:
         lines = "\n".join(composition.expressions)
         zone = question.timezone or composition.timezone
         composed = replace(question, expression=lines, dialect=composition.dialect, timezone=zone)
-        outcome = _look_into(composed)
+        outcome = _explain_or_check(composed)
     except ScheduleError as error:
         return PageOutcome(error=error)
     return replace(outcome, composition=composition)
 
 
 def _composed(question: Question) -> Composition:
-    """Compose the words. Where only a date test can do it, the test's snippet is the answer."""
+    """Turn the question's English phrase into expressions, or into a date test's snippet if need
+    be.
+    """
     try:
         return compose(question.expression, question.dialect, question.locale, question.clock)
     except ScheduleError as error:
@@ -120,7 +128,7 @@ def _composed(question: Question) -> Composition:
 
 
 def named_by(text: str) -> Surroundings:
-    """The scheduler and the zone that the text itself names."""
+    """Return the scheduler and the time zone that pasted text names, if any."""
     if _BARE.fullmatch(text):
         return Surroundings()
     named = surroundings_of(text)
@@ -131,7 +139,7 @@ def named_by(text: str) -> Surroundings:
 
 
 def reading_of(state: State) -> Reading | None:
-    """The schedule alone, without looking for its runs."""
+    """Parse the text box without finding any runs. Return None if it is invalid."""
     try:
         return read_paste(state.expression, DIALECTS.get(state.dialect), state.seed or None)
     except ScheduleError:
@@ -139,9 +147,11 @@ def reading_of(state: State) -> Reading | None:
 
 
 def as_written_alone(parsed: Parsed) -> Parsed | None:
-    """The schedule as its bare expression gives it, which is all that a link or the builder holds.
+    """Return the schedule that the bare expression gives, without its surrounding code or date
+    test.
 
-    None where pasted code said more than the expression can, such as a year.
+    That is all that a link or the builder can hold. Return None if the pasted code said more than
+    the expression can, such as a year.
     """
     parsed = parsed.untested or parsed
     listed = DIALECTS[parsed.dialect.name]
@@ -152,7 +162,9 @@ def as_written_alone(parsed: Parsed) -> Parsed | None:
 
 
 def good_fields_of(state: State, dialect: Dialect) -> Parsed | None:
-    """A refused line with a star in each bad field, so that the builder keeps the good ones."""
+    """Parse an invalid line with `*` in place of each bad field, so the builder keeps the good
+    ones.
+    """
     text = state.expression
     for _ in dialect.fields:
         try:

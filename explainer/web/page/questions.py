@@ -1,6 +1,7 @@
-"""What may be asked of a schedule: why (not) at a moment, is another the same, how to convert it.
+"""Answers the page's follow-up questions about a schedule: why, compare and convert.
 
-Each is None while it is not asked. A refusal is given back, to be drawn in the answer's place.
+Each answer is None if the question was not asked. An error is returned and not raised, so that it
+can be shown in the answer's place.
 """
 
 from collections.abc import Mapping
@@ -36,7 +37,10 @@ def why_asked(outcome: PageOutcome, state: State) -> Verdict | ScheduleError | N
 def comparison_asked(
     outcome: PageOutcome, state: State, named: Surroundings
 ) -> Comparison | ScheduleError | None:
-    """Compare with the other schedule. `named` is that text's own dialect and zone, which win."""
+    """Compare the page's schedule with the one in its second box, or return None if that is empty.
+
+    `named` is the dialect and zone that the second text names, which override the chosen ones.
+    """
     asked, answer = outcome.question, outcome.answer
     if not (state.other.strip() and asked and answer):
         return None
@@ -65,7 +69,10 @@ def comparison_asked(
 def buttons_for_other(
     compared: Comparison | ScheduleError | None, state: State
 ) -> list[tuple[str, str, str]]:
-    """Return the label, the field and its new value for each way to mend the other schedule."""
+    """Return a button for each suggested fix of the second schedule in a failed comparison.
+
+    Each is a label, the form field to set, and its new value.
+    """
     if not isinstance(compared, ScheduleError) or compared.argument != "second":
         return []
     error, text = compared, state.other
@@ -130,7 +137,10 @@ def conversion_asked(state: State, outcome: PageOutcome) -> Converted | None:
 def shown_conversion(
     converted: Converted | None, outcome: PageOutcome, form: Mapping[str, str]
 ) -> str:
-    """Return the conversion that the user may paste back. It outlasts emptying the box."""
+    """Return the value of the hidden field that remembers the last conversion shown.
+
+    It lets the page recognize a converted line that is pasted back, even after the box was emptied.
+    """
     if not outcome.answer:
         return form.get("shown-conversion", "")
     return converted.form_value if converted else ""
@@ -139,7 +149,7 @@ def shown_conversion(
 def conversion_offered(
     state: State, named: Surroundings, form: Mapping[str, str], words: Words
 ) -> Converted | None:
-    """The text was written for one dialect and another is now chosen: it may want converting."""
+    """Return a conversion to offer if the user picks another dialect for the same text."""
     origin, to = form.get("origin-dialect", ""), DIALECTS.get(state.dialect)
     is_answered = not form.keys().isdisjoint(("set-dialect", "convert", "fix"))
     if not to or origin not in DIALECTS or origin == to.name or is_answered:

@@ -1,4 +1,4 @@
-"""Examples to start from, and each dialect's syntax, in the engine's own sentences."""
+"""The page's example expressions and its syntax reference for each dialect."""
 
 from functools import lru_cache
 

@@ -90,8 +90,10 @@ def manual_as_html(name: str) -> Markup:
 
 
 @lru_cache(maxsize=64)
-def _own(words: Words) -> Markup:
-    """The attributes of a description, where the messages around it have fallen back to English."""
+def _description_attributes(words: Words) -> Markup:
+    """Return the `lang` and `dir` attributes for a description, if the page around it is in
+    English.
+    """
     marks = Markup(' lang="{}" dir="{}"').format(words.own.tag, words.own.direction)
     return Markup() if words.own is words else marks
 
@@ -99,12 +101,14 @@ def _own(words: Words) -> Markup:
 def _rendered(template: str, words: Words, values: Values, root: str = "") -> str:
     page = _environment().get_template(template)
     static = f"{root}/static/v-{static_version()}"
-    return page.render(values, words=words, own=_own(words), root=root, static=static)
+    return page.render(
+        values, words=words, own=_description_attributes(words), root=root, static=static
+    )
 
 
 @lru_cache(maxsize=256)
 def _fixed_part(template: str, words: Words, **values: object) -> Markup:
-    """A part that depends on the language and the scheduler alone, never on what was asked."""
+    """Render and cache a template that depends only on the language and the scheduler."""
     return Markup(_rendered(template, words, values))
 
 

@@ -1,4 +1,4 @@
-"""The table of runs, with skipped ones standing in their place."""
+"""Builds the page's table of runs, with a row for each run that a clock change skips."""
 
 from datetime import UTC, datetime, timedelta
 from typing import NamedTuple

@@ -1,4 +1,4 @@
-"""Everything that the templates draw, worked out from the state and its outcome."""
+"""Builds the values that the page's templates need, from the form's state and its outcome."""
 
 from typing import Any
 
@@ -95,7 +95,7 @@ def screen_of(
 
 
 def _as_json(state: State) -> str:
-    """The options, for the browser's history. It has the box's text already."""
+    """Encode the form's options as JSON for the browser's history, without the text box."""
     options = asdict(state)
     del options["expression"]
     return msgspec.json.encode(options).decode()
@@ -104,7 +104,9 @@ def _as_json(state: State) -> str:
 def _sources(
     state: State, outcome: PageOutcome, named: Surroundings, dialect: Dialect
 ) -> dict[str, object]:
-    """What the page says of the dialect and the zone, and whether a zone can be chosen at all."""
+    """Return template values on where the dialect and zone come from, and whether the zone is
+    fixed.
+    """
     zone, in_use = named.timezone, None
     is_utc_only = dialect.zone_place == "none" and not outcome.report
     # In a report each job's own setting wins, as a zone within an expression does.
@@ -135,7 +137,7 @@ def _by_description(readings: list[Parsed], words: Words) -> dict[str, list[Dial
 
 
 def _by_fix(warnings: list[Advice]) -> list[list[Advice]]:
-    """Warnings that one fix cures stand together, over one button."""
+    """Group the warnings that have the same fix, so that each group gets one button."""
     groups: dict[object, list[Advice]] = {}
     for warning in warnings:
         groups.setdefault(warning.fix or warning, []).append(warning)

@@ -1,7 +1,8 @@
-"""Where the dialect and the zone come from: the one place that applies docs/page.md's rule.
+"""Decides whether the user's choice or the pasted text sets the dialect and the time zone.
 
-`State.dialect` and `State.timezone` hold the user's choices, or what the page has carried over to a
-text that it wrote itself. What the paste names is read from the paste each time.
+docs/page.md gives the rule. `State.dialect` and `State.timezone` hold either the user's choice or a
+"carried" value: one that the page set itself when it rewrote the text, and that ends with the next
+paste. What the paste names is read from the paste each time.
 """
 
 from collections.abc import Mapping
@@ -33,20 +34,23 @@ def source_of(state: State, name: str, named: str | None) -> SettingSource:
 
 
 def named_for_sure(state: State, named: Surroundings) -> Surroundings:
-    """A command after the fields shows only that this is a crontab, so it cannot contradict the
-    choice of another cron that takes commands."""
+    """Drop the dialect that pasted text implies, if it is too weak to override the user's choice.
+
+    A command after the fields shows only that this is a crontab, so it does not contradict the
+    choice of another cron that takes commands.
+    """
     both = (DIALECTS.get(state.dialect), DIALECTS.get(named.dialect or ""))
     is_open = all(dialect and dialect.takes_command for dialect in both)
     return replace(named, dialect=None) if is_open else named
 
 
 def fingerprint(text: str) -> str:
-    """Lets the next request tell whether the box has changed, without posting it twice."""
+    """Return a checksum of the text box, by which the next request can tell if it has changed."""
     return str(crc32(text.encode(errors="replace")))
 
 
 def shown_fields(state: State, named: Surroundings, form: Mapping[str, str]) -> dict[str, str]:
-    """The hidden fields by which `after_pasting` tells what is new in the next request."""
+    """Return hidden fields that record what was drawn, for the next request to compare with."""
     fields = {"shown-text": fingerprint(state.expression)}
     for name in _SETTINGS:
         # Half-typed text names nothing for a moment, and is still the same paste afterwards.
@@ -61,9 +65,10 @@ def has_new_text(state: State, form: Mapping[str, str]) -> bool:
 
 
 def after_pasting(state: State, named: Surroundings, form: Mapping[str, str]) -> State:
-    """Drop what was carried for an earlier text, and each choice that the new text overrules.
+    """Reset the dialect and the zone where new text in the box makes them out of date.
 
-    The script says in `change` whether the text was pasted or only edited by keys.
+    A value that the page set for an earlier text is dropped, and so is an older choice that the new
+    text overrides. The form's `change` field says whether the text was pasted or typed.
     """
     change = form.get("change")
     is_new = change == "paste" or (not change and has_new_text(state, form))
@@ -86,7 +91,9 @@ def _is_carried(state: State, name: str) -> bool:
 
 
 def carrying(state: State, name: str, value: str, tag: str = "paste") -> State:
-    """Set the dialect or the zone for the text in the box alone. The next paste ends it."""
+    """Return the state with its dialect or zone set for the current text only, until the next
+    paste.
+    """
     if value == getattr(state, name):
         return state
     return replace(state, **{name: value, f"carried_{name}": value and f"{tag} {value}"})
@@ -98,15 +105,18 @@ def without_carried(state: State) -> State:
 
 
 def implies_zone(named: Surroundings, text: str) -> bool:
-    """Whether the text settles its zone without naming one: it has a placeholder for the zone, or
-    it is a workflow, which runs in UTC unless it says otherwise."""
+    """Return whether pasted text decides its time zone without naming one.
+
+    It does if it has a placeholder for the zone, or if it is the config of a scheduler that
+    defaults to UTC, such as a GitHub workflow.
+    """
     dialect = DIALECTS.get(named.dialect or "")
     has_surroundings = named.span is None or text[slice(*named.span)] != text.strip()
     return named.zone_is_unknown or bool(dialect and dialect.utc_by_default and has_surroundings)
 
 
 def carried_over(state: State, before: Surroundings, after: Surroundings) -> State:
-    """Keep in force what the text named before the page rewrote it, and no longer does."""
+    """Keep the dialect and zone that the text named before the page rewrote it, if it lost them."""
     for name in _SETTINGS:
         if not (getattr(state, name) or getattr(after, name)):
             state = carrying(state, name, getattr(before, name) or "")

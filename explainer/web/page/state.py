@@ -56,14 +56,14 @@ OPTIONS = State.__struct_fields__[1:]  # all but the box
 
 
 class Habits(Struct, frozen=True):
-    """The values of the remembered options, for a request that does not give them."""
+    """The defaults for the options that cookies remember: locale, clock and the viewer's zone."""
 
     of_browser: dict[str, str]
-    usual: dict[str, str]  # the same, but for what the user chose on earlier visits
+    usual: dict[str, str]  # the same, overridden by the user's choices on earlier visits
 
 
 def is_usable(name: str, value: str) -> bool:
-    """Whether a value is worth remembering."""
+    """Return whether a locale, clock or zone is valid, and so can be stored in a cookie."""
     try:
         if name == "view_timezone":
             return bool(value and zone_from(value))
@@ -73,7 +73,10 @@ def is_usable(name: str, value: str) -> bool:
 
 
 def read_request(request: Request, given: Mapping[str, str]) -> tuple[State, Habits, Words]:
-    """`given` is the request's form or its query."""
+    """Read the page's state, the user's defaults and a translator from a request.
+
+    `given` is the request's form or its query.
+    """
     cookies = request.cookies
     chosen = {name: cookies[name] for name in REMEMBERED if is_usable(name, cookies.get(name, ""))}
     own_zone = current_name(unquote(cookies.get(_BROWSER_ZONE, "")))
@@ -94,7 +97,7 @@ def read_request(request: Request, given: Mapping[str, str]) -> tuple[State, Hab
 
 
 def words_of(state: State, habits: Habits) -> Words:
-    """The page is in some language even when the one asked for is refused."""
+    """Return the translator for the page, falling back to the browser's language if need be."""
     for tag, clock in ((state.locale, state.clock or None), (state.locale, None)):
         with suppress(ScheduleError):
             return words_for(tag, clock)
@@ -102,7 +105,10 @@ def words_of(state: State, habits: Habits) -> Words:
 
 
 def question_of(state: State) -> tuple[Question, dict[str, ScheduleError]]:
-    """An option that cannot be read is left out, and its error comes back, not yet in words."""
+    """Build the arguments for `explain` from the form, and return them with errors by option.
+
+    An invalid option is left out of the arguments. Its error is not translated yet.
+    """
     errors = {}
 
     def read(name: str, reader: Callable[[str], T]) -> T | None:

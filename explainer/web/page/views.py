@@ -79,7 +79,10 @@ def index() -> Response:
 
 
 def _says_more_than_its_link(screen: Mapping[str, Any]) -> bool:
-    """Without JavaScript only a redirect puts the state in the URL, and it must lose nothing."""
+    """Return whether the page shows anything that a redirect to its share link would lose.
+
+    Without JavaScript, a redirect is the only way to put the state in the URL.
+    """
     state = screen["state"]
     is_bare = screen["explanation"].expression == state.expression.strip()
     is_unsettled = any(row.is_unsettled for row in screen["rows"])

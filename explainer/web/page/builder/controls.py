@@ -1,4 +1,4 @@
-"""One field's controls: what they can be set to, and the text that each setting stands for."""
+"""Converts between one field's text and the builder's controls for that field."""
 
 from collections.abc import Iterable, Sequence
 from datetime import UTC, datetime
@@ -28,7 +28,7 @@ _YEARS_ON_GRID = 12
 
 
 class Controls(Struct, frozen=True, kw_only=True):
-    """Weekdays count from Monday as 0, in every dialect."""
+    """The values of the builder's controls for one field. Weekdays count from Monday as 0."""
 
     mode: Mode = "every"
     first: int
@@ -75,7 +75,7 @@ class FieldBuilder:
         match controls.mode:
             case "range" | "step":
                 step = controls.step if controls.mode == "step" else 1
-                return self._listed(self._reached(controls.first, controls.last)[::step])
+                return self._listed(self._wrapping_range(controls.first, controls.last)[::step])
             case "values" if controls.values:
                 return self._listed(controls.values)
             case "last" | "before":
@@ -89,15 +89,18 @@ class FieldBuilder:
                 return controls.text if controls.mode == "text" else "*"
         return form_text(form, self.dialect)
 
-    def _reached(self, first: int, last: int) -> Sequence[int]:
-        """A range may go round, as from Friday to Monday; years cannot."""
+    def _wrapping_range(self, first: int, last: int) -> Sequence[int]:
+        """Return the values from `first` to `last`, wrapping around as in Friday to Monday.
+
+        Years cannot wrap, so their ends are swapped instead.
+        """
         if first <= last or self.name == "year":
             return range(min(first, last), max(first, last) + 1)
         return [*range(first, self.numbers.stop), *range(self.numbers.start, last + 1)]
 
     def _listed(self, numbers: Iterable[int]) -> str:
         values, spec = sorted(numbers), self.spec
-        # Weekday numbers are safe, and usual, only where all is as in a crontab.
+        # Write weekdays as numbers only if the dialect looks and counts just like a crontab.
         is_crontab = spec.weekday(0) == 6 and not spec.low and not self.dialect.field("second")
         if self.is_weekday and is_crontab and len(values) < 7:
             return list_text(stretches(sorted(map(spec.weekday_number, values))))
@@ -106,13 +109,18 @@ class FieldBuilder:
         return values_text(values, spec, self.dialect)
 
     def is_uneven(self, values: Sequence[int]) -> bool:
-        """Whether these are steps to the end of the field, which start over with another gap."""
+        """Return whether stepped values leave a different gap when the field starts over, as `*/7`
+        does.
+        """
         step, numbers = step_of(tuple(values)) or 1, self.numbers
         is_through = values[-1] + step > numbers[-1]
         return is_through and self.name not in ("year", "day-of-week") and len(numbers) % step != 0
 
     def read(self, field: ParsedField) -> Controls:
-        """The field in the mode that suits it. Every other mode starts from the same values."""
+        """Return the control settings that show a parsed field, in the mode that suits it best.
+
+        The other modes' controls are filled from the same values, ready for a change of mode.
+        """
         if field.text in ("*", "?"):
             return self.blank
         shown = self._read_forms(field) if field.forms else self._read_numbers(field)

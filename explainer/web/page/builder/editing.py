@@ -26,7 +26,7 @@ MESSAGES = {
 
 
 def is_buildable(parsed: Parsed) -> bool:
-    """Intervals, single moments and several lines have no one set of fields."""
+    """Return whether the builder can edit a schedule, which must be a single line of fields."""
     return bool(parsed.fields) and isinstance(parsed.timing, Calendar)
 
 
@@ -44,7 +44,10 @@ def hourly(dialect: Dialect) -> Parsed:
 
 
 def in_dialect(parsed: Parsed, dialect: Dialect, seed: str | None) -> Parsed:
-    """Write the schedule for another dialect: exactly, or else with the fields that it can take."""
+    """Convert a schedule to another dialect for the builder.
+
+    If it has no exact one-line equivalent, keep only the fields that the dialect accepts.
+    """
     if parsed.dialect is dialect:
         return parsed
     if exact := _as_one_line(parsed.timing, dialect, seed):
@@ -69,7 +72,10 @@ def _as_one_line(timing: Timing, dialect: Dialect, seed: str | None) -> Parsed |
 def edit(
     parsed: Parsed, touched: Mapping[str, str], seed: str | None
 ) -> tuple[Parsed, dict[str, ScheduleError]]:
-    """The schedule with these fields rewritten, and the error of each that it cannot take."""
+    """Replace fields of a schedule with the texts in `touched`, which is keyed by field name.
+
+    Return the new schedule, and an error for each field that could not be changed.
+    """
     refused = {}
     for name, text in touched.items():
         try:
@@ -94,10 +100,10 @@ def _with_field(parsed: Parsed, name: str, text: str, seed: str | None) -> Parse
         _place_question_mark(texts, name)
     if texts.get("year") == "*" and "year" in dialect.optional:
         del texts["year"]
-    edited = parse_as(_joined(texts, parsed), dialect, seed)
+    edited = parse_as(_join_fields(texts, parsed), dialect, seed)
     if _needs_both_days(parsed) and (days := _days_led_by_star(edited, seed)):
         texts |= days
-        edited = parse_as(_joined(texts, parsed), dialect, seed)
+        edited = parse_as(_join_fields(texts, parsed), dialect, seed)
     # Typed text could spill into another field, or turn the line into a comment.
     found: dict[str, str] = {field.name: field.text for field in edited.fields}
     is_kept = all(found.get(key, "*").lstrip("0") == texts[key].lstrip("0") for key in texts)
@@ -112,9 +118,11 @@ def _needs_both_days(parsed: Parsed) -> bool:
 
 
 def _days_led_by_star(edited: Parsed, seed: str | None) -> dict[str, str]:
-    """Respell the day fields so that both must still match, if the edit has made it either one.
+    """Return day fields rewritten with a leading star, if an edit lost the rule that both must
+    match.
 
-    In Unix cron, `*/3` with a weekday needs both, but the same dates as `1,4,7…` need either.
+    In Unix cron, `*/3` with a weekday needs both, but the same dates as `1,4,7…` need either. Raise
+    `ScheduleError` if the rule cannot be kept.
     """
     calendar = edited.timing
     if not (isinstance(calendar, Calendar) and calendar.days.either):
@@ -125,8 +133,8 @@ def _days_led_by_star(edited: Parsed, seed: str | None) -> dict[str, str]:
     return {f.name: f.text for f in line.fields if f.name in DAY_FIELDS and f.text[0] == "*"}
 
 
-def _joined(texts: Mapping[str, str], parsed: Parsed) -> str:
-    """With the zone that the expression had, in its last word or on a line before it."""
+def _join_fields(texts: Mapping[str, str], parsed: Parsed) -> str:
+    """Join field texts into an expression, keeping any time zone that `parsed` had in its text."""
     dialect = parsed.dialect
     line = dialect.style.line(texts) if dialect.style.line else line_text(texts, dialect)
     if dialect.zone_place == "last-word" and (zone := calendars_of(parsed.timing)[0].zone):
@@ -136,7 +144,7 @@ def _joined(texts: Mapping[str, str], parsed: Parsed) -> str:
 
 
 def _place_question_mark(texts: dict[str, str], touched: str) -> None:
-    """Exactly one day field must be `?`: the one that sets no limit."""
+    """Put `?` in exactly one day field of `texts`, after the field `touched` was edited."""
     other = DAY_FIELDS[touched == DAY_FIELDS[0]]
     if texts[touched] in ("*", "?"):
         texts[touched] = "*" if texts[other] == "?" else "?"

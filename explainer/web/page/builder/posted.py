@@ -1,7 +1,8 @@
-"""The builder as the browser has it.
+"""Reads the field builder's controls from the posted form.
 
 Each field's controls are posted with `NAME-was`: the mode and the text that they stood for when
-they were drawn. A field is touched when they now stand for other text, so the server keeps nothing.
+they were drawn. A field is "touched" when they now stand for other text, so the server needs no
+session.
 """
 
 import re
@@ -41,7 +42,10 @@ class Posted(Struct, frozen=True):
 
 
 def posted_builder(given: Mapping[str, str], form: MultiDict[str, str]) -> Posted | None:
-    """`given` has the first value of each name in `form`."""
+    """Read the builder's controls from a posted form, or return None if it has no builder.
+
+    `given` has the first value of each name in `form`.
+    """
     if not (dialect := DIALECTS.get(given.get("builder-dialect", ""))):
         return None
     fields: dict[str, PostedField] = {

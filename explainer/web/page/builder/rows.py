@@ -34,7 +34,7 @@ _MODE_LABELS = {
 
 
 class Choices:
-    """Options or checkboxes, written once in both states, so that showing them is one join."""
+    """The HTML for a list of options or checkboxes, pre-rendered both selected and unselected."""
 
     def __init__(self, items: Iterable[tuple[object, object]], checkboxes: str = "") -> None:
         markup, on = (_CHECKBOX, " checked") if checkboxes else (_OPTION, " selected")
@@ -53,10 +53,10 @@ class Choices:
 
 
 class Labels(Struct, frozen=True):
-    """What a field's row says in one language, whatever the schedule."""
+    """The translated labels and choices of one field's row in the builder."""
 
     title: str
-    own_title: str  # as it stands beside the field's line, which more languages have
+    own_title: str  # the title in the language of descriptions, which more languages have
     allowed: str
     modes: Choices
     grid: Choices
@@ -81,7 +81,7 @@ class BuilderRow(Struct, frozen=True):
 
     @property
     def is_unsettled(self) -> bool:
-        """Whether the controls hold a choice that the expression alone would not bring back."""
+        """Whether the row has an error or settings that redrawing it from text would lose."""
         fresh = self.builder.read(self.field)
         return bool(self.refusal) or replace(self.controls, text=fresh.text) != fresh
 
@@ -94,7 +94,7 @@ def rows_for(
     rows = []
     for builder in builders_for(parsed.dialect):
         name = builder.name
-        field = fields.get(name) or _left_out(builder)
+        field = fields.get(name) or _default_field(builder)
         sent, refusal = posted_fields.get(name), refusals.get(name)
         if sent and refusal:
             fresh = builder.read(field)
@@ -109,7 +109,10 @@ def rows_for(
 
 
 def _controls(builder: FieldBuilder, field: ParsedField, sent: PostedField | None) -> Controls:
-    """Each mode holds the values of the last edit, so a change of mode loses none of them."""
+    """Choose the controls to show for a field: the posted ones, or else ones read from its text.
+
+    Every mode is filled with the values of the last edit, so a change of mode loses nothing.
+    """
     fresh = builder.read(field)
     if not sent or sent.exceeded or sent.text not in (field.text, builder.write(fresh)):
         return fresh
@@ -120,13 +123,13 @@ def _controls(builder: FieldBuilder, field: ParsedField, sent: PostedField | Non
 
 
 def _with_shown(fresh: Controls, sent: Controls) -> Controls:
-    """Take from `sent` its mode and the controls that this mode shows."""
+    """Return `fresh` with the mode of `sent` and the controls that are visible in that mode."""
     shown = ("mode", *SHOWN.get(sent.mode, ()))
     return replace(fresh, **{name: getattr(sent, name) for name in shown})
 
 
-def _left_out(builder: FieldBuilder) -> ParsedField:
-    """What an omitted field stands for: 0 for a time, and a star for a date."""
+def _default_field(builder: FieldBuilder) -> ParsedField:
+    """Return the default for a field that the expression omits: 0 for a time, `*` for a date."""
     return builder.spec.literals["0" if builder.name in ("hour", "minute", "second") else "*"]
 
 

@@ -23,9 +23,10 @@ CANNOT_EDIT = message(
 def shown_in_builder(
     state: State, reading: Reading | None, posted: Posted | None, dialect: Dialect
 ) -> Parsed:
-    """Return the text's schedule, else the last one that the builder showed, else an hourly one.
+    """Return the schedule for the builder to show.
 
-    A text that `dialect` refuses may be for another scheduler, and is then carried over.
+    That is the one in the text box, or else the last one shown, or else an hourly one. Text that
+    `dialect` rejects may be valid for another scheduler, and is then converted.
     """
     seed = state.seed or None
     own = as_written_alone(reading.parsed) if reading else None
@@ -43,7 +44,10 @@ def shown_in_builder(
 
 
 def with_expression(state: State, expression: str, dialect: str) -> str:
-    """Return the paste with another expression in it or, if it cannot hold that, the expression."""
+    """Return the text box's content with its expression replaced by another.
+
+    If the text around it cannot hold the new expression, return that expression alone.
+    """
     text = rewrite(state.expression, expression, DIALECTS.get(state.dialect))
     is_foreign = named_by(state.expression).dialect not in (None, dialect)
     if is_foreign and not reading_of(replace(state, expression=text, dialect="")):

@@ -53,7 +53,10 @@ class DateTestRow(Struct, frozen=True):
 def date_test_row(
     dialect: Dialect, parsed: Parsed | None, zone: str | None, words: Words
 ) -> DateTestRow | None:
-    """Return the choice as it is drawn, or None for a scheduler that runs no shell command."""
+    """Return the builder's drop-down of days that need a shell date test, such as "last Friday".
+
+    Return None for a scheduler that runs no shell commands.
+    """
     if not dialect.tested_snippet:
         return None
     chosen = ""
@@ -65,18 +68,24 @@ def date_test_row(
 
 
 def is_replaceable(text: str, parsed: Parsed | None) -> bool:
-    """Whether the text holds only what a choice writes anew, and no command or file of its own."""
+    """Return whether choosing a date test may replace the text without losing any of the user's.
+
+    It may if the text is a bare expression, or a snippet that still has the placeholder command.
+    """
     if parsed and parsed.untested:
         return _PLACEHOLDER_COMMAND in text
     return text.split() == (parsed.expression.split() if parsed else [])
 
 
 def as_conversion(form: Mapping[str, str], posted: Posted | None) -> dict[str, str]:
-    """Turn a new choice into the press of a `convert` button, which puts its text in the box."""
+    """Turn a new choice of date test into the form field that a `convert` button would post.
+
+    That puts the test's snippet in the text box. The result is empty if nothing needs to change.
+    """
     choice, (was, _, zone) = form.get(_FIELD), form.get(f"{_FIELD}-was", "").partition(" ")
     if not posted or choice not in ("", *_OPTIONS):
         return {}
-    # Words have no command that would keep their test when a time is changed.
+    # An English phrase has no command to hold its test, so write one when a time is changed.
     is_retimed = posted.touched and posted.touched.keys().isdisjoint(DAY_FIELDS)
     if choice == was and not (was and is_retimed and looks_like_words(form.get("expression", ""))):
         return {}
@@ -90,7 +99,10 @@ def as_conversion(form: Mapping[str, str], posted: Posted | None) -> dict[str, s
 
 
 def _with_test(built: Parsed, days: Days, length: int, zone: ZoneInfo | None) -> str | None:
-    """Write the builder's times and months, on other days."""
+    """Write a snippet that runs at the builder's times and months, on `days`, using a date test.
+
+    `length` is the days in a cycle such as "every 2 weeks", or 0. Return None if no test can do it.
+    """
     if not isinstance(built.timing, Calendar):
         return None
     line, now = replace(built.timing, days=days), datetime.now(UTC)

@@ -1,1 +1,1 @@
-"""Drawings, as SVG paths made from bit masks, so that their cost does not grow with the runs."""
+"""The page's drawings. They are SVG paths made from bit masks, so many runs cost no more."""

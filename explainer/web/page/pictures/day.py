@@ -20,7 +20,7 @@ _WHOLE_HOUR = (1 << 60) - 1
 
 
 class Strip(Struct, frozen=True):
-    """One unit is a minute. Hours with the same minutes share a path."""
+    """The drawing of a day's run times, in units of minutes. Hours that look alike share a path."""
 
     patterns: list[tuple[str, list[int]]]  # a path, and the hours that it stands in
     labels: list[str]
@@ -69,9 +69,10 @@ def _minutes_by_hour(timing: Timing, case: Case) -> dict[int, int]:
 
 
 def _seconds_of_day(step: int, case: Case) -> Iterator[int]:
-    """An interval counts elapsed time, so after a clock change its runs are at other times.
+    """Yield the times of day, in seconds since midnight, of an interval schedule's runs.
 
-    These are the times of the listed runs, and of a whole day's runs if the list is shorter.
+    They cover the listed runs, and at least one day. An interval counts elapsed time, so its times
+    shift at a clock change.
     """
     first = int(case.runs[0].timestamp())
     end = first + max(len(case.runs) * step, DAY)
@@ -84,12 +85,12 @@ def _seconds_of_day(step: int, case: Case) -> Iterator[int]:
 
 
 def _runs_a_day(timing: Timing) -> int | None:
-    """The runs in a day, if every day with runs has as many, clock changes aside."""
+    """Return the number of runs on each day that has any, or None if it varies (DST aside)."""
     if isinstance(timing, Interval) and DAY % timing.seconds == 0:
         return DAY // timing.seconds
     return timing.runs_a_day if isinstance(timing, Calendar) else None
 
 
 def bars(minutes: int) -> str:
-    """A path with a bar for each stretch. It is stroked too, so a single minute still shows."""
+    """Return an SVG path with a bar for each range of consecutive bits in the mask `minutes`."""
     return "".join([f"M{first} 0v1H{last + 1}V0z" for first, last in bit_stretches(minutes)])

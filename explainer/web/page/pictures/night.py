@@ -1,4 +1,4 @@
-"""The hours around a clock change: the missing or doubled one, and where the runs fall."""
+"""Draws the hours around a clock change: the skipped or repeated one, and the runs near it."""
 
 from datetime import timedelta
 
@@ -15,7 +15,10 @@ _MINUTE = timedelta(minutes=1)
 
 
 class ClockPass(Struct, frozen=True):
-    """One pass of the clock. The drawing has three equal parts: before, during and after."""
+    """One lane in the drawing of a clock change. A repeated hour has two, one for each pass.
+
+    The drawing has three equal parts: before, during and after the changed time.
+    """
 
     start: int
     end: int
@@ -24,7 +27,7 @@ class ClockPass(Struct, frozen=True):
 
 
 class Night(Struct, frozen=True):
-    """One unit is a minute of the wall clock."""
+    """The drawing of the hours around one clock change, in units of minutes of local time."""
 
     part: int
     is_gap: bool
@@ -34,7 +37,7 @@ class Night(Struct, frozen=True):
 
 
 def announcements(answer: Answer) -> list[tuple[str, Night | None]]:
-    """What is said of each clock change, and its drawing if it gets one."""
+    """Return the message for each clock change that affects runs, with its drawing or None."""
     hits = {hit.change.at: hit for hit in reversed(answer.case.notable_hits[:_DRAWN])}
     return [
         (note.message, _night(hits.pop(note.utc), answer.words) if note.utc in hits else None)

@@ -17,7 +17,7 @@ _HOURS_A_DAY = 24
 
 
 class TimelineSpan(Struct, frozen=True):
-    """One unit is an hour of the viewer's clock, counted from the last midnight."""
+    """The drawing of several schedules' runs over some days, in units of one hour."""
 
     days: int
     labels: list[str]
@@ -42,7 +42,7 @@ def draw_timeline(report: Report, words: Words) -> dict[str, object]:
 
 
 def spans_of(report: Report, words: Words) -> list[TimelineSpan]:
-    """The day, which takes in all of tomorrow, and then the week."""
+    """Return two drawings of a report's timeline: today and tomorrow, and the whole week."""
     starts = [hour.start for hour in report.timeline.hours]
     if not report.timeline.rows or not starts:
         return []
@@ -56,7 +56,10 @@ def spans_of(report: Report, words: Words) -> list[TimelineSpan]:
 
 
 def _busiest_hours(timeline: Timeline) -> set[int]:
-    """Return each peak's hours, on the days on which it reaches more than half its height."""
+    """Return the indexes of the timeline's hours to highlight as busiest.
+
+    They are the peak hours, on the days that have more than half of that peak's most jobs.
+    """
     weeks = {peak.hour: peak.jobs for peak in timeline.peaks}
     return {
         at
@@ -66,7 +69,10 @@ def _busiest_hours(timeline: Timeline) -> set[int]:
 
 
 def _span(report: Report, columns: list[int], labels: list[str]) -> TimelineSpan:
-    """`columns` has each hour's place. A repeated hour's two passes share one."""
+    """Draw the first hours of a report's timeline, one for each of `columns`.
+
+    `columns` holds each hour's x position. An hour that DST repeats has the same one twice.
+    """
     timeline = report.timeline
     runs = [hour.runs for hour in timeline.hours[: len(columns)]]
     most, busiest = max(runs), _busiest_hours(timeline)

@@ -53,7 +53,7 @@ def months_ahead(case: Case, words: Words) -> list[Month]:
 
 
 def run_days(case: Case, span: list[YearMonth]) -> dict[YearMonth, int]:
-    """For each month, the mask of the dates with a run still to come."""
+    """Return, for each month in `span`, a bit mask of the dates that have a run still to come."""
     masks: dict[YearMonth, int] = defaultdict(int)
     if not case.runs or not span:
         return masks
@@ -84,7 +84,10 @@ def run_days(case: Case, span: list[YearMonth]) -> dict[YearMonth, int]:
 
 
 def _days_of_gaps(case: Case, last: YearMonth) -> Iterator[tuple[date, bool]]:
-    """A gap can take a day's only run away, or move it past midnight; the search knows."""
+    """Yield each day on which the clocks jump forward, and whether it really has a run.
+
+    The jump can skip a day's only run or move it past midnight, so the fields alone cannot tell.
+    """
     timing = case.reading.parsed.timing
     for gap in {hit.change for hit in case.hits if hit.change.is_gap}:
         if (gap.start.year, gap.start.month) <= last:
@@ -96,7 +99,9 @@ def _days_of_gaps(case: Case, last: YearMonth) -> Iterator[tuple[date, bool]]:
 
 @lru_cache(maxsize=512)
 def _frame(words: Words, year: int, month: int) -> tuple[str, int, str]:
-    """The month's name, the empty cells before its first day, and the id of its day numbers."""
+    """Return a month's name, the count of empty cells before its 1st, and the id of its number
+    grid.
+    """
     first_weekday, length = shape_of(year, month)
     blanks = week_of(words).index(first_weekday)
     name = words.capitalized(words.date(date(year, month, 1), "yMMM"))
@@ -112,7 +117,10 @@ def _path(mask: int, blanks: int, rtl: bool) -> str:
 
 @cache
 def _week_path(days: int, week: int, rtl: bool) -> str:
-    """Each stretch of days is one stroke, whose round ends make it a dot or a pill."""
+    """Return the SVG path that marks `days`, a bit mask, in one week's row of a month.
+
+    Each range of days is one stroke, whose round ends make it a dot or a pill.
+    """
     y = row_centre(week + 1)
     return "".join(
         f"M{column_centre(last if rtl else first, rtl)} {y}h{(last - first) * CELL}"
