@@ -1,5 +1,5 @@
 // Keeps the form in step with the server: when to ask, and what a reply may touch.
-// The rules and the hidden fields are in docs/architecture.md, under "The page".
+// The rules and the hidden fields are in docs/page-internals.md.
 // Other scripts hear `edited` at each input and `drawn` after each reply, and may wait for the class
 // `waiting` to go.
 "use strict";
