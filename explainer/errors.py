@@ -27,8 +27,7 @@ class ScheduleError(ValueError):
     """Raised for input that cannot be parsed or converted.
 
     `code` names the kind of error, `span` holds the offsets of the text at fault, and `fix` is a
-    whole corrected expression. `message` is empty until `describe.errors.put_in_words` has filled
-    it.
+    whole corrected expression. `message` is empty until `describe.errors.translate_error` sets it.
     """
 
     def __init__(

@@ -35,7 +35,7 @@ class TimelineJob(Struct, frozen=True):
     is_example: bool
 
 
-def timeline_of(jobs: list[TimelineJob], after: datetime, view: ZoneInfo) -> Timeline:
+def build_timeline(jobs: list[TimelineJob], after: datetime, view: ZoneInfo) -> Timeline:
     after = min(after, _END_OF_TIME).replace(microsecond=0)
     clock = after.astimezone(view)
     start = after - timedelta(minutes=clock.minute, seconds=after.second)

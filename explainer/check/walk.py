@@ -32,7 +32,7 @@ def read_bytes(path: str) -> bytes:
     return b"".join(parts)
 
 
-def repository_of(folder: str) -> str | None:
+def find_repository(folder: str) -> str | None:
     while not os.path.exists(f"{folder}/.git"):
         if folder == (folder := posixpath.dirname(folder)):
             return None
@@ -45,7 +45,7 @@ def list_files(folder: str) -> list[str]:
     A folder that cannot be opened is listed too, with a final slash, so that it is reported.
     A tracked file is listed even if it has been deleted.
     """
-    root = repository_of(folder)
+    root = find_repository(folder)
     paths = _ask_git(folder, f"--work-tree={root}") if root else []
     if not paths:
         # There is no repository, git distrusts its owner, or it ignores this whole folder. An

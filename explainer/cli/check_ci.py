@@ -8,7 +8,7 @@ from urllib.parse import quote
 from msgspec import Struct
 
 from explainer.check.report import Change, Finding, Skipped
-from explainer.cli.check_text import change_lines, notes_of
+from explainer.cli.check_text import change_lines, finding_notes
 from explainer.describe import Words
 from explainer.diagnose.manual import help_by_code
 
@@ -27,14 +27,14 @@ class Note(Struct, frozen=True):
     text: str
 
 
-def notes_on(
+def collect_notes(
     findings: list[Finding], skipped: list[Skipped], changes: list[Change], words: Words
 ) -> Iterator[Note]:
     for change in changes:
         text = "\n".join(change_lines(change, words))
         yield Note(change.latest, "note", f"schedule-{change.change}", text)
     for finding in findings:
-        for level, code, message, fix in notes_of(finding):
+        for level, code, message, fix in finding_notes(finding):
             text = f"{message}\n→ {fix}" if fix else message
             yield Note(finding, level.replace("unchecked", "note"), code, text)
     for each in skipped:

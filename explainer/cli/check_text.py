@@ -26,7 +26,7 @@ _INDENT = "    "
 _NARROWEST_NAME, _NARROWEST_SENTENCE = 16, 26
 
 
-def notes_of(finding: Finding) -> Iterator[tuple[str, str, str, str | None]]:
+def finding_notes(finding: Finding) -> Iterator[tuple[str, str, str, str | None]]:
     """Yield the level, code, message and fix of a finding's error and of each of its warnings."""
     if error := finding.error:
         yield finding.status, error.code, error.message, error.fix
@@ -163,7 +163,7 @@ class TextReport:
         """List the warnings and then the errors, as a compiler does: `file:line: error ...`."""
         alike = defaultdict(list)
         for finding in findings:
-            for note in notes_of(finding):
+            for note in finding_notes(finding):
                 alike[note].append(finding)
         lines = []
         for level, code, message, fix in sorted(alike, key=lambda note: note[0] == "error"):

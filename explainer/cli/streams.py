@@ -16,7 +16,7 @@ T = TypeVar("T")
 _LONGEST_CHARACTER = 4  # bytes
 
 
-def answered(ask: Callable[[], T], as_json: bool) -> T:
+def call_or_exit(ask: Callable[[], T], as_json: bool) -> T:
     """Call a use case and return its result, for the command to print as text.
 
     If it raises a `ScheduleError`, or if `as_json` is set, print the error or the JSON and exit.
@@ -52,7 +52,7 @@ def refuse(error: ScheduleError, as_json: bool) -> NoReturn:
     sys.exit(1)
 
 
-def pasted(argument: str) -> str:
+def read_argument(argument: str) -> str:
     """Return a command-line argument's text, or standard input if the argument is `-`.
 
     Input is read only to just past the length limit, which is enough to reject it.

@@ -6,7 +6,7 @@ from msgspec.structs import replace
 
 from explainer.describe import Words
 from explainer.describe.day_clauses import cycle_clause, day_clause, year_count_clause
-from explainer.describe.errors import put_in_words
+from explainer.describe.errors import translate_error
 from explainer.describe.phrasing import day_phrase
 from explainer.describe.sentence import describe_timing
 from explainer.describe.words import message
@@ -58,7 +58,7 @@ def translate_refusal(error: ScheduleError, words: Words) -> ScheduleError:
         error.values["duration"] = words.duration(seconds)
     if zone := error.values.get("zone"):
         error.values["zone"] = words.literal(zone)
-    put_in_words(error, words, MESSAGES)
+    translate_error(error, words, MESSAGES)
     if error.fix and len(calendars := error.values.get("calendars", ())) == 1:
         error.message = words.joined(error.message, _double_runs(calendars[0], words))
     return error

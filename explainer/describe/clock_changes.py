@@ -56,15 +56,15 @@ def hit_message(hit: Hit, words: Words) -> str:
         *(_JUMP if change.is_gap else _GO_BACK),
         date=words.date(hit.first),
         zone=words.literal(hit.zone.key),
-        old=words.time_of(change.at + change.before),
-        new=words.time_of(change.at + change.after),
+        old=words.clock_time(change.at + change.before),
+        new=words.clock_time(change.at + change.after),
     )
     if hit.keeps_rhythm:
         return words.joined(cause, words.say(*_SAME_RHYTHM))
     outcome = hit.rule.overlap if hit.effect == "once" else hit.effect
-    times = {"time": words.time_of(hit.first), "last": words.time_of(hit.last)}
+    times = {"time": words.clock_time(hit.first), "last": words.clock_time(hit.last)}
     if outcome == "moved":
-        times["new"] = words.time_of(hit.moved_to)
+        times["new"] = words.clock_time(hit.moved_to)
     one, several = _OUTCOMES[outcome]
     if outcome == "moved" and hit.rule.shifts_all:
         several, times["duration"] = _ALL_SHIFTED, words.duration(change.seconds)

@@ -143,7 +143,7 @@ _EXAMPLES = {
 }
 
 
-def put_in_words(
+def translate_error(
     error: ScheduleError, words: Words, messages: Mapping[str, tuple[str, str]] = MESSAGES
 ) -> ScheduleError:
     """Set `error.message` to the translated message for its code, and return the error.

@@ -107,7 +107,7 @@ class Words(Messages):
     def names(self) -> Names:
         return Names(self)
 
-    def time_of(self, moment: datetime) -> str:
+    def clock_time(self, moment: datetime) -> str:
         return self.time(moment.hour, moment.minute, moment.second or None)
 
     def _date_template(self, day: date, skeleton: str | None) -> str:
@@ -129,7 +129,7 @@ class Words(Messages):
         return template.format(day.day, day.year)
 
     def moment(self, moment: datetime) -> str:
-        day, clock = self.date(moment, "yMMMEd"), self.time_of(moment)
+        day, clock = self.date(moment, "yMMMEd"), self.clock_time(moment)
         return self.say("a moment", "{date}, {time}", date=day, time=clock)
 
     def offset(self, offset: timedelta | None) -> str:
@@ -137,7 +137,7 @@ class Words(Messages):
         hours, rest = divmod(abs(minutes), 60)
         return self.literal(f"UTC{'-' if minutes < 0 else '+'}{hours:02}:{rest:02}")
 
-    def offset_of(self, moment: datetime) -> str:
+    def offset_label(self, moment: datetime) -> str:
         """Format a datetime's offset, such as `UTC+02:00`. Return "" if its zone is UTC itself."""
         return "" if str(moment.tzinfo) == "UTC" else self.offset(moment.utcoffset())
 

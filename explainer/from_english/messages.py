@@ -1,7 +1,7 @@
 """Messages about an English phrase: why it was rejected, and what was assumed about it."""
 
 from explainer.describe import Words
-from explainer.describe.errors import put_in_words, shown
+from explainer.describe.errors import shown, translate_error
 from explainer.describe.words import message
 from explainer.engine.timing import HOUR, MINUTE
 from explainer.errors import ScheduleError
@@ -51,7 +51,7 @@ def translate_phrase_error(error: ScheduleError, text: str, words: Words) -> Non
     """Set the translated message of an error in the phrase `text`, quoting the bad words."""
     error.values |= {"value": text[slice(*error.span or (0, None))]}
     error.values |= {"example": shown(_EXAMPLE, words)}
-    put_in_words(error, words, _NOT_ENGLISH if "is_foreign" in error.values else MESSAGES)
+    translate_error(error, words, _NOT_ENGLISH if "is_foreign" in error.values else MESSAGES)
 
 
 def notes_on_assumptions(wish: ParsedPhrase, words: Words) -> list[str]:

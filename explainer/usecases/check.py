@@ -10,7 +10,7 @@ from functools import cache
 from msgspec import Struct
 
 from explainer.check.report import Fault, Finding, Report, Skipped
-from explainer.check.timeline import TimelineJob, timeline_of
+from explainer.check.timeline import TimelineJob, build_timeline
 from explainer.diagnose.job_runs import JobRuns
 from explainer.diagnose.warnings.job_facts import list_facts
 from explainer.dialects import DialectName
@@ -76,7 +76,7 @@ class Checker:
     def __init__(self, options: CheckOptions, wants_links: bool = False) -> None:
         self._wants_links = wants_links
         self._examiner = Examiner(options)
-        self.words, self.worded = self._examiner.words, self._examiner.worded
+        self.words, self.explain_error = self._examiner.words, self._examiner.explain_error
         self._entries: list[CheckedJob] = []
         self._accounted_for: set[tuple[str, str]] = set()
         self.skipped: list[Skipped] = []
@@ -101,15 +101,15 @@ class Checker:
             for index, entry in enumerate(self.entries)
             if entry.runs and not (entry.finding.disabled or entry.runs.is_window)
         ]
-        timeline = timeline_of(jobs, examiner.after, examiner.view or examiner.zone)
+        timeline = build_timeline(jobs, examiner.after, examiner.view or examiner.zone)
         return Report(self.findings, timeline, self.skipped)
 
     def check_text(self, text: str, filename: str | None = None) -> None:
         if len(text) > MAX_TEXT:
-            raise self.worded(ScheduleError("too-long", limit=MAX_TEXT))
+            raise self.explain_error(ScheduleError("too-long", limit=MAX_TEXT))
         # Finding schedules takes time, so do not start on text that plainly has too many.
         if len(re.findall(_PLAIN_JOB, text)) > MAX_SCHEDULES:
-            raise self.worded(ScheduleError("too-many-schedules", limit=MAX_SCHEDULES))
+            raise self.explain_error(ScheduleError("too-many-schedules", limit=MAX_SCHEDULES))
         if not filename:
             # A scheduler would get a file's typographic characters too; only a paste loses them.
             text = clean(text.replace("\r\n", "\n")).text
@@ -170,7 +170,7 @@ class Checker:
                 yield from self.report_unread(error, name, is_error)
             return
         if most and len(jobs) > most:
-            raise self.worded(ScheduleError("too-many-schedules", limit=most))
+            raise self.explain_error(ScheduleError("too-many-schedules", limit=most))
         if file and jobs:
             real_path = cache(os.path.realpath) if project else str
             for job in jobs:
@@ -180,7 +180,7 @@ class Checker:
         self, error: ScheduleError, name: str | None, is_error: bool
     ) -> Iterator[CheckedJob | Skipped]:
         """Yield a file as skipped and, if `is_error`, as a finding that fails the check."""
-        name, reason = name and _encodable(name), self.worded(error).message
+        name, reason = name and _encodable(name), self.explain_error(error).message
         yield Skipped(name, error.values.get("line", 1), error.code, reason)
         if is_error:
             yield CheckedJob(Finding(name, 1, "error", error=Fault(error.code, reason)))

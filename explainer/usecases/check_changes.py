@@ -8,7 +8,7 @@ from contextlib import ExitStack
 from explainer.check.project import Earlier
 from explainer.check.report import Change, Finding
 from explainer.check.revisions import files_at
-from explainer.check.walk import repository_of
+from explainer.check.walk import find_repository
 from explainer.errors import ScheduleError
 from explainer.usecases.check import CheckedJob, Checker
 from explainer.usecases.check_paths import check_paths
@@ -24,12 +24,12 @@ def check_at(checker: Checker, paths: Sequence[str], revision: str) -> Iterator[
     earlier: Earlier = {}
     with ExitStack() as repositories:
         try:
-            for root in {repository_of(os.path.realpath(path)) for path in paths}:
+            for root in {find_repository(os.path.realpath(path)) for path in paths}:
                 if root is None:
                     raise ScheduleError("unknown-revision", value=revision)
                 earlier |= repositories.enter_context(files_at(root, revision))
         except ScheduleError as error:
-            raise checker.worded(error) from None
+            raise checker.explain_error(error) from None
         yield from check_paths(checker, paths, earlier)
 
 

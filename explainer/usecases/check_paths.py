@@ -7,7 +7,7 @@ from functools import partial
 
 from explainer.check.project import DiskProject, Earlier
 from explainer.check.report import Skipped
-from explainer.check.walk import repository_of
+from explainer.check.walk import find_repository
 from explainer.check.workers import map_on_cores
 from explainer.errors import ScheduleError
 from explainer.extract.registry import known_products
@@ -26,7 +26,7 @@ def check_paths(
         is_folder = os.path.isdir(given)
         folder, name = (given, "") if is_folder else os.path.split(given)
         folder = _real(folder)
-        root = repository_of(folder) or (folder if is_folder else _root_without_git(folder))
+        root = find_repository(folder) or (folder if is_folder else _root_without_git(folder))
         project = projects.get(root) or projects.setdefault(root, DiskProject(root, earlier))
         if is_folder:
             yield from _check_folder(checker, project, folder, os.path.normpath(given))

@@ -9,7 +9,7 @@ from msgspec.structs import replace
 
 from explainer.conversion.notes import RUNS_IN_UTC
 from explainer.describe import Words
-from explainer.describe.errors import put_in_words
+from explainer.describe.errors import translate_error
 from explainer.describe.sentence import describe
 from explainer.describe.words import message
 from explainer.diagnose.job_runs import JobRuns
@@ -115,7 +115,7 @@ def _comparison(arguments: dict[str, Any]) -> Comparison:
             ours, theirs, after, count, max(_last_year(first, second), after.year + 1)
         )
     except ScheduleError as error:
-        raise put_in_words(error, words, MESSAGES) from None
+        raise translate_error(error, words, MESSAGES) from None
 
     are_plain = ours.is_plain and theirs.is_plain
     is_unfixed = any(_is_unfixed(each) for each in (ours, theirs))

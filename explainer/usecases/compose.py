@@ -77,7 +77,7 @@ def compose(
         offer = (
             _offer_date_test(text, None, wanted, words) if error.code == "uneven-rhythm" else None
         )
-        raise _translate_error(error, text, instead, offer, words) from None
+        raise _explain_failure(error, text, instead, offer, words) from None
     try:
         to, expressions = _write_in_first_dialect(wish, [wanted] if wanted else DETECTED.values())
     except ScheduleError as error:
@@ -89,7 +89,7 @@ def compose(
         elif isinstance(wish.timing, Union) and error.values.pop("calendar", None):
             # Quote the whole phrase, not the days of the one line that was refused.
             error.values["days"] = shown(text, words)
-        raise _translate_error(error, text, wish if wanted else None, offer, words) from None
+        raise _explain_failure(error, text, wish if wanted else None, offer, words) from None
 
     lines = [parse_as(expression, to).timing for expression in expressions]
     placed = _apply_zone(wish, to)
@@ -218,7 +218,7 @@ def _write(wish: ParsedPhrase, to: Dialect) -> list[str]:
     return as_interval if as_interval and len(lines) > 1 else lines
 
 
-def _translate_error(
+def _explain_failure(
     error: ScheduleError, text: str, wish: ParsedPhrase | None, offer: _Offer | None, words: Words
 ) -> ScheduleError:
     """Translate a `compose` error, add advice to its message, and return it.

@@ -59,7 +59,7 @@ def convert(
         if error.code == "unknown-dialect" and target is None:
             error.field = "to"
         raise explain_refusal(error, words) from None
-    conversion = conversion_for(reading, target, zones["timezone"], zones["to_timezone"], words)
+    conversion = convert_reading(reading, target, zones["timezone"], zones["to_timezone"], words)
     if dialect or reading.names_dialect:
         return conversion
     # The dialect was a guess, so show it where another guess would give other times.
@@ -77,7 +77,7 @@ def convert(
     return replace(conversion, notes=doubts + conversion.notes)
 
 
-def conversion_for(
+def convert_reading(
     reading: Reading,
     to: Dialect,
     timezone: TimeZone | None,

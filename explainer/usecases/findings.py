@@ -55,11 +55,11 @@ class Examiner:
             if unknown := [code for code in options.ignore if code not in CODES]:
                 raise unknown_name("code", unknown[0], CODES)
         except ScheduleError as error:
-            raise self.worded(error) from None
+            raise self.explain_error(error) from None
         # No file can name its Jenkins job, so that is `Finding.is_example` and no warning.
         self._ignored = (*options.ignore, "example-runs")
 
-    def worded(self, error: ScheduleError) -> ScheduleError:
+    def explain_error(self, error: ScheduleError) -> ScheduleError:
         return explain_refusal(error, self.words)
 
     def examine(self, found: Job, file: File, name: str | None) -> tuple[Finding, Case | None]:
@@ -125,7 +125,7 @@ class Examiner:
         if grammar and grammar.is_variant:
             error.values["scheduler"] = grammar
         error.values.pop("job", None)  # the finding itself lists what was assumed
-        self.worded(error)
+        self.explain_error(error)
         is_silenced = error.code in file.parsed(silencers).get(finding.line, ())
         is_unchecked = error.code in UNCHECKED or error.values.get("may_be_valid")
         return replace(

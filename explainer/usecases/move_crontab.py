@@ -10,7 +10,7 @@ from explainer.conversion.crontabs.targets import TARGETS
 from explainer.conversion.crontabs.targets.target import MoveTarget, TimedJob
 from explainer.conversion.notes import notes_on_zone
 from explainer.describe import Words
-from explainer.describe.errors import put_in_words, shown
+from explainer.describe.errors import shown, translate_error
 from explainer.describe.words import message
 from explainer.diagnose.repairs.refusals import explain_refusal
 from explainer.diagnose.warnings.registry import Advice
@@ -24,7 +24,7 @@ from explainer.inputs import zone_from
 from explainer.syntax import Dialect, parse_as
 from explainer.usecases.arguments import words_asked
 from explainer.usecases.check import Checker
-from explainer.usecases.convert import conversion_for
+from explainer.usecases.convert import convert_reading
 from explainer.usecases.findings import CheckOptions
 
 _TWO_BACKSLASHES = message(
@@ -72,7 +72,7 @@ def move_crontab(
         for name in filter(None, (timezone, to_timezone)):
             zone_from(name)
     except ScheduleError as error:
-        raise put_in_words(error, words) from None
+        raise translate_error(error, words) from None
     scheduler = dialect_named(to)
     target = TARGETS[scheduler.name]
     has_users = system or has_user_column(path, text)
@@ -90,7 +90,7 @@ def move_crontab(
                 timed.append(TimedJob(job, [], None, command_zone))
                 said = []
             else:
-                conversion = conversion_for(reading, scheduler, zone, to_timezone, words)
+                conversion = convert_reading(reading, scheduler, zone, to_timezone, words)
                 timed.append(
                     TimedJob(job, conversion.expressions, conversion.timezone, command_zone)
                 )

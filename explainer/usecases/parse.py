@@ -9,7 +9,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from explainer.describe import words_for
-from explainer.describe.errors import put_in_words
+from explainer.describe.errors import translate_error
 from explainer.describe.sentence import describe
 from explainer.describe.words import message
 from explainer.diagnose.repairs.refusals import explain_refusal
@@ -101,7 +101,7 @@ class Schedule(Struct, frozen=True, eq=False):
         """
         timing = self.parsed.timing
         if isinstance(timing, Interval):
-            raise put_in_words(ScheduleError("no-fixed-times"), words_for(), MESSAGES)
+            raise translate_error(ScheduleError("no-fixed-times"), words_for(), MESSAGES)
         try:
             zone = _choose_zone(moment, timezone)
             given = moment_as_given(_require_moment(moment, "moment"), zone, "moment")

@@ -9,7 +9,7 @@ from msgspec.structs import replace
 
 from explainer.describe import Words
 from explainer.describe.clock_changes import hit_message
-from explainer.describe.errors import put_in_words
+from explainer.describe.errors import translate_error
 from explainer.describe.fields import describe_field, field_label
 from explainer.describe.sentence import describe_timing
 from explainer.diagnose.job_runs import JobRuns, job_runs, with_date_test
@@ -105,7 +105,7 @@ def why(
     passes = passes_of(given, zone)
     instant = due if due and due in passes else moment_from(given, zone)
     if is_unfixed and not runs.is_disabled(instant):
-        raise put_in_words(ScheduleError("no-fixed-times"), words, MESSAGES)
+        raise translate_error(ScheduleError("no-fixed-times"), words, MESSAGES)
 
     case = build_case(reading, zone, instant, 1, zone if arguments["timezone"] else None, seed)
     facts = list_facts(case, words)

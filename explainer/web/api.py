@@ -10,7 +10,7 @@ from explainer.errors import Problem, ScheduleError, to_problem
 from explainer.web.arguments import read_arguments
 from explainer.web.endpoints import ENDPOINTS, Endpoint
 from explainer.web.openapi import document
-from explainer.web.problems import PROBLEM_JSON, copy_error_headers, problem_of_status
+from explainer.web.problems import PROBLEM_JSON, copy_error_headers, http_error_to_problem
 
 blueprint = Blueprint("api", __name__)
 
@@ -61,7 +61,7 @@ def refuse_input(error: ScheduleError) -> Response:
 
 
 def error_as_json(error: HTTPException) -> Response:
-    response = _problem_response(problem_of_status(error, request))
+    response = _problem_response(http_error_to_problem(error, request))
     copy_error_headers(error, response)
     return response
 

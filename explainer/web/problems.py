@@ -6,7 +6,7 @@ from werkzeug import Request, Response
 from werkzeug.exceptions import HTTPException
 
 from explainer.describe import negotiate, words_for
-from explainer.describe.errors import put_in_words
+from explainer.describe.errors import translate_error
 from explainer.describe.words import message
 from explainer.errors import Problem, ScheduleError
 
@@ -42,10 +42,10 @@ def request_error(error: ScheduleError, request: Request, locale: object) -> Sch
     if locale and isinstance(locale, str):
         with suppress(ScheduleError):
             words = words_for(locale)
-    return put_in_words(error, words, _MESSAGES)
+    return translate_error(error, words, _MESSAGES)
 
 
-def problem_of_status(error: HTTPException, request: Request) -> Problem:
+def http_error_to_problem(error: HTTPException, request: Request) -> Problem:
     status = error.code or 500
     if status not in _HTTP_CODES:  # a crash, or a refusal by a login that someone has added
         code = error.name.lower().replace(" ", "-")

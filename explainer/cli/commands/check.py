@@ -92,7 +92,9 @@ def command(
         if checker.skipped:
             click.echo(check_text.TextReport(checker.words).skipped(checker.skipped), err=True)
     else:
-        notes = list(check_ci.notes_on(findings, checker.skipped, changes or [], checker.words))
+        notes = list(
+            check_ci.collect_notes(findings, checker.skipped, changes or [], checker.words)
+        )
         if style == "sarif":
             print_json(check_ci.sarif(notes))
         else:

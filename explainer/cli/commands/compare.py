@@ -5,7 +5,7 @@ from typing import Any
 import click
 
 from explainer.cli.commands.explain import run_text, wording_options
-from explainer.cli.streams import answered, pasted
+from explainer.cli.streams import call_or_exit, read_argument
 from explainer.dialects import DIALECTS
 from explainer.usecases.arguments import words_asked
 from explainer.usecases.compare import compare
@@ -27,7 +27,9 @@ def command(first: str, second: str, as_json: bool, **options: Any) -> None:
 
     FIRST and SECOND are whatever you would paste, in quotes; - reads one from standard input.
     """
-    comparison = answered(lambda: compare(pasted(first), pasted(second), **options), as_json)
+    comparison = call_or_exit(
+        lambda: compare(read_argument(first), read_argument(second), **options), as_json
+    )
     words = words_asked(options["locale"], options["clock"])
     click.secho(comparison.description, bold=True)
     for mark, side, runs in (

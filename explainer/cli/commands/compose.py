@@ -2,7 +2,7 @@
 
 import click
 
-from explainer.cli.streams import answered, pasted
+from explainer.cli.streams import call_or_exit, read_argument
 from explainer.dialects import DIALECTS
 from explainer.usecases.compose import compose
 
@@ -18,7 +18,7 @@ def command(words: tuple[str, ...], as_json: bool, **options: str | None) -> Non
 
     The lines go to standard output; the sentence to confirm them by, and notes, to standard error.
     """
-    composition = answered(lambda: compose(pasted(" ".join(words)), **options), as_json)
+    composition = call_or_exit(lambda: compose(read_argument(" ".join(words)), **options), as_json)
     click.echo("\n".join(composition.expressions))
     click.echo(f"{composition.description}  ({DIALECTS[composition.dialect].title})", err=True)
     for note in composition.notes:

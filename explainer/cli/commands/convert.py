@@ -7,7 +7,7 @@ from typing import Any, NoReturn, TextIO
 
 import click
 
-from explainer.cli.streams import answered, pasted, print_json, refuse
+from explainer.cli.streams import call_or_exit, print_json, read_argument, refuse
 from explainer.conversion.crontabs.targets import TARGETS
 from explainer.dialects import DIALECTS, canonical_name
 from explainer.errors import ScheduleError
@@ -60,7 +60,9 @@ def command(
         raise click.UsageError("Give either an EXPRESSION, or --file with its options.")
     if file:
         _move(file, output, as_json, user=user, system=system, **options)
-    conversion = answered(lambda: convert(pasted(expression or ""), seed=seed, **options), as_json)
+    conversion = call_or_exit(
+        lambda: convert(read_argument(expression or ""), seed=seed, **options), as_json
+    )
     click.echo(conversion.snippet if snippet else "\n".join(conversion.expressions))
     for note in conversion.notes:
         click.echo(f"* {note}", err=True)

@@ -6,7 +6,7 @@ from typing import Any
 
 import click
 
-from explainer.cli.streams import pasted, print_json, refuse
+from explainer.cli.streams import print_json, read_argument, refuse
 from explainer.describe import Words
 from explainer.describe.clock_changes import mark_label
 from explainer.describe.fields import field_label
@@ -51,7 +51,7 @@ def command(expression: str, as_json: bool, **options: Any) -> None:
     EXPRESSION is whatever you would paste, in quotes; - reads it from standard input.
     """
     try:
-        result = answer(Question(pasted(expression), **options))
+        result = answer(Question(read_argument(expression), **options))
     except ScheduleError as error:
         if error.code == "no-schedule" and not as_json:
             click.echo("To write a schedule from English, use `cron-explainer compose`.", err=True)
@@ -102,7 +102,7 @@ def _runs(result: Answer) -> str:
 
 
 def run_text(run: datetime, words: Words) -> str:
-    return f"{words.moment(run)} {words.offset_of(run)}".rstrip()
+    return f"{words.moment(run)} {words.offset_label(run)}".rstrip()
 
 
 def _table(rows: Sequence[Sequence[str]]) -> str:

@@ -2,7 +2,7 @@
 
 from explainer.describe import Words
 from explainer.describe.errors import MESSAGES as SYNTAX_MESSAGES
-from explainer.describe.errors import put_in_words
+from explainer.describe.errors import translate_error
 from explainer.dialects import DIALECTS
 from explainer.errors import ScheduleError
 from explainer.extract.messages import MESSAGES, TIMER_TRIGGERS
@@ -36,7 +36,7 @@ def explain_refusal(error: ScheduleError, words: Words, name_others: bool = True
             error.code = "unknown-syntax"
             error.args = (error.code,)
         error.fix = error.dialect = None
-    put_in_words(error, words, MESSAGES)
+    translate_error(error, words, MESSAGES)
     if error.code in ("placeholder", "zone-placeholder"):
         _say_what_is_needed(error, words)
     # A product that borrows a grammar has the original's name, so only its record tells them apart.

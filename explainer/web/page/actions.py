@@ -7,7 +7,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from explainer.describe import Words
-from explainer.describe.errors import put_in_words
+from explainer.describe.errors import translate_error
 from explainer.dialects import DIALECTS
 from explainer.extract import Surroundings
 from explainer.web.page.builder.editing import MESSAGES, buildable_line, edit, is_buildable
@@ -19,13 +19,13 @@ from explainer.web.page.builder.shown import (
     would_lose_paste,
 )
 from explainer.web.page.marks import corrected
-from explainer.web.page.outcome import as_written_alone, named_by, reading_of
+from explainer.web.page.outcome import as_written_alone, named_by, parse_text_box
 from explainer.web.page.sources import (
     after_pasting,
     carried_over,
     carrying,
+    drop_weak_dialect,
     has_new_text,
-    named_for_sure,
     without_carried,
 )
 from explainer.web.page.state import OPTIONS, State
@@ -58,7 +58,7 @@ def restored(form: Mapping[str, str]) -> dict[str, str] | None:
 
 def step_as_given(state: State) -> Step:
     """Wrap a state from a link or from history in a `Step`, without applying any action to it."""
-    return Step(state, named_for_sure(state, named_by(state.expression)))
+    return Step(state, drop_weak_dialect(state, named_by(state.expression)))
 
 
 def step_from(typed: State, form: Mapping[str, str], posted: Posted | None, words: Words) -> Step:
@@ -75,7 +75,7 @@ def step_from(typed: State, form: Mapping[str, str], posted: Posted | None, word
     if posted and not is_replaced:
         state, refusals = _after_building(state, posted, not has_new_text(typed, form), words)
         if state.expression != before.expression:
-            reading = reading_of(before)
+            reading = parse_text_box(before)
             alone = as_written_alone(reading.parsed) if reading else None
             is_replaced = not (alone and is_buildable(alone))
     undo = None
@@ -125,7 +125,7 @@ def _after_pasting_back(state: State, form: Mapping[str, str]) -> State:
     dialect, zone, lines = _split_conversion(form.get("shown-conversion", ""))
     if dialect not in DIALECTS:
         return state
-    named, pasted = named_by(state.expression), reading_of(replace(state, dialect=dialect))
+    named, pasted = named_by(state.expression), parse_text_box(replace(state, dialect=dialect))
     if not pasted or named.timezone or named.dialect not in (None, dialect):
         return state
     if not set(pasted.parsed.as_pasted.splitlines()) <= set(lines.splitlines()):
@@ -152,7 +152,7 @@ def _after_building(
     # Without JavaScript, fields and another dialect arrive together. The fields come first.
     is_switched = state.dialect not in ("", dialect.name)
     start = replace(state, dialect=dialect.name) if is_switched else state
-    reading = reading_of(start)
+    reading = parse_text_box(start)
     if reading and reading.parsed.dialect.name != dialect.name:
         return state, {}
     shown = shown_in_builder(start, reading, posted, dialect)
@@ -161,7 +161,7 @@ def _after_building(
         f.name: f.text for f in earlier if f.name in touched or f.name in refusals
     }
     after, refused = edit(edit(shown, taken_back, seed)[0], touched, seed)
-    refusals |= {name: str(put_in_words(e, words, MESSAGES)) for name, e in refused.items()}
+    refusals |= {name: str(translate_error(e, words, MESSAGES)) for name, e in refused.items()}
     if len(refused) < len(touched) or after.expression != shown.expression:
         if would_lose_paste(start, reading, after):
             refusals |= dict.fromkeys(touched, words.say(*CANNOT_EDIT))
@@ -181,6 +181,6 @@ def _with_expression(state: State, expression: str, dialect: str) -> State:
 
 def _read_as(state: State, dialect: str) -> State:
     """Set the dialect for the current text only, unless that dialect would be detected anyway."""
-    reading = reading_of(state)
+    reading = parse_text_box(state)
     is_read_so = reading and reading.parsed.dialect.name == dialect
     return state if is_read_so or not dialect else carrying(state, "dialect", dialect)

@@ -28,7 +28,7 @@ def _zones_by_place(words: Words) -> dict[str, str]:
     return countries | {_city_name(zone, words).casefold(): zone for zone in countries_by_zone()}
 
 
-def zone_for(typed: str, words: Words) -> str:
+def find_zone(typed: str, words: Words) -> str:
     """Return the zone for a typed place: `America/New_York` for `new york`.
 
     Other text is unchanged.

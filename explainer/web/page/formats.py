@@ -45,7 +45,7 @@ def number(value: int, words: Words) -> str:
 
 
 @lru_cache(maxsize=64)
-def week_of(words: Words) -> tuple[int, ...]:
+def weekday_order(words: Words) -> tuple[int, ...]:
     """The weekdays in the order of the region's calendars; Monday is 0."""
     locale = words.own.locale
     if not locale.territory:

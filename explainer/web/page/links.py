@@ -18,7 +18,7 @@ from explainer.errors import ScheduleError
 from explainer.inputs.moments import format_moment, moment_as_given
 from explainer.usecases.explain import DEFAULT_COUNT, Answer
 from explainer.web.page.outcome import PageOutcome, as_written_alone
-from explainer.web.page.state import Habits, State, count_of
+from explainer.web.page.state import OptionDefaults, State, parse_count
 
 
 class Links(Struct, frozen=True):
@@ -30,7 +30,9 @@ class Links(Struct, frozen=True):
     left_out_of_calendar: list[str]
 
 
-def links_for(request: Request, outcome: PageOutcome, state: State, habits: Habits) -> Links | None:
+def build_links(
+    request: Request, outcome: PageOutcome, state: State, habits: OptionDefaults
+) -> Links | None:
     answer = outcome.answer
     if not answer or outcome.bad_options or not as_written_alone(answer.case.reading.parsed):
         return None
@@ -45,7 +47,7 @@ def links_for(request: Request, outcome: PageOutcome, state: State, habits: Habi
         dialect=explanation.dialect if _needs_dialect(answer, state) else "",
         timezone=outcome.zone_given(state),
     )
-    options = query(count=_count(count_of(state)), seed=state.seed, clock=state.clock)
+    options = query(count=_count(parse_count(state)), seed=state.seed, clock=state.clock)
     after = query(after=_moment(answer.case.after) if state.after else "")
     viewer = {
         "view_timezone": explanation.view_timezone if state.view_timezone else "",
@@ -91,7 +93,7 @@ def _listed_runs(answer: Answer, state: State) -> str | None:
     if runs.first and isinstance(runs.timing, Interval):
         step = timedelta(seconds=runs.timing.seconds)
         start = answer.explanation.runs[0].utc - min(step, runs.first - START_OF_TIME)
-    count = _count(len(case.runs) if runs.last else count_of(state))
+    count = _count(len(case.runs) if runs.last else parse_count(state))
     options = query(count=count, seed=state.seed, clock=state.clock)
     return "&".join(filter(None, [options, query(after=_moment(start), locale=state.locale)]))
 

@@ -7,7 +7,7 @@ from explainer.describe import Words
 from explainer.dialects import DIALECTS
 from explainer.errors import ScheduleError
 from explainer.usecases.explain import FieldLine
-from explainer.web.page.builder.rows import Labels, labels_of
+from explainer.web.page.builder.rows import Labels, builder_labels
 from explainer.web.page.outcome import PageOutcome
 
 _CONTEXT = 40  # characters shown on each side of a mistake
@@ -28,7 +28,7 @@ def field_tags(outcome: PageOutcome, text: str, words: Words) -> list[FieldTag]:
         span = outcome.answer.case.reading.span
         start = span[0] if span and not (parsed.stands_for or outcome.composition) else -1
         fields = outcome.answer.explanation.fields
-        return _tags(fields, labels_of(parsed.dialect, words), text, start)
+        return _tags(fields, builder_labels(parsed.dialect, words), text, start)
     if not (error and error.expression and (dialect := DIALECTS.get(error.dialect or ""))):
         return []
     # Help is most wanted while the expression is half typed.
@@ -39,7 +39,7 @@ def field_tags(outcome: PageOutcome, text: str, words: Words) -> list[FieldTag]:
     texts += [""] * (dialect.fewest_fields - len(texts))
     specs = dialect.layouts.get(len(texts), dialect.fields)
     fields = [FieldLine(spec.name, word, "") for spec, word in zip(specs, texts, strict=False)]
-    return _tags(fields, labels_of(dialect, words), text, text.find(bare))
+    return _tags(fields, builder_labels(dialect, words), text, text.find(bare))
 
 
 def _tags(fields: list[FieldLine], labels: dict[str, Labels], text: str, at: int) -> list[FieldTag]:

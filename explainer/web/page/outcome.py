@@ -21,7 +21,7 @@ from explainer.usecases.check import CheckedJob, Checker
 from explainer.usecases.compose import Composition, compose
 from explainer.usecases.explain import Answer, Question, answer
 from explainer.usecases.findings import CheckOptions
-from explainer.web.page.state import OPTIONS, State, question_of
+from explainer.web.page.state import OPTIONS, State, build_question
 
 _BARE = re.compile(r"[\d*?,/ -]*")  # names nothing, so it need not be searched
 
@@ -64,8 +64,8 @@ class PageOutcome(Struct, frozen=True, kw_only=True):
         return self.parsed.as_pasted if self.parsed else ""
 
 
-def outcome_of(state: State, words: Words) -> PageOutcome:
-    question, errors = question_of(state)
+def interpret_text(state: State, words: Words) -> PageOutcome:
+    question, errors = build_question(state)
     try:
         outcome = _explain_or_check(question) if state.expression.strip() else PageOutcome()
     except ScheduleError as error:
@@ -138,7 +138,7 @@ def named_by(text: str) -> Surroundings:
     return named
 
 
-def reading_of(state: State) -> Reading | None:
+def parse_text_box(state: State) -> Reading | None:
     """Parse the text box without finding any runs. Return None if it is invalid."""
     try:
         return read_paste(state.expression, DIALECTS.get(state.dialect), state.seed or None)
@@ -157,11 +157,11 @@ def as_written_alone(parsed: Parsed) -> Parsed | None:
     listed = DIALECTS[parsed.dialect.name]
     if parsed.dialect is listed:
         return parsed
-    reading = reading_of(State(expression=parsed.expression, dialect=listed.name))
+    reading = parse_text_box(State(expression=parsed.expression, dialect=listed.name))
     return reading.parsed if reading else None
 
 
-def good_fields_of(state: State, dialect: Dialect) -> Parsed | None:
+def parse_valid_fields(state: State, dialect: Dialect) -> Parsed | None:
     """Parse an invalid line with `*` in place of each bad field, so the builder keeps the good
     ones.
     """

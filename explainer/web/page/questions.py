@@ -17,10 +17,10 @@ from explainer.errors import ScheduleError
 from explainer.extract import Reading, Surroundings, rewrite
 from explainer.syntax import Dialect
 from explainer.usecases.compare import Comparison, compare
-from explainer.usecases.convert import conversion_for
+from explainer.usecases.convert import convert_reading
 from explainer.usecases.why import Verdict, why
 from explainer.web.page.marks import corrected, corrections
-from explainer.web.page.outcome import PageOutcome, reading_of
+from explainer.web.page.outcome import PageOutcome, parse_text_box
 from explainer.web.page.sources import implies_zone
 from explainer.web.page.state import State
 
@@ -45,7 +45,7 @@ def comparison_asked(
     if not (state.other.strip() and asked and answer):
         return None
     dialect = named.dialect or state.other_dialect
-    other = reading_of(State(expression=state.other, dialect=dialect))
+    other = parse_text_box(State(expression=state.other, dialect=dialect))
     scheduler = other.parsed.dialect if other else DIALECTS.get(dialect)
     # The first's zone was set for its own scheduler, and does not reach one that defaults to UTC.
     is_utc = scheduler and scheduler.utc_by_default and scheduler.name != answer.explanation.dialect
@@ -116,7 +116,7 @@ def _converted(
 ) -> Converted:
     source = reading.parsed.dialect
     try:
-        return Converted(source, to, conversion_for(reading, to, zone, to_zone, words, by_season))
+        return Converted(source, to, convert_reading(reading, to, zone, to_zone, words, by_season))
     except ScheduleError as error:
         return Converted(source, to, None, error)
 
@@ -154,6 +154,6 @@ def conversion_offered(
     is_answered = not form.keys().isdisjoint(("set-dialect", "convert", "fix"))
     if not to or origin not in DIALECTS or origin == to.name or is_answered:
         return None
-    reading = reading_of(replace(state, dialect=origin))
+    reading = parse_text_box(replace(state, dialect=origin))
     zone = state.timezone or named.timezone
     return _converted(reading, to, zone, None, words) if reading else None

@@ -54,7 +54,7 @@ def examples(words: Words) -> list[Sample]:
     return [Sample(text, describe(detect(text), words)) for text in _EXAMPLES]
 
 
-def syntax_of(dialect: Dialect, words: Words) -> list[Sample]:
+def syntax_samples(dialect: Dialect, words: Words) -> list[Sample]:
     noon, _ = edit(hourly(dialect), {"hour": "12"}, None)
     samples = []
     for name, text in _SAMPLES:

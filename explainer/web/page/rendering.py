@@ -16,12 +16,12 @@ from explainer.dialects import DIALECTS, NICKNAMES
 from explainer.errors import ScheduleError
 from explainer.resources import STATIC, TEMPLATES
 from explainer.web.endpoints import locales
-from explainer.web.page.builder.rows import labels_of
+from explainer.web.page.builder.rows import builder_labels
 from explainer.web.page.cities import places_by_zone
-from explainer.web.page.formats import week_of
+from explainer.web.page.formats import weekday_order
 from explainer.web.page.links import query
 from explainer.web.page.pictures.year import column_centre, row_centre
-from explainer.web.page.reference import examples, syntax_of
+from explainer.web.page.reference import examples, syntax_samples
 
 Values = Mapping[str, object]
 
@@ -59,11 +59,11 @@ def _environment() -> Environment:
         locales=locales,
         is_full=is_full,
         places_by_zone=places_by_zone,
-        labels_of=labels_of,
+        builder_labels=builder_labels,
         examples=examples,
         doubt_label=doubt_label,
-        syntax_of=syntax_of,
-        week_of=week_of,
+        syntax_samples=syntax_samples,
+        weekday_order=weekday_order,
         column_centre=column_centre,
         row_centre=row_centre,
     )

@@ -74,14 +74,14 @@ def _rows(runs: list[Run], touching: list[Hit], answer: Answer) -> list[RunRow]:
 
 
 def _cell(moment: datetime, words: Words) -> Cell:
-    offset = words.offset_of(moment)
-    return moment.isoformat(), words.date(moment, _DATE), words.time_of(moment), offset
+    offset = words.offset_label(moment)
+    return moment.isoformat(), words.date(moment, _DATE), words.clock_time(moment), offset
 
 
 def _skipped_row(hit: Hit, zone: ZoneInfo, words: Words) -> RunRow:
-    time = words.time_of(hit.first)
+    time = words.clock_time(hit.first)
     if hit.last != hit.first:
-        time = f"{time} – {words.time_of(hit.last)}"
+        time = f"{time} – {words.clock_time(hit.last)}"
     # A line of a Jenkins trigger may keep a zone of its own.
     elsewhere = "" if hit.zone is zone else words.literal(hit.zone.key)
     cell = hit.first.isoformat(), words.date(hit.first, _DATE), time, elsewhere

@@ -17,12 +17,12 @@ from explainer.syntax import Dialect, Parsed
 from explainer.usecases.explain import DEFAULT_COUNT, MAX_COUNT, Answer
 from explainer.web.page.actions import Step
 from explainer.web.page.builder.posted import Posted
-from explainer.web.page.builder.rows import rows_for
+from explainer.web.page.builder.rows import build_rows
 from explainer.web.page.builder.shown import CANNOT_EDIT, shown_in_builder, would_lose_paste
 from explainer.web.page.builder.tested_days import date_test_row, is_replaceable
 from explainer.web.page.marks import around_mistake, corrections, field_tags
 from explainer.web.page.outcome import PageOutcome, as_written_alone, named_by
-from explainer.web.page.pictures.day import strip_for
+from explainer.web.page.pictures.day import draw_day_strip
 from explainer.web.page.pictures.night import announcements
 from explainer.web.page.pictures.timeline import draw_timeline
 from explainer.web.page.pictures.year import months_ahead
@@ -33,8 +33,8 @@ from explainer.web.page.questions import (
     why_asked,
 )
 from explainer.web.page.runs import next_rows, previous_rows
-from explainer.web.page.sources import SettingSource, source_of
-from explainer.web.page.state import State, count_of
+from explainer.web.page.sources import SettingSource, setting_source
+from explainer.web.page.state import State, parse_count
 
 _MAX_PREVIOUS = 100
 _NO_RUNS = dict.fromkeys(
@@ -42,7 +42,7 @@ _NO_RUNS = dict.fromkeys(
 )
 
 
-def screen_of(
+def build_screen(
     step: Step, outcome: PageOutcome, posted: Posted | None, words: Words
 ) -> dict[str, Any]:
     state, named, refusals = step.state, step.named, step.refusals
@@ -83,7 +83,7 @@ def screen_of(
         "date_test": date_test_row(dialect, outcome.parsed, outcome.zone_given(state), words)
         if offers_date_test
         else None,
-        "rows": [] if is_locked else rows_for(built, posted, refusals, words),
+        "rows": [] if is_locked else build_rows(built, posted, refusals, words),
         "builder_lock": words.say(*CANNOT_EDIT) if is_locked else None,
         "is_answered": bool(answer and not outcome.bad_options),
         "why": why_asked(outcome, state),
@@ -122,9 +122,11 @@ def _sources(
     return {
         "is_utc_only": is_utc_only,
         "is_zone_fixed": is_fixed,
-        "dialect_source": source_of(state, "dialect", None if is_guessed else named.dialect),
+        "dialect_source": setting_source(state, "dialect", None if is_guessed else named.dialect),
         "is_guessed": is_guessed,
-        "zone_source": SettingSource("paste") if is_fixed else source_of(state, "timezone", zone),
+        "zone_source": SettingSource("paste")
+        if is_fixed
+        else setting_source(state, "timezone", zone),
         "zone_in_use": "UTC" if is_utc_only else in_use or zone or "UTC",
     }
 
@@ -160,7 +162,7 @@ def _dialect_in_use(
 
 def _runs(answer: Answer, state: State) -> dict[str, object]:
     case = answer.case
-    count = count_of(state)
+    count = parse_count(state)
     previous = min(int(state.previous), _MAX_PREVIOUS) if state.previous.isdecimal() else 0
     calendars = calendars_of(case.reading.parsed.timing)
     # The pictures are of one wall clock, and the lines of a Jenkins trigger can have two.
@@ -176,5 +178,5 @@ def _runs(answer: Answer, state: State) -> dict[str, object]:
         "more_previous": previous + DEFAULT_COUNT if has_earlier else None,
         "announcements": announcements(answer),
         "months": months_ahead(case, answer.words) if is_drawn else [],
-        "strip": strip_for(answer) if is_drawn else None,
+        "strip": draw_day_strip(answer) if is_drawn else None,
     }

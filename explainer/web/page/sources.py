@@ -24,7 +24,7 @@ class SettingSource(Struct, frozen=True):
     overruled: str | None = None  # what the paste names, where a choice differs from it
 
 
-def source_of(state: State, name: str, named: str | None) -> SettingSource:
+def setting_source(state: State, name: str, named: str | None) -> SettingSource:
     """Say where the setting `name` comes from. `named` is the paste's own value for it."""
     if getattr(state, f"carried_{name}").startswith("paste "):
         return SettingSource("paste")
@@ -33,7 +33,7 @@ def source_of(state: State, name: str, named: str | None) -> SettingSource:
     return SettingSource("paste" if named else "assumed")
 
 
-def named_for_sure(state: State, named: Surroundings) -> Surroundings:
+def drop_weak_dialect(state: State, named: Surroundings) -> Surroundings:
     """Drop the dialect that pasted text implies, if it is too weak to override the user's choice.
 
     A command after the fields shows only that this is a crontab, so it does not contradict the

@@ -15,7 +15,7 @@ from explainer.errors import ScheduleError
 from explainer.inputs import moment_from, zone_from
 from explainer.inputs.zones import current_name
 from explainer.usecases.explain import DEFAULT_COUNT, MAX_COUNT, Question
-from explainer.web.page.cities import zone_for
+from explainer.web.page.cities import find_zone
 from explainer.web.problems import preferred_locale
 
 REMEMBERED = ("locale", "clock", "view_timezone")
@@ -55,7 +55,7 @@ class State(Struct, frozen=True, kw_only=True):
 OPTIONS = State.__struct_fields__[1:]  # all but the box
 
 
-class Habits(Struct, frozen=True):
+class OptionDefaults(Struct, frozen=True):
     """The defaults for the options that cookies remember: locale, clock and the viewer's zone."""
 
     of_browser: dict[str, str]
@@ -72,7 +72,7 @@ def is_usable(name: str, value: str) -> bool:
         return False
 
 
-def read_request(request: Request, given: Mapping[str, str]) -> tuple[State, Habits, Words]:
+def read_request(request: Request, given: Mapping[str, str]) -> tuple[State, OptionDefaults, Words]:
     """Read the page's state, the user's defaults and a translator from a request.
 
     `given` is the request's form or its query.
@@ -81,7 +81,7 @@ def read_request(request: Request, given: Mapping[str, str]) -> tuple[State, Hab
     chosen = {name: cookies[name] for name in REMEMBERED if is_usable(name, cookies.get(name, ""))}
     own_zone = current_name(unquote(cookies.get(_BROWSER_ZONE, "")))
     of_browser = {"locale": preferred_locale(request), "clock": "", "view_timezone": own_zone}
-    habits = Habits(of_browser, of_browser | chosen)
+    habits = OptionDefaults(of_browser, of_browser | chosen)
     options = {name: given[name][:_MAX_OPTION].strip() for name in OPTIONS if name in given}
     for name in REMEMBERED:
         # A field that was cleared goes back to the browser's own value.
@@ -91,12 +91,12 @@ def read_request(request: Request, given: Mapping[str, str]) -> tuple[State, Hab
     for name in ("expression", "other"):
         options[name] = given.get(name, "").replace("\r\n", "\n").replace("\r", "\n")
     state = State(**options)
-    words = words_of(state, habits)
-    zones = {name: zone_for(options[name], words) for name in _ZONES if name in options}
+    words = page_translator(state, habits)
+    zones = {name: find_zone(options[name], words) for name in _ZONES if name in options}
     return replace(state, **zones), habits, words
 
 
-def words_of(state: State, habits: Habits) -> Words:
+def page_translator(state: State, habits: OptionDefaults) -> Words:
     """Return the translator for the page, falling back to the browser's language if need be."""
     for tag, clock in ((state.locale, state.clock or None), (state.locale, None)):
         with suppress(ScheduleError):
@@ -104,7 +104,7 @@ def words_of(state: State, habits: Habits) -> Words:
     return words_for(habits.of_browser["locale"], None)
 
 
-def question_of(state: State) -> tuple[Question, dict[str, ScheduleError]]:
+def build_question(state: State) -> tuple[Question, dict[str, ScheduleError]]:
     """Build the arguments for `explain` from the form, and return them with errors by option.
 
     An invalid option is left out of the arguments. Its error is not translated yet.
@@ -136,7 +136,7 @@ def question_of(state: State) -> tuple[Question, dict[str, ScheduleError]]:
     return question, errors
 
 
-def count_of(state: State) -> int:
+def parse_count(state: State) -> int:
     return _count(state.count) if state.count else DEFAULT_COUNT
 
 

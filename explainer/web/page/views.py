@@ -15,8 +15,8 @@ from explainer.web.page.api_reference import api_reference
 from explainer.web.page.builder.posted import posted_builder
 from explainer.web.page.builder.tested_days import as_conversion
 from explainer.web.page.ics import calendar_file
-from explainer.web.page.links import links_for
-from explainer.web.page.outcome import outcome_of
+from explainer.web.page.links import build_links
+from explainer.web.page.outcome import interpret_text
 from explainer.web.page.questions import conversion_offered, shown_conversion
 from explainer.web.page.rendering import (
     compressed,
@@ -25,10 +25,16 @@ from explainer.web.page.rendering import (
     static_version,
     whole_page,
 )
-from explainer.web.page.screen import screen_of
+from explainer.web.page.screen import build_screen
 from explainer.web.page.sources import has_new_text, shown_fields
-from explainer.web.page.state import REMEMBERED, Habits, is_usable, read_request, words_of
-from explainer.web.problems import copy_error_headers, problem_of_status
+from explainer.web.page.state import (
+    REMEMBERED,
+    OptionDefaults,
+    is_usable,
+    page_translator,
+    read_request,
+)
+from explainer.web.problems import copy_error_headers, http_error_to_problem
 
 blueprint = Blueprint("page", __name__)
 
@@ -48,15 +54,15 @@ def index() -> Response:
     is_acted_on = is_post and earlier is None
     step = step_from(typed, form, posted, words) if is_acted_on else step_as_given(typed)
     state, named = step.state, step.named
-    words = words_of(state, habits)
+    words = page_translator(state, habits)
     is_same_text = is_acted_on and not has_new_text(typed, form)
-    outcome = outcome_of(state, words)
-    links = links_for(request, outcome, state, habits)
+    outcome = interpret_text(state, words)
+    links = build_links(request, outcome, state, habits)
     # Each remembered option is posted with the value that the page was drawn with.
     changed = [n for n in REMEMBERED if form.get(f"shown-{n}") not in (None, getattr(state, n))]
     is_reworded = "locale" in changed or "clock" in changed
     drawn = posted if earlier is None else None
-    screen: dict[str, Any] = screen_of(step, outcome, drawn, words) | {
+    screen: dict[str, Any] = build_screen(step, outcome, drawn, words) | {
         "links": links,
         "undo": None if is_live else step.undo,  # the script keeps a whole history
         "hidden": shown_fields(state, named, form),
@@ -90,7 +96,7 @@ def _says_more_than_its_link(screen: Mapping[str, Any]) -> bool:
     return bool(is_held or state.other or is_unsettled or not is_bare)
 
 
-def _remember(response: Response, name: str, value: str, habits: Habits, path: str) -> None:
+def _remember(response: Response, name: str, value: str, habits: OptionDefaults, path: str) -> None:
     if value == habits.of_browser[name]:
         response.delete_cookie(name, path=path)
     elif is_usable(name, value):
@@ -100,7 +106,7 @@ def _remember(response: Response, name: str, value: str, habits: Habits, path: s
 @blueprint.get("/runs.ics")
 def calendar() -> Response:
     state, _, words = read_request(request, request.args)
-    outcome = outcome_of(state, words)
+    outcome = interpret_text(state, words)
     if error := outcome.error or next(iter(outcome.bad_options.values()), None):
         return _notice(str(error), 422)
     if not outcome.answer:
@@ -117,7 +123,7 @@ def calendar() -> Response:
 def document(style: str) -> Response:
     """Give the jobs of the posted form as a file to download."""
     typed, _, words = read_request(request, request.form)
-    outcome = outcome_of(step_from(typed, request.form, None, words).state, words)
+    outcome = interpret_text(step_from(typed, request.form, None, words).state, words)
     if error := outcome.error or next(iter(outcome.bad_options.values()), None):
         return _notice(str(error), 422)
     if not outcome.report:
@@ -158,7 +164,7 @@ def versioned_file(version: str, filename: str) -> Response:
 
 def error_page(error: HTTPException) -> Response:
     """Show an HTTP error as a page, in the words that the API would use."""
-    problem = problem_of_status(error, request)
+    problem = http_error_to_problem(error, request)
     response = _notice(problem.detail, problem.status)
     copy_error_headers(error, response)
     return response

@@ -1,7 +1,7 @@
 import pytest
 
 from explainer.describe import available_tags, words_for
-from explainer.web.page.formats import distance, week_of
+from explainer.web.page.formats import distance, weekday_order
 
 
 @pytest.mark.parametrize(
@@ -22,4 +22,4 @@ def test_a_distance_is_never_rounded_far(seconds, text):
 
 @pytest.mark.parametrize("tag", [*available_tags(), "en-GB", "en-CA", "nl-BE"])
 def test_every_language_has_a_whole_week(tag):
-    assert sorted(week_of(words_for(tag))) == list(range(7))
+    assert sorted(weekday_order(words_for(tag))) == list(range(7))

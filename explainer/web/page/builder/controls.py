@@ -173,7 +173,7 @@ class FieldBuilder:
         return None
 
 
-def builders_for(dialect: Dialect) -> tuple[FieldBuilder, ...]:
+def field_builders(dialect: Dialect) -> tuple[FieldBuilder, ...]:
     return _builders(dialect, datetime.now(UTC).year)
 
 

@@ -14,7 +14,7 @@ from explainer.syntax import Dialect, Parsed, parse_as
 from explainer.syntax.fields import DAY_FIELDS
 from explainer.syntax.terms import fault
 from explainer.syntax.writer import line_text
-from explainer.web.page.builder.controls import builders_for
+from explainer.web.page.builder.controls import field_builders
 
 MESSAGES = {
     "loses-day-rule": message(
@@ -52,11 +52,11 @@ def in_dialect(parsed: Parsed, dialect: Dialect, seed: str | None) -> Parsed:
         return parsed
     if exact := _as_one_line(parsed.timing, dialect, seed):
         return exact
-    sources = {builder.name: builder for builder in builders_for(parsed.dialect)}
+    sources = {builder.name: builder for builder in field_builders(parsed.dialect)}
     controls = {field.name: sources[field.name].read(field) for field in parsed.fields}
     texts: dict[str, str] = {
         builder.name: builder.write(shown)
-        for builder in builders_for(dialect)
+        for builder in field_builders(dialect)
         if (shown := controls.get(builder.name)) and shown.mode in builder.modes
     }
     return edit(hourly(dialect), texts, seed)[0]

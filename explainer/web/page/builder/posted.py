@@ -14,7 +14,7 @@ from werkzeug.datastructures import MultiDict
 
 from explainer.dialects import DIALECTS
 from explainer.syntax import Dialect
-from explainer.web.page.builder.controls import SHOWN, Controls, FieldBuilder, builders_for
+from explainer.web.page.builder.controls import SHOWN, Controls, FieldBuilder, field_builders
 
 _WHOLE_NUMBER = re.compile(r"-?[0-9]{1,9}")
 
@@ -50,7 +50,7 @@ def posted_builder(given: Mapping[str, str], form: MultiDict[str, str]) -> Poste
         return None
     fields: dict[str, PostedField] = {
         builder.name: _posted_field(builder, given, set(form.getlist(builder.name)))
-        for builder in builders_for(dialect)
+        for builder in field_builders(dialect)
         if f"{builder.name}-was" in given
     }
     line, before_typing = given.get("builder-line", ""), given.get("line-before-typing", "")

@@ -12,9 +12,9 @@ from explainer.describe.fields import allowed_values, describe_field, field_labe
 from explainer.describe.words import message
 from explainer.syntax import Dialect, Parsed
 from explainer.syntax.parts import ParsedField
-from explainer.web.page.builder.controls import SHOWN, Controls, FieldBuilder, Mode, builders_for
+from explainer.web.page.builder.controls import SHOWN, Controls, FieldBuilder, Mode, field_builders
 from explainer.web.page.builder.posted import Posted, PostedField
-from explainer.web.page.formats import week_of
+from explainer.web.page.formats import weekday_order
 
 _OPTION = Markup('<option value="{value}"{state}>{label}</option>')
 _CHECKBOX = Markup(
@@ -86,13 +86,13 @@ class BuilderRow(Struct, frozen=True):
         return bool(self.refusal) or replace(self.controls, text=fresh.text) != fresh
 
 
-def rows_for(
+def build_rows(
     parsed: Parsed, posted: Posted | None, refusals: Mapping[str, str], words: Words
 ) -> list[BuilderRow]:
     fields = {field.name: field for field in parsed.fields}
     posted_fields = posted.fields if posted and posted.dialect is parsed.dialect else {}
     rows = []
-    for builder in builders_for(parsed.dialect):
+    for builder in field_builders(parsed.dialect):
         name = builder.name
         field = fields.get(name) or _default_field(builder)
         sent, refusal = posted_fields.get(name), refusals.get(name)
@@ -133,8 +133,8 @@ def _default_field(builder: FieldBuilder) -> ParsedField:
     return builder.spec.literals["0" if builder.name in ("hour", "minute", "second") else "*"]
 
 
-def labels_of(dialect: Dialect, words: Words) -> dict[str, Labels]:
-    return {builder.name: _labels(builder, words) for builder in builders_for(dialect)}
+def builder_labels(dialect: Dialect, words: Words) -> dict[str, Labels]:
+    return {builder.name: _labels(builder, words) for builder in field_builders(dialect)}
 
 
 @lru_cache(maxsize=256)
@@ -157,7 +157,7 @@ def _names(builder: FieldBuilder, words: Words, width: str) -> list[tuple[int, s
         return sorted(words.locale.months["stand-alone"][width].items())
     if builder.is_weekday:
         names = words.locale.days["stand-alone"][width]
-        return [(day, names[day]) for day in week_of(words)]
+        return [(day, names[day]) for day in weekday_order(words)]
     return []
 
 
@@ -165,7 +165,7 @@ def _nths(builder: FieldBuilder, words: Words) -> list[tuple[int, str]]:
     phrases = words.names.nth_weekdays
     return [
         (10 * day + nth, words.capitalized(phrases[nth - 1][day]))
-        for day in week_of(words)
+        for day in weekday_order(words)
         for nth in builder.nths
     ]
 

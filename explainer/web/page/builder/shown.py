@@ -10,7 +10,12 @@ from explainer.from_english.tokens import looks_like_words
 from explainer.syntax import Dialect, Parsed
 from explainer.web.page.builder.editing import buildable_line, hourly, in_dialect, is_buildable
 from explainer.web.page.builder.posted import Posted
-from explainer.web.page.outcome import as_written_alone, good_fields_of, named_by, reading_of
+from explainer.web.page.outcome import (
+    as_written_alone,
+    named_by,
+    parse_text_box,
+    parse_valid_fields,
+)
 from explainer.web.page.sources import fingerprint
 from explainer.web.page.state import State
 
@@ -37,8 +42,8 @@ def shown_in_builder(
     if reading and not is_same_text:
         return hourly(dialect)  # what the builder showed has nothing to do with this schedule
     if not reading and state.expression.strip() and not (last and is_same_text):
-        foreign = reading_of(replace(state, dialect="")) if state.dialect else None
-        found = as_written_alone(foreign.parsed) if foreign else good_fields_of(state, dialect)
+        foreign = parse_text_box(replace(state, dialect="")) if state.dialect else None
+        found = as_written_alone(foreign.parsed) if foreign else parse_valid_fields(state, dialect)
         last = found if found and is_buildable(found) else last
     return in_dialect(last, dialect, seed) if last else hourly(dialect)
 
@@ -50,7 +55,7 @@ def with_expression(state: State, expression: str, dialect: str) -> str:
     """
     text = rewrite(state.expression, expression, DIALECTS.get(state.dialect))
     is_foreign = named_by(state.expression).dialect not in (None, dialect)
-    if is_foreign and not reading_of(replace(state, expression=text, dialect="")):
+    if is_foreign and not parse_text_box(replace(state, expression=text, dialect="")):
         return expression  # the file's own scheduler would refuse it
     return text
 

@@ -28,7 +28,7 @@ class Strip(Struct, frozen=True):
     runs_a_day: str | None
 
 
-def strip_for(answer: Answer) -> Strip | None:
+def draw_day_strip(answer: Answer) -> Strip | None:
     if not answer.explanation.runs:
         return None
     words, first = answer.words, answer.explanation.runs[0]

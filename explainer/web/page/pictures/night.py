@@ -70,4 +70,4 @@ def _night(hit: Hit, words: Words) -> Night | None:
             lane(0, 2, before | first, during ^ first),
             lane(1, 3, second | after, during ^ second),
         ]
-    return Night(part, hit.change.is_gap, lanes, moved_from, [words.time_of(e) for e in edges])
+    return Night(part, hit.change.is_gap, lanes, moved_from, [words.clock_time(e) for e in edges])

@@ -32,7 +32,7 @@ def draw_timeline(report: Report, words: Words) -> dict[str, object]:
     """Return what `report.html` needs for the pictures, and for the lists below them."""
     timeline = report.timeline
     return {
-        "spans": spans_of(report, words),
+        "spans": draw_spans(report, words),
         "groups": describe_groups(timeline, words),
         "peaks": [
             (words.time(each.hour, 0), describe_peak(each, words)) for each in timeline.peaks
@@ -41,7 +41,7 @@ def draw_timeline(report: Report, words: Words) -> dict[str, object]:
     }
 
 
-def spans_of(report: Report, words: Words) -> list[TimelineSpan]:
+def draw_spans(report: Report, words: Words) -> list[TimelineSpan]:
     """Return two drawings of a report's timeline: today and tomorrow, and the whole week."""
     starts = [hour.start for hour in report.timeline.hours]
     if not report.timeline.rows or not starts:

@@ -13,7 +13,7 @@ from explainer.engine.search import find_runs
 from explainer.engine.spacing import bit_stretches
 from explainer.engine.timing import DAY, HOUR, LAST_YEAR, Calendar, Interval, calendars_of
 from explainer.engine.zones import SECOND, changes_in_month
-from explainer.web.page.formats import week_of
+from explainer.web.page.formats import weekday_order
 
 CELL = 20  # a month is seven cells wide: a row of weekdays, and six weeks
 _SHORTEST_DAY = 22 * HOUR
@@ -103,7 +103,7 @@ def _frame(words: Words, year: int, month: int) -> tuple[str, int, str]:
     grid.
     """
     first_weekday, length = shape_of(year, month)
-    blanks = week_of(words).index(first_weekday)
+    blanks = weekday_order(words).index(first_weekday)
     name = words.capitalized(words.date(date(year, month, 1), "yMMM"))
     return name, blanks, f"month-{blanks}-{length}"
 

@@ -8,7 +8,7 @@ from werkzeug.datastructures import MultiDict
 from explainer import explain
 from explainer.dialects import DIALECTS
 from explainer.syntax import parse_as
-from explainer.web.page.builder.controls import builders_for
+from explainer.web.page.builder.controls import field_builders
 from explainer.web.page.builder.editing import edit, hourly, in_dialect
 from explainer.web.page.builder.posted import posted_builder
 from tests.dialects.test_made_up import METRONOME
@@ -94,13 +94,13 @@ def test_typed_text_that_does_not_fit_its_field_changes_nothing(dialect, start, 
 )
 def test_a_paste_fills_the_controls(dialect, expression, modes):
     parsed = parse_as(expression, DIALECTS[dialect])
-    pairs = zip(builders_for(parsed.dialect), parsed.fields, strict=True)
+    pairs = zip(field_builders(parsed.dialect), parsed.fields, strict=True)
     assert " ".join(builder.read(field).mode for builder, field in pairs) == modes
 
 
 @st.composite
 def forms(draw, dialect):
-    builder = draw(st.sampled_from(builders_for(dialect)))
+    builder = draw(st.sampled_from(field_builders(dialect)))
     name = builder.name
     form = MultiDict({"builder-dialect": dialect.name, f"{name}-was": ""})
     form[f"{name}-mode"] = draw(st.sampled_from(builder.modes[:-1]))

@@ -9,9 +9,9 @@ from explainer import check_text
 from explainer.describe import words_for
 from explainer.engine.days import members
 from explainer.usecases.explain import Question, answer
-from explainer.web.page.pictures.day import strip_for
+from explainer.web.page.pictures.day import draw_day_strip
 from explainer.web.page.pictures.night import announcements
-from explainer.web.page.pictures.timeline import spans_of
+from explainer.web.page.pictures.timeline import draw_spans
 from explainer.web.page.pictures.year import months_ahead, run_days
 
 YEAR = [(2027, month) for month in range(1, 13)]
@@ -60,7 +60,7 @@ def test_the_calendar_starts_the_week_as_the_region_does():
     ],
 )
 def test_the_strip_has_the_times_of_day_and_their_count(expression, patterns, count):
-    strip = strip_for(asked(expression))
+    strip = draw_day_strip(asked(expression))
     assert (strip.patterns, strip.runs_a_day) == (patterns, count)
 
 
@@ -82,14 +82,14 @@ def test_the_night_shows_where_each_scheduler_runs(expression, dialect, spring, 
 
 def test_the_strip_of_an_interval_shows_its_times_on_both_sides_of_a_clock_change():
     told = answer(Question("rate(12 hours)", timezone="Europe/Amsterdam", after="2027-03-26 13:00"))
-    ((_, hours),) = strip_for(told).patterns
+    ((_, hours),) = draw_day_strip(told).patterns
     assert set(hours) == {run.local.hour for run in told.explanation.runs} == {1, 2, 13, 14}
 
 
 def test_the_timelines_columns_start_at_midnight_whatever_the_hour_and_the_clock_do():
     text = "0 9 * * * one\n0 0 * * 1 two"
     report = check_text(text, timezone="Europe/Amsterdam", after="2027-03-26 17:20")
-    day, week = spans_of(report, words_for())
+    day, week = draw_spans(report, words_for())
     assert (day.labels[::2], week.labels[0], week.days) == (["Fri", "Sat"], "Fri", 8)
     starts = [[int(at) for at in re.findall(r"M(\d+)", cells)] for _, cells in week.rows]
     assert starts == [[24 * days + 9 for days in range(1, 8)], [3 * 24]]
