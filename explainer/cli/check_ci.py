@@ -14,6 +14,7 @@ from explainer.diagnose.manual import help_by_code
 
 # Square brackets would start a link, and braces a placeholder.
 _SARIF_ESCAPES = str.maketrans({"[": "\\[", "]": "\\]", "{": "{{", "}": "}}"})
+_CODE_FENCE = re.compile(r"(?m)^```.*\n")
 _HOW_TO_SILENCE = (
     "If the schedule is meant as it is, put the comment `cron-explainer: ignore {code}` on its "
     "line."
@@ -67,16 +68,15 @@ def _rule(code: str, can_be_silenced: bool) -> dict[str, object]:
     """Describe a code with its entry in the manual. GitHub shows these texts above each alert."""
     entry = help_by_code()[code]
     markdown = f"{entry.meaning}\n\n{entry.advice}"
+    # The meaning, the example and what to do. Any table of engines is left to `help`.
+    summary = "\n\n".join(markdown.split("\n\n")[:3])
     if can_be_silenced:
         markdown += f"\n\n{_HOW_TO_SILENCE.format(code=code)}"
-    text = re.sub(r"(?m)^```.*\n", "", markdown)
-    # The meaning, the example and what to do. Any table of engines is left to `help`.
-    summary = "\n\n".join(text.split("\n\n")[:3])
     return {
         "id": code,
         "shortDescription": {"text": entry.meaning},
-        "fullDescription": {"text": summary},
-        "help": {"text": text, "markdown": markdown},
+        "fullDescription": {"text": _CODE_FENCE.sub("", summary)},
+        "help": {"text": _CODE_FENCE.sub("", markdown), "markdown": markdown},
     }
 
 
