@@ -64,9 +64,16 @@ def _work(make_app: Callable[[], WSGIApplication], listener: socket.socket) -> N
         clear_untrusted_proxy_headers=False,  # the app ignores them, except behind a proxy
         log_socket_errors=False,
     )
-    # On SystemExit, waitress gives the requests under way five seconds to finish.
-    signal.signal(signal.SIGTERM, lambda *_: sys.exit())
+    signal.signal(signal.SIGTERM, _stop)
+    signal.signal(signal.SIGINT, _stop)
     server.run()
+
+
+def _stop(*_: object) -> None:
+    """Raise SystemExit, on which waitress gives the requests under way five seconds to finish."""
+    # A worker may get a signal from the terminal, and then another from the first process.
+    signal.signal(signal.SIGTERM, signal.SIG_IGN)
+    sys.exit()
 
 
 def _end_with_parent() -> None:
