@@ -1,5 +1,6 @@
 """`why`: whether a schedule runs at a moment, what rules it out, and the runs on either side."""
 
+import re
 from collections.abc import Iterator
 from datetime import UTC, datetime, timedelta
 from zoneinfo import ZoneInfo
@@ -16,7 +17,7 @@ from explainer.diagnose.job_runs import JobRuns, job_runs, with_date_test
 from explainer.diagnose.repairs.refusals import explain_refusal
 from explainer.diagnose.warnings.case import Case, build_case
 from explainer.diagnose.warnings.job_facts import DATE_TEST, SWITCHED_OFF, list_facts
-from explainer.diagnose.warnings.registry import date_test_doubts, defect_warnings
+from explainer.diagnose.warnings.registry import command_faults, defect_warnings
 from explainer.dialects import DialectName
 from explainer.engine.days import members
 from explainer.engine.effects import hits
@@ -26,6 +27,7 @@ from explainer.engine.timing import Calendar, Interval, Reboot, calendars_of
 from explainer.engine.wall_times import BACKWARD, FORWARD
 from explainer.engine.zones import SECOND, change_around
 from explainer.errors import ScheduleError
+from explainer.extract import Reading
 from explainer.inputs import Moment, TimeZone, moment_as_given, moment_from, zone_from
 from explainer.syntax.parts import FieldName, ParsedField
 from explainer.usecases.arguments import normalize_arguments, read, schedulers_zone, words_asked
@@ -108,8 +110,12 @@ def why(
         raise translate_error(ScheduleError("no-fixed-times"), words, MESSAGES)
 
     case = build_case(reading, zone, instant, 1, zone if arguments["timezone"] else None, seed)
-    facts = list_facts(case, words)
-    if case.disabled:
+    facts, faults = list_facts(case, words), command_faults(case, words)
+    if faults and reading.is_tested and _is_broken_by_percent(reading):
+        # Cron starts the line, but the shell refuses it, so the job has no runs at all.
+        runs, due = replace(runs, is_off=True), None
+        reasons = [Reason(each.code, each.message) for each in faults]
+    elif case.disabled:
         reasons = [Reason(SWITCHED_OFF, facts[SWITCHED_OFF])]
     elif runs.first and instant < runs.first:
         reasons = [Reason("not-started", facts["starts"])]
@@ -120,14 +126,13 @@ def why(
             reasons = [Reason(DATE_TEST, facts[DATE_TEST])]
         else:
             reasons = _reasons(started, given, instant, due, words)
+            faults = faults if due else []
         if isinstance(runs.timing, Interval) and not due:
             reasons.append(Reason("interval", facts["starts"]))
         reasons += [Reason(code, facts[code]) for code in _QUALIFIERS if code in facts]
-    doubts = date_test_doubts(case, words) if due else []
-    reasons += [Reason(each.code, each.message) for each in doubts]
-    is_certain = not (
-        runs.is_window or reading.job.is_conditional or reading.job.random_delay or doubts
-    )
+        reasons += [Reason(each.code, each.message) for each in faults]
+    is_certain = not (runs.is_window or reading.job.is_conditional or reading.job.random_delay)
+    answer = _answer(bool(due), is_certain, bool(faults), given, zone, words)
     previous, following = (
         next((run.astimezone(view) for run in runs.find(instant, 1, way)), None)
         for way in (BACKWARD, FORWARD)
@@ -139,7 +144,7 @@ def why(
         zone.key,
         bool(due),
         words.joined(
-            _answer(bool(due), is_certain, given, zone, words),
+            answer,
             *caveats(case, words),
             None if dialect else _other_schedulers_note(case, given, bool(due), words),
             *_defect_messages(case, words),
@@ -150,6 +155,16 @@ def why(
         parsed.is_example,
         reading.guessed,
     )
+
+
+def _is_broken_by_percent(reading: Reading) -> bool:
+    """Return True if cron cuts the command inside a quote or a bracket, as in `$(date +%d)`."""
+    from explainer.extract.shell.syntax import can_parse
+
+    command = reading.job.command or reading.command or ""
+    start = re.split(r"(?<!\\)%", command)[0]
+    is_cut = reading.parsed.dialect.percent_ends_command and start != command
+    return is_cut and can_parse(command) and not can_parse(start)
 
 
 def _run_due(runs: JobRuns, moment: datetime, delay: int) -> datetime | None:
@@ -219,8 +234,17 @@ def moment_text(moment: datetime, zone: ZoneInfo, words: Words) -> str:
     return words.moment(reading)
 
 
-def _answer(fires: bool, is_certain: bool, moment: datetime, zone: ZoneInfo, words: Words) -> str:
+def _answer(
+    fires: bool, is_certain: bool, may_fail: bool, moment: datetime, zone: ZoneInfo, words: Words
+) -> str:
     values = {"moment": moment_text(moment, zone, words), "zone": words.literal(zone.key)}
+    if fires and may_fail:
+        return words.say(
+            "question",
+            "The job is due on {moment} ({zone}), but its command may fail before it does "
+            "its work.",
+            **values,
+        )
     if fires and not is_certain:
         return words.say("question", "Yes, a run can start on {moment} ({zone}).", **values)
     if fires:

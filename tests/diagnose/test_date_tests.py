@@ -210,3 +210,23 @@ def test_the_classic_mistake_for_the_first_monday():
     assert explain(warning.fix).description.endswith(FIRST_MONDAY)
     assert explain("0 9 1-7 * 1", dialect="airflow").warnings[0].fix == "0 9 * * 1#1"
     assert codes("0 9 1-7 * 1", dialect="celery") == []
+
+
+def test_why_does_not_promise_a_run_of_a_broken_command():
+    def ask(command, day="04"):
+        verdict = why(f"0 9 1-7 * * {command}", f"2027-01-{day} 09:00")
+        return verdict, [reason.code for reason in verdict.reasons]
+
+    verdict, reasons = ask("[ $(date +%u) = 1 ] && job")
+    assert (verdict.fires, verdict.next_run, reasons) == (False, None, ["unescaped-percent"])
+    for command, reason in [
+        (r"[[ $(date +\%u) = 1 ]] && job", "date-test-needs-bash"),
+        (r"[ $(date +\%u) = 1 ] && job --keep 5%", "unescaped-percent"),
+        ("tar cf $(date +%F).tar /srv", "unescaped-percent"),
+    ]:
+        verdict, reasons = ask(command)
+        assert "may fail" in verdict.description
+        assert reasons == [reason]
+    # Under dash this test fails every day, and so does not stop the job.
+    assert ask(r"[[ $(date +\%u) = 1 ]] || job")[1] == ["date-test", "date-test-needs-bash"]
+    assert ask(r"[[ $(date +\%u) = 1 ]] && job", day="11")[1] == ["day-of-month"]

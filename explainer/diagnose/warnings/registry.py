@@ -32,7 +32,7 @@ __all__ = [
     "Advice",
     "Case",
     "collect_warnings",
-    "date_test_doubts",
+    "command_faults",
     "defect_warnings",
     "doubt_label",
     "weekday_numbering_note",
@@ -49,7 +49,7 @@ CODES = (
     *job_facts.FACT_WARNINGS,
     *job_facts.MESSAGES,
 )
-_FAILING_TEST = (
+_COMMAND_FAULTS = (
     "unescaped-percent",
     "date-test-needs-bash",
     "date-test-needs-gnu",
@@ -75,11 +75,11 @@ def collect_warnings(case: Case, words: Words) -> list[Advice]:
     return job_facts.drop_silenced(found, job)
 
 
-def date_test_doubts(case: Case, words: Words) -> list[Advice]:
-    """Return the warnings that mean that a job's date test may fail even on the intended days."""
-    if not case.reading.is_tested:
+def command_faults(case: Case, words: Words) -> list[Advice]:
+    """Return the warnings that mean that a job's command may fail before it does its work."""
+    if not (case.reading.is_tested or "%" in (case.reading.command or "")):
         return []
-    return [each for each in collect_warnings(case, words) if each.code in _FAILING_TEST]
+    return [each for each in collect_warnings(case, words) if each.code in _COMMAND_FAULTS]
 
 
 def _schedule_warnings(case: Case, words: Words) -> list[Advice]:

@@ -83,6 +83,14 @@ def parse_script(text: str, depth: int = 0) -> Script:
     return script
 
 
+def can_parse(text: str) -> bool:
+    try:
+        parse_script(text)
+    except NotUnderstoodError:
+        return False
+    return True
+
+
 def literal(word: Word) -> str | None:
     """Return a shell word's text, or None if it contains a variable or another expansion."""
     parts = [part for part in word if isinstance(part, str)]
