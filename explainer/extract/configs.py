@@ -108,11 +108,17 @@ def _missing_variable(node: Node) -> str | None:
 
 
 def _terraform_count(node: Node) -> Node:
-    """Return the `count` setting of the Terraform resource that contains the node."""
+    """Return the `count` setting of the Terraform resource that contains the node.
+
+    Within a `dynamic` block, it is not known how often the node is there.
+    """
+    is_dynamic = False
     while node.parent:
         node = node.parent
+        is_dynamic |= node.key == "content" and bool(node.outer["for_each"])
         if node.outer.outer.key == "resource":
-            return node["count"]
+            is_open = is_dynamic and node["count"].text != "0"
+            return Node(UNKNOWN, node.line, key="count") if is_open else node["count"]
     return ABSENT
 
 

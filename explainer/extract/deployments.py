@@ -8,10 +8,11 @@ from functools import lru_cache
 
 from explainer.extract.configs import known_text, listed_variables
 from explainer.extract.file import File, Project
-from explainer.extract.formats import UNKNOWN, Node, mappings
+from explainer.extract.formats import ABSENT, UNKNOWN, Node, documents, mappings
 from explainer.extract.lazy_regex import lazy_regex
 
 _YAML, _WORDS = (".yml", ".yaml"), ("tz", "env_file")
+_LAUNCH_FILES = (*_YAML, ".env", ".sh", ".service", ".tf", "Dockerfile", "Procfile")
 _MANIFEST = lazy_regex(r".*(?:compose|deploy|stack|k8s).*\.ya?ml")
 _FOLDER = lazy_regex(r"\.?(?:docker|k8s|kube\w*|deploy\w*|manifests|helm|charts?|infra\w*|ops)")
 # Paths whose containers are for CI, tests or examples, not for production.
@@ -59,6 +60,26 @@ def deployed_zone(file: File) -> str | None:
     return UNKNOWN if possible - {"UTC", "Etc/UTC"} else None
 
 
+def program_folder(file: File) -> str:
+    """Return the nearest folder with a `package.json` or its like, or else the project's root."""
+    program = next(file.nearest(*_BUILD_FILES), None)
+    return program.folder if program else file.project.root if file.project else ""
+
+
+def settings_holding(file: File, word: str) -> list[File]:
+    """List the program's manifests, Dockerfiles, scripts and `.env` files that hold a word."""
+    if not (project := file.project):
+        return []
+    files = map(project.file, project.holding(_LAUNCH_FILES, (word,), project.root or "/"))
+    return [
+        each
+        for each in files
+        if each
+        and not _NOT_PRODUCTION.search(each.own_path.removesuffix("/.env"))
+        and file.path.startswith(f"{program_folder(each)}/")
+    ]
+
+
 @lru_cache(16)
 def _nearby_manifests(project: Project, folder: str) -> list[File]:
     """List the deployment files that may set `TZ`, from `folder` up to the project's root.
@@ -86,8 +107,7 @@ def _all_containers(project: Project) -> list[tuple[str, _Container]]:
             and manifest.has("TZ", "env_file")
             and not _NOT_PRODUCTION.search(manifest.own_path)
         ):
-            program = next(manifest.nearest(*_BUILD_FILES), None)
-            home = program.folder if program else project.root
+            home = program_folder(manifest)
             containers += [(home, each) for each in manifest.parsed(_containers)]
     return containers
 
@@ -100,12 +120,21 @@ def _containers(manifest: File) -> list[_Container]:
         elif each["image"] or each.outer.key == "services":
             image = each["image"].word or each["image"]["repository"].word or each.key
             name = re.split("[:@]", image.rpartition("/")[2])[0]
-            build = each["build"]["context"].text or each["build"].text
-            if each["build"] or not _STOCK_IMAGE.match(name):
-                folders = [posixpath.normpath(f"{manifest.folder}/{build or '.'}")]
-                zone = next(_zone_settings(each, manifest), None)
-                containers.append((name, folders if each["build"] else [], zone))
+            zone = next(_zone_settings(each, manifest), None)
+            build = each["build"] or (_build_beside(each, manifest) if zone else ABSENT)
+            if build or not _STOCK_IMAGE.match(name):
+                context = build["context"].text or build.text or "."
+                folders = [posixpath.normpath(f"{manifest.folder}/{context}")]
+                containers.append((name, folders if build else [], zone))
     return containers
+
+
+def _build_beside(service: Node, manifest: File) -> Node:
+    """Return the `build` of the service that this one adds to, as in `compose.override.yaml`."""
+    name = service["extends"]["service"].text or service.key
+    others = manifest.beside("*compose*.y*ml") if service.outer.key == "services" else ()
+    builds = (top["services"][name]["build"] for other in others for top in documents(other))
+    return next(filter(None, builds), ABSENT)
 
 
 def _zone_settings(container: Node, manifest: File) -> Iterator[str]:

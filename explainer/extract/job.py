@@ -96,6 +96,7 @@ class Job(Struct, frozen=True):
     silenced: tuple[str, ...] = ()  # the codes of warnings to leave out for this job
     adds_up: bool = False  # forms one schedule with its neighbours, like `OnCalendar=` lines
     is_spare: bool = False  # drop it if another file turns out to use the same value
+    is_input: bool = False  # it only feeds another job, so drop it if that one is listed
 
     @property
     def scheduler(self) -> Dialect | None:

@@ -3,6 +3,7 @@
 Only patches are applied. A replacement or a transformer that may change a job puts it in doubt.
 """
 
+import posixpath
 import re
 from collections.abc import Iterator
 from contextlib import suppress
@@ -14,7 +15,7 @@ from msgspec.structs import replace
 
 from explainer.errors import ScheduleError
 from explainer.extract.configs import manifests
-from explainer.extract.file import File
+from explainer.extract.file import File, Project
 from explainer.extract.formats import UNKNOWN, Node, documents
 from explainer.extract.formats.yaml_trees import placed_trees
 from explainer.extract.lazy_regex import lazy_regex
@@ -37,6 +38,8 @@ class Layer(Struct, frozen=True):
     is_own_patch: bool = False  # of the kustomization that is being built, and not of a base
     is_doubtful: bool = False  # it may change or remove the job, in a way that is not followed
     deletes: bool = False
+    new_names: tuple[str, ...] = ()  # names or namespaces that it may give; "" is any
+    relabels: bool = False
 
 
 class CronJob(Struct):
@@ -46,6 +49,9 @@ class CronJob(Struct):
     layers: list[Layer]
     api_version: str = ""
     bases: list[str] = []  # the paths of the kustomizations that it went through, innermost first
+    # What patches did to its metadata is not followed, so later targets may or may not match.
+    new_names: list[str] = []
+    is_relabelled: bool = False
 
     @property
     def is_deleted(self) -> bool:
@@ -61,6 +67,25 @@ def may_patch_jobs(kustomization: File) -> bool:
     """Whether a kustomization may patch a CronJob, judged without opening its bases."""
     patches = _patches(kustomization, "patchesStrategicMerge", "patches", "patchesJson6902")
     return any(patches) or any(_doubts(kustomization)) or bool(_listed(kustomization, "components"))
+
+
+@lru_cache(2)
+def patched_on_delivery(project: Project) -> tuple[str, ...]:
+    """List the folders and files whose jobs Flux or Argo CD may patch as it deploys them."""
+    found: list[str] = []
+    paths = project.holding((".yaml", ".yml"), ("toolkit.fluxcd", "argoproj"), project.root or "/")
+    for file in filter(None, map(project.file, paths)):
+        for top in documents(file, "patches"):
+            source = top["spec"]["source"] or top["spec"]
+            patches = (source["kustomize"] or source)["patches"]
+            text = " ".join(each.text or "" for each in patches.descendants())
+            if source["path"].text and (_TIMING.search(text) or "$patch" in text):
+                folder = posixpath.normpath(f"{project.root}/{source['path'].text}")
+                found.append(f"{folder}/")
+                for home in filter(None, (project.file(f"{folder}/{name}") for name in NAMES)):
+                    with suppress(ScheduleError):
+                        found += (each.file.path for job in cron_jobs(home) for each in job.layers)
+    return tuple(found)
 
 
 def spec_of(layers: list[Layer]) -> Node:
@@ -108,6 +133,7 @@ class _Build:
             wanted, patch = target or patch.top["metadata"], replace(patch, is_own_patch=is_own)
             name, namespace = wanted["name"].text or "", wanted["namespace"].text
             named = _named(jobs, name) if target else [job for job in jobs if name in job.names]
+            named = named if target else named or [job for job in jobs if _may_be_called(job, name)]
             # A target without a namespace is for all of them, and a patch is for the default one.
             if not target:
                 there = [job for job in named if (namespace or "default") in job.namespaces]
@@ -118,11 +144,19 @@ class _Build:
                 unseen = replace(patch, spec={"timeZone": Node(UNKNOWN, patch.top.line)})
                 jobs.append(CronJob([name], [namespace or "default"], {}, [unseen, patch]))
                 continue
-            verdicts = [(job, _is_selected(job, target)) for job in named if not job.is_deleted]
+            verdicts = [
+                (job, _is_selected(job, target) if target or name in job.names else None)
+                for job in named
+                if not job.is_deleted
+            ]
+            sets_runs = patch.spec or patch.deletes or patch.is_doubtful
             for job, is_selected in verdicts:
                 if is_selected is not False:
-                    job.layers.append(patch if is_selected else _in_doubt(patch))
-            if all(is_selected is False for _, is_selected in verdicts):
+                    job.new_names += patch.new_names
+                    job.is_relabelled |= patch.relabels
+                    if sets_runs:
+                        job.layers.append(patch if is_selected else _in_doubt(patch))
+            if sets_runs and all(is_selected is False for _, is_selected in verdicts):
                 # It has no effect. As a deleted job, it is not mistaken for a manifest.
                 jobs.append(CronJob([""], [], {}, [replace(patch, deletes=True)]))
 
@@ -133,7 +167,17 @@ class _Build:
 
 
 def _named(jobs: list[CronJob], pattern: str) -> list[CronJob]:
-    return [job for job in jobs if _matches(pattern, job.names) is not False]
+    return [job for job in jobs if _matches_job(pattern, job.names, job) is not False]
+
+
+def _may_be_called(job: CronJob, pattern: str) -> bool:
+    """Whether a name that a patch gave the job may match, with any prefix or suffix."""
+    return any(name in pattern or not re.fullmatch(r"[\w-]+", pattern) for name in job.new_names)
+
+
+def _matches_job(pattern: str | None, names: list[str], job: CronJob) -> bool | None:
+    is_match = _matches(pattern, names)
+    return None if is_match is False and _may_be_called(job, pattern or "") else is_match
 
 
 def _matches(pattern: str | None, names: list[str]) -> bool | None:
@@ -156,9 +200,12 @@ def _is_selected(job: CronJob, target: Node) -> bool | None:
     pairs = [re.fullmatch(r" *([\w./-]+) *==? *([\w.-]+) *", term[:400]) for term in terms]
     group, _, version = job.api_version.partition("/")
     verdicts = [
-        *(Node(job.labels)[pair[1]].text == pair[2] if pair else None for pair in pairs),
-        _matches(target["name"].text, job.names),
-        _matches(target["namespace"].text, job.namespaces),
+        *(
+            Node(job.labels)[pair[1]].text == pair[2] if pair and not job.is_relabelled else None
+            for pair in pairs
+        ),
+        _matches_job(target["name"].text, job.names, job),
+        _matches_job(target["namespace"].text, job.namespaces, job),
         _matches(target["kind"].text, ["CronJob"]),
         _matches(target["group"].text, [group]) if group else True,
         _matches(target["version"].text, [version]) if version else True,
@@ -189,7 +236,7 @@ def _rename(jobs: list[CronJob], file: File) -> None:
 
 
 def _patches(file: File, *keys: str) -> Iterator[tuple[Node, Layer]]:
-    """The patches that may change when a CronJob runs, each with its target."""
+    """The patches that may change a CronJob's runs, name or labels, each with its target."""
     for entry in _listed(file, *keys):
         for top in _trees_of(entry["patch"] or entry["path"] or entry, file):
             # A step that removes a setting has no value, but has a place.
@@ -209,9 +256,21 @@ def _patches(file: File, *keys: str) -> Iterator[tuple[Node, Layer]]:
                 for step in top.items
             )
             kind = (entry["target"] or top)["kind"].text
-            if (spec or deletes or is_doubtful) and _matches(kind, ["CronJob"]) is not False:
+            names = [
+                node.text or ""
+                for path, node in steps.items()
+                if path in ("/metadata", "/metadata/name", "/metadata/namespace")
+            ]
+            if entry["options"]["allowNameChange"].is_true:
+                names.append(top["metadata"]["name"].text or "")
+            relabels = bool(top["metadata"]["labels"]) or any(
+                path == "/metadata" or path.startswith("/metadata/labels") for path in steps
+            )
+            matters = spec or deletes or is_doubtful or names or relabels
+            if matters and _matches(kind, ["CronJob"]) is not False:
                 home = top.place.file if top.place else file
-                yield entry["target"], Layer(home, top, spec, False, is_doubtful, deletes)
+                layer = Layer(home, top, spec, False, is_doubtful, deletes, tuple(names), relabels)
+                yield entry["target"], layer
 
 
 def _doubts(file: File) -> Iterator[tuple[Node, Layer]]:
@@ -221,7 +280,9 @@ def _doubts(file: File) -> Iterator[tuple[Node, Layer]]:
         for target in (
             each for top in rules for rule in top.items for each in rule["targets"].items
         ):
-            paths = (each.text or "" for each in target["fieldPaths"].items)
+            paths = [each.text or "" for each in target["fieldPaths"].items or [Node("metadata")]]
+            if any(path.startswith("metadata") for path in paths):
+                yield target["select"] or _EVERY_JOB, _changing_metadata(file, entry)
             if any(
                 re.fullmatch(r"spec(?:\.(?:schedule|timeZone|suspend))?", path) for path in paths
             ):
@@ -232,6 +293,12 @@ def _doubts(file: File) -> Iterator[tuple[Node, Layer]]:
             is_plain = top["apiVersion"].text == "builtin" and not (top["path"] or top["paths"])
             if not is_plain or _TIMING.search(written) or "$patch" in written:
                 yield top["target"] or _EVERY_JOB, Layer(file, entry, {}, is_doubtful=True)
+            elif re.search("Label|Prefix|Suffix|Namespace|metadata/(?:name|labels)", written):
+                yield top["target"] or _EVERY_JOB, _changing_metadata(file, entry)
+
+
+def _changing_metadata(file: File, entry: Node) -> Layer:
+    return Layer(file, entry, {}, new_names=("",), relabels=True)
 
 
 def _has_unseen_resources(file: File) -> bool:

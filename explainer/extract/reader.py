@@ -24,7 +24,7 @@ from explainer.extract.job import Job, Product, Remark
 from explainer.extract.lazy_regex import lazy_regex
 from explainer.extract.line_shapes import WRAPPED, WRAPPING, split_line
 from explainer.extract.registry import known_products, mentioned_in
-from explainer.extract.source.files import source_of
+from explainer.extract.source.files import is_compiled, source_of
 from explainer.extract.zones import zone_in_prose
 from explainer.syntax import Dialect
 
@@ -60,6 +60,8 @@ def read_file(
         raise ScheduleError("not-text")
     if not products:
         return file, jobs_in_paste(File("", file.text) if path else file)
+    if not was_named and is_compiled(file):
+        return file, []
     try:
         return file, [_with_comments(job, file) for job in _jobs_in_file(file, products)]
     finally:
@@ -196,9 +198,11 @@ def _collect_jobs(file: File, products: list[Product]) -> list[Job]:
         raise ScheduleError("too-deep") from None
     texts = {bare(job.text) for job in jobs} if guesses else set()
     jobs += [
-        replace(job, is_spare=True, dialect=_implied_dialect(job))
+        replace(job, is_spare=True, is_input=job.line in file.inputs, dialect=_implied_dialect(job))
         for job in guesses
-        if place(job) not in places and bare(job.text or "?") not in texts
+        if place(job) not in places
+        and bare(job.text or "?") not in texts
+        and not (jobs and job.line in file.inputs)
     ]
     return [_with_assumptions(job, file) for job in sorted(jobs, key=place)]
 
@@ -206,7 +210,7 @@ def _collect_jobs(file: File, products: list[Product]) -> list[Job]:
 def _with_assumptions(job: Job, file: File) -> Job:
     """Add to `job.assumed` the defaults used for its zone, and a note if it is inside an `if`."""
     assumed = (*job.assumed, *job.zone.assumed) if job.zone else job.assumed
-    if not job.disabled and is_line_conditional(job.file or file, job.line):
+    if not job.disabled and (job.is_input or is_line_conditional(job.file or file, job.line)):
         assumed += (CONDITION,)
     if job.text is None and not (job.disabled or job.error):
         return replace(job, assumed=()) if job.assumed else job  # no runs are shown

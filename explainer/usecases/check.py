@@ -56,6 +56,9 @@ def check_text(
     return checker.report()
 
 
+_Value = tuple[str, str | None]  # a path, and the text of a value in that file
+
+
 class CheckedJob(Struct, frozen=True, gc=False):
     finding: Finding
     job: str | None = None  # identifies the job: its command, or else its name
@@ -63,8 +66,9 @@ class CheckedJob(Struct, frozen=True, gc=False):
     is_plain: bool = False  # its expression, dialect and zone say all about it
     # For a value that looks like a schedule but has no known user, its path and text. It is dropped
     # from the report if another file's job turns out to use it.
-    spare: tuple[str, str] | None = None
-    uses: tuple[tuple[str, str], ...] = ()  # the `spare` values that this job may use
+    spare: _Value | None = None
+    is_guess: bool = False  # no product was seen to use the value
+    uses: tuple[_Value, ...] = ()  # the `spare` values that this job may use
     # Identifies the job's source, so that it is reported once when two files lead to it, as a
     # template and its values do, or a symbolic link.
     place: tuple[object, ...] = ()
@@ -78,7 +82,7 @@ class Checker:
         self._examiner = Examiner(options)
         self.words, self.explain_error = self._examiner.words, self._examiner.explain_error
         self._entries: list[CheckedJob] = []
-        self._accounted_for: set[tuple[str, str]] = set()
+        self._accounted_for: set[_Value] = set()
         self.skipped: list[Skipped] = []
         self.files_seen = 0
         self._reported: set[object] = set()
@@ -139,12 +143,17 @@ class Checker:
         for result in results:
             if isinstance(result, Skipped):
                 self.skipped.append(result)
-            elif not (result.place and result.place in self._reported):
+            elif not self._is_reported(result):
                 self._entries.append(result)
                 self._accounted_for.update(result.uses)
-                places.append(result.place)
+                places.append((result.place, result.is_guess))
             yield
         self._reported.update(places)
+
+    def _is_reported(self, job: CheckedJob) -> bool:
+        """Whether its place is listed already. A guess at a value hides only another guess."""
+        keys = {(job.place, False), (job.place, job.is_guess)}
+        return bool(job.place and keys & self._reported)
 
     def examine(
         self,
@@ -192,13 +201,16 @@ class Checker:
             name = os.path.normpath(os.path.join(os.path.dirname(name), way))
         finding, case = self._examiner.examine(job, home, name and _encodable(name))
         zone = job.zone and job.zone.name
+        value = None if job.is_input else bare(job.text)  # None stands for any value of a file
+        used = () if job.is_spare else file.looked_up
         return CheckedJob(
             finding,
             job=job.command or job.name,
             runs=case.job_runs if case else None,
             is_plain=bool(self._wants_links and case and not list_facts(case, self.words)),
-            spare=(file.path, bare(job.text)) if job.is_spare else None,
-            uses=() if job.is_spare else tuple((path, bare(job.text)) for path in file.looked_up),
+            spare=(file.path, value) if job.is_spare else None,
+            is_guess=job.guessed or job.is_input,
+            uses=tuple((path, each) for path in used for each in (value, None)),
             place=(real_path, job.line, job.name, job.text, zone, job.zone_is_unknown),
         )
 

@@ -8,7 +8,7 @@ from explainer.extract.file import File
 from explainer.extract.formats.fragments import fragment_trees
 from explainer.extract.formats.go_templates import rendered_trees
 from explainer.extract.formats.hcl_trees import hcl_trees
-from explainer.extract.formats.helm_charts import chart_values
+from explainer.extract.formats.helm_charts import chart_values, may_be_left_out
 from explainer.extract.formats.node import ABSENT, UNKNOWN, Node
 from explainer.extract.formats.terraform import terraform_trees
 from explainer.extract.formats.toml_trees import toml_trees
@@ -114,7 +114,8 @@ def _trees(file: File) -> list[Node]:
         text = re.sub(": #@ .*", f": {UNKNOWN}", text)  # an expression of ytt's
     is_json = re.match(r"\s*+(?:\{(?![{%#])|\[|/[/*])", text)
     parse = json_trees if is_json else yaml_trees
-    if "{{" in text and not is_json and _HELM_TAG.search(text) and "{%" not in text:
+    is_template = ("{{" in text and _HELM_TAG.search(text)) or may_be_left_out(file)
+    if is_template and not is_json and "{%" not in text:
         return rendered_trees(file, *chart_values(file, file.filled_by))
     try:
         trees = parse(text)

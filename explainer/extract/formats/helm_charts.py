@@ -1,5 +1,6 @@
 """The values that a Helm chart's templates get: its own, under its parent's and a named file's."""
 
+from fnmatch import fnmatchcase
 from functools import reduce
 from operator import getitem
 
@@ -32,16 +33,34 @@ def chart_values(file: File, named: File | None) -> tuple[Node, Context]:
         values = own.parsed(_defaults)
     if named and owner and owner.path == chart.path and named.name not in OWN_VALUES:
         values = _merged(values, named.parsed(_top))
+    own_context = Context(assumed=(CONDITION,) if _may_be_ignored(file, chart) else ())
     is_subchart = chart.folder.split("/")[-2:-1] == ["charts"]
     if not (is_subchart and (parent := next(chart.beside("../../Chart.yaml"), None))):
-        return values, Context()
+        return values, own_context
     outer, context = chart_values(parent, named)
     name = chart.parsed(_top)["name"].text or ""
-    listed = (each for each in parent.parsed(_top)["dependencies"].items)
+    context = context.assuming(*own_context.assumed)
+    homes = (parent, *parent.beside("requirements.yaml"))
+    listed = (each for home in homes for each in home.parsed(_top)["dependencies"].items)
     dependency = next((each for each in listed if each["name"].text == name), ABSENT)
     key = dependency["alias"].text or name
     values = _merged(_merged(values, outer[key]), Node({"global": outer["global"]}, 1))
     return values, _with_condition(context, dependency, _merged(outer, Node({key: values}, 1)))
+
+
+def may_be_left_out(file: File) -> bool:
+    """Whether the file is a chart's template that Helm may not render at all."""
+    return "/templates/" in file.own_path and chart_values(file, file.filled_by)[1] != Context()
+
+
+def _may_be_ignored(file: File, chart: File) -> bool:
+    """Whether a template is a helper, by its name, or a pattern of `.helmignore` matches it."""
+    parts = file.path[len(chart.folder) + 1 :].split("/")
+    names = (*parts, *("/".join(parts[: depth + 1]) for depth in range(len(parts))))
+    patterns = (line.strip("/ ") for each in chart.beside(".helmignore") for line in each.lines)
+    return file.name.startswith("_") or any(
+        fnmatchcase(name, pattern) for pattern in patterns for name in names
+    )
 
 
 def _with_condition(context: Context, dependency: Node, values: Node) -> Context:

@@ -46,7 +46,8 @@ def _instances(block: Node, module: Module) -> Iterator[Node]:
     name, body = next(names.pairs(), ("", ABSENT))
     if not (body := module.overridden(kind, name, body)):
         return
-    if not (module.has_overrides or any(_is_computed(each) for each in body.descendants())):
+    is_plain = not (module.has_overrides or module.is_conditional)
+    if is_plain and not any(_is_computed(each) for each in body.descendants()):
         yield block
         return
     attributes = {key: node for key, node in body.pairs() if key != "for_each"}
@@ -55,9 +56,13 @@ def _instances(block: Node, module: Module) -> Iterator[Node]:
         evaluator = _ResourceEvaluator(module, variables)
         for count in evaluator.each_of(body["for_each"]):
             copy = replace(body, value=attributes | count).filled(evaluator.value_of)
+            if module.is_conditional and copy["count"].text != "0":
+                copy.add("count", Node(UNKNOWN, body.line))
+            timing = [each for each in copy.descendants() if _TIMING_KEY.search(each.key)]
             values = (
                 evaluator.each_key,
-                *(each.text for each in copy.descendants() if _TIMING_KEY.search(each.key)),
+                *(each.text for each in timing),
+                *(each.place for each in timing if module.calls),  # each call makes its own job
             )
             if values not in seen:
                 seen.add(values)

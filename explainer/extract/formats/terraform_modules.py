@@ -1,5 +1,6 @@
 """The values that a Terraform module's files give its variables and locals."""
 
+import posixpath
 import re
 from contextlib import suppress
 from functools import cached_property, lru_cache
@@ -9,10 +10,13 @@ from msgspec.structs import replace
 from explainer.errors import ScheduleError
 from explainer.extract.file import File, Project
 from explainer.extract.formats.hcl_trees import hcl_trees
-from explainer.extract.formats.node import ABSENT, Node, Place
+from explainer.extract.formats.node import ABSENT, UNKNOWN, Node, Place
 from explainer.extract.formats.yaml_trees import json_trees
+from explainer.extract.lazy_regex import lazy_regex
 
 _AUTOMATIC = ("terraform.tfvars", "terraform.tfvars.json", "*.auto.tfvars", "*.auto.tfvars.json")
+_LOCAL_SOURCE = lazy_regex(r'\bsource\s*+=\s*+"\.\.?/')
+_Call = tuple[File, Node]  # a `module` block, and the file that it is in
 
 
 class Module:
@@ -21,12 +25,12 @@ class Module:
     def __init__(self, file: File) -> None:
         self._file = file
         others = (each for each in file.beside("*.tf") if each.path != file.path)
-        self._files = sorted((*others, file), key=lambda each: (_is_override(each), each.name))
-        self.has_overrides = _is_override(self._files[-1])
+        self.files = sorted((*others, file), key=lambda each: (_is_override(each), each.name))
+        self.has_overrides = _is_override(self.files[-1])
 
     @cached_property
     def has_optional_attributes(self) -> bool:
-        return any("optional(" in each.text for each in self._files)
+        return any("optional(" in each.text for each in self.files)
 
     @cached_property
     def locals(self) -> dict[str, Node]:
@@ -43,11 +47,34 @@ class Module:
 
     @cached_property
     def environments(self) -> list[dict[str, Node]]:
-        """The variables' values under each file that `-var-file` may name, or else under none."""
+        """The variables' values in each call of the module, or under each `-var-file`."""
         usual = dict(self.defaults)
+        if self.calls:
+            return [usual | _arguments(*call) for call in self.calls]
         for each in self._file.beside(*_AUTOMATIC):
             usual |= each.parsed(_settings)
         return [usual | each.parsed(_placed_settings) for each in self._named_files()] or [usual]
+
+    @cached_property
+    def calls(self) -> list[_Call]:
+        """The `module` blocks of the project whose source is this folder."""
+        file = self._file
+        calls = _calls_by_folder(file.project).get(file.folder, []) if file.project else []
+        for caller, _ in calls:
+            file.looked_up.update(each.path for each in caller.beside("*.tf", "*.tfvars"))
+        return calls
+
+    @cached_property
+    def is_conditional(self) -> bool:
+        """Whether a call of this module, or of one that calls it, has `count` or `for_each`."""
+        project, folders = self._file.project, [self._file.folder]
+        for folder in folders:
+            for caller, body in _calls_by_folder(project).get(folder, []) if project else ():
+                if body["count"] or body["for_each"]:
+                    return True
+                if caller.folder not in folders:
+                    folders.append(caller.folder)
+        return False
 
     def overridden(self, kind: str, name: str, body: Node) -> Node:
         """Merge a resource with its `override.tf`. Only the last of its blocks has the result."""
@@ -58,7 +85,7 @@ class Module:
         return replace(body, value=merged) if body is bodies[-1] else ABSENT
 
     def _blocks(self, kind: str) -> list[Node]:
-        files = (each for each in self._files if kind in each.text)
+        files = (each for each in self.files if kind in each.text)
         return [block[kind] for each in files for block in each.parsed(hcl_trees) if block[kind]]
 
     def _named_files(self) -> list[File]:
@@ -92,6 +119,35 @@ def _variable_files(project: Project) -> list[tuple[File, str | None]]:
         if not (is_automatic and home == file.folder):
             found.append((file, home))
     return found
+
+
+@lru_cache(4)
+def _calls_by_folder(project: Project) -> dict[str, list[_Call]]:
+    """Map each local module's folder to its calls. An example or a test deploys nothing."""
+    found: dict[str, list[_Call]] = {}
+    for file in filter(
+        None, map(project.file, project.holding((".tf",), ("module",), project.root or "/"))
+    ):
+        if _LOCAL_SOURCE.search(file.text) and not re.search("/(?:example|test)s?/", file.own_path):
+            for top in file.parsed(hcl_trees):
+                for _, body in top["module"].pairs():
+                    if (source := body["source"].text or "").startswith("."):
+                        folder = posixpath.normpath(f"{file.folder}/{source}")
+                        found.setdefault(folder, []).append((file, body))
+    return found
+
+
+def _arguments(caller: File, body: Node) -> dict[str, Node]:
+    """Return a call's arguments. Only what is written out is known, and is reported at the call."""
+
+    def placed(node: Node) -> Node | None:
+        is_computed = "$" in (node.text or "") or any(k.startswith("Fn::") for k, _ in node.pairs())
+        if is_computed:
+            return Node(UNKNOWN, node.line)
+        return Node(node.value, node.line, Place(caller, node.line))
+
+    copies = {name: node.filled(placed) for name, node in body.pairs()}
+    return {name: ABSENT if node.text == UNKNOWN else node for name, node in copies.items()}
 
 
 def _settings(file: File) -> dict[str, Node]:

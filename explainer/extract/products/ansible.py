@@ -11,7 +11,7 @@ from explainer.extract.assumptions import CONDITION, default_of, safe_name
 from explainer.extract.configs import crontab_schedule
 from explainer.extract.crontabs.daemons import USUAL_CRON
 from explainer.extract.file import File
-from explainer.extract.formats import UNKNOWN, YAML, Node, mappings
+from explainer.extract.formats import ABSENT, UNKNOWN, YAML, Node, mappings
 from explainer.extract.job import Job, Product, Remark, Zone, off_by
 from explainer.extract.lazy_regex import lazy_regex
 from explainer.extract.placeholders import PLACEHOLDER
@@ -88,6 +88,8 @@ def read(file: File) -> Iterator[Job]:
         arguments = _arguments(module) | _arguments(node["args"])
         if "job" not in arguments or (module is node["action"] and module.word[:5] != "cron "):
             continue
+        defaults = (_module(each["module_defaults"], "cron") for each in node.outwards())
+        arguments = _arguments(next(filter(None, defaults), ABSENT)) | arguments
         items = _items(node, file, left)
         left -= len(items)
         for item in items:
@@ -106,6 +108,8 @@ def read(file: File) -> Iterator[Job]:
                 remarks = (Remark("dot-in-name"),) if has_dot else ()
                 if not job.disabled and file.parsed(_is_included_conditionally):
                     job = replace(job, assumed=(*job.assumed, CONDITION))
+                if file.parsed(_may_get_module_defaults):
+                    job = replace(job, assumed=(*job.assumed, default_of("module_defaults")))
                 yield replace(job, name=name or node["name"].text, remarks=remarks)
             elif name == "CRON_TZ":
                 zones[*table] = task.text(arguments["job"])
@@ -168,6 +172,16 @@ def _is_included_conditionally(file: File) -> bool:
     from explainer.extract.ansible_variables import is_included_conditionally
 
     return is_included_conditionally(file)
+
+
+def _may_get_module_defaults(file: File) -> bool:
+    """Whether another file, such as the play that runs this role, has defaults for `cron`."""
+    return any(
+        _module(each["module_defaults"], "cron")
+        for other in file.anywhere((".yml", ".yaml"), "module_defaults")
+        if other.path != file.path and "/tasks/" in file.own_path
+        for each in mappings(other)
+    )
 
 
 def _module(task: Node, name: str) -> Node:

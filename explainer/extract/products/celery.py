@@ -1,13 +1,20 @@
 """Finds Celery's `crontab(...)` schedules, and the application's time zone that they use."""
 
 import re
+from bisect import bisect_right
 from collections.abc import Iterator
 from functools import partial
 from itertools import chain, islice
 
+from msgspec.structs import replace
+
+from explainer.extract.assumptions import default_of
+from explainer.extract.conditions import is_code_conditional
 from explainer.extract.configs import borrowed
-from explainer.extract.job import Job, Trait, Zone
-from explainer.extract.source.files import sources_mentioning, sources_near
+from explainer.extract.job import Job, Remark, Trait, Zone
+from explainer.extract.lazy_regex import lazy_regex
+from explainer.extract.source.bindings import last_wildcard
+from explainer.extract.source.files import sources_extending, sources_mentioning, sources_near
 from explainer.extract.source.jobs import code_product, format_keywords, job_at, jobs_from
 from explainer.extract.source.languages import PYTHON
 from explainer.extract.source.source import Call, Code, Source, once_per_source
@@ -30,6 +37,9 @@ _OWN_ZONE = (
 _ANY_ZONE = r'^[ \t]*+timezone(?:: str)?\s*+=|"timezone"\s*+:|, ?timezone='
 _ENABLE_UTC = r"""(?:\benable_utc|\bCELERY_ENABLE_UTC)(?:["']\]?|: bool)?\s*+[=:](?!=)"""
 _NEIGHBOURS = r"beat_schedule|broker|enable_utc|result_backend|task_serializer"
+_BEAT_SCHEDULE = lazy_regex(
+    r"(?i)\b(?:celery_?)?beat_schedule\b(\s*+=(?![=\s]*+\{\s*+\*\*)|\.clear)?"
+)
 _SETTINGS = ("settings.py", "*/settings.py", "settings/*.py", "*/settings/*.py")
 
 
@@ -68,9 +78,45 @@ def _job(call: Call) -> Job:
         _dialect(call.code.source),
         zone or _app_zone(call.code.source),
         name=string_of(beside.get("task") or beside.get("name")),
+        assumed=_assumed_of_entry(call.code),
         respell=(lambda line: _as_call(written_name, line)) if has_only_fields else None,
         traits=frozenset(name for name, holds in traits.items() if holds),
     )
+
+
+def _assumed_of_entry(code: Code) -> tuple[Remark, ...]:
+    """Note that later code, or settings that extend these, may replace the job's entry."""
+    source = code.source
+    mentions = _mentions_of_schedule(source)
+    entry = source.opening_around(code.start)
+    index = bisect_right(mentions, code.start, key=re.Match.start)
+    if not index or entry < 0:
+        return ()
+    key = re.search(
+        r"""["']([^"'\n]++)["']\]?\s*+[:=]\s*+\Z""", source.text[max(entry - 200, 0) : entry]
+    )
+    later = [(source, each) for each in mentions[index : index + 20]]
+    later += [
+        (other, each)
+        for other in sources_extending(source)
+        for each in _mentions_of_schedule(other)
+    ]
+    is_replaced = last_wildcard(source) > code.start or any(
+        (mention[1] and not (home is source and is_code_conditional(source, code.start)))
+        or (key and re.search(f"[\"']{re.escape(key[1])}[\"']", _statement_at(home, mention)))
+        for home, mention in later
+    )
+    name = mentions[index - 1][0].rstrip("= \n")
+    return (default_of(name),) if is_replaced else ()
+
+
+@once_per_source
+def _mentions_of_schedule(source: Source) -> list[re.Match[str]]:
+    return list(_BEAT_SCHEDULE.finditer(source.masked))
+
+
+def _statement_at(source: Source, mention: re.Match[str]) -> str:
+    return source.text[mention.start() : source.value_at(mention.start()).end][:5000]
 
 
 def _positional_fields(call: Call) -> list[str | None]:
@@ -93,12 +139,13 @@ def _app_zone(source: Source) -> Zone | None:
     """Return Celery's `timezone` from this file or its project, or else Django's `TIME_ZONE`."""
     settings = list(sources_near(source, *_SETTINGS))
     others = sources_mentioning(source, "celery", r"timezone|TIMEZONE")
+    own = [source, *sources_extending(source)]
     return (
-        nearest_zone(chain([[source], settings], others), _zones_set_in)
+        nearest_zone(chain([own, settings], others), _zones_set_in)
         or nearest_zone(
             [list(sources_near(source, "celery*config.py"))], partial(_assigned, "timezone")
         )
-        or nearest_zone([[source], settings], partial(_assigned, "TIME_ZONE"))
+        or nearest_zone([own, settings], partial(_assigned, "TIME_ZONE"))
     )
 
 
@@ -114,11 +161,30 @@ def _dialect(source: Source) -> str | Dialect:
 
 
 def _assigned(name: str, source: Source) -> Iterator[Zone | None]:
-    return map(zone_of, source.values_after(rf"^{name}\s*+="))
+    for value in source.values_after(rf"^[ \t]*+{name}\s*+=(?!=)"):
+        if source.opening_around(value.start) < 0:
+            yield _zone_of_setting(name, value)
+
+
+def _zone_of_setting(name: str, value: Code) -> Zone | None:
+    """Return a setting's zone. A condition, or an import below it, makes that only a default."""
+    source, zone = value.source, zone_of(value)
+    if not (zone and zone.name):
+        return zone
+    imports = re.compile(rf"from \.*+([\w.]++) import (?:\*|.*\b{name}\b)")
+    paths = [each.replace(".", "/") for each in imports.findall(source.masked, value.end)]
+    imported = sources_near(source, *(f"{path}.py" for path in paths[:20]))
+    if any(each.has(rf"(?m)^[ \t]*+{name}\b") for each in imported):
+        return UNKNOWN
+    if paths or last_wildcard(source) > value.start or is_code_conditional(source, value.start):
+        return replace(zone, assumed=(*zone.assumed, default_of(name, zone.name)))
+    return zone
 
 
 def _zones_set_in(source: Source) -> Iterator[Zone | None]:
-    yield from map(zone_of, source.values_after(_OWN_ZONE))
+    for value in source.values_after(_OWN_ZONE):
+        is_setting = "CELERY_TIMEZONE" in value.before(30)
+        yield _zone_of_setting("CELERY_TIMEZONE", value) if is_setting else zone_of(value)
     for call in source.calls(r"conf\.update|Celery"):
         yield zone_of((entries(call.argument(0)) | call.keywords).get("timezone"))
     yield from map(zone_of, filter(_is_celery_setting, source.values_after(_ANY_ZONE)))

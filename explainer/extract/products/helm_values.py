@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from msgspec.structs import replace
 
-from explainer.extract.assumptions import default_of
+from explainer.extract.assumptions import CONDITION, default_of
 from explainer.extract.configs import find_off_switch, known_text, manifests, schedule_at
 from explainer.extract.file import File
 from explainer.extract.formats import ABSENT, UNKNOWN, YAML, Node, scalars
@@ -49,8 +49,14 @@ def read(file: File) -> Iterator[Job]:
         used = file.taken | {job.line for job in here}
         used |= {each.line for each in places if each and each.file.path == file.path}
         for node in scalars(file):
-            if node.line not in used and _is_for_cron_job(node):
-                yield _unrendered(node, file, templates)
+            if node.line in used or not _is_for_cron_job(node):
+                continue
+            if any(_is_read_by(each, node) for each in filled if _CRON_JOB.search(each.text)):
+                file.taken.add(node.line)  # its branch is not taken, or its job is unchecked
+                continue
+            job = _unrendered(node, file, templates)
+            is_open = rendered and not job.disabled and file.name not in OWN_VALUES
+            yield replace(job, assumed=(*job.assumed, CONDITION)) if is_open else job
 
 
 def read_release(file: File) -> Iterator[Job]:
@@ -118,6 +124,24 @@ def _is_for_cron_job(node: Node) -> bool:
     )
 
 
+def _path_of(node: Node) -> str:
+    return ".Values" + ".".join(each.key for each in reversed([*node.outwards()]))
+
+
+def _is_read_by(template: File, node: Node) -> bool:
+    """Whether the template names the value, other than to hand it to a helper."""
+    names = template.parsed(_names_in)
+    is_relative = _path_of(node.outer) in names and f".{node.key}" in names
+    return is_relative or _path_of(node) in names
+
+
+def _names_in(template: File) -> set[str]:
+    """List the paths in a template's actions, without their variables: `.a` for `$job.a`."""
+    actions = (each.partition("}}")[0] for each in template.text.split("{{")[1:])
+    own = (each for each in actions if not re.search(r"\b(?:include|template|dict)\b|/\*", each))
+    return {name for action in own for name in re.findall(r"\.[\w.]++", action)}
+
+
 def _unrendered(node: Node, file: File, templates: list[File]) -> Job:
     """Make the job for a value that we did not see a template use. One may set its zone."""
     sets_zone = any("timeZone" in each.text for each in templates)
@@ -126,8 +150,7 @@ def _unrendered(node: Node, file: File, templates: list[File]) -> Job:
     job = replace(job, rendered_by=HELM)
     if file.name not in OWN_VALUES:
         return job
-    path = ".".join(each.key for each in reversed([*node.outwards()]))
-    return replace(job, assumed=(*job.assumed, default_of(f".Values{path}", job.text)))
+    return replace(job, assumed=(*job.assumed, default_of(_path_of(node), job.text)))
 
 
 def _job(node: Node, zone: Node, name: str | None) -> Job:

@@ -22,7 +22,7 @@ from explainer.extract.formats import (
 )
 from explainer.extract.job import Job, Product, Zone, off_by
 from explainer.extract.lazy_regex import lazy_regex
-from explainer.extract.products.kustomize import built_from
+from explainer.extract.products.kustomize import assumed_of_unlisted, built_from
 from explainer.extract.shell.hosts import with_container
 
 # A row of `kubectl get cronjob`. Older versions have no column for the zone.
@@ -75,6 +75,8 @@ def read(file: File) -> Iterator[Job]:
             remarks=remarks,
         )
         job = with_container(job, inner["template"]["spec"])
+        if not (is_terraform or job.disabled):
+            job = replace(job, assumed=(*job.assumed, *file.parsed(assumed_of_unlisted)))
         yield replace(job, zone=Zone("")) if zone.text == "" and not is_terraform else job
 
 

@@ -7,6 +7,7 @@ from functools import lru_cache
 from msgspec.structs import replace
 
 from explainer.errors import ScheduleError
+from explainer.extract.assumptions import CONDITION
 from explainer.extract.configs import schedule_at
 from explainer.extract.file import File, Project
 from explainer.extract.formats import JSON, YAML, Node, documents
@@ -17,6 +18,7 @@ from explainer.extract.kustomizations import (
     Layer,
     cron_jobs,
     may_patch_jobs,
+    patched_on_delivery,
     spec_of,
 )
 from explainer.extract.shell.hosts import with_container
@@ -64,6 +66,17 @@ def built_from(file: File, top: Node, schedule: Node) -> list[Job] | None:
     return list(distinct.values())
 
 
+def assumed_of_unlisted(file: File) -> tuple[Remark, ...]:
+    """Return what a manifest's job rests on, if its kustomization does not build it."""
+    if _is_patched_on_delivery(file):
+        return (Remark("overlay"),)
+    return (CONDITION,) if file.parsed(_owner) or any(file.beside(*NAMES)) else ()
+
+
+def _is_patched_on_delivery(file: File) -> bool:
+    return bool(file.project and file.path.startswith(patched_on_delivery(file.project)))
+
+
 def _as_built(schedule: Node, job: CronJob, kustomization: File) -> Job:
     spec, origin = spec_of(job.layers), _origin(job)
     found = schedule_at(
@@ -82,7 +95,10 @@ def _as_built(schedule: Node, job: CronJob, kustomization: File) -> Job:
     if _is_doubtful(job.layers):
         return replace(found, error=ScheduleError("placeholder", command=_COMMAND))
     changed = _changed_by_overlays(kustomization.project) if kustomization.project else set()
-    if origin and (kustomization.path, _source(origin.file, origin.top)) in changed:
+    if origin and (
+        (kustomization.path, _source(origin.file, origin.top)) in changed
+        or _is_patched_on_delivery(origin.file)
+    ):
         return replace(found, assumed=(*found.assumed, Remark("overlay")))
     return found
 

@@ -1,19 +1,82 @@
 """Terraform's own files. Their jobs are found by the products that the resources belong to."""
 
+from collections.abc import Iterator
+from itertools import pairwise
+
 from explainer.extract.file import File
+from explainer.extract.formats.hcl_trees import hcl_trees
 from explainer.extract.formats.terraform_modules import module_of
 from explainer.extract.job import Job, Product
+from explainer.extract.lazy_regex import lazy_regex
+
+_SCHEDULING = lazy_regex(
+    r'(?m)^resource "(?:aws_cloudwatch_event_rule|aws_scheduler_schedule|databricks_job'
+    r'|google_cloud_scheduler_job|kubernetes_cron_job\w*+|cloudflare_workers?_cron_trigger)"'
+)
+_REFERENCE = lazy_regex(r"\b(?:var|local)\.[\w-]++")
+_RESOURCE = ""  # the name of any part that makes jobs
+_Part = tuple[str, range]  # a name such as `local.jobs`, and the lines that define it
 
 
 def read(file: File) -> list[Job]:
-    """Keep the fallback from guessing at a default that every `.tfvars` file overrides."""
-    if "variable" in file.text and "default" in file.text:
+    """Keep the fallback from listing a value as a job of its own, beside the resource it feeds."""
+    if file.name.endswith(".tf") and "variable" in file.text and "default" in file.text:
         module = module_of(file)
         for name, default in module.defaults.items():
             is_overridden = all(each[name] is not default for each in module.environments)
             if is_overridden and f'variable "{name}"' in file.text:
                 file.taken.update(node.line for node in default.descendants())
+    has_values = file.name.endswith(".tfvars") or file.has("locals", "variable", "module")
+    used = _names_behind_jobs(file) if has_values else set()
+    file.inputs.update(
+        line for name, lines in file.parsed(_parts) if name in used for line in lines
+    )
     return []
 
 
-PRODUCT = Product(("*.tf",), ("cron", "schedul", "recurrence", "rate("), read)
+def _names_behind_jobs(file: File) -> set[str]:
+    """Find the variables and locals that the module's scheduled resources use, at any remove."""
+    home = next(file.nearest("*.tf"), file) if file.name.endswith(".tfvars") else file
+    references: dict[str, set[str]] = {}
+    for each in [*home.beside("*.tf")] or [file]:
+        for name, found in each.parsed(_references).items():
+            references.setdefault(name, set()).update(found)
+    used, waiting = set(), [_RESOURCE] if _RESOURCE in references else []
+    while waiting:
+        used.add(name := waiting.pop())
+        waiting += references.pop(name, ())
+    return used
+
+
+def _references(file: File) -> dict[str, list[str]]:
+    found: dict[str, list[str]] = {}
+    for name, lines in file.parsed(_parts):
+        text = "\n".join(file.lines[lines.start - 1 : lines.stop - 1])
+        found.setdefault(name, []).extend(_REFERENCE.findall(text))
+    return found
+
+
+def _parts(file: File) -> list[_Part]:
+    starts = sorted(_starts(file), key=lambda each: each[1])
+    return [
+        (name, range(line, max(end, line + 1)))
+        for (name, line), (_, end) in pairwise([*starts, (None, len(file.lines) + 1)])
+        if name is not None
+    ]
+
+
+def _starts(file: File) -> Iterator[tuple[str | None, int]]:
+    """Yield the name and first line of each part of the file. None names one that makes no job."""
+    attributes, *blocks = file.parsed(hcl_trees)
+    yield from ((f"var.{name}", node.line) for name, node in attributes.pairs())
+    for block in blocks:
+        yield from ((f"local.{name}", node.line) for name, node in block["locals"].pairs())
+        yield from ((f"var.{name}", node.line) for name, node in block["variable"].pairs())
+        if not (block["locals"] or block["variable"]):
+            sources = [body["source"].text or "" for _, body in block["module"].pairs()]
+            called = file.beside(*(f"{each}/*.tf" for each in sources if each.startswith(".")))
+            texts = (file.lines[block.line - 1], *(each.text for each in called))
+            yield _RESOURCE if any(map(_SCHEDULING.search, texts)) else None, block.line
+
+
+PRODUCT = Product(("*.tf", "*.tfvars"), ("cron", "schedul", "recurrence", "rate("), read)

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from itertools import islice
 
 from explainer.extract.assumptions import default_of
+from explainer.extract.deployments import settings_holding
 from explainer.extract.file import File
 from explainer.extract.formats import Node, documents
 from explainer.extract.job import Remark
@@ -17,6 +18,7 @@ _SPRING = tuple(
     for extension in ("properties", "yml", "yaml")
 )
 _PROFILE_KEYS = ("spring.config.activate.onprofile", "spring.profiles")
+_IMPORTING_KEYS = ("spring.config.import", "spring.cloud.config.", "spring.profiles.include")
 _MOST_SETTINGS = 20_000  # aliases can make a small file a vast tree
 
 
@@ -25,12 +27,28 @@ def setting(file: File, name: str) -> str | None:
 
 
 def assumptions_about(file: File, name: str) -> list[Remark]:
-    """Note a setting that another profile sets differently, or that is set only for local runs."""
+    """Note a setting that a profile, an import or a deployment may change, or a local one."""
     key, value = _plain(name), setting(file, name)
     others = (each.get(key, value) for each in file.parsed(_other_profiles))
     is_local = any(f"values.{key}" in each for each in file.parsed(_other_profiles))
-    is_default = value is not None and (is_local or any(other != value for other in others))
+    is_default = value is not None and (
+        is_local
+        or any(other != value for other in others)
+        or any(each.startswith(_IMPORTING_KEYS) for each in file.parsed(_settings_for))
+        or _is_set_by_deployment(file, name)
+    )
     return [default_of(name, value)] if is_default else []
+
+
+def _is_set_by_deployment(file: File, name: str) -> bool:
+    """Whether a deployment has `REPORT_CRON`, `Report__Cron` or `--report.cron` for the setting."""
+    words = re.findall(r"[a-z0-9]+", name.lower()) or [""]
+    spelling = re.compile(rf"(?im)^[^#\n]*?(?<![\w{{.])(?:-D)?{'[-_.:]{0,2}'.join(words)}\b")
+    return any(
+        spelling.search(each.text)
+        for each in settings_holding(file, words[-1])
+        if not each.name.startswith("application")
+    )
 
 
 def _other_profiles(file: File) -> list[dict[str, str]]:

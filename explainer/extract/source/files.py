@@ -3,12 +3,13 @@
 import re
 from collections.abc import Iterator
 from itertools import groupby
-from posixpath import commonpath
+from posixpath import commonpath, normpath
 
+from explainer.extract.deployments import program_folder
 from explainer.extract.file import File
 from explainer.extract.lazy_regex import lazy_regex
 from explainer.extract.source.languages import ANY, BY_EXTENSION, FILE_HEADERS, PYTHON, Language
-from explainer.extract.source.source import IMPORTS_END, Source
+from explainer.extract.source.source import IMPORTS_END, Source, once_per_source
 
 _TEST = lazy_regex(
     r"(?m)^(?:(?:import|from) (?:pytest|unittest)\b|(?:RSpec\.)?(?:describe|test|it)[( ][\"'`A-Z]"
@@ -18,6 +19,7 @@ _TEST = lazy_regex(
 _PYTEST_NAME = lazy_regex(r"(?:tests?|test_.*|.*_tests?)\.py")
 _PYTEST_CASE = lazy_regex(r"(?m)^[ \t]*+(?:assert |self\.assert[A-Z_])")
 _PYTHON_FUNCTION = lazy_regex(r"(?m)^[ \t]*+(?:async )?def \w++\(.*:$")
+_INSTALLED = lazy_regex(r"/(?:site-packages|node_modules|vendor)/")
 _PROGRAM_ROOT = ("manage.py", "pyproject.toml", "setup.py", "requirements.txt", "Pipfile")
 
 
@@ -48,6 +50,47 @@ def is_test(file: File) -> bool:
     """Whether the file is a test. pytest needs no import, so there the file's name counts too."""
     is_pytest = _PYTEST_NAME.fullmatch(file.name) and _PYTEST_CASE.search(file.text)
     return bool(is_pytest or _TEST.search(file.text))
+
+
+def is_compiled(file: File) -> bool:
+    """Whether the file is JavaScript whose TypeScript source is in the project too."""
+    if not file.name.endswith(".js"):
+        return False
+    for config in file.nearest("tsconfig.json"):
+        found = re.search(r'"outDir"\s*+:\s*+"([^"]++)"', config.text)
+        if found and file.path.startswith(output := normpath(f"{config.folder}/{found[1]}") + "/"):
+            path = f"{file.path[len(output) : -3]}.ts"
+            return any(config.beside(path, f"*/{path}"))
+    return any(file.beside(f"{file.name[:-3]}.ts"))
+
+
+def sources_using(home: Source, word: str) -> Iterator[Source]:
+    """Yield the program's other files, in the same language, that mention a module or a class."""
+    if project := home.file.project:
+        endings = tuple(f".{end}" for end, each in BY_EXTENSION.items() if each is home.language)
+        for path in project.holding(endings, (word.lower(),), program_folder(home.file) or "/"):
+            is_wanted = path != home.file.path and not _INSTALLED.search(path)
+            if is_wanted and (file := project.file(path)):
+                yield source_of(file)
+
+
+@once_per_source
+def sources_extending(source: Source) -> list[Source]:
+    """List the files of Django settings that start from this one, by `from .base import *`."""
+    if source.language is not PYTHON or "settings" not in source.file.own_path:
+        return []
+    module = module_name(source)
+    star = rf"from [\w.]*\b{re.escape(module)} import \*"
+    return [
+        each
+        for each in sources_using(source, f"{module} import *")
+        if each.has(star) and not re.match("test|ci\\b", each.file.name)
+    ]
+
+
+def module_name(source: Source) -> str:
+    stem = source.file.name.partition(".")[0]
+    return source.file.folder.rpartition("/")[2] if stem in ("__init__", "index") else stem
 
 
 def sources_near(source: Source, *globs: str) -> Iterator[Source]:

@@ -43,6 +43,9 @@ def _quoted(quote: str, over_lines: bool = False) -> str:
 
 
 _SLASHES = r"//[^\n]*+|/\*(?s:.*?)(?:\*/|\Z)"
+# In Kotlin and Rust, a block comment may hold others. This follows them three deep.
+_BLOCK = r"/\*(?:[^*/]++|\*(?!/)|{})*+(?:\*/|\Z)"
+_NESTING = r"//[^\n]*+|" + _BLOCK.format(_BLOCK.format(_BLOCK.format("/") + "|/") + "|/")
 _HASH = r"\#[^\n]*+"
 _LONG = r'"""(?s:.*?)(?:"""|\Z)' + r"|'''(?s:.*?)(?:'''|\Z)"
 # After a letter, a quote is an apostrophe, as in JSX or in the prose around a paste.
@@ -84,7 +87,7 @@ CSHARP = Language(
 )
 JAVA = Language(_SLASHES, f"{_LONG}|{_SHORT}", line_ends_statement=False)
 KOTLIN = Language(
-    _SLASHES,
+    _NESTING,
     f"{_LONG}|{_SHORT}",
     interpolated='"',
     hole=r"(?<!\\)\$(?:\{([^{}]*+)\}|(\w++))",
@@ -110,7 +113,7 @@ GO = Language(
 )
 RUST = Language(
     # Tests, which live beside the code, are blanked too, and so is the `&` of a reference.
-    rf"{_SLASHES}|&(?:'\w++ )?"
+    rf"{_NESTING}|&(?:'\w++ )?"
     r"|^\#\[(?:cfg\(test\)\]\s++mod \w++ \{|(?:tokio::)?test\])(?s:.*?)(?:^\}|\Z)",
     r'(?<!\w)r(?P<tag>\#*+)"(?s:.*?)(?:"(?P=tag)|\Z)|' + _quoted('"', True) + f"|{_CHARACTER}",
     line_ends_statement=False,

@@ -15,7 +15,14 @@ from explainer.extract.source.bindings import (
     last_wildcard,
     member_writes,
 )
-from explainer.extract.source.files import source_of, sources_near
+from explainer.extract.source.files import (
+    is_test,
+    module_name,
+    source_of,
+    sources_extending,
+    sources_near,
+    sources_using,
+)
 from explainer.extract.source.languages import CSHARP, GO, JAVA, JAVASCRIPT, KOTLIN, PHP, PYTHON
 from explainer.extract.source.source import IMPORTS_END, Code, Source, once_per_source
 
@@ -31,6 +38,7 @@ _INDENTED = lazy_regex(r"(?m)^([ \t]*+)(?=[^\s)\]}])(?:async )?(def |class |modu
 _TYPE = lazy_regex(r"\b(?:class|enum|object|interface|namespace|module|struct) ++(\w++)")
 _DECLARATION = lazy_regex(r"\b(?:const|let|var|val|mut|[sS]tring|int)\s++\Z")
 _IMPORT = lazy_regex(r"\b(?:import|use)\b[^;=]*+\Z|\b(?:const|let|var)\s[^;=]*+\Z")
+_MEMBER_WRITE = lazy_regex(r"(?:\b(\w++)|\))(?:\.|::\$)(\w++) *+[-+*|?]{0,2}=(?![=>~])")
 _OWN = ("this", "$this", "self", "cls", "static")
 _MOST_DEFINITIONS = 50
 
@@ -64,7 +72,8 @@ def member_of(owner: str, name: str, use: Code) -> Code | None:
     for home, called in (*homes, *imports_of(source, owner)):
         if body := _bodies(home).get(called):
             is_field = body in _assignments_by_block(home, name) and not member_writes(home, name)
-            return _constant(home, name, body) if is_field else None
+            is_kept = home is source or not is_changed_elsewhere(home, name)
+            return _constant(home, name, body) if is_field and is_kept else None
         if not called and (value := _top_level(home, name)):
             return value
     return None
@@ -83,7 +92,55 @@ def _own_member(name: str, use: Code) -> Code | None:
         return None  # a dataclass's or a model's field, which each instance may set
     places = fields + member_writes(source, name) + member_writes(source, f"${name}")
     start, end = next((b for b in _blocks_around(source, use.start) if b in bodies), (0, use.end))
-    return _agreed_value(source, places) if any(start <= at < end for at in places) else None
+    if not any(start <= at < end for at in places) or _is_overridden(source, (start, end), name):
+        return None
+    return _agreed_value(source, places)
+
+
+@once_per_source
+def _is_overridden(source: Source, body: Span, name: str) -> bool:
+    """Whether a subclass in another file may give the class's member another value."""
+    # A namespace just above the class seems to have the same body, so the last name counts.
+    owner = {span: each for each, span in _bodies(source).items()}.get(body)
+    subclass = rf"\bclass \w++[^\n{{]{{0,200}}\b{owner}\b"
+    return any(
+        other.has(subclass) and _is_set_in(other, name) and not is_test(other.file)
+        for other in (sources_using(source, owner) if owner else ())
+    )
+
+
+def _is_set_in(source: Source, name: str) -> bool:
+    spellings = (name, f"${name}") if name in source.text else ()
+    return any(bindings_of(source, each) or member_writes(source, each) for each in spellings)
+
+
+def is_changed_elsewhere(home: Source, name: str) -> bool:
+    """Whether another file may give a module's name another value, as by `config.HOUR = 5`."""
+    is_extended = any(_is_set_in(other, name) for other in sources_extending(home))
+    return is_extended or name in _written_by_importers(home)
+
+
+@once_per_source
+def _written_by_importers(home: Source) -> set[str]:
+    """List the members that other files assign to, on anything that may come from this module."""
+    module, names = module_name(home), set()
+    for other in sources_using(home, module):
+        if writes := _MEMBER_WRITE.findall(other.text):
+            lines = " ".join(line for line in other.file.lines if module in line)
+            owners = {"", *re.findall(r"\w++", f"{lines} {home.masked}")}.difference(_OWN)
+            found = {name for owner, name in writes if owner in owners}
+            names |= found if found and not is_test(other.file) else set()
+    return names
+
+
+def _is_changed_in_package(source: Source, name: str) -> bool:
+    """Whether another file of a Go package assigns to the variable, or takes its address."""
+    write = rf"(?<![\w.]){re.escape(name)}\s*+\+?=(?!=)|(?<!&)&{re.escape(name)}\b"
+    return any(
+        re.search(write, source_of(other).masked)
+        for other in source.file.beside("*.go")
+        if name in other.text and other.path != source.file.path and not is_test(other)
+    )
 
 
 @once_per_source
@@ -143,7 +200,8 @@ def _top_level(source: Source, name: str) -> Code | None:
     has_top_level = source.language.indents_blocks or source.language in (JAVASCRIPT, GO)
     if has_top_level and whole not in _assignments_by_block(source, name):
         return None
-    return _constant(source, name, whole)
+    value = _constant(source, name, whole)
+    return None if value and is_changed_elsewhere(source, name) else value
 
 
 @once_per_source
@@ -154,6 +212,8 @@ def _constant(source: Source, name: str, scope: Span) -> Code | None:
     if source.language in (JAVA, KOTLIN, CSHARP):  # a plain name may be a field
         places = places + member_writes(source, name)
     if not places or places[0] < last_wildcard(source):
+        return None
+    if source.language is GO and scope[0] < 0 and _is_changed_in_package(source, name):
         return None
     return _agreed_value(source, places)
 

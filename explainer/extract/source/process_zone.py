@@ -3,11 +3,11 @@
 import re
 
 from explainer.extract.assumptions import default_of
-from explainer.extract.deployments import deployed_zone
+from explainer.extract.deployments import deployed_zone, settings_holding
 from explainer.extract.job import Zone
 from explainer.extract.lazy_regex import lazy_regex
 from explainer.extract.source.files import sources_near
-from explainer.extract.source.languages import JAVA, JAVASCRIPT, KOTLIN
+from explainer.extract.source.languages import GO, JAVA, JAVASCRIPT, KOTLIN
 from explainer.extract.source.source import Source, once_per_source
 from explainer.extract.source.zones import UNKNOWN, agreed_zone, zone_of
 
@@ -15,9 +15,25 @@ _ON_THE_JVM = ("*Application.java", "*Application.kt")
 _ENTRY_POINTS = {
     JAVA: _ON_THE_JVM,
     KOTLIN: _ON_THE_JVM,
+    GO: ("main.go", "cmd/*/main.go"),
     JAVASCRIPT: ("main.ts", "main.js", "server.ts", "server.js", "app.js", "index.ts", "index.js"),
 }
-_SETTER = r"\bprocess\.env\.TZ\s*+(?:\|\||\?\?)?=(?!=)|\bTimeZone\.setDefault\("
+_SETTER = (
+    r'\b(?:process\.env\.TZ|(?:environ|ENV|env)\["TZ"\]|time\.Local)\s*+(?:\|\||\?\?)?=(?!=)'
+    r'|\bTimeZone\.setDefault\(|\bos\.Setenv\("TZ",'
+)
+_SIGNS = (r"env\.TZ", "setDefault", r"""TZ["'][\],]""", r"time\.Local =")
+_ZONE_NAME = lazy_regex(r"[A-Z]\w++/[\w/+-]++|UTC")
+# Where a command that starts the program may set `TZ`, and what stands before it.
+_LAUNCHERS = {
+    "package.json": r'"(?:start|serve|prod|worker|cron)(?::(?!dev|debug|test)[\w:-]++)?": ?"[^"]*?',
+    "Dockerfile": "^(?:CMD|ENTRYPOINT) .*?",
+    **dict.fromkeys(
+        ("Procfile", "ecosystem.config.*", "*entrypoint.sh", "start.sh", "*.service"), r"^[^#\n]*?"
+    ),
+}
+_TZ_IN_LINE = r"""\bTZ["']?(?:=|: ?)\\?["']?([^\s"'\\,;]++)"""
+_JVM_OPTION = lazy_regex(r"""(?m)^[^#\n]{0,1000}?-Duser\.timezone=\\?["']?([^\s"'\\,;]++)""")
 # A setter may have no effect if it is inside an `if`, or comes after the application starts.
 _MAY_NOT_COUNT = lazy_regex(r"\bif\s*+\([^{};]*+(?:\{[^}]*+)?\Z|(?:\.run\(|runApplication)[^}]*+\Z")
 _IN_IMAGE = lazy_regex(r"""(?m)^(?:FROM |ENV (?:[^\n\\]|\\\n){0,1000}?\bTZ[= ]["']?([^\s"']++))""")
@@ -26,14 +42,32 @@ _IN_IMAGE = lazy_regex(r"""(?m)^(?:FROM |ENV (?:[^\n\\]|\\\n){0,1000}?\bTZ[= ]["
 @once_per_source
 def process_zone(source: Source) -> Zone | None:
     homes = (source, *sources_near(source, *_ENTRY_POINTS.get(source.language, ())))
-    return next(filter(None, map(_zone_set_in, homes)), None) or _zone_of_container(source)
+    own = next(filter(None, map(_zone_set_in, homes)), None)
+    return own or _zone_of_command(source) or _zone_of_container(source)
 
 
 @once_per_source
 def _zone_set_in(source: Source) -> Zone | None:
-    values = source.values_after(_SETTER) if source.has(r"env\.TZ", "setDefault") else ()
+    values = source.values_after(_SETTER) if source.has(*_SIGNS) else ()
     return agreed_zone(
         UNKNOWN if _MAY_NOT_COUNT.search(v.before(300)) else zone_of(v) for v in values
+    )
+
+
+def _zone_of_command(source: Source) -> Zone | None:
+    """Return the zone that a start command sets. It is assumed, as there may be other commands."""
+    file, variable, names = source.file, "user.timezone", []
+    if source.language in (JAVA, KOTLIN):
+        homes = settings_holding(file, variable)
+        names = [name for home in homes for name in _JVM_OPTION.findall(home.text)]
+    if not names:
+        variable = "TZ"
+        for glob, start in _LAUNCHERS.items():
+            if (home := next(file.nearest(glob), None)) and variable in home.text:
+                names += re.findall(start + _TZ_IN_LINE, home.text, re.M)
+    return agreed_zone(
+        Zone(name, assumed=(default_of(variable, name),)) if _ZONE_NAME.fullmatch(name) else UNKNOWN
+        for name in names
     )
 
 
@@ -48,4 +82,4 @@ def _zone_of_container(source: Source) -> Zone | None:
         return Zone(deployed, assumed=tuple(default_of(name, deployed) for name in names[:1]))
     dockerfile = next(sources_near(source, "Dockerfile"), None)
     name = ["", *_IN_IMAGE.findall(dockerfile.text)][-1] if dockerfile else ""
-    return Zone(name) if re.fullmatch(r"[A-Z]\w++/[\w/+-]++|UTC", name) else None
+    return Zone(name) if _ZONE_NAME.fullmatch(name) else None

@@ -12,7 +12,12 @@ from explainer.extract.source.bindings import member_writes
 from explainer.extract.source.configuration import setting
 from explainer.extract.source.files import sources_near
 from explainer.extract.source.languages import ANY, CSHARP
-from explainer.extract.source.names import definition_of, imports_of, member_of
+from explainer.extract.source.names import (
+    definition_of,
+    imports_of,
+    is_changed_elsewhere,
+    member_of,
+)
 from explainer.extract.source.source import SPREAD, Call, Code, Source, once_per_source
 
 _NOTHING = Code(Source(File("", ""), ANY), 0, 0)
@@ -159,7 +164,8 @@ def config_value(source: Source, name: str) -> Code | None:
 def _member(owner: Code, name: str, depth: int) -> Code | Reduction | None:
     source, called = owner.source, owner.masked
     if value := entries(owner, depth).get(name):
-        return value
+        is_imported = value.source is not source
+        return None if is_imported and is_changed_elsewhere(value.source, name) else value
     holder = resolved(owner, depth)
     if (made := holder.only_call()) and made.name != "require":
         # An instance has its class's defaults, unless the class reads the environment.
@@ -171,7 +177,7 @@ def _member(owner: Code, name: str, depth: int) -> Code | Reduction | None:
     for home, imported in () if member_writes(source, name) else imports_of(source, called):
         exports = () if imported else home.values_after(r"^(?:module\.exports\s*+=|export default)")
         if value := entries(next(iter(exports), None), depth).get(name):
-            return value
+            return None if is_changed_elsewhere(home, name) else value
     return member_of(re.split(r"\.|::", called)[-1], name, owner)
 
 

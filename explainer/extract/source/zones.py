@@ -130,5 +130,5 @@ def nearest_zone(
 
 def agreed_zone(zones: Iterable[Zone | None]) -> Zone | None:
     """Return the zone that all the places set, or `UNKNOWN` if they differ."""
-    named = {zone.name: zone for zone in zones if zone}
+    named = {zone.name: zone for zone in sorted(filter(None, zones), key=lambda z: bool(z.assumed))}
     return UNKNOWN if len(named) > 1 else next(iter(named.values()), None)
