@@ -45,7 +45,7 @@ def _shorten_start_up() -> None:
     data, mostly at exit.
     """
     os.environ.setdefault("PYTZ_SKIPEXISTSCHECK", "1")
-    gc.set_threshold(20_000)
+    gc.set_threshold(50_000)
     atexit.register(gc.freeze)
 
 

@@ -8,6 +8,7 @@ from pkgutil import iter_modules
 
 from explainer.extract.fallback.scope import is_searched
 from explainer.extract.job import Product
+from explainer.extract.lazy_regex import lazy_regex
 
 # Template suffixes, which are ignored: `crontab.j2` is read like `crontab`.
 _TEMPLATES = (
@@ -28,11 +29,11 @@ class Products:
             for glob in filter(_is_extension, product.paths):
                 self._by_extension.setdefault(glob[2:], []).append(product)
             if names := [glob for glob in product.paths if not _is_extension(glob)]:
-                self._by_name.append((re.compile(f"/(?:{_any_of(names)})$"), product))
+                self._by_name.append((lazy_regex(f"/(?:{_any_of(names)})$"), product))
         # A quick filter: most paths have no part of any product's name, and skip the patterns.
         names = [glob for product in self.all for glob in product.paths if not _is_extension(glob)]
         marks = {max(re.split(r"[*/]", glob), key=len) for glob in names}
-        self._marks = re.compile("|".join(map(re.escape, marks)) or "(?!)")
+        self._marks = lazy_regex("|".join(map(re.escape, marks)) or "(?!)")
 
     def of_path(self, path: str) -> list[Product]:
         """Return the products that read a file with this path."""

@@ -41,7 +41,7 @@ from explainer.syntax import Dialect
 
 # Signs of a cron expression. Each starts with a fixed character, which makes searching fast.
 _SIGNS = [
-    re.compile(pattern)
+    lazy_regex(pattern)
     for pattern in (
         r"\*(?<=[\dA-Za-z*?][ \t]\*)(?:(?<=[\d*?][ \t]\*)|[ \t][\d*?]|[\"'])",
         r"\*[ \t]++[\d*?][^ \n]*+ ++[\d*?A-Z]",

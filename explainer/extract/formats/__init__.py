@@ -25,6 +25,7 @@ _FLAT_NAME = lazy_regex(
     r"(?!.*\.(?:ya?ml|json|toml))"
 )
 _TERRAFORM = lazy_regex(r"""(?m)^[ \t]*+(?:(?:resource|variable|module) ++".*"|locals) *+\{""")
+_MAPPING_OR_LIST = lazy_regex(r"[{\[]|:(?!\S)|(?<!\S)[-?](?!\S)")
 _BARE_TAG = lazy_regex(r"(?m)(?:^|[:-] )[ \t]*+(?:\{[{%]|<%)")
 _HELM_TAG = lazy_regex(r"\{\{-|\{\{[^{}]*?\.(?:Values|Release|Chart)\b")
 TAG = lazy_regex(r"(?<!\$)\{(?:\{.*?(?:\}\}|\Z)|[%#].*?(?:[%#]\}|\Z))|<%.*?(?:%>|\Z)", re.S)
@@ -69,7 +70,7 @@ def is_whole_document(paste: File) -> bool:
 
     Code or prose that merely happens to be valid YAML does not count.
     """
-    tops = documents(paste)
+    tops = documents(paste) if _MAPPING_OR_LIST.search(paste.text) else []
     keys = (key for top in tops for key, _ in top.pairs())
     has_odd_key = any(re.search(r"""[=("']| -""", key) for key in keys)
     return bool(tops) and all(top.text is None for top in tops) and not has_odd_key

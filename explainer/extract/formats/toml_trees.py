@@ -1,7 +1,6 @@
 """Parses TOML. `tomllib` gives no line numbers, so each string is searched for in the text."""
 
 import re
-import tomllib
 from collections import defaultdict
 
 from explainer.errors import ScheduleError
@@ -16,6 +15,8 @@ _ENDLESS_KEY = rf"(?m)(?:^[ \t\[]*+|[{{,][ \t]*+)(?:(?:{_KEY_PART})[ \t]*+\.[ \t
 
 
 def toml_trees(file: File) -> list[Node]:
+    import tomllib
+
     if re.search(_ENDLESS_KEY, file.text):
         raise ScheduleError("too-deep")
     try:

@@ -2,15 +2,16 @@
 
 import re
 from collections.abc import Sequence
-
-import yaml
+from typing import TYPE_CHECKING
 
 from explainer.errors import ScheduleError
 from explainer.extract.file import File
 from explainer.extract.formats.node import MAX_DEPTH, Node, Place
 from explainer.extract.lazy_regex import lazy_regex
 
-_LOADER = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
+if TYPE_CHECKING:
+    from yaml import BaseLoader
+
 _NULLS = ("", "~", "null", "Null", "NULL")
 # The most values that aliases may add to a file. Later ones are empty, to stop alias bombs.
 _MOST_REPEATED = 100_000
@@ -31,11 +32,13 @@ def yaml_trees(text: str, places: Sequence[Place] = ()) -> list[Node]:
 
     `places`, if given, has the origin of each line of `text`.
     """
+    import yaml  # slow to import, and a pasted crontab line does not need it
+
     if not text.isascii():
         # YAML takes these characters as line breaks, or rejects them.
         text = re.sub("[\x7f-\x9f\u2028\u2029\ud800-\udfff]", " ", text)
     try:
-        return _build_trees(_LOADER(text), places)
+        return _build_trees(getattr(yaml, "CBaseLoader", yaml.BaseLoader)(text), places)
     except yaml.YAMLError as error:
         mark = getattr(error, "problem_mark", None)
         raise ScheduleError(
@@ -49,7 +52,9 @@ def placed_trees(file: File, text: str, first_line: int = 1) -> list[Node]:
     return yaml_trees(text, [Place(file, line) for line in range(first_line, last_line + 1)])
 
 
-def _build_trees(parser: yaml.BaseLoader, places: Sequence[Place]) -> list[Node]:
+def _build_trees(parser: "BaseLoader", places: Sequence[Place]) -> list[Node]:
+    import yaml
+
     top = outer = Node([], 1)
     key: str | None = ""  # None where a mapping's key comes next
     stack: list[tuple[Node, str | None, str | None, int]] = []
