@@ -1,26 +1,27 @@
 """Names a crontab job after the program it runs, without its arguments, which may be secret."""
 
 import re
-import shlex
-from itertools import groupby
+from collections.abc import Iterator
+from contextlib import suppress
 
 from explainer.extract.lazy_regex import lazy_regex
 from explainer.extract.line_shapes import CRONTAB_FIELDS, Line, is_field
+from explainer.extract.shell import syntax
 
 _LONGEST_COMMAND, _DEEPEST = 1000, 3
 _USUAL_USER = lazy_regex(
     r"root|www(?:-data)?|wwwrun|nobody|daemon|apache|postgres|ubuntu|ec2-user|vagrant|\S*\$user\S*"
 )
 _TEMPLATE_TAG = lazy_regex(r"\{\{.*?\}\}|<%.*?%>|[$#]\{[^{}]*+\}")
-_SUBSTITUTION = lazy_regex(r"\$\((?:[^()]|\([^()]*+\))*+\)|`[^`]*+`")
 _ASSIGNMENT = lazy_regex(r"\w++=")
 _PROGRAM = lazy_regex(r"(?:[\w.~$+-]*+/)*+((?:[A-Za-z_\d]|(?<=/)\w)[\w.+-]{0,59})")
-_SCRIPT = lazy_regex(r".*/s?bin/[\w.-]+|.*\.(?:sh|py|php|rb|pl|[mc]?js|ts|jar|R)")
 _PROSE = lazy_regex(r"[A-Z][a-z]*|each|every|fires?|means|once|runs?")
 # Commands that only prepare or guard the real one, which follows after `&&`, `||` or `;`.
 _PREPARING = lazy_regex(
-    r"cd|test|expr|\[\[?|\.|source|export|set|umask|ulimit|sleep|exit|true|if|fi"
+    r"cd|test|expr|\[\[?|\.|source|export|set|umask|ulimit|sleep|exit|true|if|case|for|while|until"
 )
+# These are the job only if there is no other, as they often report a skipped day.
+_MESSAGES = ("date", "echo", "logger", "printf")
 _FILE_TOOLS = lazy_regex(r"cat|cp|mv|rm|ln|ls|touch|echo|find|tar|rsync|scp|curl|wget|git|ssh")
 _INTERPRETER = lazy_regex(r"(?:ba|da|z|k)?sh|(?:python|php|ruby|perl)[\d.]*|node(?:js)?|Rscript")
 # For each program that runs another: its options that take a value, its options that take none,
@@ -36,7 +37,7 @@ _WRAPPERS = {
     "env": ("-u", "-i?", 0),
     "systemd-cat": ("-[tp]", "--identifier=.*", 0),
     **dict.fromkeys(
-        ("nohup", "exec", "time", "command", "chronic", "cronic", "run-one", "setsid", "then", "{"),
+        ("nohup", "exec", "time", "command", "chronic", "cronic", "run-one", "setsid"),
         ("(?!)", "(?!)", 0),
     ),
 }
@@ -63,55 +64,69 @@ def name_in_line(line: Line, has_user: bool | None = None) -> str | None:
 def _is_user(first: str, second: str) -> bool:
     """Return True if the first word after a schedule is clearly a user name, not a program.
 
-    It is a user in `root backup` and `deploy /srv/run.sh`, but not in `backup /srv/keys`.
+    It is a user in `root backup` and `deploy /usr/bin/php a.php`. In `sign /srv/bin/key` it could
+    be either, and is taken for the program, so that an argument is never shown.
     """
     if "/" not in first and _USUAL_USER.fullmatch(first):
         return True
-    is_program = any(each.fullmatch(first) for each in (_PREPARING, _FILE_TOOLS, _INTERPRETER))
-    if is_program or first in _WRAPPERS or not re.fullmatch(r"[a-z][\w-]*|\$x", first):
+    is_program = _may_precede_program(first) or _FILE_TOOLS.fullmatch(first)
+    if is_program or not re.fullmatch(r"[a-z][\w-]*|\$x", first):
         return False
-    is_script = second.startswith(("/", "$x/")) and _SCRIPT.fullmatch(second)
-    return bool(is_script or second in ("cd", "[", "flock", "nice", "ionice"))
+    program = re.sub(r"^(?:/usr(?:/local)?)?/bin/", "", second)
+    is_interpreter = program != second and _INTERPRETER.fullmatch(program)
+    return bool(is_interpreter or program in ("cd", "[", "flock", "nice", "ionice"))
 
 
 def name_in_command(command: str, depth: int = 0) -> str | None:
     """Return the name of the main program in a shell command: `tidy` for `cd /srv && ./tidy -v`."""
-    # Splitting is slow, and the arguments matter only if the first word leads to another command.
+    # Parsing is slow, and the arguments matter only if the first word leads to another command.
     start = re.match(r"(?:[\w.-]*+/)*+([\w.-]++)(?!\S)", command)
-    words = [start[0]] if start and not _may_precede_program(start[1]) else _shell_words(command)
-    first = None
-    for is_operator, group in groupby(words, lambda word: bool(re.fullmatch(r"[;&|()]+", word))):
-        simple = [] if is_operator else list(group)
-        while simple and (_ASSIGNMENT.match(simple[0]) or simple[0] == "!"):
-            del simple[0]
-        if not simple:
+    if start and not (_may_precede_program(start[1]) or start[1] in _MESSAGES):
+        return _simple_command_name([start[0]], depth)
+    message = guard = None
+    for words in _simple_commands(_parse_start(command)):
+        while words and _ASSIGNMENT.match(words[0]):
+            del words[0]
+        if not words or words[0] == "((":
             continue
-        name = _simple_command_name(simple, depth)
-        is_guard = _PREPARING.fullmatch(name or simple[0]) or simple[:2] == ["command", "-v"]
-        if not is_guard and not (name == "perl" and "sleep" in simple[-1]):
+        name = _simple_command_name(words, depth)
+        is_guard = _PREPARING.fullmatch(name or words[0]) or words[:2] == ["command", "-v"]
+        if is_guard or (name == "perl" and "sleep" in words[-1]):
+            guard = guard or name
+        elif name in _MESSAGES:
+            message = message or name
+        else:
             return name
-        first = first or name
-    return first
+    return message or guard
 
 
 def _may_precede_program(program: str) -> bool:
     return program in _WRAPPERS or any(p.fullmatch(program) for p in (_PREPARING, _INTERPRETER))
 
 
-def _shell_words(command: str) -> list[str]:
-    """Split a command into words as a shell would, stopping at an unclosed quote."""
-    lexer = shlex.shlex(_SUBSTITUTION.sub("$x", command), posix=True, punctuation_chars=";&|()")
-    lexer.whitespace_split = True
-    words: list[str] = []
-    try:
-        for word in lexer:
-            if word == "(" and words and words[-1].endswith(("$", "=")):
-                break  # a substitution that is too involved to skip
-            words.append(word)
-    except ValueError:
-        pass
-    # `>/dev/null 2>&1` is split at its `&`, which would make `1` a command.
-    return re.sub(r"\0\d?>\0&\0\d", "", "\0".join(words)).split("\0")
+def _parse_start(command: str) -> syntax.Script:
+    """Parse a command or, if it was cut off inside a quote or a bracket, the part before that."""
+    openings = [found.start() for found in re.finditer(r"""\$\(|[`"']""", command)]
+    for end in (len(command), *openings[:-4:-1]):
+        with suppress(syntax.NotUnderstoodError):
+            return syntax.parse_script(command[:end])
+    return syntax.Script()
+
+
+def _simple_commands(command: syntax.Command) -> Iterator[list[str]]:
+    """Yield the words of each command that starts a pipeline, with `$x` for every expansion."""
+    if isinstance(command, syntax.SimpleCommand):
+        yield ["".join(p if isinstance(p, str) else "$x" for p in word) for word in command.words]
+        return
+    parts: list[syntax.Command]
+    if isinstance(command, syntax.Script):
+        parts = [pipeline.commands[0] for _, pipeline in command.steps]
+    elif isinstance(command, syntax.IfCommand):
+        parts = [command.condition, command.then, command.otherwise]
+    else:
+        parts = [script for _, script in command.branches]
+    for part in parts:
+        yield from _simple_commands(part)
 
 
 def _simple_command_name(words: list[str], depth: int) -> str | None:
