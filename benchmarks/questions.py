@@ -13,7 +13,7 @@ from benchmarks import peers
 from benchmarks.schedules import EVERYDAY
 from benchmarks.table import OURS, Row, cpu_time, print_table
 from explainer import ScheduleError, compare, parse, why
-from explainer.engine.matching import runs_around
+from explainer.engine.matching import mask_runs_at_change
 from explainer.engine.zones import changes_in_month, changes_in_year
 
 _ZONES = ("Europe/Berlin", "America/New_York", "Australia/Sydney", "Asia/Tokyo", "Africa/Cairo")
@@ -77,7 +77,7 @@ def _milliseconds(work: Callable[[], object]) -> str:
     for _ in range(3):
         changes_in_month.cache_clear()
         changes_in_year.cache_clear()
-        runs_around.cache_clear()
+        mask_runs_at_change.cache_clear()
         start = time.process_time()
         try:
             work()

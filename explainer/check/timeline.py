@@ -15,7 +15,7 @@ from msgspec.structs import replace
 from explainer.check.report import Hour, Peak, Row, Timeline, Together
 from explainer.diagnose.job_runs import JobRuns
 from explainer.engine.days import mask_of, union
-from explainer.engine.search import find_runs, zone_of
+from explainer.engine.search import effective_zone, find_runs
 from explainer.engine.sets.times import matching_minutes
 from explainer.engine.timing import HOUR, LAST_YEAR, Calendar, Interval, calendars_of
 from explainer.engine.wall_times import BACKWARD
@@ -109,7 +109,8 @@ def _calendar_counts(
     """
     calendars = calendars_of(runs.timing)
     minutes = union(
-        _minutes_mask(each, zone_of(each, runs.zone), start, runs.days_later) for each in calendars
+        _minutes_mask(each, effective_zone(each, runs.zone), start, runs.days_later)
+        for each in calendars
     )
     if runs.first or runs.last:
         end = start + _MINUTES * _MINUTE

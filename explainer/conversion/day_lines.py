@@ -20,9 +20,9 @@ from explainer.engine.days import (
     LastWeekday,
     NearestWeekday,
     NthWeekday,
-    merged,
+    merge_days,
 )
-from explainer.engine.sets.day_sets import Dates, samples_of
+from explainer.engine.sets.day_sets import Dates, sample_years
 from explainer.engine.timing import ALL_MONTHS
 from explainer.syntax import Dialect
 from explainer.syntax.writer import form_name, writes_form
@@ -80,7 +80,7 @@ def _has_form(to: Dialect, form: DayForm) -> bool:
 @lru_cache(maxsize=1024)
 def sample_days_mask(days: Days, months: tuple[int, ...] = ALL_MONTHS) -> int:
     """Return the days of the sample years that `days` and `months` match, as a bit mask."""
-    return samples_of().days_of(days, months) & samples_of().own_days
+    return sample_years().days_of(days, months) & sample_years().own_days
 
 
 @lru_cache(maxsize=64)
@@ -188,7 +188,7 @@ class CoverSearch(Struct, frozen=True):
                 items.append(item)
                 taken |= cells & wanted
                 unwanted |= taken
-        if len(items) > 1 and fits_one_line(joined := merged(items), self.to):
+        if len(items) > 1 and fits_one_line(joined := merge_days(items), self.to):
             return [joined], taken
         return items, taken
 

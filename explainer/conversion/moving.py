@@ -14,16 +14,16 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from explainer.describe import Words
-from explainer.engine.days import members
+from explainer.engine.days import list_days
 from explainer.engine.search import find_runs
-from explainer.engine.sets.shifting import Season, fingerprint, seasons, shifted
+from explainer.engine.sets.shifting import Season, find_seasons, fingerprint, shift_timing
 from explainer.engine.timing import (
     ALL_MONTHS,
     YEAR,
     Calendar,
     Timing,
     calendars_of,
-    timing_of,
+    combine_calendars,
 )
 from explainer.engine.wall_times import BACKWARD
 from explainer.engine.zones import SECOND, offset_at
@@ -56,9 +56,9 @@ def move_to_zone(timing: Timing, zone: ZoneInfo, to: ZoneInfo, now: datetime) ->
 
     Raise `ScheduleError` if the runs land on days that no calendar can express.
     """
-    ahead = seasons(zone, to, now, _YEARS * YEAR)
+    ahead = find_seasons(zone, to, now, _YEARS * YEAR)
     shifts = sorted({season.seconds for season in ahead})
-    whole = [shifted(timing, seconds) for seconds in shifts]
+    whole = [shift_timing(timing, seconds) for seconds in shifts]
     if len(whole) == 1 or len(set(map(fingerprint, whole))) == 1:
         return Moved(whole[0])
     # Each season's lines take the months of the new clock in which most runs are in that season.
@@ -77,7 +77,7 @@ def move_to_zone(timing: Timing, zone: ZoneInfo, to: ZoneInfo, now: datetime) ->
     misses = list(_find_misses(timing, zone, ahead, by_month, lead))
     calendars = sum(parts, ())
     is_seasonal = bool(misses) or sum(map(bool, parts)) > 1
-    return Moved(timing_of(calendars), is_seasonal, misses, seams if is_seasonal else [])
+    return Moved(combine_calendars(calendars), is_seasonal, misses, seams if is_seasonal else [])
 
 
 def _limit_to_months(months: list[int], timing: Timing) -> tuple[Calendar, ...]:
@@ -100,7 +100,7 @@ def _usual_shifts(
         for year, month in product(calendar.years or range(start, start + _YEARS), calendar.months):
             times += [
                 datetime(year, month, day, calendar.hours[0], calendar.minutes[0], tzinfo=zone)
-                for day in members(calendar.dates_in(year, month))
+                for day in list_days(calendar.dates_in(year, month))
             ]
             if month == calendar.months[-1] and len(times) > _ENOUGH_DAYS:
                 break

@@ -8,7 +8,7 @@ from zoneinfo import ZoneInfo
 from explainer.conversion.refusals import MESSAGES
 from explainer.describe import Words
 from explainer.describe.words import message
-from explainer.engine.effects import Hit, hits
+from explainer.engine.effects import Hit, find_hits
 from explainer.engine.sets.times import runs_closer_than
 from explainer.engine.timing import YEAR, Timing, Union, calendars_of
 from explainer.engine.zones import zone_named
@@ -85,8 +85,10 @@ def notes_on_clock_changes(
     now = datetime.now(UTC)
     target = Union(tuple(calendar for line in lines for calendar in calendars_of(line)))
     for own in [zone] if zone else map(zone_named, _USUAL_ZONES):
-        before = {hit.change.at: hit for hit in hits(source.timing, own, now, now + _LOOKAHEAD)}
-        after = hits(target, to_zone or own, now, now + _LOOKAHEAD)
+        before = {
+            hit.change.at: hit for hit in find_hits(source.timing, own, now, now + _LOOKAHEAD)
+        }
+        after = find_hits(target, to_zone or own, now, now + _LOOKAHEAD)
         shared = before.keys() & {hit.change.at for hit in after}
         for hit in (*before.values(), *after) if to_zone not in (None, own) else ():
             if hit.change.at not in shared and not hit.keeps_rhythm:

@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from explainer.conversion.day_lines import day_lines, fits_one_line, sample_days_mask
 from explainer.engine.days import Days
 from explainer.engine.sets.day_sets import Dates
-from explainer.engine.sets.times import grids_of, times_in
+from explainer.engine.sets.times import mask_times, split_into_grids
 from explainer.engine.timing import Calendar
 from explainer.errors import ScheduleError
 from explainer.syntax import Dialect
@@ -114,7 +114,7 @@ def _day_lines(
 
 
 def _times_mask(calendar: Calendar) -> int:
-    return times_in(calendar.seconds, calendar.minutes, calendar.hours)
+    return mask_times(calendar.seconds, calendar.minutes, calendar.hours)
 
 
 def _overlap(calendars: Sequence[Calendar]) -> bool:
@@ -163,7 +163,7 @@ def _regroup_by_times(calendars: Sequence[Calendar], to: Dialect) -> list[Calend
             found = _day_lines(days, sources, to, is_either)
             lines += [
                 replace(sources[0], seconds=s, minutes=m, hours=h, days=each, months=months)
-                for s, m, h in grids_of(times)
+                for s, m, h in split_into_grids(times)
                 for each, months in found
             ]
             if len(lines) > MAX_LINES:

@@ -15,12 +15,12 @@ from explainer.conversion.day_lines import sample_days_mask
 from explainer.conversion.notes import notes_on_zone
 from explainer.conversion.writer import write
 from explainer.describe import Words
-from explainer.engine.days import ALL_WEEKDAYS, Days, LastDay, mask_of, members, union
+from explainer.engine.days import ALL_WEEKDAYS, Days, LastDay, list_days, mask_of, union
 from explainer.engine.rhythms import WEEK, DayCycle, Rhythm
 from explainer.engine.search import find_runs
-from explainer.engine.sets.day_sets import Dates, samples_of, spelled
+from explainer.engine.sets.day_sets import Dates, sample_years, to_day_fields
 from explainer.engine.spacing import stretches
-from explainer.engine.timing import DAY, Calendar, Timing, calendars_of, timing_of
+from explainer.engine.timing import DAY, Calendar, Timing, calendars_of, combine_calendars
 from explainer.engine.zones import iana_name, zone_named
 from explainer.errors import ScheduleError, Workaround
 from explainer.syntax import Dialect, Parsed
@@ -56,7 +56,7 @@ def build_workaround(
     in_line = name if to.zone_place == "last-word" else None
     wider = (replace(c, days=days, months=months, rhythm=None, zone=in_line) for c in calendars)
     try:
-        lines = write(timing_of(list(dict.fromkeys(wider))), to)
+        lines = write(combine_calendars(list(dict.fromkeys(wider))), to)
     except ScheduleError:
         return None
     snippet = to.tested_snippet(lines, None if in_line else name, test)
@@ -106,9 +106,11 @@ def starting_next(
     calendars: Sequence[Calendar], length: int, zone: ZoneInfo, now: datetime
 ) -> Timing:
     """Make daily or weekly calendars repeat every `length` days, starting with their next run."""
-    first = first_run(timing_of(calendars), zone, now) or now
+    first = first_run(combine_calendars(calendars), zone, now) or now
     day = first.toordinal() - (0 if length % WEEK else first.weekday())
-    return timing_of([replace(each, rhythm=DayCycle(length, day % length)) for each in calendars])
+    return combine_calendars(
+        [replace(each, rhythm=DayCycle(length, day % length)) for each in calendars]
+    )
 
 
 def write_date_test(
@@ -148,7 +150,7 @@ def _plain_parts(cells: int, calendars: Sequence[Calendar]) -> list[Dates] | Non
     days, months = _wider_days(calendars)
     last_week = Days(0, days.weekdays, tuple(map(LastDay, range(WEEK))))
     is_last_week = cells == sample_days_mask(last_week, months)
-    return [(last_week, months)] if is_last_week else spelled(cells, samples_of())
+    return [(last_week, months)] if is_last_week else to_day_fields(cells, sample_years())
 
 
 def _wider_days(calendars: Sequence[Calendar]) -> Dates:
@@ -192,13 +194,13 @@ class _TestWriter:
         self._midnight = f'$(date -u -d "$({date_command} +%F)" +%s)'
 
     def days(self, days: Days, months: tuple[int, ...]) -> list[str]:
-        dates = self._among("d", members(days.dates), 31)
+        dates = self._among("d", list_days(days.dates), 31)
         before = sorted(form.before for form in days.date_forms if isinstance(form, LastDay))
         for low, high in stretches(before) if before else ():
             # On the last 3 days of a month, the date 3 days later is at most the 3rd.
             later = f'$(date -u -d "@$(( {self._midnight} + {(high + 1) * DAY} ))" +%d)'
             dates.append(_between(later, 1, high - low + 1, 31))
-        weekdays = self._among("u", [weekday + 1 for weekday in members(days.weekdays)], WEEK)
+        weekdays = self._among("u", [weekday + 1 for weekday in list_days(days.weekdays)], WEEK)
         return [*_any_of(self._among("m", months, 12)), *_any_of(weekdays), *_any_of(dates)]
 
     def _among(self, letter: str, values: Sequence[int], limit: int) -> list[list[str]]:

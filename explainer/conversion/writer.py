@@ -6,8 +6,8 @@ from datetime import datetime
 from msgspec.structs import replace
 
 from explainer.conversion.splitting import MAX_LINES, split_into_lines, too_many_lines
-from explainer.engine.days import ALL_WEEKDAYS, Days, members
-from explainer.engine.sets.times import every, grids_of
+from explainer.engine.days import ALL_WEEKDAYS, Days, list_days
+from explainer.engine.sets.times import mask_every, split_into_grids
 from explainer.engine.timing import (
     DAY,
     FOLLOW_THE_CLOCK,
@@ -21,7 +21,7 @@ from explainer.engine.timing import (
 from explainer.errors import ScheduleError
 from explainer.syntax import Dialect, Parsed, parse_as
 from explainer.syntax.parser import MAX_EXPRESSION
-from explainer.syntax.writer import calendar_text, interval_in
+from explainer.syntax.writer import calendar_text, format_interval
 
 
 def write_expressions(parsed: Parsed, to: Dialect) -> list[str]:
@@ -41,7 +41,7 @@ def write(timing: Timing, to: Dialect, keeps_clock_rule: bool = False) -> list[s
     """
     try:
         if isinstance(timing, Interval):
-            if not (text := interval_in(to, timing.seconds)):
+            if not (text := format_interval(to, timing.seconds)):
                 raise ScheduleError("cannot-say-interval", seconds=timing.seconds)
             return [text]
         if isinstance(timing, Reboot):
@@ -86,7 +86,7 @@ def _interval_as_cron(seconds: int, to: Dialect) -> str | None:
     """
     if DAY % seconds:
         return None
-    grid, *others = grids_of(every(seconds, 0, DAY - 1))
+    grid, *others = split_into_grids(mask_every(seconds, 0, DAY - 1))
     with suppress(ScheduleError):
         return None if others else write(Calendar(*grid), to)[0]
     return None
@@ -128,7 +128,7 @@ def _only_moment(timing: Timing) -> datetime | None:
     if not isinstance(timing, Calendar) or timing.runs_a_day != 1 or not timing.years:
         return None
     days = timing.days
-    date = timing.years, timing.months, members(days.dates)
+    date = timing.years, timing.months, list_days(days.dates)
     is_plain = days.weekdays == ALL_WEEKDAYS and not days.date_forms and not days.either
     if not is_plain or any(len(part) != 1 for part in date) or not timing.has_dates():
         return None

@@ -31,11 +31,11 @@ from explainer.engine.days import (
     LastWeekday,
     NearestWeekday,
     NthWeekday,
+    list_days,
     mask_of,
-    members,
-    merged,
+    merge_days,
 )
-from explainer.engine.spacing import step_of, stretches
+from explainer.engine.spacing import find_step, stretches
 from explainer.engine.timing import Calendar, Timing, calendars_of
 
 _MAX_LISTED_YEARS = 4
@@ -76,7 +76,9 @@ def _merge_days(calendars: Iterable[Calendar]) -> Iterable[Calendar]:
         field = "weekdays" if days.dates == ALL_DATES else "dates"
         limit = days if days.sets_both_fields else field, line.rhythm
         key = line.seconds, line.minutes, line.hours, line.months, line.years, line.zone, limit
-        lines[key] = replace(line, days=merged([lines[key].days, days]) if key in lines else days)
+        lines[key] = replace(
+            line, days=merge_days([lines[key].days, days]) if key in lines else days
+        )
     return lines.values()
 
 
@@ -131,7 +133,7 @@ def _nth_weekday_idiom(days: Days) -> MonthDays | None:
 
     That is how schedulers without `MON#1` write the nth or the last weekday of a month.
     """
-    weekdays = members(days.weekdays)
+    weekdays = list_days(days.weekdays)
     if days.weekday_forms or len(weekdays) > 2:
         return None
     if not days.date_forms and (nth := _NTH_WEEKS.get(days.dates)):
@@ -145,13 +147,13 @@ def _date_phrase(days: Days, months: Sequence[int]) -> MonthDays:
     forms = days.date_forms and _drop_impossible(days.date_forms)
     if not forms and days.dates in _PARITIES:
         return _PARITIES[days.dates]
-    dates = members(days.dates)
+    dates = list_days(days.dates)
     is_late = not days.dates & _IN_EVERY_MONTH and all(_days_needed(form) > 28 for form in forms)
     return MonthDays(listed(dates), forms, is_late and len(months) == 12)
 
 
 def _weekday_phrase(days: Days) -> DayPhrase:
-    weekdays = Weekdays(named(members(days.weekdays), 7))
+    weekdays = Weekdays(named(list_days(days.weekdays), 7))
     if not (forms := days.weekday_forms and _drop_impossible(days.weekday_forms)):
         return weekdays
     counted = MonthDays(_NO_DATES, forms, min(map(_days_needed, forms)) > 28)
@@ -193,7 +195,7 @@ def named(values: tuple[int, ...], size: int, wraps: bool = True) -> Named:
 
 
 def year_phrase(years: tuple[int, ...]) -> Numbers:
-    step = step_of(years)
+    step = find_step(years)
     if step and len(years) > (2 if step == 1 else _MAX_LISTED_YEARS):
         return Progression(step, years[0], years[-1])
     return listed(years)

@@ -14,7 +14,7 @@ from explainer.describe.phrases import (
     Times,
     Windows,
 )
-from explainer.engine.spacing import Stretch, step_of, stretches
+from explainer.engine.spacing import Stretch, find_step, stretches
 from explainer.engine.timing import DAY, HOUR, MINUTE, Calendar
 
 _ALWAYS_LISTED_TIMES = 4
@@ -42,7 +42,7 @@ def marks_phrase(values: tuple[int, ...]) -> Numbers:
     """Return the phrase for a set of seconds or minutes: a step if one fits, or else a list."""
     if len(values) == 1:  # the most common case, so it is quick
         return Listed(((values[0], values[0]),))
-    if step := step_of(values):
+    if step := find_step(values):
         even = Progression(step, values[0], values[-1])
         if even.goes_round or len(values) > (2 if step == 1 else _MAX_LISTED_MARKS):
             return even
@@ -50,7 +50,7 @@ def marks_phrase(values: tuple[int, ...]) -> Numbers:
 
 
 def hours_phrase(values: tuple[int, ...]) -> Numbers:
-    step = step_of(values)
+    step = find_step(values)
     if step and step > 1 and len(values) > _ALWAYS_LISTED_TIMES:
         return Progression(step, values[0], values[-1])
     return listed(values)
@@ -100,7 +100,7 @@ def _once_an_hour(hours: tuple[int, ...], past: int) -> TimePhrase:
 
 def _rhythm(times: tuple[int, ...]) -> RoundTheClock | Windows | None:
     """Return an "every N" phrase for evenly spaced times, or None if a plain list reads better."""
-    if len(times) < _ALWAYS_LISTED_TIMES or not (step := step_of(times)):
+    if len(times) < _ALWAYS_LISTED_TIMES or not (step := find_step(times)):
         return None
     if step * len(times) == DAY:
         return RoundTheClock(step, times[0])
@@ -115,13 +115,13 @@ def _step_within_hour(seconds: tuple[int, ...], minutes: tuple[int, ...]) -> tup
     The step is 0 if the runs are uneven, or too few to be described by a step.
     """
     values, unit = (minutes, MINUTE) if len(seconds) == 1 else (seconds, 1)
-    step = step_of(values) or 0
+    step = find_step(values) or 0
     goes_round = step * len(values) == 60
     if len(seconds) == 1:
         return step * unit if goes_round or len(values) > 2 else 0, goes_round
     if len(minutes) == 1:
         return step if len(values) > 2 else 0, False
-    return step if goes_round and step_of(minutes) == 1 else 0, len(minutes) == 60
+    return step if goes_round and find_step(minutes) == 1 else 0, len(minutes) == 60
 
 
 def merged_time_phrases(lines: list[Calendar]) -> list[TimePhrase]:

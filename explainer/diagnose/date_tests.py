@@ -13,7 +13,7 @@ from msgspec.structs import replace
 
 from explainer.engine.rhythms import WEEK, YearCount
 from explainer.engine.sets.fitting import days_to_try, fit_calendars
-from explainer.engine.timing import DAY, HOUR, MINUTE, Calendar, calendars_of, timing_of
+from explainer.engine.timing import DAY, HOUR, MINUTE, Calendar, calendars_of, combine_calendars
 from explainer.engine.zones import offset_at
 from explainer.extract import Reading
 from explainer.extract.job import Remark
@@ -57,7 +57,7 @@ def narrow_to_test(reading: Reading, command: str, zone: ZoneInfo, after: dateti
         job = replace(job, is_conditional=True)
     else:
         if narrowed != lines:
-            parsed = replace(parsed, timing=timing_of(narrowed), untested=parsed)
+            parsed = replace(parsed, timing=combine_calendars(narrowed), untested=parsed)
     remarks = (
         (*job.remarks, *evaluator.remarks.values()) if evaluator.has_date_test else job.remarks
     )

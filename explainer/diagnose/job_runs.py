@@ -6,7 +6,7 @@ from zoneinfo import ZoneInfo
 from msgspec import Struct
 from msgspec.structs import replace
 
-from explainer.engine.effects import Hit, hits
+from explainer.engine.effects import Hit, find_hits
 from explainer.engine.matching import fires_at
 from explainer.engine.search import find_runs
 from explainer.engine.timing import END_OF_TIME, START_OF_TIME, Interval, Timing
@@ -82,7 +82,7 @@ class JobRuns(Struct, frozen=True):
         if self.is_off or self.is_window or self.days_later:
             return []
         start, end = self.search_start(start), min(end, self.last or end)
-        return hits(self.timing, self.zone, start, end) if start < end else []
+        return find_hits(self.timing, self.zone, start, end) if start < end else []
 
     def _is_in_period(self, run: datetime) -> bool:
         return not ((self.first and run < self.first) or (self.last and run > self.last))

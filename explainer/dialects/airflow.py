@@ -12,7 +12,7 @@ from explainer.syntax.dialect import Dialect, Parsed
 from explainer.syntax.fields import DATES, DAY_FIELDS, WEEKDAYS
 from explainer.syntax.grammar import Refusal, Rewrite, Style, Syntax
 from explainer.syntax.line import parse_line
-from explainer.syntax.parser import refusal
+from explainer.syntax.parser import expression_error
 from explainer.syntax.parts import Field, ParsedField, Term
 from explainer.syntax.writer import named_jobs
 
@@ -42,7 +42,7 @@ def _combine_days(calendar: Calendar, named: Mapping[str, ParsedField]) -> Calen
 def _read_quarterly(text: str, dialect: Dialect, seed: str | None) -> Parsed:
     """Airflow's own preset, unlike croniter's, is in lower case only."""
     if text.strip() != "@quarterly":
-        raise refusal("unknown-alias", text)
+        raise expression_error("unknown-alias", text)
     return parse_line(text, dialect)
 
 
@@ -75,7 +75,7 @@ DIALECT = Dialect(
             Refusal(r"(?i)(?<![^,])R(?![a-z])[^,]*", "not-supported"),
             Refusal(r"(?i)(?<![^,])(?:\d|[a-z]{3})L(?![^,])", "unsupported-form", WEEKDAYS),
             Refusal(r"(?i)LW", "unsupported-form", DATES),
-            fields.alone(r"\d+W|W\d+", DATES),
+            fields.refuse_in_list(r"\d+W|W\d+", DATES),
         ),
         rewrites=(
             Rewrite(r"^W(\d+)$", r"\1W", DATES),

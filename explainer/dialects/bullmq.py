@@ -41,7 +41,7 @@ DIALECT = Dialect(
             Refusal(r"(?<![^,])H(?![A-Za-z])[^,]*", "not-supported"),  # drawn anew for each run
             fields.DATE_FORMS_IN_CAPITALS,
             fields.WEEKDAY_L_IN_CAPITALS,
-            fields.alone(r"\w+#\d", WEEKDAYS),
+            fields.refuse_in_list(r"\w+#\d", WEEKDAYS),
         ),
         repeats=False,
         question_mark="anywhere",

@@ -7,7 +7,7 @@ from zoneinfo import ZoneInfo
 
 from msgspec import Struct
 
-from explainer.engine.clock_rules import matches_during, rule_for
+from explainer.engine.clock_rules import matches_during, resolve_rule
 from explainer.engine.timing import Calendar
 from explainer.engine.zones import SECOND, ClockChange
 from explainer.syntax.dialect import EngineFlaw
@@ -86,7 +86,7 @@ class Crossing(Search, frozen=True):
         return self.is_touched() and not self.runs_in_hour_after()
 
     def runs_in_both_passes(self) -> bool:
-        return rule_for(self.calendar, self.change).overlap == "both"
+        return resolve_rule(self.calendar, self.change).overlap == "both"
 
     def runs_in_one_pass(self) -> bool:
         is_ahead = self.after < self.change.settled

@@ -33,7 +33,9 @@ def detect(
     """The first dialect's reading, or else the error of the one that came closest."""
     refusals = []
     for dialect in among:
-        if dialect.mistakable and re.fullmatch(dialect.mistakable, text.strip()[:MAX_EXPRESSION]):
+        if dialect.skip_detection_if and re.fullmatch(
+            dialect.skip_detection_if, text.strip()[:MAX_EXPRESSION]
+        ):
             raise ScheduleError("hours-or-date", span=whole_span(text))
         try:
             parsed = parse_as(text, dialect, seed)

@@ -11,7 +11,7 @@ from explainer.engine.timing import DAY, FIRST_YEAR, HOUR, LAST_YEAR, MINUTE, Cl
 from explainer.syntax import fields
 from explainer.syntax.dialect import Dialect, Parsed
 from explainer.syntax.grammar import Style
-from explainer.syntax.parser import only_at, refusal
+from explainer.syntax.parser import expression_error, single_run_calendar
 from explainer.syntax.writer import named_jobs
 
 _RATE_UNITS = {"minute": MINUTE, "hour": HOUR, "day": DAY}
@@ -21,7 +21,7 @@ def read_rate(text: str, dialect: Dialect, seed: str | None) -> Parsed:
     expression = " ".join(text.split())
     found = re.fullmatch(r"rate\( ?(\d{1,9}) (minute|hour|day)s? ?\)", expression)
     if not found or not int(found[1]):
-        raise refusal("bad-rate", text)
+        raise expression_error("bad-rate", text)
     return Parsed(dialect, expression, Interval(int(found[1]) * _RATE_UNITS[found[2]]))
 
 
@@ -30,10 +30,10 @@ def read_at(text: str, dialect: Dialect, seed: str | None) -> Parsed:
     try:
         moment = datetime.fromisoformat(found[1] if found else "")
     except ValueError:
-        raise refusal("bad-at", text) from None
+        raise expression_error("bad-at", text) from None
     if not FIRST_YEAR <= moment.year <= LAST_YEAR:
-        raise refusal("bad-at", text)
-    return Parsed(dialect, text.strip(), only_at(moment, dialect.clock_rule))
+        raise expression_error("bad-at", text)
+    return Parsed(dialect, text.strip(), single_run_calendar(moment, dialect.clock_rule))
 
 
 def rate_text(seconds: int) -> str | None:

@@ -26,8 +26,8 @@ DIALECT = Dialect(
     optional=("second",),
     syntax=Syntax(
         refusals=(
-            fields.alone(r"[*?][^,]*"),
-            fields.alone(r"L[^,]*|\d+W", DATES),
+            fields.refuse_in_list(r"[*?][^,]*"),
+            fields.refuse_in_list(r"L[^,]*|\d+W", DATES),
             Refusal(r"\d{3,}", "bad-value"),
         ),
         backwards_range="wrap",

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from msgspec.structs import replace
 
-from explainer.engine.timing import calendars_of, timing_of
+from explainer.engine.timing import calendars_of, combine_calendars
 from explainer.engine.zone_guesses import JAVA_ZONES
 from explainer.engine.zones import exact_zone_name
 from explainer.errors import ScheduleError
@@ -15,7 +15,7 @@ from explainer.syntax.grammar import Syntax
 from explainer.syntax.line import parse_line, whole_span
 from explainer.syntax.parser import MAX_LINES
 from explainer.syntax.parts import Field, Term
-from explainer.syntax.terms import fault, read_step, read_value
+from explainer.syntax.terms import field_error, read_step, read_value
 
 EXAMPLE_JOB = "example"
 _WEEKDAY = fields.define(Field("day-of-week", 0, 7))
@@ -55,13 +55,13 @@ class _Hash:
         if found[1]:
             first, last = (read_value(found[n], found.start(n), field, self.syntax) for n in (1, 2))
         if first > last:
-            raise fault("backwards-range", field, item)
+            raise field_error("backwards-range", field, item)
         step = 1
         if found[3] is not None:
             step = read_step(found[3], found.start(3), item, field, self.syntax)
         size = last - first + 1
         if step > size:
-            raise fault("step-too-large", field, item, cap=size)
+            raise field_error("step-too-large", field, item, cap=size)
         if step == 1:
             return Term(item, "hash", first, last), [first + self.draw(size)]
         return Term(item, "hash", first, last, step), range(first + self.draw(step), last + 1, step)
@@ -99,7 +99,7 @@ def read_trigger(text: str, dialect: Dialect, seed: str | None) -> Parsed:
     return Parsed(
         dialect,
         "\n".join(written),
-        timing_of(calendars),
+        combine_calendars(calendars),
         tuple(field for line in lines for field in line.fields),
         lines[0].stands_for if len(lines) == 1 else None,
         is_example=not seed and hashes.state is not None,

@@ -9,7 +9,7 @@ from explainer.engine.timing import HOUR, MINUTE, Interval
 from explainer.syntax import fields
 from explainer.syntax.dialect import Dialect, Parsed
 from explainer.syntax.grammar import Style, Syntax
-from explainer.syntax.parser import refusal
+from explainer.syntax.parser import expression_error
 from explainer.syntax.writer import named_jobs
 
 _NANOSECONDS = {"ns": 1, "us": 10**3, "ms": 10**6, "s": 10**9, "m": 60 * 10**9, "h": 3600 * 10**9}
@@ -20,13 +20,13 @@ def read_every(text: str, dialect: Dialect, seed: str | None) -> Parsed:
     """Go's duration syntax. robfig/cron cuts it to whole seconds, and makes it at least one."""
     found = re.fullmatch(rf"@every ([-+]?)(0|(?:{_DURATION_PART})+)", text.strip())
     if not found:
-        raise refusal("bad-duration", text)
+        raise expression_error("bad-duration", text)
     nanoseconds = sum(
         int(whole + fraction) * _NANOSECONDS[unit] // 10 ** len(fraction)
         for whole, fraction, unit in re.findall(_DURATION_PART, found[2])
     )
     if nanoseconds >= 1 << 63:
-        raise refusal("bad-duration", text)
+        raise expression_error("bad-duration", text)
     seconds = 0 if found[1] == "-" else nanoseconds // 10**9
     return Parsed(dialect, found[0], Interval(max(seconds, 1)))
 

@@ -73,7 +73,7 @@ DIALECT = Dialect(
         refusals=(
             fields.DATE_FORMS_IN_CAPITALS,
             fields.WEEKDAY_L_IN_CAPITALS,
-            fields.alone(r"L|\d+W", DATES),
+            fields.refuse_in_list(r"L|\d+W", DATES),
         ),
         misreads=_misread,
         backwards_range="empty",

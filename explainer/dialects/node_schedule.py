@@ -6,7 +6,7 @@ from msgspec.structs import replace
 
 from explainer.dialects import defects
 from explainer.dialects.defects import AcceptedMistakes, ClockDefect, Crossing, Defect, Search
-from explainer.engine.days import ALL_DATES, ALL_WEEKDAYS, Days, shapes_of
+from explainer.engine.days import ALL_DATES, ALL_WEEKDAYS, Days, possible_shapes
 from explainer.engine.timing import Calendar, ClockRule
 from explainer.errors import ScheduleError
 from explainer.syntax import fields
@@ -62,7 +62,7 @@ def _misjudges_a_day_field(search: Search) -> bool:
     days, weekday = search.calendar.days, search.fields["day-of-week"]
     if days.weekdays != ALL_WEEKDAYS and _count_entries(weekday) == _ALL_WEEKDAY_ENTRIES:
         return True
-    shortest = min(length for _, length in shapes_of(search.calendar.months))
+    shortest = min(length for _, length in possible_shapes(search.calendar.months))
     fills_a_month = _count_entries(search.fields["day-of-month"]) >= max(shortest, 29)
     return days.either and ("#" in weekday.text or fills_a_month)
 
@@ -84,7 +84,7 @@ DIALECT = Dialect(
             Refusal(r"\?", "misplaced-question-mark", ("second", "minute", "hour", "month")),
             fields.DATE_FORMS_IN_CAPITALS,
             fields.WEEKDAY_L_IN_CAPITALS,
-            fields.alone(r"\w+#\d", WEEKDAYS),
+            fields.refuse_in_list(r"\w+#\d", WEEKDAYS),
         ),
         misreads=_step_adds_sunday,
         question_mark="anywhere",

@@ -14,7 +14,7 @@ from explainer.syntax.dialect import Dialect, Parsed
 from explainer.syntax.fields import DATES
 from explainer.syntax.grammar import Refusal, Rewrite, Style
 from explainer.syntax.line import parse_line
-from explainer.syntax.parser import refusal
+from explainer.syntax.parser import expression_error
 from explainer.syntax.parts import Field, Term
 from explainer.syntax.writer import named_jobs
 
@@ -23,7 +23,7 @@ def _read(text: str, dialect: Dialect, seed: str | None) -> Parsed:
     bare = " ".join(text.split())
     if found := re.fullmatch(r"(\d+) ?seconds?", bare, re.IGNORECASE):
         if not 1 <= int(found[1]) <= 59:
-            error = refusal("bad-duration", text)
+            error = expression_error("bad-duration", text)
             error.values["example"] = "30 seconds"
             raise error
         return Parsed(dialect, bare, Interval(int(found[1])))
@@ -83,7 +83,7 @@ DIALECT = Dialect(
         unix.DIALECT.syntax,
         refusals=(
             Refusal(r"(?i)(?<![^,])L(?![^,])", "unsupported-form", DATES),
-            fields.alone(r"\$", DATES),
+            fields.refuse_in_list(r"\$", DATES),
         ),
         rewrites=(Rewrite(r"^\$$", "L", DATES),),
         misreads=_fill_backwards_range,

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from explainer.dialects.defects import AcceptedMistakes, Defect, Search, the_first_run, whole_item
-from explainer.engine.days import shape_of
+from explainer.engine.days import month_shape
 from explainer.engine.timing import ClockRule
 from explainer.syntax import fields
 from explainer.syntax.dialect import Dialect
@@ -37,7 +37,7 @@ def _starts_before_the_moved_weekday(search: Search) -> bool:
     if not (forms := calendar.days.nearest_weekdays) or not calendar.runs_a_day:
         return False
     now = search.after.astimezone(search.zone)
-    shape, day = shape_of(now.year, now.month), forms[0].day
+    shape, day = month_shape(now.year, now.month), forms[0].day
     unmoved = day if isinstance(day, int) else day.date_in(*shape)
     time = calendar.hours[0], calendar.minutes[0], calendar.seconds[0]
     position = (now.day, now.hour, now.minute, now.second)

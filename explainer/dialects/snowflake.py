@@ -9,7 +9,7 @@ from explainer.syntax import fields
 from explainer.syntax.dialect import Dialect, Parsed
 from explainer.syntax.grammar import Style, Syntax
 from explainer.syntax.line import parse_line, word_spans
-from explainer.syntax.parser import refusal
+from explainer.syntax.parser import expression_error
 from explainer.syntax.writer import named_jobs
 
 _UNITS = {"HOUR": HOUR, "MINUTE": MINUTE, "SECOND": 1}
@@ -21,7 +21,7 @@ def _read(text: str, dialect: Dialect, seed: str | None) -> Parsed:
     if found := re.fullmatch(r"(?i)(\d{1,9}) *+(hours?|minutes?|seconds?|[hms])", text.strip()):
         size = next(size for unit, size in _UNITS.items() if unit[0] == found[2][0].upper())
         if int(found[1]) * size not in _INTERVALS:
-            error = refusal("bad-duration", text)
+            error = expression_error("bad-duration", text)
             error.values["example"] = "10 MINUTES"
             raise error
         return Parsed(dialect, " ".join(text.split()), Interval(int(found[1]) * size))

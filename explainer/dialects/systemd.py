@@ -84,7 +84,7 @@ DIALECT = Dialect(
     grammar=read_calendar,
     signature=r"^(?=(\S+ ){0,3}\S+$).*([\d*]:[\d*]|\*-\*|\d{4}-\d\d?-\d)",
     # Office hours, such as `mon-fri 9-17`, which it would take for a date or refuse.
-    mistakable=rf"(?i)(?:[a-z][a-z,. -]* )?(?:\d+,)*{_HOURS}(?:,{_HOURS})*(?:[,/]\d+)*"
+    skip_detection_if=rf"(?i)(?:[a-z][a-z,. -]* )?(?:\d+,)*{_HOURS}(?:,{_HOURS})*(?:[,/]\d+)*"
     r"(?: +[a-z][\w/+-]*)?",
     clock_rule=ClockRule("skip", "first", from_wall_clock=True),
     zone_place="last-word",

@@ -14,7 +14,7 @@ from explainer.engine.zones import SECOND, ClockChange
 _FOLDS = {"first": (0,), "second": (1,), "both": (0, 1)}
 
 
-def touches(change: ClockChange, calendar: Calendar) -> bool:
+def shares_hours(change: ClockChange, calendar: Calendar) -> bool:
     return not change.hours.isdisjoint(calendar.hours)
 
 
@@ -22,13 +22,13 @@ def matches_during(
     calendar: Calendar, change: ClockChange, way: int = FORWARD
 ) -> Iterator[datetime]:
     """The matching wall times that this change removes or repeats."""
-    if not touches(change, calendar):
+    if not shares_hours(change, calendar):
         return iter(())
     edge, limit = (change.start - SECOND, change.end)[::way]
     return wall_times_between(calendar, edge, limit, way)
 
 
-def rule_for(calendar: Calendar, change: ClockChange) -> ClockRule:
+def resolve_rule(calendar: Calendar, change: ClockChange) -> ClockRule:
     """The calendar's rule, with its conditions decided for this change."""
     rule = calendar.clock_rule
     if rule.correction and change.seconds >= rule.correction:
@@ -52,7 +52,7 @@ def moved_time(rule: ClockRule, change: ClockChange, first: datetime) -> datetim
     return change.end.replace(second=first.second) if rule.keeps_second else change.end
 
 
-def reach_of(calendar: Calendar, change: ClockChange) -> tuple[datetime, datetime]:
+def find_effect_end(calendar: Calendar, change: ClockChange) -> tuple[datetime, datetime]:
     """The wall time and the instant at which the change stops affecting the runs."""
     if change.is_gap and calendar.clock_rule.outlasts_gap:
         jump = change.after - change.before
@@ -68,13 +68,13 @@ def runs_during(
     These are the runs in the repeated time or, for skipped time, those that are moved out of it.
     """
     find = _runs_for_gap if change.is_gap else _runs_in_overlap
-    return find(calendar, change, rule_for(calendar, change), start, way)
+    return find(calendar, change, resolve_rule(calendar, change), start, way)
 
 
 def _runs_in_overlap(
     calendar: Calendar, change: ClockChange, rule: ClockRule, start: datetime, way: int
 ) -> Iterator[datetime]:
-    for fold, offset in _passes(rule, change, start, way)[::way]:
+    for fold, offset in _choose_passes(rule, change, start, way)[::way]:
         edge = change.start + (start - change.at + offset - change.after)  # `start` in this pass
         for match in _matches_in_window(calendar, change.start, change.end, edge, way):
             yield match.replace(fold=1) if fold else match
@@ -88,7 +88,9 @@ def _runs_for_gap(
     if not calendar.clock_rule.outlasts_gap:
         return moved
     # The moved runs fall among those that follow the gap anyway.
-    usual = _matches_in_window(calendar, change.end, reach_of(calendar, change)[0], edge, way)
+    usual = _matches_in_window(
+        calendar, change.end, find_effect_end(calendar, change)[0], edge, way
+    )
     return merge(moved, usual, reverse=way != FORWARD)
 
 
@@ -117,7 +119,7 @@ def _matches_in_window(
     return wall_times_between(calendar, min(edge, end), first - SECOND, way)
 
 
-def _passes(
+def _choose_passes(
     rule: ClockRule, change: ClockChange, start: datetime, way: int
 ) -> list[tuple[int, timedelta]]:
     """Which passes of a repeated hour run: each one's `fold`, and the offset for `start`."""

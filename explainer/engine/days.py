@@ -42,7 +42,7 @@ def _byte_table(first: int) -> list[tuple[int, ...]]:
 _BYTE_0, _BYTE_1, _BYTE_2, _BYTE_3 = map(_byte_table, (0, 8, 16, 24))
 
 
-def members(mask: int) -> tuple[int, ...]:
+def list_days(mask: int) -> tuple[int, ...]:
     """The days in a mask, ascending."""
     return (
         _BYTE_0[mask & 255]
@@ -52,18 +52,18 @@ def members(mask: int) -> tuple[int, ...]:
     )
 
 
-def shape_of(year: int, month: int) -> Shape:
-    return shapes_in(year % 400)[month]
+def month_shape(year: int, month: int) -> Shape:
+    return shapes_by_month(year % 400)[month]
 
 
 @cache
-def shapes_in(year_of_cycle: int) -> tuple[Shape, ...]:
+def shapes_by_month(year_of_cycle: int) -> tuple[Shape, ...]:
     """The shapes of a year's months, from index 1. The calendar repeats after 400 years."""
     starts = [date(2000 + year_of_cycle + n // 12, n % 12 + 1, 1) for n in range(13)]
     return (0, 0), *((first.weekday(), (end - first).days) for first, end in pairwise(starts))
 
 
-def shapes_of(months: Iterable[int]) -> list[Shape]:
+def possible_shapes(months: Iterable[int]) -> list[Shape]:
     """Every shape that these months take in some year."""
     lengths = {_LENGTHS[month] for month in months}
     if 28 in lengths:
@@ -71,7 +71,7 @@ def shapes_of(months: Iterable[int]) -> list[Shape]:
     return [(first, length) for length in sorted(lengths) for first in range(7)]
 
 
-_SHAPES_BY_MONTH = {month: shapes_of((month,)) for month in range(1, 13)}
+_POSSIBLE_SHAPES = {month: possible_shapes((month,)) for month in range(1, 13)}
 
 
 class LastDay(Struct, frozen=True):
@@ -171,14 +171,14 @@ class Days(Struct, frozen=True):
         return matches & (2 << length) - 2
 
     def in_month(self, year: int, month: int) -> tuple[int, ...]:
-        return members(self.matching(*shape_of(year, month)))
+        return list_days(self.matching(*month_shape(year, month)))
 
     def occur_in(self, month: int) -> bool:
         """Whether this month has a matching day in some year."""
-        return any(starmap(self.matching, _SHAPES_BY_MONTH[month]))
+        return any(starmap(self.matching, _POSSIBLE_SHAPES[month]))
 
 
-def merged(parts: Sequence[Days]) -> Days:
+def merge_days(parts: Sequence[Days]) -> Days:
     """Each day field with all that it has in any of the parts."""
     return Days(
         union(part.dates for part in parts),

@@ -8,8 +8,8 @@ from zoneinfo import ZoneInfo
 
 from msgspec import Struct
 
-from explainer.engine.clock_rules import matches_during, moved_time, reach_of, rule_for
-from explainer.engine.search import find_runs, zone_of
+from explainer.engine.clock_rules import find_effect_end, matches_during, moved_time, resolve_rule
+from explainer.engine.search import effective_zone, find_runs
 from explainer.engine.timing import DAY, HOUR, Calendar, ClockRule, Interval, Timing, calendars_of
 from explainer.engine.wall_times import BACKWARD
 from explainer.engine.zones import SECOND, ClockChange, changes_between, offset_at
@@ -68,26 +68,26 @@ class Drift(Struct, frozen=True):
     later_by: timedelta  # negative for earlier
 
 
-def hits(timing: Timing, zone: ZoneInfo, start: datetime, end: datetime) -> list[Hit]:
+def find_hits(timing: Timing, zone: ZoneInfo, start: datetime, end: datetime) -> list[Hit]:
     """The changes from `start` to `end` (in UTC) that touch a run, in order."""
     found = []
     for calendar in calendars_of(timing):
-        own_zone = zone_of(calendar, zone)
+        own_zone = effective_zone(calendar, zone)
         # A shifted run can still be ahead just after its gap.
         since = start - _LONGEST_GAP if calendar.clock_rule.outlasts_gap else start
         for change in changes_between(own_zone, since, end):
-            if reach_of(calendar, change)[1] <= start:
+            if find_effect_end(calendar, change)[1] <= start:
                 continue
             if times := list(islice(matches_during(calendar, change), 2)):
                 if times[1:]:
                     times.append(next(matches_during(calendar, change, BACKWARD)))
                 ends = times[0].replace(tzinfo=None), times[-1].replace(tzinfo=None)
-                rule = rule_for(calendar, change)
+                rule = resolve_rule(calendar, change)
                 found.append(Hit(change, own_zone, calendar, rule, *ends))
     return sorted(found, key=lambda hit: hit.change.at)
 
 
-def mark_of(run: datetime, touching: list[Hit]) -> Mark | None:
+def find_dst_mark(run: datetime, touching: list[Hit]) -> Mark | None:
     """The mark for a run (in UTC) that one of the `touching` changes affects."""
     for hit in touching:
         change = hit.change
@@ -99,7 +99,7 @@ def mark_of(run: datetime, touching: list[Hit]) -> Mark | None:
     return None
 
 
-def drifts(
+def find_drifts(
     timing: Timing, zone: ZoneInfo, view: ZoneInfo, start: datetime, end: datetime
 ) -> Iterator[Drift]:
     """The changes from `start` to `end` (in UTC) that shift the runs on the viewer's clock."""

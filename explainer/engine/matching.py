@@ -7,9 +7,9 @@ from zoneinfo import ZoneInfo
 
 from msgspec.structs import replace
 
-from explainer.engine.clock_rules import touches
-from explainer.engine.days import ALL_DATES, ALL_WEEKDAYS, mask_of, shape_of
-from explainer.engine.search import find_runs, zone_of
+from explainer.engine.clock_rules import shares_hours
+from explainer.engine.days import ALL_DATES, ALL_WEEKDAYS, mask_of, month_shape
+from explainer.engine.search import effective_zone, find_runs
 from explainer.engine.timing import Calendar, FieldName, Timing, calendars_of
 from explainer.engine.zones import SECOND, ClockChange, change_around, changes_in_month
 
@@ -20,17 +20,17 @@ def fires_at(timing: Timing, zone: ZoneInfo, moment: datetime) -> bool:
     """Whether a calendar has a run in the second of this aware moment."""
     if not isinstance(timing, Calendar):
         return any(fires_at(calendar, zone, moment) for calendar in calendars_of(timing))
-    zone = zone_of(timing, zone)
+    zone = effective_zone(timing, zone)
     reading = moment.astimezone(zone)
     for change in changes_in_month(zone, reading.year, reading.month):
-        if touches(change, timing):
+        if shares_hours(change, timing):
             second = (moment - change.begun) // SECOND
-            if 0 <= second < span_of(change):
-                return bool(runs_around(timing, zone, change) >> second & 1)
+            if 0 <= second < affected_seconds(change):
+                return bool(mask_runs_at_change(timing, zone, change) >> second & 1)
     return timing.has_time(reading)
 
 
-def passes_of(moment: datetime, zone: ZoneInfo) -> list[datetime]:
+def possible_instants(moment: datetime, zone: ZoneInfo) -> list[datetime]:
     """The UTC instants of a moment: one, or for a naive wall time zero, one or two."""
     if moment.tzinfo:
         return [moment.astimezone(UTC)]
@@ -40,19 +40,19 @@ def passes_of(moment: datetime, zone: ZoneInfo) -> list[datetime]:
     return [(moment - offset).replace(tzinfo=UTC) for offset in offsets]
 
 
-def span_of(change: ClockChange) -> int:
+def affected_seconds(change: ClockChange) -> int:
     """How many seconds after `change.begun` the runs depend on the scheduler's clock rule."""
     return change.seconds * (1 if change.is_gap else 2)
 
 
 @lru_cache(maxsize=64)
-def runs_around(calendar: Calendar, zone: ZoneInfo, change: ClockChange) -> int:
+def mask_runs_at_change(calendar: Calendar, zone: ZoneInfo, change: ClockChange) -> int:
     """The runs during `span_of(change)`, as a mask with a bit for each second."""
     # For speed, search only two seconds of each minute: the later ones behave like the second.
     seconds = calendar.seconds[:2]
     sample = replace(calendar, seconds=seconds, zone=None)
     most = len(seconds) * len(calendar.minutes) * (2 * len(change.hours) + 1) + 1
-    begun, reach, runs = int(change.begun.timestamp()), span_of(change), 0
+    begun, reach, runs = int(change.begun.timestamp()), affected_seconds(change), 0
     whole_minute = mask_of(calendar.seconds) >> seconds[-1]
     for run in find_runs(sample, zone, change.begun - 2 * SECOND, most):
         if (second := int(run.timestamp()) - begun) >= reach:
@@ -62,9 +62,9 @@ def runs_around(calendar: Calendar, zone: ZoneInfo, change: ClockChange) -> int:
     return runs & (1 << reach) - 1
 
 
-def fields_against(calendar: Calendar, reading: datetime) -> list[FieldName]:
+def find_mismatched_fields(calendar: Calendar, reading: datetime) -> list[FieldName]:
     """The fields that rule out this reading of the clock, the largest unit first."""
-    days, shape = calendar.days, shape_of(reading.year, reading.month)
+    days, shape = calendar.days, month_shape(reading.year, reading.month)
 
     def lack_it(**changes: object) -> bool:
         return not replace(days, **changes).matching(*shape) >> reading.day & 1

@@ -8,7 +8,7 @@ from typing import Literal
 
 from msgspec import Struct
 
-from explainer.engine.days import mask_of, shape_of
+from explainer.engine.days import mask_of, month_shape
 
 WEEK = 7
 LONGEST_CYCLE = 53 * WEEK  # in days
@@ -64,5 +64,5 @@ def number_in_year(day: date, numbering: Numbering) -> int:
 def dates_in_rhythm(rhythm: Rhythm, year: int, month: int) -> int:
     """Return the mask of the month's dates that the rhythm includes."""
     before = date(year, month, 1).toordinal() - 1
-    dates = range(1, shape_of(year, month)[1] + 1)
+    dates = range(1, month_shape(year, month)[1] + 1)
     return mask_of(day for day in dates if rhythm.includes(before + day))

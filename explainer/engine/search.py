@@ -5,7 +5,7 @@ from datetime import UTC, datetime, timedelta
 from itertools import islice
 from zoneinfo import ZoneInfo
 
-from explainer.engine.clock_rules import reach_of, runs_during, touches
+from explainer.engine.clock_rules import find_effect_end, runs_during, shares_hours
 from explainer.engine.timing import (
     LAST_YEAR,
     SEARCH_YEARS,
@@ -40,13 +40,13 @@ def find_runs(
         found = {
             run.astimezone(UTC)
             for calendar in calendars_of(timing)
-            for run in _calendar_runs(calendar, zone_of(calendar, zone), start, count, way)
+            for run in _calendar_runs(calendar, effective_zone(calendar, zone), start, count, way)
         }
         instants = sorted(found)[::way][:count]
     return [instant.astimezone(zone) for instant in instants]
 
 
-def zone_of(calendar: Calendar, schedulers: ZoneInfo) -> ZoneInfo:
+def effective_zone(calendar: Calendar, schedulers: ZoneInfo) -> ZoneInfo:
     return zone_with_key(calendar.zone) if calendar.zone else schedulers
 
 
@@ -76,7 +76,7 @@ def _calendar_runs(
         changes = _find_changes_nearby(zone, edge, matches, way)
         edge = matches[-1] if matches else edge
         for change in changes:
-            if not touches(change, calendar):
+            if not shares_hours(change, calendar):
                 continue
             if not _is_in_reach(change, calendar, settled, edge if may_have_more else None, way):
                 continue
@@ -124,15 +124,17 @@ def _is_in_reach(
 ) -> bool:
     """Return whether a DST change lies between the instant `settled` and the wall time `limit`."""
     if way == FORWARD:
-        return (not limit or change.start <= limit) and reach_of(calendar, change)[1] > settled
-    return change.begun <= settled and (not limit or limit < reach_of(calendar, change)[0])
+        return (not limit or change.start <= limit) and find_effect_end(calendar, change)[
+            1
+        ] > settled
+    return change.begun <= settled and (not limit or limit < find_effect_end(calendar, change)[0])
 
 
 def _locate_in_matches(
     change: ClockChange, calendar: Calendar, matches: list[datetime], way: int
 ) -> tuple[int, int]:
     """Return the indexes `i` and `j` for which a clock change affects just `matches[i:j]`."""
-    first, end = change.start, reach_of(calendar, change)[0]
+    first, end = change.start, find_effect_end(calendar, change)[0]
     if way == FORWARD:
         return bisect_left(matches, first), bisect_left(matches, end)
     return bisect_left(matches, True, key=end.__gt__), bisect_left(matches, True, key=first.__gt__)
@@ -143,6 +145,6 @@ def _step_past(
 ) -> tuple[datetime, datetime]:
     """Return the wall time and the UTC instant from which to search on after a clock change."""
     if way == FORWARD:
-        end, settled = reach_of(calendar, change)
+        end, settled = find_effect_end(calendar, change)
         return max(edge, end - SECOND), settled
     return min(edge, change.start), change.begun - SECOND

@@ -28,7 +28,7 @@ def bit_stretches(mask: int) -> list[Stretch]:
     return found
 
 
-def step_of(values: tuple[int, ...]) -> int | None:
+def find_step(values: tuple[int, ...]) -> int | None:
     """The distance between evenly spaced values, if there are several."""
     if len(values) < 2:
         return None

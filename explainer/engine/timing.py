@@ -6,7 +6,7 @@ from typing import Literal
 
 from msgspec import Struct
 
-from explainer.engine.days import Days, shape_of, shapes_in, shapes_of
+from explainer.engine.days import Days, month_shape, possible_shapes, shapes_by_month
 from explainer.engine.rhythms import Rhythm, dates_in_rhythm
 
 MINUTE, HOUR, DAY = 60, 3600, 86400
@@ -81,7 +81,7 @@ class Calendar(Struct, frozen=True):
         in_years = FIRST_YEAR <= year <= LAST_YEAR if self.years is None else year in self.years
         if not in_years or month not in self.months:
             return 0
-        first_weekday, length = shapes_in(year % 400)[month]
+        first_weekday, length = shapes_by_month(year % 400)[month]
         dates = self.days.matching(first_weekday, length)
         return dates & dates_in_rhythm(self.rhythm, year, month) if self.rhythm and dates else dates
 
@@ -103,7 +103,7 @@ class Calendar(Struct, frozen=True):
         return self.years is None or any(map(self.has_dates_in, self.years))
 
     def has_dates_in(self, year: int) -> bool:
-        return any(self.days.matching(*shape_of(year, month)) for month in self.months)
+        return any(self.days.matching(*month_shape(year, month)) for month in self.months)
 
 
 class Union(Struct, frozen=True):
@@ -131,7 +131,7 @@ def calendars_of(timing: Timing) -> tuple[Calendar, ...]:
     return timing.calendars if isinstance(timing, Union) else ()
 
 
-def timing_of(calendars: Sequence[Calendar]) -> Calendar | Union:
+def combine_calendars(calendars: Sequence[Calendar]) -> Calendar | Union:
     """The reverse of `calendars_of`."""
     return calendars[0] if len(calendars) == 1 else Union(tuple(calendars))
 
@@ -157,6 +157,8 @@ def _apart_from_dates(calendar: Calendar) -> object:
 
 
 def _dates_by_shape(calendar: Calendar) -> dict[int, list[int]]:
-    dates = {shape: calendar.days.matching(*shape) for shape in shapes_of(calendar.months)}
-    by_month = {month: [dates[shape] for shape in shapes_of((month,))] for month in calendar.months}
+    dates = {shape: calendar.days.matching(*shape) for shape in possible_shapes(calendar.months)}
+    by_month = {
+        month: [dates[shape] for shape in possible_shapes((month,))] for month in calendar.months
+    }
     return {month: masks for month, masks in by_month.items() if any(masks)}

@@ -13,7 +13,7 @@ class History(NamedTuple):
     has_yearly_rule: bool  # the clock goes on changing after the last of them
 
 
-def history(file: bytes) -> History:
+def read_history(file: bytes) -> History:
     _, version, ut, standard, leaps, count, types, names = _HEADER.unpack_from(file)
     if version == b"\0":
         return History(unpack_from(f">{count}l", file, _HEADER.size), False)
@@ -24,7 +24,7 @@ def history(file: bytes) -> History:
     return History(transitions, b"," in file.rsplit(b"\n", 2)[1])
 
 
-def of_fixed_offset(seconds: int, name: str) -> bytes:
+def build_fixed_offset_file(seconds: int, name: str) -> bytes:
     """The file of a zone whose clock never changes."""
     header = _HEADER.pack(b"TZif", b"\0", 0, 0, 0, 0, 1, len(name) + 1)
     return header + pack(">lbb", seconds, 0, 0) + name.encode() + b"\0"

@@ -11,7 +11,7 @@ from datetime import datetime
 from functools import cache
 from itertools import chain, islice, product, starmap
 
-from explainer.engine.days import members, shapes_in
+from explainer.engine.days import list_days, shapes_by_month
 from explainer.engine.timing import FIRST_YEAR, LAST_YEAR, Calendar
 
 FORWARD, BACKWARD = 1, -1
@@ -51,7 +51,9 @@ def _walk_calendar(
                 yield product((year,), (month,), (day,), (hour,), rest, seconds, (0,), zone)
         if rest := _values_past(calendar.hours, hour, way):
             yield product((year,), (month,), (day,), rest, minutes, seconds, (0,), zone)
-    days = members(dates & -2 << day) if way == FORWARD else members(dates & (1 << day) - 1)[::-1]
+    days = (
+        list_days(dates & -2 << day) if way == FORWARD else list_days(dates & (1 << day) - 1)[::-1]
+    )
     yield product((year,), (month,), days, hours, minutes, seconds, (0,), zone)
 
     match_dates = calendar.days.matching
@@ -60,11 +62,13 @@ def _walk_calendar(
     for year in _years_from(calendar, edge.year, way):
         if (year - final_year) * way > 0:
             return
-        shapes, months = shapes_in(year % 400), calendar.months
+        shapes, months = shapes_by_month(year % 400), calendar.months
         for month in _values_past(months, edge.month, way) if year == edge.year else months[::way]:
             first_weekday, length = shapes[month]
             if dates := match_dates(first_weekday, length):
-                days = members(calendar.dates_in(year, month) if calendar.rhythm else dates)[::way]
+                days = list_days(calendar.dates_in(year, month) if calendar.rhythm else dates)[
+                    ::way
+                ]
                 yield product((year,), (month,), days, hours, minutes, seconds, (0,), zone)
 
 

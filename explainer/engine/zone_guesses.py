@@ -114,10 +114,10 @@ JAVA_ZONES = {
 
 def zones_meant_by(typed: str) -> tuple[str, ...]:
     """The zones that an abbreviation, a city or a country can stand for."""
-    return _zones_by_word().get(_plain(typed), ())
+    return _zones_by_word().get(_normalize_word(typed), ())
 
 
-def _plain(word: str) -> str:
+def _normalize_word(word: str) -> str:
     """Without capitals, accents or underscores: `São_Paulo` is `sao paulo`."""
     letters = normalize("NFKD", word.replace("_", " ").replace(".", ""))
     return " ".join(letters.encode("ascii", "ignore").decode().lower().split())
@@ -133,4 +133,4 @@ def _zones_by_word() -> dict[str, tuple[str, ...]]:
     listed: dict[str, tuple[str, ...]] = {}
     for zone, words in _WORDS_BY_ZONE.items():
         listed |= {word: (*listed.get(word, ()), zone) for word in words.split(", ")}
-    return {_plain(word): zones for word, zones in (found | listed).items()}
+    return {_normalize_word(word): zones for word, zones in (found | listed).items()}

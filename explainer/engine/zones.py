@@ -76,14 +76,14 @@ def _fixed_offset(key: str) -> int | None:
 @cache
 def _file(key: str) -> bytes:
     if (seconds := _fixed_offset(key)) is not None:
-        return tzif.of_fixed_offset(seconds, key)
+        return tzif.build_fixed_offset_file(seconds, key)
     with pytz.open_resource(key) as file:  # type: ignore[attr-defined]
         return bytes(file.read())
 
 
 @cache
 def _history(key: str) -> tzif.History:
-    return tzif.history(_file(key))
+    return tzif.read_history(_file(key))
 
 
 def exact_zone_name(name: str, span: Span) -> str:

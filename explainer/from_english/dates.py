@@ -14,10 +14,10 @@ from explainer.engine.days import (
     LastWeekday,
     NearestWeekday,
     NthWeekday,
+    list_days,
     mask_of,
-    members,
-    merged,
-    shape_of,
+    merge_days,
+    month_shape,
     union,
 )
 from explainer.engine.timing import ALL_MONTHS, Calendar
@@ -189,7 +189,7 @@ def _check_days_exist(line: Calendar, fact: Fact) -> None:
 
     February 30 is an error even in a list of dates, but "the 29th to the end" is not.
     """
-    dates = members(line.days.dates)
+    dates = list_days(line.days.dates)
     is_stretch = len(dates) > 2 and dates[-1] == 31
     parts = [line.days] if is_stretch or not dates else [line.days, Days(1 << dates[-1])]
     if not all(any(map(days.occur_in, line.months)) for days in parts):
@@ -227,15 +227,15 @@ def _fewest_lines(lines: list[Calendar]) -> list[Calendar]:
     if not alike:
         raise ScheduleError("never-runs")
     return [
-        replace(line, days=_either(parts) if line.days == Days() else merged(parts))
+        replace(line, days=_either(parts) if line.days == Days() else merge_days(parts))
         for line, parts in alike.items()
     ]
 
 
 def _either(parts: list[Days]) -> Days:
     """Return the union of several sets of days that each limit only dates or only weekdays."""
-    by_date = merged([days for days in parts if days.weekdays == ALL_WEEKDAYS])
-    by_weekday = merged([days for days in parts if days.weekdays != ALL_WEEKDAYS])
+    by_date = merge_days([days for days in parts if days.weekdays == ALL_WEEKDAYS])
+    by_weekday = merge_days([days for days in parts if days.weekdays != ALL_WEEKDAYS])
     forms = by_date.date_forms, by_weekday.weekday_forms
     return Days(by_date.dates, by_weekday.weekdays, *forms, either=True).plain()
 
@@ -255,5 +255,5 @@ def _check_count(clause: Clause, lines: list[Calendar]) -> None:
 
 
 def _count_days(lines: list[Calendar], month: int) -> int:
-    shape = shape_of(2000, month)  # a leap year, which has every date
+    shape = month_shape(2000, month)  # a leap year, which has every date
     return union(line.days.matching(*shape) for line in lines if month in line.months).bit_count()

@@ -4,8 +4,8 @@ from msgspec import Struct
 
 from explainer.conversion.splitting import MAX_LINES, too_many_lines
 from explainer.engine.rhythms import LONGEST_CYCLE
-from explainer.engine.sets.times import grids_of
-from explainer.engine.timing import DAY, Calendar, Interval, Reboot, Timing, timing_of
+from explainer.engine.sets.times import split_into_grids
+from explainer.engine.timing import DAY, Calendar, Interval, Reboot, Timing, combine_calendars
 from explainer.errors import ScheduleError, Span
 from explainer.from_english.clauses import group_clauses
 from explainer.from_english.clock import is_guess
@@ -62,7 +62,7 @@ def parse_phrase(text: str) -> ParsedPhrase:
     has_years = any(clause.all("years") for clause in clauses)
     first_year = min((each.years[0] for each in calendars if each.years), default=None)
     assumptions = tuple(each for _, assumed in readings for each in assumed)
-    timing = timing_of(calendars)
+    timing = combine_calendars(calendars)
     return ParsedPhrase(
         timing, zone, interval, span, assumptions, None if has_years else first_year
     )
@@ -86,7 +86,7 @@ def parse_cycle_phrase(text: str) -> tuple[ParsedPhrase, int] | None:
         calendars, assumptions = _calendars(clause)
     except ScheduleError:
         return None
-    wish = ParsedPhrase(timing_of(calendars), zone, assumptions=tuple(assumptions))
+    wish = ParsedPhrase(combine_calendars(calendars), zone, assumptions=tuple(assumptions))
     return None if others else (wish, length)
 
 
@@ -139,7 +139,7 @@ def _calendars(clause: Clause) -> tuple[list[Calendar], list[Assumption]]:
     lines = resolve_dates(clause)
     day = TimesOfDay(clause, is_daily=lines == [Calendar()])
     times = day.times()
-    grids = grids_of(times)
+    grids = split_into_grids(times)
     if len(grids) * len(lines) > MAX_LINES:
         raise too_many_lines()
     calendars = [

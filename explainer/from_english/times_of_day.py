@@ -4,7 +4,7 @@ A set of times is an integer with one bit for each second since midnight.
 """
 
 from explainer.engine.days import mask_of, union
-from explainer.engine.sets.times import every, times_in
+from explainer.engine.sets.times import mask_every, mask_times
 from explainer.engine.timing import DAY, HOUR, MINUTE
 from explainer.errors import ScheduleError
 from explainer.from_english.clock import resolve_times
@@ -79,7 +79,7 @@ class TimesOfDay:
         times = mask_of(resolve_times(clock, daypart))
         if rhythm := self.clause.one("rhythm"):
             step = rhythm.value
-            if DAY % step or times != every(step, earliest(times) % step, DAY - 1):
+            if DAY % step or times != mask_every(step, earliest(times) % step, DAY - 1):
                 raise ambiguous(rhythm, clock)
         if seconds := self.clause.one("seconds"):
             if any(reading.has_seconds for reading in clock.value):
@@ -130,18 +130,18 @@ class TimesOfDay:
         unit = HOUR if placing else MINUTE if seconds else 1
         if phase and phase % unit:
             raise misfit(placing or seconds or rhythm)
-        within = times_in(
+        within = mask_times(
             seconds.value if seconds else (0,), placing.value if placing else (0,), (0,)
         )
         # Multiplying the bit sets puts a copy of `within` at each step, as no two copies overlap.
         if phase is None and windows:
             times = union(
-                self._inside(every(step, w.first - w.first % unit, w.last) * within, [w])
+                self._inside(mask_every(step, w.first - w.first % unit, w.last) * within, [w])
                 for w in windows
             )
         else:
-            times = self._inside(every(step, phase or 0, DAY - 1) * within, windows)
-        return times & times_in(range(60), selected, hours.value if hours else range(24))
+            times = self._inside(mask_every(step, phase or 0, DAY - 1) * within, windows)
+        return times & mask_times(range(60), selected, hours.value if hours else range(24))
 
     def _from_start(self, rhythm: Fact, start: Fact) -> Window:
         """Return the part of the day that a step covers when it has a start time but no end.
@@ -198,7 +198,7 @@ class TimesOfDay:
             is_afterthought = period.value.unit == "day" and period.span > mark.span
             if not is_afterthought:
                 raise ambiguous(period, mark)
-        times = times_in(
+        times = mask_times(
             seconds.value if seconds else (0,),
             minutes.value if minutes else range(60) if seconds else (0,),
             hours.value if hours else range(24),
@@ -216,7 +216,7 @@ class TimesOfDay:
             # "At half past, until 5pm" could also have been meant to run at 5:30pm.
             if window.is_assumed or (minutes and window.last % HOUR < MINUTE):
                 self.assumed.append("first-and-last")
-            kept |= times & every(1, window.first, window.last)
+            kept |= times & mask_every(1, window.first, window.last)
         return _within(kept | kept >> DAY, 0, DAY)
 
     def _without(self, times: int, fact: Fact) -> int:
@@ -224,7 +224,7 @@ class TimesOfDay:
         if fact.kind == "clock":
             removed = mask_of(resolve_times(fact))
             # "Every 5 minutes except 3am" may leave out one run or twelve.
-            if removed & ~times or (is_dense and removed & every(HOUR, 0, DAY - 1)):
+            if removed & ~times or (is_dense and removed & mask_every(HOUR, 0, DAY - 1)):
                 raise ambiguous(fact)
         elif fact.kind == "window":
             window = closed_window(fact, self.clause, self.is_daily)
@@ -233,12 +233,12 @@ class TimesOfDay:
             if last % HOUR < MINUTE and _within(times, last % DAY + 1, -(last + 1) % HOUR):
                 last -= last % HOUR + 1
                 self.assumed.append("pause")
-            removed = every(1, first, last)
+            removed = mask_every(1, first, last)
             removed |= removed >> DAY
         elif fact.kind == "hours":
-            removed = times_in(range(60), range(60), fact.value)
+            removed = mask_times(range(60), range(60), fact.value)
         else:
-            removed = times_in(range(60), fact.value, range(24))
+            removed = mask_times(range(60), fact.value, range(24))
         if not times & removed:
             raise misfit(fact)
         return times & ~removed

@@ -55,7 +55,7 @@ def moment_as_given(given: Moment | None, zone: ZoneInfo, field: str) -> datetim
     elif given is None:
         return datetime.now(UTC)
     elif isinstance(given, str):
-        moments = _read(" ".join(given.upper().split()), zone, field)
+        moments = _parse_moment(" ".join(given.upper().split()), zone, field)
         if moments[1:]:
             choices = tuple(map(format_moment, moments))
             raise ScheduleError("bad-moment", field=field, value=given, choices=choices)
@@ -74,7 +74,7 @@ def format_moment(moment: datetime) -> str:
     return moment.isoformat(" ", "seconds" if moment.second else "minutes")
 
 
-def _read(text: str, zone: ZoneInfo, field: str) -> list[datetime]:
+def _parse_moment(text: str, zone: ZoneInfo, field: str) -> list[datetime]:
     """Return each moment that the text can mean: none, one, or two for a date like `03/04/2027`."""
     if text in ("", "NOW"):
         return [datetime.now(UTC)]
@@ -87,12 +87,16 @@ def _read(text: str, zone: ZoneInfo, field: str) -> list[datetime]:
     day, clock, place = text, time(), ""
     try:
         if found := re.search(_TIME, text):
-            day, clock, place = text[: found.start()], _time(found), text[found.end() :].strip()
+            day, clock, place = (
+                text[: found.start()],
+                _parse_time(found),
+                text[found.end() :].strip(),
+            )
             if not day:
                 day, place = place.removeprefix("ON ") or "TODAY", ""
             elif not re.search(_YEAR, day) and (late_year := re.fullmatch(_LATE_YEAR, place)):
                 day, place = f"{day} {late_year[2]}", late_year[1]  # as `date` prints it
-        dates = _dates(" ".join(day.split()).strip(" ,"), zone, field == "at")
+        dates = _parse_dates(" ".join(day.split()).strip(" ,"), zone, field == "at")
     except ValueError:
         return []
     try:
@@ -104,7 +108,7 @@ def _read(text: str, zone: ZoneInfo, field: str) -> list[datetime]:
     return [datetime.combine(each, clock, own_zone) for each in dates]
 
 
-def _time(found: re.Match[str]) -> time:
+def _parse_time(found: re.Match[str]) -> time:
     hour, minute, second = (int(part or 0) for part in found.groups()[:3])
     if half := found[5]:
         if not 1 <= hour <= 12:
@@ -113,7 +117,7 @@ def _time(found: re.Match[str]) -> time:
     return time(hour, minute, second, int((found[4] or "")[:6].ljust(6, "0")))
 
 
-def _dates(text: str, zone: ZoneInfo, looks_back: bool) -> list[date]:
+def _parse_dates(text: str, zone: ZoneInfo, looks_back: bool) -> list[date]:
     """Return the dates that the text can mean.
 
     A weekday alone is today or the coming one; in a question about a run, the latest one.
@@ -129,16 +133,16 @@ def _dates(text: str, zone: ZoneInfo, looks_back: bool) -> list[date]:
     if found := _EITHER_ORDER.fullmatch(text):
         orders = {(int(found[1]), int(found[2])), (int(found[2]), int(found[1]))}
         year = found["year"]
-        return [_date(year, m, d, today, looks_back) for m, d in sorted(orders) if m <= 12]
+        return [_complete_date(year, m, d, today, looks_back) for m, d in sorted(orders) if m <= 12]
     for pattern in _DATES:
         if found := re.fullmatch(pattern, text):
             month = found["month"]
             number = int(month) if month.isdigit() else MONTH_NAMES.index(month) + 1
-            return [_date(found["year"], number, int(found["day"]), today, looks_back)]
+            return [_complete_date(found["year"], number, int(found["day"]), today, looks_back)]
     return []
 
 
-def _date(year: str | None, month: int, day: int, today: date, looks_back: bool) -> date:
+def _complete_date(year: str | None, month: int, day: int, today: date, looks_back: bool) -> date:
     """Make a date. Without a year it is the coming one; in a question about a run, the nearest."""
     if year:
         return date(int(year), month, day)

@@ -28,12 +28,12 @@ def zone_from(given: TimeZone, field: str = "timezone") -> ZoneInfo:
     """
     try:
         if isinstance(given, str):
-            return _zone_typed(given[:100])  # cut first, since the cache keeps its key
+            return _parse_zone(given[:100])  # cut first, since the cache keeps its key
         if isinstance(given, NamedZone):
             return given
         if not isinstance(given, tzinfo):
             raise wrong_type(field, given, "a zone's name or a tzinfo")
-        return _zone_of_object(given)
+        return _convert_tzinfo(given)
     except ScheduleError as error:
         error.field = field
         raise
@@ -65,7 +65,7 @@ def _windows_zones() -> dict[str, str]:
     return {name.casefold(): zone for name, zone in get_global("windows_zone_mapping").items()}
 
 
-def _name_of(zone: tzinfo | None) -> str | None:
+def _find_zone_name(zone: tzinfo | None) -> str | None:
     """A tzinfo's zone name, which zoneinfo, pytz and dateutil each keep in another attribute."""
     if name := getattr(zone, "key", None) or getattr(zone, "zone", None):
         return str(name)
@@ -73,21 +73,21 @@ def _name_of(zone: tzinfo | None) -> str | None:
     return path if path and path in pytz.all_timezones_set else None
 
 
-def _zone_of_object(zone: tzinfo) -> ZoneInfo:
-    if name := _name_of(zone):
-        return _zone_typed(name)
+def _convert_tzinfo(zone: tzinfo) -> ZoneInfo:
+    if name := _find_zone_name(zone):
+        return _parse_zone(name)
     offset = zone.utcoffset(None)
     if offset is None and type(zone).__name__ == "tzlocal":  # dateutil's, which has no name
         from tzlocal import get_localzone_name
 
-        return _zone_typed(get_localzone_name() or repr(zone))
+        return _parse_zone(get_localzone_name() or repr(zone))
     if offset is None or offset % _MINUTE:
         raise unknown_name("timezone", repr(zone), ())
     return fixed_zone(offset // _MINUTE)
 
 
 @lru_cache(maxsize=1024)
-def _zone_typed(typed: str) -> ZoneInfo:
+def _parse_zone(typed: str) -> ZoneInfo:
     name = " ".join(typed.replace("−", "-").replace("–", "-").split()).strip("\"'“”‘’")
     if name.upper() in ("UTC", "Z"):
         return fixed_zone(0)
@@ -99,13 +99,13 @@ def _zone_typed(typed: str) -> ZoneInfo:
     if windows := windows_zone(name):
         return zone_named(windows)
     place = re.sub(r"(?i)( standard| daylight| summer)? time$", "", name)
-    choices = _one_for_each_clock(zones_meant_by(place))
+    choices = _drop_duplicate_zones(zones_meant_by(place))
     if len(choices) > 1:
         raise unknown_name("timezone", name, (), *choices)
     return zone_named(choices[0] if choices else place)
 
 
-def _one_for_each_clock(names: tuple[str, ...]) -> list[str]:
+def _drop_duplicate_zones(names: tuple[str, ...]) -> list[str]:
     """Argentina has a dozen zones for its past, whose clocks now agree."""
     year = datetime.now(UTC).year
     seasons = [datetime(year, month, 1, tzinfo=UTC) for month in (1, 7)]

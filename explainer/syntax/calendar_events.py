@@ -14,9 +14,9 @@ from explainer.errors import ScheduleError
 from explainer.syntax import fields
 from explainer.syntax.dialect import Dialect, Parsed
 from explainer.syntax.line import whole_span, word_spans
-from explainer.syntax.parser import only_at
+from explainer.syntax.parser import single_run_calendar
 from explainer.syntax.parts import Field, ParsedField, Term
-from explainer.syntax.terms import fault
+from explainer.syntax.terms import field_error
 from explainer.syntax.writer import list_text
 
 _FULL_NAMES = ("MONDAY", "TUESDAY", "WEDNESDAY", "THURSDAY", "FRIDAY", "SATURDAY", "SUNDAY")
@@ -38,7 +38,7 @@ def read_calendar(text: str, dialect: Dialect, seed: str | None) -> Parsed:
     expression = " ".join(text.split())
     if re.fullmatch(r"@\d+", expression) and int(expression[1:]) <= _LAST_INSTANT:
         moment = datetime(1970, 1, 1, tzinfo=UTC) + timedelta(seconds=int(expression[1:]))
-        return Parsed(dialect, expression, only_at(moment, dialect.clock_rule, "UTC"))
+        return Parsed(dialect, expression, single_run_calendar(moment, dialect.clock_rule, "UTC"))
 
     words = [(text[start:end], start) for start, end in word_spans(text)]
     zone_word = words.pop() if len(words) > 1 and words[-1][0][0].isalpha() else None
@@ -97,11 +97,11 @@ def _read_weekdays(text: str, at: int) -> ParsedField:
         if not all(ends):
             raise ScheduleError("bad-calendar", span=(at, at + len(item)))
         if ends[0] > ends[-1]:
-            raise fault("backwards-range", WEEKDAY, item, at)
+            raise field_error("backwards-range", WEEKDAY, item, at)
         terms.append(Term(item, "range" if ends[1:] else "value", ends[0], ends[-1], named=True))
         at += len(item) + 1
     numbers = {number for term in terms for number in range(term.first, term.last + 1)}
-    return fields.field_of(WEEKDAY, text, terms, numbers)
+    return fields.build_parsed_field(WEEKDAY, text, terms, numbers)
 
 
 def _read_numbers(text: str, at: int, field: Field, from_end: bool = False) -> ParsedField:
@@ -117,15 +117,15 @@ def _read_numbers(text: str, at: int, field: Field, from_end: bool = False) -> P
     terms = [term for term, _, _ in items]
     numbers = {number for _, reached, _ in items for number in reached}
     if not from_end:
-        return fields.field_of(field, text, terms, numbers)
+        return fields.build_parsed_field(field, text, terms, numbers)
     # systemd lowers its limit of 28 by three for each further item, in ascending order.
     distinct = {reached: (term, at) for term, reached, at in items}
     for rank, reached in enumerate(sorted(distinct, key=lambda reached: reached.start)):
         if max(reached) > 28 - 3 * rank:
             term, at = distinct[reached]
-            raise fault("form-out-of-range", field, term.text, at, low=1, high=28 - 3 * rank)
+            raise field_error("form-out-of-range", field, term.text, at, low=1, high=28 - 3 * rank)
     forms = tuple(LastDay(number - 1) for number in sorted(numbers))
-    return fields.field_of(field, f"~{text}", terms, set(), forms)
+    return fields.build_parsed_field(field, f"~{text}", terms, set(), forms)
 
 
 def _read_item(item: str, field: Field, from_end: bool) -> tuple[Term, range]:
@@ -133,27 +133,29 @@ def _read_item(item: str, field: Field, from_end: bool) -> tuple[Term, range]:
     found = re.fullmatch(_ITEM, re.sub(r"(?<=\d)\.0+(?!\d)", "", item) if is_second else item)
     if not found:
         if is_second and re.search(r"\d\.\d", item):
-            raise fault("fraction-of-second", field, item)
-        raise fault("bad-calendar-part", field, item)
-    first, last = (_in_full(int(number), field) for number in (found[1], found[2] or found[1]))
+            raise field_error("fraction-of-second", field, item)
+        raise field_error("bad-calendar-part", field, item)
+    first, last = (
+        _expand_short_year(int(number), field) for number in (found[1], found[2] or found[1])
+    )
     step = int(found[3] or 1)
     if not step:
-        raise fault("bad-step", field, item)
+        raise field_error("bad-step", field, item)
     if first > last or (is_second and found[2] and not found[3] and first == last):
-        raise fault("backwards-range", field, item)
+        raise field_error("backwards-range", field, item)
     reached = range(first, last + 1, step)
     if first < field.low or reached[-1] > field.high:
-        raise fault("out-of-range", field, item)
+        raise field_error("out-of-range", field, item)
     term = Term(item, "range" if found[2] else "value", first, last, step if found[3] else None)
     if found[3] and not found[2]:
         reached = range(first, 0, -step) if from_end else range(first, field.high + 1, step)
         if len(reached) < 2:
-            raise fault("step-never-repeats", field, item)
+            raise field_error("step-never-repeats", field, item)
         term = replace(term, kind="from", last=field.high)
     return term, reached
 
 
-def _in_full(number: int, field: Field) -> int:
+def _expand_short_year(number: int, field: Field) -> int:
     """Two-digit years run from 1970 to 2069."""
     if field is fields.YEAR and number < 100:
         return number + (2000 if number < 70 else 1900)

@@ -21,7 +21,7 @@ def as_fix(text: str, dialect: Dialect) -> str | None:
         return None
 
 
-def lines_of(parsed: Parsed) -> list[WrittenLine]:
+def list_written_lines(parsed: Parsed) -> list[WrittenLine]:
     """Each calendar, with the fields that were written for it."""
     parsed = parsed.untested or parsed
     if isinstance(parsed.timing, Calendar):  # the usual case, on a hot path
@@ -35,9 +35,9 @@ def lines_of(parsed: Parsed) -> list[WrittenLine]:
     return lines
 
 
-def rewritten(parsed: Parsed, *changes: Mapping[str, str], line: int = -1) -> str | None:
+def replace_fields(parsed: Parsed, *changes: Mapping[str, str], line: int = -1) -> str | None:
     """The expression with `line` (negative) replaced by one copy for each set of changes."""
-    calendar, fields = lines_of(parsed)[line]
+    calendar, fields = list_written_lines(parsed)[line]
     texts = {name: field.text for name, field in fields.items()}
     lines = parsed.expression.split("\n")
     zone = calendar.zone and lines[line].split()[-1]  # as it was written
@@ -45,7 +45,7 @@ def rewritten(parsed: Parsed, *changes: Mapping[str, str], line: int = -1) -> st
     return as_fix("\n".join(lines), parsed.dialect)
 
 
-def name_of(number: int, spec: Field, like: str) -> str:
+def format_number(number: int, spec: Field, like: str) -> str:
     """The number as text, or its name if `like` is a name, in the same letter case."""
     if not like[:1].isalpha() or not spec.names:
         return str(number)
@@ -53,29 +53,29 @@ def name_of(number: int, spec: Field, like: str) -> str:
         name = WEEKDAY_NAMES[spec.weekday(number)]
     else:
         name = next(name for name, value in spec.names.items() if value == number)
-    return in_case_of(like, name)
+    return match_case(like, name)
 
 
-def in_case_of(like: str, text: str) -> str:
+def match_case(like: str, text: str) -> str:
     return text.lower() if like.islower() else text.title() if like.istitle() else text
 
 
-def top_of(spec: Field) -> int:
+def last_in_cycle(spec: Field) -> int:
     """The last number before the field starts over; 7 is a second Sunday, not a last day."""
     return spec.low + spec.cycle - 1
 
 
-def listed(numbers: Sequence[int], spec: Field, dialect: Dialect, like: str = "") -> str:
+def format_numbers(numbers: Sequence[int], spec: Field, dialect: Dialect, like: str = "") -> str:
     """The dialect's numbers in the given order, with three or more in a row as a range."""
     if spec.name == "day-of-week":
         weekdays = sorted(set(map(spec.weekday, numbers)))
         if like[:1].isalpha() and spec.names:
             # The writer knows which ranges of names each scheduler gets wrong.
-            return in_case_of(like, values_text(weekdays, spec, dialect))
+            return match_case(like, values_text(weekdays, spec, dialect))
         numbers = sorted(map(spec.weekday_number, weekdays))
     # Two hours read better as `22-23`, and two days as `sat,sun`.
     return list_text(
-        stretches(numbers), dialect.dash, lambda n: name_of(n, spec, like), not spec.names
+        stretches(numbers), dialect.dash, lambda n: format_number(n, spec, like), not spec.names
     )
 
 

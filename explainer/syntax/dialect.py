@@ -125,7 +125,9 @@ class Dialect(Struct, frozen=True, kw_only=True, eq=False, dict=True):
     # Its surroundings.
     # A pattern that marks text as meant for this scheduler, even where it has a mistake.
     signature: str | None = None
-    mistakable: str | None = None  # text not detected as its own, since people mean hours by it
+    skip_detection_if: str | None = (
+        None  # text not detected as its own, since people mean hours by it
+    )
     # Where nothing names a scheduler, this one is tried first if the pattern matches the keys
     # around the value, written in lower case as `outer>key zone_key`.
     usual_keys: str | None = None
@@ -203,7 +205,7 @@ class Dialect(Struct, frozen=True, kw_only=True, eq=False, dict=True):
     def field(self, name: str) -> Field | None:
         return self.specs.get(name)
 
-    def defects_of(self, sort: type[_Sort]) -> list[tuple[str, _Sort]]:
+    def find_defects(self, sort: type[_Sort]) -> list[tuple[str, _Sort]]:
         """The defects of this type, each with the engine that has it."""
         listed = self.defects.items()
         return [(engine, one) for engine, some in listed for one in some if isinstance(one, sort)]

@@ -5,11 +5,11 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 
 from msgspec.structs import replace
 
-from explainer.engine.days import DayForm, mask_of, members
+from explainer.engine.days import DayForm, list_days, mask_of
 from explainer.errors import ScheduleError
 from explainer.syntax.grammar import Refusal, Syntax
 from explainer.syntax.parts import Field, FieldName, FormName, ParsedField, Term
-from explainer.syntax.terms import fault, numbers_of, read_term
+from explainer.syntax.terms import expand_term, field_error, read_term
 
 MONTH_NAMES = ("JAN", "FEB", "MAR", "APR", "MAY", "JUN", "JUL", "AUG", "SEP", "OCT", "NOV", "DEC")
 WEEKDAY_NAMES = ("MON", "TUE", "WED", "THU", "FRI", "SAT", "SUN")
@@ -34,7 +34,7 @@ def parse_field(
         if field.name in (refusal.fields or (field.name,)) and (
             match := re.search(refusal.pattern, text)
         ):
-            raise fault(refusal.code, field, match[0], match.start())
+            raise field_error(refusal.code, field, match[0], match.start())
     terms = []
     numbers: set[int] = set()
     forms: tuple[DayForm, ...] = ()
@@ -42,7 +42,7 @@ def parse_field(
     for item in text.split(","):
         if not item:
             if not (syntax.tolerant or syntax.empty_items):
-                raise fault("empty-item", field, text)
+                raise field_error("empty-item", field, text)
             at += 1
             continue
         try:
@@ -51,22 +51,22 @@ def parse_field(
             else:
                 literal = field.literals.get(item)
                 term = literal.terms[0] if literal else read_term(item, field, syntax)
-                read = [(term, numbers_of(term, field, syntax))]
+                read = [(term, expand_term(term, field, syntax))]
         except ScheduleError as error:
             raise error.shifted(at) from None
         for term, found in read:
             if syntax.weekday_forms_alone and item != text and _is_weekday_form(term, field):
-                raise fault("form-in-list", field, item, at)
+                raise field_error("form-in-list", field, item, at)
             if not (syntax.repeats or _values(found, field).isdisjoint(_values(numbers, field))):
-                raise fault("repeated-value", field, item, at)
+                raise field_error("repeated-value", field, item, at)
             terms.append(term)
             numbers.update(found)
             if term.form and term.form not in forms:
                 forms += (term.form,)
         at += len(item) + 1
     if not (terms or syntax.tolerant):
-        raise fault("empty-item", field, text)
-    return field_of(field, text, terms, numbers, forms)
+        raise field_error("empty-item", field, text)
+    return build_parsed_field(field, text, terms, numbers, forms)
 
 
 def _read_own_item(
@@ -90,7 +90,7 @@ def _read_own_item(
             terms = [replace(terms[0], text=item)]
     read: list[tuple[Term, Iterable[int]]] = []
     for term in terms:
-        numbers = numbers_of(term, field, syntax)
+        numbers = expand_term(term, field, syntax)
         misread = syntax.misreads(term, field, in_list) if syntax.misreads else None
         if misread is not None and _values(misread, field) != _values(numbers, field):
             term, numbers = replace(term, meant=tuple(numbers)), misread
@@ -106,7 +106,7 @@ def _is_weekday_form(term: Term, field: Field) -> bool:
     return field.name == "day-of-week" and (term.form is not None or term.text in ("L", "l"))
 
 
-def field_of(
+def build_parsed_field(
     field: Field,
     text: str,
     terms: Sequence[Term],
@@ -117,7 +117,7 @@ def field_of(
     if field.name == "day-of-week":
         for number in numbers:
             mask |= 1 << field.weekday(number)
-        return ParsedField(field.name, text, tuple(terms), members(mask), mask, forms)
+        return ParsedField(field.name, text, tuple(terms), list_days(mask), mask, forms)
     if field.name == "day-of-month":
         mask = mask_of(numbers)
         numbers.discard(0)  # some accept day 0, which never matches
@@ -189,7 +189,7 @@ def for_each_weekday(found: re.Match[str]) -> str:
     return ",".join(f"{WEEKDAY_0_TO_7.weekday_number(day)}{found[2]}" for day in days)
 
 
-def alone(item: str, fields: tuple[FieldName, ...] = ()) -> Refusal:
+def refuse_in_list(item: str, fields: tuple[FieldName, ...] = ()) -> Refusal:
     """Refuse an item that matches this pattern where it stands in a list."""
     pattern = rf"(?i)(?<![^,])(?:{item})(?=,)|(?<=,)(?:{item})(?![^,])"
     return Refusal(pattern, "form-in-list", fields)

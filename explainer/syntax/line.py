@@ -44,7 +44,7 @@ def parse_line(text: str, dialect: Dialect, extension: Extension | None = None) 
     try:
         for word, spec in zip(words, specs):  # noqa: B905 (as long, and `strict` is slow)
             named[spec.name] = spec.literals.get(word) or parse_field(word, spec, syntax, extension)
-        calendar = _calendar(named, dialect, zone)
+        calendar = _build_calendar(named, dialect, zone)
     except ScheduleError as error:
         spans = word_spans(text)
         if len(named) == len(specs):
@@ -75,7 +75,9 @@ def _expand_alias(alias: str, text: str, dialect: Dialect) -> str:
         raise ScheduleError(code, span=whole_span(text), value=alias) from None
 
 
-def _calendar(named: Mapping[str, ParsedField], dialect: Dialect, zone: str | None) -> Calendar:
+def _build_calendar(
+    named: Mapping[str, ParsedField], dialect: Dialect, zone: str | None
+) -> Calendar:
     """Raises ScheduleError with the `field` to blame."""
     date, weekday, year = named["day-of-month"], named["day-of-week"], named.get("year")
 

@@ -102,17 +102,17 @@ def _parse_wrapped(text: str, dialect: Dialect) -> Parsed:
         raise error.shifted(opened) from None
 
 
-def refusal(code: str, text: str) -> ScheduleError:
+def expression_error(code: str, text: str) -> ScheduleError:
     return ScheduleError(code, span=whole_span(text), value=text.strip())
 
 
 def read_reboot(text: str, dialect: Dialect, seed: str | None) -> Parsed:
     if text.strip() != "@reboot":
-        raise refusal("unknown-alias", text)
+        raise expression_error("unknown-alias", text)
     return Parsed(dialect, "@reboot", Reboot())
 
 
-def only_at(moment: datetime, rule: ClockRule, zone: str | None = None) -> Calendar:
+def single_run_calendar(moment: datetime, rule: ClockRule, zone: str | None = None) -> Calendar:
     """A single run is a calendar with one value in each field."""
     time = (moment.second,), (moment.minute,), (moment.hour,)
     date = Days(1 << moment.day), (moment.month,), (moment.year,)

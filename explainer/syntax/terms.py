@@ -17,7 +17,7 @@ _FORM = re.compile(
 )
 
 
-def fault(code: str, field: Field, text: str, at: int = 0, **values: Any) -> ScheduleError:
+def field_error(code: str, field: Field, text: str, at: int = 0, **values: Any) -> ScheduleError:
     """An error about `text`, which stands `at` characters into its item."""
     span = (at, at + len(text))
     return ScheduleError(code, field=field.name, span=span, value=text, spec=field, **values)
@@ -33,15 +33,15 @@ def read_term(text: str, field: Field, syntax: Syntax) -> Term:
     first_text, dash, last_text = base.partition("-")
     if first_text == "?" and syntax.question_mark != "anywhere":
         code = "misplaced-question-mark" if syntax.question_mark else "no-question-mark"
-        raise fault(code, field, "?")
+        raise field_error(code, field, "?")
     is_star = first_text in ("*", "?") and (not dash or syntax.tolerant)
     if is_star or (not base and syntax.step_alone):
         step = read_step(step_text, len(base) + 1, text, field, syntax) if slash else None
         low = field.low if field.star_low is None else field.star_low
         term = Term(text, "star", low, field.high, step)
-        return _capped(term, field, syntax) if syntax.step_cap else term
+        return _check_step(term, field, syntax) if syntax.step_cap else term
     if not first_text or (dash and not last_text):
-        raise fault("bad-value", field, text)
+        raise field_error("bad-value", field, text)
 
     first = read_value(first_text, 0, field, syntax)
     named = first_text.isalpha()
@@ -49,23 +49,25 @@ def read_term(text: str, field: Field, syntax: Syntax) -> Term:
     if dash:
         last = read_value(last_text, len(first_text) + 1, field, syntax)
         if syntax.names_apart and named != last_text.isalpha():
-            raise fault("mixed-range", field, base)
+            raise field_error("mixed-range", field, base)
         if syntax.sunday_starts_range and field.name == "day-of-week":
             first %= 7
         if syntax.sunday_ends_range and field.name == "day-of-week" and first and not last:
             last = 7
         if first > last and (syntax.backwards_range == "error" or field.name == "year"):
-            raise fault("backwards-range", field, base)
+            raise field_error("backwards-range", field, base)
         term = Term(text, "range", first, last, step, named)
         is_capped = syntax.caps_range_steps and not (named and syntax.names_apart)
-        return _capped(term, field, syntax) if is_capped else term
+        return _check_step(term, field, syntax) if is_capped else term
     if not slash:
         return Term(text, "value", first, first, None, named)
     if not syntax.step_from_value:
-        raise fault("step-needs-range", field, text)
+        raise field_error("step-needs-range", field, text)
     if (named and syntax.names_apart) or field.name in syntax.drops_step_from_value:
         return Term(text, "value", first, first, step, named)
-    return _capped(Term(text, "from", first, max(first, field.high), step, named), field, syntax)
+    return _check_step(
+        Term(text, "from", first, max(first, field.high), step, named), field, syntax
+    )
 
 
 def read_value(text: str, at: int, field: Field, syntax: Syntax) -> int:
@@ -75,17 +77,21 @@ def read_value(text: str, at: int, field: Field, syntax: Syntax) -> int:
     if digits.isdigit():
         number = int(digits)
         if field.checked and not field.low <= number <= field.high:
-            raise fault("out-of-range", field, text, at)
+            raise field_error("out-of-range", field, text, at)
         return number
     if (named := field.names.get(text.upper())) is None:
-        raise fault("bad-value", field, text, at)
+        raise field_error("bad-value", field, text, at)
     return named
 
 
 def read_step(text: str, at: int, item: str, field: Field, syntax: Syntax) -> int:
     digits = text if text.isdigit() else _as_digits(text, field, syntax)
     if not digits.isdigit() or not (int(digits) or syntax.step_zero):
-        raise fault("bad-step", field, text, at) if text else fault("bad-step", field, item)
+        raise (
+            field_error("bad-step", field, text, at)
+            if text
+            else field_error("bad-step", field, item)
+        )
     return int(digits)
 
 
@@ -95,7 +101,7 @@ def _as_digits(text: str, field: Field, syntax: Syntax) -> str:
     return text.removeprefix("+") if syntax.tolerant else text
 
 
-def _capped(term: Term, field: Field, syntax: Syntax) -> Term:
+def _check_step(term: Term, field: Field, syntax: Syntax) -> Term:
     if term.step and syntax.step_cap and field.name != "year":
         cap = {
             "top": field.high,
@@ -104,7 +110,7 @@ def _capped(term: Term, field: Field, syntax: Syntax) -> Term:
             "range": term.last - term.first,
         }[syntax.step_cap]
         if term.step > cap:
-            raise fault("step-too-large", field, term.text, cap=cap)
+            raise field_error("step-too-large", field, term.text, cap=cap)
     return term
 
 
@@ -113,16 +119,16 @@ def _read_form(found: re.Match[str], text: str, field: Field, syntax: Syntax) ->
     of_weekday = name in ("dL", "d#k", "weekday-L")
     home = "day-of-week" if of_weekday else "day-of-month"
     if field.name != home:
-        raise fault("bad-value", field, text)
+        raise field_error("bad-value", field, text)
     if name not in syntax.forms:
-        raise fault("unsupported-form", field, text)
+        raise field_error("unsupported-form", field, text)
     if name == "weekday-L":
         return Term(text, "value", field.high, field.high)
 
     def number_in(group: str, allowed: range) -> int:
         if int(found[group]) not in allowed:
             limits = {"low": allowed[0], "high": allowed[-1]}
-            raise fault("form-out-of-range", field, text, **limits)
+            raise field_error("form-out-of-range", field, text, **limits)
         return int(found[group])
 
     form: DayForm
@@ -150,7 +156,7 @@ def _form_name(found: re.Match[str], field: Field) -> FormName:
     return "weekday-L" if field.name == "day-of-week" else "L"
 
 
-def numbers_of(term: Term, field: Field, syntax: Syntax) -> Iterable[int]:
+def expand_term(term: Term, field: Field, syntax: Syntax) -> Iterable[int]:
     """The dialect's own numbers that a term stands for."""
     if term.form:
         return ()

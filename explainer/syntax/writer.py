@@ -11,9 +11,9 @@ from explainer.engine.days import (
     LastWeekday,
     NearestWeekday,
     NthWeekday,
-    members,
+    list_days,
 )
-from explainer.engine.spacing import step_of, stretches
+from explainer.engine.spacing import find_step, stretches
 from explainer.engine.timing import Calendar
 from explainer.syntax.dialect import Dialect
 from explainer.syntax.fields import WEEKDAY_NAMES
@@ -54,7 +54,7 @@ def values_text(values: Sequence[int], field: Field, to: Dialect, star: bool = T
     if star and len(values) == count and field.name != "year":
         return "*"
     write = f"{{:0{style.digits}}}".format
-    step = step_of(tuple(values)) or 1
+    step = find_step(tuple(values)) or 1
     to_the_top = field.high - step < last <= field.high
     is_rhythm = field.name in _CLOCK_FIELDS and first == 0 and len(values) * step == field.cycle
     # A few values are clearer as a list, above all where a step would hide a short last gap.
@@ -116,7 +116,7 @@ def form_text(form: DayForm, to: Dialect | None = None) -> str:
     return template.format(date=day, before=before, from_end=before + 1)
 
 
-def _unset(name: str) -> str:
+def _default_text(name: str) -> str:
     return "0" if name in _CLOCK_FIELDS else "*"
 
 
@@ -124,17 +124,17 @@ def line_text(texts: Mapping[str, str], dialect: Dialect, zone: str | None = Non
     """Fields by name, as one line. The zone is added where the line has room for it."""
     if dialect.style.line:
         names = [field.name for field in dialect.fields]
-        line = dialect.style.line({name: _unset(name) for name in names} | dict(texts))
+        line = dialect.style.line({name: _default_text(name) for name in names} | dict(texts))
     else:
         fields = next(
             (fit for fit in dialect.layouts.values() if texts.keys() <= {f.name for f in fit}),
             dialect.fields,
         )
-        line = " ".join(texts.get(f.name, _unset(f.name)) for f in fields)
+        line = " ".join(texts.get(f.name, _default_text(f.name)) for f in fields)
     return f"{line} {zone}" if zone and dialect.zone_place == "last-word" else line
 
 
-def interval_in(dialect: Dialect, seconds: int) -> str | None:
+def format_interval(dialect: Dialect, seconds: int) -> str | None:
     return dialect.style.interval(seconds) if dialect.style.interval and seconds else None
 
 
@@ -168,15 +168,15 @@ def calendar_text(line: Calendar, to: Dialect, wildcard: bool | None = None) -> 
     can_lead_with_star = 0 in (line.minutes[0], line.hours[0])
     if wildcard and can_lead_with_star and "*" not in (texts["minute"][0], texts["hour"][0]):
         name = "minute" if line.minutes[0] == 0 else "hour"
-        texts[name] = _led_by_star(values[name] or (), fields[name], to)
-    days = _day_fields(line.days, fields["day-of-month"], fields["day-of-week"], to)
+        texts[name] = _format_with_star(values[name] or (), fields[name], to)
+    days = _format_day_fields(line.days, fields["day-of-month"], fields["day-of-week"], to)
     texts["day-of-month"], texts["day-of-week"] = days
     if "year" in fields and "year" not in to.optional:
         texts.setdefault("year", "*")
     return to.wrapped(line_text(texts, to, line.zone))
 
 
-def _led_by_star(values: Sequence[int], field: Field, to: Dialect) -> str:
+def _format_with_star(values: Sequence[int], field: Field, to: Dialect) -> str:
     """The values as `*/n` plus a list of the rest. They must include the field's lowest."""
     wanted = set(values)
     spellings = []
@@ -188,10 +188,10 @@ def _led_by_star(values: Sequence[int], field: Field, to: Dialect) -> str:
     return min(spellings, key=len)
 
 
-def _day_fields(
+def _format_day_fields(
     days: Days, date_field: Field, weekday_field: Field, to: Dialect
 ) -> tuple[str, str]:
-    dates, weekdays = members(days.dates), members(days.weekdays)
+    dates, weekdays = list_days(days.dates), list_days(days.weekdays)
     by_date = [values_text(dates, date_field, to, star=not days.either)] if dates else []
     by_weekday = [values_text(weekdays, weekday_field, to)] if weekdays else []
     date = ",".join(by_date + [form_text(form, to) for form in days.date_forms])
@@ -205,4 +205,4 @@ def _day_fields(
     if weekdays[-1] == SUNDAY:
         others = [values_text(weekdays[:-1], weekday_field, to)] if weekdays[1:] else []
         return date, ",".join(["*/7", *others])
-    return _led_by_star(dates, date_field, to), weekday
+    return _format_with_star(dates, date_field, to), weekday

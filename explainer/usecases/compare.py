@@ -17,7 +17,7 @@ from explainer.diagnose.repairs.refusals import explain_refusal
 from explainer.diagnose.warnings.case import Case, build_case
 from explainer.diagnose.warnings.job_facts import DATE_TEST, describe_job, list_facts
 from explainer.dialects import DialectName
-from explainer.engine.sets.comparing import differences
+from explainer.engine.sets.comparing import find_differences
 from explainer.engine.timing import LAST_YEAR, Interval, Reboot, calendars_of
 from explainer.errors import ScheduleError
 from explainer.extract import Reading
@@ -213,12 +213,12 @@ def _differences(
     """
     placed = (ours.timing, ours.zone), (theirs.timing, theirs.zone)
     if ours.is_plain and theirs.is_plain:
-        return list(differences(*placed, after, count, last_year))
+        return list(find_differences(*placed, after, count, last_year))
     # An interval with no start is taken to start when the other job does, or else now.
     start = max(ours.search_start(after), theirs.search_start(after))
     beat = next((each.first for each in (ours, theirs) if each.first), after)
     ours, theirs = (replace(s, first=beat) if _is_unfixed(s) else s for s in (ours, theirs))
-    in_common = differences(*placed, start, count, last_year)
+    in_common = find_differences(*placed, start, count, last_year)
     only = []
     for one, other, differing in zip((ours, theirs), (theirs, ours), in_common, strict=True):
         # A difference lies among its next runs, where both jobs run, or after the other's end.

@@ -25,7 +25,7 @@ from explainer.describe.errors import shown
 from explainer.describe.sentence import describe_timing
 from explainer.describe.words import message
 from explainer.dialects import DETECTED, DialectName, dialect_named
-from explainer.engine.timing import DAY, Interval, Timing, Union, calendars_of, timing_of
+from explainer.engine.timing import DAY, Interval, Timing, Union, calendars_of, combine_calendars
 from explainer.engine.zones import iana_name
 from explainer.errors import ScheduleError, Workaround
 from explainer.extract.line_shapes import CRONTAB
@@ -157,7 +157,7 @@ def _apply_zone(wish: ParsedPhrase, to: Dialect) -> Moved:
     zone = zone_from(wish.timezone)
     if to.zone_place in ZONE_IN_LINE:
         named = tuple(replace(each, zone=iana_name(zone)) for each in calendars)
-        return Moved(timing_of(named))
+        return Moved(combine_calendars(named))
     if to.zone_place != "none" or zone.key == "UTC":
         return Moved(wish.timing)
     try:

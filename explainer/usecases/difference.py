@@ -11,9 +11,9 @@ from explainer.describe import Words
 from explainer.describe.clock_changes import hit_message
 from explainer.describe.sentence import describe_timing
 from explainer.describe.words import message
-from explainer.engine.effects import hits
-from explainer.engine.search import zone_of
-from explainer.engine.sets.shifting import seasons, without
+from explainer.engine.effects import find_hits
+from explainer.engine.search import effective_zone
+from explainer.engine.sets.shifting import find_seasons, subtract_timing
 from explainer.engine.timing import Calendar, Timing, Union, calendars_of
 from explainer.errors import ScheduleError
 from explainer.usecases.why import moment_text
@@ -51,9 +51,10 @@ def difference(
     first, second = sides
     rests: list[list[Calendar] | None] = [None, None]
     if are_plain and all(
-        {zone_of(c, side.zone) for c in calendars_of(side.timing)} <= {side.zone} for side in sides
+        {effective_zone(c, side.zone) for c in calendars_of(side.timing)} <= {side.zone}
+        for side in sides
     ):
-        periods = seasons(second.zone, first.zone, after)
+        periods = find_seasons(second.zone, first.zone, after)
         if len(periods) > 1:
             zones = words.all_of([words.literal(side.zone.key) for side in sides])
             yield words.say(
@@ -79,7 +80,7 @@ def _rest(side: Excess, other: Excess, seconds: int) -> list[Calendar] | None:
     if len(calendars_of(side.timing)) + len(calendars_of(other.timing)) > _MOST_LINES:
         return None if side.runs else []
     try:
-        return without(side.timing, other.timing, seconds) if side.runs else []
+        return subtract_timing(side.timing, other.timing, seconds) if side.runs else []
     except ScheduleError:
         return None
 
@@ -98,5 +99,5 @@ def _clock_rules(sides: Sequence[Excess], words: Words) -> list[str]:
     return [
         words.say(*text, sentence=hit_message(hit, words))
         for side, text in zip(sides, IN_SIDE, strict=True)
-        for hit in hits(side.timing, side.zone, run - _DAY, run + _DAY)[:1]
+        for hit in find_hits(side.timing, side.zone, run - _DAY, run + _DAY)[:1]
     ]

@@ -24,7 +24,7 @@ from explainer.diagnose.warnings.job_facts import (
 from explainer.diagnose.warnings.registry import Advice, collect_warnings, weekday_numbering_note
 from explainer.dialects import DialectName
 from explainer.engine.days import Days
-from explainer.engine.effects import Hit, Mark, drifts, mark_of
+from explainer.engine.effects import Hit, Mark, find_drifts, find_dst_mark
 from explainer.engine.timing import MINUTE, Calendar, calendars_of
 from explainer.engine.zones import offset_at
 from explainer.errors import ScheduleError
@@ -244,7 +244,7 @@ def shown_runs(
             utc := run.astimezone(UTC),
             run,
             run.astimezone(view_zone),
-            mark_of(utc, touching) if touching else None,
+            find_dst_mark(utc, touching) if touching else None,
             is_doubtful,
         )
         for run, is_doubtful in zip(runs, doubts or [False] * len(runs), strict=True)
@@ -260,7 +260,7 @@ def _clock_changes(case: Case, view_zone: ZoneInfo, words: Words) -> list[ClockC
     if not case.runs or (view_zone is case.zone and isinstance(timing, Calendar)):
         return notes  # nothing drifts, and one calendar's notes are in order
     touched = {note.utc for note in notes}
-    for drift in drifts(timing, case.zone, view_zone, case.start, case.horizon):
+    for drift in find_drifts(timing, case.zone, view_zone, case.start, case.horizon):
         if drift.change.at not in touched:
             touched.add(drift.change.at)
             message = drift_message(drift, view_zone.key, words)

@@ -14,7 +14,7 @@ from explainer.describe.sentence import describe
 from explainer.describe.words import message
 from explainer.diagnose.repairs.refusals import explain_refusal
 from explainer.dialects import DialectName, detect, dialect_named
-from explainer.engine.matching import fires_at, passes_of, runs_from
+from explainer.engine.matching import fires_at, possible_instants, runs_from
 from explainer.engine.search import find_runs
 from explainer.engine.timing import Calendar, Interval
 from explainer.engine.wall_times import BACKWARD, FORWARD
@@ -109,7 +109,7 @@ class Schedule(Struct, frozen=True, eq=False):
             raise explain_refusal(error, words_for()) from None
         if given.tzinfo:
             return fires_at(timing, zone, given)
-        return any(fires_at(timing, zone, instant) for instant in passes_of(given, zone))
+        return any(fires_at(timing, zone, instant) for instant in possible_instants(given, zone))
 
     def describe(self, locale: str = "en", clock: str | int | None = None) -> str:
         """Describe the schedule in a sentence. `clock` forces the 12 or 24 hour clock."""

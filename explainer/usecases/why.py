@@ -19,10 +19,10 @@ from explainer.diagnose.warnings.case import Case, build_case
 from explainer.diagnose.warnings.job_facts import DATE_TEST, SWITCHED_OFF, list_facts
 from explainer.diagnose.warnings.registry import command_faults, defect_warnings
 from explainer.dialects import DialectName
-from explainer.engine.days import members
-from explainer.engine.effects import hits
-from explainer.engine.matching import fields_against, fires_at, passes_of
-from explainer.engine.search import zone_of
+from explainer.engine.days import list_days
+from explainer.engine.effects import find_hits
+from explainer.engine.matching import find_mismatched_fields, fires_at, possible_instants
+from explainer.engine.search import effective_zone
 from explainer.engine.timing import Calendar, Interval, Reboot, calendars_of
 from explainer.engine.wall_times import BACKWARD, FORWARD
 from explainer.engine.zones import SECOND, change_around
@@ -104,7 +104,7 @@ def why(
         runs.first and isinstance(runs.timing, Interval)
     )
     due = _run_due(runs, given, reading.job.random_delay)
-    passes = passes_of(given, zone)
+    passes = possible_instants(given, zone)
     instant = due if due and due in passes else moment_from(given, zone)
     if is_unfixed and not runs.is_disabled(instant):
         raise translate_error(ScheduleError("no-fixed-times"), words, MESSAGES)
@@ -172,7 +172,7 @@ def _run_due(runs: JobRuns, moment: datetime, delay: int) -> datetime | None:
 
     For a job with a random delay, that may be a run up to `delay` seconds earlier.
     """
-    for instant in passes_of(moment, runs.zone):
+    for instant in possible_instants(moment, runs.zone):
         if runs.includes(instant.replace(second=0) if runs.is_window else instant):
             return instant
         for run in runs.find(instant, 1, BACKWARD) if delay else ():
@@ -270,17 +270,17 @@ def _reasons(
         wall = instant.astimezone(zone).replace(tzinfo=None)
     lines = []
     for calendar in calendars_of(timing):
-        own_zone = zone_of(calendar, zone)
+        own_zone = effective_zone(calendar, zone)
         reading = wall if own_zone is zone else instant.astimezone(own_zone).replace(tzinfo=None)
         if not fires or fires_at(calendar, zone, instant):
-            lines.append((fields_against(calendar, reading), calendar, reading))
+            lines.append((find_mismatched_fields(calendar, reading), calendar, reading))
     if not lines:
         return []
     fields, calendar, reading = min(lines, key=lambda line: len(line[0]))
     if fires or not fields:
         # If all fields match but no run comes, or the reverse, a clock change must be the cause.
-        is_touched = fields or change_around(zone_of(calendar, zone), reading)
-        near = hits(calendar, zone, instant - _NEARBY, instant + _NEARBY) if is_touched else []
+        is_touched = fields or change_around(effective_zone(calendar, zone), reading)
+        near = find_hits(calendar, zone, instant - _NEARBY, instant + _NEARBY) if is_touched else []
         return [Reason("clock-change", hit_message(hit, words)) for hit in near]
     reasons = [Reason(name, _field_message(name, calendar, reading, words)) for name in fields]
     if len(lines) > 1:
@@ -312,7 +312,9 @@ def _field(name: FieldName, calendar: Calendar) -> ParsedField:
     """Rebuild a field from a calendar's values, since an alias or `at(...)` has no field text."""
     days = calendar.days
     if name == "day-of-month":
-        return ParsedField(name, "", (), members(days.dates), days.dates, days.date_forms)
+        return ParsedField(name, "", (), list_days(days.dates), days.dates, days.date_forms)
     if name == "day-of-week":
-        return ParsedField(name, "", (), members(days.weekdays), days.weekdays, days.weekday_forms)
+        return ParsedField(
+            name, "", (), list_days(days.weekdays), days.weekdays, days.weekday_forms
+        )
     return ParsedField(name, "", (), getattr(calendar, f"{name}s"))

@@ -13,7 +13,7 @@ from explainer.conversion import build_conversion, write_expressions
 from explainer.conversion.refusals import MESSAGES
 from explainer.describe import words_for
 from explainer.dialects import DIALECTS
-from explainer.engine.days import shape_of, shapes_of
+from explainer.engine.days import month_shape, possible_shapes
 from explainer.engine.search import find_runs
 from explainer.engine.timing import calendars_of
 from explainer.engine.zones import zone_named
@@ -23,7 +23,7 @@ from tests.strategies import expressions
 START = datetime(2027, 1, 1, tzinfo=UTC)
 # Every month takes each of its shapes within 28 years.
 YEARS = range(2027, 2055)
-MONTHS = [(year, month, shape_of(year, month)) for year in YEARS for month in range(1, 13)]
+MONTHS = [(year, month, month_shape(year, month)) for year in YEARS for month in range(1, 13)]
 quick = settings(
     max_examples=12, derandomize=True, deadline=None, suppress_health_check=HealthCheck
 )
@@ -31,7 +31,7 @@ quick = settings(
 
 def dates_of(calendar):
     """A bit for each date of the 28 years."""
-    masks = {shape: calendar.days.matching(*shape) for shape in shapes_of(calendar.months)}
+    masks = {shape: calendar.days.matching(*shape) for shape in possible_shapes(calendar.months)}
     years = set(calendar.years or YEARS)
     return sum(
         masks[shape] << 32 * index

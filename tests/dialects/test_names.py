@@ -51,3 +51,10 @@ main(["check", {str(tmp_path)!r}])
     loaded = {name.removeprefix("explainer.dialects.").replace("_", "-") for name in output.split()}
     assert "spring" in loaded
     assert loaded.isdisjoint(set(DIALECTS) - set(GUESSABLE))
+
+
+def test_a_pasted_crontab_line_imports_no_parser_of_configuration_files():
+    script = "import sys, explainer; explainer.explain('30 2 * * * /opt/x'); print(*sys.modules)"
+    loaded = subprocess.check_output([sys.executable, "-c", script], text=True).split()
+    assert "explainer.extract.reader" in loaded
+    assert not {"yaml", "tomllib"}.intersection(loaded)

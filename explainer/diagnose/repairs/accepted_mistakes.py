@@ -30,7 +30,7 @@ def silent_readings(text: str, dialect: Dialect) -> Iterator[tuple[str, Parsed |
 
     The schedule is None if the engine accepts the text but never runs the job.
     """
-    for engine, mistakes in dialect.defects_of(AcceptedMistakes):
+    for engine, mistakes in dialect.find_defects(AcceptedMistakes):
         parsed = _parse_rewritten(text, dialect, mistakes.readings)
         if parsed or _parse_rewritten(text, dialect, mistakes.dead_ends):
             yield engine, parsed

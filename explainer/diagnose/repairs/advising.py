@@ -136,7 +136,7 @@ def _parse_in_each_dialect(text: str) -> list[Parsed]:
     for dialect in (each for each in DETECTED.values() if each.basis != "own"):
         with suppress(ScheduleError):
             parsed = parse_as(text, dialect)
-            is_mistakable = dialect.mistakable and re.search(dialect.mistakable, text)
+            is_mistakable = dialect.skip_detection_if and re.search(dialect.skip_detection_if, text)
             if not is_mistakable and parsed.timing != Union(()):
                 readings.append(parsed)
     return readings

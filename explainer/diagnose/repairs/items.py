@@ -6,7 +6,12 @@ from contextlib import suppress
 
 from explainer.diagnose.repairs.fault import FieldFault, Repair
 from explainer.errors import ScheduleError
-from explainer.syntax.corrections import listed, may_be_twelve_hour, name_of, top_of
+from explainer.syntax.corrections import (
+    format_number,
+    format_numbers,
+    last_in_cycle,
+    may_be_twelve_hour,
+)
 from explainer.syntax.fields import ALL_FORMS, DAY_FIELDS, parse_field
 from explainer.syntax.grammar import Syntax
 from explainer.syntax.parts import Field
@@ -58,7 +63,7 @@ def wrap_backwards_range(fault: FieldFault) -> Iterator[Repair]:
     if may_be_twelve_hour(first, last, spec):
         yield fault.item.written(f"{first}{dash}{last + 12}{step}")
     numbers = spec.through_the_wrap(first, last, int(found[3] or 1))
-    yield fault.item.written(listed(numbers, spec, fault.dialect, item))
+    yield fault.item.written(format_numbers(numbers, spec, fault.dialect, item))
 
 
 def add_range(fault: FieldFault) -> Iterator[Repair]:
@@ -73,7 +78,9 @@ def add_range(fault: FieldFault) -> Iterator[Repair]:
         yield fault.item.written(f"*/{step}")
     # `MON/2` is as often meant as every other Monday.
     elif spec.name != "day-of-week":
-        yield fault.item.written(f"{first}-{name_of(top_of(spec), spec, first)}/{step}")
+        yield fault.item.written(
+            f"{first}-{format_number(last_in_cycle(spec), spec, first)}/{step}"
+        )
 
 
 def drop_empty(fault: FieldFault) -> Iterator[Repair]:
@@ -85,7 +92,7 @@ def drop_repeats(fault: FieldFault) -> Iterator[Repair]:
     with suppress(ScheduleError):
         values = parse_field(text, spec, Syntax()).values
         numbers = sorted(map(spec.weekday_number, values) if spec.name == "day-of-week" else values)
-        yield fault.field.written(listed(numbers, spec, fault.dialect, text))
+        yield fault.field.written(format_numbers(numbers, spec, fault.dialect, text))
 
 
 def respell_form(fault: FieldFault) -> Iterator[Repair]:

@@ -12,7 +12,7 @@ from explainer.diagnose.warnings.misread_text import meant_text
 from explainer.engine.timing import Calendar
 from explainer.errors import ScheduleError
 from explainer.syntax import Dialect, Parsed, parse_lines
-from explainer.syntax.corrections import as_fix, rewritten
+from explainer.syntax.corrections import as_fix, replace_fields
 
 _MOST_FAULTS = 6
 # More readings than this are no help to anyone.
@@ -150,4 +150,4 @@ def _correct_misread_fields(parsed: Parsed) -> str | None:
             changes[field.name] = meant
     if not changes:
         return as_fix(parsed.expression, parsed.dialect)
-    return rewritten(parsed, changes) if isinstance(parsed.timing, Calendar) else None
+    return replace_fields(parsed, changes) if isinstance(parsed.timing, Calendar) else None

@@ -10,7 +10,7 @@ from explainer.diagnose.warnings.steps import NEXT_UP, steady_lines
 from explainer.engine.days import ALL_DATES, ALL_WEEKDAYS
 from explainer.engine.timing import ALL_MONTHS, Calendar
 from explainer.syntax import Parsed
-from explainer.syntax.corrections import listed, rewritten
+from explainer.syntax.corrections import format_numbers, replace_fields
 from explainer.syntax.fields import DAY_FIELDS
 
 
@@ -29,7 +29,7 @@ def wrap_to_zero(fault: FieldFault) -> Iterator[Repair]:
     elif found[2] or not found[3]:
         numbers = [number % spec.cycle for number in range(first, spec.cycle + 1, step)]
         carry = partial(_carry_overflow, spec.name, bool(found[2]))
-        yield fault.item.written(listed(numbers, spec, fault.dialect), finish=carry)
+        yield fault.item.written(format_numbers(numbers, spec, fault.dialect), finish=carry)
 
 
 def _carry_overflow(name: str, is_range: bool, parsed: Parsed) -> str | None:
@@ -70,7 +70,9 @@ def _a_day_later(parsed: Parsed, calendar: Calendar) -> str | None:
         later = [day + 1 for day in field.values]
     else:
         return None
-    return rewritten(parsed, {name: listed(sorted(later), spec, parsed.dialect, field.text)})
+    return replace_fields(
+        parsed, {name: format_numbers(sorted(later), spec, parsed.dialect, field.text)}
+    )
 
 
 def carry_step(fault: FieldFault) -> Iterator[Repair]:
@@ -99,4 +101,4 @@ def _as_steady_lines(name: str, first: str, step: int, parsed: Parsed) -> str | 
     steady = steady_lines(parsed.dialect, name, int(first.replace("H", "0")), step, above.values)
     if first == "H":
         steady = [steady[0] | {name: first}] if len(steady) == 1 else []
-    return rewritten(parsed, *steady) if steady else None
+    return replace_fields(parsed, *steady) if steady else None

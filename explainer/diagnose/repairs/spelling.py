@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Iterator
 
 from explainer.diagnose.repairs.fault import FieldFault, RefusedLine, Repair
-from explainer.syntax.corrections import in_case_of
+from explainer.syntax.corrections import match_case
 from explainer.syntax.fields import MONTH, WEEKDAY_NAMES
 from explainer.syntax.parts import Field
 
@@ -51,7 +51,7 @@ def _matching_names(word: str, spec: Field) -> list[str]:
 
 def _written(name: str, like: str, spec: Field) -> str:
     if spec.names:
-        return in_case_of(like, name)
+        return match_case(like, name)
     is_month = spec.name == "month"
     return str(MONTH.names[name] if is_month else spec.weekday_number(WEEKDAY_NAMES.index(name)))
 

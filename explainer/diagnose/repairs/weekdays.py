@@ -11,7 +11,7 @@ from explainer.diagnose.warnings.weekday_numbers import (
     same_days,
 )
 from explainer.syntax import Dialect
-from explainer.syntax.corrections import listed
+from explainer.syntax.corrections import format_numbers
 from explainer.syntax.fields import DAY_FIELDS, WEEKDAY_0_TO_7, WEEKDAY_1_TO_7
 from explainer.syntax.parts import Field
 
@@ -44,7 +44,7 @@ def from_crontab(fault: FieldFault) -> Iterator[Repair]:
     # Beside a question mark, 7 may be Saturday.
     elif "?" not in fault.line:
         numbers = [spec.weekday_number(day) for day in days.values]
-        yield fault.field.written(listed(numbers, spec, fault.dialect, text))
+        yield fault.field.written(format_numbers(numbers, spec, fault.dialect, text))
 
 
 def unmix_range(fault: FieldFault) -> Iterator[Repair]:
@@ -55,7 +55,7 @@ def unmix_range(fault: FieldFault) -> Iterator[Repair]:
         for days in [each for each in found if is_workweek_or_weekend(each)] or found:
             yield fault.field.written(as_day_names(days, fault.dialect))
     elif months := parse_weekdays(text, spec):  # given their field, it reads months too
-        yield fault.field.written(listed(months.values, spec, fault.dialect, "JAN"))
+        yield fault.field.written(format_numbers(months.values, spec, fault.dialect, "JAN"))
 
 
 def star_for_question_mark(fault: FieldFault) -> Iterator[Repair]:

@@ -13,7 +13,7 @@ from explainer.diagnose.warnings.weekday_numbers import (
     parse_weekdays,
 )
 from explainer.engine.timing import DAY, HOUR, MINUTE
-from explainer.syntax.writer import interval_in
+from explainer.syntax.writer import format_interval
 
 _UNITS = {
     "seconds": 1,
@@ -92,7 +92,7 @@ def rewrite_interval(fault: RefusedLine) -> Iterator[Repair]:
     # A capital M may be months.
     if found and found[2] != "M":
         size = next((size for unit, size in _UNITS.items() if unit.startswith(found[2].lower())), 0)
-        if text := interval_in(fault.dialect, int(found[1]) * size):
+        if text := format_interval(fault.dialect, int(found[1]) * size):
             yield Repair(text)
 
 

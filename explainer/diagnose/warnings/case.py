@@ -20,7 +20,7 @@ from explainer.engine.effects import Hit
 from explainer.engine.timing import END_OF_TIME, YEAR, Calendar
 from explainer.extract import Reading
 from explainer.syntax import Dialect, Parsed
-from explainer.syntax.corrections import lines_of, rewritten
+from explainer.syntax.corrections import list_written_lines, replace_fields
 from explainer.syntax.parts import Field, ParsedField
 
 DEFAULT_COUNT = 10
@@ -89,7 +89,7 @@ class Case(Struct, frozen=True, dict=True):
         marks = [False] * len(self.runs)
         parsed = self.reading.parsed
         has_defects = parsed.dialect.defects and self.runs and not self.reading.guessed
-        for calendar, fields in lines_of(parsed) if has_defects else ():
+        for calendar, fields in list_written_lines(parsed) if has_defects else ():
             search = Search(calendar, fields, self.zone, self.start, self.runs)
             for risk in find_risks(parsed.dialect, search):
                 for index in risk.doubted:
@@ -178,7 +178,7 @@ class CaseLine(_Subject, frozen=True):
         Each of `changes` maps field names to new text, and gives one new line. Return None if the
         result is not valid.
         """
-        return rewritten(self.parsed, *changes, line=self.from_end)
+        return replace_fields(self.parsed, *changes, line=self.from_end)
 
 
 class Whole(_Subject, frozen=True):
@@ -189,7 +189,7 @@ class Whole(_Subject, frozen=True):
 
 def build_whole(case: Case, words: Words) -> Whole:
     parsed = case.reading.parsed.untested or case.reading.parsed
-    written, lines = lines_of(parsed), []
+    written, lines = list_written_lines(parsed), []
     for from_end, (calendar, fields) in enumerate(written, -len(written)):
         lines.append(CaseLine(case, words, parsed, parsed.dialect, calendar, fields, from_end))
     return Whole(case, words, parsed, parsed.dialect, lines)

@@ -18,7 +18,7 @@ from explainer.engine.days import (
     LastDay,
     LastWeekday,
     NthWeekday,
-    shapes_of,
+    possible_shapes,
 )
 from explainer.engine.timing import Calendar, calendars_of, same_wall_times
 from explainer.errors import ScheduleError
@@ -168,7 +168,9 @@ def _may_lack_days(line: CaseLine) -> bool:
 
 
 def _needs_leap_day(calendar: Calendar) -> bool:
-    lengths = {shape[1] for shape in shapes_of(calendar.months) if calendar.days.matching(*shape)}
+    lengths = {
+        shape[1] for shape in possible_shapes(calendar.months) if calendar.days.matching(*shape)
+    }
     return calendar.years is None and lengths == {29}
 
 
@@ -179,11 +181,13 @@ def _short_months(line: CaseLine) -> RuleResult:
     # `15,30` loses a run in February, but `28,29,30,31` is there to catch each month's end.
     if latest.kind == "value" and not field.forms and latest.first - 1 not in field.values:
         text, days = latest.text, Days(1 << latest.first)
-    lengths = {length for first, length in shapes_of((1, 2, 4)) if days.matching(first, length)}
+    lengths = {
+        length for first, length in possible_shapes((1, 2, 4)) if days.matching(first, length)
+    }
     if len(lengths) == 4:  # 28 to 31 days
         return None
     months = [month for month in line.calendar.months if not _is_covered(line, month)]
-    lacking = [month for month in months if shapes_of((month,))[-1][1] not in lengths]
+    lacking = [month for month in months if possible_shapes((month,))[-1][1] not in lengths]
     if lacking:
         return line.sentence(
             "{value} in the {field} field matches no day in {months}, so that run is skipped.",
@@ -208,7 +212,7 @@ def _is_covered(line: CaseLine, month: int) -> bool:
         each is not own
         and month in each.months
         and (each.hours, each.minutes) == (own.hours, own.minutes)
-        and all(each.days.matching(*shape) >> 28 for shape in shapes_of((month,)))
+        and all(each.days.matching(*shape) >> 28 for shape in possible_shapes((month,)))
         and not each.days.dates >> 27 & 1
         for each in calendars_of(line.parsed.timing)
     )
@@ -234,7 +238,7 @@ def last_day_fix(line: CaseLine) -> str | None:
     field, last_day = line.fields.get("day-of-month"), form_text(LastDay(), line.dialect)
     if not field or field.forms or not line.calendar.months or not writes_form("L", line.dialect):
         return None
-    longest = shapes_of(line.calendar.months)[-1][1]
+    longest = possible_shapes(line.calendar.months)[-1][1]
     # February 29 is a real date, and February 30 or 31 is the usual way to switch a job off.
     if longest == 29:
         return None

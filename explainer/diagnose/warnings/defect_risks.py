@@ -53,7 +53,7 @@ def find_risks(dialect: Dialect, search: Search) -> Iterator[Risk]:
 def _split_defects(
     dialect: Dialect,
 ) -> tuple[list[tuple[str, Defect]], list[tuple[str, ClockDefect]]]:
-    return dialect.defects_of(Defect), dialect.defects_of(ClockDefect)
+    return dialect.find_defects(Defect), dialect.find_defects(ClockDefect)
 
 
 def _affected_runs(defect: ClockDefect, crossing: Crossing) -> list[int]:

@@ -8,7 +8,7 @@ from explainer.describe.errors import shown
 from explainer.diagnose.warnings.case import CaseLine
 from explainer.diagnose.warnings.entries import Advice, RuleResult, warning
 from explainer.syntax import Dialect
-from explainer.syntax.corrections import listed, may_be_twelve_hour
+from explainer.syntax.corrections import format_numbers, may_be_twelve_hour
 from explainer.syntax.fields import DAY_FIELDS
 from explainer.syntax.parts import Field, ParsedField, Term
 from explainer.syntax.writer import values_text
@@ -141,12 +141,12 @@ def _meant_item(term: Term, spec: Field, dialect: Dialect) -> str | None:
     elif term.meant is not None:
         # A star in a list may be the stray one, and a long step is a rhythm, not a list.
         is_open = term.text == "*" or (term.step or 1) > spec.cycle or not term.meant
-        return None if is_open else listed(term.meant, spec, dialect, term.text)
+        return None if is_open else format_numbers(term.meant, spec, dialect, term.text)
     else:
         plain = _item_as_read(term, spec, dialect)
         is_harmless = _HARMLESS.fullmatch(term.text) and syntax.step_zero != "every"
         return plain if plain == term.text or is_harmless else None
-    return listed(spec.through_the_wrap(first, last, term.step), spec, dialect, term.text)
+    return format_numbers(spec.through_the_wrap(first, last, term.step), spec, dialect, term.text)
 
 
 def drops_step(term: Term, dialect: Dialect) -> bool:

@@ -9,7 +9,7 @@ from explainer.diagnose.warnings.stray_stars import stray_stars
 from explainer.engine.sets.times import runs_closer_than
 from explainer.engine.timing import MINUTE, Interval
 from explainer.syntax.corrections import as_fix
-from explainer.syntax.writer import interval_in
+from explainer.syntax.writer import format_interval
 
 
 @warning("whole", "example-runs", only=lambda dialect: dialect.takes_seed)
@@ -29,7 +29,7 @@ def too_frequent(whole: Whole) -> RuleResult:
     if not runs_closer_than(floor, [timing]):
         return None
     if isinstance(timing, Interval):
-        fix = as_fix(interval_in(dialect, floor) or "", dialect)
+        fix = as_fix(format_interval(dialect, floor) or "", dialect)
     # If a stray star is the cause, that warning offers the fix.
     elif len(lines) == 1 and not stray_stars(lines[0]):
         minutes, step = lines[0].calendar.minutes, floor // MINUTE

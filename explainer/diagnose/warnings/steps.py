@@ -8,13 +8,13 @@ from explainer.describe.errors import shown
 from explainer.diagnose.warnings.case import CaseLine
 from explainer.diagnose.warnings.entries import RuleResult, warning, wording
 from explainer.diagnose.warnings.misread_text import drops_step
-from explainer.engine.spacing import step_of
+from explainer.engine.spacing import find_step
 from explainer.engine.timing import DAY, HOUR, MINUTE, calendars_of
 from explainer.syntax import Dialect
-from explainer.syntax.corrections import as_fix, name_of, top_of
+from explainer.syntax.corrections import as_fix, format_number, last_in_cycle
 from explainer.syntax.fields import DAY_FIELDS
 from explainer.syntax.parts import Field, ParsedField, Term
-from explainer.syntax.writer import interval_in, values_text
+from explainer.syntax.writer import format_interval, values_text
 
 NEXT_UP = {"second": "minute", "minute": "hour"}
 _MOST_LINES = 5
@@ -68,7 +68,7 @@ def _is_evened_out(line: CaseLine) -> bool:
     if not own.runs_a_day < sum(each.runs_a_day for each in alike) <= _MOST_MERGED_RUNS:
         return False
     times = tuple(sorted({time for each in alike for time in each.times_of_day()}))
-    return len(times) > own.runs_a_day and step_of(times) is not None
+    return len(times) > own.runs_a_day and find_step(times) is not None
 
 
 @warning("field", "step-too-wide", for_any_scheduler=True)
@@ -76,7 +76,7 @@ def step_too_wide(line: CaseLine, field: ParsedField) -> RuleResult:
     for term in field.terms:
         if not _heeds_step(line, term) or not _is_too_wide(line, field, term):
             continue
-        only = name_of(term.first, line.spec(field.name), term.text)
+        only = format_number(term.first, line.spec(field.name), term.text)
         text = ",".join(only if other is term else other.text for other in field.terms)
         # `MON-MON/2` was meant as every other Monday, which no line can say.
         is_meant = term.step == line.spec(field.name).cycle or term.first < term.last
@@ -108,7 +108,7 @@ def _restarts(line: CaseLine, field: ParsedField, term: Term) -> bool:
         return False
     if term.kind in ("range", "hash"):
         # An `H` for the date ends on the 28th. `MON-SUN/2` picks days rather than a rhythm.
-        top = 28 if field.name == "day-of-month" else top_of(spec)
+        top = 28 if field.name == "day-of-month" else last_in_cycle(spec)
         if term.first >= spec.low + step or term.last < top or field.name == "day-of-week":
             return False
     # `*/45 9 * * *` never comes round to the next hour.
@@ -154,7 +154,7 @@ def _as_interval(line: CaseLine, field: ParsedField, step: int) -> str | None:
         is_smaller = _SECONDS.get(other.name, DAY) < unit
         if other is not field and other.text not in (("0", "00") if is_smaller else ("*", "?")):
             return None
-    return as_fix(interval_in(line.dialect, step * unit) or "", line.dialect)
+    return as_fix(format_interval(line.dialect, step * unit) or "", line.dialect)
 
 
 def steady_lines(

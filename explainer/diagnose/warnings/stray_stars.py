@@ -3,7 +3,7 @@
 from explainer.diagnose.warnings.case import CaseLine
 from explainer.diagnose.warnings.entries import RuleResult, warning
 from explainer.diagnose.warnings.field_order import meanings_with_seconds_first
-from explainer.engine.spacing import step_of
+from explainer.engine.spacing import find_step
 from explainer.engine.timing import calendars_of
 from explainer.extract.job import Trait
 
@@ -33,7 +33,7 @@ def stray_star(line: CaseLine) -> RuleResult:
         return None
     # Beside a line such as `0-30 10 * * *`, every minute is meant.
     others = (each for each in calendars_of(line.parsed.timing) if len(each.minutes) < 60)
-    if any(step_of(each.minutes) == 1 for each in others):
+    if any(find_step(each.minutes) == 1 for each in others):
         return None
     if Trait.OMITTED_MINUTE in line.case.reading.job.traits:
         cause = line.sentence("No minute is given, and in {dialect} that means every minute.")

@@ -6,7 +6,7 @@ from explainer.diagnose.warnings.case import Case, CaseLine, Whole
 from explainer.diagnose.warnings.entries import RuleResult, warning
 from explainer.engine.days import LastDay, NearestWeekday
 from explainer.engine.effects import Hit
-from explainer.syntax.corrections import listed
+from explainer.syntax.corrections import format_numbers
 from explainer.syntax.dialect import UndocumentedRule
 from explainer.syntax.fields import DAY_FIELDS
 from explainer.syntax.parts import Field, ParsedField, Term
@@ -62,7 +62,7 @@ def sunday_as_7(line: CaseLine) -> RuleResult:
     return line.sentence(
         "{dialect} numbers the days of the week 0–6, and has been known to refuse 7. Write Sunday "
         "as 0."
-    ), line.fix({field.name: listed(numbers, spec, line.dialect)})
+    ), line.fix({field.name: format_numbers(numbers, spec, line.dialect)})
 
 
 @warning("whole", "undocumented-rule", only=lambda dialect: "starred-day" in dialect.undocumented)

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from explainer.engine.days import mask_of
-from explainer.engine.sets.day_sets import later
+from explainer.engine.sets.day_sets import shift_days
 from explainer.engine.sets.times import TimeGrid
 from explainer.engine.timing import Calendar
 
@@ -11,15 +11,17 @@ Block = tuple[TimeGrid, int]
 _MOST_KEPT = 4000  # sets of days, of up to 20 kB each
 
 
-def moved(calendar: Calendar, days: int, seconds: int) -> Iterator[Block]:
+def shift_blocks(calendar: Calendar, days: int, seconds: int) -> Iterator[Block]:
     """A calendar's times on these days, so many seconds later."""
-    for to_minutes, new_seconds in _added(calendar.seconds, seconds, 60):
-        for to_hours, minutes in _added(calendar.minutes, to_minutes, 60):
-            for to_days, hours in _added(calendar.hours, to_hours, 24):
-                yield (new_seconds, minutes, hours), later(days, to_days)
+    for to_minutes, new_seconds in _add_with_carry(calendar.seconds, seconds, 60):
+        for to_hours, minutes in _add_with_carry(calendar.minutes, to_minutes, 60):
+            for to_days, hours in _add_with_carry(calendar.hours, to_hours, 24):
+                yield (new_seconds, minutes, hours), shift_days(days, to_days)
 
 
-def _added(values: tuple[int, ...], amount: int, size: int) -> list[tuple[int, tuple[int, ...]]]:
+def _add_with_carry(
+    values: tuple[int, ...], amount: int, size: int
+) -> list[tuple[int, tuple[int, ...]]]:
     """The values plus `amount`, modulo `size`, grouped by their carry into the next unit."""
     carry, rest = divmod(amount, size)
     below = tuple([value + rest for value in values if value + rest < size])
@@ -39,7 +41,9 @@ class SideBySide:
         self._first = (1 << len(first)) - 1
         shared = set(first).intersection(second)
         self._unshared = mask_of(at for at, block in enumerate(self._blocks) if block not in shared)
-        self._seconds, self._minutes, self._hours = (_by_holders(self._blocks, n) for n in range(3))
+        self._seconds, self._minutes, self._hours = (
+            _group_by_holders(self._blocks, n) for n in range(3)
+        )
         self._days = {0: 0}
 
     def excess(self) -> Iterator[Block]:
@@ -79,7 +83,7 @@ class SideBySide:
         return self._days[holders]
 
 
-def _by_holders(blocks: Sequence[Block], axis: int) -> dict[int, tuple[int, ...]]:
+def _group_by_holders(blocks: Sequence[Block], axis: int) -> dict[int, tuple[int, ...]]:
     holders_of_values: dict[tuple[int, ...], int] = {}
     for index, (grid, _) in enumerate(blocks):
         holders_of_values[grid[axis]] = holders_of_values.get(grid[axis], 0) | 1 << index

@@ -16,9 +16,9 @@ from msgspec.structs import replace
 from explainer.engine.days import union
 from explainer.engine.matching import fires_at, runs_from
 from explainer.engine.rhythms import DayCycle
-from explainer.engine.search import zone_of
+from explainer.engine.search import effective_zone
 from explainer.engine.sets.blocks import Block, SideBySide
-from explainer.engine.sets.day_sets import SampleYears, kind_of
+from explainer.engine.sets.day_sets import SampleYears, year_kind
 from explainer.engine.sets.utc_days import ZonedCalendar, ZoneOffsets, new_year
 from explainer.engine.timing import DAY, LAST_YEAR, Calendar, Interval, Timing, calendars_of
 from explainer.engine.zones import irregular_years
@@ -33,7 +33,7 @@ _MORE_RUNS_TRIED = 200
 Placed = tuple[Timing, ZoneInfo]
 
 
-def differences(
+def find_differences(
     first: Placed, second: Placed, after: datetime, count: int, last_year: int = LAST_YEAR
 ) -> tuple[list[datetime], list[datetime]]:
     """The nearest runs, in UTC, that only the first has and that only the second has.
@@ -41,9 +41,15 @@ def differences(
     For calendars, two empty lists mean that they agree from `after` to the end of `last_year`.
     """
     if isinstance(first[0], Interval) or isinstance(second[0], Interval):
-        return _sampled(first, second, after, count), _sampled(second, first, after, count)
+        return _sample_missing_runs(first, second, after, count), _sample_missing_runs(
+            second, first, after, count
+        )
     ours, theirs = (
-        {(replace(c, zone=None), zone_of(c, zone)) for c in calendars_of(timing) if c.runs_a_day}
+        {
+            (replace(c, zone=None), effective_zone(c, zone))
+            for c in calendars_of(timing)
+            if c.runs_a_day
+        }
         for timing, zone in (first, second)
     )
     if ours == theirs:
@@ -55,7 +61,7 @@ def differences(
     return list(islice(comparison.only(0), count)), list(islice(comparison.only(1), count))
 
 
-def _sampled(one: Placed, other: Placed, after: datetime, count: int) -> list[datetime]:
+def _sample_missing_runs(one: Placed, other: Placed, after: datetime, count: int) -> list[datetime]:
     """An interval has no place on the clock, so it is taken to start at `after`."""
 
     def is_missing(run: datetime) -> bool:
@@ -110,14 +116,14 @@ class _Comparison:
         phases = [
             new_year(year).toordinal() % each.length
             if isinstance(each, DayCycle)
-            else kind_of(year - 1)
+            else year_kind(year - 1)
             for each in self.rhythms
         ]
-        return kind_of(year), named(year - 1), named(year), named(year + 1), *eras, *phases
+        return year_kind(year), named(year - 1), named(year), named(year + 1), *eras, *phases
 
     def _differing_days(self) -> list[int]:
         """For each side, the sample days on which it has a run that the other lacks."""
-        differing = SideBySide(*map(_blocks_of, self.sides)).differing_days()
+        differing = SideBySide(*map(_collect_blocks, self.sides)).differing_days()
         for day in {day for clock in self.clocks.values() for day in clock.changes_by_day}:
             for side, runs in enumerate(self.only_on(day)):
                 if bool(runs) != differing[side] >> day & 1:
@@ -150,7 +156,7 @@ class _Comparison:
                         yield midnight + timedelta(0, passed + second)
 
 
-def _blocks_of(lines: Sequence[ZonedCalendar]) -> list[Block]:
+def _collect_blocks(lines: Sequence[ZonedCalendar]) -> list[Block]:
     return [block for line in lines for block in line.blocks if block[1]]
 
 

@@ -16,8 +16,8 @@ from explainer.engine.days import (
     LastDay,
     Shape,
     mask_of,
-    shape_of,
-    shapes_in,
+    month_shape,
+    shapes_by_month,
     union,
 )
 from explainer.engine.rhythms import Rhythm
@@ -30,12 +30,12 @@ _FEBRUARY = 2
 Dates = tuple[Days, tuple[int, ...]]
 
 
-def kind_of(year: int) -> Shape:
+def year_kind(year: int) -> Shape:
     """A year's kind is its February's shape, which fixes the shape of every other month."""
-    return shapes_in(year % 400)[_FEBRUARY]
+    return shapes_by_month(year % 400)[_FEBRUARY]
 
 
-_SAMPLES = {kind_of(year): year for year in range(2001, 2029)}
+_SAMPLES = {year_kind(year): year for year in range(2001, 2029)}
 
 
 @cache
@@ -43,7 +43,7 @@ def _layout(kind: Shape) -> list[tuple[int, Shape, int]]:
     """Each month around a year: its number, shape and first bit."""
     months, bit = [], 0
     for step, month in ((-1, 12), *((0, month) for month in ALL_MONTHS), (1, 1)):
-        shape = shape_of(_SAMPLES[kind] + step, month)
+        shape = month_shape(_SAMPLES[kind] + step, month)
         months.append((month, shape, bit))
         bit += shape[1]
     return months
@@ -60,7 +60,7 @@ def _parts(kind: Shape, december: bool, year: bool, january: bool) -> int:
 class SampleYears:
     def __init__(self, years: Sequence[int]) -> None:
         self.years = years
-        self._kinds = [kind_of(year) for year in years]
+        self._kinds = [year_kind(year) for year in years]
         self.own_days = self._joined(_parts(kind, False, True, False) for kind in self._kinds)
 
     def new_year(self, index: int) -> int:
@@ -105,12 +105,12 @@ class SampleYears:
         return int.from_bytes(b"".join([s.to_bytes(_BYTES, "little") for s in slots]), "little")
 
 
-def later(days: int, by: int) -> int:
+def shift_days(days: int, by: int) -> int:
     return days << by if by >= 0 else days >> -by
 
 
 @cache
-def samples_of(februaries: frozenset[int] = frozenset({28, 29})) -> SampleYears:
+def sample_years(februaries: frozenset[int] = frozenset({28, 29})) -> SampleYears:
     """One year of each kind whose February has one of these lengths."""
     return SampleYears([year for kind, year in _SAMPLES.items() if kind[1] in februaries])
 
@@ -120,16 +120,16 @@ def days_in_samples(samples: SampleYears, days: Days, months: tuple[int, ...] = 
     return samples.days_of(days, months) & samples.own_days
 
 
-def spelled(wanted: int, samples: SampleYears) -> list[Dates] | None:
+def to_day_fields(wanted: int, samples: SampleYears) -> list[Dates] | None:
     """Day fields that cover each wanted day once; None if none can (1 March of leap years)."""
     whole = {month: days_in_samples(samples, Days(), (month,)) for month in ALL_MONTHS}
     months = tuple(month for month in ALL_MONTHS if wanted & whole[month])
-    together = _spelled_in(wanted, union(whole[month] for month in months), samples)
+    together = _fit_day_fields(wanted, union(whole[month] for month in months), samples)
     if together is not None and _cost(together)[0] <= 1:
         return [(days, months) for days in together]
     months_of: dict[Days, tuple[int, ...]] = {}
     for month in months:
-        if (found := _spelled_in(wanted & whole[month], whole[month], samples)) is None:
+        if (found := _fit_day_fields(wanted & whole[month], whole[month], samples)) is None:
             return None
         for days in found:
             months_of[days] = (*months_of.get(days, ()), month)
@@ -138,7 +138,7 @@ def spelled(wanted: int, samples: SampleYears) -> list[Dates] | None:
     return list(months_of.items())
 
 
-def _spelled_in(wanted: int, scope: int, samples: SampleYears) -> list[Days] | None:
+def _fit_day_fields(wanted: int, scope: int, samples: SampleYears) -> list[Days] | None:
     """The dates that each weekday needs; weekdays that need the same ones share a line."""
     dates = [Days(1 << date) for date in range(1, 32)]
     ends = [Days(0, date_forms=(LastDay(before),)) for before in range(31)]
@@ -149,14 +149,14 @@ def _spelled_in(wanted: int, scope: int, samples: SampleYears) -> list[Days] | N
         for weekday in range(7):
             within = scope & days_in_samples(samples, Days(weekdays=1 << weekday))
             if wanted & within:
-                found = _dates_for(wanted & within, within, items)
+                found = _fit_dates(wanted & within, within, items)
                 weekdays_of[found] = weekdays_of.get(found, 0) | 1 << weekday
         if None not in weekdays_of:
             ways.append([Days(d.dates, mask, d.date_forms) for d, mask in weekdays_of.items() if d])
     return min(ways, key=_cost, default=None)
 
 
-def _dates_for(wanted: int, within: int, items: list[tuple[Days, int]]) -> Days | None:
+def _fit_dates(wanted: int, within: int, items: list[tuple[Days, int]]) -> Days | None:
     if wanted == within:
         return Days(ALL_DATES)
     taken, left, unwanted = [], wanted, within & ~wanted

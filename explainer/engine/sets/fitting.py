@@ -14,8 +14,8 @@ from explainer.engine.days import (
     LastWeekday,
     NearestWeekday,
     NthWeekday,
-    members,
-    merged,
+    list_days,
+    merge_days,
     union,
 )
 from explainer.engine.rhythms import (
@@ -27,7 +27,13 @@ from explainer.engine.rhythms import (
     YearCount,
     number_in_year,
 )
-from explainer.engine.sets.day_sets import Dates, days_in_samples, kind_of, samples_of, spelled
+from explainer.engine.sets.day_sets import (
+    Dates,
+    days_in_samples,
+    sample_years,
+    to_day_fields,
+    year_kind,
+)
 from explainer.engine.timing import ALL_MONTHS, Calendar
 
 # From 1901 to 2099, any 28 years in a row hold every kind of year.
@@ -52,7 +58,7 @@ def days_to_try(calendar: Calendar, start: date) -> list[int]:
     for year in range(start.year, start.year + _YEARS + 1):
         for month in calendar.months:
             before = date(year, month, 1).toordinal() - 1
-            days += map(before.__add__, members(calendar.dates_in(year, month)))
+            days += map(before.__add__, list_days(calendar.dates_in(year, month)))
     return list(filter(start.toordinal().__le__, days))
 
 
@@ -67,17 +73,17 @@ def fit_calendars(
         return [calendar]
     if not chosen:
         return [replace(calendar, days=Days(0))]
-    if not numberings and (found := _by_month(calendar, tried, chosen)):
+    if not numberings and (found := _fit_day_fields(calendar, tried, chosen)):
         return found
     weekdays = {day % WEEK for day in chosen}
     base = [day for day in tried if day % WEEK in weekdays]
     for rhythm in _likely_rhythms(chosen, numberings):
         if all(map(rhythm.includes, chosen)) and sum(map(rhythm.includes, base)) == len(chosen):
-            lines = _by_month(calendar, tried, base) or []
+            lines = _fit_day_fields(calendar, tried, base) or []
             is_weekly = isinstance(rhythm, DayCycle) and rhythm.weeks
             if len(lines) == 1 and (not is_weekly or _has_only_weekdays(lines[0].days)):
                 return [replace(lines[0], rhythm=rhythm)]
-    return _by_month(calendar, tried, chosen) if numberings else None
+    return _fit_day_fields(calendar, tried, chosen) if numberings else None
 
 
 def _has_only_weekdays(days: Days) -> bool:
@@ -100,11 +106,11 @@ def _likely_rhythms(chosen: Sequence[int], numberings: set[Numbering]) -> Iterat
             yield from (DayCycle(length, first % length) for first in firsts)
 
 
-def _by_month(
+def _fit_day_fields(
     calendar: Calendar, tried: Sequence[int], chosen: Sequence[int]
 ) -> list[Calendar] | None:
     """Fit day fields and months, if all years of one kind have the same days chosen."""
-    samples, start = samples_of(), tried[0]
+    samples, start = sample_years(), tried[0]
     years = range(date.fromordinal(start).year, date.fromordinal(tried[-1]).year + 1)
     new_years = [date(year, 1, 1).toordinal() for year in (*years, years.stop)]
     marks = bytearray(b"0" * (new_years[-1] - new_years[0]))
@@ -113,21 +119,21 @@ def _by_month(
     by_kind: dict[object, int] = {}
     for year, (first, end) in reversed(list(zip(years, pairwise(new_years), strict=True))):
         days = int(marks[first - new_years[0] : end - new_years[0]][::-1], 2)
-        if (by_kind.setdefault(kind_of(year), days) ^ days) >> max(start - first, 0):
+        if (by_kind.setdefault(year_kind(year), days) ^ days) >> max(start - first, 0):
             return None
     wanted = union(
-        by_kind.get(kind_of(year), 0) << samples.new_year(index)
+        by_kind.get(year_kind(year), 0) << samples.new_year(index)
         for index, year in enumerate(samples.years)
     )
-    found = _by_name(wanted) or spelled(wanted, samples)
+    found = _fit_named_days(wanted) or to_day_fields(wanted, samples)
     if not found or len(found) > _MOST_CALENDARS:
         return None
     return [replace(calendar, days=days, months=months) for days, months in found]
 
 
-def _by_name(wanted: int) -> list[Dates] | None:
+def _fit_named_days(wanted: int) -> list[Dates] | None:
     """Find days that have a name, such as "the last weekday" or "the first and third Monday"."""
-    samples = samples_of()
+    samples = sample_years()
     whole = {month: days_in_samples(samples, Days(), (month,)) for month in ALL_MONTHS}
     months = tuple(month for month in ALL_MONTHS if wanted & whole[month])
     scope = union(whole[month] for month in months)
@@ -139,4 +145,4 @@ def _by_name(wanted: int) -> list[Dates] | None:
         if (cells := days_in_samples(samples, days) & scope) & left and not cells & ~wanted:
             parts.append(days)
             left &= ~cells
-    return None if left or len(parts) > WEEK else [(merged(parts), months)]
+    return None if left or len(parts) > WEEK else [(merge_days(parts), months)]

@@ -7,9 +7,9 @@ from zoneinfo import ZoneInfo
 from msgspec import Struct
 from msgspec.structs import replace
 
-from explainer.engine.sets.blocks import Block, SideBySide, moved
-from explainer.engine.sets.day_sets import SampleYears, kind_of, samples_of, spelled
-from explainer.engine.sets.times import grids_of, times_in
+from explainer.engine.sets.blocks import Block, SideBySide, shift_blocks
+from explainer.engine.sets.day_sets import SampleYears, sample_years, to_day_fields, year_kind
+from explainer.engine.sets.times import mask_times, split_into_grids
 from explainer.engine.timing import (
     END_OF_TIME,
     YEAR,
@@ -17,7 +17,7 @@ from explainer.engine.timing import (
     Timing,
     Union,
     calendars_of,
-    timing_of,
+    combine_calendars,
 )
 from explainer.engine.zones import changes_between, offset_at
 from explainer.errors import ScheduleError
@@ -34,7 +34,9 @@ class Season(Struct, frozen=True):
     seconds: int
 
 
-def seasons(zone: ZoneInfo, to: ZoneInfo, start: datetime, span: timedelta = YEAR) -> list[Season]:
+def find_seasons(
+    zone: ZoneInfo, to: ZoneInfo, start: datetime, span: timedelta = YEAR
+) -> list[Season]:
     """How far `to` is ahead of `zone` from `start` on. One season means that they keep in step."""
     end = start + min(span, END_OF_TIME - start)
     changes = {change.at for each in (zone, to) for change in changes_between(each, start, end)}
@@ -46,7 +48,7 @@ def seasons(zone: ZoneInfo, to: ZoneInfo, start: datetime, span: timedelta = YEA
     return found
 
 
-def shifted(timing: Timing, seconds: int) -> Timing:
+def shift_timing(timing: Timing, seconds: int) -> Timing:
     """Each wall time so much later, in calendars that name no zone and share no run.
 
     Raises ScheduleError where no calendar can say it: the day after 28 February is 1 March only
@@ -58,32 +60,32 @@ def shifted(timing: Timing, seconds: int) -> Timing:
     if any(calendar.rhythm for calendar in calendars):
         raise ScheduleError("cannot-shift")
     found = []
-    for (_, years), group in _grouped(c for c in calendars if c.ever_runs()).items():
+    for (_, years), group in _group_by_rules(c for c in calendars if c.ever_runs()).items():
         try:
-            found += _shifted(group, years, seconds)
+            found += _shift_calendars(group, years, seconds)
         except ScheduleError:
             if not years:
                 raise
             for leap in (False, True):
-                if some := tuple(year for year in years if (kind_of(year)[1] == 29) == leap):
-                    found += _shifted(group, some, seconds)
-    return timing_of(found or calendars)
+                if some := tuple(year for year in years if (year_kind(year)[1] == 29) == leap):
+                    found += _shift_calendars(group, some, seconds)
+    return combine_calendars(found or calendars)
 
 
-def _shifted(calendars: list[Calendar], years: Years, seconds: int) -> list[Calendar]:
-    samples = _samples_for(years)
+def _shift_calendars(calendars: list[Calendar], years: Years, seconds: int) -> list[Calendar]:
+    samples = _choose_samples(years)
     if years is None:
-        return _calendars(_blocks(calendars, samples, seconds), (), samples, calendars, years)
+        return _to_calendars(_to_blocks(calendars, samples, seconds), (), samples, calendars, years)
     # Runs that cross New Year belong to other years. Every kind of year has the same edges.
-    own = _blocks(calendars, samples, seconds, samples.own_days)
-    found = _calendars(own, (), samples, calendars, years)
-    samples = samples_of()
-    crossing = _blocks(calendars, samples, seconds, ~samples.own_days)
+    own = _to_blocks(calendars, samples, seconds, samples.own_days)
+    found = _to_calendars(own, (), samples, calendars, years)
+    samples = sample_years()
+    crossing = _to_blocks(calendars, samples, seconds, ~samples.own_days)
     other_years = tuple(year + (1 if seconds > 0 else -1) for year in years)
-    return found + _calendars(crossing, (), samples, calendars, other_years)
+    return found + _to_calendars(crossing, (), samples, calendars, other_years)
 
 
-def without(first: Timing, second: Timing, seconds: int = 0) -> list[Calendar]:
+def subtract_timing(first: Timing, second: Timing, seconds: int = 0) -> list[Calendar]:
     """The wall times of the first that the second, shifted by `seconds`, lacks.
 
     Raises ScheduleError where calendars cannot say that, as between different years.
@@ -93,34 +95,34 @@ def without(first: Timing, second: Timing, seconds: int = 0) -> list[Calendar]:
     has_rhythm = any(calendar.rhythm for calendar in (*ours, *theirs))
     if has_rhythm or len(years) != 1 or (seconds and None not in years):
         raise ScheduleError("cannot-shift")
-    samples = _samples_for(listed := years.pop())
-    blocks = _blocks(ours, samples, 0), _blocks(theirs, samples, seconds)
-    return _calendars(*blocks, samples, ours, listed, most=4)
+    samples = _choose_samples(listed := years.pop())
+    blocks = _to_blocks(ours, samples, 0), _to_blocks(theirs, samples, seconds)
+    return _to_calendars(*blocks, samples, ours, listed, most=4)
 
 
 def fingerprint(timing: Timing) -> Hashable:
     """Equal for timings that have the same wall times under the same clock rules and zones."""
     if not isinstance(timing, Calendar | Union):
         return timing
-    running = (_in_running_years(c) for c in calendars_of(timing) if c.ever_runs())
+    running = (_drop_idle_years(c) for c in calendars_of(timing) if c.ever_runs())
     parts = []
-    for (rules, years), group in _grouped(running).items():
-        samples = _samples_for(years)
-        kinds = years and {kind_of(year) for year in years}
-        occurring = kinds and [year for year in samples.years if kind_of(year) in kinds]
+    for (rules, years), group in _group_by_rules(running).items():
+        samples = _choose_samples(years)
+        kinds = years and {year_kind(year) for year in years}
+        occurring = kinds and [year for year in samples.years if year_kind(year) in kinds]
         times = _times_by_days(
-            _blocks(group, samples, 0), (), samples.within(occurring or None) & samples.own_days
+            _to_blocks(group, samples, 0), (), samples.within(occurring or None) & samples.own_days
         )
         parts.append((rules, years, frozenset(times.items())))
     return frozenset(parts)
 
 
-def _in_running_years(calendar: Calendar) -> Calendar:
+def _drop_idle_years(calendar: Calendar) -> Calendar:
     years = calendar.years and tuple(filter(calendar.has_dates_in, calendar.years))
     return replace(calendar, years=years)
 
 
-def _grouped(calendars: Iterable[Calendar]) -> dict[tuple[Hashable, Years], list[Calendar]]:
+def _group_by_rules(calendars: Iterable[Calendar]) -> dict[tuple[Hashable, Years], list[Calendar]]:
     groups: dict[tuple[Hashable, Years], list[Calendar]] = {}
     for each in calendars:
         rules = each.clock_rule, each.zone, each.rhythm
@@ -128,17 +130,19 @@ def _grouped(calendars: Iterable[Calendar]) -> dict[tuple[Hashable, Years], list
     return groups
 
 
-def _samples_for(years: Years) -> SampleYears:
-    return samples_of(frozenset(kind_of(year)[1] for year in years)) if years else samples_of()
+def _choose_samples(years: Years) -> SampleYears:
+    return (
+        sample_years(frozenset(year_kind(year)[1] for year in years)) if years else sample_years()
+    )
 
 
-def _blocks(
+def _to_blocks(
     calendars: Sequence[Calendar], samples: SampleYears, seconds: int, only: int = -1
 ) -> list[Block]:
     return [
         block
         for each in calendars
-        for block in moved(each, samples.days_of(each.days, each.months) & only, seconds)
+        for block in shift_blocks(each, samples.days_of(each.days, each.months) & only, seconds)
     ]
 
 
@@ -148,13 +152,13 @@ def _times_by_days(
     times_by_days: dict[int, int] = {}
     kept = ((grid, days & within) for grid, days in SideBySide(blocks, less).excess())
     for taken, (grid, days) in enumerate(block for block in kept if block[1]):
-        times_by_days[days] = times_by_days.get(days, 0) | times_in(*grid)
+        times_by_days[days] = times_by_days.get(days, 0) | mask_times(*grid)
         if most and (len(times_by_days) > most or taken > most * _GRIDS_A_CALENDAR):
             raise ScheduleError("cannot-shift")
     return times_by_days
 
 
-def _calendars(
+def _to_calendars(
     blocks: Sequence[Block],
     less: Sequence[Block],
     samples: SampleYears,
@@ -169,13 +173,13 @@ def _calendars(
     }
     found = []
     for wanted, times in _times_by_days(blocks, less, samples.own_days, most).items():
-        if (dates := known.get(wanted) or spelled(wanted, samples)) is None:
+        if (dates := known.get(wanted) or to_day_fields(wanted, samples)) is None:
             raise ScheduleError("cannot-shift")
         found += [
             replace(
                 sources[0], seconds=s, minutes=m, hours=h, days=days, months=months, years=years
             )
-            for s, m, h in grids_of(times)
+            for s, m, h in split_into_grids(times)
             for days, months in dates
         ]
         if len(found) > most:

@@ -12,13 +12,13 @@ _MINUTES_A_DAY = 24 * 60
 _EVERY_HOUR = mask_of(range(0, _MINUTES_A_DAY, 60))
 
 
-def times_in(seconds: Iterable[int], minutes: Iterable[int], hours: Iterable[int]) -> int:
+def mask_times(seconds: Iterable[int], minutes: Iterable[int], hours: Iterable[int]) -> int:
     within_minute = mask_of(seconds)
     within_hour = sum(within_minute << minute * MINUTE for minute in minutes)
     return sum(within_hour << hour * HOUR for hour in hours)
 
 
-def every(step: int, first: int, last: int) -> int:
+def mask_every(step: int, first: int, last: int) -> int:
     """The times from `first` up to and including `last`, this many seconds apart."""
     times, span = 1, step
     while span <= last - first:
@@ -27,11 +27,11 @@ def every(step: int, first: int, last: int) -> int:
     return times << first & (2 << last) - 1
 
 
-def grids_of(times: int) -> list[TimeGrid]:
+def split_into_grids(times: int) -> list[TimeGrid]:
     """A few grids that hold each of the times once, the earliest first."""
     minutes_by_hour: dict[int, dict[int, list[int]]] = {}
-    for within_hour, hours in _pieces(times, HOUR).items():
-        for seconds, minutes in _pieces(within_hour, MINUTE).items():
+    for within_hour, hours in _cut_into_pieces(times, HOUR).items():
+        for seconds, minutes in _cut_into_pieces(within_hour, MINUTE).items():
             minutes_by_hour.setdefault(seconds, {}).update(dict.fromkeys(hours, minutes))
     grids = []
     for seconds, minutes_of in minutes_by_hour.items():
@@ -39,14 +39,14 @@ def grids_of(times: int) -> list[TimeGrid]:
         for hour in sorted(minutes_of):
             for minute in minutes_of[hour]:
                 hours_of.setdefault(minute, []).append(hour)
-        by_hour = _grouped(minutes_of)
-        by_minute = [(minutes, hours) for hours, minutes in _grouped(hours_of)]
+        by_hour = _group_equal_values(minutes_of)
+        by_minute = [(minutes, hours) for hours, minutes in _group_equal_values(hours_of)]
         each_second = tuple(second for second in range(60) if seconds >> second & 1)
         grids += [(each_second, *pair) for pair in min(by_hour, by_minute, key=len)]
     return sorted(grids, key=lambda grid: grid[2][0] * HOUR + grid[1][0] * MINUTE + grid[0][0])
 
 
-def _pieces(times: int, size: int) -> dict[int, list[int]]:
+def _cut_into_pieces(times: int, size: int) -> dict[int, list[int]]:
     """Cuts the mask into pieces of this size: each distinct piece, and where it occurs."""
     places: dict[int, list[int]] = {}
     whole = (1 << size) - 1
@@ -56,7 +56,9 @@ def _pieces(times: int, size: int) -> dict[int, list[int]]:
     return places
 
 
-def _grouped(values_of: dict[int, list[int]]) -> list[tuple[tuple[int, ...], tuple[int, ...]]]:
+def _group_equal_values(
+    values_of: dict[int, list[int]],
+) -> list[tuple[tuple[int, ...], tuple[int, ...]]]:
     keys_of: dict[tuple[int, ...], tuple[int, ...]] = {}
     for key in sorted(values_of):
         values = tuple(values_of[key])

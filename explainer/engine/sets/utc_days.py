@@ -4,11 +4,11 @@ from collections.abc import Hashable
 from datetime import UTC, datetime, timedelta
 from zoneinfo import ZoneInfo
 
-from explainer.engine.clock_rules import touches
-from explainer.engine.matching import runs_around, span_of
-from explainer.engine.sets.blocks import Block, moved
+from explainer.engine.clock_rules import shares_hours
+from explainer.engine.matching import affected_seconds, mask_runs_at_change
+from explainer.engine.sets.blocks import Block, shift_blocks
 from explainer.engine.sets.day_sets import SampleYears
-from explainer.engine.sets.times import times_in
+from explainer.engine.sets.times import mask_times
 from explainer.engine.timing import DAY, Calendar
 from explainer.engine.zones import ClockChange, changes_between, offset_at
 
@@ -33,7 +33,7 @@ class ZoneOffsets:
             last = first + (end - start).days
             offset = offset_at(zone, start)
             for change in changes_between(zone, start - timedelta(1), end + timedelta(1)):
-                reached = change.begun + timedelta(0, span_of(change) - 1)
+                reached = change.begun + timedelta(0, affected_seconds(change) - 1)
                 for each in range((change.begun - start).days, (reached - start).days + 1):
                     if first <= first + each < last:
                         self.changes_by_day.setdefault(first + each, []).append(change)
@@ -64,11 +64,11 @@ class ZonedCalendar:
         self.days = samples.days_of(calendar.days, calendar.months) & samples.within(calendar.years)
         self.days &= samples.in_rhythm(calendar.rhythm)
         self._bytes = self.days.to_bytes(self.days.bit_length() // 8 + 1, "little")
-        self.times = times_in(calendar.seconds, calendar.minutes, calendar.hours)
+        self.times = mask_times(calendar.seconds, calendar.minutes, calendar.hours)
         self.blocks: list[Block] = [
             (grid, days & holding)
             for offset, holding in clock.days_by_offset.items()
-            for grid, days in moved(calendar, self.days, -offset)
+            for grid, days in shift_blocks(calendar, self.days, -offset)
         ]
         self._runs: dict[Hashable, int] = {}
         self._around: dict[Hashable, int] = {}
@@ -84,10 +84,10 @@ class ZonedCalendar:
             runs = self._steady(active, offset_at(self.clock.zone, midnight))
             for change in self.clock.changes_by_day.get(day, ()):
                 at = max(int((change.at - midnight).total_seconds()), 0)
-                runs = _spliced(runs, self._steady(active, change.after) >> at, at, DAY)
-                if touches(change, self.calendar):
+                runs = _splice(runs, self._steady(active, change.after) >> at, at, DAY)
+                if shares_hours(change, self.calendar):
                     begun = int((change.begun - midnight).total_seconds())
-                    runs = _spliced(runs, self._runs_around(change), begun, span_of(change))
+                    runs = _splice(runs, self._runs_around(change), begun, affected_seconds(change))
             self._runs[active, state] = runs & _WHOLE_DAY
         return self._runs[active, state]
 
@@ -104,11 +104,11 @@ class ZonedCalendar:
         active = self.calendar.runs_on(earliest), self.calendar.runs_on(latest)
         key = earliest.time(), change.before, change.after, active
         if key not in self._around:
-            self._around[key] = runs_around(self.calendar, self.clock.zone, change)
+            self._around[key] = mask_runs_at_change(self.calendar, self.clock.zone, change)
         return self._around[key]
 
 
-def _spliced(runs: int, patch: int, start: int, length: int) -> int:
+def _splice(runs: int, patch: int, start: int, length: int) -> int:
     """The runs, with `patch` in place of the `length` seconds from `start`."""
     if start < 0:
         patch, length, start = patch >> -start, length + start, 0

@@ -9,7 +9,7 @@ from explainer.describe import Words
 from explainer.describe.sentence import describe
 from explainer.diagnose.warnings.registry import Advice
 from explainer.dialects import DETECTED, DIALECTS
-from explainer.engine.search import zone_of
+from explainer.engine.search import effective_zone
 from explainer.engine.timing import calendars_of
 from explainer.engine.wall_times import BACKWARD
 from explainer.extract import Surroundings
@@ -166,7 +166,7 @@ def _runs(answer: Answer, state: State) -> dict[str, object]:
     previous = min(int(state.previous), _MAX_PREVIOUS) if state.previous.isdecimal() else 0
     calendars = calendars_of(case.reading.parsed.timing)
     # The pictures are of one wall clock, and the lines of a Jenkins trigger can have two.
-    is_drawn = bool(case.runs) and all(zone_of(c, case.zone) is case.zone for c in calendars)
+    is_drawn = bool(case.runs) and all(effective_zone(c, case.zone) is case.zone for c in calendars)
     has_more = len(case.runs) == count < MAX_COUNT
     earlier = previous_rows(answer, previous)
     is_timed = bool(case.job_runs.find(case.after, 1, BACKWARD))

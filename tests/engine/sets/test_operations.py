@@ -8,10 +8,10 @@ import pytest
 
 from explainer import ScheduleError, parse
 from explainer.dialects import DIALECTS
-from explainer.engine.matching import fields_against, fires_at, runs_from
+from explainer.engine.matching import find_mismatched_fields, fires_at, runs_from
 from explainer.engine.search import find_runs
-from explainer.engine.sets.comparing import differences
-from explainer.engine.sets.shifting import fingerprint, seasons, shifted, without
+from explainer.engine.sets.comparing import find_differences
+from explainer.engine.sets.shifting import find_seasons, fingerprint, shift_timing, subtract_timing
 from explainer.engine.timing import Union, calendars_of
 from explainer.engine.zones import changes_between
 from explainer.inputs import zone_from
@@ -104,7 +104,7 @@ def test_no_field_is_against_a_wall_time_just_where_it_matches():
         wall = datetime(
             day.year, day.month, day.day, random.choice([0, 2]), 30, calendar.seconds[0]
         )
-        assert (not fields_against(calendar, wall)) == reference.matches(calendar, wall)
+        assert (not find_mismatched_fields(calendar, wall)) == reference.matches(calendar, wall)
         matched += reference.matches(calendar, wall)
     assert matched > 30
 
@@ -119,7 +119,7 @@ def test_the_differences_are_those_of_the_listed_runs(seed):
         first, second = (timing, zone), (some_timing(random, texts)[0], other_zone)
         start = START + timedelta(random.choice([0, 0, 4000, 26500]), random.randrange(86400))
         ours, theirs = set(listed(*first, start)), set(listed(*second, start))
-        found = differences(first, second, start, 50)
+        found = find_differences(first, second, start, 50)
         for runs, expected in zip(found, (ours - theirs, theirs - ours), strict=True):
             within = [run for run in runs if run < start + timedelta(800)]
             assert within == sorted(expected)[:50], (first, second, start)
@@ -135,7 +135,7 @@ def test_a_shift_moves_each_run_once(seed):
         timing = some_timing(random)[0]
         shift = timedelta(minutes=random.choice([-330, 345, 60, -60, -780, 1500, 30]))
         try:
-            moved = shifted(timing, int(shift.total_seconds()))
+            moved = shift_timing(timing, int(shift.total_seconds()))
         except ScheduleError:
             continue
         answered += 1
@@ -165,14 +165,14 @@ def test_a_shift_is_spelled_plainly(expression, minutes, lines):
     def spelling(c):
         return c.minutes, c.hours, c.days, c.months, c.years
 
-    moved = calendars_of(shifted(parse(expression).parsed.timing, minutes * 60))
+    moved = calendars_of(shift_timing(parse(expression).parsed.timing, minutes * 60))
     assert set(map(spelling, moved)) == {spelling(parse(line).parsed.timing) for line in lines}
 
 
 @pytest.mark.parametrize("expression", ["0 23 28 * *", "0 23 29 2 *"])
 def test_no_calendar_says_the_first_of_march_in_some_years(expression):
     with pytest.raises(ScheduleError):
-        shifted(parse(expression).parsed.timing, 3600)
+        shift_timing(parse(expression).parsed.timing, 3600)
 
 
 def test_subtracting_and_fingerprints_agree_with_the_listed_runs():
@@ -183,7 +183,7 @@ def test_subtracting_and_fingerprints_agree_with_the_listed_runs():
         ours, theirs = (set(listed(timing, utc, days=1500)) for timing in (first, second))
         assert ours == theirs or fingerprint(first) != fingerprint(second)
         try:
-            rest = Union(tuple(without(first, second)))
+            rest = Union(tuple(subtract_timing(first, second)))
         except ScheduleError:
             continue
         answered += 1
@@ -201,5 +201,5 @@ def test_subtracting_and_fingerprints_agree_with_the_listed_runs():
     ],
 )
 def test_the_seasons_of_two_zones(zone, to, hours):
-    found = seasons(zone_from(zone), zone_from(to), START)
+    found = find_seasons(zone_from(zone), zone_from(to), START)
     assert [season.seconds / 3600 for season in found] == hours

@@ -9,7 +9,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from explainer.engine.days import DayForm, LastDay, LastWeekday, NearestWeekday, NthWeekday
-from explainer.engine.spacing import step_of, stretches
+from explainer.engine.spacing import find_step, stretches
 from explainer.syntax import Dialect
 from explainer.syntax.parts import Field, ParsedField
 from explainer.syntax.writer import form_text, list_text, values_text, writes_form
@@ -112,7 +112,7 @@ class FieldBuilder:
         """Return whether stepped values leave a different gap when the field starts over, as `*/7`
         does.
         """
-        step, numbers = step_of(tuple(values)) or 1, self.numbers
+        step, numbers = find_step(tuple(values)) or 1, self.numbers
         is_through = values[-1] + step > numbers[-1]
         return is_through and self.name not in ("year", "day-of-week") and len(numbers) % step != 0
 
@@ -131,7 +131,7 @@ class FieldBuilder:
         values = tuple(value for value in field.values if value in self.numbers)
         if not values or any(term.kind == "hash" for term in field.terms):
             return None
-        first, last, step = values[0], values[-1], step_of(values) or 1
+        first, last, step = values[0], values[-1], find_step(values) or 1
         term, *others = field.terms
         mode: Mode = "text"
         if not others and term.step and term.step == step and not self.is_weekday:

@@ -12,7 +12,7 @@ from explainer.engine.timing import Calendar, Timing, calendars_of
 from explainer.errors import ScheduleError
 from explainer.syntax import Dialect, Parsed, parse_as
 from explainer.syntax.fields import DAY_FIELDS
-from explainer.syntax.terms import fault
+from explainer.syntax.terms import field_error
 from explainer.syntax.writer import line_text
 from explainer.web.page.builder.controls import field_builders
 
@@ -108,7 +108,7 @@ def _with_field(parsed: Parsed, name: str, text: str, seed: str | None) -> Parse
     found: dict[str, str] = {field.name: field.text for field in edited.fields}
     is_kept = all(found.get(key, "*").lstrip("0") == texts[key].lstrip("0") for key in texts)
     if not (is_kept and is_buildable(edited)):
-        raise fault("bad-value", next(f for f in dialect.fields if f.name == name), text)
+        raise field_error("bad-value", next(f for f in dialect.fields if f.name == name), text)
     return edited
 
 

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from explainer.describe import Words
 from explainer.diagnose.warnings.case import Case
-from explainer.engine.days import shape_of
+from explainer.engine.days import month_shape
 from explainer.engine.search import find_runs
 from explainer.engine.spacing import bit_stretches
 from explainer.engine.timing import DAY, HOUR, LAST_YEAR, Calendar, Interval, calendars_of
@@ -102,7 +102,7 @@ def _frame(words: Words, year: int, month: int) -> tuple[str, int, str]:
     """Return a month's name, the count of empty cells before its 1st, and the id of its number
     grid.
     """
-    first_weekday, length = shape_of(year, month)
+    first_weekday, length = month_shape(year, month)
     blanks = weekday_order(words).index(first_weekday)
     name = words.capitalized(words.date(date(year, month, 1), "yMMM"))
     return name, blanks, f"month-{blanks}-{length}"

@@ -7,7 +7,7 @@ import pytest
 
 from explainer import check_text
 from explainer.describe import words_for
-from explainer.engine.days import members
+from explainer.engine.days import list_days
 from explainer.usecases.explain import Question, answer
 from explainer.web.page.pictures.day import draw_day_strip
 from explainer.web.page.pictures.night import announcements
@@ -39,7 +39,7 @@ def test_the_calendar_marks_exactly_the_days_with_a_run(expression, timezone):
     dialect = "jenkins" if "H" in expression else None
     case = asked(expression, timezone, count=400, dialect=dialect).case
     masks = run_days(case, YEAR)
-    marked = {date(*month, day) for month in YEAR for day in members(masks[month])}
+    marked = {date(*month, day) for month in YEAR for day in list_days(masks[month])}
     assert marked == {run.date() for run in case.runs if run.year == 2027}
 
 
