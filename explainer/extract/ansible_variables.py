@@ -1,4 +1,4 @@
-"""Finds the value of an Ansible variable, where every place that can set it agrees."""
+"""Finds the value of an Ansible variable, provided that all the places that set it agree."""
 
 import re
 from collections.abc import Iterator
@@ -26,7 +26,7 @@ def find_variable(name: str, task: Node, file: File) -> Node:
     Raises UnknownValueError if the value depends on the host or on the play.
     """
     own = next((each["vars"][name] for each in task.outwards() if each["vars"][name]), None)
-    own = own or _in_role(file, "vars").get(name)
+    own = own or _role_folder_variables(file, "vars").get(name)
     settings = _settings(file.project).get(name, []) if file.project else []
     if own:  # only a fact, a role's parameter or a file of variables can outrank it
         for home, node in settings:
@@ -35,7 +35,7 @@ def find_variable(name: str, task: Node, file: File) -> Node:
             if not (is_weaker or is_own or _is_same(node, own)):
                 raise UnknownValueError(name)
         return own
-    default = _in_role(file, "defaults").get(name)
+    default = _role_folder_variables(file, "defaults").get(name)
     if not settings and not default:
         raise UndefinedError(name)
     if not settings and default:
@@ -52,7 +52,7 @@ def find_variable(name: str, task: Node, file: File) -> Node:
 
 
 def is_included_conditionally(file: File, depth: int = 0) -> bool:
-    """Whether a `when` stands on the task that includes this file, or on its role in a play."""
+    """Return True if an Ansible tasks file, or its role, is included under a `when` condition."""
     if not file.project or "/tasks/" not in file.own_path or depth > 3:
         return False
     role = file.own_path.rpartition("/tasks/")[0].rpartition("/")[2]
@@ -84,7 +84,7 @@ def _is_inventory(file: File) -> bool:
     return bool(_OF_INVENTORY.search(file.path)) or not file.name.endswith((".yml", ".yaml"))
 
 
-def _in_role(file: File, folder: str) -> dict[str, Node]:
+def _role_folder_variables(file: File, folder: str) -> dict[str, Node]:
     return file.parsed(_role_variables)[folder]
 
 
@@ -105,15 +105,15 @@ def _settings(project: Project) -> dict[str, list[_Setting]]:
     found: dict[str, list[_Setting]] = {}
     paths = project.paths_under(project.root or "/", _may_set_variables)
     for file in filter(None, map(project.file, paths)):
-        for name, node in _set_in(file):
+        for name, node in _variables_defined(file):
             found.setdefault(name, []).append((file, node))
-        for other in _named_by(file):
+        for other in _vars_files(file):
             for name, node in (pair for top in documents(other) for pair in top.pairs()):
                 found.setdefault(name, []).append((other, node))
     return found
 
 
-def _named_by(playbook: File) -> Iterator[File]:
+def _vars_files(playbook: File) -> Iterator[File]:
     plays = (play for top in documents(playbook, "vars_files") for play in top.items)
     paths = (each.text for play in plays for each in play["vars_files"].items)
     return playbook.beside(*(re.sub(r"\{\{.*?\}\}", "*", path) for path in paths if path))
@@ -124,7 +124,7 @@ def _may_set_variables(path: str) -> bool:
     return bool(is_named) and "/molecule/" not in path
 
 
-def _set_in(file: File) -> Iterator[tuple[str, Node]]:
+def _variables_defined(file: File) -> Iterator[tuple[str, Node]]:
     if re.search(r"(?:/|_)vars(?:/|\.ya?ml$)", file.own_path):
         yield from (pair for top in documents(file) for pair in top.pairs())
     elif not file.name.endswith((".yml", ".yaml")):

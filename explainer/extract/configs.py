@@ -110,7 +110,8 @@ def _missing_variable(node: Node) -> str | None:
 def _terraform_count(node: Node) -> Node:
     """Return the `count` setting of the Terraform resource that contains the node.
 
-    Within a `dynamic` block, it is not known how often the node is there.
+    Inside a `dynamic` block the result is UNKNOWN, as the block may be generated any number of
+    times.
     """
     is_dynamic = False
     while node.parent:

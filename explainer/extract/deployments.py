@@ -61,13 +61,16 @@ def deployed_zone(file: File) -> str | None:
 
 
 def program_folder(file: File) -> str:
-    """Return the nearest folder with a `package.json` or its like, or else the project's root."""
+    """Return the nearest folder above a file with a build file such as `package.json`.
+
+    Without one, return the project's root.
+    """
     program = next(file.nearest(*_BUILD_FILES), None)
     return program.folder if program else file.project.root if file.project else ""
 
 
 def settings_holding(file: File, word: str) -> list[File]:
-    """List the program's manifests, Dockerfiles, scripts and `.env` files that hold a word."""
+    """List a program's manifests, Dockerfiles, scripts and `.env` files that contain `word`."""
     if not (project := file.project):
         return []
     files = map(project.file, project.holding(_LAUNCH_FILES, (word,), project.root or "/"))
@@ -130,7 +133,7 @@ def _containers(manifest: File) -> list[_Container]:
 
 
 def _build_beside(service: Node, manifest: File) -> Node:
-    """Return the `build` of the service that this one adds to, as in `compose.override.yaml`."""
+    """Find a Compose service's `build` in a neighbouring file that it overrides or extends."""
     name = service["extends"]["service"].text or service.key
     others = manifest.beside("*compose*.y*ml") if service.outer.key == "services" else ()
     builds = (top["services"][name]["build"] for other in others for top in documents(other))

@@ -38,9 +38,7 @@ class File:
         self.is_fragment = False  # if true, parse it as an incomplete snippet
         self.looked_up: set[str] = set()  # the paths of the other files that readers asked for
         self.taken: set[int] = set()  # the lines on which a product has found a schedule
-        self.inputs: set[int] = (
-            set()
-        )  # the lines whose values only feed a job that stands elsewhere
+        self.inputs: set[int] = set()  # the lines of variables that only feed another job
         self._parsed: dict[object, Any] = {}
 
     @property

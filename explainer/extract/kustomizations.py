@@ -1,6 +1,7 @@
-"""The CronJobs that Kustomize builds from a kustomization, and the files that set their specs.
+"""Works out the CronJobs that Kustomize builds, and which files set their schedules.
 
-Only patches are applied. A replacement or a transformer that may change a job puts it in doubt.
+Only patches are applied. A job that a replacement or a transformer may change is marked as
+doubtful.
 """
 
 import posixpath
@@ -30,7 +31,7 @@ _MOST_STEPS, _STEPS_PER_FILE = 2_000_000, 500  # bases that share their bases ca
 
 
 class Layer(Struct, frozen=True):
-    """A CronJob's manifest, or a patch for it."""
+    """One contribution to a CronJob's spec in Kustomize: its manifest, or a patch."""
 
     file: File
     top: Node
@@ -38,7 +39,7 @@ class Layer(Struct, frozen=True):
     is_own_patch: bool = False  # of the kustomization that is being built, and not of a base
     is_doubtful: bool = False  # it may change or remove the job, in a way that is not followed
     deletes: bool = False
-    new_names: tuple[str, ...] = ()  # names or namespaces that it may give; "" is any
+    new_names: tuple[str, ...] = ()  # names or namespaces that it may set; "" stands for any
     relabels: bool = False
 
 
@@ -59,19 +60,23 @@ class CronJob(Struct):
 
 
 def cron_jobs(kustomization: File) -> list[CronJob]:
-    """The CronJobs that a kustomization builds. Raises ScheduleError if its bases never end."""
-    return _Build().jobs_of(kustomization, [], (), is_own=True)
+    """List the CronJobs that a kustomization builds. Raises ScheduleError if it is too large."""
+    return _Build().build_jobs(kustomization, [], (), is_own=True)
 
 
 def may_patch_jobs(kustomization: File) -> bool:
-    """Whether a kustomization may patch a CronJob, judged without opening its bases."""
+    """Return True if a kustomization may patch a CronJob, judging without opening its bases."""
     patches = _patches(kustomization, "patchesStrategicMerge", "patches", "patchesJson6902")
-    return any(patches) or any(_doubts(kustomization)) or bool(_listed(kustomization, "components"))
+    return (
+        any(patches)
+        or any(_unsupported_changes(kustomization))
+        or bool(_listed(kustomization, "components"))
+    )
 
 
 @lru_cache(2)
 def patched_on_delivery(project: Project) -> tuple[str, ...]:
-    """List the folders and files whose jobs Flux or Argo CD may patch as it deploys them."""
+    """List the folders and files whose CronJobs Flux or Argo CD may patch when deploying them."""
     found: list[str] = []
     paths = project.holding((".yaml", ".yml"), ("toolkit.fluxcd", "argoproj"), project.root or "/")
     for file in filter(None, map(project.file, paths)):
@@ -97,10 +102,14 @@ class _Build:
         self._steps = 0
         self._has_unseen_jobs = False
 
-    def jobs_of(
+    def build_jobs(
         self, file: File, jobs: list[CronJob], within: tuple[str, ...], is_own: bool
     ) -> list[CronJob]:
-        """A component is given the `jobs` of the kustomization that lists it."""
+        """Build a manifest or kustomization: add its CronJobs to `jobs`, patch all, return them.
+
+        `jobs` is empty except for a component, which patches its parent's jobs. `within` has the
+        paths being built, to stop cycles.
+        """
         self._count(_STEPS_PER_FILE)
         if file.path in within:
             return jobs
@@ -114,13 +123,13 @@ class _Build:
             self._has_unseen_jobs = True
         self._has_unseen_jobs |= _has_unseen_resources(file)
         for other in _files(file, "bases", "resources"):
-            jobs += self.jobs_of(other, [], (*within, file.path), is_own=False)
+            jobs += self.build_jobs(other, [], (*within, file.path), is_own=False)
         for other in _files(file, "components"):
-            self.jobs_of(other, jobs, (*within, file.path), is_own)
+            self.build_jobs(other, jobs, (*within, file.path), is_own)
         self._patch(jobs, _patches(file, "patchesStrategicMerge", "patches"), is_own)
         _rename(jobs, file)
         self._patch(jobs, _patches(file, "patchesJson6902"), is_own)
-        self._patch(jobs, _doubts(file), is_own)
+        self._patch(jobs, _unsupported_changes(file), is_own)
         for job in jobs if file.name in NAMES else ():
             job.bases.append(file.path)
         return jobs
@@ -133,7 +142,11 @@ class _Build:
             wanted, patch = target or patch.top["metadata"], replace(patch, is_own_patch=is_own)
             name, namespace = wanted["name"].text or "", wanted["namespace"].text
             named = _named(jobs, name) if target else [job for job in jobs if name in job.names]
-            named = named if target else named or [job for job in jobs if _may_be_called(job, name)]
+            named = (
+                named
+                if target
+                else named or [job for job in jobs if _may_have_been_renamed_to(job, name)]
+            )
             # A target without a namespace is for all of them, and a patch is for the default one.
             if not target:
                 there = [job for job in named if (namespace or "default") in job.namespaces]
@@ -155,7 +168,7 @@ class _Build:
                     job.new_names += patch.new_names
                     job.is_relabelled |= patch.relabels
                     if sets_runs:
-                        job.layers.append(patch if is_selected else _in_doubt(patch))
+                        job.layers.append(patch if is_selected else _mark_uncertain(patch))
             if sets_runs and all(is_selected is False for _, is_selected in verdicts):
                 # It has no effect. As a deleted job, it is not mistaken for a manifest.
                 jobs.append(CronJob([""], [], {}, [replace(patch, deletes=True)]))
@@ -170,18 +183,21 @@ def _named(jobs: list[CronJob], pattern: str) -> list[CronJob]:
     return [job for job in jobs if _matches_job(pattern, job.names, job) is not False]
 
 
-def _may_be_called(job: CronJob, pattern: str) -> bool:
-    """Whether a name that a patch gave the job may match, with any prefix or suffix."""
+def _may_have_been_renamed_to(job: CronJob, pattern: str) -> bool:
+    """Return True if a patch may have renamed the CronJob to something that matches `pattern`."""
     return any(name in pattern or not re.fullmatch(r"[\w-]+", pattern) for name in job.new_names)
 
 
 def _matches_job(pattern: str | None, names: list[str], job: CronJob) -> bool | None:
     is_match = _matches(pattern, names)
-    return None if is_match is False and _may_be_called(job, pattern or "") else is_match
+    return None if is_match is False and _may_have_been_renamed_to(job, pattern or "") else is_match
 
 
 def _matches(pattern: str | None, names: list[str]) -> bool | None:
-    """Whether a target's pattern matches a name. None for one beyond `backup-.*` or `a|b`."""
+    """Return True if a Kustomize target's regex matches one of `names`, and False if not.
+
+    Returns None for a regex more complex than `backup-.*` or `a|b`.
+    """
     if not pattern or pattern in names:
         return True
     globs = _globs(pattern)
@@ -195,7 +211,7 @@ def _globs(pattern: str) -> list[str] | None:
 
 
 def _is_selected(job: CronJob, target: Node) -> bool | None:
-    """None where a pattern is not plain, or a selector is no list of `label=value`."""
+    """Return True if a patch's `target` selects the CronJob, False if not, None if unsure."""
     terms = filter(None, (target["labelSelector"].text or "").split(","))
     pairs = [re.fullmatch(r" *([\w./-]+) *==? *([\w.-]+) *", term[:400]) for term in terms]
     group, _, version = job.api_version.partition("/")
@@ -215,8 +231,11 @@ def _is_selected(job: CronJob, target: Node) -> bool | None:
     return None if None in verdicts or target["annotationSelector"] else True
 
 
-def _in_doubt(patch: Layer) -> Layer:
-    """A patch that may not apply leaves the zone unknown if it sets only that, or else the job."""
+def _mark_uncertain(patch: Layer) -> Layer:
+    """Weaken a patch that may or may not apply, so that it makes the job's runs unknown.
+
+    If it sets only `timeZone`, just the zone becomes unknown.
+    """
     if patch.spec.keys() == {"timeZone"}:
         return replace(patch, spec={"timeZone": replace(patch.spec["timeZone"], value=UNKNOWN)})
     return replace(patch, is_doubtful=True, deletes=False)
@@ -236,9 +255,9 @@ def _rename(jobs: list[CronJob], file: File) -> None:
 
 
 def _patches(file: File, *keys: str) -> Iterator[tuple[Node, Layer]]:
-    """The patches that may change a CronJob's runs, name or labels, each with its target."""
+    """Yield (target, patch) for each patch that may change a CronJob's runs, name or labels."""
     for entry in _listed(file, *keys):
-        for top in _trees_of(entry["patch"] or entry["path"] or entry, file):
+        for top in _parse_patch(entry["patch"] or entry["path"] or entry, file):
             # A step that removes a setting has no value, but has a place.
             steps = {
                 (step["path"].text or "").removeprefix("/spec/"): (
@@ -273,10 +292,13 @@ def _patches(file: File, *keys: str) -> Iterator[tuple[Node, Layer]]:
                 yield entry["target"], layer
 
 
-def _doubts(file: File) -> Iterator[tuple[Node, Layer]]:
-    """Yield the replacements and transformers that may change when a CronJob runs, as patches."""
+def _unsupported_changes(file: File) -> Iterator[tuple[Node, Layer]]:
+    """Yield (target, patch) for each replacement or transformer that may change a schedule.
+
+    We do not apply these, so each patch only marks its jobs as doubtful.
+    """
     for entry in _listed(file, "replacements"):
-        rules = _trees_of(entry["path"], file) if entry["path"] else [entry]
+        rules = _parse_patch(entry["path"], file) if entry["path"] else [entry]
         for target in (
             each for top in rules for rule in top.items for each in rule["targets"].items
         ):
@@ -288,7 +310,7 @@ def _doubts(file: File) -> Iterator[tuple[Node, Layer]]:
             ):
                 yield target["select"] or _EVERY_JOB, Layer(file, entry, {}, is_doubtful=True)
     for entry in _listed(file, "transformers"):
-        for top in _trees_of(entry, file) or [entry]:
+        for top in _parse_patch(entry, file) or [entry]:
             written = " ".join(each.text or "" for each in top.descendants())
             is_plain = top["apiVersion"].text == "builtin" and not (top["path"] or top["paths"])
             if not is_plain or _TIMING.search(written) or "$patch" in written:
@@ -302,14 +324,14 @@ def _changing_metadata(file: File, entry: Node) -> Layer:
 
 
 def _has_unseen_resources(file: File) -> bool:
-    """Whether a kustomization takes resources from a URL, a Helm chart or a generator."""
+    """Return True if a kustomization takes resources from a URL, a Helm chart or a generator."""
     listed = _listed(file, "bases", "resources")
     is_missing = any(not any(_opened(file, each)) for each in listed)
     return is_missing or bool(_listed(file, "helmCharts", "generators"))
 
 
-def _trees_of(source: Node, file: File) -> list[Node]:
-    """A patch is written out, or is the path of a file."""
+def _parse_patch(source: Node, file: File) -> list[Node]:
+    """Parse a Kustomize patch, which is either inline YAML or the path of a file."""
     text, first = source.text or "", source.line
     if ":" not in text and (other := next(file.beside(text.replace("*", "")), None)):
         file, text, first = other, other.text, 1

@@ -19,8 +19,8 @@ class _LazyPattern:
 
 
 def lazy_regex(pattern: str, flags: int = 0) -> re.Pattern[str]:
-    """Like `re.compile`, but compile the pattern only when one of its methods is first used.
+    """Return a regex like `re.compile` does, but compile it only when it is first used.
 
-    Call `PATTERN.search(text)`. The functions of `re`, as in `re.search(PATTERN, text)`, refuse it.
+    Call its methods, as in `PATTERN.search(text)`; `re.search(PATTERN, text)` does not work.
     """
     return cast("re.Pattern[str]", _LazyPattern(pattern, flags))

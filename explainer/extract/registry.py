@@ -29,7 +29,7 @@ class Products:
             for glob in filter(_is_extension, product.paths):
                 self._by_extension.setdefault(glob[2:], []).append(product)
             if names := [glob for glob in product.paths if not _is_extension(glob)]:
-                self._by_name.append((lazy_regex(f"/(?:{_any_of(names)})$"), product))
+                self._by_name.append((lazy_regex(f"/(?:{_globs_to_regex(names)})$"), product))
         # A quick filter: most paths have no part of any product's name, and skip the patterns.
         names = [glob for product in self.all for glob in product.paths if not _is_extension(glob)]
         marks = {max(re.split(r"[*/]", glob), key=len) for glob in names}
@@ -55,7 +55,7 @@ class Products:
         """Build a regex for all the paths that products read, for the pre-commit hook."""
         globs = sorted({glob for product in self.all for glob in product.paths})
         extensions = "|".join(glob[2:] for glob in globs if _is_extension(glob))
-        names = _any_of(glob for glob in globs if not _is_extension(glob))
+        names = _globs_to_regex(glob for glob in globs if not _is_extension(glob))
         pattern = (
             rf"^(?!.*(?:^|/){_PROSE}).*(?:\.(?:{extensions})|(?:^|/)(?:{names}))"
             rf"(?:\.(?:{'|'.join(_TEMPLATES)}))*$"
@@ -105,5 +105,5 @@ def _is_extension(glob: str) -> bool:
     return glob.startswith("*.") and glob[2:].isalnum()
 
 
-def _any_of(globs: Iterable[str]) -> str:
+def _globs_to_regex(globs: Iterable[str]) -> str:
     return "|".join(re.escape(glob).replace(r"\*", "[^/]*") for glob in globs)

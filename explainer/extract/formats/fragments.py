@@ -234,7 +234,7 @@ class _FragmentParser:
         """Read the value after `key` if it has no quotes or brackets; return where to go on."""
         text = self.text
         self.key, self.is_direct = key, True
-        at = _end_of(_VALUE_START, text, at, end)
+        at = _skip(_VALUE_START, text, at, end)
         if _BLOCK_START.match(text, at, end):
             if not self.brackets and "=" not in text[at - 2 : at]:
                 self._enter(key, at, self.column)
@@ -249,7 +249,7 @@ class _FragmentParser:
             return at
         is_schedule = SCHEDULE_KEY.search(plain_name(key)) or _SCHEDULE_START.match(text, at, end)
         rest = _REST_OF_ITEM if self.brackets else _REST_OF_LINE
-        stop = _end_of(rest if is_schedule else _ONE_WORD, text, at, end)
+        stop = _skip(rest if is_schedule else _ONE_WORD, text, at, end)
         # Within brackets, a bare word in the place of a schedule or a zone is a variable.
         may_be_variable = is_schedule or (
             re.search("(?i)zone|tz$", key) and "/" not in text[at:stop]
@@ -285,6 +285,6 @@ class _FragmentParser:
         self._start_phrase(stop, is_direct=False)
 
 
-def _end_of(pattern: re.Pattern[str], text: str, at: int, end: int) -> int:
+def _skip(pattern: re.Pattern[str], text: str, at: int, end: int) -> int:
     found = pattern.match(text, at, end)
     return found.end() if found else at

@@ -1,6 +1,6 @@
-"""Helm's templates, rendered as far as the values decide, and with each line's origin.
+"""Renders Helm templates as far as their values allow, recording where each line came from.
 
-Nothing of the template is run, and `include` is not followed.
+Helm itself is not run, and `include` is not followed.
 """
 
 import json
@@ -29,7 +29,7 @@ _MOST_REPEATED = 1_000_000  # characters that loops may add
 
 
 class Context(Struct, frozen=True):
-    """What the conditions around a part of a template say about it."""
+    """The effect of the `if`s around a part of a Helm template: off, uncertain or assumed on."""
 
     is_off: bool = False
     is_doubtful: bool = False
@@ -52,6 +52,7 @@ class _Part(Struct):
 
 
 def rendered_trees(file: File, values: Node, context: Context) -> list[Node]:
+    """Render a Helm template with `values` and parse it, recording each node's origin."""
     renderer = _Renderer(file, values)
     root = Value(Special.ROOT)
     renderer.render(_parts(_tokens(file))[0], ChainMap({".": root, "$": root}), context)
@@ -88,7 +89,7 @@ def _tokens(file: File) -> Iterator[_Part]:
 
 
 def _parts(tokens: Iterator[_Part]) -> tuple[list[_Part], _Part | None]:
-    """The parts up to the next `else` or `end`, and that keyword's own part."""
+    """Parse template tokens up to the next `else` or `end`; return the parts and that token."""
     parts: list[_Part] = []
     for part in tokens:
         if part.word in ("else", "end"):
@@ -104,16 +105,16 @@ def _block(block: _Part, tokens: Iterator[_Part]) -> _Part:
         block.otherwise = (
             [_block(_Part(word, rest, end.line), tokens)] if rest else _parts(tokens)[0]
         )
-    block.holds = _held_by(block.body) | _held_by(block.otherwise)
+    block.holds = _combined_marks(block.body) | _combined_marks(block.otherwise)
     return block
 
 
-def _held_by(parts: list[_Part]) -> frozenset[str]:
+def _combined_marks(parts: list[_Part]) -> frozenset[str]:
     return frozenset(mark for part in parts for mark in part.holds)
 
 
 def _is_manifest(parts: list[_Part]) -> bool:
-    return {"kind", "spec"} <= _held_by(parts)
+    return {"kind", "spec"} <= _combined_marks(parts)
 
 
 class _Renderer:
@@ -163,7 +164,7 @@ class _Renderer:
             context = replace(context, is_doubtful=True, needs=safe_name(test.name))
             self.render(part.body, inner, context)
             # Both branches may not fit into one document, so the second is left out if it can be.
-            if _held_by(part.otherwise) & {"timing", "assignment"}:
+            if _combined_marks(part.otherwise) & {"timing", "assignment"}:
                 self.render(part.otherwise, scope, context)
         else:
             # That a job is there by default goes without saying.
@@ -172,7 +173,7 @@ class _Renderer:
             self.render(*((part.body, inner) if test.truth else (part.otherwise, scope)), context)
 
     def _manifest(self, parts: list[_Part], scope: Scope, context: Context) -> None:
-        """Render a manifest that Helm may leave out, in a document of its own."""
+        """Render a manifest that Helm may leave out, as a YAML document of its own."""
         separator = "\n---\n" * _is_manifest(parts)
         self._write(separator, self.places[-1].line, context)
         self.render(parts, scope, context)
@@ -227,7 +228,10 @@ class _Renderer:
         self._top_key = [self._top_key, *re.findall(r"(?m)^(\w++):", text)][-1]
 
     def _append(self, text: str, place: Place, is_source: bool) -> None:
-        """Add to the last line. It is reported at `place` if that is the source of its value."""
+        """Append text to the last rendered line, and merge `place` into that line's origin.
+
+        With `is_source`, the line is reported at `place`, such as its line in `values.yaml`.
+        """
         if self.lines[-1].strip():
             before = self.places[-1]
             place = replace(
@@ -263,7 +267,10 @@ class _Renderer:
         self._append(text, place, is_source=bool(value.place))
 
     def _block(self, value: Value, indent: int, line: int, context: Context) -> None:
-        """Leave out a block of text, such as labels, unless it goes right into the `spec`."""
+        """Render a multi-line value that is inserted directly under `spec:`; skip any other.
+
+        Only its keys that affect timing, such as `schedule`, are written.
+        """
         if self._top_key != "spec" or indent != 2:
             return
         if not isinstance(value.data, Node):
@@ -279,7 +286,7 @@ class _Renderer:
 
 
 def _assign(name: str, value: Value, scope: Scope, context: Context, is_new: bool) -> None:
-    """Declare a variable with `:=`, or change the one that `=` refers to."""
+    """Set a template variable: `:=` declares it here, and `=` changes it where it was declared."""
     if is_new:
         scope[name] = value
         return

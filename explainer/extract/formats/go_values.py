@@ -1,4 +1,4 @@
-"""The value of a pipeline in a Helm template, such as `.Values.when | default "@daily" | quote`.
+"""Evaluates a pipeline in a Helm template, like `.Values.when | default "@daily" | quote`.
 
 Values have the types that Helm gives them. Any function that is not in `_FUNCTIONS`, and any
 argument for which Helm would fail, gives an unknown value.
@@ -40,7 +40,7 @@ class Value(Struct, frozen=True):
     name: str = ""  # its path, such as `.Values.backup.schedule`
     place: Place | None = None
     assumed: tuple[Remark, ...] = ()
-    is_unset: bool = False  # it rests on something that the values leave out
+    is_unset: bool = False  # it depends on a key that the chart's values do not set
     is_unseen: bool = False  # it is unknown because there is no chart around the template
 
     @property
@@ -54,7 +54,7 @@ class Value(Struct, frozen=True):
 
     @property
     def text(self) -> str | None:
-        """What Helm prints for it. None if that is unknown, or if it is a list or a map."""
+        """Return the text that Helm prints for the value; None if unknown, a list or a map."""
         data = self.data
         if isinstance(data, Special | Node):
             return None
@@ -68,7 +68,7 @@ Scope = ChainMap[str, Value]  # `.`, `$` and the variables
 
 
 def value_of(node: Node, name: str) -> Value:
-    """Give a node of the values its type. A node of a chart's own values is a default."""
+    """Convert a node of a Helm values file to a typed `Value`, noting if it is only a default."""
     if isinstance(node.value, dict | list):
         assumed = (default_of(name),) if node.assumed and not node.value else ()
         return Value(node, name, node.place, assumed)
@@ -168,7 +168,7 @@ class PipelineEvaluator:
 
 
 def _derived(data: Special | str | bool | int, *sources: Value) -> Value:
-    """Make a value that was computed from others, and so shares what they assume."""
+    """Build a `Value` computed from `sources`, inheriting their origin and assumptions."""
     if unknown := [each for each in sources if each.data is Special.UNKNOWN]:
         return unknown[0]
     named = next((each for each in sources if each.place or each.is_unset), NOT_KNOWN)
@@ -218,7 +218,7 @@ def _printf(form: Value, *arguments: Value) -> Value:
 
 
 def _or(*values: Value) -> Value:
-    """Return the first value that is set."""
+    """Evaluate Helm's `or`: return the first value that is not empty, or else the last."""
     passed = []
     for value in values[:-1]:
         if value.truth is not False:
@@ -232,7 +232,7 @@ def _or(*values: Value) -> Value:
 
 
 def _default(fallback: Value, given: Value) -> Value:
-    """Without a chart, as in a paste, the value is taken to be unset."""
+    """Evaluate Helm's `default`. Without a chart, as in a paste, `given` counts as unset."""
     return _or(value_of(Node(), given.name) if given.is_unseen else given, fallback)
 
 

@@ -1,4 +1,4 @@
-"""HCL. A block's labels are keys, and a reference is the text `${var.name}`.
+"""Parses HCL. A block's labels become nested keys, and a reference the text `${var.name}`.
 
 Conditions and calls take CloudFormation's shape, `{"Fn::If": [test, one, other]}`.
 """
@@ -25,7 +25,7 @@ _Token = tuple[str, str, int]  # kind, text, offset
 
 
 def hcl_trees(file: File) -> list[Node]:
-    """One mapping for each block at the top, or for all attributes there, as in a tfvars file."""
+    """Parse HCL into a mapping of its top-level attributes, and one more for each top block."""
     return _Parser(file).blocks()
 
 
@@ -73,7 +73,7 @@ class _Parser:
         return mapping
 
     def _expression(self, at: int, ends: tuple[str, ...]) -> tuple[Node, str]:
-        """The value, and the mark that ended it."""
+        """Parse an HCL expression up to one of the tokens `ends`; return it and that token."""
         parts: list[Node | str] = []
         end = ""
         for kind, text, start in self._tokens:

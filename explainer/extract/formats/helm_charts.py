@@ -1,4 +1,4 @@
-"""The values that a Helm chart's templates get: its own, under its parent's and a named file's."""
+"""Merges the values for a Helm chart: its own, its parent chart's, and a `--values` file's."""
 
 from fnmatch import fnmatchcase
 from functools import reduce
@@ -21,9 +21,10 @@ def chart_around(file: File) -> File | None:
 
 
 def chart_values(file: File, named: File | None) -> tuple[Node, Context]:
-    """Return the values of the chart that a file is in, and whether its parent leaves it out.
+    """Return the merged values of the chart that a file is in, and whether Helm renders the file.
 
-    `named` is a file given with `--values`. The values are absent if there is no chart.
+    The latter is a `Context`. `named` is a file given with `--values`. The values are `ABSENT` if
+    there is no chart.
     """
     if not (chart := chart_around(file)):
         return ABSENT, Context()
@@ -49,12 +50,12 @@ def chart_values(file: File, named: File | None) -> tuple[Node, Context]:
 
 
 def may_be_left_out(file: File) -> bool:
-    """Whether the file is a chart's template that Helm may not render at all."""
+    """Return True if Helm may skip this template, as for a disabled subchart or `.helmignore`."""
     return "/templates/" in file.own_path and chart_values(file, file.filled_by)[1] != Context()
 
 
 def _may_be_ignored(file: File, chart: File) -> bool:
-    """Whether a template is a helper, by its name, or a pattern of `.helmignore` matches it."""
+    """Return True if a Helm template's name starts with `_` or matches `.helmignore`."""
     parts = file.path[len(chart.folder) + 1 :].split("/")
     names = (*parts, *("/".join(parts[: depth + 1]) for depth in range(len(parts))))
     patterns = (line.strip("/ ") for each in chart.beside(".helmignore") for line in each.lines)

@@ -1,4 +1,4 @@
-"""The value of a text with Jinja expressions in it, as Ansible evaluates them.
+"""Evaluates text with Jinja expressions in it, as Ansible would.
 
 Jinja parses the text, but nothing is run. Only what `JinjaEvaluator._value` lists has a value.
 """
@@ -28,18 +28,18 @@ _MOST_STEPS, _LONGEST = 500, 1000
 
 
 class UnknownValueError(Exception):
-    """The value depends on a variable that is not known, or on something that is not evaluated."""
+    """A Jinja expression uses a variable with no known value, or an unsupported feature."""
 
     def __init__(self, variable: str | None = None) -> None:
         self.variable = variable
 
 
 class UndefinedError(UnknownValueError):
-    """Nothing sets the variable, so `default` takes its place."""
+    """A Jinja variable is not defined anywhere, so a `default` filter applies."""
 
 
 class JinjaEvaluator:
-    """`look_up` gives a variable's node, and raises one of the errors above if there is none."""
+    """Evaluates Jinja. `look_up` returns a variable's node, or raises UnknownValueError."""
 
     def __init__(self, look_up: Callable[[str], Node]) -> None:
         self._look_up = look_up
@@ -47,7 +47,7 @@ class JinjaEvaluator:
         self.unset: dict[str, object] = {}  # the variables for which `default` gave a value
 
     def evaluate(self, node: Node) -> Any:
-        """Return a scalar with its type, or the node of a list or a mapping."""
+        """Evaluate a YAML node's Jinja, giving a Python scalar, or a node for a list or mapping."""
         text = node.text
         if text is None:
             return None if node.value is None else node
@@ -134,7 +134,7 @@ def as_text(value: object) -> str:
 
 
 def _typed(text: str) -> object:
-    """Read an unquoted value as YAML 1.1 does: `no` is false, and `010` is 8."""
+    """Convert an unquoted YAML value as YAML 1.1 does: `no` is False, and `010` is 8."""
     if not re.fullmatch(r"[A-Za-z]{2,5}|[1-9][0-9]{0,8}|0[0-7]{0,8}", text):
         return text
     return yaml.safe_load(text)

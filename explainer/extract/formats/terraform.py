@@ -1,7 +1,7 @@
-"""A Terraform file, with the variables and locals of its module filled in.
+"""Parses a Terraform file, and fills in the variables and locals of its module.
 
-Only references, `for_each`, conditions and the functions in `_result_of` are evaluated. Any other
-expression stays as it is, and so counts as unknown.
+Only references, `for_each`, conditionals and the functions in `_call_function` are evaluated. Any
+other expression stays as it is, and so counts as unknown.
 """
 
 import re
@@ -26,6 +26,7 @@ _MOST_STEPS = 2_000  # for one value, since references can go round, or multiply
 
 
 def terraform_trees(file: File) -> list[Node]:
+    """Parse a `.tf` file, replacing each resource with its evaluated instances."""
     blocks = file.parsed(hcl_trees)
     for name, variable in (pair for block in blocks for pair in block["variable"].pairs()):
         for node in variable["default"].descendants() if variable["default"] else ():
@@ -41,7 +42,10 @@ def terraform_trees(file: File) -> list[Node]:
 
 
 def _instances(block: Node, module: Module) -> Iterator[Node]:
-    """Yield a resource once for each of its `for_each`, and each set of values that changes it."""
+    """Yield an evaluated copy of a resource for each `for_each` item and each `.tfvars` file.
+
+    Copies whose timing settings are the same are left out.
+    """
     kind, names = next(block["resource"].pairs(), ("", ABSENT))
     name, body = next(names.pairs(), ("", ABSENT))
     if not (body := module.overridden(kind, name, body)):
@@ -54,8 +58,8 @@ def _instances(block: Node, module: Module) -> Iterator[Node]:
     seen = set()
     for variables in module.environments:
         evaluator = _ResourceEvaluator(module, variables)
-        for count in evaluator.each_of(body["for_each"]):
-            copy = replace(body, value=attributes | count).filled(evaluator.value_of)
+        for count in evaluator.iterate_for_each(body["for_each"]):
+            copy = replace(body, value=attributes | count).filled(evaluator.evaluate)
             if module.is_conditional and copy["count"].text != "0":
                 copy.add("count", Node(UNKNOWN, body.line))
             timing = [each for each in copy.descendants() if _TIMING_KEY.search(each.key)]
@@ -83,7 +87,7 @@ def _is_unknown(node: Node) -> bool:
     return not node or "$" in (node.text or "") or first_key.startswith("Fn::")
 
 
-def _result_of(function: str, arguments: list[Node], module: Module) -> Node | None:
+def _call_function(function: str, arguments: list[Node], module: Module) -> Node | None:
     first, *others = arguments
     if function == "coalesce":
         return next((each for each in arguments if each.value), None)
@@ -123,9 +127,13 @@ class _ResourceEvaluator:
         self.each_key = ""
         self.has_read_variables = False
 
-    def each_of(self, for_each: Node) -> Iterator[dict[str, Node]]:
-        """Set `each` to one member after another. Without members, yield a `count` that says so."""
-        members = self.value_of(for_each) or for_each
+    def iterate_for_each(self, for_each: Node) -> Iterator[dict[str, Node]]:
+        """Step through a resource's `for_each`, setting `each` and yielding extra attributes.
+
+        These are none for a normal item. An empty or unknown collection yields a `count` of 0 or
+        UNKNOWN.
+        """
+        members = self.evaluate(for_each) or for_each
         self._read_by_each = self._read
         pairs = dict(members.pairs())
         if isinstance(members.value, list):
@@ -142,10 +150,10 @@ class _ResourceEvaluator:
                 self._names["each"] = Node({"key": key, "value": value}, value.line)
                 yield {}
 
-    def value_of(self, node: Node) -> Node | None:
-        """Evaluate a node, noting the defaults that it took and a variable that it lacks."""
+    def evaluate(self, node: Node) -> Node | None:
+        """Evaluate a Terraform value, recording the defaults used and any unset variable."""
         self._steps, self._read = 0, []
-        meant = self._meaning(node, 0)
+        meant = self._resolve(node, 0)
         if not meant and node.key == "count" and isinstance(node.value, dict):
             meant = Node(UNKNOWN, node.line)
         if not self._read:
@@ -162,8 +170,8 @@ class _ResourceEvaluator:
         needs = next((f"var.{name}" for name in self._read if not variables[name]), None)
         return replace(value, assumed=tuple(assumed), needs=needs)
 
-    def _meaning(self, node: Node, depth: int) -> Node | None:
-        """Evaluate a reference, a string with references, a condition or a call."""
+    def _resolve(self, node: Node, depth: int) -> Node | None:
+        """Evaluate a Terraform reference, interpolated string, conditional or call; else None."""
         self._steps += 1
         if depth > 20 or self._steps > _MOST_STEPS:
             return Node(UNKNOWN, node.line)
@@ -174,15 +182,15 @@ class _ResourceEvaluator:
             filled = _REFERENCE.sub(lambda f: self._text(self._named(f[1], depth), depth), text)
             return Node(filled[:2000], node.line)
         elif branches := node["Fn::If"].items:
-            test = self._meaning(branches[0], depth + 1) or branches[0]
+            test = self._resolve(branches[0], depth + 1) or branches[0]
             meant = branches[1] if test.is_true else branches[2] if test.is_false else None
         elif (call := next(node.pairs(), None)) and call[0].startswith("Fn::") and call[1].items:
-            arguments = [self._meaning(each, depth + 1) or each for each in call[1].items[:20]]
-            meant = _result_of(call[0].removeprefix("Fn::"), arguments, self._module)
-        return meant and (self._meaning(meant, depth + 1) or meant)
+            arguments = [self._resolve(each, depth + 1) or each for each in call[1].items[:20]]
+            meant = _call_function(call[0].removeprefix("Fn::"), arguments, self._module)
+        return meant and (self._resolve(meant, depth + 1) or meant)
 
     def _text(self, node: Node, depth: int) -> str:
-        text = (self._meaning(node, depth + 1) or node).text
+        text = (self._resolve(node, depth + 1) or node).text
         return UNKNOWN if text is None else text
 
     def _named(self, reference: str, depth: int) -> Node:
@@ -195,7 +203,7 @@ class _ResourceEvaluator:
                 key = self._text(self._named(index, depth + 1), depth)
             if node is self._names["var"]:
                 self._read.append(key)
-            node = self._meaning(node, depth + 1) or node
+            node = self._resolve(node, depth + 1) or node
             if isinstance(node.value, list):
                 at = int(key) if re.fullmatch("[0-9]{1,9}", key) else len(node.value)
                 node = node.value[at] if at < len(node.value) else ABSENT

@@ -1,4 +1,4 @@
-"""The values that a Terraform module's files give its variables and locals."""
+"""Collects the values of a Terraform module's variables and locals from its files."""
 
 import posixpath
 import re
@@ -20,7 +20,7 @@ _Call = tuple[File, Node]  # a `module` block, and the file that it is in
 
 
 class Module:
-    """The files of one folder. Nothing is parsed until it is asked for."""
+    """A Terraform module: the `.tf` files of one folder, parsed only when needed."""
 
     def __init__(self, file: File) -> None:
         self._file = file
@@ -38,7 +38,7 @@ class Module:
 
     @cached_property
     def defaults(self) -> dict[str, Node]:
-        """Maps each declared variable to its default, which may be absent."""
+        """Map each declared variable to its default value, or to `ABSENT` if it has none."""
         declared = (pair for block in self._blocks("variable") for pair in block.pairs())
         found: dict[str, Node] = {}
         for name, body in declared:
@@ -47,7 +47,12 @@ class Module:
 
     @cached_property
     def environments(self) -> list[dict[str, Node]]:
-        """The variables' values in each call of the module, or under each `-var-file`."""
+        """List the sets of values that the module's variables can have.
+
+        There is one for each `module` block that calls it, or else for each `.tfvars` file that
+        `-var-file` could select, or else just one, with the defaults and automatically loaded
+        files.
+        """
         usual = dict(self.defaults)
         if self.calls:
             return [usual | _arguments(*call) for call in self.calls]
@@ -57,7 +62,7 @@ class Module:
 
     @cached_property
     def calls(self) -> list[_Call]:
-        """The `module` blocks of the project whose source is this folder."""
+        """List the project's `module` blocks whose `source` is this folder, with their files."""
         file = self._file
         calls = _calls_by_folder(file.project).get(file.folder, []) if file.project else []
         for caller, _ in calls:
@@ -66,7 +71,7 @@ class Module:
 
     @cached_property
     def is_conditional(self) -> bool:
-        """Whether a call of this module, or of one that calls it, has `count` or `for_each`."""
+        """Return True if a direct or indirect call of this module has `count` or `for_each`."""
         project, folders = self._file.project, [self._file.folder]
         for folder in folders:
             for caller, body in _calls_by_folder(project).get(folder, []) if project else ():
@@ -77,7 +82,11 @@ class Module:
         return False
 
     def overridden(self, kind: str, name: str, body: Node) -> Node:
-        """Merge a resource with its `override.tf`. Only the last of its blocks has the result."""
+        """Merge a resource's `body` with its `override.tf` blocks.
+
+        The last of the resource's blocks gets the result, and the others `ABSENT`, so that it is
+        read once.
+        """
         if not self.has_overrides:
             return body
         bodies = [each for block in self._blocks("resource") if (each := block[kind][name])]
@@ -89,7 +98,10 @@ class Module:
         return [block[kind] for each in files for block in each.parsed(hcl_trees) if block[kind]]
 
     def _named_files(self) -> list[File]:
-        """Find the files under the module, and those outside any module that fit its variables."""
+        """Find the `.tfvars` files that may be passed to this module with `-var-file`.
+
+        They are below its folder, or outside any module and mostly set this module's variables.
+        """
         file, found = self._file, []
         for other, home in _variable_files(file.project) if file.project and self.defaults else ():
             names = other.parsed(_settings).keys()
@@ -110,7 +122,7 @@ def _is_override(file: File) -> bool:
 
 @lru_cache(4)
 def _variable_files(project: Project) -> list[tuple[File, str | None]]:
-    """List the files that Terraform loads only if named, each with the module that it is in."""
+    """List the `.tfvars` files that are not loaded automatically, each with its module's folder."""
     found = []
     paths = project.paths_under(project.root or "/", re.compile(r"\.tfvars(?:\.json)?$").search)
     for file in filter(None, map(project.file, paths)):
@@ -123,7 +135,7 @@ def _variable_files(project: Project) -> list[tuple[File, str | None]]:
 
 @lru_cache(4)
 def _calls_by_folder(project: Project) -> dict[str, list[_Call]]:
-    """Map each local module's folder to its calls. An example or a test deploys nothing."""
+    """Map each local module's folder to the blocks that call it, except in examples and tests."""
     found: dict[str, list[_Call]] = {}
     for file in filter(
         None, map(project.file, project.holding((".tf",), ("module",), project.root or "/"))
@@ -138,7 +150,10 @@ def _calls_by_folder(project: Project) -> dict[str, list[_Call]]:
 
 
 def _arguments(caller: File, body: Node) -> dict[str, Node]:
-    """Return a call's arguments. Only what is written out is known, and is reported at the call."""
+    """Return the arguments of a Terraform `module` block, with `ABSENT` for computed ones.
+
+    Each value records the calling file, so that a job using it is reported there.
+    """
 
     def placed(node: Node) -> Node | None:
         is_computed = "$" in (node.text or "") or any(k.startswith("Fn::") for k, _ in node.pairs())
@@ -158,7 +173,7 @@ def _settings(file: File) -> dict[str, Node]:
 
 
 def _placed_settings(file: File) -> dict[str, Node]:
-    """Like `_settings`, but a job is then reported in this file, which tells it from the others."""
+    """Read a `.tfvars` file's values, marked so that a job using one is reported in that file."""
     settings = file.parsed(_settings)
     for node in Node(settings, 1).descendants():
         node.place = Place(file, node.line)

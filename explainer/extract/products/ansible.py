@@ -1,4 +1,4 @@
-"""Ansible's cron module, and the crontabs that a task installs. An omitted field is a star."""
+"""Finds the jobs of Ansible's cron module, and the crontabs that its tasks install."""
 
 import re
 from collections.abc import Iterator
@@ -25,7 +25,7 @@ _MOST_ITEMS = 5000  # in all the loops of a file; later ones are unknown
 
 
 class _Task:
-    """A task, with one item of its loop. It notes what the values that it gives rest on."""
+    """Evaluates an Ansible task's arguments for one loop item, recording the defaults used."""
 
     def __init__(self, node: Node, file: File, item: Node | None = None) -> None:
         self.node, self._file, self._item = node, file, item
@@ -33,7 +33,7 @@ class _Task:
         self.needs: str | None = None
 
     def value(self, node: Node) -> Any:
-        """Evaluate a node. Gives `UNKNOWN`, or "" for an argument that is omitted."""
+        """Evaluate a node's Jinja. Returns `UNKNOWN` if that fails, and "" for `omit` or null."""
         from explainer.extract.formats.jinja_values import OMIT, JinjaEvaluator, UnknownValueError
 
         read: dict[str, Node] = {}
@@ -44,7 +44,7 @@ class _Task:
             self.needs = self.needs or safe_name(getattr(error, "variable", None))
             return UNKNOWN
         for name, each in read.items():
-            is_item = each.key == "item"  # it rests on what its list does
+            is_item = each.key == "item"  # a loop item inherits its list's assumptions
             self.assumed += (
                 each.assumed if is_item else [default_of(name, each.text)] * bool(each.assumed)
             )
@@ -56,7 +56,7 @@ class _Task:
         return "" if value is OMIT or value is None else value
 
     def text(self, node: Node) -> str | None:
-        """Return an argument's text, or None if that is not known."""
+        """Evaluate a task's argument to a string, or return None if its value is not known."""
         if not re.search(r"\{[{%]|^0[0-7]{2}", text := node.text or "") and node.text is not None:
             return None if PLACEHOLDER.search(text[:1000]) else text[:1000].strip()
         value = self.value(node)
@@ -64,7 +64,7 @@ class _Task:
         return str(value).strip() if is_known else None
 
     def is_skipped(self) -> bool | None:
-        """Whether a `when` of the task or of a block around it is false. None if not known."""
+        """Return True if a `when` on the task or its blocks is false, or None if unknown."""
         tests = (test for owner in self.node.outwards() for test in owner["when"].items)
         results = [
             not test.is_false if test.is_false or test.is_true else self.value(_expression(test))
@@ -116,7 +116,7 @@ def read(file: File) -> Iterator[Job]:
 
 
 def read_installed(file: File) -> Iterator[Job]:
-    """Read each file that `template` or `copy` installs as a crontab, whatever its name."""
+    """Yield the jobs in each file that an Ansible `template` or `copy` installs as a crontab."""
     for node in mappings(file, "/etc/cron", "/spool/cron"):
         for module, folder in (("template", "templates"), ("copy", "files")):
             arguments = _arguments(_module(node, module))
@@ -157,7 +157,10 @@ def _job(task: _Task, arguments: dict[str, Node], line: int) -> Job:
 
 
 def _items(node: Node, file: File, most: int) -> list[Node | None]:
-    """Return the items of the task's loop. An item that is not known stands for all of them."""
+    """List the items of an Ansible task's loop.
+
+    A task with no loop gives `[None]`, and a loop that cannot be evaluated gives one unknown item.
+    """
     loop = node.loosely("loop", "withitems", "withlist")
     if not (loop or any(key.startswith("with_") for key, _ in node.pairs())):
         return [None]
@@ -175,7 +178,7 @@ def _is_included_conditionally(file: File) -> bool:
 
 
 def _may_get_module_defaults(file: File) -> bool:
-    """Whether another file, such as the play that runs this role, has defaults for `cron`."""
+    """Return True if another file, such as a playbook, sets `module_defaults` for `cron`."""
     return any(
         _module(each["module_defaults"], "cron")
         for other in file.anywhere((".yml", ".yaml"), "module_defaults")

@@ -217,7 +217,7 @@ def _zone_of_called_scheduler(call: Call) -> Zone | None:
     if not made or not re.fullmatch(_SCHEDULERS, made.method):
         return _schedulers_zone(call.code.source)
     own = zone_among(with_spread(made.keywords), "timezone")
-    return own or agreed_zone(_zones_set_in(made.code.source, "configure"))
+    return own or agreed_zone(_configured_zones(made.code.source, "configure"))
 
 
 @once_per_source
@@ -225,11 +225,11 @@ def _schedulers_zone(source: Source) -> Zone | None:
     groups: Iterable[list[Source]] = [[source]]
     if not source.has(rf"{_SCHEDULERS}\("):
         groups = chain(groups, sources_mentioning(source, "scheduler", "timezone|TIMEZONE"))
-    return nearest_zone(groups, lambda home: _zones_set_in(home, rf"{_SCHEDULERS}|configure"))
+    return nearest_zone(groups, lambda home: _configured_zones(home, rf"{_SCHEDULERS}|configure"))
 
 
 @once_per_source
-def _zones_set_in(source: Source, calls: str) -> list[Zone | None]:
+def _configured_zones(source: Source, calls: str) -> list[Zone | None]:
     values = [call.keywords.get("timezone") for call in source.calls(calls)]
     return [zone_of(value) for value in (*values, *source.values_after(_ZONE_SETTING))]
 

@@ -78,14 +78,14 @@ def _job(call: Call) -> Job:
         _dialect(call.code.source),
         zone or _app_zone(call.code.source),
         name=string_of(beside.get("task") or beside.get("name")),
-        assumed=_assumed_of_entry(call.code),
+        assumed=_override_assumptions(call.code),
         respell=(lambda line: _as_call(written_name, line)) if has_only_fields else None,
         traits=frozenset(name for name, holds in traits.items() if holds),
     )
 
 
-def _assumed_of_entry(code: Code) -> tuple[Remark, ...]:
-    """Note that later code, or settings that extend these, may replace the job's entry."""
+def _override_assumptions(code: Code) -> tuple[Remark, ...]:
+    """Return a note if later code or other settings may replace this `beat_schedule` entry."""
     source = code.source
     mentions = _mentions_of_schedule(source)
     entry = source.opening_around(code.start)
@@ -141,7 +141,7 @@ def _app_zone(source: Source) -> Zone | None:
     others = sources_mentioning(source, "celery", r"timezone|TIMEZONE")
     own = [source, *sources_extending(source)]
     return (
-        nearest_zone(chain([own, settings], others), _zones_set_in)
+        nearest_zone(chain([own, settings], others), _configured_zones)
         or nearest_zone(
             [list(sources_near(source, "celery*config.py"))], partial(_assigned, "timezone")
         )
@@ -167,7 +167,11 @@ def _assigned(name: str, source: Source) -> Iterator[Zone | None]:
 
 
 def _zone_of_setting(name: str, value: Code) -> Zone | None:
-    """Return a setting's zone. A condition, or an import below it, makes that only a default."""
+    """Evaluate a Django time zone setting such as `TIME_ZONE`, allowing for overrides.
+
+    If it is inside an `if` or followed by an import, it is only assumed. If a file imported later
+    sets it too, it is unknown.
+    """
     source, zone = value.source, zone_of(value)
     if not (zone and zone.name):
         return zone
@@ -181,7 +185,7 @@ def _zone_of_setting(name: str, value: Code) -> Zone | None:
     return zone
 
 
-def _zones_set_in(source: Source) -> Iterator[Zone | None]:
+def _configured_zones(source: Source) -> Iterator[Zone | None]:
     for value in source.values_after(_OWN_ZONE):
         is_setting = "CELERY_TIMEZONE" in value.before(30)
         yield _zone_of_setting("CELERY_TIMEZONE", value) if is_setting else zone_of(value)

@@ -34,6 +34,7 @@ def is_phrase(text: str) -> bool:
 
 
 def names_zone(line: str | None) -> bool:
+    """Return True if a fugit schedule ends in its own time zone, as in `0 9 * * * UTC`."""
     return bool(re.search(r" (?:UTC|[A-Z]\w++/\S++|[-+]\d\d:?\d\d)$", line or ""))
 
 

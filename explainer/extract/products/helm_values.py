@@ -1,4 +1,4 @@
-"""Helm's values, in a chart or in Flux's HelmRelease. The templates tell what they mean."""
+"""Finds the jobs set by Helm values files, by rendering the chart, and by Flux's HelmRelease."""
 
 import re
 from collections.abc import Iterator
@@ -31,7 +31,7 @@ def read(file: File) -> Iterator[Job]:
         return
     templates = [*chart.beside(*_TEMPLATES, *(f"charts/*/{each}" for each in _TEMPLATES))]
     filled = _filled(templates, file)
-    rendered = _jobs_in(filled)
+    rendered = _rendered_jobs(filled)
     if not (rendered or file.has("chedule", "cron")):
         return
     here = [job for job in rendered if job.file and job.file.path == file.path]
@@ -39,7 +39,7 @@ def read(file: File) -> Iterator[Job]:
     if file.name in OWN_VALUES:
         file.taken |= _overridden_lines(file)
     elif any(_SETTING.search(node.key) for node in scalars(file)):
-        yield from _changed(rendered, _jobs_in(_filled(templates, None)), file)
+        yield from _changed(rendered, _rendered_jobs(_filled(templates, None)), file)
     # A chart of Argo CD's Applications hands its values on to the charts beside it.
     if any("kind: Application" in each.text for each in templates):
         templates += chart.beside(*(f"../*/{each}" for each in _TEMPLATES))
@@ -74,7 +74,7 @@ def _filled(templates: list[File], values: File | None) -> list[File]:
     ]
 
 
-def _jobs_in(templates: list[File]) -> list[Job]:
+def _rendered_jobs(templates: list[File]) -> list[Job]:
     return [
         job
         for each in templates
@@ -83,7 +83,10 @@ def _jobs_in(templates: list[File]) -> list[Job]:
 
 
 def _changed(jobs: list[Job], usual: list[Job], file: File) -> Iterator[Job]:
-    """Yield the jobs that a file switches on or moves, though their schedule stands elsewhere."""
+    """Yield the jobs that a values file enables or retimes without holding their schedule.
+
+    They are those of `jobs`, rendered with the file, that differ from `usual`, rendered without it.
+    """
 
     def runs(job: Job) -> object:
         return job.line, job.text, job.zone and job.zone.name, job.disabled
@@ -97,14 +100,14 @@ def _changed(jobs: list[Job], usual: list[Job], file: File) -> Iterator[Job]:
 
 
 def _overridden_lines(file: File) -> set[int]:
-    """Return the lines of a subchart's values that its parent replaces."""
+    """Return the line numbers in a subchart's values file that its parent chart overrides."""
     places = (node.place for node in chart_values(file, None)[0].descendants() if node.text)
     kept = {place.line for place in places if place and place.file.path == file.path}
     return {node.line for node in scalars(file)} - kept
 
 
 def _is_under_cron_job(node: Node) -> bool:
-    """Whether the nearest key that tells what a value is for speaks of a CronJob."""
+    """Return True if a Helm value is under a key like `cronjob`, and not under `env` or such."""
     for owner in node.outer.outwards():
         if _NOT_KUBERNETES.fullmatch(owner.key):
             return False
@@ -124,33 +127,36 @@ def _is_for_cron_job(node: Node) -> bool:
     )
 
 
-def _path_of(node: Node) -> str:
+def _values_path(node: Node) -> str:
     return ".Values" + ".".join(each.key for each in reversed([*node.outwards()]))
 
 
 def _is_read_by(template: File, node: Node) -> bool:
-    """Whether the template names the value, other than to hand it to a helper."""
-    names = template.parsed(_names_in)
-    is_relative = _path_of(node.outer) in names and f".{node.key}" in names
-    return is_relative or _path_of(node) in names
+    """Return True if a Helm template uses this value directly, not just through a helper."""
+    names = template.parsed(_referenced_paths)
+    is_relative = _values_path(node.outer) in names and f".{node.key}" in names
+    return is_relative or _values_path(node) in names
 
 
-def _names_in(template: File) -> set[str]:
-    """List the paths in a template's actions, without their variables: `.a` for `$job.a`."""
+def _referenced_paths(template: File) -> set[str]:
+    """List the value paths that a Helm template's `{{ ... }}` use, such as `.a` for `$job.a`."""
     actions = (each.partition("}}")[0] for each in template.text.split("{{")[1:])
     own = (each for each in actions if not re.search(r"\b(?:include|template|dict)\b|/\*", each))
     return {name for action in own for name in re.findall(r"\.[\w.]++", action)}
 
 
 def _unrendered(node: Node, file: File, templates: list[File]) -> Job:
-    """Make the job for a value that we did not see a template use. One may set its zone."""
+    """Build a job for a schedule in Helm values that no rendered template was seen to use.
+
+    Its zone is unknown if a template sets `timeZone` and the values give none beside it.
+    """
     sets_zone = any("timeZone" in each.text for each in templates)
     zone = node.outer.loosely("timezone") if sets_zone else ABSENT
     job = _job(node, zone if zone.value or not sets_zone else Node(UNKNOWN, 1), None)
     job = replace(job, rendered_by=HELM)
     if file.name not in OWN_VALUES:
         return job
-    return replace(job, assumed=(*job.assumed, default_of(_path_of(node), job.text)))
+    return replace(job, assumed=(*job.assumed, default_of(_values_path(node), job.text)))
 
 
 def _job(node: Node, zone: Node, name: str | None) -> Job:

@@ -1,4 +1,4 @@
-"""Kustomize, whose patches may set a CronJob's schedule in one place and its zone in another."""
+"""Finds the CronJobs that Kustomize builds, whose schedule and zone may be in separate patches."""
 
 from collections.abc import Iterator
 from contextlib import suppress
@@ -30,18 +30,18 @@ _Source = tuple[str, int, str | None]  # the path, line and name of a manifest o
 def read(file: File) -> Iterator[Job]:
     distinct: dict[object, Job] = {}  # one patch may give many jobs the same runs
     is_component = any(top["kind"].text == "Component" for top in documents(file))
-    for job in file.parsed(cron_jobs) if may_patch_jobs(file) else ():
-        if where := _own_change(job, file):
-            spec = spec_of(job.layers)
-            found = _as_built(replace(where, value=spec["schedule"].value), job, file)
+    for cron_job in file.parsed(cron_jobs) if may_patch_jobs(file) else ():
+        if where := _own_change(cron_job, file):
+            spec = spec_of(cron_job.layers)
+            job = _as_built(replace(where, value=spec["schedule"].value), cron_job, file)
             # A kustomization that uses this component tells more of the same job.
-            found = replace(found, is_spare=is_component and found.zone_is_unknown)
-            distinct.setdefault((spec["schedule"], _circumstances(job.layers)), found)
+            job = replace(job, is_spare=is_component and job.zone_is_unknown)
+            distinct.setdefault((spec["schedule"], _timing_settings(cron_job.layers)), job)
     yield from distinct.values()
 
 
 def read_patch(file: File) -> Iterator[Job]:
-    """Read a file of JSON patch steps, so that the fallback does not guess at its schedule."""
+    """Yield the jobs whose schedule is set by a JSON patch file that a kustomization lists."""
     for top in documents(file):
         for step in top.items:
             if (path := step["path"].text) in ("/spec", "/spec/schedule"):
@@ -50,100 +50,106 @@ def read_patch(file: File) -> Iterator[Job]:
 
 
 def built_from(file: File, top: Node, schedule: Node) -> list[Job] | None:
-    """Return the jobs that get their schedule from this manifest or patch, once it is built.
+    """Return the jobs, as Kustomize builds them, whose schedule is in this manifest or patch.
 
-    None if no kustomization lists it. A schedule that a later patch replaces gives no job.
+    Returns None if no kustomization lists the file. A schedule that a later patch replaces gives no
+    job.
     """
     owner, source = file.parsed(_owner), _source(file, top)
     if not (owner and (jobs := owner.parsed(_jobs_by_source).get(source))):
         return None
     file.taken.add(schedule.line)
     distinct: dict[object, Job] = {}
-    for job in jobs:
-        origin = _origin(job)
-        if origin and _source(origin.file, origin.top) == source and not job.is_deleted:
-            distinct.setdefault(_circumstances(job.layers), _as_built(schedule, job, owner))
+    for cron_job in jobs:
+        origin = _origin(cron_job)
+        if origin and _source(origin.file, origin.top) == source and not cron_job.is_deleted:
+            distinct.setdefault(
+                _timing_settings(cron_job.layers), _as_built(schedule, cron_job, owner)
+            )
     return list(distinct.values())
 
 
 def assumed_of_unlisted(file: File) -> tuple[Remark, ...]:
-    """Return what a manifest's job rests on, if its kustomization does not build it."""
-    if _is_patched_on_delivery(file):
+    """Return notes for a CronJob manifest that the kustomization beside it does not build.
+
+    It may then not be deployed at all. If Flux or Argo CD may patch it, the note says that instead.
+    """
+    if _is_patched_by_gitops(file):
         return (Remark("overlay"),)
     return (CONDITION,) if file.parsed(_owner) or any(file.beside(*NAMES)) else ()
 
 
-def _is_patched_on_delivery(file: File) -> bool:
+def _is_patched_by_gitops(file: File) -> bool:
     return bool(file.project and file.path.startswith(patched_on_delivery(file.project)))
 
 
-def _as_built(schedule: Node, job: CronJob, kustomization: File) -> Job:
-    spec, origin = spec_of(job.layers), _origin(job)
-    found = schedule_at(
+def _as_built(schedule: Node, cron_job: CronJob, kustomization: File) -> Job:
+    spec, origin = spec_of(cron_job.layers), _origin(cron_job)
+    job = schedule_at(
         schedule,
         "kubernetes",
         spec["timeZone"],
-        disabled=spec["suspend"].is_true and not _is_doubtful(job.layers),
+        disabled=spec["suspend"].is_true and not _is_doubtful(cron_job.layers),
         off_reason=off_by("suspend: true"),
-        name=job.names[0] or None,
+        name=cron_job.names[0] or None,
         zone_is_exact=True,
         rendered_by=_COMMAND,
     )
-    found = with_container(found, spec["jobTemplate"]["spec"]["template"]["spec"])
+    job = with_container(job, spec["jobTemplate"]["spec"]["template"]["spec"])
     if spec["timeZone"].text == "":
-        found = replace(found, zone=Zone(""))  # which Kubernetes refuses
-    if _is_doubtful(job.layers):
-        return replace(found, error=ScheduleError("placeholder", command=_COMMAND))
+        job = replace(job, zone=Zone(""))  # which Kubernetes refuses
+    if _is_doubtful(cron_job.layers):
+        return replace(job, error=ScheduleError("placeholder", command=_COMMAND))
     changed = _changed_by_overlays(kustomization.project) if kustomization.project else set()
     if origin and (
         (kustomization.path, _source(origin.file, origin.top)) in changed
-        or _is_patched_on_delivery(origin.file)
+        or _is_patched_by_gitops(origin.file)
     ):
-        return replace(found, assumed=(*found.assumed, Remark("overlay")))
-    return found
+        return replace(job, assumed=(*job.assumed, Remark("overlay")))
+    return job
 
 
-def _own_change(job: CronJob, file: File) -> Node | None:
-    """Return the node at which this kustomization gives a job other runs than its base does."""
-    if job.is_deleted or not (origin := _origin(job)):
+def _own_change(cron_job: CronJob, file: File) -> Node | None:
+    """Return the node where this kustomization changes when a base's CronJob runs, or None."""
+    if cron_job.is_deleted or not (origin := _origin(cron_job)):
         return None
     if origin.is_own_patch:
         return origin.spec["schedule"]
     if (owner := _owner(origin.file)) and owner.path == file.path:
         return None  # its manifest is reported with these patches already
-    inherited = [layer for layer in job.layers if not layer.is_own_patch]
-    before, after = spec_of(inherited), spec_of(job.layers)
-    if _is_doubtful(job.layers) and not _is_doubtful(inherited):
-        return next(layer.top for layer in job.layers if layer.is_doubtful)
-    if after["suspend"].is_true or _circumstances(inherited) == _circumstances(job.layers):
+    inherited = [layer for layer in cron_job.layers if not layer.is_own_patch]
+    before, after = spec_of(inherited), spec_of(cron_job.layers)
+    if _is_doubtful(cron_job.layers) and not _is_doubtful(inherited):
+        return next(layer.top for layer in cron_job.layers if layer.is_doubtful)
+    if after["suspend"].is_true or _timing_settings(inherited) == _timing_settings(cron_job.layers):
         return None
     return after["timeZone" if before["timeZone"].text != after["timeZone"].text else "suspend"]
 
 
-def _origin(job: CronJob) -> Layer | None:
-    return next((layer for layer in reversed(job.layers) if "schedule" in layer.spec), None)
+def _origin(cron_job: CronJob) -> Layer | None:
+    return next((layer for layer in reversed(cron_job.layers) if "schedule" in layer.spec), None)
 
 
 def _is_doubtful(layers: list[Layer]) -> bool:
     return any(layer.is_doubtful for layer in layers)
 
 
-def _circumstances(layers: list[Layer]) -> tuple[str | None, bool, bool]:
+def _timing_settings(layers: list[Layer]) -> tuple[str | None, bool, bool]:
     spec = spec_of(layers)
     return spec["timeZone"].text, spec["suspend"].is_true, _is_doubtful(layers)
 
 
 @lru_cache(2)
 def _changed_by_overlays(project: Project) -> set[tuple[str, _Source]]:
-    """List the jobs that an overlay changes, each as its base's path and its schedule's source."""
+    """Find the CronJobs that some overlay patches, as (base's path, manifest or patch) pairs."""
     changed: set[tuple[str, _Source]] = set()
     paths = project.paths_under(project.root or "/", lambda path: path.endswith(NAMES))
     for file in filter(None, map(project.file, paths)):
         with suppress(ScheduleError):
-            for job in file.parsed(cron_jobs) if may_patch_jobs(file) else ():
-                if any(layer.is_own_patch for layer in job.layers):
-                    sources = [_source(layer.file, layer.top) for layer in job.layers]
-                    changed.update((base, each) for base in job.bases[:-1] for each in sources)
+            for cron_job in file.parsed(cron_jobs) if may_patch_jobs(file) else ():
+                if any(layer.is_own_patch for layer in cron_job.layers):
+                    sources = [_source(layer.file, layer.top) for layer in cron_job.layers]
+                    changed.update((base, each) for base in cron_job.bases[:-1] for each in sources)
     return changed
 
 
@@ -154,9 +160,9 @@ def _owner(file: File) -> File | None:
 def _jobs_by_source(kustomization: File) -> dict[_Source, list[CronJob]]:
     jobs: dict[_Source, list[CronJob]] = {}
     with suppress(ScheduleError):  # the kustomization is then listed as skipped
-        for job in kustomization.parsed(cron_jobs):
-            for layer in job.layers:
-                jobs.setdefault(_source(layer.file, layer.top), []).append(job)
+        for cron_job in kustomization.parsed(cron_jobs):
+            for layer in cron_job.layers:
+                jobs.setdefault(_source(layer.file, layer.top), []).append(cron_job)
     return jobs
 
 

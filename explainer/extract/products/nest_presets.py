@@ -36,6 +36,7 @@ _NUMBERED = {
 
 
 def preset(member: str) -> str | None:
+    """Return the expression for a `CronExpression` member, such as `EVERY_HOUR`, or None."""
     for pattern, line in _NUMBERED.items():
         if found := re.fullmatch(pattern, member):
             return line.format(int(found[1]) + 12 * member.endswith("PM"))

@@ -70,6 +70,7 @@ def rails_setting(source: Source, name: str) -> Code | None:
 
 @once_per_source
 def rails_zone(source: Source, setting: str) -> Zone | None:
+    """Return the time zone in the Rails setting `config.SETTING`, with its IANA name."""
     zone = zone_of(rails_setting(source, setting))
     if not zone or not zone.name or "/" in zone.name:
         return zone

@@ -53,6 +53,7 @@ def _dialect_of_annotation(source: Source) -> str | None:
 def jobs_with_settings(
     cron: Code | None, dialect: str | None, zone_code: Code | None
 ) -> Iterator[Job]:
+    """Yield the job for a JVM schedule and zone, filling in `${...}` from the app's settings."""
     if not cron:
         return
     source, zone = cron.source, zone_of(zone_code)

@@ -1,4 +1,7 @@
-"""Terraform's own files. Their jobs are found by the products that the resources belong to."""
+"""Marks the Terraform variables and locals that only feed a scheduled resource.
+
+The jobs themselves are found by the resources' own products, such as `aws.py`.
+"""
 
 from collections.abc import Iterator
 from itertools import pairwise
@@ -19,7 +22,10 @@ _Part = tuple[str, range]  # a name such as `local.jobs`, and the lines that def
 
 
 def read(file: File) -> list[Job]:
-    """Keep the fallback from listing a value as a job of its own, beside the resource it feeds."""
+    """Mark the lines of values that feed a scheduled resource, and return no jobs.
+
+    This stops the fallback from listing such a value as a second job.
+    """
     if file.name.endswith(".tf") and "variable" in file.text and "default" in file.text:
         module = module_of(file)
         for name, default in module.defaults.items():
@@ -35,7 +41,7 @@ def read(file: File) -> list[Job]:
 
 
 def _names_behind_jobs(file: File) -> set[str]:
-    """Find the variables and locals that the module's scheduled resources use, at any remove."""
+    """Find the variables and locals that a module's scheduled resources use, even indirectly."""
     home = next(file.nearest("*.tf"), file) if file.name.endswith(".tfvars") else file
     references: dict[str, set[str]] = {}
     for each in [*home.beside("*.tf")] or [file]:
@@ -66,7 +72,10 @@ def _parts(file: File) -> list[_Part]:
 
 
 def _starts(file: File) -> Iterator[tuple[str | None, int]]:
-    """Yield the name and first line of each part of the file. None names one that makes no job."""
+    """Yield the name and first line of each variable, local and block in a Terraform file.
+
+    A block is named `_RESOURCE` if it creates scheduled jobs, and None if not.
+    """
     attributes, *blocks = file.parsed(hcl_trees)
     yield from ((f"var.{name}", node.line) for name, node in attributes.pairs())
     for block in blocks:

@@ -1,1 +1,1 @@
-"""Schedules in program source, whether a whole file or a pasted fragment. No code is ever run."""
+"""Reads calls, strings and constants in program source or pasted snippets, without running it."""

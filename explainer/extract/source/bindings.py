@@ -47,7 +47,7 @@ _MOST_OCCURRENCES = 20_000
 
 @once_per_source
 def bindings_of(source: Source, name: str) -> list[int]:
-    """List the offsets at which a plain name may be bound, or its value changed."""
+    """List the offsets in a file where the variable `name` may be assigned, declared or changed."""
     starts = _occurrences(source).get(name, [])
     if len(starts) > _MOST_OCCURRENCES:
         return starts
@@ -56,7 +56,7 @@ def bindings_of(source: Source, name: str) -> list[int]:
 
 @once_per_source
 def member_writes(source: Source, name: str) -> list[int]:
-    """List the offsets at which `anything.name` is assigned or changed."""
+    """List the offsets where an attribute `name` of any object is assigned or changed."""
     return [
         at
         for at in _occurrences(source).get(name, [])
@@ -66,7 +66,7 @@ def member_writes(source: Source, name: str) -> list[int]:
 
 @once_per_source
 def last_wildcard(source: Source) -> int:
-    """Return the offset of the last statement that can bind any name, such as `import *`, or -1."""
+    """Return the offset of the last statement that may define any name, like `import *`, or -1."""
     can_bind = source.language in (PYTHON, PHP)
     found = _ANY_NAME.finditer(source.masked) if can_bind else ()
     return max((at.start() for at in found if not _is_member(source, at.start())), default=-1)
@@ -124,7 +124,10 @@ def _may_bind(source: Source, at: int, name: str) -> bool:
 
 @once_per_source
 def is_in_pattern(source: Source, opening: int) -> bool:
-    """Whether a bracket, or one around it, holds parameters, imports or names to unpack into."""
+    """Return True if the bracket at offset `opening` declares names instead of using them.
+
+    It does so in a parameter list, an import or an unpacking such as `{a, b} = value`.
+    """
     masked = source.masked
     for _ in range(3):
         if opening < 0:

@@ -1,4 +1,4 @@
-"""The settings that code refers to by name: Spring's properties, and .NET's and Azure's JSON."""
+"""Looks up the settings that code refers to by name, in Spring, .NET and Azure settings files."""
 
 import re
 from collections.abc import Iterator
@@ -23,25 +23,30 @@ _MOST_SETTINGS = 20_000  # aliases can make a small file a vast tree
 
 
 def setting(file: File, name: str) -> str | None:
-    return file.parsed(_settings_for).get(_plain(name))
+    """Return the value of an application setting, from the settings files near a source file."""
+    return file.parsed(_load_settings).get(_normalize(name))
 
 
 def assumptions_about(file: File, name: str) -> list[Remark]:
-    """Note a setting that a profile, an import or a deployment may change, or a local one."""
-    key, value = _plain(name), setting(file, name)
+    """Return a "default assumed" note if an app setting may have another value in production.
+
+    That is so if another profile, an imported config or a deployment may set it, or if it comes
+    from `local.settings.json`.
+    """
+    key, value = _normalize(name), setting(file, name)
     others = (each.get(key, value) for each in file.parsed(_other_profiles))
     is_local = any(f"values.{key}" in each for each in file.parsed(_other_profiles))
     is_default = value is not None and (
         is_local
         or any(other != value for other in others)
-        or any(each.startswith(_IMPORTING_KEYS) for each in file.parsed(_settings_for))
+        or any(each.startswith(_IMPORTING_KEYS) for each in file.parsed(_load_settings))
         or _is_set_by_deployment(file, name)
     )
     return [default_of(name, value)] if is_default else []
 
 
 def _is_set_by_deployment(file: File, name: str) -> bool:
-    """Whether a deployment has `REPORT_CRON`, `Report__Cron` or `--report.cron` for the setting."""
+    """Return True if a deployment file overrides the setting: `REPORT_CRON` for `report.cron`."""
     words = re.findall(r"[a-z0-9]+", name.lower()) or [""]
     spelling = re.compile(rf"(?im)^[^#\n]*?(?<![\w{{.])(?:-D)?{'[-_.:]{0,2}'.join(words)}\b")
     return any(
@@ -52,7 +57,7 @@ def _is_set_by_deployment(file: File, name: str) -> bool:
 
 
 def _other_profiles(file: File) -> list[dict[str, str]]:
-    """Return the settings of each profile or environment that is not the one being read."""
+    """Load the settings of each Spring profile or .NET environment, apart from the base ones."""
     if not file.name.endswith((".java", ".kt")):
         homes = file.nearest("appsettings.*.json", "local.settings.json")
         return [document for home in homes for document in home.parsed(_documents)]
@@ -60,12 +65,12 @@ def _other_profiles(file: File) -> list[dict[str, str]]:
     return inline + _spring_documents(file, "-*")
 
 
-def _plain(name: str) -> str:
-    """Normalises a name: Spring and .NET ignore its case and which separators it uses."""
+def _normalize(name: str) -> str:
+    """Normalise a setting's name, since Spring and .NET ignore case and the choice of separator."""
     return re.sub(r"__|:", ".", name.strip().lower()).replace("-", "").replace("_", "")
 
 
-def _settings_for(file: File) -> dict[str, str]:
+def _load_settings(file: File) -> dict[str, str]:
     settings: dict[str, str] = {}
     if file.name.endswith((".java", ".kt")):
         settings = _spring_settings(file)
@@ -78,7 +83,7 @@ def _settings_for(file: File) -> dict[str, str]:
 
 
 def _spring_settings(file: File) -> dict[str, str]:
-    """Return the default profile's settings, overridden by those of the active profiles."""
+    """Load Spring's default settings, overridden by those of the active profiles."""
     documents = _spring_documents(file, "")
     settings = _merged(
         [each for each in documents if not any(key in each for key in _PROFILE_KEYS)]
@@ -96,7 +101,7 @@ def _spring_documents(file: File, suffix: str) -> list[dict[str, str]]:
 
 
 def _merged(documents: list[dict[str, str]]) -> dict[str, str]:
-    """Merges the settings. Where several set a key, the first wins."""
+    """Merge dictionaries of settings. If several have the same key, the first wins."""
     return {key: text for document in reversed(documents) for key, text in document.items()}
 
 
@@ -104,7 +109,10 @@ def _documents(file: File) -> list[dict[str, str]]:
     if file.name.endswith(".properties"):
         parts = re.split(r"(?m)^[#!]---$", file.text.replace("\\\n", ""))
         return [
-            {_plain(key): text.replace("\\", "").strip() for key, text in _PROPERTY.findall(part)}
+            {
+                _normalize(key): text.replace("\\", "").strip()
+                for key, text in _PROPERTY.findall(part)
+            }
             for part in parts
         ]
     return [dict(islice(_flat(root, ""), _MOST_SETTINGS)) for root in documents(file)]
@@ -112,6 +120,6 @@ def _documents(file: File) -> list[dict[str, str]]:
 
 def _flat(node: Node, path: str) -> Iterator[tuple[str, str]]:
     if node.text is not None:
-        yield _plain(path), node.text
+        yield _normalize(path), node.text
     for key, child in node.pairs():
         yield from _flat(child, f"{path}.{key}".lstrip("."))

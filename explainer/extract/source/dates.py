@@ -1,4 +1,4 @@
-"""The start and end dates of a job in program source."""
+"""Reads a job's start and end dates from program source."""
 
 from contextlib import suppress
 from datetime import datetime
@@ -22,10 +22,12 @@ _ARITHMETIC = lazy_regex(r"(?i)add|subtract|plus|minus|set|start_?of|end_?of")
 def with_dates(
     job: Job, start: Code | None, end: Code | None, zone: Zone | None, days_in_utc: bool = False
 ) -> Job:
-    """Set the job's start and end. A date that names no zone is in `zone`.
+    """Return the job with its start and end dates, parsed from the code `start` and `end`.
 
-    Without `zone` it is in the machine's: naive if the job is in that zone too, or else UTC.
-    A computed start is taken to be in the past. With a computed end, the runs are not known.
+    A date without a time zone is in `zone`. If `zone` is None too, the date stays naive, or is in
+    UTC if the job has a zone.
+
+    A computed start is assumed to be in the past; a computed end makes the job's runs unknown.
     `days_in_utc` is JavaScript's rule: "2030-01-01" is in UTC, but "2030-01-01T00:00" is local.
     """
 
@@ -50,7 +52,7 @@ def _unwrapped(date: Code) -> Code:
 
 
 def _iso_text(date: Code) -> str:
-    """Return the text of a literal date, or "" if the date is computed."""
+    """Return the ISO text of a date literal like `datetime(2030, 1, 1)`; "" if it is computed."""
     calls = date.calls()
     if any(_ARITHMETIC.match(c.method) for c in calls) or len(date.split(r"\s[-+]\s")) > 1:
         return ""

@@ -24,12 +24,12 @@ _PROGRAM_ROOT = ("manage.py", "pyproject.toml", "setup.py", "requirements.txt", 
 
 
 def source_of(file: File) -> Source:
-    """Return the file as source. All products share the result, so it is masked only once."""
+    """Return the file as a `Source` in its programming language, cached for all products."""
     return file.parsed(_open)
 
 
 def _open(file: File) -> Source:
-    """Take the language from the file's extension, or else from its imports."""
+    """Create a file's `Source`, detecting the language from its extension or else its imports."""
     for extension in reversed(file.name.lower().split(".")[1:]):
         if extension in BY_EXTENSION:
             return Source(file, BY_EXTENSION[extension])
@@ -42,18 +42,18 @@ def _open(file: File) -> Source:
 
 
 def read_as(source: Source, language: Language) -> Source:
-    """Return a fragment whose language is not known as one in `language`."""
+    """Return the source reinterpreted as `language` if its own language is unknown."""
     return Source(source.file, language, is_fragment=True) if source.language is ANY else source
 
 
 def is_test(file: File) -> bool:
-    """Whether the file is a test. pytest needs no import, so there the file's name counts too."""
+    """Return True if the file is test code, judging by its imports, its content and its name."""
     is_pytest = _PYTEST_NAME.fullmatch(file.name) and _PYTEST_CASE.search(file.text)
     return bool(is_pytest or _TEST.search(file.text))
 
 
 def is_compiled(file: File) -> bool:
-    """Whether the file is JavaScript whose TypeScript source is in the project too."""
+    """Return True if a JavaScript file was compiled from TypeScript that is in the project."""
     if not file.name.endswith(".js"):
         return False
     for config in file.nearest("tsconfig.json"):
@@ -65,7 +65,7 @@ def is_compiled(file: File) -> bool:
 
 
 def sources_using(home: Source, word: str) -> Iterator[Source]:
-    """Yield the program's other files, in the same language, that mention a module or a class."""
+    """Yield the other files of `home`'s program and language that contain `word`, in any case."""
     if project := home.file.project:
         endings = tuple(f".{end}" for end, each in BY_EXTENSION.items() if each is home.language)
         for path in project.holding(endings, (word.lower(),), program_folder(home.file) or "/"):
@@ -76,7 +76,7 @@ def sources_using(home: Source, word: str) -> Iterator[Source]:
 
 @once_per_source
 def sources_extending(source: Source) -> list[Source]:
-    """List the files of Django settings that start from this one, by `from .base import *`."""
+    """List the Django settings files that extend this one with `from .base import *`."""
     if source.language is not PYTHON or "settings" not in source.file.own_path:
         return []
     module = module_name(source)
@@ -94,7 +94,7 @@ def module_name(source: Source) -> str:
 
 
 def sources_near(source: Source, *globs: str) -> Iterator[Source]:
-    """Yield the files that match in the source's own folder, and then in each folder above it."""
+    """Yield the source files that match the globs in this file's folder, then in each parent."""
     return map(source_of, source.file.nearest(*globs))
 
 

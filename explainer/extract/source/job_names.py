@@ -1,4 +1,4 @@
-"""What program source calls a job: its id, the function that it runs, or the name that holds it."""
+"""Picks a display name for a job in code: its id, the function it runs, or its variable."""
 
 import re
 from collections.abc import Iterator
@@ -11,7 +11,7 @@ from explainer.extract.source.values import string_of
 
 _NAME_KEYS = ("name", "Name", "id", "ID", "jobId", "job_id", "jobName", "job_name", "dag_id")
 _TASK_KEYS = ("task", "class", "job", "func", "handler", "onTick")
-# Words that every job has, and that tell none from another.
+# Generic words such as `cron`, `job` or `schedule`, which do not identify a job.
 _GENERIC = lazy_regex(
     r"(?i)_*(?:(?:add|create|default|new|get|set|start|setup|init|register|configure|cron|tab|job"
     r"|schedul(?:e|er|ed|ing)|sched|trigger|task|expr(?:ession)?|spec|string|str|rule|time|timer"
@@ -39,12 +39,12 @@ _IDENTITY = lazy_regex(r"""[wW]ithIdentity\(\s*+"([\w.-]++)"|(?:newJob\(|AddJob<
 
 
 def name_at(source: Source, at: int) -> str | None:
-    """Name the job whose schedule stands at this offset. Only names in code count, never data."""
+    """Find a name for the job whose schedule is at offset `at`, from the surrounding code."""
     return next(filter(is_telling, _candidates(source, at)), None)
 
 
 def name_of_job(source: Source, job: Job) -> str | None:
-    """Name a product's job by the place that schedules it, which may not be where its text is."""
+    """Find a name for a job from the code that schedules it, such as the function it runs."""
     file = source.file
     if job.span and file.line_at(job.span[0]) == job.line:
         call = None if job.is_verbatim else _CALL.match(source.masked, job.span[0])
@@ -54,7 +54,7 @@ def name_of_job(source: Source, job: Job) -> str | None:
 
 
 def is_telling(name: str | None) -> bool:
-    """Whether a name tells its job from others, as `tidy_cron` does and `cronExpression` not."""
+    """Return True if a name identifies a job, as `tidy_cron` does but `cronExpression` does not."""
     return bool(name and re.fullmatch(r"\w[\w .:/-]{0,99}", name) and not _is_generic(name))
 
 
@@ -63,29 +63,31 @@ def _is_generic(name: str) -> bool:
 
 
 def _candidates(source: Source, at: int) -> Iterator[str | None]:
-    """Yield possible names, the best first."""
+    """Yield possible names for the job whose schedule is at offset `at`, best first."""
     masked, openings = source.masked, list(islice(_openings_around(source, at), 4))
     # A long list or a function's body holds many jobs, so its names are not this job's.
     openings = [each for each in openings if at - each < 1000]
     for opening in openings:
         keyed = source.items(opening)[1] if _holds_arguments(source, opening) else {}
         yield from (string_of(keyed[key]) for key in _NAME_KEYS if key in keyed)
-        yield from (_task(keyed[key]) for key in _TASK_KEYS if key in keyed)
+        yield from (_function_name(keyed[key]) for key in _TASK_KEYS if key in keyed)
     statement = max(masked.rfind(";", max(at - 400, 0), at), at - 400, 0)
     yield from reversed(["".join(each) for each in _IDENTITY.findall(masked, statement, at)])
     for opening in openings:
         if _DECORATOR.search(masked, max(opening - 80, 0), opening):
             yield _decorated(source, opening)
-    yield _holder(source, at)
+    yield _assigned_name(source, at)
     for opening in openings:
         if masked[opening] == "(" or not source.items(opening)[1]:
             items = source.items(opening)[0][:5] if _holds_arguments(source, opening) else []
             # A string after the schedule may be an argument for the job.
             yield from (string_of(each) for each in items[:2] if each.end <= at and each.is_string)
-            yield from (_task(e) for e in items if not e.is_string and not e.start <= at < e.end)
+            yield from (
+                _function_name(e) for e in items if not e.is_string and not e.start <= at < e.end
+            )
             if items[2:]:  # a comma between a closure's parameters has split it: `|id, lock| ...`
-                yield _task(source.code(items[1].start, source.close_of(opening)))
-        yield _holder(source, opening)
+                yield _function_name(source.code(items[1].start, source.close_of(opening)))
+        yield _assigned_name(source, opening)
         if function := _FUNCTION.search(masked, max(opening - 120, 0), opening):
             yield function[1]
         if queue := _QUEUE.search(masked, max(opening - 80, 0), opening):
@@ -98,14 +100,14 @@ def _openings_around(source: Source, at: int) -> Iterator[int]:
 
 
 def _holds_arguments(source: Source, opening: int) -> bool:
-    """Whether the brackets hold arguments or a mapping, and are not a block or a list."""
+    """Return True if the bracket at `opening` holds arguments or a mapping, not a block."""
     before = source.masked[max(opening - 60, 0) : opening]
     is_block = re.search(r"(?:\)[\w\s:<>,.*-]*|=>|->|\b(?:class|object) [^=({]*)\s*\Z", before)
     return source.masked[opening] == "(" or (source.masked[opening] == "{" and not is_block)
 
 
-def _task(code: Code) -> str | None:
-    """Name a function that is passed, or the first that a callback calls."""
+def _function_name(code: Code) -> str | None:
+    """Return the name of the function that an argument refers to, or that its lambda calls."""
     if code.is_string:
         return text if re.fullmatch(r"[\w.:]+", text := string_of(code) or "") else None
     if target := _MODULE_AND_FUNCTION.match(code.masked):
@@ -120,14 +122,17 @@ def _task(code: Code) -> str | None:
     return next(filter(is_telling, names), None)
 
 
-def _holder(source: Source, at: int) -> str | None:
-    """Return the variable or key to which the value at this offset is given."""
+def _assigned_name(source: Source, at: int) -> str | None:
+    """Return the name of the variable or key that the value at offset `at` is assigned to."""
     found = _HOLDER.search(source.masked, max(at - 120, 0), at)
     return found and (found[1] or found[2])
 
 
 def _decorated(source: Source, opening: int) -> str | None:
-    """Return the function or class that a decorator, annotation or attribute stands on."""
+    """Return the name of the function, class or field that a decorator or annotation is on.
+
+    `opening` is the offset of the bracket around the decorator's arguments.
+    """
     masked, at = source.masked, source.close_of(opening)
     outer = source.opening_around(source.opening_around(opening))
     if outer >= 0 and masked[outer] == "(":  # it is on a parameter

@@ -1,4 +1,4 @@
-"""What every product in program source needs: its `Product` record, and a `Job` for some code."""
+"""Helpers to define a `Product` for a library that is called in code, and to build its jobs."""
 
 from collections.abc import Callable, Iterable, Iterator
 from functools import cache
@@ -33,10 +33,11 @@ def code_product(
     words: tuple[str, ...],
     signs: tuple[str, ...],
 ) -> Product:
-    """Make the product that calls `read` for these languages, and for any fragment of code.
+    """Create a `Product` that calls `read` on source files in `languages` and on pasted code.
 
-    `words` become `Product.words`. Every file of a repository is searched for them, so keep to
-    a few that other products use too. The text must also hold one of `signs`, in exact case.
+    A text is read only if it has one of `words` (in any case) and one of `signs` (in exact case).
+    Every file of a repository is searched for `words`, so keep to a few that other products use
+    too.
     """
 
     def read_file(file: File) -> list[Job]:
@@ -57,7 +58,7 @@ def code_product(
 
 
 def _finish(job: Job, source: Source) -> Job:
-    """Fill in the process's zone and the job's name, and drop what points into other files."""
+    """Fill in a job's missing zone and name, and drop a zone offset that is in another file."""
     file, zone = source.file, job.zone
     if not zone and (scheduler := job.scheduler) and not scheduler.utc_by_default:
         zone = process_zone(source)
@@ -77,11 +78,11 @@ def job_at(
     origin: Code | None = None,
     **facts: Any,
 ) -> Job:
-    """Make the job that `code` schedules. `facts` are further fields of `Job`.
+    """Build a `Job` with the schedule `text`, located at `code`.
 
-    `value` is the string that the code resolves to. If `text` stands in it as it is, in the same
-    file, the job's span is that text. Otherwise the span is the code. `origin` is the expression
-    that gives the schedule, if that is not `code`.
+    `facts` are more `Job` fields. `value` is the string literal that the code resolves to. If
+    `text` appears unchanged in it, in the same file, the job's span is that text; otherwise the
+    span is `code`. `origin` is the expression that gives the schedule, if that is not `code`.
     """
     file, span, is_verbatim = code.source.file, (code.start, code.end), False
     if value and text is not None and value.source.file is file:
@@ -114,10 +115,10 @@ def jobs_from(
     assumed_by: Callable[[Code], Iterable[Remark]] = lambda _: (),
     **facts: Any,
 ) -> Iterator[Job]:
-    """Yield the job whose schedule is the string `code`, or one for each branch of `a ? b : c`.
+    """Yield the job whose schedule is the string expression `code`; two for `test ? a : b`.
 
-    `at` is the place to report if `code` was imported from another file. `assumed_by` lists
-    the defaults that `read_text` takes.
+    `read_text` evaluates the expression, and `assumed_by` lists the defaults that it uses. `at` is
+    the place to report if `code` was imported from another file.
     """
     if code:
         place = at if at and at.source is not code.source else code
@@ -131,18 +132,21 @@ def jobs_from(
 
 
 def unsupported(job: Job) -> Job:
-    """Mark a job whose scheduler accepts it, but whose runs we cannot work out."""
+    """Mark a job as valid for its scheduler, but using features whose runs we cannot compute."""
     return replace(job, text=None, is_verbatim=False, error=ScheduleError("own-syntax"))
 
 
 @cache  # other modules cache by dialect, so each call must return the same object
 def with_seconds(name: str) -> Dialect:
-    """Return a scheduler's variant for calls that can set seconds, as its cron text cannot."""
+    """Return the dialect `name` with a seconds field added, for code that can set seconds."""
     return DIALECTS[name].variant(fields=(SECOND, *DIALECTS[name].fields), code_only=True)
 
 
 def format_keywords(line: str, keys: tuple[str, ...], spell: Callable[[str], str]) -> str:
-    """Write a cron line as keyword arguments. `minute` is given even if it is `*`."""
+    """Format a cron line as keyword arguments, like `minute=0, hour=9`, omitting `*` fields.
+
+    `minute` is always included. `spell` formats each value.
+    """
     fields = zip(keys, line.split(), strict=False)
     return ", ".join(
         f"{key}={spell(text)}" for key, text in fields if text != "*" or key == "minute"

@@ -20,7 +20,10 @@ class Language(Struct, frozen=True, eq=False):
     indents_blocks: bool = False
 
     def mask(self, text: str) -> str:
-        """Blank out comments and the insides of strings, keeping offsets. Quotes become double."""
+        """Return the text with its comments and string contents blanked out, at the same length.
+
+        Every string gets double quotes, and one that is a single word keeps that word.
+        """
         token = re.compile(f"(?P<comment>{self.comment})|{self.string}", re.M)
 
         def blank(found: re.Match[str]) -> str:

@@ -44,7 +44,7 @@ _MOST_DEFINITIONS = 50
 
 
 def definition_of(name: str, use: Code) -> Code | None:
-    """Return the value of a plain name, if it is a constant in the scope where it is used."""
+    """Find the expression assigned to the variable `name`, if it is a constant where `use` is."""
     source, whole = use.source, (-1, len(use.source.text))
     classes = _class_bodies(source) if source.language is PYTHON else set()
     for depth, block in enumerate(_blocks_around(source, use.start)):
@@ -61,7 +61,7 @@ def definition_of(name: str, use: Code) -> Code | None:
 
 
 def member_of(owner: str, name: str, use: Code) -> Code | None:
-    """Return the value of `Owner.name`, for a class, an enum, a module, `self` or `this`."""
+    """Find the expression assigned to `owner.name`, for a class, enum, module, `self` or `this`."""
     source = use.source
     if owner in _OWN:
         return _own_member(name, use)
@@ -80,13 +80,13 @@ def member_of(owner: str, name: str, use: Code) -> Code | None:
 
 
 def _own_member(name: str, use: Code) -> Code | None:
-    """Return `self.name`, if its class sets it and nothing in the file sets it otherwise."""
+    """Find the value of `self.name`, if its class sets it and the file never sets another value."""
     source, bodies = use.source, _class_bodies(use.source)
     fields = [
         at
         for spelling in (name, f"${name}")
         for at in bindings_of(source, spelling)[: _MOST_DEFINITIONS + 1]
-        if _block_of(source, at) in bodies
+        if _innermost_block(source, at) in bodies
     ]
     if source.language is PYTHON and any(source.masked[at + len(name)] == ":" for at in fields):
         return None  # a dataclass's or a model's field, which each instance may set
@@ -99,30 +99,30 @@ def _own_member(name: str, use: Code) -> Code | None:
 
 @once_per_source
 def _is_overridden(source: Source, body: Span, name: str) -> bool:
-    """Whether a subclass in another file may give the class's member another value."""
+    """Return True if a subclass in another file may override `name` of the class at `body`."""
     # A namespace just above the class seems to have the same body, so the last name counts.
     owner = {span: each for each, span in _bodies(source).items()}.get(body)
     subclass = rf"\bclass \w++[^\n{{]{{0,200}}\b{owner}\b"
     return any(
-        other.has(subclass) and _is_set_in(other, name) and not is_test(other.file)
+        other.has(subclass) and _sets_name(other, name) and not is_test(other.file)
         for other in (sources_using(source, owner) if owner else ())
     )
 
 
-def _is_set_in(source: Source, name: str) -> bool:
+def _sets_name(source: Source, name: str) -> bool:
     spellings = (name, f"${name}") if name in source.text else ()
     return any(bindings_of(source, each) or member_writes(source, each) for each in spellings)
 
 
 def is_changed_elsewhere(home: Source, name: str) -> bool:
-    """Whether another file may give a module's name another value, as by `config.HOUR = 5`."""
-    is_extended = any(_is_set_in(other, name) for other in sources_extending(home))
+    """Return True if another file may reassign `name` of the module `home`: `config.HOUR = 5`."""
+    is_extended = any(_sets_name(other, name) for other in sources_extending(home))
     return is_extended or name in _written_by_importers(home)
 
 
 @once_per_source
 def _written_by_importers(home: Source) -> set[str]:
-    """List the members that other files assign to, on anything that may come from this module."""
+    """List the attribute names that other files may assign on this module or its objects."""
     module, names = module_name(home), set()
     for other in sources_using(home, module):
         if writes := _MEMBER_WRITE.findall(other.text):
@@ -134,7 +134,7 @@ def _written_by_importers(home: Source) -> set[str]:
 
 
 def _is_changed_in_package(source: Source, name: str) -> bool:
-    """Whether another file of a Go package assigns to the variable, or takes its address."""
+    """Return True if another file of a Go package assigns the variable or takes its address."""
     write = rf"(?<![\w.]){re.escape(name)}\s*+\+?=(?!=)|(?<!&)&{re.escape(name)}\b"
     return any(
         re.search(write, source_of(other).masked)
@@ -145,7 +145,10 @@ def _is_changed_in_package(source: Source, name: str) -> bool:
 
 @once_per_source
 def imports_of(source: Source, name: str) -> list[tuple[Source, str]]:
-    """List the files that a name may come from, each with its name there ("" for a module)."""
+    """List the project files that `name` may be imported from, each with its name in that file.
+
+    That name is "" if the whole module is imported.
+    """
     if source.language is GO and _is_only_imported(source, name):
         # The files of a folder are one package, and share their top-level names.
         package = (file for file in source.file.beside("*.go") if name in file.text)
@@ -206,7 +209,7 @@ def _top_level(source: Source, name: str) -> Code | None:
 
 @once_per_source
 def _constant(source: Source, name: str, scope: Span) -> Code | None:
-    """Return the name's value, if all that may bind it within the scope assigns that value."""
+    """Return the value of the variable `name` if every assignment in `scope` gives the same one."""
     bindings = bindings_of(source, name)
     places = bindings[bisect_left(bindings, scope[0]) : bisect_left(bindings, scope[1])]
     if source.language in (JAVA, KOTLIN, CSHARP):  # a plain name may be a field
@@ -219,7 +222,7 @@ def _constant(source: Source, name: str, scope: Span) -> Code | None:
 
 
 def _agreed_value(source: Source, places: list[int]) -> Code | None:
-    """Return the value that is assigned at all of these offsets of a name."""
+    """Return the value assigned at each of the offsets `places`, or None unless all are equal."""
     assignments = _assignments(source)
     if len(places) > _MOST_DEFINITIONS or not all(at in assignments for at in places):
         return None
@@ -231,7 +234,7 @@ def _agreed_value(source: Source, places: list[int]) -> Code | None:
 
 @once_per_source
 def _assignments(source: Source) -> dict[int, int]:
-    """Map the offset of the name in each plain assignment to the offset of its value."""
+    """Find each `name = value` in the source, and map the name's offset to the value's offset."""
     masked, found = source.masked, {}
     for each in _ASSIGNMENT.finditer(masked):
         opening = source.opening_around(each.start())
@@ -250,16 +253,16 @@ def _assignments_by_block(source: Source, name: str) -> dict[Span, list[int]]:
     found: dict[Span, list[int]] = {}
     for at in bindings_of(source, name):
         if at in _assignments(source):
-            found.setdefault(_block_of(source, at), []).append(at)
+            found.setdefault(_innermost_block(source, at), []).append(at)
     return found
 
 
-def _block_of(source: Source, at: int) -> Span:
+def _innermost_block(source: Source, at: int) -> Span:
     return next(_blocks_around(source, at))
 
 
 def _blocks_around(source: Source, at: int) -> Iterator[Span]:
-    """Yield the functions, classes and other scopes around an offset, innermost first."""
+    """Yield the spans of the functions, classes and blocks around an offset, innermost first."""
     masked = source.masked
     if source.language.indents_blocks:
         starts, blocks = _indented_blocks(source)
@@ -287,7 +290,10 @@ def _class_bodies(source: Source) -> set[Span]:
 
 @once_per_source
 def _indented_blocks(source: Source) -> tuple[list[int], list[tuple[int, int]]]:
-    """Return the start of each function and class, and for each its end and parent's index."""
+    """Find the functions and classes in Python or Ruby source by their indentation.
+
+    Returns a list of their start offsets, and a parallel list of (end offset, index of the parent).
+    """
     starts: list[int] = []
     blocks: list[tuple[int, int]] = []
     opened: list[tuple[int, int]] = []
@@ -310,6 +316,6 @@ def _bodies(source: Source) -> dict[str, Span]:
 
     def body_after(at: int) -> Span:
         brace = -1 if source.language.indents_blocks else source.masked.find("{", at, at + 300)
-        return _block_of(source, max(at, brace + 1))
+        return _innermost_block(source, max(at, brace + 1))
 
     return {found[1]: body_after(found.end()) for found in _TYPE.finditer(source.masked)}

@@ -1,4 +1,4 @@
-"""Where an expression's value comes from: the defaults that it takes, and a variable it lacks."""
+"""Traces an expression in code to the variable defaults it uses and the variables it lacks."""
 
 import re
 from collections.abc import Iterator
@@ -31,7 +31,7 @@ _MOST_PARTS = 200
 
 
 def defaults_behind(code: Code) -> tuple[Remark, ...]:
-    """List the defaults that the expression's value rests on, as in `os.getenv("HOUR", "3")`."""
+    """List the variable defaults that an expression's value uses, as in `getenv("HOUR", "3")`."""
     found: list[Remark] = []
     for part, is_argument in islice(_parts(code), _MOST_PARTS):
         final, defaults = resolved(part), [step.default_of for step in steps_from(part)]
@@ -45,7 +45,7 @@ def defaults_behind(code: Code) -> tuple[Remark, ...]:
 
 
 def missing_variable(code: Code) -> str | None:
-    """Name the first variable in the expression whose value is not known."""
+    """Return the name of the first variable in an expression whose value is not known."""
     for part, _ in islice(_parts(code), _MOST_PARTS):
         final = resolved(part)
         text = string_of(final)
@@ -58,7 +58,7 @@ def missing_variable(code: Code) -> str | None:
 
 
 def _parts(code: Code, is_argument: bool = False, depth: int = 0) -> Iterator[tuple[Code, bool]]:
-    """Yield the code and all that it is made of, each with whether it is within a call."""
+    """Yield an expression and its subexpressions, each with True if it is a call's argument."""
     yield code, is_argument
     final = resolved(code)
     if depth > 5 or (variable_name(final) and not final.is_string):

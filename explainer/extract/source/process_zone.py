@@ -1,4 +1,4 @@
-"""The zone that a program gives its whole process, which most libraries then follow."""
+"""Finds the time zone of a program's whole process, which most scheduling libraries use."""
 
 import re
 
@@ -41,13 +41,14 @@ _IN_IMAGE = lazy_regex(r"""(?m)^(?:FROM |ENV (?:[^\n\\]|\\\n){0,1000}?\bTZ[= ]["
 
 @once_per_source
 def process_zone(source: Source) -> Zone | None:
+    """Find a program's default time zone: from its code, its start command or its container."""
     homes = (source, *sources_near(source, *_ENTRY_POINTS.get(source.language, ())))
-    own = next(filter(None, map(_zone_set_in, homes)), None)
+    own = next(filter(None, map(_zone_set_by_code, homes)), None)
     return own or _zone_of_command(source) or _zone_of_container(source)
 
 
 @once_per_source
-def _zone_set_in(source: Source) -> Zone | None:
+def _zone_set_by_code(source: Source) -> Zone | None:
     values = source.values_after(_SETTER) if source.has(*_SIGNS) else ()
     return agreed_zone(
         UNKNOWN if _MAY_NOT_COUNT.search(v.before(300)) else zone_of(v) for v in values
@@ -55,7 +56,10 @@ def _zone_set_in(source: Source) -> Zone | None:
 
 
 def _zone_of_command(source: Source) -> Zone | None:
-    """Return the zone that a start command sets. It is assumed, as there may be other commands."""
+    """Return the zone set in the program's start command, as by `TZ=UTC node app.js`.
+
+    It is marked as assumed, since the program may be started in other ways too.
+    """
     file, variable, names = source.file, "user.timezone", []
     if source.language in (JAVA, KOTLIN):
         homes = settings_holding(file, variable)
@@ -72,7 +76,7 @@ def _zone_of_command(source: Source) -> Zone | None:
 
 
 def _zone_of_container(source: Source) -> Zone | None:
-    """Return the deployment's `TZ`, or else a literal `ENV TZ` in the Dockerfile's last stage."""
+    """Return the `TZ` from Compose or Kubernetes, or else from the Dockerfile's `ENV TZ`."""
     if deployed := deployed_zone(source.file):
         if deployed.startswith("$"):
             return UNKNOWN

@@ -43,6 +43,8 @@ def _or_bracket(pattern: str) -> re.Pattern[str]:
 
 
 def once_per_source(work: Callable[["Source", *Ts], T]) -> Callable[["Source", *Ts], T]:
+    """Decorate a function of a `Source`, so that its results are cached on that source."""
+
     def remembered(source: "Source", *arguments: *Ts) -> T:
         return source.once((work, arguments), lambda: work(source, *arguments))
 
@@ -50,12 +52,12 @@ def once_per_source(work: Callable[["Source", *Ts], T]) -> Callable[["Source", *
 
 
 class Source:
-    """A file's text in one language, with everything that has been worked out about it."""
+    """A program's text and language, with methods to find its calls, brackets and expressions."""
 
     def __init__(
         self, file: File, language: Language, is_fragment: bool = False, text: str | None = None
     ) -> None:
-        """`text` stands in for the file's, with the same offsets: the SQL in its strings, say."""
+        """Wrap a file. `text` replaces its text at the same offsets, as for embedded SQL."""
         self.file, self.language = file, language
         self.text = file.text if text is None else text
         self.is_fragment = is_fragment  # a piece of a file, without its imports
@@ -74,7 +76,11 @@ class Source:
 
     @cached_property
     def _brackets(self) -> tuple[dict[int, int], list[int], list[int]]:
-        """Return where each bracket closes, all brackets' offsets, and the one open after each."""
+        """Index the source's brackets.
+
+        Returns a map from each opening offset to its closing one, the offsets of all brackets, and
+        for each of those the innermost bracket that is open after it.
+        """
         closes, offsets, inside = {}, [], []
         opened = [-1]
         for bracket in _BRACKET.finditer(self.masked):
@@ -88,10 +94,11 @@ class Source:
 
     @cached_property
     def aliases(self) -> dict[str, str]:
-        """Maps each alias to the imported name: `DAG as Flow` gives `{"Flow": "DAG"}`."""
+        """Map each import alias to its real name: `DAG as Flow` gives `{"Flow": "DAG"}`."""
         return {alias: name for name, alias in _ALIAS.findall(self.masked, 0, IMPORTS_END)[:100]}
 
     def close_of(self, opening: int) -> int:
+        """Return the offset of the bracket that closes the one at `opening`, or the text's end."""
         return self._brackets[0].get(opening, len(self.text))
 
     def opening_around(self, at: int) -> int:
@@ -101,11 +108,17 @@ class Source:
         return inside[index - 1] if index else -1
 
     def has(self, *patterns: str) -> bool:
-        """Whether any pattern matches. Patterns that start with plain letters are much faster."""
+        """Return True if any of the regexes matches the source's text.
+
+        A regex that starts with plain letters is searched for much faster.
+        """
         return self.once(patterns, lambda: any(re.search(each, self.text) for each in patterns))
 
     def may_use(self, *signs: str) -> bool:
-        """Whether it may use a library: it matches one of `signs`, or its imports are missing."""
+        """Return True if the source may use a library that the regexes `signs` detect.
+
+        A pasted snippet always may, since it lacks its imports.
+        """
         return self.is_fragment or self.has(*signs)
 
     def code(self, start: int, end: int) -> "Code":
@@ -134,7 +147,7 @@ class Source:
             yield self.value_at(found.end())
 
     def calls(self, name: str) -> Iterator["Call"]:
-        """Yield the calls whose name matches a pattern. Definitions are left out."""
+        """Yield the function calls whose name matches the regex `name`, but not definitions."""
         for found in re.finditer(rf"(?:{name})(?P<types>\s*+<[^()]{{0,200}}>)?\s*+\(", self.masked):
             start = found.start()
             before = self.masked[max(start - 9, 0) : start]
@@ -159,7 +172,7 @@ class Source:
 
     @once_per_source
     def items(self, opening: int) -> tuple[list["Code"], dict[str, "Code"]]:
-        """Return the positional items and the keyed items in a pair of brackets."""
+        """Split the contents of the bracket at `opening` into positional and keyed items."""
         plain, keyed = [], {}
         for item in Code(self, opening + 1, self.close_of(opening)).split(","):
             key = item.match(_KEY)
@@ -184,7 +197,7 @@ class Code(Struct, frozen=True):
 
     @property
     def masked(self) -> str:
-        """The first 2,000 characters, with comments and the insides of strings blanked."""
+        """Return up to 2,000 characters of the code, with comments and strings blanked out."""
         return self.source.masked[self.start : min(self.end, self.start + 2000)]
 
     @property
@@ -212,7 +225,7 @@ class Code(Struct, frozen=True):
         return [*parts, source.code(start, self.end)]
 
     def calls(self) -> list["Call"]:
-        """Return the call that the code starts with, and the calls chained to it."""
+        """Return the call that this code starts with, followed by the calls chained to it."""
         if not (found := self.match(_CALLEE)) or not found[1]:
             return []
         return self.source.call(found[1], self.start, found.end() - 1).chain()
@@ -234,7 +247,7 @@ class Call(Struct, frozen=True):
 
     @property
     def receiver(self) -> Code | None:
-        """The object that the method is called on: `app.jobs` in `app.jobs.add_job()`."""
+        """Return the object that the method is called on: `app.jobs` in `app.jobs.add()`."""
         source, start = self.code.source, self.code.start
         end = source.code(max(start - 200, 0), start).end
         found = _RECEIVER.search(source.masked, max(end - 80, 0), end)

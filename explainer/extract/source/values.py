@@ -1,4 +1,4 @@
-"""Evaluates expressions without running them. A result of None means that it is not known."""
+"""Evaluates expressions in code without running them. None means that a value is not known."""
 
 import re
 from math import prod
@@ -49,14 +49,14 @@ _SETTING = lazy_regex(
 
 
 class Reduction(Struct, frozen=True):
-    """One step from an expression towards its value."""
+    """One step in simplifying an expression, such as from a variable to its definition."""
 
     code: Code
     default_of: str | None = None  # the variable whose default `code` is; "?" if it has no name
 
 
 def resolved(code: Code | None, depth: int = 0) -> Code:
-    """Follow names to their definitions and settings to their defaults, as far as possible."""
+    """Simplify an expression as far as possible, following variables and settings' defaults."""
     if not code:
         return _NOTHING
     steps = steps_from(code, depth)
@@ -64,15 +64,17 @@ def resolved(code: Code | None, depth: int = 0) -> Code:
 
 
 def steps_from(code: Code, depth: int = 0) -> list[Reduction]:
+    """List the steps that simplify an expression to its value, the final one last."""
+
     def follow() -> list[Reduction]:
-        simpler = _simpler(code, depth + 1) if depth < _DEEPEST else None
+        simpler = _simplify_once(code, depth + 1) if depth < _DEEPEST else None
         step = Reduction(simpler) if isinstance(simpler, Code) else simpler
         return [step, *steps_from(step.code, depth + 1)] if step else []
 
     return [] if code.is_string else code.source.once((code.start, code.end), follow)
 
 
-def _simpler(code: Code, depth: int) -> Code | Reduction | None:
+def _simplify_once(code: Code, depth: int) -> Code | Reduction | None:
     source, masked = code.source, code.masked
     if _setting(code):
         return None
@@ -87,14 +89,14 @@ def _simpler(code: Code, depth: int) -> Code | Reduction | None:
     if (choices := code.split(separator))[1:] and len(branches(code)) == 1:
         return _first_set(choices, depth)
     if call := code.only_call():
-        return _result_of(call, depth)
+        return _evaluate_call(call, depth)
     if member := _MEMBER.fullmatch(masked):
         return _member(code.head(member.end(1)), member[2] or member[3] or member[4], depth)
     return None
 
 
 def _first_set(choices: list[Code], depth: int) -> Reduction | None:
-    """Evaluate `a || b || c`, taking each variable without a known value to be unset."""
+    """Evaluate `a || b || c`, assuming that each variable with no known value is unset."""
     unset = None
     for choice in choices[:-1]:
         final = resolved(choice, depth)
@@ -130,7 +132,7 @@ def _setting(code: Code) -> str | None:
     return setting(code.source.file, name) if name else None
 
 
-def _result_of(call: Call, depth: int) -> Code | Reduction | None:
+def _evaluate_call(call: Call, depth: int) -> Code | Reduction | None:
     if _CONVERSION.fullmatch(call.name):
         return call.argument(0, "default")
     if not _WITH_DEFAULT.fullmatch(call.method):
@@ -192,7 +194,10 @@ def branches(code: Code) -> list[Code]:
 
 
 def entries(code: Code | None, depth: int = 0) -> dict[str, Code]:
-    """Return the entries of a mapping, object or `dict(...)`, with `SPREAD` if some are hidden."""
+    """Return the keys and values of a dict or object literal, following variables to it.
+
+    The key `SPREAD` is present if it may have more entries that cannot be seen, as in `{...other}`.
+    """
     if not code:
         return {}
     use, code = code, resolved(code, depth)
@@ -205,26 +210,26 @@ def entries(code: Code | None, depth: int = 0) -> dict[str, Code]:
     plain, keyed = source.items(opening)
     is_object = source.masked[opening] == "{"
     shorthand = {item.masked: item for item in plain if is_object and _NAME.fullmatch(item.masked)}
-    found = with_spread(shorthand | keyed, depth)
+    job = with_spread(shorthand | keyed, depth)
     if spread := keyed.get(SPREAD):
         # In `{hour: 3, ...other}`, what is spread later wins.
         later = entries(spread, depth + 1) if depth < _DEEPEST else {}
         earlier = [key for key, value in (shorthand | keyed).items() if value.start < spread.start]
         is_hidden, hidden = not later or SPREAD in later, Code(source, code.end, code.end)
-        found = found | {k: hidden if is_hidden else later.get(k, found[k]) for k in earlier}
+        job = job | {k: hidden if is_hidden else later.get(k, job[k]) for k in earlier}
     for owner, key, value in _later_entries(use.source).get(use.masked, [])[:50]:
         if resolved(owner, depth) == code:
             unknown = Code(use.source, value.end, value.end)
             if key == SPREAD:
-                found = dict.fromkeys([*found, SPREAD], unknown)
+                job = dict.fromkeys([*job, SPREAD], unknown)
             else:
-                found = found | {key: unknown if key in found else value}
-    return found
+                job = job | {key: unknown if key in job else value}
+    return job
 
 
 @once_per_source
 def _later_entries(source: Source) -> dict[str, list[tuple[Code, str, Code]]]:
-    """Map each name to its assignments such as `name[key] = value`, as (name, key, value)."""
+    """Find statements like `name[key] = value`, and map each name to its (name, key, value)s."""
     found: dict[str, list[tuple[Code, str, Code]]] = {}
     for each in _LATER_ENTRY.finditer(source.masked):
         entry = Code(source, *each.span(1)), each[2] or each[3] or each[4] or SPREAD
@@ -233,31 +238,35 @@ def _later_entries(source: Source) -> dict[str, list[tuple[Code, str, Code]]]:
 
 
 def with_spread(keyed: dict[str, Code], depth: int = 0) -> dict[str, Code]:
+    """Return keyword arguments with their `**options` or `...options` expanded, if known."""
     spread = entries(keyed.get(SPREAD), depth + 1) if depth < _DEEPEST else {}
     return spread | {key: keyed[key] for key in keyed if key != SPREAD} if spread else keyed
 
 
 def options_in(code: Code | None) -> dict[str, Code]:
-    """Return an options object's entries. If it cannot be seen, it may hold anything: `SPREAD`."""
+    """Return the entries of an options argument, or `{SPREAD: code}` if they cannot be seen."""
     if not code or is_null(code):
         return {}
     return entries(code) or ({} if resolved(code).masked == "{}" else {SPREAD: code})
 
 
 def entries_around(code: Code) -> dict[str, Code]:
-    """Return the entries or keyword arguments of the innermost brackets around the code."""
+    """Return the keyed items next to `code`: those of the call or mapping that contains it."""
     opening = code.source.opening_around(code.start)
     return code.source.items(opening)[1] if opening >= 0 else {}
 
 
 def string_of(code: Code | None, depth: int = 0) -> str | None:
+    """Evaluate an expression to a string, following constants and joining concatenations."""
     if not code or depth > _DEEPEST:
         return None
     final = resolved(code)
-    return final.source.once(("text", final.start, final.end), lambda: _text_of(final, depth + 1))
+    return final.source.once(
+        ("text", final.start, final.end), lambda: _evaluate_text(final, depth + 1)
+    )
 
 
-def _text_of(code: Code, depth: int) -> str | None:
+def _evaluate_text(code: Code, depth: int) -> str | None:
     masked = code.masked
     if code.is_string:
         return _literal(code, depth)
@@ -274,7 +283,7 @@ def _text_of(code: Code, depth: int) -> str | None:
 
 
 def parts_of(code: Code) -> list[Code]:
-    """Return the operands of a concatenation, or nothing for any other code."""
+    """Split a string concatenation such as `a + "b"` into its operands; [] for other code."""
     # Adjacent strings are concatenated, except in C#, where they are the branches of an `#if`.
     language = code.source.language
     side_by_side = r'|(?<=")\s++(?=")' * (language is not CSHARP)
@@ -283,7 +292,7 @@ def parts_of(code: Code) -> list[Code]:
 
 
 def holes_in(code: Code) -> list[tuple[str | None, Code | None]]:
-    """Return the name and the definition of each value that a string interpolates."""
+    """List the name and definition of each variable in a string like `f"0 {hour} * * *"`."""
     source, language = code.source, code.source.language
     if not (code.is_string and re.match(language.interpolated, source.text[code.start : code.end])):
         return []
@@ -315,7 +324,7 @@ def _hole(hole: re.Match[str], string: Code) -> Code | None:
 
 
 def field_of(code: Code) -> str | None:
-    """Return the cron field for a string, a number, a list of them or a `range`."""
+    """Evaluate a string, number, list or `range(...)` to a cron field: `[1, 3]` gives `1,3`."""
     code = resolved(code)
     source, call = code.source, code.only_call()
     if call and call.name == "range":
@@ -332,16 +341,17 @@ def field_of(code: Code) -> str | None:
 
 
 def number_of(code: Code | None) -> int | None:
-    """Return a whole number, which may be written as a product: `5 * 60`."""
+    """Evaluate an expression to a whole number, allowing a product such as `5 * 60`."""
     factors = [string_of(part) or "" for part in resolved(code).split(r"\*")]
     is_plain = len(factors) < 5 and all(re.fullmatch(r"[0-9]{1,6}", each) for each in factors)
     return prod(map(int, factors)) if is_plain else None
 
 
 def is_word(code: Code | None, *words: str) -> bool:
-    """Whether the code is one of these lower-case words, in quotes or not, in any case."""
+    """Return True if the code evaluates to one of the lower-case `words`, in any case or quotes."""
     return resolved(code).masked.strip('":').lower() in words
 
 
 def is_null(code: Code | None) -> bool:
+    """Return True if the code is missing, or evaluates to None, null, nil or an empty string."""
     return not code or resolved(code).masked in _NULLS

@@ -1,4 +1,4 @@
-"""The time zone that an expression in code stands for."""
+"""Evaluates an expression in code, such as `ZoneInfo("Asia/Tokyo")`, to a time zone."""
 
 import re
 from collections.abc import Callable, Iterable
@@ -28,7 +28,10 @@ UNKNOWN = Zone(None)
 
 
 def zone_of(code: Code | None, depth: int = 0) -> Zone | None:
-    """Return the zone that the code names, one without a name, or None if it sets no zone."""
+    """Evaluate an expression like `ZoneInfo("UTC")` to a `Zone`, or None if it sets no zone.
+
+    If it sets a zone that cannot be worked out, the result's `name` is None.
+    """
     if not code or is_null(code) or not (zone := _zone_named(code, depth)):
         return None
     if zone.name is None:
@@ -57,7 +60,7 @@ def _zone_named(code: Code, depth: int) -> Zone | None:
 
 
 def zone_of_date(date: Code, depth: int = 0) -> Zone | None:
-    """Return the zone of a datetime, `UNKNOWN`, or None if it is naive."""
+    """Return the time zone of a datetime expression: None if naive, unknown if unclear."""
     first, *shifts = resolved(date).split(r"\s[-+]\s")
     if shifts and depth < 4:
         return zone_of_date(first, depth + 1)
@@ -87,20 +90,23 @@ def zone_of_date(date: Code, depth: int = 0) -> Zone | None:
 
 
 def offset_zone(number: str, per_hour: int) -> Zone:
-    """Return the zone for an offset of whole hours. IANA reverses the sign: +9 is `Etc/GMT-9`."""
+    """Return the zone for a UTC offset of whole hours, given in units of 1/`per_hour` hour.
+
+    IANA reverses the sign: +9 hours is `Etc/GMT-9`. Any other offset gives unknown.
+    """
     if not re.fullmatch(r"[-+]?[0-9]{1,4}", number) or int(number) % per_hour:
         return UNKNOWN
     return Zone(f"Etc/GMT{-int(number) // per_hour:+}" if int(number) else "UTC")
 
 
 def from_windows(zone: Zone | None) -> Zone | None:
-    """Turn a Windows zone name, which .NET accepts, into its IANA name."""
+    """Convert a Windows zone name like `Tokyo Standard Time` to IANA; leave others unchanged."""
     name = zone and zone.name and " " in zone.name and windows_zone(zone.name)
     return replace(zone, name=name) if zone and name else zone
 
 
 def zone_ending_in(words: str) -> str | None:
-    """Return the IANA name for `Tokyo`, `Buenos Aires` or `ASIA_TOKYO`."""
+    """Find the IANA name that ends in these words: `Asia/Tokyo` for `Tokyo` or `ASIA_TOKYO`."""
     ending = "_" + words.upper().replace(" ", "_")
     names = (*pytz.common_timezones, *pytz.all_timezones)
     return next(
@@ -109,13 +115,16 @@ def zone_ending_in(words: str) -> str | None:
 
 
 def zone_among(options: dict[str, Code], *keys: str) -> Zone | None:
-    """Return the zone under one of `keys`. It is `UNKNOWN` if a spread may hide it."""
+    """Evaluate the time zone option named by one of `keys`, or return None if there is none.
+
+    If the options include an unresolved `**spread`, which may set it, return unknown.
+    """
     key = next((key for key in keys if key in options), None)
     return zone_of(options[key]) if key else UNKNOWN if SPREAD in options else None
 
 
 def zone_matching(pattern: str, sources: Iterable[Source]) -> Zone | None:
-    """Return the zone in the pattern's first group, from the first source that matches."""
+    """Search the sources for a regex, and return its first group as a time zone."""
     matches = (re.search(pattern, source.text) for source in sources)
     return next((Zone(found[1].strip()) for found in matches if found), None)
 
@@ -123,12 +132,15 @@ def zone_matching(pattern: str, sources: Iterable[Source]) -> Zone | None:
 def nearest_zone(
     groups: Iterable[list[Source]], set_in: Callable[[Source], Iterable[Zone | None]]
 ) -> Zone | None:
-    """Return the zone of the first group of files that sets one, or `UNKNOWN` if they differ."""
+    """Return the zone set by the first group of files that sets any; unknown if they differ.
+
+    `set_in` lists the zones that one file sets.
+    """
     zones = (agreed_zone(zone for source in group for zone in set_in(source)) for group in groups)
     return next(filter(None, zones), None)
 
 
 def agreed_zone(zones: Iterable[Zone | None]) -> Zone | None:
-    """Return the zone that all the places set, or `UNKNOWN` if they differ."""
+    """Return the zone that all given zones agree on, ignoring None; unknown if they differ."""
     named = {zone.name: zone for zone in sorted(filter(None, zones), key=lambda z: bool(z.assumed))}
     return UNKNOWN if len(named) > 1 else next(iter(named.values()), None)
