@@ -25,8 +25,8 @@ class DiskProject:
         self._listings: dict[str, list[str]] = {}
         # Readers of neighbouring files ask for the same few.
         self.file = lru_cache(64)(self._file)
-        self.holding = lru_cache(64)(self._holding)
-        self.names_in = lru_cache(64)(self._list)
+        self.files_containing = lru_cache(64)(self._search)
+        self.list_folder = lru_cache(64)(self._list)
 
     def paths_under(self, folder: str, is_wanted: Callable[[str], object]) -> Iterator[str]:
         """Yield the wanted files that git does not ignore, and any folder that cannot be opened.
@@ -70,7 +70,7 @@ class DiskProject:
     def glob(self, folder: str, glob: str) -> Iterator[File]:
         part, _, rest = glob.partition("/")
         names = (
-            [n for n in self.names_in(folder) if fnmatchcase(n, part)] if "*" in part else [part]
+            [n for n in self.list_folder(folder) if fnmatchcase(n, part)] if "*" in part else [part]
         )
         for name in names:
             path = posixpath.normpath(f"{folder}/{name}")
@@ -99,7 +99,7 @@ class DiskProject:
                 return File(path, self.content(path).decode(errors="replace"), self)
         return None
 
-    def _holding(self, suffixes: tuple[str, ...], words: tuple[str, ...], folder: str) -> list[str]:
+    def _search(self, suffixes: tuple[str, ...], words: tuple[str, ...], folder: str) -> list[str]:
         paths = []
         for path in self.paths_under(folder, lambda path: path.endswith(suffixes)):
             with suppress(ScheduleError):

@@ -6,8 +6,8 @@ from explainer.extract.paste import (
     holds_several,
     read_expression,
     read_paste,
+    read_surroundings,
     rewrite,
-    surroundings_of,
 )
 from explainer.extract.reading import Reading, Surroundings
 
@@ -19,6 +19,6 @@ __all__ = [
     "holds_several",
     "read_expression",
     "read_paste",
+    "read_surroundings",
     "rewrite",
-    "surroundings_of",
 ]

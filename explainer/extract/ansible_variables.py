@@ -6,7 +6,7 @@ from functools import lru_cache
 
 from msgspec.structs import replace
 
-from explainer.extract.assumptions import default_of
+from explainer.extract.assumptions import default_assumption
 from explainer.extract.file import File, Project
 from explainer.extract.formats import UNKNOWN, Node, documents, mappings
 from explainer.extract.formats.jinja_values import UndefinedError, UnknownValueError
@@ -70,7 +70,7 @@ def is_included_conditionally(file: File, depth: int = 0) -> bool:
 
 
 def _assumed(name: str, node: Node) -> Node:
-    return replace(node, assumed=(default_of(name),))
+    return replace(node, assumed=(default_assumption(name),))
 
 
 def _is_same(one: Node, other: Node) -> bool:

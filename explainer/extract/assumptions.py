@@ -33,7 +33,7 @@ def safe_name(name: str | None) -> str | None:
     return name if name and _NAME.fullmatch(name) else None
 
 
-def default_of(name: str | None, value: str | None = None) -> Remark:
+def default_assumption(name: str | None, value: str | None = None) -> Remark:
     """Build the note that says a variable was assumed to have its default value.
 
     The value itself is left out if it could be a secret.
@@ -45,7 +45,7 @@ def default_of(name: str | None, value: str | None = None) -> Remark:
     return Remark("default", {"name": name})
 
 
-def distinct(remarks: Iterable[Remark]) -> tuple[Remark, ...]:
+def unique_assumptions(remarks: Iterable[Remark]) -> tuple[Remark, ...]:
     """Drop repeated notes about the same variable, preferring a note that gives its value."""
     found: dict[str, Remark] = {}
     for remark in remarks:

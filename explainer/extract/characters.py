@@ -38,7 +38,7 @@ class Cleaned(Struct, frozen=True):
     offsets: list[int]
     dropped: list[int]
 
-    def as_sent(self, span: Span) -> Span:
+    def original_span(self, span: Span) -> Span:
         """Convert a span in the cleaned text to the matching span in the original text."""
         start, end = span
         return self._origin(start), self._origin(end - 1) + 1 if end > start else self._origin(end)

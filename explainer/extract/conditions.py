@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator
 from explainer.errors import Span
 from explainer.extract.file import File
 from explainer.extract.lazy_regex import lazy_regex
-from explainer.extract.source.files import source_of
+from explainer.extract.source.files import open_source
 from explainer.extract.source.languages import ANY, CSHARP, ELIXIR, GO, PHP, PYTHON, RUBY, RUST, SQL
 from explainer.extract.source.origins import defaults_behind
 from explainer.extract.source.source import Code, Source, once_per_source
@@ -81,7 +81,7 @@ def _branches_in_file(file: File) -> list[Span]:
     elif name.endswith((".pp", ".groovy")) or "jenkinsfile" in name:
         spans += _branches_in_code(Source(file, ANY))
     elif name.endswith(".rb"):
-        spans += _branches_in_code(source_of(file))
+        spans += _branches_in_code(open_source(file))
     return _merged(spans)
 
 
@@ -143,25 +143,31 @@ def _bracketed_branches(source: Source) -> Iterator[Span]:
         if (start := keyword.end()) < end:
             continue
         if masked.startswith("(", start):
-            start = source.close_of(start) + 1
+            start = source.closing_bracket(start) + 1
         is_colon = masked[start : start + 20].lstrip().startswith(":")
         is_php = source.language is PHP
         closing = _END_OF_PHP_BRANCH.search(masked, start) if is_colon and is_php else None
         body = source.value_at(min(start, len(masked)))
         is_block = masked.startswith("{", body.start)
-        end = closing.end() if closing else source.close_of(body.start) if is_block else body.end
+        end = (
+            closing.end()
+            if closing
+            else source.closing_bracket(body.start)
+            if is_block
+            else body.end
+        )
         if keyword[0].startswith("if") and _EARLY_EXIT.search(masked[max(end - 100, start) : end]):
-            end = source.close_of(source.opening_around(keyword.start()))
+            end = source.closing_bracket(source.opening_around(keyword.start()))
         yield start, end
     for annotation in _CONDITIONAL_BEAN.finditer(masked):
-        brace = masked.find("{", source.close_of(annotation.end() - 1))
-        yield annotation.start(), source.close_of(brace)
+        brace = masked.find("{", source.closing_bracket(annotation.end() - 1))
+        yield annotation.start(), source.closing_bracket(brace)
 
 
 def _braced_branches(source: Source) -> Iterator[Span]:
     """Yield the spans of Go's and Rust's conditional blocks, as in `if test { ... }`."""
     for header in re.finditer(r"\b(?:if|else|switch|match)\b[^{}\n]{0,300}+\{", source.masked):
-        yield header.end(), source.close_of(header.end() - 1)
+        yield header.end(), source.closing_bracket(header.end() - 1)
 
 
 def _conditional_expressions(source: Source) -> Iterator[Span]:

@@ -37,8 +37,8 @@ class File:
         self.filled_by = filled_by  # for a template, the file of values that go into it
         self.is_fragment = False  # if true, parse it as an incomplete snippet
         self.looked_up: set[str] = set()  # the paths of the other files that readers asked for
-        self.taken: set[int] = set()  # the lines on which a product has found a schedule
-        self.inputs: set[int] = set()  # the lines of variables that only feed another job
+        self.claimed_lines: set[int] = set()  # the lines on which a product has found a schedule
+        self.input_lines: set[int] = set()  # the lines of variables that only feed another job
         self._parsed: dict[object, Any] = {}
 
     @property
@@ -115,7 +115,7 @@ class File:
         `within`.
         """
         if project := self.project:
-            paths = project.holding(suffixes, (word,), within or project.root or "/")
+            paths = project.files_containing(suffixes, (word,), within or project.root or "/")
             shared = {path: len(posixpath.commonpath([path, self.path])) for path in paths}
             yield from self._record_lookups(
                 map(project.file, sorted(paths, key=lambda p: -shared[p]))
@@ -143,11 +143,11 @@ class Project(Hashable, Protocol):
         """Return a function that opens a project file, or gives None if there is none."""
 
     @property
-    def names_in(self) -> Callable[[str], list[str]]:
+    def list_folder(self) -> Callable[[str], list[str]]:
         """Return a function that lists the names of the entries in a folder."""
 
     @property
-    def holding(self) -> Callable[[tuple[str, ...], tuple[str, ...], str], list[str]]:
+    def files_containing(self) -> Callable[[tuple[str, ...], tuple[str, ...], str], list[str]]:
         """Return a function that searches the project's files for words.
 
         It takes file suffixes, lower-case words and a folder, and lists the paths below that folder

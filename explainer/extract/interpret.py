@@ -21,9 +21,9 @@ from explainer.extract.line_shapes import (
     is_nearly_field,
     split_line,
 )
-from explainer.extract.mistakes import with_cause
-from explainer.extract.placeholders import PLACEHOLDER, variable_in
+from explainer.extract.placeholders import PLACEHOLDER, placeholder_name
 from explainer.extract.reading import Reading
+from explainer.extract.typos import explain_typo
 from explainer.extract.zones import iana_name, zone_after_fields
 from explainer.syntax import Dialect, Parsed, parse_as, parse_lines
 
@@ -219,7 +219,7 @@ class _Interpreter:
         found = PLACEHOLDER.search(line.schedule if is_complete and not self.is_setting else text)
         # In a crontab line, a variable past the command's first word is the command's.
         if found and (self.is_setting or len(text[len(line.schedule) : found.end()].split()) <= 1):
-            variable = variable_in(text[found.start() :])
+            variable = placeholder_name(text[found.start() :])
             raise ScheduleError("placeholder", span=(found.start(), len(text)), variable=variable)
 
     def _allows_trailing_text(self, line: Line, dialect: Dialect) -> bool:
@@ -246,7 +246,7 @@ class _Interpreter:
         try:
             parsed = parse(line.schedule)
         except ScheduleError as error:
-            raise with_cause(error, line, dialect, parse) from None
+            raise explain_typo(error, line, dialect, parse) from None
         if dialect and dialect.takes_command and line.rest.startswith(("*", "?")):
             at = len(line.schedule)
             code, found = "extra-field" if dialect.is_unix_cron else "field-count", line.fields + 1

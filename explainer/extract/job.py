@@ -21,10 +21,10 @@ class Remark(Struct, frozen=True):
     code: str  # a key of `diagnose.warnings.job_facts.MESSAGES`
     values: dict[str, str] = {}  # for its message
     fix: str | None = None
-    is_of_daemon: bool = False  # dropped if the user picks another scheduler
+    is_daemon_specific: bool = False  # dropped if the user picks another scheduler
 
 
-def off_by(setting: str) -> Remark:
+def disabled_by(setting: str) -> Remark:
     """Build the note that says a job is disabled by a setting, such as `suspend: true`."""
     return Remark("setting", {"setting": setting})
 
@@ -94,8 +94,10 @@ class Job(Struct, frozen=True):
     remarks: tuple[Remark, ...] = ()
     traits: frozenset[Trait] = frozenset()
     silenced: tuple[str, ...] = ()  # the codes of warnings to leave out for this job
-    adds_up: bool = False  # forms one schedule with its neighbours, like `OnCalendar=` lines
-    is_spare: bool = False  # drop it if another file turns out to use the same value
+    joins_neighbours: bool = (
+        False  # forms one schedule with its neighbours, like `OnCalendar=` lines
+    )
+    drop_if_used_elsewhere: bool = False  # drop it if another file turns out to use the same value
     is_input: bool = False  # it only feeds another job, so drop it if that one is listed
 
     @property

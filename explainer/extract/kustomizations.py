@@ -15,7 +15,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from explainer.errors import ScheduleError
-from explainer.extract.configs import manifests
+from explainer.extract.config_jobs import manifests
 from explainer.extract.file import File, Project
 from explainer.extract.formats import UNKNOWN, Node, documents
 from explainer.extract.formats.yaml_trees import placed_trees
@@ -75,10 +75,12 @@ def may_patch_jobs(kustomization: File) -> bool:
 
 
 @lru_cache(2)
-def patched_on_delivery(project: Project) -> tuple[str, ...]:
+def patched_by_gitops(project: Project) -> tuple[str, ...]:
     """List the folders and files whose CronJobs Flux or Argo CD may patch when deploying them."""
     found: list[str] = []
-    paths = project.holding((".yaml", ".yml"), ("toolkit.fluxcd", "argoproj"), project.root or "/")
+    paths = project.files_containing(
+        (".yaml", ".yml"), ("toolkit.fluxcd", "argoproj"), project.root or "/"
+    )
     for file in filter(None, map(project.file, paths)):
         for top in documents(file, "patches"):
             source = top["spec"]["source"] or top["spec"]
@@ -93,7 +95,7 @@ def patched_on_delivery(project: Project) -> tuple[str, ...]:
     return tuple(found)
 
 
-def spec_of(layers: list[Layer]) -> Node:
+def merged_spec(layers: list[Layer]) -> Node:
     return Node({key: node for layer in layers for key, node in layer.spec.items()}, 1)
 
 

@@ -182,7 +182,7 @@ def looks_like_schedule(text: str) -> bool:
     return fields >= (3 if has_star else 4) or (fields >= 2 and line.rest.startswith("/"))
 
 
-def first_run_of_fields(text: str) -> tuple[int, int] | None:
+def find_fields_in_prose(text: str) -> tuple[int, int] | None:
     """Return the span of the first five or more consecutive cron fields in a sentence, if any."""
     run: list[re.Match[str]] = []
     for word in _WORD.finditer(re.sub(r"[\"'`|=\[\]<>]|[.;,):](?=\s|$)|(?<!H)\(", " ", text)):

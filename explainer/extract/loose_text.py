@@ -9,7 +9,7 @@ from explainer.extract.lazy_regex import lazy_regex
 from explainer.extract.line_shapes import (
     LINE_MARKS,
     WRAPPED,
-    first_run_of_fields,
+    find_fields_in_prose,
     is_calendar,
     is_field,
     is_nearly_field,
@@ -53,10 +53,12 @@ def jobs_in_link(paste: File) -> list[Job]:
     lines = re.compile(r"\S[^\n]*+").finditer(paste.text, *expression.span(2))
     spans = [expression.span(2)] if dialect and dialect.takes_lines else [m.span() for m in lines]
     zone = Zone(typed[2].strip(), typed.start(2), is_typed=True) if typed and typed[2] else None
-    return [bare_job(paste, *span, dialect=dialect, zone=zone, adds_up=True) for span in spans]
+    return [
+        bare_job(paste, *span, dialect=dialect, zone=zone, joins_neighbours=True) for span in spans
+    ]
 
 
-def whole_text(paste: File, chosen: Dialect | None) -> list[Job]:
+def whole_paste_as_job(paste: File, chosen: Dialect | None) -> list[Job]:
     """Return the whole paste as one job if it is `cron(...)` or a multi-line Jenkins trigger."""
     text = paste.text
     if WRAPPED.fullmatch(text) and not _CALL_WITH_VARIABLE.fullmatch(text):
@@ -81,7 +83,7 @@ def _is_bare_line(line: str) -> bool:
     return bool(re.match(r"[\d*@]|H\b", line))
 
 
-def loose_lines(paste: File) -> list[Job]:
+def schedule_lines(paste: File) -> list[Job]:
     """Return a job for each line that starts like a schedule, in the zone of a `CRON_TZ` above."""
     jobs, zone = [], None
     for line in _MARKED_LINE.finditer(paste.text):
@@ -92,7 +94,7 @@ def loose_lines(paste: File) -> list[Job]:
     return jobs
 
 
-def lone_value(paste: File, chosen: Dialect | None) -> list[Job]:
+def short_paste_as_job(paste: File, chosen: Dialect | None) -> list[Job]:
     """Return a short paste as one job if all its words could be cron fields, ignoring quotes."""
     opening = _QUOTED.match(paste.text)
     at = opening.end() if opening else 0
@@ -111,15 +113,15 @@ def lone_value(paste: File, chosen: Dialect | None) -> list[Job]:
     return [job] if is_meant else []
 
 
-def comments_alone(text: str) -> str:
+def keep_only_comments(text: str) -> str:
     """Replace all but the text of whole-line comments with spaces, so that no offset changes."""
     return _ALL_BUT_COMMENTS.sub(lambda outside: " " * len(outside[0]), text)
 
 
-def in_prose(paste: File, chosen: Dialect | None) -> list[Job]:
+def jobs_in_prose(paste: File, chosen: Dialect | None) -> list[Job]:
     """Find a schedule inside a sentence, as in "it runs at 0 9 * * * UTC", with its time zone."""
     # Where the dialect is known, a stray word among the fields is a mistake rather than prose.
     is_prose = not chosen or re.search(r"(?<![\w@./])[^\W\d]{2,}[\s:]|[\"'`|]", paste.text)
-    if not (is_prose and (span := first_run_of_fields(paste.text))):
+    if not (is_prose and (span := find_fields_in_prose(paste.text))):
         return []
     return [bare_job(paste, *span, is_bare=False, zone=zone_in_prose(paste.text, span[1]))]

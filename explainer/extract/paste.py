@@ -37,7 +37,7 @@ def read_paste(text: str, dialect: Dialect | None = None, seed: str | None = Non
             if error.code == "hours-or-date" and text[:3].upper() in WEEKDAY_NAMES:
                 raise
 
-    from explainer.extract.surrounded import Paste
+    from explainer.extract.pasted_schedule import Paste
 
     return Paste(text, dialect, seed).read()
 
@@ -49,12 +49,12 @@ def holds_several(text: str, dialect: Dialect | None = None) -> bool:
     if len(text) > MAX_PASTE:
         return "\n" in text.strip()
 
-    from explainer.extract.surrounded import Paste
+    from explainer.extract.pasted_schedule import Paste
 
     return Paste(text, dialect).holds_several
 
 
-def surroundings_of(text: str, dialect: Dialect | None = None) -> Surroundings:
+def read_surroundings(text: str, dialect: Dialect | None = None) -> Surroundings:
     """Return the dialect, time zone and position of a paste's schedule, even if it is invalid.
 
     `dialect` only helps to find the position.
@@ -62,7 +62,7 @@ def surroundings_of(text: str, dialect: Dialect | None = None) -> Surroundings:
     if len(text) > MAX_PASTE:
         return Surroundings()
 
-    from explainer.extract.surrounded import Paste
+    from explainer.extract.pasted_schedule import Paste
 
     return Paste(text, dialect).surroundings()
 
@@ -75,6 +75,6 @@ def rewrite(text: str, expression: str, dialect: Dialect | None = None) -> str:
     if len(text) > MAX_PASTE:
         return expression
 
-    from explainer.extract.rewriting import rewritten
+    from explainer.extract.rewriting import replace_schedule
 
-    return rewritten(text, expression, dialect)
+    return replace_schedule(text, expression, dialect)

@@ -22,13 +22,13 @@ _VARIABLE = lazy_regex(
 )
 
 
-def variable_in(text: str) -> str | None:
+def placeholder_name(text: str) -> str | None:
     """Return the variable name in the first placeholder: `AT` for `${AT:-@daily}` or `{{ AT }}`."""
     found = _VARIABLE.search(text[:2000])
     return found[found.lastindex or 0] if found else None
 
 
-def default_in(text: str, is_zone: bool = False) -> tuple[str, int] | None:
+def placeholder_default(text: str, is_zone: bool = False) -> tuple[str, int] | None:
     """Return the default in `${name:value}` or `{{ name | default "value" }}`, and its offset.
 
     The default must look like a schedule or, with `is_zone`, a time zone; otherwise the result is

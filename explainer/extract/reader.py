@@ -13,18 +13,18 @@ from msgspec.structs import replace
 
 from explainer.errors import ScheduleError
 from explainer.extract import loose_text
-from explainer.extract.assumptions import CONDITION, distinct
+from explainer.extract.assumptions import CONDITION, unique_assumptions
 from explainer.extract.comments import comment_beside, silencers
 from explainer.extract.conditions import is_line_conditional
-from explainer.extract.crontabs.programs import name_in_line
+from explainer.extract.crontabs.programs import line_program_name
 from explainer.extract.fallback import values as fallback
 from explainer.extract.file import MAX_FILE, MAX_PASTE, File, Project
 from explainer.extract.formats import is_whole_document, syntax_error
 from explainer.extract.job import Job, Product, Remark
 from explainer.extract.lazy_regex import lazy_regex
 from explainer.extract.line_shapes import WRAPPED, WRAPPING, split_line
-from explainer.extract.registry import known_products, mentioned_in
-from explainer.extract.source.files import is_compiled, source_of
+from explainer.extract.registry import known_products, products_mentioned
+from explainer.extract.source.files import is_compiled, open_source
 from explainer.extract.zones import zone_in_prose
 from explainer.syntax import Dialect
 
@@ -48,12 +48,12 @@ def read_file(
         raise ScheduleError("file-too-large", limit=MAX_FILE)
     if _is_build_output(content, path, was_named):
         return None, []
-    products = known_products().of_path(path)
+    products = known_products().matching_path(path)
     if (products or (path and not was_named)) and fallback.FALLBACK not in products:
         products = [*products, fallback.FALLBACK]
     # A template such as `cron_tidy.j2` may have the word only in its name.
     by_name = [fallback.FALLBACK] if "cron" in path.rpartition("/")[2] else []
-    if products and not (products := mentioned_in(content, products) or by_name):
+    if products and not (products := products_mentioned(content, products) or by_name):
         return None, []
     file = File(path, content.decode(errors="replace"), project)
     if "\0" in file.text[:8000]:  # git's test for a binary file
@@ -77,14 +77,14 @@ def _is_build_output(content: bytes, path: str, was_named: bool) -> bool:
     return lines > 0 and all(content.count(line_end) < lines for line_end in (b"\n", b"\r"))
 
 
-def jobs_as_if_at(file: File, path: str, is_wanted: Callable[[Product], bool]) -> list[Job]:
+def jobs_in_embedded_file(file: File, path: str, is_wanted: Callable[[Product], bool]) -> list[Job]:
     """Find the jobs in a file embedded in another, such as a crontab inside a ConfigMap.
 
     `path` is the embedded file's name. It selects the products to ask, and `is_wanted` filters
     them.
     """
-    products = list(filter(is_wanted, known_products().of_path(path)))
-    return _jobs_in_file(file, mentioned_in(file.text.encode(), products))
+    products = list(filter(is_wanted, known_products().matching_path(path)))
+    return _jobs_in_file(file, products_mentioned(file.text.encode(), products))
 
 
 def jobs_in_paste(paste: File, chosen: Dialect | None = None, is_link: bool = False) -> list[Job]:
@@ -97,11 +97,11 @@ def jobs_in_paste(paste: File, chosen: Dialect | None = None, is_link: bool = Fa
         paste = _without_punctuation(paste)
     jobs = (
         (loose_text.jobs_in_link(paste) if is_link else [])
-        or loose_text.whole_text(paste, chosen)
+        or loose_text.whole_paste_as_job(paste, chosen)
         or _search_paste(paste)
-        or loose_text.lone_value(paste, chosen)
+        or loose_text.short_paste_as_job(paste, chosen)
         or _commented_out_jobs(paste)
-        or loose_text.in_prose(paste, chosen)
+        or loose_text.jobs_in_prose(paste, chosen)
     )
     return [
         _with_offsets(_with_comments(job, paste), paste, is_alone=len(jobs) == 1) for job in jobs
@@ -138,11 +138,11 @@ def _search_paste(paste: File) -> list[Job]:
 
     The second pass is skipped if the first one finds a known scheduler.
     """
-    candidates = mentioned_in(paste.text.encode(errors="replace"), known_products().all)
+    candidates = products_mentioned(paste.text.encode(errors="replace"), known_products().all)
     products = [each for each in candidates if not each.looks_like or each.looks_like(paste.text)]
-    is_program = not source_of(paste).is_fragment
+    is_program = not open_source(paste).is_fragment
     whole = _collect_jobs(paste, products) if is_program or is_whole_document(paste) else []
-    is_claimed = is_program and not all(job.is_spare for job in whole)
+    is_claimed = is_program and not all(job.drop_if_used_elsewhere for job in whole)
     if is_claimed or any(job.dialect for job in whole) or (whole and len(paste.text) > MAX_PASTE):
         return whole
     fragment = paste.as_fragment()
@@ -155,8 +155,12 @@ def _search_paste(paste: File) -> list[Job]:
         has_star = any(job.error and job.error.code == "star-in-yaml" for job in with_error)
         return with_error if has_star else pieces
     jobs = whole or pieces
-    texts = {bare(job.text) for job in jobs}
-    jobs += [line for line in loose_text.loose_lines(paste) if bare(line.text) not in texts]
+    texts = {normalize_schedule(job.text) for job in jobs}
+    jobs += [
+        line
+        for line in loose_text.schedule_lines(paste)
+        if normalize_schedule(line.text) not in texts
+    ]
     is_code = not jobs or (not whole and "(" in paste.text)
     jobs = jobs or fallback.read_leniently(fragment)
     if len(jobs) == 1 and is_code and not (jobs[0].is_line or (jobs[0].zone and jobs[0].zone.name)):
@@ -165,7 +169,7 @@ def _search_paste(paste: File) -> list[Job]:
 
 
 def _commented_out_jobs(paste: File) -> list[Job]:
-    comments = File("", loose_text.comments_alone(paste.text))
+    comments = File("", loose_text.keep_only_comments(paste.text))
     jobs = _search_paste(comments) if comments.text.strip() else []
     return [
         replace(job, disabled=True, off_reason=Remark("commented-out"), comment="") for job in jobs
@@ -179,7 +183,7 @@ def _collect_jobs(file: File, products: list[Product]) -> list[Job]:
         return "" if not job.file or job.file.path == file.path else job.file.path, job.line
 
     def claim(job: Job) -> object:
-        return (place(job), bare(job.text)) if file.path else place(job)
+        return (place(job), normalize_schedule(job.text)) if file.path else place(job)
 
     # All of a JSON file may be on one line, and there only the text tells values apart.
     is_one_line = file.text.startswith(("{", "[")) and "\n" not in file.text.rstrip()
@@ -192,17 +196,22 @@ def _collect_jobs(file: File, products: list[Product]) -> list[Job]:
             owners.setdefault(value, product)
         jobs = [job for job, product, value in claims if owners[value] is product]
         places = {place(job) for job in jobs if not is_one_line or job.error}
-        file.taken |= {line for path, line in places if not path}
+        file.claimed_lines |= {line for path, line in places if not path}
         guesses = list(fallback.read(file)) if fallback.FALLBACK in products else []
     except RecursionError:
         raise ScheduleError("too-deep") from None
-    texts = {bare(job.text) for job in jobs} if guesses else set()
+    texts = {normalize_schedule(job.text) for job in jobs} if guesses else set()
     jobs += [
-        replace(job, is_spare=True, is_input=job.line in file.inputs, dialect=_implied_dialect(job))
+        replace(
+            job,
+            drop_if_used_elsewhere=True,
+            is_input=job.line in file.input_lines,
+            dialect=_implied_dialect(job),
+        )
         for job in guesses
         if place(job) not in places
-        and bare(job.text or "?") not in texts
-        and not (jobs and job.line in file.inputs)
+        and normalize_schedule(job.text or "?") not in texts
+        and not (jobs and job.line in file.input_lines)
     ]
     return [_with_assumptions(job, file) for job in sorted(jobs, key=place)]
 
@@ -214,10 +223,10 @@ def _with_assumptions(job: Job, file: File) -> Job:
         assumed += (CONDITION,)
     if job.text is None and not (job.disabled or job.error):
         return replace(job, assumed=()) if job.assumed else job  # no runs are shown
-    return replace(job, assumed=distinct(assumed)) if assumed else job
+    return replace(job, assumed=unique_assumptions(assumed)) if assumed else job
 
 
-def bare(text: str | None) -> str:
+def normalize_schedule(text: str | None) -> str:
     """Strip `cron(...)`, a time zone and extra spaces, so that two schedules can be compared."""
     words = (text or "").removeprefix("cron(").removesuffix(")").split()
     return " ".join(word for word in words if not _ZONE_WORD.match(word))
@@ -261,7 +270,7 @@ def _with_offsets(job: Job, paste: File, is_alone: bool) -> Job:
         is_bare = not re.search(r"\w", re.sub(r"```\w*", "", around))  # only quotes or a bullet
     name = job.name
     if job.is_bare and job.text and not job.command:
-        name = name_in_line(split_line(job.text.strip())) or name
+        name = line_program_name(split_line(job.text.strip())) or name
     return replace(
         job, span=span, zone=zone, name=name, is_bare=is_bare, dialect=_implied_dialect(job)
     )

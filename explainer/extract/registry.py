@@ -35,12 +35,12 @@ class Products:
         marks = {max(re.split(r"[*/]", glob), key=len) for glob in names}
         self._marks = lazy_regex("|".join(map(re.escape, marks)) or "(?!)")
 
-    def of_path(self, path: str) -> list[Product]:
+    def matching_path(self, path: str) -> list[Product]:
         """Return the products that read a file with this path."""
         path = "/".join(["", *path[-500:].lower().rsplit("/", 3)[-3:]])
         stem, _, extension = path.rpartition(".")
         products = self._by_extension.get(extension, [])
-        if extension in _TEMPLATES and (products_of_stem := self.of_path(stem)):
+        if extension in _TEMPLATES and (products_of_stem := self.matching_path(stem)):
             return products_of_stem
         if self._marks.search(path) and not re.search(f"/{_PROSE}", path):
             named = [product for pattern, product in self._by_name if pattern.search(path)]
@@ -49,7 +49,7 @@ class Products:
 
     def is_worth_reading(self, path: str, root: str) -> bool:
         """Return True if `check` should open this file when it walks the project at `root`."""
-        return bool(self.of_path(path)) or is_searched(path.removeprefix(root))
+        return bool(self.matching_path(path)) or is_searched(path.removeprefix(root))
 
     def path_pattern(self) -> str:
         """Build a regex for all the paths that products read, for the pre-commit hook."""
@@ -78,7 +78,7 @@ def without_template_ending(path: str) -> str:
     return stem if extension.lower() in _TEMPLATES else path
 
 
-def mentioned_in(content: bytes, products: list[Product]) -> list[Product]:
+def products_mentioned(content: bytes, products: list[Product]) -> list[Product]:
     """Return the products whose keywords appear in a file's bytes, or that have no keywords.
 
     This quick test rules out most files of a repository before they are parsed.

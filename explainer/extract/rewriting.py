@@ -10,8 +10,8 @@ from explainer.errors import ScheduleError, Span
 from explainer.extract.characters import LINK
 from explainer.extract.lazy_regex import lazy_regex
 from explainer.extract.line_shapes import WRAPPED, ZONE_PREFIX
+from explainer.extract.pasted_schedule import LINE, Paste
 from explainer.extract.reading import Surroundings
-from explainer.extract.surrounded import LINE, Paste
 from explainer.syntax import Dialect
 
 _PLAIN_YAML_KEY = lazy_regex(r"[\w\"']:[ \t]++$")
@@ -21,7 +21,7 @@ _KEY = lazy_regex(r"""(?P<flag>--)?(?P<quote>["']?)[\w.-]++["']?(?P<mark>\s*+[:=
 _REPEATABLE = lazy_regex(r"[ \t]*+(?:- |@[A-Z]|OnCalendar\b)")
 
 
-def rewritten(text: str, expression: str, dialect: Dialect | None) -> str:
+def replace_schedule(text: str, expression: str, dialect: Dialect | None) -> str:
     """Return the pasted text with its schedule replaced by `expression`.
 
     Several edits are tried, and the first that parses back to `expression` wins. If none does, the
@@ -94,7 +94,7 @@ def _candidate_edits(paste: Paste, lines: list[str], before: Surroundings) -> It
         yield changed
     else:
         is_line = first.is_line or first.command
-        zone_at = paste.as_sent((first.zone.at or 0,) * 2)[0] if first.zone else None
+        zone_at = paste.original_span((first.zone.at or 0,) * 2)[0] if first.zone else None
         start, end = _lines_around(text, spans[-1], None if is_line else zone_at)
         if is_line or _REPEATABLE.match(text, start):
             inner = [(spans[-1][0] - start, spans[-1][1] - start)]
@@ -159,7 +159,7 @@ def _replace_multiline_value(
     (at, _), value = paste.jobs[0].span or span, paste.jobs[0].text or ""
     found = [line for line in LINE.finditer(value) if not line[0].startswith("#")]
     if len(found) == len(lines):
-        spans = [paste.as_sent((at + line.start(), at + line.end())) for line in found]
+        spans = [paste.original_span((at + line.start(), at + line.end())) for line in found]
         return _replace_spans(text, spans if len(spans) > 1 else [span], lines, dialect)
     start, end = span
     is_in_quotes = re.search(r"""(?<!["'])["']$""", text[:start])

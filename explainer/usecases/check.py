@@ -18,7 +18,7 @@ from explainer.errors import ScheduleError
 from explainer.extract.characters import clean
 from explainer.extract.file import File, Project
 from explainer.extract.job import Job
-from explainer.extract.reader import bare, read_file
+from explainer.extract.reader import normalize_schedule, read_file
 from explainer.extract.registry import known_products
 from explainer.usecases.arguments import normalize_arguments
 from explainer.usecases.findings import CheckOptions, Examiner
@@ -172,7 +172,9 @@ class Checker:
         try:
             file, jobs = read_file(content, path, project, was_named)
         except ScheduleError as error:
-            is_meant = was_named or any(not kind.words for kind in known_products().of_path(path))
+            is_meant = was_named or any(
+                not kind.words for kind in known_products().matching_path(path)
+            )
             is_binary = error.code == "not-text" and content[:2] not in (BOM_LE, BOM_BE)
             if is_meant or not is_binary:
                 is_error = is_meant and error.code in ("not-text", "file-too-large")
@@ -201,14 +203,16 @@ class Checker:
             name = os.path.normpath(os.path.join(os.path.dirname(name), way))
         finding, case = self._examiner.examine(job, home, name and _encodable(name))
         zone = job.zone and job.zone.name
-        value = None if job.is_input else bare(job.text)  # None stands for any value of a file
-        used = () if job.is_spare else file.looked_up
+        value = (
+            None if job.is_input else normalize_schedule(job.text)
+        )  # None stands for any value of a file
+        used = () if job.drop_if_used_elsewhere else file.looked_up
         return CheckedJob(
             finding,
             job=job.command or job.name,
             runs=case.job_runs if case else None,
             is_plain=bool(self._wants_links and case and not list_facts(case, self.words)),
-            spare=(file.path, value) if job.is_spare else None,
+            spare=(file.path, value) if job.drop_if_used_elsewhere else None,
             is_guess=job.guessed or job.is_input,
             uses=tuple((path, each) for path in used for each in (value, None)),
             place=(real_path, job.line, job.name, job.text, zone, job.zone_is_unknown),

@@ -60,7 +60,7 @@ def _examine_file(
         content = project.content(path)
     except ScheduleError as error:
         # A huge file of an unknown kind is data, and nobody expects a schedule in it.
-        if was_named or error.code != "file-too-large" or known_products().of_path(path):
+        if was_named or error.code != "file-too-large" or known_products().matching_path(path):
             yield from checker.report_unread(error, name, was_named)
     else:
         yield from checker.examine(content, path, name, project, was_named)

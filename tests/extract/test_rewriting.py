@@ -4,7 +4,7 @@ import pytest
 
 from explainer import explain
 from explainer.dialects import DIALECTS
-from explainer.extract import Surroundings, read_paste, rewrite, surroundings_of
+from explainer.extract import Surroundings, read_paste, read_surroundings, rewrite
 
 CRON_JOB = "kind: CronJob\nspec:\n  schedule: {}\n  suspend: false\n"
 
@@ -75,7 +75,7 @@ CRON_JOB = "kind: CronJob\nspec:\n  schedule: {}\n  suspend: false\n"
 )
 def test_the_expression_alone_is_replaced(paste, new, wanted):
     assert rewrite(paste, new) == wanted
-    before, after = surroundings_of(paste), surroundings_of(wanted)
+    before, after = read_surroundings(paste), read_surroundings(wanted)
     assert before.dialect in (None, after.dialect)
     assert before.timezone in (None, after.timezone)
 
@@ -127,7 +127,9 @@ def test_what_the_new_text_cannot_hold_is_left_out():
 )
 def test_a_paste_says_what_it_names_even_if_refused(paste, dialect, zone, expression):
     at = paste.index(expression)
-    assert surroundings_of(paste) == Surroundings(dialect, zone, False, (at, at + len(expression)))
+    assert read_surroundings(paste) == Surroundings(
+        dialect, zone, False, (at, at + len(expression))
+    )
 
 
 @pytest.mark.parametrize("zone", ["{{ .Values.zone }}", '"{{ .Values.zone | quote }}"', "${ZONE}"])
@@ -135,7 +137,7 @@ def test_a_placeholder_leaves_the_zone_unknown(zone):
     paste = CRON_JOB.format(f"0 9 * * *\n  timeZone: {zone}")
     reading = read_paste(paste)
     assert (reading.timezone, reading.zone_is_unknown) == (None, True)
-    assert surroundings_of(paste).zone_is_unknown
+    assert read_surroundings(paste).zone_is_unknown
     assert paste[slice(*reading.span)] == "0 9 * * *"
 
 

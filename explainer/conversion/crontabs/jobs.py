@@ -7,8 +7,8 @@ from itertools import takewhile
 
 from msgspec import Struct
 
-from explainer.extract.crontabs.entries import entries_in
-from explainer.extract.crontabs.programs import name_in_command
+from explainer.extract.crontabs.entries import crontab_entries
+from explainer.extract.crontabs.programs import main_program_name
 from explainer.extract.line_shapes import SYSTEM_PATH, split_line
 
 _SERVICE_USERS = {"root", "www-data", "nobody", "apache"}
@@ -63,7 +63,7 @@ def parse_crontab_jobs(
     variables: dict[str, str] = {}
     names: dict[str, int] = {}
     lines = [line.strip(" \t") for line in re.split(r"\r\n?|\n", text)]
-    entries = list(entries_in(enumerate(lines, 1)))
+    entries = list(crontab_entries(enumerate(lines, 1)))
     last = max((number for number, *_, variable in entries if not variable), default=0)
     start = _end_of_stock_header(lines)
     for number, line, _, variable in entries:
@@ -136,7 +136,7 @@ def _new_name(command: str, taken: dict[str, int]) -> str:
 
     The arguments are never used, since they may hold secrets.
     """
-    name = name_in_command(command[:_NAMING_LENGTH]) or ""
+    name = main_program_name(command[:_NAMING_LENGTH]) or ""
     name = re.sub(r"[^a-z0-9]+", "-", name.lower().partition(".")[0])[:36].strip("-") or "job"
     # With the prefix, a unit cannot shadow one of the system's, such as logrotate.timer.
     unique = plain = f"cron-{name}"

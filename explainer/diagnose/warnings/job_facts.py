@@ -207,7 +207,7 @@ def remark_warnings(job: Job, dialect: Dialect | None, words: Words) -> list[Adv
     return [
         Advice(remark.code, _translate_remark(remark, MESSAGES, words), remark.fix)
         for remark in job.remarks
-        if not remark.is_of_daemon or dialect is job.scheduler
+        if not remark.is_daemon_specific or dialect is job.scheduler
     ]
 
 

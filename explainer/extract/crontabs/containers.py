@@ -6,9 +6,9 @@ from posixpath import basename, join, normpath
 
 from msgspec.structs import replace
 
-from explainer.extract.configs import listed_variables
-from explainer.extract.crontabs.daemons import Daemon, daemon_in
-from explainer.extract.deployments import deployed_zone
+from explainer.extract.config_jobs import listed_variables
+from explainer.extract.crontabs.daemons import Daemon, detect_daemon
+from explainer.extract.deployment_files import deployed_zone
 from explainer.extract.file import File
 from explainer.extract.formats import Node, mappings
 from explainer.extract.lazy_regex import lazy_regex
@@ -22,12 +22,12 @@ _INSTALL = lazy_regex(
 )
 
 
-def daemon_of(dockerfile: File) -> Daemon:
+def dockerfile_daemon(dockerfile: File) -> Daemon:
     """Work out which cron daemon and time zone the image built by a Dockerfile has."""
     text = _without_comments(dockerfile)
     stages = list(re.finditer(r"(?im)^[ \t]*+FROM +(?:--\S+ +)*(\S++)(?: +AS +(\S+))?", text))
     if not stages:
-        return daemon_in("", text)
+        return detect_daemon("", text)
     # The last stage is the one that runs, and it may build on earlier ones.
     first = stages[-1]
     for stage in reversed(stages):
@@ -37,12 +37,12 @@ def daemon_of(dockerfile: File) -> Daemon:
     environment = " ".join(re.findall(r"(?im)^[ \t]*+(?:ENV|ARG) .*", setup))
     if zone := deployed_zone(dockerfile):
         environment = f"TZ={zone}"
-    return daemon_in(f"{first[1]} {arguments}", setup, environment)
+    return detect_daemon(f"{first[1]} {arguments}", setup, environment)
 
 
-def installed_by(dockerfile: File) -> list[tuple[str, Daemon]]:
+def installed_crontabs(dockerfile: File) -> list[tuple[str, Daemon]]:
     """List the files that a Dockerfile installs as crontabs, each with the daemon that reads it."""
-    text, daemon = _without_comments(dockerfile), dockerfile.parsed(daemon_of)
+    text, daemon = _without_comments(dockerfile), dockerfile.parsed(dockerfile_daemon)
     if re.search(r"(?:dos2unix|sed -i|echo(?: \"\"| '')? >>)[^&|;\n]{0,200}cron", text):
         daemon = replace(daemon, is_edited=True)
     loaded = {}
@@ -59,23 +59,25 @@ def installed_by(dockerfile: File) -> list[tuple[str, Daemon]]:
     return installed + [(n, daemon.for_path(p)) for n, p in loaded.items() if n not in sources]
 
 
-def daemon_of_container(container: Node, script: str = "") -> Daemon:
+def container_daemon(container: Node, script: str = "") -> Daemon:
     """Work out which cron daemon and time zone a Kubernetes container or Compose service has."""
     settings = container.loosely("env", "environment")
     variables = [f"TZ={settings['TZ'].text}"] if settings["TZ"].text else []
     variables += (f"{name}={value}" for name, value in listed_variables(settings))
     words = [item.text or "" for key in ("command", "args") for item in container[key].items]
     image = container["image"].text or ""
-    return daemon_in(image, " ".join([image, *words, script]), " ".join(variables))
+    return detect_daemon(image, " ".join([image, *words, script]), " ".join(variables))
 
 
-def daemon_for(file: File) -> Daemon | None:
+def find_daemon(file: File) -> Daemon | None:
     """Find the cron daemon that reads this file, from a nearby Dockerfile or Compose file.
 
     Returns None if none of them installs or mounts the file as a crontab.
     """
     for other in file.nearest(*DOCKERFILES, "*compose*.y*ml"):
-        installs = _mounted_crontabs if other.name.endswith((".yml", ".yaml")) else installed_by
+        installs = (
+            _mounted_crontabs if other.name.endswith((".yml", ".yaml")) else installed_crontabs
+        )
         for source, daemon in other.parsed(installs) if "cron" in other.text else ():
             if file.path.endswith(f"/{source}") or file.folder.endswith(f"/{source}"):
                 return daemon
@@ -84,7 +86,7 @@ def daemon_for(file: File) -> Daemon | None:
 
 def _mounted_crontabs(compose: File) -> list[tuple[str, Daemon]]:
     return [
-        (normpath(source), daemon_of_container(service).for_path(path[0]))
+        (normpath(source), container_daemon(service).for_path(path[0]))
         for service in mappings(compose)
         for source, _, target in (
             (each.text or "").partition(":") for each in service["volumes"].items

@@ -39,14 +39,14 @@ _BUSYBOX = Daemon("busybox", ignores_zone_variables=True)
 USUAL_CRON = replace(_CRONIE, is_assumed=True)
 
 
-def daemon_of_paste(text: str) -> Daemon:
+def guess_daemon_from_paste(text: str) -> Daemon:
     """Guess the cron daemon of a pasted crontab: BusyBox if its folders or flags appear."""
     return (
         _BUSYBOX if re.search(r"/etc/(?:crontabs|periodic)/|\bcrond +-\w*f", text) else USUAL_CRON
     )
 
 
-def daemon_in(image: str, setup: str, environment: str = "") -> Daemon:
+def detect_daemon(image: str, setup: str, environment: str = "") -> Daemon:
     """Detect a container's cron daemon and time zone from its image name and set-up.
 
     `setup` is the commands that build or start the container, and `environment` its variables as

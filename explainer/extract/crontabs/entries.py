@@ -9,7 +9,7 @@ _VARIABLE = lazy_regex(r"""(["']?)([A-Za-z_][^\s="']*+)\1[ \t]*+=[ \t]*+(?:(["']
 Entry = tuple[int, str, str, tuple[str, str] | None]
 
 
-def entries_in(lines: Iterable[tuple[int, str]]) -> Iterator[Entry]:
+def crontab_entries(lines: Iterable[tuple[int, str]]) -> Iterator[Entry]:
     """Yield an entry for each numbered crontab line that is not blank or a comment."""
     comment = ""
     for number, written in lines:

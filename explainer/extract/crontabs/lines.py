@@ -7,8 +7,8 @@ from msgspec.structs import replace
 
 from explainer.errors import ScheduleError
 from explainer.extract.crontabs.daemons import Daemon
-from explainer.extract.crontabs.entries import entries_in
-from explainer.extract.crontabs.programs import name_in_line
+from explainer.extract.crontabs.entries import crontab_entries
+from explainer.extract.crontabs.programs import line_program_name
 from explainer.extract.job import COMMAND_SETTINGS, Job, Remark, Zone
 from explainer.extract.lazy_regex import lazy_regex
 from explainer.extract.line_shapes import (
@@ -34,7 +34,7 @@ _PROGRAMS = lazy_regex(
 )
 
 
-def jobs_in(lines: Iterable[tuple[int, str]], daemon: Daemon) -> Iterator[Job]:
+def crontab_jobs(lines: Iterable[tuple[int, str]], daemon: Daemon) -> Iterator[Job]:
     """Yield a job for each numbered crontab line, applying variables such as `CRON_TZ` above it.
 
     A malformed line gives a job with an `error`, so that it is reported.
@@ -42,7 +42,7 @@ def jobs_in(lines: Iterable[tuple[int, str]], daemon: Daemon) -> Iterator[Job]:
     zone = daemon.zone and Zone(None if PLACEHOLDER.search(daemon.zone) else daemon.zone)
     job = Job(0, None, daemon.dialect, zone or None)
     has_user = daemon.has_system_crontabs and bool(SYSTEM_PATH.search(daemon.path))
-    for number, line, _, variable in entries_in((n, text.strip()) for n, text in lines):
+    for number, line, _, variable in crontab_entries((n, text.strip()) for n, text in lines):
         if variable and not looks_like_schedule(line):
             job = _with_variable(job, daemon, *variable)
             continue
@@ -71,13 +71,13 @@ def jobs_in(lines: Iterable[tuple[int, str]], daemon: Daemon) -> Iterator[Job]:
         )
         text = line if is_line else schedule
         # A system crontab may be pasted or kept under any name, so others may have users too.
-        name = name_in_line(Line(schedule, 5, command), (has_user and not error) or None)
+        name = line_program_name(Line(schedule, 5, command), (has_user and not error) or None)
         yield replace(
             job, line=number, text=text, name=name, error=error, command=program, is_line=is_line
         )
 
 
-def is_job(line: str) -> bool:
+def is_job_line(line: str) -> bool:
     """Return True if the line is a whole crontab job: five fields or an alias, and a command."""
     if not re.match(r"[\d*@]", line) or not looks_like_schedule(line):
         return False
@@ -91,7 +91,7 @@ def is_mostly_jobs(lines: list[str]) -> bool:
     entries = [
         line for line in map(str.strip, lines) if line and not re.match(r"#|[\w-]++ *=", line)
     ]
-    return 0 < len(entries) <= 2 * sum(map(is_job, entries))
+    return 0 < len(entries) <= 2 * sum(map(is_job_line, entries))
 
 
 def _splits_cleanly(schedule: str, command: str) -> bool:

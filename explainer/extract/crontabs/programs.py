@@ -43,7 +43,7 @@ _WRAPPERS = {
 }
 
 
-def name_in_line(line: Line, has_user: bool | None = None) -> str | None:
+def line_program_name(line: Line, has_user: bool | None = None) -> str | None:
     """Return the name of the program in a crontab line: `tidy.py` for `nice python3 tidy.py`.
 
     `has_user` says whether a user name comes before the command, and is None if that is not known.
@@ -58,7 +58,7 @@ def name_in_line(line: Line, has_user: bool | None = None) -> str | None:
     words = command.split(None, 2)
     if words[1:] and (_is_user(words[0], words[1]) if has_user is None else has_user):
         command = command.split(None, 1)[1]
-    return name_in_command(command)
+    return main_program_name(command)
 
 
 def _is_user(first: str, second: str) -> bool:
@@ -77,7 +77,7 @@ def _is_user(first: str, second: str) -> bool:
     return bool(is_interpreter or program in ("cd", "[", "flock", "nice", "ionice"))
 
 
-def name_in_command(command: str, depth: int = 0) -> str | None:
+def main_program_name(command: str, depth: int = 0) -> str | None:
     """Return the name of the main program in a shell command: `tidy` for `cd /srv && ./tidy -v`."""
     # Parsing is slow, and the arguments matter only if the first word leads to another command.
     start = re.match(r"(?:[\w.-]*+/)*+([\w.-]++)(?!\S)", command)
@@ -146,7 +146,7 @@ def _simple_command_name(words: list[str], depth: int) -> str | None:
                 rest, operands = rest[1:], operands - 1
             else:
                 return _simple_command_name(rest, depth + 1) or name
-        return (name_in_command(rest[1], depth + 1) if rest[1:] else None) or name
+        return (main_program_name(rest[1], depth + 1) if rest[1:] else None) or name
     if name and _INTERPRETER.fullmatch(name):
         return _script_name(name, rest, depth) or name
     return name
@@ -157,7 +157,7 @@ def _script_name(interpreter: str, arguments: list[str], depth: int) -> str | No
     is_shell = interpreter.endswith("sh")
     for at, word in enumerate(arguments):
         if is_shell and re.fullmatch(r"-[lex]*c", word) and arguments[at + 1 :]:
-            return name_in_command(arguments[at + 1], depth + 1) if depth < _DEEPEST else None
+            return main_program_name(arguments[at + 1], depth + 1) if depth < _DEEPEST else None
         if not re.fullmatch(r"-[lex]+" if is_shell else r"-[qfumwO]", word):
             return found[1] if (found := _PROGRAM.fullmatch(word)) else None
     return None

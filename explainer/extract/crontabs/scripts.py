@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from explainer.extract.crontabs.containers import CRON_PATH
 from explainer.extract.crontabs.daemons import Daemon
-from explainer.extract.crontabs.lines import is_job, jobs_in
+from explainer.extract.crontabs.lines import crontab_jobs, is_job_line
 from explainer.extract.job import Job
 from explainer.extract.lazy_regex import lazy_regex
 
@@ -24,7 +24,7 @@ _VARIABLE = lazy_regex(r"\$(?:\{(\w++)(?::?[-=]([^{}]*+))?\}|(\w++))")
 _INSTALLS = lazy_regex(r"\bcrontab\b|>>? *+\S{0,200}cron")
 
 
-def jobs_written_by(script: str, first_line: int, daemon: Daemon) -> Iterator[Job]:
+def jobs_written_by_script(script: str, first_line: int, daemon: Daemon) -> Iterator[Job]:
     """Yield the jobs that a shell script writes to a crontab, as in `echo "..." | crontab -`.
 
     `first_line` is the line of the file on which the script starts.
@@ -41,9 +41,9 @@ def jobs_written_by(script: str, first_line: int, daemon: Daemon) -> Iterator[Jo
         lines = [(line + n, _expand_variables(text, values)) for n, text in _printed_lines(command)]
         # A script also prints messages, so keep only the lines that could be jobs.
         wanted = r"(?:CRON_)?TZ=\S*$|\$\{?\w*(?i:cron|sched)\w*+\}? +\S|(?:[\d*$]\S*+ +){4}"
-        lines = [(n, text) for n, text in lines if is_job(text) or re.match(wanted, text)]
+        lines = [(n, text) for n, text in lines if is_job_line(text) or re.match(wanted, text)]
         is_piped = "| crontab" in command["command"]
-        yield from jobs_in(lines, daemon.for_path(path[0] if path and not is_piped else ""))
+        yield from crontab_jobs(lines, daemon.for_path(path[0] if path and not is_piped else ""))
 
 
 def _printed_lines(command: re.Match[str]) -> Iterator[tuple[int, str]]:

@@ -8,17 +8,17 @@ from msgspec.structs import replace
 
 from explainer.dialects import DIALECTS
 from explainer.extract.crontabs.daemons import Daemon
-from explainer.extract.crontabs.lines import jobs_in
+from explainer.extract.crontabs.lines import crontab_jobs
 from explainer.extract.fallback.scope import CRONTAB_LINE
 from explainer.extract.formats import TAG, Node
 from explainer.extract.job import Job, Zone
 from explainer.extract.lazy_regex import lazy_regex
 from explainer.extract.line_shapes import CRONTAB, split_line
-from explainer.extract.source.job_names import name_at
+from explainer.extract.source.job_names import find_name_at
 from explainer.extract.source.languages import OTHER
 from explainer.extract.source.source import Code, Source
 from explainer.extract.source.values import entries_around
-from explainer.extract.source.zones import zone_of
+from explainer.extract.source.zones import evaluate_zone
 
 _LINE = 200  # how much of a line is looked at, on each side of a value
 # The value is compared, translated or printed, and not given to a scheduler.
@@ -68,7 +68,7 @@ def may_feed_product(source: Source, at: int, taken: set[int]) -> bool:
     """
     opening = source.opening_around(at)
     if opening >= 0 and source.masked[opening] == "(":
-        first, last = map(source.file.line_at, (opening, source.close_of(opening)))
+        first, last = map(source.file.line_at, (opening, source.closing_bracket(opening)))
         return not taken.isdisjoint(range(first, min(last, first + 20) + 1))
     return bool(_ASSIGNED.search(source.masked, max(at - _LINE, 0), at))
 
@@ -76,7 +76,7 @@ def may_feed_product(source: Source, at: int, taken: set[int]) -> bool:
 def with_code_facts(job: Job, source: Source, at: int) -> Job:
     """Return the job with the time zone passed to the same call, and a name taken from the code."""
     beside = entries_around(Code(source, at, at))
-    zone = next((zone_of(beside[key]) for key in beside if _ZONE_KEY.fullmatch(key)), None)
+    zone = next((evaluate_zone(beside[key]) for key in beside if _ZONE_KEY.fullmatch(key)), None)
     if not (zone and zone.name) and (arguments := _arguments_around(source, at)):
         zone = _only_zone(arguments) or zone
     zone = replace(zone, at=None) if zone and not (job.zone and job.zone.name) else job.zone
@@ -85,7 +85,7 @@ def with_code_facts(job: Job, source: Source, at: int) -> Job:
     if source.file.name.endswith(".rs") and len(fields) == 7 and not re.search(r"\d", fields[5]):
         job = replace(job, likely_dialect=DIALECTS["rust-cron"])
     is_markup = source.text.lstrip().startswith("<") and not source.text.startswith("<?php")
-    return replace(job, zone=zone, name=(not is_markup and name_at(source, at)) or job.name)
+    return replace(job, zone=zone, name=(not is_markup and find_name_at(source, at)) or job.name)
 
 
 def _arguments_around(source: Source, at: int) -> str:
@@ -93,7 +93,7 @@ def _arguments_around(source: Source, at: int) -> str:
     opening = source.opening_around(at)
     if opening < 0 or source.masked[opening] != "(" or at - opening > _LINE:
         return ""
-    close = min(source.close_of(opening), at + 2 * _LINE)
+    close = min(source.closing_bracket(opening), at + 2 * _LINE)
     chained = re.match(r"\)\s*+\.[^\n]*+", source.text[close : close + _LINE])
     return source.text[opening:close].partition("{")[0] + (chained[0] if chained else "")
 
@@ -118,7 +118,7 @@ def crontab_lines(lines: list[tuple[int, str]]) -> Iterator[Job]:
         if ("*" in line or "@" in line or "TZ=" in line)
         and (_is_real_job(text := line.strip()[:1000]) or text.startswith("CRON_TZ="))
     ]
-    for job in jobs_in(entries, Daemon(None)):
+    for job in crontab_jobs(entries, Daemon(None)):
         # Without its command, the line no longer counts as naming cron as its scheduler.
         shape = split_line(job.text or "")
         schedule = shape.schedule if shape.fields == 5 or shape.schedule.startswith("@") else None

@@ -6,7 +6,7 @@ from functools import lru_cache
 from explainer.extract.file import File
 from explainer.extract.formats import JSON, SCRIPTS, YAML
 from explainer.extract.lazy_regex import lazy_regex
-from explainer.extract.source.files import is_test, source_of
+from explainer.extract.source.files import is_test, open_source
 from explainer.extract.source.languages import BY_EXTENSION, OTHER
 from explainer.extract.source.source import Source
 
@@ -78,14 +78,14 @@ def is_code(file: File) -> bool:
     """Return True if the file is source code or of unknown format, rather than a settings file."""
     if file.path:
         return not _SETTINGS_NAME.search(file.name)
-    return file.is_fragment or not source_of(file).is_fragment
+    return file.is_fragment or not open_source(file).is_fragment
 
 
 def live_code(file: File) -> Source | None:
     """Return a file's code with its comments and docs blanked out, or None if it is a test."""
     if file.path and (is_test(file) or _TEST_CODE.search(file.text)):
         return None
-    source = source_of(file)
+    source = open_source(file)
     language = OTHER if source.is_fragment else source.language
     text = _END_OF_PROGRAM.split(file.text, 1)[0]
     text = _SIGIL.sub(r'  "\1"', text)

@@ -9,18 +9,25 @@ from msgspec.structs import replace
 
 from explainer.dialects import DETECTED
 from explainer.errors import ScheduleError
-from explainer.extract.configs import (
+from explainer.extract.config_jobs import (
     find_off_switch,
+    job_from_node,
     known_text,
     listed_variables,
-    schedule_at,
     with_zone_prefix,
 )
 from explainer.extract.fallback import code, scope
 from explainer.extract.file import File
-from explainer.extract.formats import ABSENT, UNKNOWN, Node, documents, is_flat, scalars
+from explainer.extract.formats import (
+    ABSENT,
+    UNKNOWN,
+    Node,
+    documents,
+    scalars,
+    uses_tolerant_parser,
+)
 from explainer.extract.formats.fragments import fragment_trees
-from explainer.extract.formats.node import plain_name
+from explainer.extract.formats.node import normalize_key
 from explainer.extract.job import Job, Product, Zone
 from explainer.extract.lazy_regex import lazy_regex
 from explainer.extract.line_shapes import (
@@ -34,7 +41,7 @@ from explainer.extract.line_shapes import (
 )
 from explainer.extract.products.aws import with_aws_settings
 from explainer.extract.source.configuration import setting
-from explainer.extract.source.job_names import is_telling
+from explainer.extract.source.job_names import is_descriptive
 from explainer.extract.source.source import Source
 from explainer.extract.zones import iana_name, zone_after_fields
 from explainer.syntax import Dialect
@@ -102,10 +109,10 @@ def read(file: File) -> list[Job]:
     if not may_hold_schedule(file):
         return []
     if scope.is_code(file):
-        source = scope.live_code(file) if _has_unclaimed_value(file, file.taken) else None
+        source = scope.live_code(file) if _has_unclaimed_value(file, file.claimed_lines) else None
         return (
             _read_code(file, source)
-            if source and _has_unclaimed_value(source.file, file.taken)
+            if source and _has_unclaimed_value(source.file, file.claimed_lines)
             else []
         )
     if any(map(_is_schema, documents(file))):
@@ -143,11 +150,11 @@ def _read_code(file: File, source: Source) -> list[Job]:
         job = _job_if_schedule(key, node, text)
         if not job or code.is_only_mentioned(source, node, *span):
             continue
-        if file.taken and code.may_feed_product(source, span[0], file.taken):
+        if file.claimed_lines and code.may_feed_product(source, span[0], file.claimed_lines):
             continue
         is_meant = _is_under_topic(key, node) or _is_near_topic(key, node, file)
-        is_meant |= not file.taken and bool(_UNMISTAKABLE.match(job.text or ""))
-        is_whole = len((job.text or "").split()) != 4 or SCHEDULE_KEY.search(plain_name(key))
+        is_meant |= not file.claimed_lines and bool(_UNMISTAKABLE.match(job.text or ""))
+        is_whole = len((job.text or "").split()) != 4 or SCHEDULE_KEY.search(normalize_key(key))
         if is_whole and is_meant:
             is_line = scope.CRONTAB_LINE.match(node.text or "")
             jobs[job.line, job.text] = (
@@ -159,7 +166,7 @@ def _read_code(file: File, source: Source) -> list[Job]:
     ):
         jobs |= {(job.line, job.text): job for job in lines}
     guesses = list(jobs.values())
-    if guesses and not (file.taken or lines or any(job.zone for job in guesses)):
+    if guesses and not (file.claimed_lines or lines or any(job.zone for job in guesses)):
         zone = code.zone_above(source, guesses[0].line)
         guesses = [replace(job, zone=zone) for job in guesses]
     return list(map(_with_valid_zone, guesses))
@@ -168,7 +175,7 @@ def _read_code(file: File, source: Source) -> list[Job]:
 def _candidates(file: File, trees: list[Node]) -> Iterator[tuple[str, Node]]:
     """Yield the key and node of each value that may be a schedule, skipping examples and docs."""
     for node in (node for tree in trees for node in tree.descendants()):
-        is_open = node.place or node.line not in file.taken
+        is_open = node.place or node.line not in file.claimed_lines
         if is_open and _MAY_BE_SCHEDULE.search(node.text or "", 0, 300):
             key, node = _key_and_value(node)
             is_documentation = any(map(_DOCUMENTATION.fullmatch, _keys_above(key, node)))
@@ -191,7 +198,7 @@ def read_leniently(paste: File) -> list[Job]:
     """
     jobs, attempts = [], []
     for key, node in map(_key_and_value, scalars(paste)):
-        text, plain = known_text(node), plain_name(key)
+        text, plain = known_text(node), normalize_key(key)
         if _SECRET.search(plain):
             continue
         if text and looks_like_schedule(text):
@@ -207,7 +214,7 @@ def only_zone(paste: File) -> Zone | None:
     zones = [
         text
         for node in scalars(paste)
-        if node.key != "TZ" and _ANY_ZONE_KEY.match(plain_name(node.key))
+        if node.key != "TZ" and _ANY_ZONE_KEY.match(normalize_key(node.key))
         if (text := known_text(node, is_zone=True)) and ("/" in text or text == "UTC")
     ]
     return Zone(zones[0]) if len(zones) == 1 else None
@@ -244,7 +251,7 @@ def _is_near_topic(key: str, node: Node, file: File) -> bool:
 
     This is no evidence in a file where a product has found jobs, so the result is then False.
     """
-    if file.taken or node.place or _LOOK_ALIKE.search(key):
+    if file.claimed_lines or node.place or _LOOK_ALIKE.search(key):
         return False
     lines = file.lines[max(node.line - 1 - _NEAR, 0) : node.line]
     return any(_TOPIC.search(line, 0, 300) for line in lines)
@@ -288,9 +295,9 @@ def _job(key: str, node: Node, file: File) -> Job:
     # In a flat file, an `ENABLED=false` is as likely to be about anything else.
     reason = find_off_switch(owner, "disabled", "suspend", "suspended", "paused", *_ON_SWITCHES)
     reason = reason or find_off_switch(owner.outer, *_ON_SWITCHES)
-    is_off = bool(reason and (owner.parent or not is_flat(file)))
+    is_off = bool(reason and (owner.parent or not uses_tolerant_parser(file)))
     zone = _zone_beside(owner, key)
-    job = schedule_at(
+    job = job_from_node(
         node, None, zone, disabled=is_off, off_reason=reason, name=_guess_job_name(key, node)
     )
     if WRAPPED.match(job.text or ""):
@@ -311,7 +318,7 @@ def _guess_job_name(key: str, node: Node) -> str | None:
         ]
     # A block's key may be a phrase, such as `public class Tidy` or a command with its arguments.
     words = (re.sub(r"^(?:\w++ )*?(?:class|object|type) (\w++).*", r"\1", name) for name in names)
-    return next((word for word in words if " " not in word and is_telling(word)), None)
+    return next((word for word in words if " " not in word and is_descriptive(word)), None)
 
 
 def _likely_dialect(keys: str, zone_key: str) -> Dialect | None:
@@ -331,14 +338,16 @@ def _zone_beside(owner: Node, key: str) -> Node:
     It may be in that mapping or its parent, or share the key's prefix: `TIDY_TZ` for `TIDY_CRON`.
     """
     # For `shop.tidy.cron` these are `shop.tidy.` and `shop.`, and for `TIDY_CRON`, `TIDY_`.
-    prefixes = [plain_name(key[: mark.end()]) for mark in re.finditer("[._]", key[:120])][::-1]
+    prefixes = [normalize_key(key[: mark.end()]) for mark in re.finditer("[._]", key[:120])][::-1]
     beside = owner.loosely(*(prefix + name for prefix in (*prefixes, "") for name in _ZONE_KEYS))
     for zone in (beside, owner.outer.loosely(*_ZONE_KEYS)):
         # A plain `zone` is also a data centre or a DNS zone.
         if zone and ("/" in zone.word or re.search(r"(?i)time_?-?zone|tz$", zone.key)):
             return zone
     for _, sibling in islice(owner.outer.pairs(), 50) if owner["name"].text == key else ():
-        if plain_name(sibling["name"].word) == "timezone":  # XML's `<property name=... value=...>`
+        if (
+            normalize_key(sibling["name"].word) == "timezone"
+        ):  # XML's `<property name=... value=...>`
             return sibling["value"] or Node(UNKNOWN, 1)
     variables = islice(listed_variables(owner["environment"] or owner.outer["env"]), 200)
     zones = (Node(text, 1) for name, text in variables if name.lower() in _ZONE_KEYS[:2])

@@ -14,7 +14,7 @@ from explainer.extract.formats.terraform import terraform_trees
 from explainer.extract.formats.toml_trees import toml_trees
 from explainer.extract.formats.yaml_trees import json_trees, yaml_trees
 from explainer.extract.lazy_regex import lazy_regex
-from explainer.extract.placeholders import default_in, variable_in
+from explainer.extract.placeholders import placeholder_default, placeholder_name
 
 __all__ = ["ABSENT", "UNKNOWN", "Node"]
 
@@ -56,11 +56,11 @@ def commands(file: File, pattern: str) -> Iterator[Node]:
 
     For `kubectl create cronjob a --schedule=@daily`, the start is `kubectl create cronjob a`.
     """
-    blocks = mappings(file, " -") if is_flat(file) else []
+    blocks = mappings(file, " -") if uses_tolerant_parser(file) else []
     return (each for each in blocks if re.search(pattern, each.key))
 
 
-def is_flat(file: File) -> bool:
+def uses_tolerant_parser(file: File) -> bool:
     """Return True if the file is a snippet, or of a format with no strict parser, such as INI."""
     return file.is_fragment or bool(_FLAT_NAME.search(file.name))
 
@@ -101,7 +101,7 @@ def _trees_or_error(file: File) -> list[Node] | ScheduleError:
 
 
 def _trees(file: File) -> list[Node]:
-    if is_flat(file):
+    if uses_tolerant_parser(file):
         # Docker's older `ENV NAME value` is the same as `ENV NAME=value`.
         return fragment_trees(file if "ENV " not in file.text else _with_equals(file))
     text, endings = file.text, file.name.lower().split(".")[1:]
@@ -142,7 +142,7 @@ def _tag_replacement(file: File, tag: re.Match[str]) -> str:
     if tag[0].startswith(("{{", "<%=")) and (
         before.strip() or file.text.startswith(":", tag.end())
     ):
-        name, default = variable_in(tag[0]), default_in(tag[0][:1000])
+        name, default = placeholder_name(tag[0]), placeholder_default(tag[0][:1000])
         value = f"${{{name}}}" if name and re.fullmatch(r"[ -]*+[\w.-]++: +", before) else UNKNOWN
         if default:
             value = f"${{{(name or '0').lstrip('$@')}:{default[0]}}}"

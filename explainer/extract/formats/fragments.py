@@ -14,7 +14,7 @@ from math import inf
 from msgspec import Struct
 
 from explainer.extract.file import File
-from explainer.extract.formats.node import MAX_DEPTH, UNKNOWN, Node, plain_name
+from explainer.extract.formats.node import MAX_DEPTH, UNKNOWN, Node, normalize_key
 from explainer.extract.lazy_regex import lazy_regex
 from explainer.extract.line_shapes import (
     LINE_MARKS,
@@ -208,7 +208,7 @@ class _FragmentParser:
         self.is_direct = False
 
     def _awaits_schedule(self) -> bool:
-        return bool(SCHEDULE_KEY.search(plain_name(self.key or self.block.key)))
+        return bool(SCHEDULE_KEY.search(normalize_key(self.key or self.block.key)))
 
     def _word(self, token: re.Match[str]) -> None:
         if self.is_direct and self.brackets and self._awaits_schedule() and not token[0].isdigit():
@@ -247,7 +247,9 @@ class _FragmentParser:
         if _CODE.match(text, at, end):
             self._add(UNKNOWN, at)
             return at
-        is_schedule = SCHEDULE_KEY.search(plain_name(key)) or _SCHEDULE_START.match(text, at, end)
+        is_schedule = SCHEDULE_KEY.search(normalize_key(key)) or _SCHEDULE_START.match(
+            text, at, end
+        )
         rest = _REST_OF_ITEM if self.brackets else _REST_OF_LINE
         stop = _skip(rest if is_schedule else _ONE_WORD, text, at, end)
         # Within brackets, a bare word in the place of a schedule or a zone is a variable.

@@ -12,7 +12,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from explainer.errors import ScheduleError
-from explainer.extract.assumptions import CONDITION, distinct, safe_name
+from explainer.extract.assumptions import CONDITION, safe_name, unique_assumptions
 from explainer.extract.file import File
 from explainer.extract.formats.go_values import NOT_KNOWN, PipelineEvaluator, Scope, Special, Value
 from explainer.extract.formats.node import UNKNOWN, Node, Place
@@ -37,7 +37,7 @@ class Context(Struct, frozen=True):
     needs: str | None = None
 
     def assuming(self, *remarks: Remark) -> "Context":
-        return replace(self, assumed=distinct((*self.assumed, *remarks)))
+        return replace(self, assumed=unique_assumptions((*self.assumed, *remarks)))
 
 
 class _Part(Struct):
@@ -236,7 +236,7 @@ class _Renderer:
             before = self.places[-1]
             place = replace(
                 place if is_source else before,
-                assumed=distinct((*before.assumed, *place.assumed)),
+                assumed=unique_assumptions((*before.assumed, *place.assumed)),
                 needs=before.needs or place.needs,
                 error=before.error or place.error,
                 is_doubtful=before.is_doubtful or place.is_doubtful,
@@ -291,5 +291,5 @@ def _assign(name: str, value: Value, scope: Scope, context: Context, is_new: boo
         scope[name] = value
         return
     holder = next((names for names in scope.maps if name in names), scope)
-    assumed = distinct((*context.assumed, *value.assumed))
+    assumed = unique_assumptions((*context.assumed, *value.assumed))
     holder[name] = NOT_KNOWN if context.is_doubtful else replace(value, assumed=assumed)

@@ -14,7 +14,7 @@ from functools import reduce
 from msgspec import Struct
 from msgspec.structs import replace
 
-from explainer.extract.assumptions import default_of, distinct
+from explainer.extract.assumptions import default_assumption, unique_assumptions
 from explainer.extract.formats.node import UNKNOWN, Node, Place
 from explainer.extract.job import Remark
 from explainer.extract.lazy_regex import lazy_regex
@@ -67,16 +67,16 @@ NOT_KNOWN = Value(Special.UNKNOWN)
 Scope = ChainMap[str, Value]  # `.`, `$` and the variables
 
 
-def value_of(node: Node, name: str) -> Value:
+def typed_value(node: Node, name: str) -> Value:
     """Convert a node of a Helm values file to a typed `Value`, noting if it is only a default."""
     if isinstance(node.value, dict | list):
-        assumed = (default_of(name),) if node.assumed and not node.value else ()
+        assumed = (default_assumption(name),) if node.assumed and not node.value else ()
         return Value(node, name, node.place, assumed)
     if node.text == UNKNOWN:
         return Value(Special.UNKNOWN, name)
     value = Value(_typed(node), name, node.place, is_unset=node.value is None)
     is_default = node.assumed or value.is_unset
-    return replace(value, assumed=(default_of(name, value.text),)) if is_default else value
+    return replace(value, assumed=(default_assumption(name, value.text),)) if is_default else value
 
 
 def _typed(node: Node) -> Special | str | bool | float | None:
@@ -103,15 +103,15 @@ class PipelineEvaluator:
         if data is Special.ROOT:
             if key == "Values" and not self._values:
                 return Value(Special.UNKNOWN, name, is_unseen=True)
-            return value_of(self._values, name) if key == "Values" else NOT_KNOWN
+            return typed_value(self._values, name) if key == "Values" else NOT_KNOWN
         if data is None:
-            return value_of(Node(), name)
+            return typed_value(Node(), name)
         if not isinstance(data, Node) or {(data, key), (data, None)} & self._changed:
             return Value(Special.UNKNOWN, name if owner.name else "", is_unseen=owner.is_unseen)
         if isinstance(data.value, list):
             is_there = re.fullmatch("[0-9]{1,6}", key) and int(key) < len(data.value)
-            return value_of(data.value[int(key)], name) if is_there else NOT_KNOWN
-        return value_of(data[key], name)
+            return typed_value(data.value[int(key)], name) if is_there else NOT_KNOWN
+        return typed_value(data[key], name)
 
     def _pipeline(self, tokens: Iterator[str], scope: Scope) -> Value:
         piped: list[Value] = []
@@ -176,7 +176,7 @@ def _derived(data: Special | str | bool | int, *sources: Value) -> Value:
         Special.UNKNOWN if isinstance(data, str) and len(data) > _LONGEST else data,
         named.name,
         named.place,
-        distinct(remark for each in sources for remark in each.assumed),
+        unique_assumptions(remark for each in sources for remark in each.assumed),
         any(each.is_unset for each in sources),
     )
 
@@ -226,14 +226,14 @@ def _or(*values: Value) -> Value:
         passed.append(value)
     else:
         value = values[-1]
-    assumed = [default_of(each.name, value.text) for each in passed if each.assumed]
+    assumed = [default_assumption(each.name, value.text) for each in passed if each.assumed]
     is_unset = value.is_unset or (not value.truth and any(each.is_unset for each in passed))
-    return replace(value, assumed=distinct((*assumed, *value.assumed)), is_unset=is_unset)
+    return replace(value, assumed=unique_assumptions((*assumed, *value.assumed)), is_unset=is_unset)
 
 
 def _default(fallback: Value, given: Value) -> Value:
     """Evaluate Helm's `default`. Without a chart, as in a paste, `given` counts as unset."""
-    return _or(value_of(Node(), given.name) if given.is_unseen else given, fallback)
+    return _or(typed_value(Node(), given.name) if given.is_unseen else given, fallback)
 
 
 def _and(*values: Value) -> Value:
@@ -261,13 +261,13 @@ def _not(value: Value) -> Value:
 def _has_key(owner: Value, key: Value) -> Value:
     if not isinstance(owner.data, Node) or key.text is None:
         return Value(Special.UNKNOWN, owner.name)
-    entry = value_of(node := owner.data[key.text], f"{owner.name}.{key.text}")
+    entry = typed_value(node := owner.data[key.text], f"{owner.name}.{key.text}")
     return NOT_KNOWN if node and entry.is_unset else replace(entry, data=bool(node), place=None)
 
 
 def _ternary(yes: Value, no: Value, test: Value) -> Value:
     chosen = yes if test.data is True else no if test.data is False else NOT_KNOWN
-    return replace(chosen, assumed=distinct((*test.assumed, *chosen.assumed)))
+    return replace(chosen, assumed=unique_assumptions((*test.assumed, *chosen.assumed)))
 
 
 _FUNCTIONS: dict[str, Callable[..., Value]] = {

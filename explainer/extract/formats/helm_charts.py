@@ -6,10 +6,10 @@ from operator import getitem
 
 from msgspec.structs import replace
 
-from explainer.extract.assumptions import CONDITION, default_of
+from explainer.extract.assumptions import CONDITION, default_assumption
 from explainer.extract.file import File
 from explainer.extract.formats.go_templates import Context
-from explainer.extract.formats.go_values import value_of
+from explainer.extract.formats.go_values import typed_value
 from explainer.extract.formats.node import ABSENT, Node
 from explainer.extract.formats.yaml_trees import placed_trees
 
@@ -67,7 +67,7 @@ def _may_be_ignored(file: File, chart: File) -> bool:
 def _with_condition(context: Context, dependency: Node, values: Node) -> Context:
     """Apply a dependency's `condition`: the first of its paths that is true or false decides."""
     for path in map(str.strip, (dependency["condition"].text or "").split(",")):
-        switch = value_of(reduce(getitem, path.split("."), values), f".Values.{path}")
+        switch = typed_value(reduce(getitem, path.split("."), values), f".Values.{path}")
         if switch.data is False:
             return replace(context, is_off=True, assumed=switch.assumed)
         if switch.data is True:
@@ -82,7 +82,7 @@ def _top(file: File) -> Node:
 def _defaults(file: File) -> Node:
     top = next(iter(placed_trees(file, file.text)), Node({}, 1))
     for node in top.descendants():
-        node.assumed = (default_of(None),)
+        node.assumed = (default_assumption(None),)
     return top
 
 

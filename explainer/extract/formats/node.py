@@ -13,7 +13,7 @@ UNKNOWN = "$unknown"
 MAX_DEPTH = 200
 
 
-def plain_name(key: str) -> str:
+def normalize_key(key: str) -> str:
     """Normalise a key, so that `time_zone`, `timeZone`, `time-zone` and `:time_zone` are equal."""
     return key[-120:].lower().replace("_", "").replace("-", "").lstrip(":")
 
@@ -58,7 +58,7 @@ class Node(Struct, eq=False):
     def loosely(self, *names: str) -> "Node":
         """Look up the first of `names` in any spelling: `timezone` also finds `timeZone`."""
         if self._loose is None:
-            self._loose = {plain_name(key): node for key, node in self.pairs()}
+            self._loose = {normalize_key(key): node for key, node in self.pairs()}
         for name in names:
             if name in self._loose:
                 return self._loose[name]

@@ -10,11 +10,11 @@ from itertools import islice
 
 from msgspec.structs import replace
 
-from explainer.extract.assumptions import default_of
+from explainer.extract.assumptions import default_assumption
 from explainer.extract.file import File
 from explainer.extract.formats.hcl_trees import hcl_trees
 from explainer.extract.formats.node import ABSENT, UNKNOWN, Node
-from explainer.extract.formats.terraform_modules import Module, module_of
+from explainer.extract.formats.terraform_modules import Module, load_module
 from explainer.extract.lazy_regex import lazy_regex
 
 _REFERENCE = lazy_regex(r"\$\{((?:var|local|each)\.[^{}]*+)\}")
@@ -30,10 +30,12 @@ def terraform_trees(file: File) -> list[Node]:
     blocks = file.parsed(hcl_trees)
     for name, variable in (pair for block in blocks for pair in block["variable"].pairs()):
         for node in variable["default"].descendants() if variable["default"] else ():
-            node.assumed = (default_of(f"var.{name}"),)  # for the fallback, if no resource uses it
+            node.assumed = (
+                default_assumption(f"var.{name}"),
+            )  # for the fallback, if no resource uses it
     if not file.has("resource"):
         return blocks
-    module = module_of(file)
+    module = load_module(file)
     return [
         copy
         for block in blocks
@@ -163,7 +165,9 @@ class _ResourceEvaluator:
         if not meant and node["Fn::If"]:
             return None  # each branch is evaluated by itself
         assumed = [
-            default_of(f"var.{name}", value.text if variables[name].text == value.text else None)
+            default_assumption(
+                f"var.{name}", value.text if variables[name].text == value.text else None
+            )
             for name in self._read
             if variables[name] and variables[name] is self._module.defaults.get(name)
         ]

@@ -112,7 +112,7 @@ class Module:
         return found
 
 
-def module_of(file: File) -> Module:
+def load_module(file: File) -> Module:
     return file.parsed(Module)
 
 
@@ -138,7 +138,8 @@ def _calls_by_folder(project: Project) -> dict[str, list[_Call]]:
     """Map each local module's folder to the blocks that call it, except in examples and tests."""
     found: dict[str, list[_Call]] = {}
     for file in filter(
-        None, map(project.file, project.holding((".tf",), ("module",), project.root or "/"))
+        None,
+        map(project.file, project.files_containing((".tf",), ("module",), project.root or "/")),
     ):
         if _LOCAL_SOURCE.search(file.text) and not re.search("/(?:example|test)s?/", file.own_path):
             for top in file.parsed(hcl_trees):

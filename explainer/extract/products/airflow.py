@@ -7,19 +7,19 @@ from explainer.extract.lazy_regex import lazy_regex
 from explainer.extract.line_shapes import looks_like_schedule
 from explainer.extract.source.dates import with_dates
 from explainer.extract.source.files import sources_near
-from explainer.extract.source.jobs import code_product, jobs_from
+from explainer.extract.source.jobs import code_product, jobs_from_expression
 from explainer.extract.source.languages import PYTHON
 from explainer.extract.source.source import SPREAD, Call, Code, Source, once_per_source
 from explainer.extract.source.values import (
     branches,
     entries,
     entries_around,
-    options_in,
+    evaluate_string,
+    read_options,
     resolved,
-    string_of,
     with_spread,
 )
-from explainer.extract.source.zones import UNKNOWN, zone_matching, zone_of, zone_of_date
+from explainer.extract.source.zones import UNKNOWN_ZONE, evaluate_zone, zone_matching, zone_of_date
 
 _DATES = ("start_date", "end_date")
 _TIMETABLES = r"(?:Multiple)?Cron(?:Trigger|DataInterval|Partition)Timetable"
@@ -37,11 +37,13 @@ def read(source: Source) -> Iterator[Job]:
         return
     for call in source.calls(_TIMETABLES):
         is_several = call.name.startswith("Multiple")
-        zone = zone_of(call.argument(None if is_several else 1, "timezone"))
+        zone = evaluate_zone(call.argument(None if is_several else 1, "timezone"))
         dag = entries_around(call.code)
         for cron in call.positional if is_several else [call.argument(0, "cron")]:
-            name, is_late = string_of(dag.get("dag_id")), "DataInterval" in call.name
-            for job in jobs_from(cron, "airflow", zone, name=name, skips_first_run=is_late):
+            name, is_late = evaluate_string(dag.get("dag_id")), "DataInterval" in call.name
+            for job in jobs_from_expression(
+                cron, "airflow", zone, name=name, skips_first_run=is_late
+            ):
                 yield with_dates(job, *_dates(dag), _default_zone(source))
     dags = list(source.calls(r"\b(?:\w*DAG|\w*Dag|(?:\w+_)?dag)"))
     for call in dags:
@@ -62,9 +64,9 @@ def _dag_jobs(call: Call) -> Iterator[Job]:
         start, end = _dates(options)
         # A project's own factory may set the date itself.
         is_factory = call.name not in ("DAG", "dag", "DbtDag")
-        is_hidden = is_factory or SPREAD in options | options_in(options.get("default_args"))
-        zone = zone_of_date(start) if start else UNKNOWN if is_hidden else None
-        name = string_of(call.argument(0, "dag_id"))
+        is_hidden = is_factory or SPREAD in options | read_options(options.get("default_args"))
+        zone = zone_of_date(start) if start else UNKNOWN_ZONE if is_hidden else None
+        name = evaluate_string(call.argument(0, "dag_id"))
         default_zone = _default_zone(call.code.source)
         is_version_2 = "schedule" not in options
         zone = zone or _zone_of_default_args(call, is_version_2) or default_zone
@@ -85,7 +87,7 @@ def _zone_of_default_args(call: Call, is_version_2: bool) -> Zone | None:
     if not zone or is_version_2:
         return zone
     is_same = zone.name == (_default_zone(source) or Zone("UTC")).name
-    return None if is_same or source.has(r"airflow\.sdk") else UNKNOWN
+    return None if is_same or source.has(r"airflow\.sdk") else UNKNOWN_ZONE
 
 
 def _dates(options: dict[str, Code]) -> tuple[Code | None, Code | None]:
@@ -99,7 +101,9 @@ def _jobs(schedule: Code, zone: Zone | None, name: str | None, is_version_2: boo
     Airflow 2 starts a run only when its interval has ended, so its first match is skipped.
     """
     may_be_cron = not all(_NOT_CRON.match(resolved(b).masked) for b in branches(resolved(schedule)))
-    for job in jobs_from(schedule, "airflow", zone, name=name, skips_first_run=is_version_2):
+    for job in jobs_from_expression(
+        schedule, "airflow", zone, name=name, skips_first_run=is_version_2
+    ):
         if job.text not in ("@once", "@continuous") and (job.text or may_be_cron):
             yield job
 

@@ -7,12 +7,12 @@ from typing import Any
 from msgspec.structs import replace
 
 from explainer.errors import ScheduleError
-from explainer.extract.assumptions import CONDITION, default_of, safe_name
-from explainer.extract.configs import crontab_schedule
+from explainer.extract.assumptions import CONDITION, default_assumption, safe_name
+from explainer.extract.config_jobs import crontab_schedule
 from explainer.extract.crontabs.daemons import USUAL_CRON
 from explainer.extract.file import File
 from explainer.extract.formats import ABSENT, UNKNOWN, YAML, Node, mappings
-from explainer.extract.job import Job, Product, Remark, Zone, off_by
+from explainer.extract.job import Job, Product, Remark, Zone, disabled_by
 from explainer.extract.lazy_regex import lazy_regex
 from explainer.extract.placeholders import PLACEHOLDER
 from explainer.extract.products import crontab
@@ -46,10 +46,12 @@ class _Task:
         for name, each in read.items():
             is_item = each.key == "item"  # a loop item inherits its list's assumptions
             self.assumed += (
-                each.assumed if is_item else [default_of(name, each.text)] * bool(each.assumed)
+                each.assumed
+                if is_item
+                else [default_assumption(name, each.text)] * bool(each.assumed)
             )
         self.assumed += [
-            default_of(name, str(default))
+            default_assumption(name, str(default))
             for name, default in evaluator.unset.items()
             if not name.startswith("item.")
         ]
@@ -109,7 +111,9 @@ def read(file: File) -> Iterator[Job]:
                 if not job.disabled and file.parsed(_is_included_conditionally):
                     job = replace(job, assumed=(*job.assumed, CONDITION))
                 if file.parsed(_may_get_module_defaults):
-                    job = replace(job, assumed=(*job.assumed, default_of("module_defaults")))
+                    job = replace(
+                        job, assumed=(*job.assumed, default_assumption("module_defaults"))
+                    )
                 yield replace(job, name=name or node["name"].text, remarks=remarks)
             elif name == "CRON_TZ":
                 zones[*table] = task.text(arguments["job"])
@@ -146,7 +150,7 @@ def _job(task: _Task, arguments: dict[str, Node], line: int) -> Job:
     needs, is_skipped = task.needs, task.is_skipped()
     if state == "absent" or Node(disabled).is_true or disabled == "1" or is_skipped:
         switch = "when: false" if is_skipped else "disabled: true"
-        reason = off_by("state: absent" if state == "absent" else switch)
+        reason = disabled_by("state: absent" if state == "absent" else switch)
         assumed += task.assumed
         return Job(line, text, "unix", disabled=True, off_reason=reason, assumed=tuple(assumed))
     if state is None or disabled is None:  # it may well not be there at all

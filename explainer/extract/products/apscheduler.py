@@ -7,14 +7,14 @@ from itertools import chain
 
 from msgspec.structs import replace
 
-from explainer.extract.job import Job, Trait, Zone, off_by
+from explainer.extract.job import Job, Trait, Zone, disabled_by
 from explainer.extract.lazy_regex import lazy_regex
 from explainer.extract.source.dates import with_dates
 from explainer.extract.source.files import sources_mentioning, sources_near
 from explainer.extract.source.jobs import (
     code_product,
-    job_at,
-    jobs_from,
+    job_from_code,
+    jobs_from_expression,
     unsupported,
     with_seconds,
 )
@@ -23,19 +23,19 @@ from explainer.extract.source.process_zone import process_zone
 from explainer.extract.source.source import SPREAD, Call, Code, Source, once_per_source
 from explainer.extract.source.values import (
     entries_around,
-    field_of,
+    evaluate_field,
+    evaluate_number,
+    evaluate_string,
     is_null,
     is_word,
-    number_of,
     resolved,
-    string_of,
     with_spread,
 )
 from explainer.extract.source.zones import (
     agreed_zone,
+    evaluate_zone,
     nearest_zone,
     zone_among,
-    zone_of,
     zone_of_date,
 )
 from explainer.syntax import Dialect
@@ -65,7 +65,7 @@ _ZONE_SETTING = (
     r'(?:SCHEDULER_TIMEZONE(?:"\]?)?|"apscheduler\.timezone"|(?:\bs|sched(?:uler)?)\.timezone)'
     r"\s*+[=:](?!=)"
 )
-_PAUSED = off_by("next_run_time=None")
+_PAUSED = disabled_by("next_run_time=None")
 
 
 def read(source: Source) -> Iterator[Job]:
@@ -99,12 +99,12 @@ def _jobs(source: Source) -> Iterator[Job]:
         triggers = [call.argument(position, "trigger"), call.argument(position + 1)]
         if any(is_word(trigger, "cron") for trigger in triggers):
             options = with_spread(call.keywords)
-            zone = zone_of(options.get("timezone")) or _zone_of_called_scheduler(call)
+            zone = evaluate_zone(options.get("timezone")) or _zone_of_called_scheduler(call)
             yield _with_respell(_job(call.code, options, zone), call)
     for trigger in source.values_after(r'"trigger"\s*+:'):  # Flask-APScheduler's list of jobs
         options = entries_around(trigger)
         if is_word(trigger, "cron") and "func" in options:
-            zone = zone_of(options.get("timezone")) or _schedulers_zone(source)
+            zone = evaluate_zone(options.get("timezone")) or _schedulers_zone(source)
             yield _job(trigger, options, zone)
 
 
@@ -118,7 +118,7 @@ def _triggers(source: Source) -> Iterator[Job]:
         for job in _trigger(call):
             job = replace(
                 job,
-                name=string_of(beside.get("id")),
+                name=evaluate_string(beside.get("id")),
                 disabled=_is_paused(beside),
                 off_reason=_PAUSED,
             )
@@ -127,8 +127,8 @@ def _triggers(source: Source) -> Iterator[Job]:
 
 def _trigger(call: Call) -> Iterator[Job]:
     if call.name == "from_crontab":
-        zone = zone_of(call.argument(1, "timezone"))
-        yield from jobs_from(call.argument(0, "expr"), "apscheduler", zone)
+        zone = evaluate_zone(call.argument(1, "timezone"))
+        yield from jobs_from_expression(call.argument(0, "expr"), "apscheduler", zone)
     elif not call.positional:
         options = with_spread(call.keywords)
         zone = zone_among(options, "timezone")
@@ -136,7 +136,7 @@ def _trigger(call: Call) -> Iterator[Job]:
             zone = zone or (zone_of_date(date) if date and not is_null(date) else None)
         yield _with_respell(_job(call.code, options, zone), call)
     elif call.code.source.language is PYTHON:  # Spring has a `CronTrigger("...")` too
-        yield job_at(call.code, None, "apscheduler")
+        yield job_from_code(call.code, None, "apscheduler")
 
 
 def _is_paused(options: dict[str, Code]) -> bool:
@@ -144,8 +144,8 @@ def _is_paused(options: dict[str, Code]) -> bool:
 
 
 def _job(code: Code, options: dict[str, Code], zone: Zone | None) -> Job:
-    name, jitter = string_of(options.get("id")), number_of(options.get("jitter")) or 0
-    job = job_at(code, None, "apscheduler", zone, name=name, random_delay=jitter)
+    name, jitter = evaluate_string(options.get("id")), evaluate_number(options.get("jitter")) or 0
+    job = job_from_code(code, None, "apscheduler", zone, name=name, random_delay=jitter)
     job = _with_fields(replace(job, disabled=_is_paused(options), off_reason=_PAUSED), options)
     start, end = (options.get(f"{e}_date") or options.get(f"{e}_time") for e in ("start", "end"))
     return with_dates(job, start, end, zone)
@@ -153,8 +153,10 @@ def _job(code: Code, options: dict[str, Code], zone: Zone | None) -> Job:
 
 def _with_fields(job: Job, options: dict[str, Code]) -> Job:
     """Return the job with a cron expression built from keywords such as `hour=3`."""
-    given = {name: field_of(options[name]) for name in _FIELDS if not is_null(options.get(name))}
-    nth = _NTH_WEEKDAY.fullmatch(string_of(options.get("day")) or "")
+    given = {
+        name: evaluate_field(options[name]) for name in _FIELDS if not is_null(options.get(name))
+    }
+    nth = _NTH_WEEKDAY.fullmatch(evaluate_string(options.get("day")) or "")
     if given.get("week", "*") != "*" or (nth and "day_of_week" in given):
         return unsupported(job)
     if nth:
@@ -201,7 +203,7 @@ def _rewrite_call(call: Call, line: str) -> str:
     for name, field in zip(_AS_IN_CRON, line.split(), strict=False):
         value = str(int(field)) if field.isdecimal() else f'"{field}"'
         if code := call.keywords.get(name):
-            edits += [] if field_of(code) == field else [(code.start, code.end, value)]
+            edits += [] if evaluate_field(code) == field else [(code.start, code.end, value)]
         elif field != (default_minute if name == "minute" else "*"):
             added += f", {name}={value}"
     pieces: list[str] = []
@@ -231,7 +233,7 @@ def _schedulers_zone(source: Source) -> Zone | None:
 @once_per_source
 def _configured_zones(source: Source, calls: str) -> list[Zone | None]:
     values = [call.keywords.get("timezone") for call in source.calls(calls)]
-    return [zone_of(value) for value in (*values, *source.values_after(_ZONE_SETTING))]
+    return [evaluate_zone(value) for value in (*values, *source.values_after(_ZONE_SETTING))]
 
 
 _SIGNS = ("CronTrigger", "from_crontab", '"cron"', "'cron'")

@@ -11,14 +11,14 @@ from msgspec.structs import replace
 
 from explainer.dialects import DIALECTS
 from explainer.errors import ScheduleError
-from explainer.extract.assumptions import CONDITION, default_of, safe_name
-from explainer.extract.configs import (
-    borrowed,
-    branches,
+from explainer.extract.assumptions import CONDITION, default_assumption, safe_name
+from explainer.extract.config_jobs import (
+    dialect_variant,
     find_off_switch,
-    in_own_syntax,
+    job_from_node,
     known_text,
-    schedule_at,
+    mark_unsupported_syntax,
+    possible_values,
 )
 from explainer.extract.file import File
 from explainer.extract.formats import (
@@ -32,7 +32,7 @@ from explainer.extract.formats import (
     documents,
     mappings,
 )
-from explainer.extract.formats.node import plain_name
+from explainer.extract.formats.node import normalize_key
 from explainer.extract.job import Job, Product, Remark
 from explainer.extract.lazy_regex import lazy_regex
 from explainer.extract.line_shapes import WRAPPED
@@ -41,7 +41,7 @@ from explainer.syntax import parse_as
 _RULES = lazy_regex(r"events::rule|event_?rule")
 # The other services accept more than EventBridge does, and do not say exactly what.
 _STRICT = lazy_regex(r"event|scheduler|serverless|backup|glue|dlm")
-_AUTO_SCALING = borrowed(
+_AUTO_SCALING = dialect_variant(
     "unix", "EC2 Auto Scaling", utc_by_default=True, zone_place="setting", zone_setting="TimeZone"
 )
 _WINDOW_KEY = "maximumwindowinminutes"
@@ -85,7 +85,7 @@ def with_aws_settings(job: Job, owner: Node) -> Job:
     )
 
 
-def aws_schedule(
+def aws_jobs(
     node: Node,
     service: str,
     owner: Node,
@@ -97,9 +97,9 @@ def aws_schedule(
     `owner` is the mapping with the schedule's other settings. `for_zones` is what the error
     suggests if an EventBridge rule is given a time zone.
     """
-    for branch in branches(node) if node.value else ():
+    for branch in possible_values(node) if node.value else ():
         zone = owner.loosely(*_ZONE_KEYS)
-        job = with_aws_settings(schedule_at(branch, "eventbridge", zone, name=name), owner)
+        job = with_aws_settings(job_from_node(branch, "eventbridge", zone, name=name), owner)
         if not _RULES.search(service):
             job = replace(job, silenced=("rate-unit",))
         elif (job.text or "").startswith("at("):
@@ -138,7 +138,7 @@ def _apply_service_syntax(job: Job, service: str) -> Job:
         is_open = error.code in ("field-count", "question-mark-needed", "bad-rate")
         is_short = text.startswith("cron") and len(text.split()) < 6
         if is_open and WRAPPED.match(text) and not is_short and not _STRICT.search(service):
-            return in_own_syntax(job)
+            return mark_unsupported_syntax(job)
     else:
         if not WRAPPED.match(text):
             bare = ScheduleError("wrapper-needed", fix=parsed.as_pasted, wrapper="cron(…)")
@@ -151,13 +151,13 @@ def _resource_jobs(service: str, body: Node, name: str | None) -> Iterator[Job]:
     for owner in body.mappings():
         event = owner.outer["Type"].word if owner.key == "Properties" else ""  # SAM's
         for key, value in owner.pairs():
-            plain = plain_name(key)
+            plain = normalize_key(key)
             if plain == "recurrence" and value.value and "autoscaling" in service:
-                job = schedule_at(value, _AUTO_SCALING, owner.loosely("timezone"), name=name)
+                job = job_from_node(value, _AUTO_SCALING, owner.loosely("timezone"), name=name)
                 yield with_aws_settings(job, owner)
             elif _is_schedule(plain, value, is_event=event.startswith("schedule")):
                 its_service = "events::rule" if event == "schedule" else service
-                for job in aws_schedule(value, its_service, owner, name):
+                for job in aws_jobs(value, its_service, owner, name):
                     yield replace(job, disabled=True, off_reason=reason) if reason else job
 
 
@@ -167,7 +167,7 @@ def _is_schedule(key: str, value: Node, is_event: bool) -> bool:
         return is_value
     if key == "schedule" and is_value and known_text(value) is None:
         return True
-    texts = (branch.text or "" for branch in branches(value))
+    texts = (branch.text or "" for branch in possible_values(value))
     return bool(re.search("schedule|expression", key)) and any(map(WRAPPED.fullmatch, texts))
 
 
@@ -180,7 +180,7 @@ def _with_defaults(file: File, node: Node) -> Node | None:
     meant = _evaluate(file, node, read)
     if not read:
         return meant
-    assumed = tuple(default_of(name, value.text) for name, value in read.items() if value)
+    assumed = tuple(default_assumption(name, value.text) for name, value in read.items() if value)
     needs = next((safe_name(name) for name, value in read.items() if not value), None)
     return replace(meant or node, assumed=assumed, needs=needs)
 

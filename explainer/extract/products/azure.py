@@ -5,13 +5,13 @@ from collections.abc import Iterator
 
 from msgspec.structs import replace
 
-from explainer.extract.job import Job, Remark, Zone, off_by
+from explainer.extract.job import Job, Remark, Zone, disabled_by
 from explainer.extract.lazy_regex import lazy_regex
-from explainer.extract.source.configuration import assumptions_about, setting
-from explainer.extract.source.jobs import code_product, jobs_from, unsupported
+from explainer.extract.source.configuration import setting, setting_assumptions
+from explainer.extract.source.jobs import code_product, jobs_from_expression, unsupported
 from explainer.extract.source.languages import CSHARP, JAVA, JAVASCRIPT, KOTLIN, PYTHON
 from explainer.extract.source.source import Code, Source, once_per_source
-from explainer.extract.source.values import entries, string_of
+from explainer.extract.source.values import entries, evaluate_string
 from explainer.extract.source.zones import from_windows, zone_matching
 
 _ZONE_SETTING = (
@@ -40,7 +40,7 @@ def _read_registrations(source: Source) -> Iterator[Job]:
     if source.may_use("@azure/functions"):
         for call in source.calls(r"\.timer"):
             options = entries(call.positional[-1]) if call.positional else {}
-            yield from _jobs(options.get("schedule"), string_of(call.argument(0)))
+            yield from _jobs(options.get("schedule"), evaluate_string(call.argument(0)))
 
 
 def _python_function_name(decorator: Code) -> str | None:
@@ -51,7 +51,9 @@ def _python_function_name(decorator: Code) -> str | None:
     start = max(decorator.start - _DECORATORS, 0)
     start = max(source.masked.rfind("def ", start, decorator.start), start)
     if at := _NAMING.search(source.masked, start, defined.start()):
-        return string_of(source.call("function_name", at.start(), at.end() - 1).argument(0, "name"))
+        return evaluate_string(
+            source.call("function_name", at.start(), at.end() - 1).argument(0, "name")
+        )
     return defined[1]
 
 
@@ -63,10 +65,10 @@ def _jobs(schedule: Code | None, name: str | None, is_disabled: bool = False) ->
     zone = from_windows(Zone(configured) if configured else _zone_in_text(source))
     switch = "[Disable]" if is_disabled else f"AzureWebJobs.{name}.Disabled"
     is_disabled = is_disabled or (setting(file, switch) or "").lower() in ("true", "1")
-    for job in jobs_from(
+    for job in jobs_from_expression(
         schedule, "azure-functions", zone, _schedule_text, assumed_by=_defaults, name=name
     ):
-        job = replace(job, disabled=is_disabled, off_reason=off_by(switch))
+        job = replace(job, disabled=is_disabled, off_reason=disabled_by(switch))
         yield unsupported(job) if _TIME_SPAN.fullmatch(job.text or "") else job
 
 
@@ -76,13 +78,13 @@ def _zone_in_text(source: Source) -> Zone | None:
 
 
 def _defaults(value: Code) -> list[Remark]:
-    named = re.fullmatch(r"%(.+)%", string_of(value) or "")
-    return assumptions_about(value.source.file, named[1]) if named else []
+    named = re.fullmatch(r"%(.+)%", evaluate_string(value) or "")
+    return setting_assumptions(value.source.file, named[1]) if named else []
 
 
 def _schedule_text(value: Code) -> str | None:
     """Return a timer's schedule string, looking up `%Name%` in the application's settings."""
-    text = string_of(value)
+    text = evaluate_string(value)
     named = re.fullmatch(r"%(.+)%", text or "")
     return setting(value.source.file, named[1]) if named else text
 

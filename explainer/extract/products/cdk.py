@@ -6,24 +6,24 @@ from collections.abc import Iterator
 from msgspec.structs import replace
 
 from explainer.dialects.eventbridge import rate_text
-from explainer.extract.formats.node import plain_name
-from explainer.extract.job import Job, Trait, Zone, off_by
+from explainer.extract.formats.node import normalize_key
+from explainer.extract.job import Job, Trait, Zone, disabled_by
 from explainer.extract.source.dates import with_dates
-from explainer.extract.source.jobs import code_product, job_at, jobs_from
+from explainer.extract.source.jobs import code_product, job_from_code, jobs_from_expression
 from explainer.extract.source.languages import ANY, CSHARP, JAVA, JAVASCRIPT, KOTLIN, PYTHON
 from explainer.extract.source.source import SPREAD, Call, Code, Source
 from explainer.extract.source.values import (
     entries,
     entries_around,
-    field_of,
+    evaluate_field,
+    evaluate_number,
+    evaluate_string,
     is_word,
-    number_of,
-    options_in,
+    read_options,
     resolved,
-    string_of,
     with_spread,
 )
-from explainer.extract.source.zones import zone_ending_in, zone_of
+from explainer.extract.source.zones import evaluate_zone, find_zone_by_suffix
 
 _SECONDS = {"seconds": 1, "minutes": 60, "hours": 3600, "days": 86400}
 _FIELDS = ("minute", "hour", "day", "month", "weekday", "year")
@@ -37,7 +37,7 @@ def read(source: Source) -> Iterator[Job]:
     # In text of no known language, such a setting may as well be YAML or HCL.
     if source.language is not ANY and source.has(r"cron\([\d*{$]", r"rate\([\d{$]", r"at\(\d{4}"):
         for value in source.values_after(_SETTING):
-            for job in jobs_from(value, "eventbridge"):
+            for job in jobs_from_expression(value, "eventbridge"):
                 if re.match(r"cron\(\S+ |rate\([1-9]|at\(\d", job.text or ""):
                     yield _with_sibling_properties(job, value)
 
@@ -45,11 +45,11 @@ def read(source: Source) -> Iterator[Job]:
 def _jobs(call: Call) -> Iterator[Job]:
     method, first = call.method.lower(), call.argument(0, "expression", "duration")
     if method == "expression":
-        jobs = jobs_from(first, "eventbridge", _zone(call.argument(1, "time_zone")))
+        jobs = jobs_from_expression(first, "eventbridge", _zone(call.argument(1, "time_zone")))
         # A canary with a rate of 0 runs once.
         yield from (job for job in jobs if not (job.text or "").startswith("rate(0 "))
     elif method == "rate":
-        yield job_at(call.code, _rate(first), "eventbridge")
+        yield job_from_code(call.code, _rate(first), "eventbridge")
     else:
         yield _cron(call, _options(call))
 
@@ -60,13 +60,13 @@ def _options(call: Call) -> dict[str, Code]:
     if len(builder) > 1:  # Java's `CronOptions.builder().minute("0").build()`
         options = {each.method: each.positional[0] for each in builder if each.positional}
     else:
-        options = options_in(first) | with_spread(call.keywords)
-    return {plain_name(key): value for key, value in options.items()}
+        options = read_options(first) | with_spread(call.keywords)
+    return {normalize_key(key): value for key, value in options.items()}
 
 
 def _cron(call: Call, options: dict[str, Code]) -> Job:
-    given = {name: field_of(options[name]) for name in _FIELDS if name in options}
-    job = job_at(call.code, None, "eventbridge", _zone(options.get("timezone")))
+    given = {name: evaluate_field(options[name]) for name in _FIELDS if name in options}
+    job = job_from_code(call.code, None, "eventbridge", _zone(options.get("timezone")))
     if SPREAD in options or not all(given.values()):
         return job
     job = replace(job, traits=frozenset(() if "minute" in given else [Trait.OMITTED_MINUTE]))
@@ -100,7 +100,7 @@ def _rate(duration: Code | None) -> str | None:
 def _seconds(duration: Code | None) -> int | None:
     """Convert a CDK duration such as `Duration.hours(2)` to seconds, or None if it is unknown."""
     call = resolved(duration).only_call()
-    count = number_of(call.argument(0, "amount")) if call else None
+    count = evaluate_number(call.argument(0, "amount")) if call else None
     unit = _SECONDS.get(call.method.lower()) if call else None
     return count * unit if unit and count is not None else None
 
@@ -111,25 +111,27 @@ def _flexible_window(window: Code | None) -> int:
     if call and call.method.lower() == "flexible":
         return _seconds(call.argument(0, "max_window")) or 0
     given = entries(window) or (call.keywords if call else {})
-    options = {plain_name(key): value for key, value in given.items()}
-    minutes = number_of(options.get("maximumwindowinminutes")) or 0
+    options = {normalize_key(key): value for key, value in given.items()}
+    minutes = evaluate_number(options.get("maximumwindowinminutes")) or 0
     return 0 if is_word(options.get("mode"), "off") else minutes * 60
 
 
 def _zone(code: Code | None) -> Zone | None:
     member = re.search(r"TimeZone\.([A-Z][A-Z_0-9]++)\Z", resolved(code).masked)
-    return Zone(zone_ending_in(member[1])) if member else zone_of(code)
+    return Zone(find_zone_by_suffix(member[1])) if member else evaluate_zone(code)
 
 
 def _with_sibling_properties(job: Job, value: Code) -> Job:
     """Add to a job the name, zone, dates and on/off state set next to its schedule `value`."""
-    beside = {plain_name(key): each for key, each in entries_around(value).items()}
+    beside = {normalize_key(key): each for key, each in entries_around(value).items()}
     is_not_enabled = is_word(beside.get("enabled"), "false")
     is_off = is_not_enabled or is_word(beside.get("state"), "disabled")
-    reason = off_by("enabled: false" if is_not_enabled else "state: DISABLED")
+    reason = disabled_by("enabled: false" if is_not_enabled else "state: DISABLED")
     zone = job.zone or _zone(beside.get("timezone") or beside.get("scheduleexpressiontimezone"))
     start, end = (beside.get(key) or beside.get(f"{key}date") for key in ("start", "end"))
-    name = string_of(beside.get("schedulename") or beside.get("rulename") or beside.get("name"))
+    name = evaluate_string(
+        beside.get("schedulename") or beside.get("rulename") or beside.get("name")
+    )
     delay = _flexible_window(beside.get("timewindow") or beside.get("flexibletimewindow"))
     job = replace(job, zone=zone, name=name, disabled=is_off, off_reason=reason, random_delay=delay)
     return with_dates(job, start, end, Zone("UTC"))

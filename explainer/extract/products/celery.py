@@ -8,25 +8,30 @@ from itertools import chain, islice
 
 from msgspec.structs import replace
 
-from explainer.extract.assumptions import default_of
+from explainer.extract.assumptions import default_assumption
 from explainer.extract.conditions import is_code_conditional
-from explainer.extract.configs import borrowed
+from explainer.extract.config_jobs import dialect_variant
 from explainer.extract.job import Job, Remark, Trait, Zone
 from explainer.extract.lazy_regex import lazy_regex
 from explainer.extract.source.bindings import last_wildcard
 from explainer.extract.source.files import sources_extending, sources_mentioning, sources_near
-from explainer.extract.source.jobs import code_product, format_keywords, job_at, jobs_from
+from explainer.extract.source.jobs import (
+    code_product,
+    format_keywords,
+    job_from_code,
+    jobs_from_expression,
+)
 from explainer.extract.source.languages import PYTHON
 from explainer.extract.source.source import Call, Code, Source, once_per_source
 from explainer.extract.source.values import (
     entries,
     entries_around,
-    field_of,
+    evaluate_field,
+    evaluate_string,
     is_word,
-    string_of,
     with_spread,
 )
-from explainer.extract.source.zones import UNKNOWN, nearest_zone, zone_of
+from explainer.extract.source.zones import UNKNOWN_ZONE, evaluate_zone, nearest_zone
 from explainer.syntax import Dialect
 
 _BY_POSITION = ("minute", "hour", "day_of_week", "day_of_month", "month_of_year")
@@ -55,29 +60,29 @@ def read(source: Source) -> Iterator[Job]:
         if is_named or not re.fullmatch(r"crontab ?\([158]\)|crontab .*", call.code.masked):
             yield _job(call)
     for call in source.calls(r"crontab\.from_string"):
-        yield from jobs_from(call.argument(0), _dialect(source), _app_zone(source))
+        yield from jobs_from_expression(call.argument(0), _dialect(source), _app_zone(source))
 
 
 def _job(call: Call) -> Job:
     keywords, by_position = with_spread(call.keywords), _positional_fields(call)
     fields = dict(zip(_BY_POSITION, by_position, strict=False))
-    fields |= {name: field_of(keywords[name]) for name in _BY_POSITION if name in keywords}
+    fields |= {name: evaluate_field(keywords[name]) for name in _BY_POSITION if name in keywords}
     texts = [fields.get(name, "*") for name in _AS_IN_CRON]
     is_known = all(texts) and set(keywords) <= {*_BY_POSITION, "timezone", "nowfun", "app"}
     traits = {
         Trait.OMITTED_MINUTE: bool(fields) and "minute" not in fields,
         Trait.POSITIONAL_DAYS: any(text != "*" for text in by_position[2:]),
     }
-    zone = UNKNOWN if "nowfun" in keywords else zone_of(keywords.get("timezone"))
+    zone = UNKNOWN_ZONE if "nowfun" in keywords else evaluate_zone(keywords.get("timezone"))
     beside = entries_around(call.code)
     has_only_fields = set(keywords) <= set(_BY_POSITION)
     written_name = call.code.masked.partition("(")[0]
-    return job_at(
+    return job_from_code(
         call.code,
         " ".join(filter(None, texts)) if is_known else None,
         _dialect(call.code.source),
         zone or _app_zone(call.code.source),
-        name=string_of(beside.get("task") or beside.get("name")),
+        name=evaluate_string(beside.get("task") or beside.get("name")),
         assumed=_override_assumptions(call.code),
         respell=(lambda line: _as_call(written_name, line)) if has_only_fields else None,
         traits=frozenset(name for name, holds in traits.items() if holds),
@@ -107,7 +112,7 @@ def _override_assumptions(code: Code) -> tuple[Remark, ...]:
         for home, mention in later
     )
     name = mentions[index - 1][0].rstrip("= \n")
-    return (default_of(name),) if is_replaced else ()
+    return (default_assumption(name),) if is_replaced else ()
 
 
 @once_per_source
@@ -122,9 +127,9 @@ def _statement_at(source: Source, mention: re.Match[str]) -> str:
 def _positional_fields(call: Call) -> list[str | None]:
     first = call.argument(0)
     if first and (split := re.fullmatch(r"\*(.+)\.split\([^()]*\)", first.masked)):
-        line = string_of(Code(first.source, first.start + 1, first.start + split.end(1)))
+        line = evaluate_string(Code(first.source, first.start + 1, first.start + split.end(1)))
         return [*line.split()] if line else [None]
-    return [field_of(each) for each in call.positional]
+    return [evaluate_field(each) for each in call.positional]
 
 
 def _as_call(name: str, line: str) -> str:
@@ -156,7 +161,9 @@ def _dialect(source: Source) -> str | Dialect:
     for group in chain([[source]], others):
         if values := [value for each in group for value in each.values_after(_ENABLE_UTC)]:
             is_local = all(is_word(value, "false", "False", "0") for value in values)
-            return borrowed("celery", "Celery", utc_by_default=False) if is_local else "celery"
+            return (
+                dialect_variant("celery", "Celery", utc_by_default=False) if is_local else "celery"
+            )
     return "celery"
 
 
@@ -172,26 +179,26 @@ def _zone_of_setting(name: str, value: Code) -> Zone | None:
     If it is inside an `if` or followed by an import, it is only assumed. If a file imported later
     sets it too, it is unknown.
     """
-    source, zone = value.source, zone_of(value)
+    source, zone = value.source, evaluate_zone(value)
     if not (zone and zone.name):
         return zone
     imports = re.compile(rf"from \.*+([\w.]++) import (?:\*|.*\b{name}\b)")
     paths = [each.replace(".", "/") for each in imports.findall(source.masked, value.end)]
     imported = sources_near(source, *(f"{path}.py" for path in paths[:20]))
     if any(each.has(rf"(?m)^[ \t]*+{name}\b") for each in imported):
-        return UNKNOWN
+        return UNKNOWN_ZONE
     if paths or last_wildcard(source) > value.start or is_code_conditional(source, value.start):
-        return replace(zone, assumed=(*zone.assumed, default_of(name, zone.name)))
+        return replace(zone, assumed=(*zone.assumed, default_assumption(name, zone.name)))
     return zone
 
 
 def _configured_zones(source: Source) -> Iterator[Zone | None]:
     for value in source.values_after(_OWN_ZONE):
         is_setting = "CELERY_TIMEZONE" in value.before(30)
-        yield _zone_of_setting("CELERY_TIMEZONE", value) if is_setting else zone_of(value)
+        yield _zone_of_setting("CELERY_TIMEZONE", value) if is_setting else evaluate_zone(value)
     for call in source.calls(r"conf\.update|Celery"):
-        yield zone_of((entries(call.argument(0)) | call.keywords).get("timezone"))
-    yield from map(zone_of, filter(_is_celery_setting, source.values_after(_ANY_ZONE)))
+        yield evaluate_zone((entries(call.argument(0)) | call.keywords).get("timezone"))
+    yield from map(evaluate_zone, filter(_is_celery_setting, source.values_after(_ANY_ZONE)))
 
 
 def _is_celery_setting(zone: Code) -> bool:

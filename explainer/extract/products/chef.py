@@ -3,8 +3,8 @@
 import re
 from collections.abc import Iterator
 
-from explainer.extract.assumptions import CONDITION, default_of, safe_name
-from explainer.extract.configs import crontab_schedule, short_names
+from explainer.extract.assumptions import CONDITION, default_assumption, safe_name
+from explainer.extract.config_jobs import crontab_schedule, short_names
 from explainer.extract.file import File
 from explainer.extract.job import Job, Product
 from explainer.extract.lazy_regex import lazy_regex
@@ -31,7 +31,7 @@ def read(file: File) -> Iterator[Job]:
             for key in re.split("[ |]", _KEYS)
             if written.get(key, "").startswith("node[")
         }
-        assumed = [default_of(name, value) for name, value in attributes.items()]
+        assumed = [default_assumption(name, value) for name, value in attributes.items()]
         is_guarded = {"only_if", "not_if"} & written.keys() or "?" in written.get("action", "")
         yield Job(
             file.line_at(resource.start()),

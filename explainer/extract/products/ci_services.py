@@ -8,13 +8,18 @@ from msgspec.structs import replace
 from explainer.dialects import DIALECTS
 from explainer.errors import ScheduleError
 from explainer.extract.comments import comment_beside
-from explainer.extract.configs import borrowed, known_text, schedule_at, unread_zone
+from explainer.extract.config_jobs import (
+    dialect_variant,
+    job_from_node,
+    known_text,
+    warn_of_ignored_zone,
+)
 from explainer.extract.file import File
 from explainer.extract.formats import ABSENT, YAML, Node, documents
 from explainer.extract.job import Job, Product
-from explainer.extract.shell.hosts import with_workflow
+from explainer.extract.shell.job_scripts import with_workflow
 
-_AZURE = borrowed(
+_AZURE = dialect_variant(
     "azure-functions",
     "Azure Pipelines",
     fields=DIALECTS["azure-functions"].fields[-5:],
@@ -32,7 +37,7 @@ def read_azure_pipelines(file: File) -> Iterator[Job]:
         for item in (pipeline["schedules"] or (ABSENT if file.path else pipeline)).items:
             is_pipeline = item.loosely("branches", "displayname") or pipeline.loosely(*_AZURE_KEYS)
             if item["cron"].text is not None and (is_pipeline or "pipeline" in file.name):
-                yield schedule_at(item["cron"], _AZURE, name=known_text(item["displayName"]))
+                yield job_from_node(item["cron"], _AZURE, name=known_text(item["displayName"]))
 
 
 def read_github(file: File) -> Iterator[Job]:
@@ -46,18 +51,18 @@ def read_github(file: File) -> Iterator[Job]:
             schedule = _items_in_snippet(workflow)
         for item in schedule.items:
             if item["cron"] and item is not schedule:
-                remarks = unread_zone("timezone", item, workflow["on"])
-                job = schedule_at(item["cron"], "github", item["timezone"], name=name)
+                remarks = warn_of_ignored_zone("timezone", item, workflow["on"])
+                job = job_from_node(item["cron"], "github", item["timezone"], name=name)
                 job = with_workflow(job, workflow)
                 yield replace(job, remarks=remarks, comment=_comment(file, job, schedule))
             elif item.value and not item.loosely("timezone").text:
                 error = ScheduleError("misplaced-schedule", example="- cron: '…'")
-                yield replace(schedule_at(item["cron"] or item, "github", error=error), text=None)
+                yield replace(job_from_node(item["cron"] or item, "github", error=error), text=None)
         if workflow["on"] and workflow["jobs"]:
             beside = workflow["schedule"], *(n["schedule"] for _, n in workflow["on"].pairs())
             for cron in filter(None, (item["cron"] for node in beside for item in node.items)):
                 error = ScheduleError("misplaced-setting", example="on.schedule")
-                yield schedule_at(cron, "github", error=error)
+                yield job_from_node(cron, "github", error=error)
 
 
 def _items_in_snippet(top: Node) -> Node:

@@ -10,19 +10,19 @@ from msgspec.structs import replace
 from explainer.dialects import DIALECTS
 from explainer.engine.timing import ClockRule, calendars_of
 from explainer.errors import ScheduleError
-from explainer.extract.job import Job, Remark, off_by
+from explainer.extract.job import Job, Remark, disabled_by
 from explainer.extract.line_shapes import looks_like_schedule
 from explainer.extract.source.dates import with_dates
-from explainer.extract.source.jobs import code_product, jobs_from, unsupported
+from explainer.extract.source.jobs import code_product, jobs_from_expression, unsupported
 from explainer.extract.source.languages import JAVASCRIPT
 from explainer.extract.source.source import Call, Code, Source, once_per_source
 from explainer.extract.source.values import (
     entries,
+    evaluate_string,
     is_null,
     is_word,
-    options_in,
+    read_options,
     resolved,
-    string_of,
 )
 from explainer.extract.source.zones import offset_zone, zone_among
 from explainer.syntax import Dialect, parse_as
@@ -55,20 +55,20 @@ def read(source: Source) -> Iterator[Job]:
         if not zone and not is_null(options.get("utcOffset")):
             zone = offset_zone(resolved(options["utcOffset"]).masked, 60)
         is_paused = is_word(options.get("paused"), "true") and not source.has(r"\.resume\(")
-        name = string_of(options.get("name"))
+        name = evaluate_string(options.get("name"))
         if resolved(call.argument(0)).masked.startswith("new Date"):
             continue
-        for job in jobs_from(call.argument(0), None, zone, at=call.code, name=name):
+        for job in jobs_from_expression(call.argument(0), None, zone, at=call.code, name=name):
             # Text with a colon is a date.
             if ":" not in (job.text or "") and (is_imported or looks_like_schedule(job.text or "")):
-                job = replace(job, disabled=is_paused, off_reason=off_by("paused: true"))
+                job = replace(job, disabled=is_paused, off_reason=disabled_by("paused: true"))
                 yield _with_options(job, options, source)
 
 
 def _options(call: Call) -> dict[str, Code]:
     """Return the options of a `new Cron(...)` call, which may precede or follow the callback."""
     found = next(filter(None, map(entries, call.positional[1:3])), {})
-    return found or (options_in(call.argument(1)) if len(call.positional) > 2 else {})
+    return found or (read_options(call.argument(1)) if len(call.positional) > 2 else {})
 
 
 def _with_options(job: Job, options: dict[str, Code], source: Source) -> Job:

@@ -5,9 +5,9 @@ from collections.abc import Iterator
 from typing import Any
 
 from explainer.dialects import DIALECTS
-from explainer.extract.configs import borrowed
+from explainer.extract.config_jobs import dialect_variant
 from explainer.extract.job import Job
-from explainer.extract.source.jobs import code_product, jobs_from, unsupported
+from explainer.extract.source.jobs import code_product, jobs_from_expression, unsupported
 from explainer.extract.source.languages import PYTHON
 from explainer.extract.source.source import Call, Source
 from explainer.extract.source.values import is_word, resolved
@@ -28,8 +28,10 @@ def read(source: Source) -> Iterator[Job]:
         # A naive start gives naive times, which are mostly the machine's.
         if start and not zone and "utcnow" not in resolved(start).masked:
             differences["utc_by_default"] = False
-        dialect = borrowed("croniter", "croniter", **differences) if differences else "croniter"
-        for job in jobs_from(text, dialect, zone, at=call.code):
+        dialect = (
+            dialect_variant("croniter", "croniter", **differences) if differences else "croniter"
+        )
+        for job in jobs_from_expression(text, dialect, zone, at=call.code):
             if job.text:  # an expression that is not in the code is mostly one that a user typed
                 yield job if _is_supported(call, job.text) else unsupported(job)
 

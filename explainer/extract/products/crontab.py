@@ -4,9 +4,9 @@ import re
 
 from msgspec.structs import replace
 
-from explainer.extract.crontabs.containers import daemon_for
-from explainer.extract.crontabs.daemons import USUAL_CRON, Daemon, daemon_of_paste
-from explainer.extract.crontabs.lines import is_job, is_mostly_jobs, jobs_in
+from explainer.extract.crontabs.containers import find_daemon
+from explainer.extract.crontabs.daemons import USUAL_CRON, Daemon, guess_daemon_from_paste
+from explainer.extract.crontabs.lines import crontab_jobs, is_job_line, is_mostly_jobs
 from explainer.extract.file import File
 from explainer.extract.formats import TAG
 from explainer.extract.job import Job, Product, Remark
@@ -26,28 +26,28 @@ def read(file: File, daemon: Daemon | None = None) -> list[Job]:
     if re.match(r"#!(?!.*crontab)", file.text[:200]):
         return []
     own_path = without_template_ending(file.path)
-    usual = USUAL_CRON.for_path(own_path) if file.path else daemon_of_paste(file.text)
-    daemon = daemon or daemon_for(file) or usual
+    usual = USUAL_CRON.for_path(own_path) if file.path else guess_daemon_from_paste(file.text)
+    daemon = daemon or find_daemon(file) or usual
     is_template = own_path != file.path or "ansible_managed" in file.text
     text = TAG.sub(_flatten_tag, file.text) if is_template else file.text
     lines = list(enumerate(text.split("\n"), 1))
     if not file.path:
         lines = [(number, line) for number, line in lines if not _PASTED_ALONG.match(line)]
-    jobs = list(jobs_in(lines, daemon))
+    jobs = list(crontab_jobs(lines, daemon))
     if not jobs:
         return []
     if file.has_carriage_returns and not daemon.is_edited:
         jobs[0] = _with_remark(jobs[0], "windows-line-ends")
     is_unended = file.path and re.match(r"\s*+[^\s#{]", lines[-1][1])
     if is_unended and daemon.needs_final_newline and not daemon.is_edited:
-        jobs[-1] = _with_remark(jobs[-1], "no-final-newline", is_of_daemon=True)
+        jobs[-1] = _with_remark(jobs[-1], "no-final-newline", is_daemon_specific=True)
     if daemon.has_system_crontabs and re.search(r"cron\.d/+[^/.]*+\.[^/]*+$", daemon.path):
-        jobs[0] = _with_remark(jobs[0], "dot-in-name", is_of_daemon=True)
+        jobs[0] = _with_remark(jobs[0], "dot-in-name", is_daemon_specific=True)
     return jobs
 
 
 def is_named_as_crontab(file: File) -> bool:
-    return PRODUCT in known_products().of_path(file.path)
+    return PRODUCT in known_products().matching_path(file.path)
 
 
 def _read_if_mostly_jobs(file: File) -> list[Job]:
@@ -64,13 +64,13 @@ def _flatten_tag(tag: re.Match[str]) -> str:
     return " ".join(tag[0].split()) * is_value + "\n" * tag[0].count("\n")
 
 
-def _with_remark(job: Job, code: str, is_of_daemon: bool = False) -> Job:
-    return replace(job, remarks=(*job.remarks, Remark(code, is_of_daemon=is_of_daemon)))
+def _with_remark(job: Job, code: str, is_daemon_specific: bool = False) -> Job:
+    return replace(job, remarks=(*job.remarks, Remark(code, is_daemon_specific=is_daemon_specific)))
 
 
 def _looks_like_crontab(text: str) -> bool:
     lines = re.finditer(r"(?m)^[ \t]*+-?([\d*@].*\S)", text)
-    has_job = any(is_job(line[1]) or _SHORT_JOB.match(line[1]) for line in lines)
+    has_job = any(is_job_line(line[1]) or _SHORT_JOB.match(line[1]) for line in lines)
     return has_job and not _STRUCTURED.search(text)
 
 

@@ -2,22 +2,24 @@
 
 from collections.abc import Iterator
 
-from explainer.extract.configs import borrowed, known_text, schedule_at
+from explainer.extract.config_jobs import dialect_variant, job_from_node, known_text
 from explainer.extract.file import File
 from explainer.extract.formats import JSON, YAML, Node, documents, mappings
-from explainer.extract.job import Job, Product, off_by
+from explainer.extract.job import Job, Product, disabled_by
 
 
 def read(file: File) -> Iterator[Job]:
     for schedule in mappings(file):
         if schedule["quartz_cron_expression"] and not schedule["quartz_cron_expression"]["type"]:
             filled = schedule.filled(lambda node: file.parsed(_variables).get(node.text or ""))
-            yield schedule_at(
+            yield job_from_node(
                 filled["quartz_cron_expression"],
-                borrowed("quartz", "Databricks", shortest_interval=10, zone_setting="timezone_id"),
+                dialect_variant(
+                    "quartz", "Databricks", shortest_interval=10, zone_setting="timezone_id"
+                ),
                 filled["timezone_id"],
                 disabled=filled["pause_status"].word == "paused",
-                off_reason=off_by("pause_status: PAUSED"),
+                off_reason=disabled_by("pause_status: PAUSED"),
                 name=known_text(schedule.outer["name"]),
             )
 

@@ -9,11 +9,16 @@ from msgspec.structs import replace
 from explainer.dialects import DIALECTS
 from explainer.engine.timing import calendars_of
 from explainer.errors import ScheduleError
-from explainer.extract.configs import borrowed, known_text, schedule_at, unread_zone
+from explainer.extract.config_jobs import (
+    dialect_variant,
+    job_from_node,
+    known_text,
+    warn_of_ignored_zone,
+)
 from explainer.extract.file import File
 from explainer.extract.formats import YAML, mappings
 from explainer.extract.job import Job, Product
-from explainer.extract.products.rails import in_fugits_words
+from explainer.extract.products.rails import convert_fugit_phrase
 from explainer.syntax import parse_as
 
 _DAYS = {
@@ -34,15 +39,15 @@ def read(file: File) -> Iterator[Job]:
         time = re.fullmatch(r"(\d\d?):(\d\d)", schedule["time"].word)
         if not (node := schedule["cronjob" if interval == "cron" else "time"]):
             continue
-        job = schedule_at(
+        job = job_from_node(
             node,
-            borrowed("fugit", "Dependabot", utc_by_default=True, zone_setting="timezone"),
+            dialect_variant("fugit", "Dependabot", utc_by_default=True, zone_setting="timezone"),
             schedule["timezone"],
             name=known_text(update["package-ecosystem"]),
-            remarks=unread_zone("timezone", schedule, update),
+            remarks=warn_of_ignored_zone("timezone", schedule, update),
         )
         if interval == "cron":
-            yield _at_most_daily(in_fugits_words(job))
+            yield _at_most_daily(convert_fugit_phrase(job))
         elif time and interval in _DAYS:
             days = _DAYS[interval].format(day=schedule["day"].word[:3].upper() or "MON")
             yield replace(job, text=f"{int(time[2])} {int(time[1])} {days}", comment="")

@@ -5,8 +5,8 @@ from collections.abc import Iterator
 
 from msgspec.structs import replace
 
-from explainer.extract.crontabs.containers import DOCKERFILES, daemon_of, installed_by
-from explainer.extract.crontabs.scripts import jobs_written_by
+from explainer.extract.crontabs.containers import DOCKERFILES, dockerfile_daemon, installed_crontabs
+from explainer.extract.crontabs.scripts import jobs_written_by_script
 from explainer.extract.file import File
 from explainer.extract.job import Job, Product
 from explainer.extract.products import crontab
@@ -15,8 +15,8 @@ from explainer.extract.products import crontab
 def read(file: File) -> Iterator[Job]:
     # A here-document after a bare RUN is a script, and not text that is written somewhere.
     script = re.sub(r"(?m)^RUN <<\S++$", "", file.text)
-    yield from jobs_written_by(script, 1, file.parsed(daemon_of))
-    for source, daemon in file.parsed(installed_by):
+    yield from jobs_written_by_script(script, 1, file.parsed(dockerfile_daemon))
+    for source, daemon in file.parsed(installed_crontabs):
         copied = next(file.nearest(source.replace("*", "")), None)
         if copied and not crontab.is_named_as_crontab(copied):
             yield from (replace(job, file=copied) for job in crontab.read(copied, daemon))

@@ -5,10 +5,10 @@ from collections.abc import Iterator
 
 from msgspec.structs import replace
 
-from explainer.extract.crontabs.containers import CRON_PATH, daemon_of_container
+from explainer.extract.crontabs.containers import CRON_PATH, container_daemon
 from explainer.extract.crontabs.daemons import USUAL_CRON, Daemon
-from explainer.extract.crontabs.lines import is_mostly_jobs, jobs_in
-from explainer.extract.crontabs.scripts import jobs_written_by
+from explainer.extract.crontabs.lines import crontab_jobs, is_mostly_jobs
+from explainer.extract.crontabs.scripts import jobs_written_by_script
 from explainer.extract.file import File
 from explainer.extract.formats import YAML, Node, mappings
 from explainer.extract.job import Job, Product, Remark
@@ -46,14 +46,14 @@ def _jobs(file: File, owner: Node, node: Node, first_line: int) -> Iterator[Job]
     lines = text.split("\n")
     if not is_mostly_jobs(lines):
         if "cron" in text:
-            yield from jobs_written_by(text, first_line, daemon_of_container(owner, text))
+            yield from jobs_written_by_script(text, first_line, container_daemon(owner, text))
         return
     path = owner.loosely("path", "dest").text or ""
     if owner.outer["kind"].text == "ConfigMap":
         daemon = _config_map_daemon(file, owner.outer["metadata"]["name"].text, node.key)
-        yield from jobs_in(enumerate(lines, first_line), daemon)
+        yield from crontab_jobs(enumerate(lines, first_line), daemon)
     elif "cron" in path or re.search(r"crontab|cron_?jobs?$", node.key.lower()):
-        yield from jobs_in(enumerate(lines, first_line), USUAL_CRON.for_path(path))
+        yield from crontab_jobs(enumerate(lines, first_line), USUAL_CRON.for_path(path))
 
 
 def _config_map_daemon(file: File, name: str | None, key: str) -> Daemon:
@@ -61,7 +61,7 @@ def _config_map_daemon(file: File, name: str | None, key: str) -> Daemon:
     for other in (file, *file.parsed(_neighbours)):
         for container, mount in other.parsed(_mounts).get(name, ()):
             if mount["subPath"].text in (None, key):
-                return daemon_of_container(container).for_path(mount["mountPath"].word)
+                return container_daemon(container).for_path(mount["mountPath"].word)
     return USUAL_CRON
 
 

@@ -10,7 +10,7 @@ from explainer.extract.file import File
 from explainer.extract.formats import JSON, YAML, mappings
 from explainer.extract.job import Job, Product
 from explainer.extract.lazy_regex import lazy_regex
-from explainer.extract.reader import jobs_as_if_at
+from explainer.extract.reader import jobs_in_embedded_file
 
 _NAME = lazy_regex(r".*\.(?:ya?ml|json|toml|properties|env|ini|timer|timer\.d/.*)")
 
@@ -27,7 +27,9 @@ def read(file: File) -> Iterator[Job]:
                 continue
             if node.text and not node.place:
                 with suppress(ScheduleError):
-                    for job in jobs_as_if_at(File(name, node.text), name, _reads_embedded_files):
+                    for job in jobs_in_embedded_file(
+                        File(name, node.text), name, _reads_embedded_files
+                    ):
                         line = node.line + (job.line - 1) * node.keeps_lines
                         yield replace(job, line=min(line, len(file.lines)), file=None)
 

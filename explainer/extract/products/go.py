@@ -10,15 +10,15 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from explainer.errors import ScheduleError
-from explainer.extract.configs import borrowed
+from explainer.extract.config_jobs import dialect_variant
 from explainer.extract.job import Job, Remark, Zone
 from explainer.extract.line_shapes import CRONTAB_FIELDS, ZONE_PREFIX, looks_like_schedule
-from explainer.extract.source.files import is_test, read_as, source_of
-from explainer.extract.source.jobs import code_product, jobs_from, unsupported
+from explainer.extract.source.files import is_test, open_source, read_as
+from explainer.extract.source.jobs import code_product, jobs_from_expression, unsupported
 from explainer.extract.source.languages import GO
 from explainer.extract.source.source import Call, Code, Source, once_per_source
-from explainer.extract.source.values import is_word, number_of, resolved, string_of
-from explainer.extract.source.zones import UNKNOWN, agreed_zone, offset_zone
+from explainer.extract.source.values import evaluate_number, evaluate_string, is_word, resolved
+from explainer.extract.source.zones import UNKNOWN_ZONE, agreed_zone, offset_zone
 from explainer.syntax import Dialect
 
 _ROBFIG = r'(?m)(?:^|import)[ \t]*+(\w++ )?"(?:github\.com|gopkg\.in)/robfig/cron(?:[/.]v(\d))?"'
@@ -52,7 +52,7 @@ def _read_robfig(source: Source) -> Iterator[Job]:
             setup = _find_setup(call, _ROBFIG, "cron", "New(?:WithLocation)?")
         # Other types have an `AddJob` too, and a parser is mostly given what a user typed.
         is_sure = version and call.method == "AddFunc"
-        for job in jobs_from(call.argument(0), None, setup.zone, at=call.code):
+        for job in jobs_from_expression(call.argument(0), None, setup.zone, at=call.code):
             if not (is_sure or looks_like_schedule(job.text or "")):
                 continue
             if version == 1 and call.method != "ParseStandard":
@@ -85,7 +85,7 @@ def _read_gocron(source: Source) -> Iterator[Job]:
         elif not is_named and not _is_followed_by_do(call):
             continue
         zone = _find_setup(call, _GOCRON, "gocron", "NewScheduler").zone
-        for job in jobs_from(call.argument(0), None, zone, at=call.code):
+        for job in jobs_from_expression(call.argument(0), None, zone, at=call.code):
             yield _with_v3_dialect(job, Setup(counts), "gocron", option)
 
 
@@ -123,7 +123,7 @@ def _is_alias(job: Job) -> bool:
 
 
 def _without_seconds(title: str, day_rule: str = "plain-star") -> Dialect:
-    return borrowed(
+    return dialect_variant(
         "kubernetes",
         title,
         group="other",
@@ -190,7 +190,7 @@ def _find_setup(call: Call, import_pattern: str, package: str, constructor: str)
     )
     return Setup(
         counts.pop() if len(counts) == 1 else None,
-        UNKNOWN if len(names) > 1 else agreed_zone(each.zone for each in setups),
+        UNKNOWN_ZONE if len(names) > 1 else agreed_zone(each.zone for each in setups),
         all(each.takes_aliases for each in setups),
     )
 
@@ -205,7 +205,7 @@ def _constructors_elsewhere(
     source: Source, import_pattern: str, package: str, name: str
 ) -> list[Call]:
     others = [
-        source_of(file)
+        open_source(file)
         for file in source.file.anywhere((".go",), "cron")
         if re.search(import_pattern, file.text) and "/vendor/" not in file.own_path
         if not is_test(file)
@@ -240,7 +240,7 @@ def _constructor_setup(constructor: Call) -> Setup:
 
 
 def _hidden_zone(source: Source) -> Zone | None:
-    return UNKNOWN if source.has(r"WithLocation\(", r"cron\.Option\)") else None
+    return UNKNOWN_ZONE if source.has(r"WithLocation\(", r"cron\.Option\)") else None
 
 
 def _parser_setup(parser: Call) -> Setup:
@@ -261,9 +261,11 @@ def _location(code: Code | None) -> Zone | None:
     if call and call.method == "FixedZone":
         seconds = resolved(call.argument(1))
         sign = "-" if seconds.masked.startswith("-") else ""
-        size = number_of(seconds.source.code(seconds.start + len(sign), seconds.end))
-        return UNKNOWN if size is None or size % 60 else offset_zone(f"{sign}{size // 60}", 60)
-    name = string_of(call.argument(0)) if call and call.method.endswith("LoadLocation") else None
+        size = evaluate_number(seconds.source.code(seconds.start + len(sign), seconds.end))
+        return UNKNOWN_ZONE if size is None or size % 60 else offset_zone(f"{sign}{size // 60}", 60)
+    name = (
+        evaluate_string(call.argument(0)) if call and call.method.endswith("LoadLocation") else None
+    )
     return None if name == "Local" else Zone(name, is_exact=True)
 
 

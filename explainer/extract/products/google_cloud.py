@@ -3,17 +3,17 @@
 import re
 from collections.abc import Iterator
 
-from explainer.extract.configs import (
-    borrowed,
-    branches,
-    in_own_syntax,
+from explainer.extract.config_jobs import (
+    dialect_variant,
+    job_from_node,
     known_text,
-    schedule_at,
-    unread_zone,
+    mark_unsupported_syntax,
+    possible_values,
+    warn_of_ignored_zone,
 )
 from explainer.extract.file import File
 from explainer.extract.formats import SCRIPTS, YAML, Node, mappings
-from explainer.extract.job import Job, Product, off_by
+from explainer.extract.job import Job, Product, disabled_by
 from explainer.extract.lazy_regex import lazy_regex
 
 _OWN_SYNTAX = lazy_regex(r"every |\w[\w,]*+ \w[\w,]*+ (?:of |\d\d?:\d\d)")
@@ -22,9 +22,9 @@ _MARKS = ("google_cloud_scheduler", "CloudSchedulerJob", "vm_st", "vmSt", "url:"
 
 def read(file: File) -> Iterator[Job]:
     for owner in mappings(file, *_MARKS):
-        for schedule in branches(node) if (node := owner["schedule"]) else ():
+        for schedule in possible_values(node) if (node := owner["schedule"]) else ():
             if job := _job(schedule, owner):
-                yield in_own_syntax(job) if _OWN_SYNTAX.match(job.text or "") else job
+                yield mark_unsupported_syntax(job) if _OWN_SYNTAX.match(job.text or "") else job
 
 
 def _job(schedule: Node, owner: Node) -> Job | None:
@@ -36,15 +36,20 @@ def _job(schedule: Node, owner: Node) -> Job | None:
         or outer["kind"].text == "CloudSchedulerJob"
     ):
         zone, name = owner.loosely("timezone"), known_text(owner["name"])
-        is_off, reason = owner["paused"].is_true, off_by("paused = true")
-        return schedule_at(schedule, "cloud-scheduler", zone, is_off, off_reason=reason, name=name)
+        is_off, reason = owner["paused"].is_true, disabled_by("paused = true")
+        return job_from_node(
+            schedule, "cloud-scheduler", zone, is_off, off_reason=reason, name=name
+        )
     if re.fullmatch("(?i)vm_?st(?:art|op)_?schedule", owner.key):
-        zone, dialect = outer.loosely("timezone"), borrowed("cloud-scheduler", "Compute Engine")
+        zone, dialect = (
+            outer.loosely("timezone"),
+            dialect_variant("cloud-scheduler", "Compute Engine"),
+        )
         setting = "instance_schedule_policy.time_zone"
-        remarks = () if zone else unread_zone(setting, outer, owner, outer.outer)
-        return schedule_at(schedule, dialect, zone, name=owner.key, remarks=remarks)
+        remarks = () if zone else warn_of_ignored_zone(setting, outer, owner, outer.outer)
+        return job_from_node(schedule, dialect, zone, name=owner.key, remarks=remarks)
     if owner.key == "cron" and owner["url"] and _OWN_SYNTAX.match(schedule.word):
-        return schedule_at(schedule, borrowed("cloud-scheduler", "App Engine"))
+        return job_from_node(schedule, dialect_variant("cloud-scheduler", "App Engine"))
     return None
 
 

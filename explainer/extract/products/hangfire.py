@@ -6,13 +6,13 @@ from collections.abc import Iterator
 from msgspec.structs import replace
 
 from explainer.dialects import DIALECTS
-from explainer.extract.job import Job, off_by
+from explainer.extract.job import Job, disabled_by
 from explainer.extract.lazy_regex import lazy_regex
-from explainer.extract.source.jobs import code_product, job_at, jobs_from
+from explainer.extract.source.jobs import code_product, job_from_code, jobs_from_expression
 from explainer.extract.source.languages import CSHARP
 from explainer.extract.source.source import Call, Code, Source
-from explainer.extract.source.values import entries, resolved, string_of
-from explainer.extract.source.zones import from_windows, zone_of
+from explainer.extract.source.values import entries, evaluate_string, resolved
+from explainer.extract.source.zones import evaluate_zone, from_windows
 
 # Each helper's parameters, in order, and what it writes.
 _HELPERS = {
@@ -42,11 +42,11 @@ def read(source: Source) -> Iterator[Job]:
     calls = [call for call in source.calls(r"\.AddOrUpdate") if _is_hangfire_call(call)]
     for call in calls:
         method = next((n for n, each in enumerate(call.positional) if each.match(_METHOD)), 1)
-        name = string_of(call.argument(0 if method else None, "recurringJobId"))
+        name = evaluate_string(call.argument(0 if method else None, "recurringJobId"))
         if cron := call.argument(method + 1, "cronExpression"):
             value = _zone_argument(call.argument(method + 2, "timeZone", "options"))
             is_local = resolved(value).masked.endswith("TimeZoneInfo.Local")
-            zone = None if is_local else from_windows(zone_of(value))
+            zone = None if is_local else from_windows(evaluate_zone(value))
             for job in _jobs(cron):
                 yield replace(
                     job, dialect=_LOCAL if is_local else job.dialect, zone=zone, name=name
@@ -73,16 +73,16 @@ def _jobs(cron: Code) -> Iterator[Job]:
             _helper_expression(helper[1], resolved(value).only_call()),
             helper[1] == "Never",
         )
-        yield job_at(
+        yield job_from_code(
             cron,
             text,
             "hangfire",
             disabled=is_never,
-            off_reason=off_by("Cron.Never"),
+            off_reason=disabled_by("Cron.Never"),
             respell=lambda line: f'"{line}"',
         )
     else:
-        yield from jobs_from(value, "hangfire")
+        yield from jobs_from_expression(value, "hangfire")
 
 
 def _helper_expression(helper: str, call: Call | None) -> str | None:
@@ -91,13 +91,13 @@ def _helper_expression(helper: str, call: Call | None) -> str | None:
     for position, name in enumerate(names.split()):
         given = call.argument(position, name) if call else None
         weekday = resolved(given).masked.rpartition("DayOfWeek.")[2]
-        number = str(_WEEKDAYS.index(weekday)) if weekday in _WEEKDAYS else string_of(given)
+        number = str(_WEEKDAYS.index(weekday)) if weekday in _WEEKDAYS else evaluate_string(given)
         values[name] = number if given else _DEFAULTS.get(name)
     return template.format(**values) if all(values.values()) else None
 
 
 def _zone_argument(code: Code | None) -> Code | None:
-    if not code or string_of(code):  # a string is the queue
+    if not code or evaluate_string(code):  # a string is the queue
         return None
     is_options = re.match(r"new\b\s*+(?:[\w.]*Options|\()", resolved(code).masked)
     return entries(code).get("TimeZone") if is_options else code

@@ -5,16 +5,16 @@ from collections.abc import Iterator
 
 from msgspec.structs import replace
 
-from explainer.extract.assumptions import CONDITION, default_of
-from explainer.extract.configs import find_off_switch, known_text, manifests, schedule_at
+from explainer.extract.assumptions import CONDITION, default_assumption
+from explainer.extract.config_jobs import find_off_switch, job_from_node, known_text, manifests
 from explainer.extract.file import File
 from explainer.extract.formats import ABSENT, UNKNOWN, YAML, Node, scalars
 from explainer.extract.formats.go_templates import HELM
 from explainer.extract.formats.helm_charts import OWN_VALUES, chart_around, chart_values
-from explainer.extract.job import Job, Product, off_by
+from explainer.extract.job import Job, Product, disabled_by
 from explainer.extract.lazy_regex import lazy_regex
 from explainer.extract.line_shapes import looks_like_schedule, split_line
-from explainer.extract.reader import jobs_as_if_at
+from explainer.extract.reader import jobs_in_embedded_file
 
 _TEMPLATES = [f"templates/{'*/' * depth}*" for depth in range(3)]
 _CRON_JOB = lazy_regex(r"""(?m)^kind: ["']?CronJob""")
@@ -37,7 +37,7 @@ def read(file: File) -> Iterator[Job]:
     here = [job for job in rendered if job.file and job.file.path == file.path]
     yield from (job for job in here if job.dialect)
     if file.name in OWN_VALUES:
-        file.taken |= _overridden_lines(file)
+        file.claimed_lines |= _overridden_lines(file)
     elif any(_SETTING.search(node.key) for node in scalars(file)):
         yield from _changed(rendered, _rendered_jobs(_filled(templates, None)), file)
     # A chart of Argo CD's Applications hands its values on to the charts beside it.
@@ -46,13 +46,15 @@ def read(file: File) -> Iterator[Job]:
     if any(_CRON_JOB.search(each.text) for each in templates):
         # A value that a template puts anywhere else, as into a variable, is the application's.
         places = (node.place for each in filled for node in scalars(each))
-        used = file.taken | {job.line for job in here}
+        used = file.claimed_lines | {job.line for job in here}
         used |= {each.line for each in places if each and each.file.path == file.path}
         for node in scalars(file):
             if node.line in used or not _is_for_cron_job(node):
                 continue
             if any(_is_read_by(each, node) for each in filled if _CRON_JOB.search(each.text)):
-                file.taken.add(node.line)  # its branch is not taken, or its job is unchecked
+                file.claimed_lines.add(
+                    node.line
+                )  # its branch is not taken, or its job is unchecked
                 continue
             job = _unrendered(node, file, templates)
             is_open = rendered and not job.disabled and file.name not in OWN_VALUES
@@ -78,7 +80,7 @@ def _rendered_jobs(templates: list[File]) -> list[Job]:
     return [
         job
         for each in templates
-        for job in jobs_as_if_at(each, each.path, lambda product: product is not PRODUCT)
+        for job in jobs_in_embedded_file(each, each.path, lambda product: product is not PRODUCT)
     ]
 
 
@@ -156,15 +158,15 @@ def _unrendered(node: Node, file: File, templates: list[File]) -> Job:
     job = replace(job, rendered_by=HELM)
     if file.name not in OWN_VALUES:
         return job
-    return replace(job, assumed=(*job.assumed, default_of(_values_path(node), job.text)))
+    return replace(job, assumed=(*job.assumed, default_assumption(_values_path(node), job.text)))
 
 
 def _job(node: Node, zone: Node, name: str | None) -> Job:
     owner = node.outer
     reason = find_off_switch(owner, "suspend", "suspended")
     if any(each["enabled"].is_false for each in owner.outwards()):
-        reason = off_by("enabled: false")
-    return schedule_at(
+        reason = disabled_by("enabled: false")
+    return job_from_node(
         node,
         "kubernetes",
         zone,

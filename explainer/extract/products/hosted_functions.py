@@ -6,20 +6,25 @@ from collections.abc import Iterator
 from msgspec.structs import replace
 
 from explainer.dialects import DIALECTS
-from explainer.extract.configs import borrowed, in_own_syntax, known_text, schedule_at
+from explainer.extract.config_jobs import (
+    dialect_variant,
+    job_from_node,
+    known_text,
+    mark_unsupported_syntax,
+)
 from explainer.extract.file import File
 from explainer.extract.formats import JSON, documents, mappings
-from explainer.extract.job import Job, Product, Zone, off_by
-from explainer.extract.source.configuration import assumptions_about, setting
-from explainer.extract.source.jobs import code_product, jobs_from
+from explainer.extract.job import Job, Product, Zone, disabled_by
+from explainer.extract.source.configuration import setting, setting_assumptions
+from explainer.extract.source.jobs import code_product, jobs_from_expression
 from explainer.extract.source.languages import JAVASCRIPT
 from explainer.extract.source.source import Source
-from explainer.extract.source.values import entries, entries_around, string_of
+from explainer.extract.source.values import entries, entries_around, evaluate_string
 from explainer.extract.source.zones import zone_among
 from explainer.inputs.zones import windows_zone
 
-_VERCEL_ZONED = borrowed("vercel", "Vercel", zone_place="setting", zone_setting="timezone")
-_WORKFLOWS = borrowed(
+_VERCEL_ZONED = dialect_variant("vercel", "Vercel", zone_place="setting", zone_setting="timezone")
+_WORKFLOWS = dialect_variant(
     "cloudflare",
     "Cloudflare Workflows",
     undocumented=frozenset({"weekday-number"}),
@@ -33,16 +38,16 @@ def read_azure_functions(file: File) -> Iterator[Job]:
     for binding in mappings(file):
         if binding["type"].word != "timertrigger" or not binding["schedule"].text:
             continue
-        job = schedule_at(binding["schedule"], "azure-functions", name=name)
+        job = job_from_node(binding["schedule"], "azure-functions", name=name)
         if reference := re.fullmatch("%(.+)%", binding["schedule"].text or ""):
-            assumed = tuple(assumptions_about(file, reference[1]))
+            assumed = tuple(setting_assumptions(file, reference[1]))
             job = replace(job, text=setting(file, reference[1]), assumed=assumed)
         if re.fullmatch(r"[\d.]+:\d\d:\d\d", job.text or ""):
-            job = in_own_syntax(job)  # a time span
+            job = mark_unsupported_syntax(job)  # a time span
         switch = setting(file, f"AzureWebJobs.{name}.Disabled") or ""
         is_own = binding.outer["disabled"].is_true
         is_off = is_own or switch.lower() in ("true", "1")
-        reason = off_by("disabled: true" if is_own else f"AzureWebJobs.{name}.Disabled")
+        reason = disabled_by("disabled: true" if is_own else f"AzureWebJobs.{name}.Disabled")
         zone = setting(file, "WEBSITE_TIME_ZONE")
         yield replace(
             job,
@@ -62,11 +67,11 @@ def read_cloudflare(file: File) -> Iterator[Job]:
         else:
             continue
         for cron in crons:
-            yield schedule_at(cron, "cloudflare", name=known_text(each.outer["name"]))
+            yield job_from_node(cron, "cloudflare", name=known_text(each.outer["name"]))
     for workflow in mappings(file, "class_name"):
         if workflow.key == "workflows" and workflow["class_name"]:
             for cron in workflow["schedules"].items:
-                yield schedule_at(cron, _WORKFLOWS, name=known_text(workflow["name"]))
+                yield job_from_node(cron, _WORKFLOWS, name=known_text(workflow["name"]))
 
 
 def read_vercel(file: File) -> Iterator[Job]:
@@ -74,11 +79,11 @@ def read_vercel(file: File) -> Iterator[Job]:
         for job in config["crons"].items:
             if job["schedule"] and (job["path"] or not file.path):
                 name = (job["path"].text or "").partition("?")[0] or None
-                yield schedule_at(job["schedule"], "vercel", name=name)
+                yield job_from_node(job["schedule"], "vercel", name=name)
     for config in documents(file, '"schedules"'):
         for job in config["schedules"].items:
             if (cron := job["expression"]["cron"]) and job["target"]:
-                yield schedule_at(cron, _VERCEL_ZONED, job["timezone"], name=job["name"].text)
+                yield job_from_node(cron, _VERCEL_ZONED, job["timezone"], name=job["name"].text)
 
 
 def read_vercel_ts(source: Source) -> Iterator[Job]:
@@ -88,11 +93,13 @@ def read_vercel_ts(source: Source) -> Iterator[Job]:
     for value in source.values_after(r"""\b(?:schedule|expression)["']?\s*+:"""):
         job = entries_around(value)
         if "path" in job:
-            name = (string_of(job["path"]) or "").partition("?")[0] or None
-            yield from jobs_from(value, "vercel", name=name)
+            name = (evaluate_string(job["path"]) or "").partition("?")[0] or None
+            yield from jobs_from_expression(value, "vercel", name=name)
         elif "target" in job:
             cron, zone = entries(value).get("cron"), zone_among(job, "timezone")
-            yield from jobs_from(cron, _VERCEL_ZONED, zone, name=string_of(job.get("name")))
+            yield from jobs_from_expression(
+                cron, _VERCEL_ZONED, zone, name=evaluate_string(job.get("name"))
+            )
 
 
 AZURE_FUNCTIONS = Product(JSON, ("timertrigger",), read_azure_functions)

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from itertools import islice
 
-from explainer.extract.configs import known_text
+from explainer.extract.config_jobs import known_text
 from explainer.extract.file import File
 from explainer.extract.formats import scalars
 from explainer.extract.job import Job, Product

@@ -6,8 +6,8 @@ from collections.abc import Callable, Iterator
 from msgspec.structs import replace
 
 from explainer.errors import ScheduleError
-from explainer.extract.assumptions import default_of
-from explainer.extract.configs import known_text, schedule_at, unread_zone
+from explainer.extract.assumptions import default_assumption
+from explainer.extract.config_jobs import job_from_node, known_text, warn_of_ignored_zone
 from explainer.extract.file import File
 from explainer.extract.formats import (
     ABSENT,
@@ -20,10 +20,10 @@ from explainer.extract.formats import (
     documents,
     mappings,
 )
-from explainer.extract.job import Job, Product, Zone, off_by
+from explainer.extract.job import Job, Product, Zone, disabled_by
 from explainer.extract.lazy_regex import lazy_regex
-from explainer.extract.products.kustomize import assumed_of_unlisted, built_from
-from explainer.extract.shell.hosts import with_container
+from explainer.extract.products.kustomize import kustomized_jobs, unlisted_manifest_assumptions
+from explainer.extract.shell.job_scripts import with_container
 
 # A row of `kubectl get cronjob`. Older versions have no column for the zone.
 _ROW = lazy_regex(
@@ -55,28 +55,30 @@ def read(file: File) -> Iterator[Job]:
                 or spec["jobTemplate"]["schedule"]
             ):
                 error = ScheduleError("misplaced-setting", example="spec.schedule")
-                yield schedule_at(misplaced, "kubernetes", error=error)
+                yield job_from_node(misplaced, "kubernetes", error=error)
             continue
-        remarks = unread_zone(f"spec.{setting}", spec, manifest, inner, inner["template"]["spec"])
-        if (built := built_from(file, manifest, schedule)) is not None:
+        remarks = warn_of_ignored_zone(
+            f"spec.{setting}", spec, manifest, inner, inner["template"]["spec"]
+        )
+        if (built := kustomized_jobs(file, manifest, schedule)) is not None:
             yield from (replace(each, remarks=remarks) for each in built)
             continue
         # A block of a Helm template that is not followed may set the zone.
         hidden = Node(UNKNOWN, 1) if spec[UNKNOWN] else file.parsed(_included_zone)
         zone = spec[setting] or hidden
-        job = schedule_at(
+        job = job_from_node(
             schedule,
             "kubernetes",
             zone,
             disabled=spec["suspend"].is_true,
-            off_reason=off_by("suspend: true"),
+            off_reason=disabled_by("suspend: true"),
             name=known_text(manifest["metadata"]["name"]) or _name_in_chart(file, manifest),
             zone_is_exact=True,
             remarks=remarks,
         )
         job = with_container(job, inner["template"]["spec"])
         if not (is_terraform or job.disabled):
-            job = replace(job, assumed=(*job.assumed, *file.parsed(assumed_of_unlisted)))
+            job = replace(job, assumed=(*job.assumed, *file.parsed(unlisted_manifest_assumptions)))
         yield replace(job, zone=Zone("")) if zone.text == "" and not is_terraform else job
 
 
@@ -93,12 +95,12 @@ def read_commands(file: File) -> Iterator[Job]:
     for command in commands(file, r"\b(?:kubectl|oc)\b"):
         name = re.search(r"\b(?:cronjob|cj)[ /]([\w.-]+)", command.key)
         for spec in (each for each in command.mappings() if each["schedule"]):
-            yield schedule_at(
+            yield job_from_node(
                 spec["schedule"],
                 "kubernetes",
                 spec["timeZone"],
                 disabled=spec["suspend"].is_true,
-                off_reason=off_by("suspend: true"),
+                off_reason=disabled_by("suspend: true"),
                 zone_is_exact=True,
                 name=name and name[1],
             )
@@ -109,7 +111,7 @@ def read_listing(file: File) -> Iterator[Job]:
         line, zone = file.line_at(row.start()), Zone(row["zone"]) if row["zone"] else None
         is_off = row["suspend"] == "True"
         job = Job(line, row["schedule"], "kubernetes", zone, row["name"])
-        yield replace(job, disabled=is_off, off_reason=off_by("suspend: true"))
+        yield replace(job, disabled=is_off, off_reason=disabled_by("suspend: true"))
 
 
 def _included_zone(file: File) -> Node:
@@ -122,7 +124,7 @@ def _parameters(file: File) -> Callable[[Node], Node | None]:
     """Return a function that resolves `${NAME}` to its default in an OpenShift template."""
     given = (each for top in documents(file) for each in top["parameters"].items)
     values = {
-        f"${{{name}}}": replace(value, assumed=(default_of(name, value.text),))
+        f"${{{name}}}": replace(value, assumed=(default_assumption(name, value.text),))
         for name, value in ((each["name"].text, each["value"]) for each in given)
         if value.value
     }

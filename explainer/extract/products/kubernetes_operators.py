@@ -2,16 +2,16 @@
 
 from collections.abc import Iterator
 
-from explainer.extract.configs import (
-    borrowed,
+from explainer.extract.config_jobs import (
+    dialect_variant,
+    job_from_node,
     manifests,
-    schedule_at,
-    unread_zone,
+    warn_of_ignored_zone,
     with_zone_prefix,
 )
 from explainer.extract.file import File
 from explainer.extract.formats import JSON, YAML, Node
-from explainer.extract.job import Job, Product, off_by
+from explainer.extract.job import Job, Product, disabled_by
 
 
 def read_argo(file: File) -> Iterator[Job]:
@@ -27,20 +27,20 @@ def read_argo(file: File) -> Iterator[Job]:
 
 
 def _argo_jobs(owner: Node, title: str, zone_key: str, name: str | None) -> Iterator[Job]:
-    dialect = borrowed(
+    dialect = dialect_variant(
         "kubernetes", title, zone_setting=zone_key, utc_by_default=title == "Argo CD"
     )
     for node in (*owner["schedule"].items, *owner["schedules"].items):
         if node.value:
-            job = schedule_at(
+            job = job_from_node(
                 node,
                 dialect,
                 owner[zone_key],
                 disabled=owner["suspend"].is_true,
-                off_reason=off_by("suspend: true"),
+                off_reason=disabled_by("suspend: true"),
                 name=name,
                 zone_is_exact=True,
-                remarks=unread_zone(zone_key, owner),
+                remarks=warn_of_ignored_zone(zone_key, owner),
             )
             yield with_zone_prefix(job)
 
@@ -49,13 +49,13 @@ def read_velero(file: File) -> Iterator[Job]:
     for schedule, name in manifests(file, "Schedule"):
         spec = schedule["spec"]
         if "velero.io" in schedule["apiVersion"].word and spec["schedule"]:
-            job = schedule_at(
+            job = job_from_node(
                 spec["schedule"],
-                borrowed("kubernetes", "Velero", zone_setting="CRON_TZ="),
+                dialect_variant("kubernetes", "Velero", zone_setting="CRON_TZ="),
                 disabled=spec["paused"].is_true,
-                off_reason=off_by("paused: true"),
+                off_reason=disabled_by("paused: true"),
                 name=name,
-                remarks=unread_zone("CRON_TZ=", spec),
+                remarks=warn_of_ignored_zone("CRON_TZ=", spec),
             )
             yield with_zone_prefix(job)
 
@@ -66,12 +66,14 @@ def read_cloudnative_pg(file: File) -> Iterator[Job]:
         spec = backup["spec"]
         if not spec["schedule"]:
             continue
-        dialect = borrowed("robfig-v1", "CloudNativePG", zone_setting=None, allows_repairs=True)
-        yield schedule_at(
+        dialect = dialect_variant(
+            "robfig-v1", "CloudNativePG", zone_setting=None, allows_repairs=True
+        )
+        yield job_from_node(
             spec["schedule"],
             dialect,
             disabled=spec["suspend"].is_true,
-            off_reason=off_by("suspend: true"),
+            off_reason=disabled_by("suspend: true"),
             name=name,
         )
 

@@ -8,20 +8,20 @@ from msgspec.structs import replace
 
 from explainer.errors import ScheduleError
 from explainer.extract.assumptions import CONDITION
-from explainer.extract.configs import schedule_at
+from explainer.extract.config_jobs import job_from_node
 from explainer.extract.file import File, Project
 from explainer.extract.formats import JSON, YAML, Node, documents
-from explainer.extract.job import Job, Product, Remark, Zone, off_by
+from explainer.extract.job import Job, Product, Remark, Zone, disabled_by
 from explainer.extract.kustomizations import (
     NAMES,
     CronJob,
     Layer,
     cron_jobs,
     may_patch_jobs,
-    patched_on_delivery,
-    spec_of,
+    merged_spec,
+    patched_by_gitops,
 )
-from explainer.extract.shell.hosts import with_container
+from explainer.extract.shell.job_scripts import with_container
 
 _COMMAND = "kustomize build ."
 _Source = tuple[str, int, str | None]  # the path, line and name of a manifest or a patch
@@ -32,10 +32,10 @@ def read(file: File) -> Iterator[Job]:
     is_component = any(top["kind"].text == "Component" for top in documents(file))
     for cron_job in file.parsed(cron_jobs) if may_patch_jobs(file) else ():
         if where := _own_change(cron_job, file):
-            spec = spec_of(cron_job.layers)
+            spec = merged_spec(cron_job.layers)
             job = _as_built(replace(where, value=spec["schedule"].value), cron_job, file)
             # A kustomization that uses this component tells more of the same job.
-            job = replace(job, is_spare=is_component and job.zone_is_unknown)
+            job = replace(job, drop_if_used_elsewhere=is_component and job.zone_is_unknown)
             distinct.setdefault((spec["schedule"], _timing_settings(cron_job.layers)), job)
     yield from distinct.values()
 
@@ -46,10 +46,10 @@ def read_patch(file: File) -> Iterator[Job]:
         for step in top.items:
             if (path := step["path"].text) in ("/spec", "/spec/schedule"):
                 schedule = step["value"]["schedule"] if path == "/spec" else step["value"]
-                yield from built_from(file, top, schedule) or ()
+                yield from kustomized_jobs(file, top, schedule) or ()
 
 
-def built_from(file: File, top: Node, schedule: Node) -> list[Job] | None:
+def kustomized_jobs(file: File, top: Node, schedule: Node) -> list[Job] | None:
     """Return the jobs, as Kustomize builds them, whose schedule is in this manifest or patch.
 
     Returns None if no kustomization lists the file. A schedule that a later patch replaces gives no
@@ -58,7 +58,7 @@ def built_from(file: File, top: Node, schedule: Node) -> list[Job] | None:
     owner, source = file.parsed(_owner), _source(file, top)
     if not (owner and (jobs := owner.parsed(_jobs_by_source).get(source))):
         return None
-    file.taken.add(schedule.line)
+    file.claimed_lines.add(schedule.line)
     distinct: dict[object, Job] = {}
     for cron_job in jobs:
         origin = _origin(cron_job)
@@ -69,7 +69,7 @@ def built_from(file: File, top: Node, schedule: Node) -> list[Job] | None:
     return list(distinct.values())
 
 
-def assumed_of_unlisted(file: File) -> tuple[Remark, ...]:
+def unlisted_manifest_assumptions(file: File) -> tuple[Remark, ...]:
     """Return notes for a CronJob manifest that the kustomization beside it does not build.
 
     It may then not be deployed at all. If Flux or Argo CD may patch it, the note says that instead.
@@ -80,17 +80,17 @@ def assumed_of_unlisted(file: File) -> tuple[Remark, ...]:
 
 
 def _is_patched_by_gitops(file: File) -> bool:
-    return bool(file.project and file.path.startswith(patched_on_delivery(file.project)))
+    return bool(file.project and file.path.startswith(patched_by_gitops(file.project)))
 
 
 def _as_built(schedule: Node, cron_job: CronJob, kustomization: File) -> Job:
-    spec, origin = spec_of(cron_job.layers), _origin(cron_job)
-    job = schedule_at(
+    spec, origin = merged_spec(cron_job.layers), _origin(cron_job)
+    job = job_from_node(
         schedule,
         "kubernetes",
         spec["timeZone"],
         disabled=spec["suspend"].is_true and not _is_doubtful(cron_job.layers),
-        off_reason=off_by("suspend: true"),
+        off_reason=disabled_by("suspend: true"),
         name=cron_job.names[0] or None,
         zone_is_exact=True,
         rendered_by=_COMMAND,
@@ -118,7 +118,7 @@ def _own_change(cron_job: CronJob, file: File) -> Node | None:
     if (owner := _owner(origin.file)) and owner.path == file.path:
         return None  # its manifest is reported with these patches already
     inherited = [layer for layer in cron_job.layers if not layer.is_own_patch]
-    before, after = spec_of(inherited), spec_of(cron_job.layers)
+    before, after = merged_spec(inherited), merged_spec(cron_job.layers)
     if _is_doubtful(cron_job.layers) and not _is_doubtful(inherited):
         return next(layer.top for layer in cron_job.layers if layer.is_doubtful)
     if after["suspend"].is_true or _timing_settings(inherited) == _timing_settings(cron_job.layers):
@@ -135,7 +135,7 @@ def _is_doubtful(layers: list[Layer]) -> bool:
 
 
 def _timing_settings(layers: list[Layer]) -> tuple[str | None, bool, bool]:
-    spec = spec_of(layers)
+    spec = merged_spec(layers)
     return spec["timeZone"].text, spec["suspend"].is_true, _is_doubtful(layers)
 
 

@@ -4,15 +4,15 @@ import re
 from collections.abc import Iterator
 
 from explainer.dialects import DIALECTS
-from explainer.extract.crontabs.programs import name_in_command
+from explainer.extract.crontabs.programs import main_program_name
 from explainer.extract.job import Job, Zone
 from explainer.extract.products.laravel_methods import METHODS, Event
 from explainer.extract.source.files import sources_near
-from explainer.extract.source.jobs import code_product, job_at, with_seconds
+from explainer.extract.source.jobs import code_product, job_from_code, with_seconds
 from explainer.extract.source.languages import PHP
 from explainer.extract.source.source import Call, Code, Source, once_per_source
-from explainer.extract.source.values import config_value, resolved, string_of
-from explainer.extract.source.zones import zone_matching, zone_of
+from explainer.extract.source.values import config_value, evaluate_string, resolved
+from explainer.extract.source.zones import evaluate_zone, zone_matching
 from explainer.syntax import Dialect, parse_lines
 
 _TASKS = ("command", "job", "call", "exec")
@@ -67,11 +67,14 @@ def _name(chain: list[Call]) -> str | None:
     """Name a Laravel task by its `->name()`, its Artisan command, its class or its program."""
     given = {call.method: call.argument(0) for call in chain}
     task = given.get("command") or given.get("job") or given.get("call")
-    if name := string_of(given.get("name")) or (string_of(task) or "").partition(" ")[0]:
+    if (
+        name := evaluate_string(given.get("name"))
+        or (evaluate_string(task) or "").partition(" ")[0]
+    ):
         return name
     if made := task and re.match(r"\[?(?:new\s++)?(?:\w*+\\)*+([A-Z]\w++)", task.masked):
         return made[1]
-    return name_in_command(string_of(given.get("exec")) or "")
+    return main_program_name(evaluate_string(given.get("exec")) or "")
 
 
 def _job(chain: list[Call], inherited: list[Call]) -> Job:
@@ -80,20 +83,22 @@ def _job(chain: list[Call], inherited: list[Call]) -> Job:
     for call in calls:
         event.apply(call)
     timed = [call for call in chain if call.method in (*METHODS, "cron")]
-    zones = [zone_of(call.argument(0, "timezone")) for call in calls if call.method == "timezone"]
+    zones = [
+        evaluate_zone(call.argument(0, "timezone")) for call in calls if call.method == "timezone"
+    ]
     code = Code(source, (timed or chain)[0].code.start, (timed or chain)[-1].code.end)
     text = event.text if _sets_all_times(chain, event.is_timed) else None
     line = timed[0].argument(0) if [call.method for call in timed] == ["cron"] else None
     is_together = timed and len(timed) == chain.index(timed[-1]) - chain.index(timed[0]) + 1
     arrow = "->" * code.masked.startswith("->")
     can_respell = is_together and not (inherited or event.seconds or event.windows)
-    return job_at(
+    return job_from_code(
         code,
         text,
         _dialect(event, text),
         zones[-1] if zones else _app_zone(source),
         name=_name(chain),
-        value=resolved(line) if string_of(line) == text else None,
+        value=resolved(line) if evaluate_string(line) == text else None,
         respell=(lambda line: f"{arrow}cron('{line}')") if can_respell else None,
         is_conditional=_is_conditional(calls, chain),
     )
@@ -155,8 +160,10 @@ def _app_zone(source: Source) -> Zone | None:
         or config_value(source, "app.timezone")
     )
     if value and value.masked.startswith('env("APP_TIMEZONE"'):
-        return zone_matching(_EXAMPLE_ZONE, sources_near(source, ".env.example")) or zone_of(value)
-    return zone_of(value)
+        return zone_matching(_EXAMPLE_ZONE, sources_near(source, ".env.example")) or evaluate_zone(
+            value
+        )
+    return evaluate_zone(value)
 
 
 PRODUCT = code_product(read, (PHP,), ("schedule", "artisan::"), ("->", "Schedule::"))

@@ -9,7 +9,7 @@ from explainer.engine.spacing import stretches
 from explainer.engine.timing import calendars_of
 from explainer.errors import ScheduleError
 from explainer.extract.source.source import Call, Code
-from explainer.extract.source.values import field_of, resolved, string_of
+from explainer.extract.source.values import evaluate_field, evaluate_string, resolved
 from explainer.syntax import parse_as
 from explainer.syntax.fields import FULL_NAMES
 from explainer.syntax.writer import list_text
@@ -64,7 +64,7 @@ class Event:
     def apply(self, call: Call) -> None:
         method = call.method
         if method == "cron":
-            line = string_of(call.argument(0, "expression"))
+            line = evaluate_string(call.argument(0, "expression"))
             self.fields, self.is_timed = (line or "").split(), True
         elif method in ("between", "unlessBetween"):
             start, end = (_minute_of_day(call.argument(n)) for n in (0, 1))
@@ -125,7 +125,7 @@ def _changes(call: Call) -> list[str] | None:
         given = call.argument(position, name)
         if name == "time":
             # PHP takes the digits that a part starts with, so "9:30 pm" is 09:30.
-            text = string_of(given) if given else default
+            text = evaluate_string(given) if given else default
             time = re.match(r"\s*([0-9]{1,4})[^:]*(?::([0-9]{1,4}))?", text or "")
             if not time:
                 return None
@@ -144,9 +144,9 @@ def _field(code: Code) -> str | None:
     names = re.sub(r"[\w\\]+::|[\[\]\s]", "", resolved(code).masked).lower().strip(",").split(",")
     if all(name in _DAYS for name in names) and "::" in resolved(code).masked:
         return ",".join(str(_DAYS.index(name)) for name in names)
-    return field_of(code)
+    return evaluate_field(code)
 
 
 def _minute_of_day(code: Code | None) -> int | None:
-    time = re.fullmatch(r"([01]?[0-9]|2[0-3]):([0-5][0-9])(?::00)?", string_of(code) or "")
+    time = re.fullmatch(r"([01]?[0-9]|2[0-3]):([0-5][0-9])(?::00)?", evaluate_string(code) or "")
     return int(time[1]) * 60 + int(time[2]) if time else None

@@ -7,22 +7,22 @@ from datetime import MAXYEAR
 from msgspec.structs import replace
 
 from explainer.engine.zones import SECOND
-from explainer.extract.job import Job, Remark, Zone, off_by
+from explainer.extract.job import Job, Remark, Zone, disabled_by
 from explainer.extract.lazy_regex import lazy_regex
 from explainer.extract.line_shapes import looks_like_schedule
 from explainer.extract.products.nest_presets import preset
 from explainer.extract.source.dates import with_dates
-from explainer.extract.source.jobs import code_product, jobs_from, unsupported
+from explainer.extract.source.jobs import code_product, jobs_from_expression, unsupported
 from explainer.extract.source.languages import JAVASCRIPT
 from explainer.extract.source.process_zone import process_zone
 from explainer.extract.source.source import Code, Source
 from explainer.extract.source.values import (
     entries,
+    evaluate_string,
     is_null,
     is_word,
-    options_in,
+    read_options,
     resolved,
-    string_of,
 )
 from explainer.extract.source.zones import offset_zone, zone_among
 
@@ -48,9 +48,9 @@ def _read_node_cron(source: Source) -> Iterator[Job]:
     methods += [rf"(?<!\.)(?:{alias or 'schedule|createTask'})" for alias in alone]
     methods += [r'require\("node-cron"\)\.schedule']
     for call in source.calls("|".join(methods)):
-        if string_of(call.argument(1)) and source.is_fragment:
+        if evaluate_string(call.argument(1)) and source.is_fragment:
             continue  # pg_cron's, which takes a second string
-        options = options_in(call.argument(2))
+        options = read_options(call.argument(2))
         is_off = _is_never_started(source, options.get("scheduled"))
         yield from _jobs(call.argument(0), "node-cron", options, is_off)
 
@@ -63,7 +63,7 @@ def _is_never_started(source: Source, starts: Code | None) -> bool:
 def _read_cron(source: Source) -> Iterator[Job]:
     if source.may_use("@nestjs/"):
         for call in source.calls("@Cron"):
-            options = options_in(call.argument(1))
+            options = read_options(call.argument(1))
             is_off = is_word(options.get("disabled"), "true")
             yield from _jobs(call.argument(0), "nestjs", options, is_off)
     if source.is_fragment and not source.has(r"@Cron|CronJob"):
@@ -85,7 +85,7 @@ def _read_bullmq(source: Source) -> Iterator[Job]:
     if not (is_named or (is_like and source.has(r"repeat[\"']?:[^;]{0,200}\b(?:pattern|cron)\b"))):
         return
     repeats = [
-        (call.argument(1), string_of(call.argument(0)))
+        (call.argument(1), evaluate_string(call.argument(0)))
         for call in source.calls(r"\.upsertJobScheduler")
     ]
     repeats += [(each, None) for each in source.values_after(_REPEAT)]
@@ -125,7 +125,7 @@ def _read_node_schedule(source: Source) -> Iterator[Job]:
         spec = second if is_named else first
         options = entries(spec)
         rule = options.get("rule") if options else spec
-        name = string_of(first) if is_named else None
+        name = evaluate_string(first) if is_named else None
         for job in _jobs(rule, "node-schedule", options, at=call.code):
             if _is_cron_rule(job.text, rule, is_imported):
                 job = replace(job, name=name or job.name)
@@ -152,7 +152,7 @@ def _jobs(
 ) -> Iterator[Job]:
     if not cron or re.match(r"new Date\b|DateTime\.|moment\(", resolved(cron).masked):
         return
-    setting, name = _ZONE_KEYS[dialect], string_of(options.get("name"))
+    setting, name = _ZONE_KEYS[dialect], evaluate_string(options.get("name"))
     zone = zone_among(options, setting)
     if not zone and not is_null(options.get("utcOffset")):
         zone = offset_zone(resolved(options["utcOffset"]).masked, 60)
@@ -164,15 +164,15 @@ def _jobs(
     # If the number of runs is limited, the code cannot show how many are left.
     is_endless = is_null(options.get("limit") or options.get("maxExecutions"))
     has_switch = is_word(options.get("disabled"), "true")
-    reason = off_by("disabled: true") if has_switch else Remark("never-started")
+    reason = disabled_by("disabled: true") if has_switch else Remark("never-started")
     respell = (lambda line: f"'{line}'") if _preset_expression(resolved(cron)) else None
-    for job in jobs_from(cron, dialect, zone, _text, at, name=name, respell=respell):
+    for job in jobs_from_expression(cron, dialect, zone, _text, at, name=name, respell=respell):
         job = replace(job, disabled=is_off, off_reason=reason, remarks=remarks)
         yield job if is_endless else unsupported(job)
 
 
 def _text(value: Code) -> str | None:
-    return _preset_expression(value) or string_of(value)
+    return _preset_expression(value) or evaluate_string(value)
 
 
 def _preset_expression(value: Code) -> str | None:

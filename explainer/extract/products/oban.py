@@ -3,14 +3,14 @@
 import re
 from collections.abc import Iterator
 
-from explainer.extract.job import Job, Zone, off_by
+from explainer.extract.job import Job, Zone, disabled_by
 from explainer.extract.line_shapes import looks_like_schedule
 from explainer.extract.source.files import read_as
-from explainer.extract.source.jobs import code_product, jobs_from
+from explainer.extract.source.jobs import code_product, jobs_from_expression
 from explainer.extract.source.languages import ELIXIR
 from explainer.extract.source.source import Code, Source, once_per_source
 from explainer.extract.source.values import entries_around, is_word, resolved
-from explainer.extract.source.zones import agreed_zone, zone_of
+from explainer.extract.source.zones import agreed_zone, evaluate_zone
 
 _ENTRY = r"\{\s*+(?:[\w.@\"\0]|\([^()]*+\))++,\s*+(?P<worker>(?:[A-Z]|__MODULE__)[\w.]*+)\s*+[,}]"
 
@@ -20,14 +20,14 @@ def read(source: Source) -> Iterator[Job]:
         return
     source = read_as(source, ELIXIR)
     # In Oban 1, `crontab:` and `timezone:` stand in the `config` call, without brackets.
-    outer_zone = agreed_zone(map(zone_of, source.values_after(r"^  timezone:")))
+    outer_zone = agreed_zone(map(evaluate_zone, source.values_after(r"^  timezone:")))
     zones: dict[Code, Zone | None] = {}
     whole = source.code(0, len(source.text))
     for crontab in source.values_after(r"\bcrontab:"):
         entries = _value(crontab) or crontab
-        is_one_list = source.close_of(entries.start) == entries.end - 1
+        is_one_list = source.closing_bracket(entries.start) == entries.end - 1
         is_in_plugin = source.opening_around(crontab.start) >= 0
-        zone = zone_of(_value(entries_around(crontab).get("timezone")))
+        zone = evaluate_zone(_value(entries_around(crontab).get("timezone")))
         # If the list is put together, as in `base ++ extra`, any entry of the file may be in it.
         zones.setdefault(entries if is_one_list else whole, zone if is_in_plugin else outer_zone)
     listed = [job for code in zones if code != whole for job in _tuple_jobs(code, zones[code])]
@@ -45,15 +45,15 @@ def _tuple_jobs(code: Code, zone: Zone | None) -> Iterator[Job]:
         items, options = source.items(found.start())
         if len(items) > 2 and items[2].masked.startswith("["):
             options = source.items(items[2].start)[1]
-        own_zone = zone_of(_value(options.get("timezone")))
+        own_zone = evaluate_zone(_value(options.get("timezone")))
         is_paused = is_word(options.get("paused"), "true")
-        yield from jobs_from(
+        yield from jobs_from_expression(
             _value(items[0]),
             "oban",
             own_zone or zone,
             name=found["worker"],
             disabled=is_paused,
-            off_reason=off_by("paused: true"),
+            off_reason=disabled_by("paused: true"),
         )
 
 

@@ -5,20 +5,20 @@ from collections.abc import Iterator
 
 from msgspec.structs import replace
 
-from explainer.extract.job import Job, Zone, off_by
+from explainer.extract.job import Job, Zone, disabled_by
 from explainer.extract.lazy_regex import lazy_regex
 from explainer.extract.line_shapes import looks_like_schedule
 from explainer.extract.products.pg_cron_changes import (
     SCHEMA,
     apply_later_changes,
-    sql_in,
-    targets_of,
+    embedded_sql,
+    resolve_targets,
 )
 from explainer.extract.source.files import sources_near
-from explainer.extract.source.jobs import code_product, job_at, jobs_from
+from explainer.extract.source.jobs import code_product, job_from_code, jobs_from_expression
 from explainer.extract.source.languages import ANY, CSHARP, JAVASCRIPT, PHP, PYTHON, RUBY, SQL
 from explainer.extract.source.source import Code, Source, once_per_source
-from explainer.extract.source.values import is_word, string_of
+from explainer.extract.source.values import evaluate_string, is_word
 from explainer.extract.source.zones import zone_matching
 
 _FUNCTIONS = rf'(?i:{SCHEMA}(?:schedule(?:_in_database)?|alter_job)"?)'
@@ -34,7 +34,7 @@ def read(source: Source) -> Iterator[Job]:
     elif source.language is ANY:
         yield from _read_sql(Source(source.file, SQL, is_fragment=True))
     elif source.has(r"(?i:select|perform)\s++cron\."):
-        for job in _read_sql(sql_in(source)):
+        for job in _read_sql(embedded_sql(source)):
             is_interpolated = re.search(r"[{%]|\$\w", job.text or "")
             yield replace(job, text=None, is_verbatim=False) if is_interpolated else job
 
@@ -45,14 +45,14 @@ def _read_sql(source: Source) -> Iterator[Job]:
         if re.search(r"\b(?:function|exists)\s++\Z", before):
             continue
         is_sql = re.search(r"\b(?:select|perform|from)\s++\Z", before)
-        if source.is_fragment and not (is_sql or string_of(call.argument(1, "command"))):
+        if source.is_fragment and not (is_sql or evaluate_string(call.argument(1, "command"))):
             continue  # node-cron's, which takes a function
         count = len(call.positional) + len(call.keywords)
-        is_cut_short = looks_like_schedule(string_of(call.argument(1)) or "")
+        is_cut_short = looks_like_schedule(evaluate_string(call.argument(1)) or "")
         is_altering = "alter_job" in call.name.lower()
         has_name = count > 2 or is_cut_short or is_altering
-        name = string_of(call.argument(0 if has_name else None, "job_name"))
-        if is_altering and (targets := targets_of(call.argument(0, "job_id"))):
+        name = evaluate_string(call.argument(0 if has_name else None, "job_name"))
+        if is_altering and (targets := resolve_targets(call.argument(0, "job_id"))):
             name = targets[0] if isinstance(targets[0], str) else None
         is_off = is_word(call.argument(5, "active"), "false")
         yield from _jobs(call.argument(int(has_name), "schedule"), is_off, name, has_name)
@@ -60,24 +60,24 @@ def _read_sql(source: Source) -> Iterator[Job]:
         columns = [column.masked.lower() for column in table.positional]
         at = table.code.end
         if "schedule" in columns and not _ROW.match(source.masked, at):
-            yield job_at(table.code, None, "pg-cron")  # the rows come from a query
+            yield job_from_code(table.code, None, "pg-cron")  # the rows come from a query
         while "schedule" in columns and (row := _ROW.match(source.masked, at)):
-            at = source.close_of(row.end() - 1) + 1
+            at = source.closing_bracket(row.end() - 1) + 1
             values = dict(zip(columns, source.items(row.end() - 1)[0], strict=False))
             is_off = is_word(values.get("active"), "false")
             named = values.get("jobname")
-            yield from _jobs(values.get("schedule"), is_off, string_of(named), bool(named))
+            yield from _jobs(values.get("schedule"), is_off, evaluate_string(named), bool(named))
 
 
 def _jobs(schedule: Code | None, is_off: bool, name: str | None, has_name: bool) -> Iterator[Job]:
     if schedule:
         zone = _zone(schedule.source)
-        for job in jobs_from(
+        for job in jobs_from_expression(
             schedule,
             "pg-cron",
             zone,
             disabled=is_off,
-            off_reason=off_by("active = false"),
+            off_reason=disabled_by("active = false"),
             name=name,
         ):
             yield apply_later_changes(job, schedule, has_name)

@@ -14,10 +14,10 @@ from explainer.errors import ScheduleError
 from explainer.extract.file import File
 from explainer.extract.job import Job, Remark
 from explainer.extract.lazy_regex import lazy_regex
-from explainer.extract.source.files import source_of
+from explainer.extract.source.files import open_source
 from explainer.extract.source.languages import SQL
 from explainer.extract.source.source import Code, Source, once_per_source
-from explainer.extract.source.values import is_null, is_word, resolved, string_of
+from explainer.extract.source.values import evaluate_string, is_null, is_word, resolved
 
 
 class Effect(Enum):
@@ -56,7 +56,7 @@ _MOST_MIGRATIONS = 50
 
 
 @once_per_source
-def sql_in(source: Source) -> Source:
+def embedded_sql(source: Source) -> Source:
     """Extract the SQL strings that a Python, Ruby or other migration runs, but not its rollback."""
     if source.language is SQL:
         return source
@@ -109,7 +109,7 @@ def _last_changes(source: Source) -> Changes:
     """
     last: Changes = {}
     offset = 0
-    for each in (source, *map(sql_in, _later_migrations(source.file))):
+    for each in (source, *map(embedded_sql, _later_migrations(source.file))):
         last |= {change: offset + at for change, at in _collect_changes(each).items()}
         offset += len(each.text) + 1
     return last
@@ -120,10 +120,10 @@ def _later_migrations(file: File) -> list[Source]:
     own = _version(file.name)
     if not (own and file.project):
         return []
-    paths = file.project.holding((splitext(file.name)[1],), ("cron",), file.folder)
+    paths = file.project.files_containing((splitext(file.name)[1],), ("cron",), file.folder)
     names = [basename(path) for path in paths if dirname(path) == file.folder]
     later = [name for name in sorted(names, key=_version) if _version(name) > own]
-    return [source_of(each) for each in file.beside(*later[-_MOST_MIGRATIONS:])]
+    return [open_source(each) for each in file.beside(*later[-_MOST_MIGRATIONS:])]
 
 
 def _version(name: str) -> list[int]:
@@ -150,13 +150,13 @@ def _statements(source: Source) -> Iterator[tuple[int, Effect, Targets]]:
             call.argument(0, "job_name", "job_id"),
         )
         if "unschedule" in function:
-            yield at, Effect.REMOVES, targets_of(job)
+            yield at, Effect.REMOVES, resolve_targets(job)
         elif "alter_job" not in function:
-            yield at, Effect.REPLACES, [name] if (name := string_of(job)) else []
+            yield at, Effect.REPLACES, [name] if (name := evaluate_string(job)) else []
         elif not is_null(call.argument(1, "schedule")):
-            yield at, Effect.REMOVES, targets_of(job)
+            yield at, Effect.REMOVES, resolve_targets(job)
         elif not is_null(active := call.argument(5, "active")):
-            yield at, _switch(active), targets_of(job)
+            yield at, _switch(active), resolve_targets(job)
     for edit in _EDIT.finditer(source.masked):
         at, rest = edit.start(), _rest_of_query(source, edit.end())
         settings = rest.split(r"(?i:\bwhere\b)")[0]
@@ -174,11 +174,11 @@ def _switch(active: Code | None) -> Effect:
     return Effect.RESUMES if is_word(active, "true", "t") else Effect.UNKNOWN
 
 
-def targets_of(job: Code | None) -> Targets:
+def resolve_targets(job: Code | None) -> Targets:
     """Work out which pg_cron jobs an argument refers to, be it a literal, column or variable."""
     if not job:
         return []
-    if string_of(job):
+    if evaluate_string(job):
         return _named(job)
     masked, variable = job.source.masked, re.escape(job.masked.partition(".")[0])
     fills = re.compile(
@@ -192,7 +192,7 @@ def targets_of(job: Code | None) -> Targets:
 
 
 def _rest_of_query(source: Source, at: int) -> Code:
-    end = min(source.close_of(source.opening_around(at)), at + _LONGEST_QUERY)
+    end = min(source.closing_bracket(source.opening_around(at)), at + _LONGEST_QUERY)
     return source.code(at, end).split(r"(?i:;|\b(?:loop|into|returning)\b)")[0]
 
 
@@ -206,13 +206,13 @@ def _selected_jobs(rest: Code) -> Targets:
         if not (test := choice.match(_TEST)):
             return [Target.SOME]
         wanted = rest.source.code(test.end(), choice.end)
-        is_list = rest.source.close_of(wanted.start) == wanted.end - 1
+        is_list = rest.source.closing_bracket(wanted.start) == wanted.end - 1
         for each in rest.source.items(wanted.start)[0] if is_list else [wanted]:
             targets += _named(each)
     return targets
 
 
 def _named(job: Code) -> Targets:
-    if not (name := string_of(job)):
+    if not (name := evaluate_string(job)):
         return [Target.SOME]
     return [name] if resolved(job).is_string else [name, Target.NUMBERED]

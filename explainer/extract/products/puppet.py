@@ -3,11 +3,11 @@
 import re
 from collections.abc import Iterator
 
-from explainer.extract.assumptions import CONDITION, default_of, safe_name
-from explainer.extract.configs import crontab_schedule, short_names
+from explainer.extract.assumptions import CONDITION, default_assumption, safe_name
+from explainer.extract.config_jobs import crontab_schedule, short_names
 from explainer.extract.file import File
 from explainer.extract.formats import YAML, mappings
-from explainer.extract.job import Job, Product, off_by
+from explainer.extract.job import Job, Product, disabled_by
 from explainer.extract.lazy_regex import lazy_regex
 
 _STRING = r"""(?:"(?:[^"\\]|\\(?s:.))*+"|'(?:[^'\\]|\\(?s:.))*+')"""
@@ -42,7 +42,9 @@ def read(file: File) -> Iterator[Job]:
             continue
         used = [key for key in written if key in (*re.split("[ |]", _KEYS), "ensure")]
         assumed = [
-            default_of(written[key], given[key]) for key in used if written[key] in parameters
+            default_assumption(written[key], given[key])
+            for key in used
+            if written[key] in parameters
         ]
         yield Job(
             file.line_at(at),
@@ -50,7 +52,7 @@ def read(file: File) -> Iterator[Job]:
             "unix",
             name=name.strip("\"'"),
             disabled=given.get("ensure") == "absent",
-            off_reason=off_by("ensure => absent"),
+            off_reason=disabled_by("ensure => absent"),
             assumed=(*assumed, *[CONDITION] * (given.get("ensure", "") is None)),
             needs=next((safe_name(written[key]) for key in used if given[key] is None), None),
         )

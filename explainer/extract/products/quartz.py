@@ -9,12 +9,12 @@ from explainer.extract.job import Job
 from explainer.extract.lazy_regex import lazy_regex
 from explainer.extract.products.spring import jobs_with_settings
 from explainer.extract.source.dates import with_dates
-from explainer.extract.source.jobs import code_product, job_at, unsupported
+from explainer.extract.source.jobs import code_product, job_from_code, unsupported
 from explainer.extract.source.languages import CSHARP, JAVA, KOTLIN
 from explainer.extract.source.process_zone import process_zone
 from explainer.extract.source.source import Call, Code, Source
-from explainer.extract.source.values import is_null, resolved, string_of
-from explainer.extract.source.zones import from_windows, zone_of
+from explainer.extract.source.values import evaluate_string, is_null, resolved
+from explainer.extract.source.zones import evaluate_zone, from_windows
 
 # The builder's shortcuts, with their arguments by number.
 _SHORTCUTS = {
@@ -82,7 +82,7 @@ def _jobs_by_call(source: Source) -> Iterator[tuple[Call, Iterable[Job]]]:
             values[2:] = [",".join(filter(None, values[2:]))]
         is_known = all(values) and len(values) == template.count("{")
         text = template.format(*values) if is_known else None
-        yield call, [job_at(call.code, text, "quartz", zone_of(_zone_after(call)))]
+        yield call, [job_from_code(call.code, text, "quartz", evaluate_zone(_zone_after(call)))]
     if source.has(r"CronTrigger(?:FactoryBean|Impl|Bean)"):
         triggers = {found[1] or found[2] for found in _TRIGGER.finditer(source.masked)}
         for call in source.calls(r"\.?setCronExpression"):
@@ -102,7 +102,7 @@ def _expression(call: Call) -> Code | None:
 
 def _number(code: Code) -> str | None:
     weekday = _WEEKDAY.fullmatch(resolved(code).masked)
-    return weekday[1].upper() if weekday else string_of(code)
+    return weekday[1].upper() if weekday else evaluate_string(code)
 
 
 def _zone_after(call: Call) -> Code | None:
@@ -122,7 +122,7 @@ def _zone_set_on(owner: str, call: Call) -> Code | None:
     source, at = call.code.source, call.code.start
     opening = source.opening_around(at)
     start = max(opening, at - _LOOKS_AHEAD, 0)
-    end = min(source.close_of(opening), at + _LOOKS_AHEAD)
+    end = min(source.closing_bracket(opening), at + _LOOKS_AHEAD)
     setter = re.compile(rf"\b{re.escape(owner)}\.?(?:set|in|In)TimeZone\(")
     found = setter.search(source.masked, at, end) or setter.search(source.masked, start, at)
     return source.value_at(found.end()) if found else None

@@ -5,14 +5,14 @@ from collections.abc import Iterator
 
 from msgspec.structs import replace
 
-from explainer.extract.configs import find_off_switch, in_own_syntax, schedule_at
+from explainer.extract.config_jobs import find_off_switch, job_from_node, mark_unsupported_syntax
 from explainer.extract.file import File
 from explainer.extract.formats import YAML, Node, mappings
 from explainer.extract.job import Job, Product, Zone
 from explainer.extract.products import ruby
-from explainer.extract.products.fugit_words import cron_for, names_zone
+from explainer.extract.products.fugit_phrases import names_zone, phrase_to_cron
 from explainer.extract.products.rails_zones import rails_setting, rails_zone
-from explainer.extract.source.files import source_of
+from explainer.extract.source.files import open_source
 from explainer.extract.source.process_zone import process_zone
 from explainer.extract.source.source import Source
 
@@ -47,7 +47,7 @@ def _is_job(entry: Node, node: Node, is_own_file: bool, is_paste: bool) -> bool:
 
 def _job(file: File, entry: Node, node: Node) -> Job:
     reason = find_off_switch(entry, "status", "enabled")
-    job = schedule_at(
+    job = job_from_node(
         node.items[0],
         "fugit",
         disabled=bool(reason),
@@ -55,8 +55,8 @@ def _job(file: File, entry: Node, node: Node) -> Job:
         name=entry["name"].text or entry.key,
     )
     if "every" in node.key:
-        return in_own_syntax(job)
-    job = in_fugits_words(job)
+        return mark_unsupported_syntax(job)
+    job = convert_fugit_phrase(job)
     if names_zone(job.text):
         return job
     source = file.parsed(_empty_ruby_source)
@@ -76,15 +76,15 @@ def _job(file: File, entry: Node, node: Node) -> Job:
 def _empty_ruby_source(file: File) -> Source:
     """Make an empty Ruby source next to this file, for functions that look up Rails settings."""
     empty = File(f"{file.folder}/empty.rb", "", file.project)
-    return source_of(empty)
+    return open_source(empty)
 
 
-def in_fugits_words(job: Job) -> Job:
+def convert_fugit_phrase(job: Job) -> Job:
     """Convert a job's English schedule ("every day at 9am") to cron, or mark it unsupported."""
     if not re.match(r"[A-Za-z]", job.text or ""):
         return job
-    text = cron_for(job.text or "")
-    return replace(job, text=text) if text else in_own_syntax(job)
+    text = phrase_to_cron(job.text or "")
+    return replace(job, text=text) if text else mark_unsupported_syntax(job)
 
 
 PRODUCT = Product(YAML, ("cron", "schedul", "every:"), read)

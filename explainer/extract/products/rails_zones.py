@@ -5,7 +5,7 @@ import re
 from explainer.extract.job import Zone
 from explainer.extract.source.files import sources_near
 from explainer.extract.source.source import Code, Source, once_per_source
-from explainer.extract.source.zones import zone_ending_in, zone_of
+from explainer.extract.source.zones import evaluate_zone, find_zone_by_suffix
 
 # ActiveSupport's names, except those that are just the city of an IANA name.
 _NAMES = {
@@ -71,7 +71,7 @@ def rails_setting(source: Source, name: str) -> Code | None:
 @once_per_source
 def rails_zone(source: Source, setting: str) -> Zone | None:
     """Return the time zone in the Rails setting `config.SETTING`, with its IANA name."""
-    zone = zone_of(rails_setting(source, setting))
+    zone = evaluate_zone(rails_setting(source, setting))
     if not zone or not zone.name or "/" in zone.name:
         return zone
-    return Zone(_NAMES.get(zone.name) or zone_ending_in(zone.name), zone.at)
+    return Zone(_NAMES.get(zone.name) or find_zone_by_suffix(zone.name), zone.at)

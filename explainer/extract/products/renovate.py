@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from explainer.engine.timing import calendars_of
 from explainer.errors import ScheduleError
-from explainer.extract.configs import borrowed, schedule_at
+from explainer.extract.config_jobs import dialect_variant, job_from_node
 from explainer.extract.file import File
 from explainer.extract.formats import ABSENT, JSON, Node, mappings
 from explainer.extract.job import Job, Product
@@ -23,7 +23,7 @@ _ZONE_PRESET = lazy_regex(r"(?:default)?:timezone\((.+)\)")
 
 
 def _dialect() -> Dialect:
-    return borrowed("croner", "Renovate", day_rule="both")
+    return dialect_variant("croner", "Renovate", day_rule="both")
 
 
 def read(file: File) -> Iterator[Job]:
@@ -38,7 +38,7 @@ def read(file: File) -> Iterator[Job]:
             continue  # that of the CronJob that starts Renovate
         for node in (*owner["schedule"].items, *owner["automergeSchedule"].items):
             if _CRON.match(node.word):
-                job = schedule_at(node, _dialect(), zones[owner], is_window=True)
+                job = job_from_node(node, _dialect(), zones[owner], is_window=True)
                 yield replace(job, error=_check_minutes(job.text or ""))
 
 

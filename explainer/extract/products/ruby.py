@@ -4,15 +4,15 @@ from collections.abc import Iterator
 
 from msgspec.structs import replace
 
-from explainer.extract.job import Job, off_by
+from explainer.extract.job import Job, disabled_by
 from explainer.extract.lazy_regex import lazy_regex
-from explainer.extract.products.fugit_words import cron_for, is_phrase, names_zone
+from explainer.extract.products.fugit_phrases import is_phrase, names_zone, phrase_to_cron
 from explainer.extract.products.rails_zones import rails_zone
-from explainer.extract.source.jobs import code_product, jobs_from, unsupported
+from explainer.extract.source.jobs import code_product, jobs_from_expression, unsupported
 from explainer.extract.source.languages import RUBY
 from explainer.extract.source.process_zone import process_zone
 from explainer.extract.source.source import Code, Source
-from explainer.extract.source.values import entries, entries_around, is_word, string_of
+from explainer.extract.source.values import entries, entries_around, evaluate_string, is_word
 
 _LIBRARIES = r"Sidekiq|sidekiq.(?:cron|scheduler)|good_job|GoodJob|Rufus|rufus|Fugit"
 _KEY = (
@@ -33,13 +33,13 @@ def read(source: Source) -> Iterator[Job]:
         # `cron:` may also hold the whole table of jobs, or be a flag.
         if entries(value) or is_word(value, "true", "false", "{}") or _is_yaml(value):
             continue
-        is_job = "class" in beside or "klass" in beside or string_of(value)
+        is_job = "class" in beside or "klass" in beside or evaluate_string(value)
         switches = (
             f"{key}: {word}" for key, word in _OFF.items() if is_word(beside.get(key), word)
         )
         switch = next(switches, "enable_cron = false" if is_stopped else "")
         if is_job:
-            yield from _jobs(value, switch, string_of(beside.get("name")))
+            yield from _jobs(value, switch, evaluate_string(beside.get("name")))
     if source.may_use("Rufus|rufus"):
         for value in source.values_after(_CALL):
             yield from _jobs(value.split(r"\bdo\b")[0], "", None)
@@ -53,11 +53,11 @@ def _is_yaml(value: Code) -> bool:
 
 
 def _jobs(value: Code, switch: str, name: str | None) -> Iterator[Job]:
-    for job in jobs_from(
-        value, "fugit", disabled=bool(switch), off_reason=off_by(switch), name=name
+    for job in jobs_from_expression(
+        value, "fugit", disabled=bool(switch), off_reason=disabled_by(switch), name=name
     ):
         if job.text and is_phrase(job.text):
-            line = cron_for(job.text)
+            line = phrase_to_cron(job.text)
             job = replace(job, text=line, is_verbatim=False) if line else unsupported(job)
         if not names_zone(job.text):
             # fugit asks for `TZ` before it asks Rails.

@@ -6,10 +6,10 @@ from collections.abc import Iterator
 from explainer.dialects import DIALECTS, canonical_name
 from explainer.dialects.runner import default_dialect
 from explainer.errors import ScheduleError
-from explainer.extract.configs import known_text, schedule_at
+from explainer.extract.config_jobs import job_from_node, known_text
 from explainer.extract.file import File
 from explainer.extract.formats import JSON, documents
-from explainer.extract.job import Job, Product, off_by
+from explainer.extract.job import Job, Product, disabled_by
 
 
 def read(file: File) -> Iterator[Job]:
@@ -20,12 +20,12 @@ def read(file: File) -> Iterator[Job]:
     for app, job in jobs:
         named = canonical_name((job["dialect"] or app["dialect"]).text or "")
         is_known = not named or named in DIALECTS
-        yield schedule_at(
+        yield job_from_node(
             job["config"],
             named if named in DIALECTS else default_dialect(job["config"].word),
             job["timezone"] or app["timezone"],
             disabled=app["enabled"].is_false or job["enabled"].is_false,
-            off_reason=off_by("enabled: false"),
+            off_reason=disabled_by("enabled: false"),
             name=known_text(job["name"]),
             error=None if is_known else ScheduleError("unknown-dialect", value=named),
         )

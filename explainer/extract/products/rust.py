@@ -7,11 +7,11 @@ from pytz import all_timezones, common_timezones
 
 from explainer.extract.job import Job, Zone
 from explainer.extract.source.files import read_as
-from explainer.extract.source.jobs import code_product, jobs_from
+from explainer.extract.source.jobs import code_product, jobs_from_expression
 from explainer.extract.source.languages import RUST
 from explainer.extract.source.source import Code, Source, once_per_source
-from explainer.extract.source.values import resolved, string_of
-from explainer.extract.source.zones import UNKNOWN, agreed_zone
+from explainer.extract.source.values import evaluate_string, resolved
+from explainer.extract.source.zones import UNKNOWN_ZONE, agreed_zone
 
 _CRATE = r"\bcron::(?:\{[^}]{0,200}?)?(?:Schedule(?: as (\w++))?|\*)"
 _TEXT = r'("[^"]*+"|\b\w++)\s*+'
@@ -29,7 +29,9 @@ def read(source: Source) -> Iterator[Job]:
         texts += [Code(source, *each.span(1)) for each in re.finditer(pattern, source.masked)]
     for text in filter(None, texts):
         # A schedule that is not in the code is mostly one that a user typed.
-        yield from (job for job in jobs_from(text, "rust-cron", _find_zone(text)) if job.text)
+        yield from (
+            job for job in jobs_from_expression(text, "rust-cron", _find_zone(text)) if job.text
+        )
 
 
 def _find_zone(text: Code) -> Zone | None:
@@ -41,7 +43,7 @@ def _find_zone(text: Code) -> Zone | None:
     asked = _zones_in_calls(text.source)
     own = [zone for at, name, zone in asked if bound and name == bound[1] and at > text.start]
     zones = own[:1] or [zone for _, _, zone in asked]
-    return UNKNOWN if None in zones and any(zones) else agreed_zone(zones)
+    return UNKNOWN_ZONE if None in zones and any(zones) else agreed_zone(zones)
 
 
 @once_per_source
@@ -60,17 +62,19 @@ def _zone(code: Code, depth: int = 0) -> Zone | None:
     source, masked = value.source, value.masked
     if moved := re.search(r"\.with_timezone\(", masked):
         return (
-            _zone(source.value_at(value.start + moved.end()), depth + 1) if depth < 3 else UNKNOWN
+            _zone(source.value_at(value.start + moved.end()), depth + 1)
+            if depth < 3
+            else UNKNOWN_ZONE
         )
     if plain := re.match(r"(?:chrono::)?(?:offset::)?(Utc|Local)\b", masked):
         return Zone("UTC") if plain[1] == "Utc" else None
     if parsed := re.match(rf"{_TEXT}\.parse\b", masked):
-        name = string_of(source.code(value.start, value.start + parsed.end(1)))
+        name = evaluate_string(source.code(value.start, value.start + parsed.end(1)))
         return Zone(name, is_exact=True)
     # `chrono_tz::Europe::Berlin`, `Tz::Europe__Berlin`, or an imported `Berlin`.
     constant = re.fullmatch(r"(?:chrono_tz::)?(?:Tz::)?([A-Z][\w:]*+)", masked)
     if not constant:
-        return UNKNOWN
+        return UNKNOWN_ZONE
     path = re.sub("::|__", "/", constant[1])
     names = (*common_timezones, *all_timezones)
     return Zone(next((name for name in names if _matches_constant(name, path)), None))

@@ -7,13 +7,13 @@ from operator import getitem
 
 from msgspec.structs import replace
 
-from explainer.extract.assumptions import default_of
-from explainer.extract.configs import borrowed, schedule_at
+from explainer.extract.assumptions import default_assumption
+from explainer.extract.config_jobs import dialect_variant, job_from_node
 from explainer.extract.file import File
 from explainer.extract.formats import ABSENT, YAML, Node, documents, mappings
 from explainer.extract.job import Job, Product
 from explainer.extract.lazy_regex import lazy_regex
-from explainer.extract.products.aws import aws_schedule
+from explainer.extract.products.aws import aws_jobs
 
 _OWN_SETTING = lazy_regex(r"""\$\{self:([\w.-]++)(?:, *+["']([^"']*+)["'])?\}""")
 
@@ -39,10 +39,10 @@ def _event_jobs(event: Node, top: Node, provider: str) -> Iterator[Job]:
     for rate in schedule["rate"].items or [schedule]:
         if provider == "aws":
             service = "scheduler" if has_zones else "events::rule"
-            yield from aws_schedule(rate, service, schedule, name, "method: scheduler")
+            yield from aws_jobs(rate, service, schedule, name, "method: scheduler")
         elif rate.text:
-            alarms = borrowed("nestjs", "OpenWhisk", utc_by_default=True)
-            job = schedule_at(rate, alarms if provider == "openwhisk" else None, name=name)
+            alarms = dialect_variant("nestjs", "OpenWhisk", utc_by_default=True)
+            job = job_from_node(rate, alarms if provider == "openwhisk" else None, name=name)
             yield replace(job, text=job.text and re.sub(r"^cron\((.*)\).*", r"\1", job.text))
 
 
@@ -51,7 +51,7 @@ def _setting(top: Node, node: Node) -> Node | None:
         return None
     value = reduce(getitem, found[1].split("."), top)
     return value or (
-        Node(found[2], 1, assumed=(default_of(found[1], found[2]),)) if found[2] else None
+        Node(found[2], 1, assumed=(default_assumption(found[1], found[2]),)) if found[2] else None
     )
 
 

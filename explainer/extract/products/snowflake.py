@@ -10,7 +10,7 @@ from explainer.extract.file import File
 from explainer.extract.formats import YAML
 from explainer.extract.job import Job, Product, Zone
 from explainer.extract.line_shapes import CRONTAB_FIELDS
-from explainer.extract.source.files import is_test, source_of
+from explainer.extract.source.files import is_test, open_source
 from explainer.extract.source.languages import ANY, BY_EXTENSION
 
 # Without a quote before them the words must be in capitals, since prose has "using cron" too.
@@ -54,7 +54,7 @@ def read(file: File) -> Iterator[Job]:
 
 
 def _is_comment(file: File, at: int) -> bool:
-    source = source_of(file)
+    source = open_source(file)
     if source.language is not ANY and source.masked[at] == " ":
         return True
     # This also finds a comment in SQL that stands in another language's string.

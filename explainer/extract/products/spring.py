@@ -5,19 +5,19 @@ from collections.abc import Iterator
 
 from msgspec.structs import replace
 
-from explainer.extract.assumptions import default_of
-from explainer.extract.configs import schedule_at
+from explainer.extract.assumptions import default_assumption
+from explainer.extract.config_jobs import job_from_node
 from explainer.extract.file import File
 from explainer.extract.formats import mappings
-from explainer.extract.job import Job, Product, Remark, Zone, off_by
+from explainer.extract.job import Job, Product, Remark, Zone, disabled_by
 from explainer.extract.lazy_regex import lazy_regex
-from explainer.extract.placeholders import variable_in
-from explainer.extract.source.configuration import assumptions_about, setting
-from explainer.extract.source.jobs import code_product, job_at, jobs_from
+from explainer.extract.placeholders import placeholder_name
+from explainer.extract.source.configuration import setting, setting_assumptions
+from explainer.extract.source.jobs import code_product, job_from_code, jobs_from_expression
 from explainer.extract.source.languages import JAVA, KOTLIN
 from explainer.extract.source.source import Code, Source
-from explainer.extract.source.values import string_of
-from explainer.extract.source.zones import zone_of
+from explainer.extract.source.values import evaluate_string
+from explainer.extract.source.zones import evaluate_zone
 
 _INNERMOST = lazy_regex(r"\$\{([^${}:]*+)(?::([^${}]*+))?\}")
 _SWITCHED_OFF = ("", "-", "off", "disabled")  # the words are Quarkus's
@@ -29,7 +29,9 @@ def read(source: Source) -> Iterator[Job]:
         zone = call.argument(None, "zone", "zoneId", "timeZone")
         cron = call.keywords.get("cron")
         if cron and cron.masked.endswith("CRON_DISABLED"):
-            yield job_at(cron, None, dialect, disabled=True, off_reason=off_by("CRON_DISABLED"))
+            yield job_from_code(
+                cron, None, dialect, disabled=True, off_reason=disabled_by("CRON_DISABLED")
+            )
         else:
             yield from jobs_with_settings(cron, dialect, zone)
     if source.has(r"springframework\.scheduling\.(?:support|config)|new CronTrigger\(\""):
@@ -56,24 +58,26 @@ def jobs_with_settings(
     """Yield the job for a JVM schedule and zone, filling in `${...}` from the app's settings."""
     if not cron:
         return
-    source, zone = cron.source, zone_of(zone_code)
+    source, zone = cron.source, evaluate_zone(zone_code)
     if zone and zone.name and "{" in zone.name:
         name, assumed = _fill_placeholders(zone.name, source)
-        zone = None if name == "" else Zone(name, assumed=assumed, needs=variable_in(zone.name))
-    for job in jobs_from(cron, dialect, zone, _text, assumed_by=_defaults):
+        zone = (
+            None if name == "" else Zone(name, assumed=assumed, needs=placeholder_name(zone.name))
+        )
+    for job in jobs_from_expression(cron, dialect, zone, _text, assumed_by=_defaults):
         if job.text in _SWITCHED_OFF:
-            reason = off_by(f'cron = "{job.text}"')
+            reason = disabled_by(f'cron = "{job.text}"')
             job = replace(job, text=None, is_verbatim=False, disabled=True, off_reason=reason)
         yield job
 
 
 def _text(value: Code) -> str | None:
-    text = string_of(value)
+    text = evaluate_string(value)
     return _fill_placeholders(text, value.source)[0] if text else None
 
 
 def _defaults(value: Code) -> tuple[Remark, ...]:
-    return _fill_placeholders(string_of(value) or "", value.source)[1]
+    return _fill_placeholders(evaluate_string(value) or "", value.source)[1]
 
 
 def _fill_placeholders(text: str, source: Source) -> tuple[str | None, tuple[Remark, ...]]:
@@ -88,9 +92,9 @@ def _fill_placeholders(text: str, source: Source) -> tuple[str | None, tuple[Rem
             return None if "{" in text else text, tuple(assumed)
         value = setting(source.file, found[1])
         if value is not None:
-            assumed += assumptions_about(source.file, found[1])
+            assumed += setting_assumptions(source.file, found[1])
         elif (value := found[2]) is not None:
-            assumed.append(default_of(found[1], value))
+            assumed.append(default_assumption(found[1], value))
         if value is None or len(text) > 1000:
             break
         text = text[: found.start()] + value + text[found.end() :]
@@ -104,7 +108,7 @@ PRODUCT = code_product(read, (JAVA, KOTLIN), ("cron",), _SIGNS)
 def read_xml(file: File) -> Iterator[Job]:
     for task in mappings(file, "task:scheduled"):
         if task.key == "task:scheduled" and task["cron"]:
-            yield schedule_at(task["cron"], "spring", name=task["method"].text)
+            yield job_from_node(task["cron"], "spring", name=task["method"].text)
 
 
 XML = Product(("*.xml",), ("task:scheduled",), read_xml)

@@ -7,14 +7,14 @@ from math import ceil
 from msgspec.structs import replace
 
 from explainer.errors import ScheduleError
-from explainer.extract.assumptions import default_of
+from explainer.extract.assumptions import default_assumption
 from explainer.extract.file import File
-from explainer.extract.formats import SCRIPTS, is_flat, scalars
-from explainer.extract.formats.node import plain_name
-from explainer.extract.job import Job, Product, Remark, off_by
+from explainer.extract.formats import SCRIPTS, scalars, uses_tolerant_parser
+from explainer.extract.formats.node import normalize_key
+from explainer.extract.job import Job, Product, Remark, disabled_by
 from explainer.extract.lazy_regex import lazy_regex
-from explainer.extract.placeholders import PLACEHOLDER, default_in, variable_in
-from explainer.extract.shell.hosts import with_service
+from explainer.extract.placeholders import PLACEHOLDER, placeholder_default, placeholder_name
+from explainer.extract.shell.job_scripts import with_service
 
 _LINE = lazy_regex(
     r"(?m)^[ \t]*+(?:\[(?P<section>[\w-]++)\]|(?P<key>(?i:OnCalendar)|On\w+Sec|RandomizedDelaySec)"
@@ -67,11 +67,11 @@ def read_scripts(file: File) -> list[Job]:
     if file.path and file.has("[Timer]"):
         return [replace(job, name=None) for job in read(file) if not job.error]
     keys = r"oncalendar$|^calendar $" if file.has("systemd-analyze") else "oncalendar$"
-    values = scalars(file) if is_flat(file) and not any(_settings(file)) else ()
+    values = scalars(file) if uses_tolerant_parser(file) and not any(_settings(file)) else ()
     return [
         _job(node.line, node.text)
         for node in values
-        if node.text and re.search(keys, plain_name(node.key))
+        if node.text and re.search(keys, normalize_key(node.key))
     ]
 
 
@@ -133,7 +133,10 @@ def _parse_timer(file: File) -> tuple[list[Job], bool]:
         faults.append(Job(relative[0][0], None, "systemd", name=_timer_name(file), error=error))
     lost = (
         replace(
-            each, disabled=True, off_reason=off_by("OnCalendar="), remarks=(Remark("timer-reset"),)
+            each,
+            disabled=True,
+            off_reason=disabled_by("OnCalendar="),
+            remarks=(Remark("timer-reset"),),
         )
         for each in cleared
     )
@@ -160,12 +163,14 @@ def _seconds(span: str) -> int | None:
 
 
 def _job(line: int, value: str) -> Job:
-    job = Job(line, value, "systemd", adds_up=True)
+    job = Job(line, value, "systemd", joins_neighbours=True)
     if "%" not in value and not PLACEHOLDER.search(value):
         return job
-    if default := default_in(value):
-        return replace(job, text=default[0], assumed=(default_of(variable_in(value), default[0]),))
-    return replace(job, text=None, needs=variable_in(value))
+    if default := placeholder_default(value):
+        return replace(
+            job, text=default[0], assumed=(default_assumption(placeholder_name(value), default[0]),)
+        )
+    return replace(job, text=None, needs=placeholder_name(value))
 
 
 _WORDS = ("oncalendar", "bootsec", "startupsec", "activesec")

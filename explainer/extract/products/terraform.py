@@ -8,7 +8,7 @@ from itertools import pairwise
 
 from explainer.extract.file import File
 from explainer.extract.formats.hcl_trees import hcl_trees
-from explainer.extract.formats.terraform_modules import module_of
+from explainer.extract.formats.terraform_modules import load_module
 from explainer.extract.job import Job, Product
 from explainer.extract.lazy_regex import lazy_regex
 
@@ -27,14 +27,14 @@ def read(file: File) -> list[Job]:
     This stops the fallback from listing such a value as a second job.
     """
     if file.name.endswith(".tf") and "variable" in file.text and "default" in file.text:
-        module = module_of(file)
+        module = load_module(file)
         for name, default in module.defaults.items():
             is_overridden = all(each[name] is not default for each in module.environments)
             if is_overridden and f'variable "{name}"' in file.text:
-                file.taken.update(node.line for node in default.descendants())
+                file.claimed_lines.update(node.line for node in default.descendants())
     has_values = file.name.endswith(".tfvars") or file.has("locals", "variable", "module")
     used = _names_behind_jobs(file) if has_values else set()
-    file.inputs.update(
+    file.input_lines.update(
         line for name, lines in file.parsed(_parts) if name in used for line in lines
     )
     return []

@@ -11,13 +11,13 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from explainer.errors import ScheduleError
-from explainer.extract.crontabs.programs import name_in_command
+from explainer.extract.crontabs.programs import main_program_name
 from explainer.extract.job import Job, Zone
 from explainer.extract.lazy_regex import lazy_regex
-from explainer.extract.source.jobs import code_product, job_at, unsupported
+from explainer.extract.source.jobs import code_product, job_from_code, unsupported
 from explainer.extract.source.languages import RUBY
 from explainer.extract.source.source import Code, Source
-from explainer.extract.source.values import resolved, string_of
+from explainer.extract.source.values import evaluate_string, resolved
 
 _EVERY = lazy_regex(r"(?m)^([ \t]*+)every\b[ (]")
 _BLOCK_START = lazy_regex(r"\)?\s*+(?:\bdo\b|(?<=\) )\{|(?<=\))\{)")
@@ -64,7 +64,7 @@ def _task_name(body: str) -> str | None:
     if not (task := _TASK.search(body)):
         return None
     if task[1] == "command":
-        return name_in_command(task[2])
+        return main_program_name(task[2])
     name = re.match(r"[A-Za-z][\w:./-]*+(?![=\w])", task[2])
     return name[0] if name and task[1] in ("rake", "runner", "script") else task[1]
 
@@ -73,18 +73,18 @@ def _jobs(arguments: Code, period: Code, options: list[Code]) -> Iterator[Job]:
     """Yield a job for each crontab line that the whenever gem writes for one `every` block."""
     marks = ((option, option.match(_AT)) for option in options)
     at = next((option.source.code(mark.end(), option.end) for option, mark in marks if mark), None)
-    if re.match(r"[\d*@]\S*+(?: |$)", text := string_of(period) or ""):
-        yield job_at(period, text, "unix", value=resolved(period))
+    if re.match(r"[\d*@]\S*+(?: |$)", text := evaluate_string(period) or ""):
+        yield job_from_code(period, text, "unix", value=resolved(period))
         return
     try:
         lines = [_crontab_line(each, time) for each in _list_items(period) for time in _times(at)]
     except ScheduleError as error:
-        job = job_at(arguments, None, "unix")
+        job = job_from_code(arguments, None, "unix")
         yield unsupported(job) if error.code == "own-syntax" else job
         return
     for line in _merge_lines(lines):
-        job = job_at(arguments, line, "unix", respell=lambda new: f'"{new}"')
-        yield replace(job, adds_up=not arguments.source.file.path and len(lines) > 1)
+        job = job_from_code(arguments, line, "unix", respell=lambda new: f'"{new}"')
+        yield replace(job, joins_neighbours=not arguments.source.file.path and len(lines) > 1)
 
 
 def _list_items(code: Code) -> list[str]:
@@ -96,10 +96,10 @@ def _list_items(code: Code) -> list[str]:
     source, masked = code.source, code.masked
     if words := re.fullmatch(r"%([wi])[\[(]([\w :]++)[\])]", masked):
         return [f":{word}" if words[1] == "i" else f'"{word}' for word in words[2].split()][:60]
-    if masked.startswith("[") and source.close_of(code.start) == code.end - 1:
+    if masked.startswith("[") and source.closing_bracket(code.start) == code.end - 1:
         items = source.code(code.start + 1, code.end - 1).split(",")[:60]
         return [each for item in items if item.masked[:1] not in "[" for each in _list_items(item)]
-    if code.is_string and (text := string_of(code)):
+    if code.is_string and (text := evaluate_string(code)):
         return [f'"{part.strip()}' for part in text.lower().split(",")][:60]
     if re.fullmatch(r":\w++|\d++(?:\.[a-z]++)?", masked):
         return [masked]

@@ -46,7 +46,7 @@ _MOST_OCCURRENCES = 20_000
 
 
 @once_per_source
-def bindings_of(source: Source, name: str) -> list[int]:
+def find_bindings(source: Source, name: str) -> list[int]:
     """List the offsets in a file where the variable `name` may be assigned, declared or changed."""
     starts = _occurrences(source).get(name, [])
     if len(starts) > _MOST_OCCURRENCES:
@@ -132,7 +132,7 @@ def is_in_pattern(source: Source, opening: int) -> bool:
     for _ in range(3):
         if opening < 0:
             break
-        before, end = masked[max(opening - 80, 0) : opening], source.close_of(opening) + 1
+        before, end = masked[max(opening - 80, 0) : opening], source.closing_bracket(opening) + 1
         is_applied = bool(re.search(r"[\w)\]]\Z", before))  # a call or a subscript
         if _BEFORE_PARAMETERS.search(before):
             return True

@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterator
 from itertools import islice
 
-from explainer.extract.assumptions import default_of
-from explainer.extract.deployments import settings_holding
+from explainer.extract.assumptions import default_assumption
+from explainer.extract.deployment_files import deployment_files_containing
 from explainer.extract.file import File
 from explainer.extract.formats import Node, documents
 from explainer.extract.job import Remark
@@ -27,7 +27,7 @@ def setting(file: File, name: str) -> str | None:
     return file.parsed(_load_settings).get(_normalize(name))
 
 
-def assumptions_about(file: File, name: str) -> list[Remark]:
+def setting_assumptions(file: File, name: str) -> list[Remark]:
     """Return a "default assumed" note if an app setting may have another value in production.
 
     That is so if another profile, an imported config or a deployment may set it, or if it comes
@@ -42,7 +42,7 @@ def assumptions_about(file: File, name: str) -> list[Remark]:
         or any(each.startswith(_IMPORTING_KEYS) for each in file.parsed(_load_settings))
         or _is_set_by_deployment(file, name)
     )
-    return [default_of(name, value)] if is_default else []
+    return [default_assumption(name, value)] if is_default else []
 
 
 def _is_set_by_deployment(file: File, name: str) -> bool:
@@ -51,7 +51,7 @@ def _is_set_by_deployment(file: File, name: str) -> bool:
     spelling = re.compile(rf"(?im)^[^#\n]*?(?<![\w{{.])(?:-D)?{'[-_.:]{0,2}'.join(words)}\b")
     return any(
         spelling.search(each.text)
-        for each in settings_holding(file, words[-1])
+        for each in deployment_files_containing(file, words[-1])
         if not each.name.startswith("application")
     )
 

@@ -10,7 +10,7 @@ from explainer.extract.job import Job, Zone
 from explainer.extract.lazy_regex import lazy_regex
 from explainer.extract.source.jobs import unsupported
 from explainer.extract.source.source import Code
-from explainer.extract.source.values import is_null, resolved, string_of
+from explainer.extract.source.values import evaluate_string, is_null, resolved
 from explainer.extract.source.zones import zone_of_date
 from explainer.inputs import zone_from
 
@@ -58,6 +58,6 @@ def _iso_text(date: Code) -> str:
         return ""
     if calls and calls[0].method == "datetime":
         given = filter(None, (calls[0].argument(n, name) for n, name in enumerate(_PARTS)))
-        numbers = [int(string_of(each) or "") for each in given]
+        numbers = [int(evaluate_string(each) or "") for each in given]
         return "{:04}-{:02}-{:02}T{:02}:{:02}:{:02}".format(*numbers, *[0] * 6)
-    return string_of(calls[0].argument(0) if calls else date) or ""
+    return evaluate_string(calls[0].argument(0) if calls else date) or ""

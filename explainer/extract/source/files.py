@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from itertools import groupby
 from posixpath import commonpath, normpath
 
-from explainer.extract.deployments import program_folder
+from explainer.extract.deployment_files import program_folder
 from explainer.extract.file import File
 from explainer.extract.lazy_regex import lazy_regex
 from explainer.extract.source.languages import ANY, BY_EXTENSION, FILE_HEADERS, PYTHON, Language
@@ -23,7 +23,7 @@ _INSTALLED = lazy_regex(r"/(?:site-packages|node_modules|vendor)/")
 _PROGRAM_ROOT = ("manage.py", "pyproject.toml", "setup.py", "requirements.txt", "Pipfile")
 
 
-def source_of(file: File) -> Source:
+def open_source(file: File) -> Source:
     """Return the file as a `Source` in its programming language, cached for all products."""
     return file.parsed(_open)
 
@@ -68,10 +68,12 @@ def sources_using(home: Source, word: str) -> Iterator[Source]:
     """Yield the other files of `home`'s program and language that contain `word`, in any case."""
     if project := home.file.project:
         endings = tuple(f".{end}" for end, each in BY_EXTENSION.items() if each is home.language)
-        for path in project.holding(endings, (word.lower(),), program_folder(home.file) or "/"):
+        for path in project.files_containing(
+            endings, (word.lower(),), program_folder(home.file) or "/"
+        ):
             is_wanted = path != home.file.path and not _INSTALLED.search(path)
             if is_wanted and (file := project.file(path)):
-                yield source_of(file)
+                yield open_source(file)
 
 
 @once_per_source
@@ -95,7 +97,7 @@ def module_name(source: Source) -> str:
 
 def sources_near(source: Source, *globs: str) -> Iterator[Source]:
     """Yield the source files that match the globs in this file's folder, then in each parent."""
-    return map(source_of, source.file.nearest(*globs))
+    return map(open_source, source.file.nearest(*globs))
 
 
 def sources_mentioning(source: Source, word: str, pattern: str) -> Iterator[list[Source]]:
@@ -114,4 +116,4 @@ def sources_mentioning(source: Source, word: str, pattern: str) -> Iterator[list
         and not is_test(other)
     )
     for _, group in groupby(others, lambda other: commonpath([other.path, file.path])):
-        yield [source_of(other) for other in group]
+        yield [open_source(other) for other in group]

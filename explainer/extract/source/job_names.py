@@ -7,7 +7,7 @@ from itertools import islice
 from explainer.extract.job import Job
 from explainer.extract.lazy_regex import lazy_regex
 from explainer.extract.source.source import Code, Source
-from explainer.extract.source.values import string_of
+from explainer.extract.source.values import evaluate_string
 
 _NAME_KEYS = ("name", "Name", "id", "ID", "jobId", "job_id", "jobName", "job_name", "dag_id")
 _TASK_KEYS = ("task", "class", "job", "func", "handler", "onTick")
@@ -38,22 +38,22 @@ _QUEUE = lazy_regex(r"\b(\w++)\s*+\.add\Z")
 _IDENTITY = lazy_regex(r"""[wW]ithIdentity\(\s*+"([\w.-]++)"|(?:newJob\(|AddJob<)(\w++)""")
 
 
-def name_at(source: Source, at: int) -> str | None:
+def find_name_at(source: Source, at: int) -> str | None:
     """Find a name for the job whose schedule is at offset `at`, from the surrounding code."""
-    return next(filter(is_telling, _candidates(source, at)), None)
+    return next(filter(is_descriptive, _candidates(source, at)), None)
 
 
-def name_of_job(source: Source, job: Job) -> str | None:
+def find_job_name(source: Source, job: Job) -> str | None:
     """Find a name for a job from the code that schedules it, such as the function it runs."""
     file = source.file
     if job.span and file.line_at(job.span[0]) == job.line:
         call = None if job.is_verbatim else _CALL.match(source.masked, job.span[0])
-        return name_at(source, call.end() if call else job.span[0])
+        return find_name_at(source, call.end() if call else job.span[0])
     line = file.find(file.lines[job.line - 1].rstrip(" ,;){"), job.line)
-    return line and name_at(source, line[1])
+    return line and find_name_at(source, line[1])
 
 
-def is_telling(name: str | None) -> bool:
+def is_descriptive(name: str | None) -> bool:
     """Return True if a name identifies a job, as `tidy_cron` does but `cronExpression` does not."""
     return bool(name and re.fullmatch(r"\w[\w .:/-]{0,99}", name) and not _is_generic(name))
 
@@ -69,7 +69,7 @@ def _candidates(source: Source, at: int) -> Iterator[str | None]:
     openings = [each for each in openings if at - each < 1000]
     for opening in openings:
         keyed = source.items(opening)[1] if _holds_arguments(source, opening) else {}
-        yield from (string_of(keyed[key]) for key in _NAME_KEYS if key in keyed)
+        yield from (evaluate_string(keyed[key]) for key in _NAME_KEYS if key in keyed)
         yield from (_function_name(keyed[key]) for key in _TASK_KEYS if key in keyed)
     statement = max(masked.rfind(";", max(at - 400, 0), at), at - 400, 0)
     yield from reversed(["".join(each) for each in _IDENTITY.findall(masked, statement, at)])
@@ -81,12 +81,14 @@ def _candidates(source: Source, at: int) -> Iterator[str | None]:
         if masked[opening] == "(" or not source.items(opening)[1]:
             items = source.items(opening)[0][:5] if _holds_arguments(source, opening) else []
             # A string after the schedule may be an argument for the job.
-            yield from (string_of(each) for each in items[:2] if each.end <= at and each.is_string)
+            yield from (
+                evaluate_string(each) for each in items[:2] if each.end <= at and each.is_string
+            )
             yield from (
                 _function_name(e) for e in items if not e.is_string and not e.start <= at < e.end
             )
             if items[2:]:  # a comma between a closure's parameters has split it: `|id, lock| ...`
-                yield _function_name(source.code(items[1].start, source.close_of(opening)))
+                yield _function_name(source.code(items[1].start, source.closing_bracket(opening)))
         yield _assigned_name(source, opening)
         if function := _FUNCTION.search(masked, max(opening - 120, 0), opening):
             yield function[1]
@@ -109,17 +111,17 @@ def _holds_arguments(source: Source, opening: int) -> bool:
 def _function_name(code: Code) -> str | None:
     """Return the name of the function that an argument refers to, or that its lambda calls."""
     if code.is_string:
-        return text if re.fullmatch(r"[\w.:]+", text := string_of(code) or "") else None
+        return text if re.fullmatch(r"[\w.:]+", text := evaluate_string(code) or "") else None
     if target := _MODULE_AND_FUNCTION.match(code.masked):
         return f"{target[1]}.{target[2]}"
     if reference := _REFERENCE.fullmatch(code.masked):
-        is_value = string_of(code) or re.search(
+        is_value = evaluate_string(code) or re.search(
             r"(?i:zone|tz|utc|hour$|minute$)|[A-Z]{3}$", code.masked
         )
         return None if is_value else reference[1]
     calls = _CALLED.findall(code.masked) if _CALLBACK.search(code.masked, 0, 60) else []
     names = (name for owner, name in calls if not _INCIDENTAL.search(owner + name))
-    return next(filter(is_telling, names), None)
+    return next(filter(is_descriptive, names), None)
 
 
 def _assigned_name(source: Source, at: int) -> str | None:
@@ -133,13 +135,13 @@ def _decorated(source: Source, opening: int) -> str | None:
 
     `opening` is the offset of the bracket around the decorator's arguments.
     """
-    masked, at = source.masked, source.close_of(opening)
+    masked, at = source.masked, source.closing_bracket(opening)
     outer = source.opening_around(source.opening_around(opening))
     if outer >= 0 and masked[outer] == "(":  # it is on a parameter
         found = re.search(r"(\w++)\s*+\Z", masked[max(outer - 80, 0) : outer])
         return found and found[1]
     limit = at + 600
     while (found := _DECLARED.search(masked, at, limit)) and found["skip"]:
-        at = source.close_of(found.start())
+        at = source.closing_bracket(found.start())
     is_field = _FIELD.search(masked, at, found.start() if found else limit)
     return is_field[1] if is_field else found and (found[1] or found[2])

@@ -13,13 +13,13 @@ from explainer.extract.conditions import has_computed_switch, is_code_conditiona
 from explainer.extract.file import File
 from explainer.extract.job import Job, Product, Remark, Zone
 from explainer.extract.lazy_regex import lazy_regex
-from explainer.extract.source.files import is_test, source_of
-from explainer.extract.source.job_names import name_of_job
+from explainer.extract.source.files import is_test, open_source
+from explainer.extract.source.job_names import find_job_name
 from explainer.extract.source.languages import ANY, BY_EXTENSION, Language
 from explainer.extract.source.origins import defaults_behind, missing_variable
 from explainer.extract.source.process_zone import process_zone
 from explainer.extract.source.source import Code, Source
-from explainer.extract.source.values import branches, is_null, resolved, string_of
+from explainer.extract.source.values import branches, evaluate_string, is_null, resolved
 from explainer.syntax import Dialect
 from explainer.syntax.fields import SECOND
 
@@ -43,7 +43,7 @@ def code_product(
     def read_file(file: File) -> list[Job]:
         if not file.has(*signs):
             return []
-        source = source_of(file)
+        source = open_source(file)
         is_other_language = source.language not in (*languages, ANY)
         if is_other_language or (source.is_fragment and _MANIFEST.search(file.text)):
             return []
@@ -65,11 +65,11 @@ def _finish(job: Job, source: Source) -> Job:
     if zone and zone.at and file.project and not file.text.startswith(zone.name or "", zone.at):
         zone = replace(zone, at=None)
     is_elsewhere = job.file and job.file.path != file.path
-    name = job.name or (None if is_elsewhere else name_of_job(source, job))
+    name = job.name or (None if is_elsewhere else find_job_name(source, job))
     return replace(job, zone=zone, name=name, file=job.file if is_elsewhere else None)
 
 
-def job_at(
+def job_from_code(
     code: Code,
     text: str | None,
     dialect: str | Dialect | None,
@@ -106,11 +106,11 @@ def job_at(
     )
 
 
-def jobs_from(
+def jobs_from_expression(
     code: Code | None,
     dialect: str | Dialect | None,
     zone: Zone | None = None,
-    read_text: Callable[[Code], str | None] = string_of,
+    read_text: Callable[[Code], str | None] = evaluate_string,
     at: Code | None = None,
     assumed_by: Callable[[Code], Iterable[Remark]] = lambda _: (),
     **facts: Any,
@@ -128,7 +128,9 @@ def jobs_from(
             if not is_null(value := resolved(origin)):
                 assumed = (*given, *assumed_by(value))
                 text = read_text(value)
-                yield job_at(place, text, dialect, zone, value, origin, assumed=assumed, **facts)
+                yield job_from_code(
+                    place, text, dialect, zone, value, origin, assumed=assumed, **facts
+                )
 
 
 def unsupported(job: Job) -> Job:

@@ -10,7 +10,7 @@ from collections.abc import Iterator
 from explainer.errors import Span
 from explainer.extract.lazy_regex import lazy_regex
 from explainer.extract.source.bindings import (
-    bindings_of,
+    find_bindings,
     is_in_pattern,
     last_wildcard,
     member_writes,
@@ -18,7 +18,7 @@ from explainer.extract.source.bindings import (
 from explainer.extract.source.files import (
     is_test,
     module_name,
-    source_of,
+    open_source,
     sources_extending,
     sources_near,
     sources_using,
@@ -43,7 +43,7 @@ _OWN = ("this", "$this", "self", "cls", "static")
 _MOST_DEFINITIONS = 50
 
 
-def definition_of(name: str, use: Code) -> Code | None:
+def find_definition(name: str, use: Code) -> Code | None:
     """Find the expression assigned to the variable `name`, if it is a constant where `use` is."""
     source, whole = use.source, (-1, len(use.source.text))
     classes = _class_bodies(source) if source.language is PYTHON else set()
@@ -57,10 +57,10 @@ def definition_of(name: str, use: Code) -> Code | None:
                 or source.masked.endswith(":=", 0, _assignments(source)[own[0]])
             )
             return _constant(source, name, block if is_local else whole)
-    return next(filter(None, (_top_level(*each) for each in imports_of(source, name))), None)
+    return next(filter(None, (_top_level(*each) for each in find_imports(source, name))), None)
 
 
-def member_of(owner: str, name: str, use: Code) -> Code | None:
+def find_member(owner: str, name: str, use: Code) -> Code | None:
     """Find the expression assigned to `owner.name`, for a class, enum, module, `self` or `this`."""
     source = use.source
     if owner in _OWN:
@@ -68,8 +68,8 @@ def member_of(owner: str, name: str, use: Code) -> Code | None:
     if member_writes(source, name):
         return None
     is_typed = source.language in (JAVA, KOTLIN, CSHARP)  # there, a class's name is never rebound
-    homes = [(source, owner)] if is_typed or len(bindings_of(source, owner)) < 2 else []
-    for home, called in (*homes, *imports_of(source, owner)):
+    homes = [(source, owner)] if is_typed or len(find_bindings(source, owner)) < 2 else []
+    for home, called in (*homes, *find_imports(source, owner)):
         if body := _bodies(home).get(called):
             is_field = body in _assignments_by_block(home, name) and not member_writes(home, name)
             is_kept = home is source or not is_changed_elsewhere(home, name)
@@ -85,7 +85,7 @@ def _own_member(name: str, use: Code) -> Code | None:
     fields = [
         at
         for spelling in (name, f"${name}")
-        for at in bindings_of(source, spelling)[: _MOST_DEFINITIONS + 1]
+        for at in find_bindings(source, spelling)[: _MOST_DEFINITIONS + 1]
         if _innermost_block(source, at) in bodies
     ]
     if source.language is PYTHON and any(source.masked[at + len(name)] == ":" for at in fields):
@@ -111,7 +111,7 @@ def _is_overridden(source: Source, body: Span, name: str) -> bool:
 
 def _sets_name(source: Source, name: str) -> bool:
     spellings = (name, f"${name}") if name in source.text else ()
-    return any(bindings_of(source, each) or member_writes(source, each) for each in spellings)
+    return any(find_bindings(source, each) or member_writes(source, each) for each in spellings)
 
 
 def is_changed_elsewhere(home: Source, name: str) -> bool:
@@ -137,14 +137,14 @@ def _is_changed_in_package(source: Source, name: str) -> bool:
     """Return True if another file of a Go package assigns the variable or takes its address."""
     write = rf"(?<![\w.]){re.escape(name)}\s*+\+?=(?!=)|(?<!&)&{re.escape(name)}\b"
     return any(
-        re.search(write, source_of(other).masked)
+        re.search(write, open_source(other).masked)
         for other in source.file.beside("*.go")
         if name in other.text and other.path != source.file.path and not is_test(other)
     )
 
 
 @once_per_source
-def imports_of(source: Source, name: str) -> list[tuple[Source, str]]:
+def find_imports(source: Source, name: str) -> list[tuple[Source, str]]:
     """List the project files that `name` may be imported from, each with its name in that file.
 
     That name is "" if the whole module is imported.
@@ -152,7 +152,7 @@ def imports_of(source: Source, name: str) -> list[tuple[Source, str]]:
     if source.language is GO and _is_only_imported(source, name):
         # The files of a folder are one package, and share their top-level names.
         package = (file for file in source.file.beside("*.go") if name in file.text)
-        return [(source_of(file), name) for file in package if file.path != source.file.path][:20]
+        return [(open_source(file), name) for file in package if file.path != source.file.path][:20]
     homes = _import_globs(name, source) if _is_only_imported(source, name) else ()
     return [
         (home, called) for called, globs in homes for home in [*sources_near(source, *globs)][:3]
@@ -162,7 +162,7 @@ def imports_of(source: Source, name: str) -> list[tuple[Source, str]]:
 def _is_only_imported(source: Source, name: str) -> bool:
     if not source.file.project:
         return False
-    first, *others = bindings_of(source, name) or [-1]
+    first, *others = find_bindings(source, name) or [-1]
     is_import = first < 0 or _IMPORT.search(source.masked, max(first - 2000, 0), first)
     return bool(is_import) and not others and last_wildcard(source) <= first
 
@@ -210,7 +210,7 @@ def _top_level(source: Source, name: str) -> Code | None:
 @once_per_source
 def _constant(source: Source, name: str, scope: Span) -> Code | None:
     """Return the value of the variable `name` if every assignment in `scope` gives the same one."""
-    bindings = bindings_of(source, name)
+    bindings = find_bindings(source, name)
     places = bindings[bisect_left(bindings, scope[0]) : bisect_left(bindings, scope[1])]
     if source.language in (JAVA, KOTLIN, CSHARP):  # a plain name may be a field
         places = places + member_writes(source, name)
@@ -251,7 +251,7 @@ def _assignments(source: Source) -> dict[int, int]:
 @once_per_source
 def _assignments_by_block(source: Source, name: str) -> dict[Span, list[int]]:
     found: dict[Span, list[int]] = {}
-    for at in bindings_of(source, name):
+    for at in find_bindings(source, name):
         if at in _assignments(source):
             found.setdefault(_innermost_block(source, at), []).append(at)
     return found
@@ -279,7 +279,7 @@ def _blocks_around(source: Source, at: int) -> Iterator[Span]:
                 break
             # A Kotlin class sees its companion object's members, so that is no scope.
             if masked[at] == "{" and not masked.endswith("companion object ", 0, at):
-                yield at, source.close_of(at)
+                yield at, source.closing_bracket(at)
     yield -1, len(masked)
 
 

@@ -4,20 +4,20 @@ import re
 from collections.abc import Iterator
 from itertools import islice
 
-from explainer.extract.assumptions import default_of, distinct, is_time_value
+from explainer.extract.assumptions import default_assumption, is_time_value, unique_assumptions
 from explainer.extract.job import Remark
 from explainer.extract.lazy_regex import lazy_regex
-from explainer.extract.placeholders import variable_in
-from explainer.extract.source.configuration import assumptions_about
+from explainer.extract.placeholders import placeholder_name
+from explainer.extract.source.configuration import setting_assumptions
 from explainer.extract.source.source import Code
 from explainer.extract.source.values import (
-    field_of,
-    holes_in,
-    parts_of,
+    concatenated_parts,
+    evaluate_field,
+    evaluate_string,
+    interpolations,
+    reduction_steps,
     resolved,
     setting_name,
-    steps_from,
-    string_of,
     variable_name,
 )
 
@@ -34,24 +34,24 @@ def defaults_behind(code: Code) -> tuple[Remark, ...]:
     """List the variable defaults that an expression's value uses, as in `getenv("HOUR", "3")`."""
     found: list[Remark] = []
     for part, is_argument in islice(_parts(code), _MOST_PARTS):
-        final, defaults = resolved(part), [step.default_of for step in steps_from(part)]
-        value = field_of(final) or string_of(final) if any(defaults) else None
+        final, defaults = resolved(part), [step.default_of for step in reduction_steps(part)]
+        value = evaluate_field(final) or evaluate_string(final) if any(defaults) else None
         # Any argument may have a default, but only a time can be part of the schedule.
         if not is_argument or is_time_value(value):
-            found += [default_of(name, value) for name in defaults if name]
+            found += [default_assumption(name, value) for name in defaults if name]
         if name := setting_name(final):
-            found += assumptions_about(final.source.file, name)
-    return distinct(found)
+            found += setting_assumptions(final.source.file, name)
+    return unique_assumptions(found)
 
 
 def missing_variable(code: Code) -> str | None:
     """Return the name of the first variable in an expression whose value is not known."""
     for part, _ in islice(_parts(code), _MOST_PARTS):
         final = resolved(part)
-        text = string_of(final)
-        if name := variable_in(text) if text else variable_name(final):
+        text = evaluate_string(final)
+        if name := placeholder_name(text) if text else variable_name(final):
             return name
-        for hole, value in holes_in(final):
+        for hole, value in interpolations(final):
             if not value:
                 return hole
     return None
@@ -63,7 +63,7 @@ def _parts(code: Code, is_argument: bool = False, depth: int = 0) -> Iterator[tu
     final = resolved(code)
     if depth > 5 or (variable_name(final) and not final.is_string):
         return
-    pieces = [value for _, value in holes_in(final) if value] or parts_of(final)
+    pieces = [value for _, value in interpolations(final) if value] or concatenated_parts(final)
     for piece in pieces:
         yield from _parts(piece, is_argument, depth + 1)
     for argument in () if pieces else _arguments(final):
@@ -79,4 +79,4 @@ def _arguments(code: Code) -> Iterator[Code]:
         is_registration = any(each.masked == '"cron"' for each in plain[:2])
         if not is_registration:
             yield from (each for each in plain if not _FUNCTION.search(each.masked))
-        at = source.close_of(bracket.start()) + 1
+        at = source.closing_bracket(bracket.start()) + 1

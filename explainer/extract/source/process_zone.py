@@ -2,14 +2,14 @@
 
 import re
 
-from explainer.extract.assumptions import default_of
-from explainer.extract.deployments import deployed_zone, settings_holding
+from explainer.extract.assumptions import default_assumption
+from explainer.extract.deployment_files import deployed_zone, deployment_files_containing
 from explainer.extract.job import Zone
 from explainer.extract.lazy_regex import lazy_regex
 from explainer.extract.source.files import sources_near
 from explainer.extract.source.languages import GO, JAVA, JAVASCRIPT, KOTLIN
 from explainer.extract.source.source import Source, once_per_source
-from explainer.extract.source.zones import UNKNOWN, agreed_zone, zone_of
+from explainer.extract.source.zones import UNKNOWN_ZONE, agreed_zone, evaluate_zone
 
 _ON_THE_JVM = ("*Application.java", "*Application.kt")
 _ENTRY_POINTS = {
@@ -51,7 +51,7 @@ def process_zone(source: Source) -> Zone | None:
 def _zone_set_by_code(source: Source) -> Zone | None:
     values = source.values_after(_SETTER) if source.has(*_SIGNS) else ()
     return agreed_zone(
-        UNKNOWN if _MAY_NOT_COUNT.search(v.before(300)) else zone_of(v) for v in values
+        UNKNOWN_ZONE if _MAY_NOT_COUNT.search(v.before(300)) else evaluate_zone(v) for v in values
     )
 
 
@@ -62,7 +62,7 @@ def _zone_of_command(source: Source) -> Zone | None:
     """
     file, variable, names = source.file, "user.timezone", []
     if source.language in (JAVA, KOTLIN):
-        homes = settings_holding(file, variable)
+        homes = deployment_files_containing(file, variable)
         names = [name for home in homes for name in _JVM_OPTION.findall(home.text)]
     if not names:
         variable = "TZ"
@@ -70,7 +70,9 @@ def _zone_of_command(source: Source) -> Zone | None:
             if (home := next(file.nearest(glob), None)) and variable in home.text:
                 names += re.findall(start + _TZ_IN_LINE, home.text, re.M)
     return agreed_zone(
-        Zone(name, assumed=(default_of(variable, name),)) if _ZONE_NAME.fullmatch(name) else UNKNOWN
+        Zone(name, assumed=(default_assumption(variable, name),))
+        if _ZONE_NAME.fullmatch(name)
+        else UNKNOWN_ZONE
         for name in names
     )
 
@@ -79,11 +81,13 @@ def _zone_of_container(source: Source) -> Zone | None:
     """Return the `TZ` from Compose or Kubernetes, or else from the Dockerfile's `ENV TZ`."""
     if deployed := deployed_zone(source.file):
         if deployed.startswith("$"):
-            return UNKNOWN
+            return UNKNOWN_ZONE
         with_default = re.compile(rf"\$\{{(\w++):?-{re.escape(deployed)}\}}")
         texts = (each.text for each in source.file.nearest("*compose*.y*ml"))
         names = [name for text in texts for name in with_default.findall(text)]
-        return Zone(deployed, assumed=tuple(default_of(name, deployed) for name in names[:1]))
+        return Zone(
+            deployed, assumed=tuple(default_assumption(name, deployed) for name in names[:1])
+        )
     dockerfile = next(sources_near(source, "Dockerfile"), None)
     name = ["", *_IN_IMAGE.findall(dockerfile.text)][-1] if dockerfile else ""
     return Zone(name) if _ZONE_NAME.fullmatch(name) else None

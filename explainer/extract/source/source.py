@@ -97,7 +97,7 @@ class Source:
         """Map each import alias to its real name: `DAG as Flow` gives `{"Flow": "DAG"}`."""
         return {alias: name for name, alias in _ALIAS.findall(self.masked, 0, IMPORTS_END)[:100]}
 
-    def close_of(self, opening: int) -> int:
+    def closing_bracket(self, opening: int) -> int:
         """Return the offset of the bracket that closes the one at `opening`, or the text's end."""
         return self._brackets[0].get(opening, len(self.text))
 
@@ -139,7 +139,7 @@ class Source:
             found = search(self.masked, end, limit)
             if not found or not found["opens"]:
                 return self.code(start, found.start() if found else limit)
-            end = min(self.close_of(found.start()) + 1, len(self.text))
+            end = min(self.closing_bracket(found.start()) + 1, len(self.text))
         return self.code(start, end)
 
     def values_after(self, pattern: str) -> Iterator["Code"]:
@@ -167,14 +167,14 @@ class Source:
         ]
 
     def call(self, name: str, start: int, opening: int) -> "Call":
-        close = self.close_of(opening)
+        close = self.closing_bracket(opening)
         return Call(name, Code(self, start, min(close + 1, len(self.text))), *self.items(opening))
 
     @once_per_source
     def items(self, opening: int) -> tuple[list["Code"], dict[str, "Code"]]:
         """Split the contents of the bracket at `opening` into positional and keyed items."""
         plain, keyed = [], {}
-        for item in Code(self, opening + 1, self.close_of(opening)).split(","):
+        for item in Code(self, opening + 1, self.closing_bracket(opening)).split(","):
             key = item.match(_KEY)
             # In `job => job.Run()`, a word before the arrow is a parameter.
             is_lambda = key and key["bare"] and key[0].endswith("=>") and key[0][0] != ":"
@@ -218,7 +218,7 @@ class Code(Struct, frozen=True):
         source, search = self.source, _or_bracket(separator).search
         parts, start, at = [], self.start, self.start
         while found := search(source.masked, at, self.end):
-            at = source.close_of(found.start()) + 1 if found["opens"] else found.end()
+            at = source.closing_bracket(found.start()) + 1 if found["opens"] else found.end()
             if not found["opens"]:
                 parts.append(source.code(start, found.start()))
                 start = at

@@ -13,10 +13,10 @@ from explainer.extract.source.configuration import setting
 from explainer.extract.source.files import sources_near
 from explainer.extract.source.languages import ANY, CSHARP
 from explainer.extract.source.names import (
-    definition_of,
-    imports_of,
+    find_definition,
+    find_imports,
+    find_member,
     is_changed_elsewhere,
-    member_of,
 )
 from explainer.extract.source.source import SPREAD, Call, Code, Source, once_per_source
 
@@ -59,17 +59,17 @@ def resolved(code: Code | None, depth: int = 0) -> Code:
     """Simplify an expression as far as possible, following variables and settings' defaults."""
     if not code:
         return _NOTHING
-    steps = steps_from(code, depth)
+    steps = reduction_steps(code, depth)
     return steps[-1].code if steps else code
 
 
-def steps_from(code: Code, depth: int = 0) -> list[Reduction]:
+def reduction_steps(code: Code, depth: int = 0) -> list[Reduction]:
     """List the steps that simplify an expression to its value, the final one last."""
 
     def follow() -> list[Reduction]:
         simpler = _simplify_once(code, depth + 1) if depth < _DEEPEST else None
         step = Reduction(simpler) if isinstance(simpler, Code) else simpler
-        return [step, *steps_from(step.code, depth + 1)] if step else []
+        return [step, *reduction_steps(step.code, depth + 1)] if step else []
 
     return [] if code.is_string else code.source.once((code.start, code.end), follow)
 
@@ -79,10 +79,10 @@ def _simplify_once(code: Code, depth: int) -> Code | Reduction | None:
     if _setting(code):
         return None
     if _NAME.fullmatch(masked):
-        return definition_of(masked, code)
+        return find_definition(masked, code)
     if suffix := _NO_OP_SUFFIX.search(masked):
         return code.head(suffix.start())
-    if masked.startswith("(") and source.close_of(code.start) == code.end - 1:
+    if masked.startswith("(") and source.closing_bracket(code.start) == code.end - 1:
         inner = source.code(code.start + 1, code.end - 1)
         return inner if len(inner.split(",")) == 1 else None
     separator = _FALLBACK if source.language.joiner == r"\|\|" else rf"{_FALLBACK}|\|\|"
@@ -172,15 +172,15 @@ def _member(owner: Code, name: str, depth: int) -> Code | Reduction | None:
     if (made := holder.only_call()) and made.name != "require":
         # An instance has its class's defaults, unless the class reads the environment.
         is_plain = not (made.positional or made.keywords or member_writes(source, name))
-        value = member_of(made.method, name, holder) if is_plain else None
+        value = find_member(made.method, name, holder) if is_plain else None
         return value and Reduction(value, name)
     if not re.fullmatch(r"[\w$.:]++", called) or holder.masked.startswith(("{", "[")):
         return None
-    for home, imported in () if member_writes(source, name) else imports_of(source, called):
+    for home, imported in () if member_writes(source, name) else find_imports(source, called):
         exports = () if imported else home.values_after(r"^(?:module\.exports\s*+=|export default)")
         if value := entries(next(iter(exports), None), depth).get(name):
             return None if is_changed_elsewhere(home, name) else value
-    return member_of(re.split(r"\.|::", called)[-1], name, owner)
+    return find_member(re.split(r"\.|::", called)[-1], name, owner)
 
 
 def branches(code: Code) -> list[Code]:
@@ -243,7 +243,7 @@ def with_spread(keyed: dict[str, Code], depth: int = 0) -> dict[str, Code]:
     return spread | {key: keyed[key] for key in keyed if key != SPREAD} if spread else keyed
 
 
-def options_in(code: Code | None) -> dict[str, Code]:
+def read_options(code: Code | None) -> dict[str, Code]:
     """Return the entries of an options argument, or `{SPREAD: code}` if they cannot be seen."""
     if not code or is_null(code):
         return {}
@@ -256,7 +256,7 @@ def entries_around(code: Code) -> dict[str, Code]:
     return code.source.items(opening)[1] if opening >= 0 else {}
 
 
-def string_of(code: Code | None, depth: int = 0) -> str | None:
+def evaluate_string(code: Code | None, depth: int = 0) -> str | None:
     """Evaluate an expression to a string, following constants and joining concatenations."""
     if not code or depth > _DEEPEST:
         return None
@@ -274,15 +274,15 @@ def _evaluate_text(code: Code, depth: int) -> str | None:
         return None if re.fullmatch("0+[1-9][0-9]+", masked) else masked  # that may be octal
     if value := _setting(code):
         return value
-    parts = parts_of(code)
+    parts = concatenated_parts(code)
     if not parts or all(resolved(part).masked.isdigit() for part in parts[:2]):
         return None  # numbers would be added up
-    texts = [string_of(part, depth) for part in parts]
+    texts = [evaluate_string(part, depth) for part in parts]
     joined = "".join(filter(None, texts))
     return joined if None not in texts and len(joined) < _LONGEST else None
 
 
-def parts_of(code: Code) -> list[Code]:
+def concatenated_parts(code: Code) -> list[Code]:
     """Split a string concatenation such as `a + "b"` into its operands; [] for other code."""
     # Adjacent strings are concatenated, except in C#, where they are the branches of an `#if`.
     language = code.source.language
@@ -291,7 +291,7 @@ def parts_of(code: Code) -> list[Code]:
     return parts if 1 < len(parts) <= 30 else []
 
 
-def holes_in(code: Code) -> list[tuple[str | None, Code | None]]:
+def interpolations(code: Code) -> list[tuple[str | None, Code | None]]:
     """List the name and definition of each variable in a string like `f"0 {hour} * * *"`."""
     source, language = code.source, code.source.language
     if not (code.is_string and re.match(language.interpolated, source.text[code.start : code.end])):
@@ -307,7 +307,7 @@ def _literal(code: Code, depth: int) -> str | None:
     pieces, at = [], found.start(2)
     if re.match(language.interpolated, found[0]):
         for hole in re.compile(language.hole).finditer(source.text, *found.span(2)):
-            if (value := string_of(_hole(hole, code), depth)) is None:
+            if (value := evaluate_string(_hole(hole, code), depth)) is None:
                 return None
             pieces += [source.text[at : hole.start()], value]
             at = hole.end()
@@ -320,29 +320,29 @@ def _hole(hole: re.Match[str], string: Code) -> Code | None:
     owner, _, name = hole[hole.lastindex or 0].strip().rpartition(".")
     if not _NAME.fullmatch(name):
         return None
-    return member_of(owner, name, string) if owner else definition_of(name, string)
+    return find_member(owner, name, string) if owner else find_definition(name, string)
 
 
-def field_of(code: Code) -> str | None:
+def evaluate_field(code: Code) -> str | None:
     """Evaluate a string, number, list or `range(...)` to a cron field: `[1, 3]` gives `1,3`."""
     code = resolved(code)
     source, call = code.source, code.only_call()
     if call and call.name == "range":
-        numbers = [string_of(each) or "" for each in call.positional]
+        numbers = [evaluate_string(each) or "" for each in call.positional]
         is_plain = 0 < len(numbers) < 4 and all(re.fullmatch(r"[0-9]{1,2}", n) for n in numbers)
         if not is_plain or (len(numbers) == 3 and not int(numbers[2])):
             return None
         return ",".join(map(str, range(*map(int, numbers)))) or None
-    if code.masked[:1] in ("[", "(", "{") and source.close_of(code.start) == code.end - 1:
-        items = [string_of(item) for item in source.items(code.start)[0]]
+    if code.masked[:1] in ("[", "(", "{") and source.closing_bracket(code.start) == code.end - 1:
+        items = [evaluate_string(item) for item in source.items(code.start)[0]]
         return ",".join(filter(None, items)) if items and all(items) else None
-    text = string_of(code)
+    text = evaluate_string(code)
     return "".join(text.split()) if text and not re.search(r"[\w*] +[\w*]", text) else None
 
 
-def number_of(code: Code | None) -> int | None:
+def evaluate_number(code: Code | None) -> int | None:
     """Evaluate an expression to a whole number, allowing a product such as `5 * 60`."""
-    factors = [string_of(part) or "" for part in resolved(code).split(r"\*")]
+    factors = [evaluate_string(part) or "" for part in resolved(code).split(r"\*")]
     is_plain = len(factors) < 5 and all(re.fullmatch(r"[0-9]{1,6}", each) for each in factors)
     return prod(map(int, factors)) if is_plain else None
 

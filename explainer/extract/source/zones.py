@@ -10,7 +10,7 @@ from explainer.extract.job import Zone
 from explainer.extract.lazy_regex import lazy_regex
 from explainer.extract.source.origins import defaults_behind, missing_variable
 from explainer.extract.source.source import SPREAD, Code, Source
-from explainer.extract.source.values import is_null, resolved, string_of
+from explainer.extract.source.values import evaluate_string, is_null, resolved
 from explainer.inputs.zones import windows_zone
 
 # The calls whose first argument names a zone.
@@ -24,10 +24,10 @@ _ZONE_FIRST = ("today", "now", "yesterday", "timezone", "in_timezone", "in_tz", 
 _ZONE_FIRST_IN_JAVA = ("atZone", "atStartOfDay", "atOffset", "toInstant")
 
 
-UNKNOWN = Zone(None)
+UNKNOWN_ZONE = Zone(None)
 
 
-def zone_of(code: Code | None, depth: int = 0) -> Zone | None:
+def evaluate_zone(code: Code | None, depth: int = 0) -> Zone | None:
     """Evaluate an expression like `ZoneInfo("UTC")` to a `Zone`, or None if it sets no zone.
 
     If it sets a zone that cannot be worked out, the result's `name` is None.
@@ -41,7 +41,7 @@ def zone_of(code: Code | None, depth: int = 0) -> Zone | None:
 
 def _zone_named(code: Code, depth: int) -> Zone | None:
     final = resolved(code)
-    if name := string_of(final):
+    if name := evaluate_string(final):
         return Zone(name, final.start + 1)
     if _UTC.fullmatch(final.masked):
         return Zone("UTC", final.start + 1)
@@ -55,8 +55,8 @@ def _zone_named(code: Code, depth: int) -> Zone | None:
         inner = call.argument(0, "name", "key", "zone", "offset")
         # A bare `get("KEY")` reads a setting.
         is_setting = call.method.lower() == "get" and "z" not in call.name.lower()
-        return (not is_setting and zone_of(inner, depth + 1)) or UNKNOWN
-    return UNKNOWN
+        return (not is_setting and evaluate_zone(inner, depth + 1)) or UNKNOWN_ZONE
+    return UNKNOWN_ZONE
 
 
 def zone_of_date(date: Code, depth: int = 0) -> Zone | None:
@@ -65,28 +65,28 @@ def zone_of_date(date: Code, depth: int = 0) -> Zone | None:
     if shifts and depth < 4:
         return zone_of_date(first, depth + 1)
     calls = first.calls()
-    text = string_of(calls[0].argument(0) if calls else first) or ""
+    text = evaluate_string(calls[0].argument(0) if calls else first) or ""
     if offset := re.search(r"[T ][\d:.]++([-+]\d\d):?(\d\d)$", text):
-        return offset_zone(offset[1], 1) if offset[2] == "00" else UNKNOWN
+        return offset_zone(offset[1], 1) if offset[2] == "00" else UNKNOWN_ZONE
     if not calls:
-        return None if text else UNKNOWN
+        return None if text else UNKNOWN_ZONE
     for call in reversed(calls):
         if zone := zone_among(call.keywords, "tz", "tzinfo"):
             return zone
-        if call.method == "datetime" and (eighth := zone_of(call.argument(7))):
+        if call.method == "datetime" and (eighth := evaluate_zone(call.argument(7))):
             return eighth
         if call.method in (*_ZONE_FIRST, *_ZONE_FIRST_IN_JAVA) and call.positional:
-            return zone_of(call.positional[0])
+            return evaluate_zone(call.positional[0])
         if call.method in ("localize", "convert", "datetime") and "." in call.name:
             owner = first.head(call.name.rindex("."))
-            if (zone := zone_of(owner)) and (zone.name or call.method != "datetime"):
+            if (zone := evaluate_zone(owner)) and (zone.name or call.method != "datetime"):
                 return zone
     name = calls[0].name
     if name in ("pendulum.datetime", "pendulum.parse") or (
         name in ("datetime", "parse") and first.source.has(rf"pendulum import [\w, ]*\b{name}\b")
     ):
         return Zone("UTC")  # their default for `tz`
-    return None if _NAIVE.fullmatch(calls[0].method) else UNKNOWN
+    return None if _NAIVE.fullmatch(calls[0].method) else UNKNOWN_ZONE
 
 
 def offset_zone(number: str, per_hour: int) -> Zone:
@@ -95,7 +95,7 @@ def offset_zone(number: str, per_hour: int) -> Zone:
     IANA reverses the sign: +9 hours is `Etc/GMT-9`. Any other offset gives unknown.
     """
     if not re.fullmatch(r"[-+]?[0-9]{1,4}", number) or int(number) % per_hour:
-        return UNKNOWN
+        return UNKNOWN_ZONE
     return Zone(f"Etc/GMT{-int(number) // per_hour:+}" if int(number) else "UTC")
 
 
@@ -105,7 +105,7 @@ def from_windows(zone: Zone | None) -> Zone | None:
     return replace(zone, name=name) if zone and name else zone
 
 
-def zone_ending_in(words: str) -> str | None:
+def find_zone_by_suffix(words: str) -> str | None:
     """Find the IANA name that ends in these words: `Asia/Tokyo` for `Tokyo` or `ASIA_TOKYO`."""
     ending = "_" + words.upper().replace(" ", "_")
     names = (*pytz.common_timezones, *pytz.all_timezones)
@@ -120,7 +120,7 @@ def zone_among(options: dict[str, Code], *keys: str) -> Zone | None:
     If the options include an unresolved `**spread`, which may set it, return unknown.
     """
     key = next((key for key in keys if key in options), None)
-    return zone_of(options[key]) if key else UNKNOWN if SPREAD in options else None
+    return evaluate_zone(options[key]) if key else UNKNOWN_ZONE if SPREAD in options else None
 
 
 def zone_matching(pattern: str, sources: Iterable[Source]) -> Zone | None:
@@ -143,4 +143,4 @@ def nearest_zone(
 def agreed_zone(zones: Iterable[Zone | None]) -> Zone | None:
     """Return the zone that all given zones agree on, ignoring None; unknown if they differ."""
     named = {zone.name: zone for zone in sorted(filter(None, zones), key=lambda z: bool(z.assumed))}
-    return UNKNOWN if len(named) > 1 else next(iter(named.values()), None)
+    return UNKNOWN_ZONE if len(named) > 1 else next(iter(named.values()), None)

@@ -11,7 +11,7 @@ from explainer.describe import Words
 from explainer.diagnose.repairs.refusals import explain_refusal
 from explainer.dialects import DIALECTS
 from explainer.errors import ScheduleError
-from explainer.extract import Reading, Surroundings, holds_several, read_paste, surroundings_of
+from explainer.extract import Reading, Surroundings, holds_several, read_paste, read_surroundings
 from explainer.extract.line_shapes import CRONTAB
 from explainer.from_english.meaning import parse_phrase
 from explainer.from_english.tokens import looks_like_words
@@ -131,7 +131,7 @@ def named_by(text: str) -> Surroundings:
     """Return the scheduler and the time zone that pasted text names, if any."""
     if _BARE.fullmatch(text):
         return Surroundings()
-    named = surroundings_of(text)
+    named = read_surroundings(text)
     if not (named.dialect or named.timezone) and looks_like_words(text):
         with suppress(ScheduleError):
             return Surroundings(timezone=parse_phrase(text).timezone)

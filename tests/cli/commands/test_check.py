@@ -245,11 +245,11 @@ def test_since_lists_what_a_change_did_and_fails_only_on_that(check):
 
 def test_the_pre_commit_hook_takes_the_files_that_check_reads(check):
     (hook,) = yaml.safe_load((Path(__file__).parents[3] / ".pre-commit-hooks.yaml").read_text())
-    kinds = known_products()
-    assert hook["files"].strip() == kinds.path_pattern(), "put this pattern in the hook"
-    for glob in (glob for kind in kinds.all for glob in kind.paths):
+    products = known_products()
+    assert hook["files"].strip() == products.path_pattern(), "put this pattern in the hook"
+    for glob in (glob for product in products.all for glob in product.paths):
         for path in (glob.replace("*", "a"), f"b/{glob.replace('*', 'a').title()}.j2"):
-            assert kinds.of_path(path)
+            assert products.matching_path(path)
             assert re.search(hook["files"], path)
     assert not any(
         re.search(hook["files"], path) for path in ("a.png", "cron.d/README", "Jenkinsfile.md")

@@ -8,13 +8,22 @@ import pytest
 from explainer import check_text, explain
 from explainer.extract.file import File
 from explainer.extract.job import Product
-from explainer.extract.products import airflow, apscheduler, cdk, celery, node, others, quartz, ruby
+from explainer.extract.products import (
+    airflow,
+    apscheduler,
+    cdk,
+    celery,
+    node,
+    other_libraries,
+    quartz,
+    ruby,
+)
 from explainer.extract.source.languages import Language
 from tests.extract.source.test_programs import ONE_FILE
 
 PRODUCTS = [
     value
-    for module in (airflow, apscheduler, cdk, celery, node, others, quartz, ruby)
+    for module in (airflow, apscheduler, cdk, celery, node, other_libraries, quartz, ruby)
     for value in vars(module).values()
     if isinstance(value, Product)
 ]

@@ -2,7 +2,7 @@
 
 import pytest
 
-from explainer.extract.products.fugit_words import cron_for
+from explainer.extract.products.fugit_phrases import phrase_to_cron
 
 
 @pytest.mark.parametrize(
@@ -26,4 +26,4 @@ from explainer.extract.products.fugit_words import cron_for
     ],
 )
 def test_a_plain_phrase_gives_fugits_line(phrase, line):
-    assert cron_for(phrase) == line
+    assert phrase_to_cron(phrase) == line

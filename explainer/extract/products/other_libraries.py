@@ -5,11 +5,11 @@ from collections.abc import Iterator
 
 from explainer.extract.job import Job
 from explainer.extract.line_shapes import looks_like_schedule, split_line
-from explainer.extract.source.jobs import code_product, jobs_from, unsupported
+from explainer.extract.source.jobs import code_product, jobs_from_expression, unsupported
 from explainer.extract.source.languages import ELIXIR, JAVASCRIPT, PYTHON, RUBY
 from explainer.extract.source.source import Source
 from explainer.extract.source.values import entries, entries_around
-from explainer.extract.source.zones import zone_of
+from explainer.extract.source.zones import evaluate_zone
 
 _CALLS = (
     r"Deno\.cron|agenda\.every|onSchedule|pubsub\.schedule"
@@ -37,12 +37,12 @@ def read(source: Source) -> Iterator[Job]:
         for argument in call.positional[:3]:
             options |= entries(argument)
         keyed = [options[key] for key in ("rule", "schedule", "cron") if key in options]
-        zone = zone_of(next((options[key] for key in _ZONE_KEYS if key in options), None))
+        zone = evaluate_zone(next((options[key] for key in _ZONE_KEYS if key in options), None))
         for value in (*call.positional[:2], *keyed):
-            yield from filter(_is_schedule, jobs_from(value, None, zone, at=call.code))
+            yield from filter(_is_schedule, jobs_from_expression(value, None, zone, at=call.code))
     for value in source.values_after(r"\bcron_schedule\s*+="):  # Dagster
-        zone = zone_of(entries_around(value).get("execution_timezone"))
-        yield from filter(_is_schedule, jobs_from(value, None, zone))
+        zone = evaluate_zone(entries_around(value).get("execution_timezone"))
+        yield from filter(_is_schedule, jobs_from_expression(value, None, zone))
 
 
 def _read_quantum(source: Source) -> Iterator[Job]:
@@ -52,7 +52,7 @@ def _read_quantum(source: Source) -> Iterator[Job]:
     """
     if source.has(r"\bjobs: \["):
         for value in source.values_after(r'(?:\{|\bschedule: )(?=")'):
-            for job in filter(_is_schedule, jobs_from(value, None)):
+            for job in filter(_is_schedule, jobs_from_expression(value, None)):
                 ranges = re.findall(r"\b([0-9]{1,2})-([0-9]{1,2})\b", job.text or "")
                 if any(int(first) > int(last) for first, last in ranges):
                     yield unsupported(job)

@@ -8,7 +8,7 @@ import shlex
 
 from msgspec.structs import replace
 
-from explainer.extract.configs import listed_variables
+from explainer.extract.config_jobs import listed_variables
 from explainer.extract.formats import UNKNOWN, Node
 from explainer.extract.job import COMMAND_SETTINGS, Job
 from explainer.extract.lazy_regex import lazy_regex

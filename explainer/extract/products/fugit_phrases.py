@@ -38,7 +38,7 @@ def names_zone(line: str | None) -> bool:
     return bool(re.search(r" (?:UTC|[A-Z]\w++/\S++|[-+]\d\d:?\d\d)$", line or ""))
 
 
-def cron_for(phrase: str) -> str | None:
+def phrase_to_cron(phrase: str) -> str | None:
     """Convert a fugit phrase such as "every day at 9am" to cron, or None if unsupported."""
     phrase = " ".join(phrase[:256].split())
     if re.search(r"[\d ]M\b", phrase):

@@ -9,13 +9,13 @@ from msgspec.structs import replace
 
 from explainer.dialects import DIALECTS
 from explainer.errors import ScheduleError
-from explainer.extract.assumptions import CONDITION, default_of, safe_name
+from explainer.extract.assumptions import CONDITION, default_assumption, safe_name
 from explainer.extract.file import File
 from explainer.extract.formats import ABSENT, UNKNOWN, Node, mappings
-from explainer.extract.job import Job, Remark, Zone, off_by
+from explainer.extract.job import Job, Remark, Zone, disabled_by
 from explainer.extract.lazy_regex import lazy_regex
 from explainer.extract.line_shapes import ZONE_PREFIX
-from explainer.extract.placeholders import PLACEHOLDER, default_in, variable_in
+from explainer.extract.placeholders import PLACEHOLDER, placeholder_default, placeholder_name
 from explainer.syntax import Dialect
 
 # Matches a marker that a deploy script will replace, such as `CRON_SCHEDULE` or `CHANGEME`.
@@ -28,7 +28,7 @@ _FULL_NAME = lazy_regex(r"(?i)\b([a-z]{3})[a-z]++")
 
 
 @cache
-def borrowed(name: str, title: str, **differences: Any) -> Dialect:
+def dialect_variant(name: str, title: str, **differences: Any) -> Dialect:
     """Return a copy of the cron dialect `name` for a product that uses the same syntax.
 
     `title` is the product's name in messages, and `differences` overrides fields of the dialect.
@@ -36,7 +36,7 @@ def borrowed(name: str, title: str, **differences: Any) -> Dialect:
     return DIALECTS[name].variant(title=title, **differences)
 
 
-def schedule_at(
+def job_from_node(
     node: Node,
     dialect: str | Dialect | None,
     zone: Node = ABSENT,
@@ -57,7 +57,7 @@ def schedule_at(
     if place and place.is_off:
         disabled, details["off_reason"] = True, Remark("chart-values")
     elif count.text == "0":
-        disabled, details["off_reason"] = True, off_by("count = 0")
+        disabled, details["off_reason"] = True, disabled_by("count = 0")
     assumed = _value_assumptions(node, text) if text else node.assumed if disabled else ()
     return Job(
         (place or node).line,
@@ -84,7 +84,7 @@ def find_off_switch(owner: Node, *keys: str) -> Remark | None:
             is_off = switch.is_false if "enable" in key or key == "active" else switch.is_true
         if is_off:
             written = switch.key if switch.key.lower() == key else key
-            return off_by(f"{written}: {switch.text}")
+            return disabled_by(f"{written}: {switch.text}")
     return None
 
 
@@ -100,11 +100,11 @@ def _value_assumptions(node: Node, value: str) -> tuple[Remark, ...]:
     """List what was assumed to get a node's value, including the default in `${NAME:-value}`."""
     if value == (written := (node.text or "")[:2000].strip()):
         return node.assumed
-    return (*node.assumed, default_of(variable_in(written), value))
+    return (*node.assumed, default_assumption(placeholder_name(written), value))
 
 
 def _missing_variable(node: Node) -> str | None:
-    return node.needs or safe_name(node["Ref"].text) or variable_in(node.text or "")
+    return node.needs or safe_name(node["Ref"].text) or placeholder_name(node.text or "")
 
 
 def _terraform_count(node: Node) -> Node:
@@ -151,20 +151,20 @@ def known_text(node: Node, is_zone: bool = False) -> str | None:
         return text
     if is_zone and re.fullmatch(r"\$\{[\w.-]++:[-=]?UTC\}", text):
         return "UTC"
-    default = default_in(text, is_zone)
+    default = placeholder_default(text, is_zone)
     return default[0] if default else None
 
 
-def branches(node: Node) -> list[Node]:
+def possible_values(node: Node) -> list[Node]:
     """List a node's possible values: the branches of CloudFormation's `Fn::If`, or the node."""
     if not isinstance(node.value, dict):
         return [node]
-    both = [each for branch in node["Fn::If"].items[1:] for each in branches(branch)]
+    both = [each for branch in node["Fn::If"].items[1:] for each in possible_values(branch)]
     known = (each for each in both if known_text(each))
     return [replace(each, assumed=(*each.assumed, CONDITION)) for each in known] or [node]
 
 
-def in_own_syntax(job: Job) -> Job:
+def mark_unsupported_syntax(job: Job) -> Job:
     """Mark a job as unchecked, because its service may accept syntax that we cannot parse."""
     return replace(job, text=None, error=ScheduleError("own-syntax"))
 
@@ -177,7 +177,7 @@ def with_zone_prefix(job: Job) -> Job:
     return job
 
 
-def unread_zone(setting: str, owner: Node, *inner: Node) -> tuple[Remark, ...]:
+def warn_of_ignored_zone(setting: str, owner: Node, *inner: Node) -> tuple[Remark, ...]:
     """Return a warning if a time zone is set under a key that the scheduler ignores.
 
     `setting` is the correct key. If the mapping `owner` lacks it, a similar key such as `tz` is

@@ -22,7 +22,7 @@ _NAMES_IN_A_ROW = "|".join(
 )
 
 
-def with_cause(
+def explain_typo(
     error: ScheduleError, line: Line, dialect: Dialect | None, parse: Callable[[str], Parsed]
 ) -> ScheduleError:
     """Return an error that names the likely typo in a line, or else the parser's own `error`.

@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterator
 from functools import lru_cache
 
-from explainer.extract.configs import known_text, listed_variables
+from explainer.extract.config_jobs import known_text, listed_variables
 from explainer.extract.file import File, Project
 from explainer.extract.formats import ABSENT, UNKNOWN, Node, documents, mappings
 from explainer.extract.lazy_regex import lazy_regex
@@ -69,11 +69,11 @@ def program_folder(file: File) -> str:
     return program.folder if program else file.project.root if file.project else ""
 
 
-def settings_holding(file: File, word: str) -> list[File]:
+def deployment_files_containing(file: File, word: str) -> list[File]:
     """List a program's manifests, Dockerfiles, scripts and `.env` files that contain `word`."""
     if not (project := file.project):
         return []
-    files = map(project.file, project.holding(_LAUNCH_FILES, (word,), project.root or "/"))
+    files = map(project.file, project.files_containing(_LAUNCH_FILES, (word,), project.root or "/"))
     return [
         each
         for each in files
@@ -90,11 +90,11 @@ def _nearby_manifests(project: Project, folder: str) -> list[File]:
     Hidden and git-ignored files are included.
     """
     paths = []
-    for name in project.names_in(folder):
+    for name in project.list_folder(folder):
         if _MANIFEST.fullmatch(name):
             paths.append(f"{folder}/{name}")
         elif _FOLDER.fullmatch(name) and not os.path.islink(f"{folder}/{name}"):
-            paths += project.holding(_YAML, _WORDS, f"{folder}/{name}")
+            paths += project.files_containing(_YAML, _WORDS, f"{folder}/{name}")
     files = [each for each in map(project.file, paths) if each and each.has("TZ", "env_file")]
     is_top = len(folder) <= len(project.root) + 1
     return files if is_top else files + _nearby_manifests(project, posixpath.dirname(folder))
@@ -104,7 +104,7 @@ def _nearby_manifests(project: Project, folder: str) -> list[File]:
 def _all_containers(project: Project) -> list[tuple[str, _Container]]:
     """List every container that the project defines, with the root folder of its program."""
     containers = []
-    for manifest in map(project.file, project.holding(_YAML, _WORDS, project.root or "/")):
+    for manifest in map(project.file, project.files_containing(_YAML, _WORDS, project.root or "/")):
         if (
             manifest
             and manifest.has("TZ", "env_file")

@@ -68,17 +68,17 @@ class Paste:
     def holds_several(self) -> bool:
         return len(self.jobs) > 1 and not self.joined
 
-    def as_sent(self, span: Span) -> Span:
-        start, end = self.cleaned.as_sent(span)
+    def original_span(self, span: Span) -> Span:
+        start, end = self.cleaned.original_span(span)
         return min(start, len(self.sent)), min(end, len(self.sent))
 
     def read(self) -> Reading:
         try:
             reading = self.joined or self._read_one()
         except ScheduleError as error:
-            error.span = error.span and self.as_sent(error.span)
+            error.span = error.span and self.original_span(error.span)
             raise
-        return replace(reading, span=reading.span and self.as_sent(reading.span))
+        return replace(reading, span=reading.span and self.original_span(reading.span))
 
     def read_each(self) -> list[Reading]:
         return [read_job(job, self.dialect, self.seed) for job in self.jobs]
@@ -130,7 +130,7 @@ class Paste:
         if self.holds_several:
             return []
         spans = (span_to_replace(job, self.dialect) or self._error_span(job) for job in self.jobs)
-        return [self.as_sent(span) for span in spans]
+        return [self.original_span(span) for span in spans]
 
     def surroundings(self) -> Surroundings:
         """Return the paste's dialect, zone and span; for several jobs, only what they share."""
@@ -150,7 +150,7 @@ def _lines_to_join(paste: File, jobs: list[Job]) -> list[Job]:
 
     These are the values of one systemd timer or link, or else all the lines of the paste.
     """
-    if jobs and all(job.adds_up for job in jobs):
+    if jobs and all(job.joins_neighbours for job in jobs):
         is_one_timer = not any(map(_SECTION.match, paste.lines[jobs[0].line : jobs[-1].line - 1]))
         lines = jobs if is_one_timer else []
     else:
