@@ -21,7 +21,7 @@ class WordedGroup(Struct, frozen=True):
 
 
 def printable(text: str) -> str:
-    """Replace control characters. A repository's text must not drive a terminal or end a line."""
+    """Replace control characters, so that a file's text cannot send escape codes or end a line."""
     return text if text.isprintable() else "".join(c if c.isprintable() else "�" for c in text)
 
 

@@ -46,7 +46,7 @@ def align_wrapped(cells: Sequence[str], widths: Sequence[int]) -> list[str]:
 
 
 def column_widths(rows: Sequence[Sequence[str]]) -> list[int]:
-    """Return widths that suit nine cells in ten, so that one long cell does not widen every row."""
+    """Return column widths that fit 90% of the cells, so one long cell does not widen a column."""
     widths = []
     for column in zip(*rows, strict=True):
         sizes = sorted(map(measure, filter(None, column))) or [0]

@@ -31,7 +31,7 @@ _USER = re.compile(
     r"(?=[\[({!]|\w++=|(?:/[\w/]*/)?(?:if|case|test|\[|expr|cd|export|command|sleep|\.)\s)"
 )
 _ENGLISH = re.compile(r"(?:C|POSIX|en)(?:[._].*)?")
-# Sample days (month, day), one for each combination of DST in Europe, America and the south.
+# Sample days (month, day): winter, summer, and the weeks when only America has DST.
 _SEASONS = ((1, 15), (7, 15), (3, 20), (10, 31))
 
 

@@ -106,7 +106,7 @@ def _working_day(place: int) -> list[Days]:
     """Return the days that make up a month's nth working day. A negative `place` counts back.
 
     Cron's `W` can give only the first and the last. For any other, the date depends on the weekday:
-    the 2nd working day is the 2nd, or a Tuesday that is the 3rd or 4th.
+    the 2nd working day is a Monday only if that Monday is the 4th.
     """
     if abs(place) == 1:
         return [Days(0, date_forms=(NearestWeekday(1 if place > 0 else LastDay()),))]

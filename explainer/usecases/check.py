@@ -151,7 +151,7 @@ class Checker:
         self._reported.update(places)
 
     def _is_reported(self, job: CheckedJob) -> bool:
-        """Whether its place is listed already. A guess at a value hides only another guess."""
+        """Return whether this job was recorded already. A guess never hides a certain job."""
         keys = {(job.place, False), (job.place, job.is_guess)}
         return bool(job.place and keys & self._reported)
 

@@ -79,7 +79,7 @@ def seconds_last(line: CaseLine) -> RuleResult:
 
 @warning("line", "seconds-come-first", only=lambda dialect: "day-of-week" in dialect.optional)
 def seconds_come_first(line: CaseLine) -> RuleResult:
-    """Warn that five fields start with seconds: in robfig/cron v1, `*/5 * * * *` is every 5 s."""
+    """Warn if five fields start with seconds, so that `*/5 * * * *` runs every five seconds."""
     written = line.parsed.expression
     if len(written.split()) != len(CRONTAB_ORDER):
         return None

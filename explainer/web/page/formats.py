@@ -46,7 +46,7 @@ def number(value: int, words: Words) -> str:
 
 @lru_cache(maxsize=64)
 def weekday_order(words: Words) -> tuple[int, ...]:
-    """The weekdays in the order of the region's calendars; Monday is 0."""
+    """Return the weekdays (Monday is 0) in the order of the user's regional calendar."""
     locale = words.own.locale
     if not locale.territory:
         # ZZ is CLDR's unknown region, for which Babel takes the language's likeliest.

@@ -39,7 +39,7 @@ def next_rows(answer: Answer, count: int) -> list[RunRow]:
 
 
 def previous_rows(answer: Answer, count: int) -> list[RunRow]:
-    """The rows of earlier runs, oldest first, so that time runs down the table."""
+    """Return table rows for up to `count` past runs, oldest first."""
     case = answer.case
     earlier = case.job_runs.find(case.after, count, BACKWARD)[::-1] if count else []
     if not earlier:

@@ -121,7 +121,7 @@ def calendar() -> Response:
 @blueprint.post("/jobs.md", defaults={"style": "markdown"})
 @blueprint.post("/jobs.csv", defaults={"style": "csv"})
 def document(style: str) -> Response:
-    """Give the jobs of the posted form as a file to download."""
+    """Return the jobs in the posted form as a Markdown or CSV file to download."""
     typed, _, words = read_request(request, request.form)
     outcome = interpret_text(step_from(typed, request.form, None, words).state, words)
     if error := outcome.error or next(iter(outcome.bad_options.values()), None):
