@@ -1,4 +1,4 @@
-"""One module for each scheduler, with all that is known of it."""
+"""The supported schedulers. Each has a module that defines its grammar, rules and known bugs."""
 
 from explainer.dialects.detection import detect, dialect_named, other_readings
 from explainer.dialects.registry import (

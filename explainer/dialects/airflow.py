@@ -20,6 +20,7 @@ _WEEKDAY = fields.WEEKDAY_0_TO_7
 
 
 def _equal_ends_mean_all(term: Term, field: Field, in_list: bool) -> Iterable[int] | None:
+    """Return every value of the field for a range such as `9-9`, as croniter does; else None."""
     if term.kind == "range" and term.first == term.last and "-" in term.text:
         return range(field.low, field.low + field.cycle, term.step or 1)
     return None
@@ -30,17 +31,17 @@ def _combine_days(calendar: Calendar, named: Mapping[str, ParsedField]) -> Calen
     if weekday.forms and weekday.values:
         form = next(term for term in weekday.terms if term.form)
         raise ScheduleError("form-in-list", field=weekday.name, value=form.text, spec=_WEEKDAY)
-    # In February these count from the last day, which no sentence of ours can say.
+    # croniter moves `29W` and `30W` to February's last day, which we have no way to describe.
     if 2 in calendar.months and any(f.day in (29, 30) for f in calendar.days.nearest_weekdays):
         raise ScheduleError("not-supported", field=DATES[0], value=named["day-of-month"].text)
-    # A star in a list leaves its field as open as a lone one does.
+    # A `*` in a list, as in `1,*`, makes the field unrestricted, just as `*` alone does.
     if any(term.text == "*" for name in DAY_FIELDS for term in named[name].terms):
         return replace(calendar, days=replace(calendar.days, either=False))
     return calendar
 
 
 def _read_quarterly(text: str, dialect: Dialect, seed: str | None) -> Parsed:
-    """Airflow's own preset, unlike croniter's, is in lower case only."""
+    """Parse `@quarterly`, which Airflow accepts only in lower case, unlike its other aliases."""
     if text.strip() != "@quarterly":
         raise expression_error("unknown-alias", text)
     return parse_line(text, dialect)

@@ -13,8 +13,8 @@ from explainer.syntax.parts import Field
 from explainer.syntax.writer import named_jobs
 
 
-def _first_that_starts_so(names: Sequence[str], field: Field) -> Rewrite:
-    """Any prefix of a name is accepted: `T` is Tuesday, and `ju` June."""
+def _accept_prefixes(names: Sequence[str], field: Field) -> Rewrite:
+    """Build a rewrite that accepts any prefix of a name, as Azure does: `ju` means June."""
 
     def short_name(start: re.Match[str]) -> str:
         return next((name[:3] for name in names if name.startswith(start[0].lower())), start[0])
@@ -32,7 +32,10 @@ def _timer_trigger(lines: Sequence[str], zone: str | None) -> Iterator[str]:
 
 
 def _leaves_the_first_pass(crossing: Crossing) -> bool:
-    """The next run is put an hour early, which does no harm only where a run is due then."""
+    """Return whether Azure may start a run an hour early when the clocks go back.
+
+    This bug does no harm if the job is due at that earlier time anyway.
+    """
     if not crossing.runs_in_both_passes() or crossing.after >= crossing.change.at:
         return False
     if crossing.is_touched():
@@ -41,7 +44,10 @@ def _leaves_the_first_pass(crossing: Crossing) -> bool:
 
 
 def _sleeps_through_the_summer(crossing: Crossing) -> bool:
-    """The run in the repeated hour is worked out while standard time still holds."""
+    """Return whether a job's next run after a winter run is in autumn's repeated DST hour.
+
+    Azure then computes that run while standard time still holds, and can get it wrong.
+    """
     change, runs = crossing.change, crossing.runs
     earlier = [moment for moment in (crossing.after, *runs) if moment < change.begun]
     is_next = 0 < len(earlier) <= len(runs)
@@ -59,8 +65,8 @@ DIALECT = Dialect(
     optional=("second",),
     syntax=Syntax(
         rewrites=(
-            _first_that_starts_so(fields.FULL_NAMES[:7], fields.WEEKDAY_0_TO_6),
-            _first_that_starts_so(fields.FULL_NAMES[7:], fields.MONTH),
+            _accept_prefixes(fields.FULL_NAMES[:7], fields.WEEKDAY_0_TO_6),
+            _accept_prefixes(fields.FULL_NAMES[7:], fields.MONTH),
         ),
         backwards_range="swap",
         step_zero="every",

@@ -20,7 +20,11 @@ def _job_scheduler(lines: Sequence[str], zone: str | None) -> Iterator[str]:
 
 
 def _has_disputed_day_fields(search: Search) -> bool:
-    """A field that lists all its days or has `#` beside the other field, or weekdays like `2/2`."""
+    """Return whether BullMQ 5 may pick other days for this expression than BullMQ 6 does.
+
+    That is so if one day field lists all its values or has `#` while the other is also set, and for
+    a weekday step such as `2/2`.
+    """
     days, field = search.calendar.days, search.fields["day-of-week"]
     one_lists_all = (days.dates == ALL_DATES) != (days.weekdays == ALL_WEEKDAYS)
     if days.either and (one_lists_all or (days.sets_both_fields and "#" in field.text)):

@@ -13,7 +13,10 @@ from explainer.syntax.parts import Field, Term
 
 
 def _seven_fills_the_week(term: Term, field: Field, in_list: bool) -> Iterable[int] | None:
-    """BusyBox steps modulo 7 until it meets the range's end, so an end of 7 is never met."""
+    """Return the weekdays that BusyBox gives an item that ends in 7, such as `5-7`; else None.
+
+    It counts modulo 7 until it meets the end, which never happens, so `5-7` is every day.
+    """
     if field.name == "day-of-week" and term.kind != "star" and term.last == 7:
         return [term.first + (1 if term.step is None else term.step) * n for n in range(7)]
     return None

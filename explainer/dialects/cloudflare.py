@@ -11,6 +11,7 @@ from explainer.syntax.parts import Field, Term
 
 
 def _misread(term: Term, field: Field, in_list: bool) -> Iterable[int] | None:
+    """Return the wrong values that Cloudflare gives a backwards range or `1,*`; else None."""
     if term.text == "*" and in_list:
         return [field.low]
     if term.kind != "range" or term.first <= term.last:

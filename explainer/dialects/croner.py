@@ -16,7 +16,10 @@ _YEAR = fields.define(Field("year", 1, 9999, star_low=0, checked=False))
 
 
 def _combine_days(calendar: Calendar, named: Mapping[str, ParsedField]) -> Calendar:
-    """Require both day fields if the weekday starts with `+`, or either list starts with a star."""
+    """Apply Croner's exceptions to the rule that one matching day field is enough.
+
+    Both must match if the weekday starts with `+`, or if either field's first item is `*` or `?`.
+    """
     date, weekday = named["day-of-month"].text, named["day-of-week"].text
     if weekday[0] == "+" or any(text.split(",")[0] in ("*", "?") for text in (date, weekday)):
         return replace(calendar, days=replace(calendar.days, either=False))

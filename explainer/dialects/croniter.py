@@ -21,7 +21,10 @@ def _iterator(lines: Sequence[str], zone: str | None) -> Iterator[str]:
 
 
 def _starts_before_the_moved_second(crossing: Crossing) -> bool:
-    """Counted from 03:00:10, a run that the gap moved to 03:00:30 is lost."""
+    """Return whether croniter loses a run because its search starts just after a DST jump.
+
+    Counted from 03:00:10, it misses a run that DST moved to 03:00:30.
+    """
     elapsed = (crossing.after - crossing.change.at).total_seconds()
     return crossing.moves_a_run() and 0 <= elapsed < crossing.calendar.seconds[0]
 

@@ -1,4 +1,8 @@
-"""How a scheduler's record lists the ways in which its engine breaks its own rules."""
+"""Types with which a dialect lists the known bugs of the real scheduler, so that we can warn.
+
+We list the runs that a scheduler's own rules give. A defect is a case where its code does
+otherwise.
+"""
 
 from collections.abc import Callable, Mapping
 from datetime import datetime, timedelta
@@ -30,7 +34,7 @@ FOREVER = float("inf")
 
 
 class Search(Struct, frozen=True):
-    """A search for the runs of one line, with what it finds by the scheduler's rules."""
+    """A cron line, a start time and the runs that we found: the input to a test for a known bug."""
 
     calendar: Calendar
     fields: Mapping[str, ParsedField]  # only those that were written
@@ -43,15 +47,16 @@ class Search(Struct, frozen=True):
 
 
 class Crossing(Search, frozen=True):
-    """A search that comes past a clock change."""
+    """A job's runs together with one DST change: the input to a test for a DST bug."""
 
     change: ClockChange
 
     def day(self, later: int = 0) -> datetime:
-        """The day of the change, or so many days later."""
+        """Return the local time at which the DST change starts, moved by `later` days."""
         return self.change.start + timedelta(later)
 
     def is_due(self, later: int = 0) -> bool:
+        """Return whether the job runs on the day of the DST change, or `later` days after it."""
         return self.calendar.runs_on(self.day(later))
 
     def is_first_day_due(self) -> bool:
@@ -61,7 +66,7 @@ class Crossing(Search, frozen=True):
         return hour in self.calendar.hours and self.is_due()
 
     def runs_within(self, hours: int, minutes: range = range(60)) -> bool:
-        """Whether it runs at one of `minutes` in the first `hours` hours of the change."""
+        """Return whether the job runs at one of `minutes` within `hours` of the DST change."""
         first = self.change.start.hour
         is_on_minute = any(minute in minutes for minute in self.calendar.minutes)
         return is_on_minute and any(map(self.runs_in_hour, range(first, first + hours)))
@@ -71,6 +76,7 @@ class Crossing(Search, frozen=True):
         return len(hours) < 24 and self.runs_in_hour(hour) and hours[-1] > hour
 
     def is_touched(self) -> bool:
+        """Return whether the DST change skips or repeats one of the job's times."""
         return any(matches_during(self.calendar, self.change))
 
     def runs_in_hour_after(self) -> bool:
@@ -82,7 +88,7 @@ class Crossing(Search, frozen=True):
         return is_ahead and self.runs_in_hour_after() and not self.is_touched()
 
     def moves_a_run(self) -> bool:
-        """Whether a run in the gap moves to an hour in which the job does not run anyway."""
+        """Return whether DST skips one of the job's times, and the next hour has no run anyway."""
         return self.is_touched() and not self.runs_in_hour_after()
 
     def runs_in_both_passes(self) -> bool:
@@ -97,33 +103,34 @@ class Crossing(Search, frozen=True):
 
 
 class Defect(EngineFlaw, frozen=True):
-    """A defect that certain expressions trigger, in any zone."""
+    """A known bug of a scheduler that certain expressions trigger, in any time zone."""
 
-    code: str  # of its warning, without `defect-`
+    code: str  # the warning's code, without `defect-`
     can_hit: Callable[[Search], bool]
-    # Whether it puts the listed run at this index in doubt.
+    # Given the listed runs and an index, says whether the bug could affect that run.
     doubts: Callable[[list[datetime], int], bool] = lambda runs, at: True
 
 
 class ClockDefect(EngineFlaw, frozen=True):
-    """A defect that shows only at a certain kind of clock change."""
+    """A known bug of a scheduler that shows only at a certain kind of DST change."""
 
     code: str
     kind: ChangeKind
     can_hit: Callable[[Crossing], bool]
-    # Runs are in doubt from `lead` hours before the change until `reach` hours after it.
+    # The bug can affect runs from `lead` hours before the change until `reach` hours after it.
     reach: float = 1
     lead: int = 0
 
 
 class AcceptedMistakes(EngineFlaw, frozen=True):
-    """Malformed fields that we refuse, but that the engine takes without complaint."""
+    """Malformed fields that we report as errors, but that the real scheduler silently accepts."""
 
     readings: tuple[Rewrite, ...] = ()  # rewrite such a field to what the engine reads
-    dead_ends: tuple[Rewrite, ...] = ()  # match fields that never run; any valid value will do
+    dead_ends: tuple[Rewrite, ...] = ()  # fields that never match, rewritten to any valid value
 
 
 def whole_item(pattern: str, meaning: Meaning, fields: tuple[FieldName, ...] = ()) -> Rewrite:
+    """Build a substitution whose regex must match a whole comma-separated item of a field."""
     return Rewrite(rf"(?<![^,])(?:{pattern})(?![^,])", meaning, fields)
 
 

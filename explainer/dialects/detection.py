@@ -1,4 +1,4 @@
-"""Which scheduler a name, or a bare expression, stands for."""
+"""Finds a scheduler by its name, or detects which one a bare expression is written for."""
 
 import re
 from collections.abc import Iterable
@@ -30,7 +30,10 @@ def dialect_named(name: str) -> Dialect:
 def detect(
     text: str, seed: str | None = None, among: Iterable[Dialect] = DETECTED.values()
 ) -> Parsed:
-    """The first dialect's reading, or else the error of the one that came closest."""
+    """Parse an expression with the first of the schedulers `among` that accepts it.
+
+    If none does, raises the ScheduleError of the one that came closest.
+    """
     refusals = []
     for dialect in among:
         if dialect.skip_detection_if and re.fullmatch(
@@ -42,7 +45,7 @@ def detect(
         except ScheduleError as error:
             refusals.append((dialect, error))
         else:
-            # Text of comments alone is valid for some, but is no sign that they are meant.
+            # Jenkins accepts text that is only comments, but that is no sign that it is meant.
             if parsed.timing != Union(()):
                 return parsed
     if not refusals:
@@ -51,6 +54,7 @@ def detect(
 
 
 def _distance(text: str, dialect: Dialect, error: ScheduleError) -> tuple[bool, bool, int]:
+    """Score how far a scheduler was from accepting the text that it refused; lower is closer."""
     words = text.split()
     signed = dialect.signature and re.search(dialect.signature, " ".join(words)[:MAX_EXPRESSION])
     if error.code == "field-count":
@@ -63,9 +67,10 @@ def _distance(text: str, dialect: Dialect, error: ScheduleError) -> tuple[bool, 
 
 
 def other_readings(parsed: Parsed, seed: str | None = None) -> list[Parsed]:
-    """Return the readings of the dialects that take the same text for other wall-clock times.
+    """Parse the same text with other schedulers, and return the results that run at other times.
 
-    An alias such as `@daily` has none: Jenkins picks another time for it, but it is still daily.
+    For example, weekday 1 is Sunday in Quartz but Monday in Spring. An alias such as `@daily` gives
+    none: Jenkins picks another hour for it, but it is still daily.
     """
     text = parsed.expression
     if text[:1] == "@" or _UNDISPUTED.fullmatch(text) or parsed.dialect.name not in DETECTED:

@@ -37,7 +37,7 @@ def read_at(text: str, dialect: Dialect, seed: str | None) -> Parsed:
 
 
 def rate_text(seconds: int) -> str | None:
-    """`rate(...)` in the largest unit that comes out even, if one does."""
+    """Write an interval as EventBridge's `rate(2 hours)`, or None if it is not whole minutes."""
     for unit, size in reversed(_RATE_UNITS.items()):
         if seconds % size == 0:
             return f"rate({seconds // size} {unit}{'s' * (seconds != size)})"

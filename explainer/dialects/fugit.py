@@ -20,7 +20,7 @@ _WEEKDAY = replace(fields.WEEKDAY_0_TO_7, literals={"*": fields.WEEKDAY_0_TO_7.l
 
 
 def _from_the_end(found: re.Match[str]) -> str:
-    """`-1` is the last day, and `-7--1` the last seven."""
+    """Rewrite fugit's negative dates with `L`: `-1` becomes `L`, and `-2--1` becomes `L-1,L`."""
     first, last = int(found[1]), int(found[2] or (1 if found[3] else found[1]))
     if not 1 <= last <= first <= 31:
         return found[0]
@@ -51,7 +51,7 @@ def _sidekiq_cron(lines: Sequence[str], zone: str | None) -> Iterator[str]:
 
 
 def _counts_back_from_that_day(crossing: Crossing) -> bool:
-    """A date such as `L`, where the clocks go forward on the month's last day."""
+    """Return whether the job has a date such as `L`, and DST starts on the last day of a month."""
     calendar = crossing.calendar
     is_last_day = crossing.day(1).day == 1 and crossing.day().month in calendar.months
     return bool(calendar.days.date_forms) and is_last_day

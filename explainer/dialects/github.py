@@ -1,4 +1,4 @@
-"""GitHub Actions. It documents only the move out of a gap; Unix cron's rule fills in the rest."""
+"""GitHub Actions. Where its documentation is silent about DST, we apply Unix cron's rules."""
 
 from collections.abc import Iterator, Sequence
 

@@ -1,4 +1,4 @@
-"""Jenkins's triggers: several lines, a `TZ=` line, and `H`, which the job's name resolves."""
+"""Jenkins triggers, which can have several lines, a `TZ=` line, and `H` (a hash of the name)."""
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
@@ -25,7 +25,7 @@ _HASH_TOPS = {"day-of-month": 28, "day-of-week": 6}
 
 
 class _Hash:
-    """java.util.Random, seeded as Jenkins seeds it. Every H takes the next draw."""
+    """Picks the value of each `H` as Jenkins does: by java.util.Random, seeded by job name."""
 
     def __init__(self, job: str, dialect: Dialect) -> None:
         self.job = job

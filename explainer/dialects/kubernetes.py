@@ -17,7 +17,7 @@ _DURATION_PART = r"(?=\.?\d)(\d*)(?:\.(\d*))?(ns|us|ms|s|m|h)"
 
 
 def read_every(text: str, dialect: Dialect, seed: str | None) -> Parsed:
-    """Go's duration syntax. robfig/cron cuts it to whole seconds, and makes it at least one."""
+    """Parse `@every 1h30m`. As in robfig/cron, it is cut to whole seconds, and is at least one."""
     found = re.fullmatch(rf"@every ([-+]?)(0|(?:{_DURATION_PART})+)", text.strip())
     if not found:
         raise expression_error("bad-duration", text)
@@ -66,7 +66,10 @@ def _tested_cron_job(lines: Sequence[str], zone: str | None, test: str) -> Itera
 
 
 def _seeks_an_hour_across(crossing: Crossing) -> bool:
-    """The search adds whole hours, so past a half-hour change it lands half-way through one."""
+    """Return whether robfig/cron may get this job wrong at a DST change of half an hour.
+
+    Its search adds whole hours, so after such a change it lands in the middle of an hour.
+    """
     hours, minutes = crossing.calendar.hours, crossing.calendar.minutes
     if len(hours) == 24 or not minutes or not hours:
         return False
@@ -76,7 +79,10 @@ def _seeks_an_hour_across(crossing: Crossing) -> bool:
 
 
 def _seeks_within(hours: int, *kinds: str) -> Callable[[Crossing], bool]:
-    """An hourly job is safe, since the search never has to step to its hour."""
+    """Build a test for whether a job runs within `hours` of a DST change of one of these `kinds`.
+
+    A job that runs in every hour is exempt, since robfig/cron never has to search for its hour.
+    """
     return lambda c: c.change.kind in kinds and len(c.calendar.hours) < 24 and c.runs_within(hours)
 
 

@@ -14,7 +14,11 @@ from explainer.syntax.parts import Field, ParsedField, Term
 
 
 def _misread(term: Term, field: Field, in_list: bool) -> Iterable[int] | None:
-    """It takes names before a step for 0, wraps a large step, and has two Sundays."""
+    """Return the values that Laravel really gives a range or a star, or None for another item.
+
+    It has three quirks: a name before a step counts as 0, a step larger than the field wraps
+    around, and Sunday matches as either 0 or 7, depending on the text.
+    """
     if term.kind not in ("star", "range"):
         return None
     span, _, step = term.text.upper().partition("/")
@@ -40,7 +44,7 @@ def _misread(term: Term, field: Field, in_list: bool) -> Iterable[int] | None:
 
 
 def _check_nearest_weekday(calendar: Calendar, named: Mapping[str, ParsedField]) -> Calendar:
-    """In a month that lacks the date, the engine runs on a stray day."""
+    """Refuse a date such as `31W` if a listed month lacks it: Laravel then runs on a wrong day."""
     for form in calendar.days.nearest_weekdays:
         shortest = min(
             28 if m == 2 else 30 if m in (4, 6, 9, 11) else 31 for m in calendar.months or (1,)

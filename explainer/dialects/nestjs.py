@@ -1,4 +1,4 @@
-"""NestJS's `@Cron`, and the npm package cron under it."""
+"""NestJS's `@Cron`, and the npm package `cron` that it uses."""
 
 from collections.abc import Iterator, Sequence
 

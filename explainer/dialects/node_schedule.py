@@ -27,7 +27,7 @@ def _schedule_job(lines: Sequence[str], zone: str | None) -> Iterator[str]:
 
 
 def _numbers(term: Term, is_weekday: bool) -> set[int]:
-    """Return the engine's numbers for an item. A weekday range that ends at 7 also gets 0."""
+    """Return the numbers that node-schedule gives one item. A weekday range up to 7 also gets 0."""
     numbers = set(range(term.first, term.last + 1, term.step or 1))
     return numbers | {0} if is_weekday and term.kind != "value" and term.last == 7 else numbers
 
@@ -37,12 +37,15 @@ def _step_adds_sunday(term: Term, field: Field, in_list: bool) -> Iterable[int] 
 
 
 def _count_entries(field: ParsedField) -> int:
-    """Count as the engine does to tell a wildcard. A value that is listed twice counts twice."""
+    """Count a field's values, duplicates included, as node-schedule does to recognise a `*`."""
     return sum(len(_numbers(term, field.name == "day-of-week")) for term in field.terms)
 
 
 def _combine_days(calendar: Calendar, named: Mapping[str, ParsedField]) -> Calendar:
-    """Ignore a day field that covers 1-31 or 1-7. Weekdays `0-6` count as a restriction."""
+    """Treat dates `1-31` or weekdays `1-7` as `*`, as node-schedule does, but not weekdays `0-6`.
+
+    Raises ScheduleError for a date that never occurs.
+    """
     days, (month, *other_months) = calendar.days, calendar.months
     if not other_months and days.dates and not Days(days.dates).occur_in(month):
         raise ScheduleError("impossible-date", field="day-of-month")
@@ -55,9 +58,10 @@ def _combine_days(calendar: Calendar, named: Mapping[str, ParsedField]) -> Calen
 
 
 def _misjudges_a_day_field(search: Search) -> bool:
-    """Tell whether the engine takes a restricted field for a wildcard, or `#` limits the dates.
+    """Return whether node-schedule may pick the wrong days for this expression.
 
-    It goes by the number of entries, so `1-30` is a wildcard in June, and so is `1-5,1-3`.
+    It takes a field for `*` if it has enough entries, so `1-30` is `*` in June, and so are weekdays
+    `1-5,1-3`. It also lets a `#` in the weekday limit the dates.
     """
     days, weekday = search.calendar.days, search.fields["day-of-week"]
     if days.weekdays != ALL_WEEKDAYS and _count_entries(weekday) == _ALL_WEEKDAY_ENTRIES:

@@ -14,7 +14,7 @@ _NAME = "|".join((*fields.MONTH_NAMES, *fields.WEEKDAY_NAMES))
 
 
 def _read(text: str, dialect: Dialect, seed: str | None) -> Parsed:
-    """Oban splits off four fields and takes the rest as the weekday, so `1, 3` passes there."""
+    """Parse an Oban expression. Its last field may have spaces around commas, as in `1, 3`."""
     if text == "@reboot":
         return read_reboot(text, dialect, seed)
     if found := re.fullmatch(r"((?:\s*+\S++){4}\s++)(\S.*)", text):
@@ -23,7 +23,7 @@ def _read(text: str, dialect: Dialect, seed: str | None) -> Parsed:
 
 
 def _end_at_saturday(found: re.Match[str]) -> str:
-    """Only the values that a step reaches are checked, so `2-7/2` passes although 7 is refused."""
+    """Rewrite weekdays `2-7/2` to `2-6/2`. Oban refuses 7, but only if the step lands on it."""
     first, step = int(found[1]), int(found[2])
     return f"{first}-6/{step}" if (7 - first) % step else found[0]
 

@@ -37,10 +37,10 @@ def _read(text: str, dialect: Dialect, seed: str | None) -> Parsed:
 
 
 def _fill_backwards_range(term: Term, field: Field, in_list: bool) -> list[int] | None:
-    """Return the values that a backwards range sets, or None for any other item.
+    """Return the values that pg_cron gives a backwards range, or None for any other item.
 
-    Values are bits, eight to a byte. The start's byte is filled upward and the end's downward,
-    so hours `20-6` are 20-23 and 0-6, but hours `12-2` are only 12-15 and 0-2.
+    It stores values as bits, eight to a byte, and fills the start's byte upward and the end's
+    downward. So hours `20-6` are 20-23 and 0-6, but hours `12-2` are only 12-15 and 0-2.
     """
     first, last = term.first - field.low, term.last - field.low
     if term.kind != "range" or first // 8 <= last // 8 or term.step not in (None, 1):
@@ -65,7 +65,10 @@ def _schedule_call(lines: Sequence[str], zone: str | None) -> Iterator[str]:
 
 
 def _misjudges_the_last_day(crossing: Crossing) -> bool:
-    """It asks whether the 1st is 24 hours ahead, which across a change can be a day out."""
+    """Return whether a DST change can make pg_cron mistake the last day of the month.
+
+    It checks whether the 1st is 24 hours ahead, which is wrong when a day has 23 or 25 hours.
+    """
     calendar, length = crossing.calendar, ceil(crossing.change.seconds / HOUR)
     eve, day, after = map(crossing.day, (-1, 0, 1))
     due, hours = (eve, range(24 - length, 24)) if crossing.change.is_gap else (day, range(length))

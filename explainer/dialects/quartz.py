@@ -32,7 +32,11 @@ def _has_several_runs_near_a_weekday(search: Search) -> bool:
 
 
 def _starts_before_the_moved_weekday(search: Search) -> bool:
-    """A `W` run is lost if the search starts after its time on the date that it moves from."""
+    """Return whether Quartz loses the next `W` run because of when its search starts.
+
+    If the 15th is a Sunday, `0 0 9 15W * ?` is due on Monday, but a search that starts after 09:00
+    on Sunday misses it.
+    """
     calendar = search.calendar
     if not (forms := calendar.days.nearest_weekdays) or not calendar.runs_a_day:
         return False

@@ -1,4 +1,4 @@
-"""The schedulers by name. A scheduler's module is imported when it is first asked for."""
+"""Lists the schedulers by name. A scheduler's module is imported when it is first needed."""
 
 from collections.abc import Iterator, Mapping
 from importlib import import_module
@@ -52,13 +52,18 @@ _BY_NICKNAME = {nickname: name for name, some in NICKNAMES.items() for nickname 
 
 
 def canonical_name(typed: str) -> str:
-    """Return the dialect's own name for `K8s` or `pg_cron`. An unknown name stays as it is."""
+    """Return the official name for what a user typed: `K8s` gives `kubernetes`.
+
+    An unknown name is returned unchanged.
+    """
     name = "-".join(typed.lower().replace("_", " ").replace("/", " ").split())
     name = _BY_NICKNAME.get(name, name)
     return name if name in DIALECTS else typed
 
 
 class Registry(Mapping[str, Dialect]):
+    """Maps names to dialects, and imports each dialect's module on first use."""
+
     def __init__(self, names: tuple[str, ...]) -> None:
         self._dialects: dict[str, Dialect | None] = dict.fromkeys(names)
 

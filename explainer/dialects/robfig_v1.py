@@ -1,4 +1,4 @@
-"""Go's robfig/cron v1. Seconds come first, so a crontab's line is accepted and misread."""
+"""Go's robfig/cron v1. Seconds come first, so it accepts a crontab's line but misreads it."""
 
 from collections.abc import Iterator, Sequence
 
@@ -24,7 +24,10 @@ def _add_func(lines: Sequence[str], zone: str | None) -> Iterator[str]:
 
 
 def _skips_days_across(crossing: Crossing) -> bool:
-    """The search skips a day by going to its midnight. Past a missing one, it is an hour off."""
+    """Return whether robfig/cron v1 may be an hour off after a DST change that skips midnight.
+
+    Its search passes over a day without runs by going to midnight, so a daily job is safe.
+    """
     calendar = crossing.calendar
     is_daily = calendar.days.plain() == Days() and calendar.months == ALL_MONTHS
     return not (is_daily or (crossing.is_due(-1) and crossing.is_due()))

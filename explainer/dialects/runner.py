@@ -1,4 +1,4 @@
-"""Our own job runner, which reads what Quartz does."""
+"""Our own job runner, which accepts Quartz's syntax."""
 
 import json
 from collections.abc import Iterator, Sequence
@@ -41,5 +41,5 @@ DIALECT = Dialect(
 
 
 def default_dialect(config: str) -> str:
-    """How the runner reads a job's `config` that names no dialect: by whether it has seconds."""
+    """Choose the dialect for a runner job that names none: `runner` with seconds, else `unix`."""
     return DIALECT.name if len(config.split()) in DIALECT.layouts else "unix"

@@ -16,7 +16,7 @@ _LONG_NAME = rf"\b(?:{'|'.join(fields.FULL_NAMES)}|tues|thurs)\b"
 
 
 def _read(text: str, dialect: Dialect, seed: str | None) -> Parsed:
-    """Spaces around a comma are ignored."""
+    """Parse an expression as Rust's `cron` crate does, which allows spaces around commas."""
     return parse_line(re.sub(r"(?<=\S)\s*+,\s*+", ",", text), dialect)
 
 
@@ -36,7 +36,10 @@ def _starts_in_the_overlap(crossing: Crossing) -> bool:
 
 
 def _runs_often_in_the_overlap(crossing: Crossing) -> bool:
-    """The crate lists each time in both passes before the next time, so the list goes backward."""
+    """Return whether the job runs more than once in an hour that DST repeats.
+
+    Rust's `cron` crate then lists the runs out of order: 02:00 twice, and then 02:30 twice.
+    """
     calendar = crossing.calendar
     return len(calendar.minutes) * len(calendar.seconds) > 1 and crossing.is_touched()
 

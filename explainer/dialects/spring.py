@@ -30,7 +30,10 @@ def _scheduled(lines: Sequence[str], zone: str | None) -> Iterator[str]:
 
 
 def _misreads_nearest_weekday(search: Search) -> bool:
-    """`W` goes wrong in a search from Sunday the 2nd, or from a Friday that ends the month."""
+    """Return whether Spring can get the next `W` run wrong because of the day that it starts from.
+
+    That happens from Sunday the 2nd, and from a Friday that is the last day of its month.
+    """
     if not (days := [form.day for form in search.calendar.days.nearest_weekdays]):
         return False
     today = search.after.astimezone(search.zone)
@@ -50,7 +53,10 @@ def _runs_early_in_overlap(crossing: Crossing) -> bool:
 
 
 def _jumps_into_midnight(crossing: Crossing) -> bool:
-    """An hourly job that also runs the day before is safe: it gets both passes."""
+    """Return whether Spring may mishandle this job when DST repeats the hour after midnight.
+
+    An hourly job that also runs on the day before is safe: it runs in both passes.
+    """
     walks_in = len(crossing.calendar.hours) == 24 and crossing.is_due(-1)
     return crossing.runs_in_hour(0) and not walks_in
 

@@ -1,4 +1,4 @@
-"""systemd's `OnCalendar`, which takes a calendar event."""
+"""systemd timers, whose `OnCalendar=` takes a date and time pattern in place of cron fields."""
 
 from collections.abc import Callable, Iterator, Sequence
 from datetime import datetime

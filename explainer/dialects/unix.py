@@ -30,7 +30,7 @@ def _tested_crontab(lines: Sequence[str], zone: str | None, test: str) -> Iterat
 
 
 def _has_range_ending_in_zero(search: Search) -> bool:
-    """Whether a range ends in 0, which a later version reads as 7, in any field."""
+    """Return whether a field has a range such as `5-0`, whose 0 a later cron reads as 7."""
     for field in search.fields.values():
         if "-" in field.text and any(term.last == 0 < term.first <= 7 for term in field.terms):
             return True
@@ -38,7 +38,10 @@ def _has_range_ending_in_zero(search: Search) -> bool:
 
 
 def _unreached_end(field: Field) -> Rewrite:
-    """Only the values that a range reaches are checked, and not its end."""
+    """Build a rewrite for a range whose end is too high but never reached, such as `0-60/7`.
+
+    cronie accepts it, because it checks only the values that the step lands on.
+    """
 
     def cut_short(found: re.Match[str]) -> str:
         first, last, step = map(int, found.groups())
@@ -49,7 +52,7 @@ def _unreached_end(field: Field) -> Rewrite:
     return whole_item(r"(\d+)-(\d+)/([1-9]\d*)", cut_short, (field.name,))
 
 
-# Letters and digits are read as one word, and the field is dropped past a complete item.
+# Debian's cron reads letters and digits as one word, and ignores any junk after a complete item.
 _WORD = "[a-z0-9]++"
 _ITEM = rf"(?>(?:\*|{_WORD}-{_WORD})(?:/{_WORD}|(?!/))|{_WORD}(?![-/]))"
 IGNORES_REST_OF_FIELD = AcceptedMistakes((Rewrite(rf"^({_ITEM}(?:,{_ITEM})*+)[^,].*", r"\1"),))

@@ -1,4 +1,4 @@
-"""The runs that a calendar has while the clock changes."""
+"""Applies a scheduler's DST rule to the times that a clock change skips or repeats."""
 
 from collections.abc import Iterable, Iterator
 from datetime import datetime, timedelta
@@ -15,13 +15,17 @@ _FOLDS = {"first": (0,), "second": (1,), "both": (0, 1)}
 
 
 def shares_hours(change: ClockChange, calendar: Calendar) -> bool:
+    """Return whether the schedule has one of the hours that a clock change skips or repeats.
+
+    This is only a quick filter: it ignores the date and the minutes.
+    """
     return not change.hours.isdisjoint(calendar.hours)
 
 
 def matches_during(
     calendar: Calendar, change: ClockChange, way: int = FORWARD
 ) -> Iterator[datetime]:
-    """The matching wall times that this change removes or repeats."""
+    """Iterate over the schedule's wall-clock times that a DST change skips or repeats."""
     if not shares_hours(change, calendar):
         return iter(())
     edge, limit = (change.start - SECOND, change.end)[::way]
@@ -29,7 +33,11 @@ def matches_during(
 
 
 def resolve_rule(calendar: Calendar, change: ClockChange) -> ClockRule:
-    """The calendar's rule, with its conditions decided for this change."""
+    """Return the DST rule that applies to this schedule at this particular clock change.
+
+    Some rules have a condition, such as "run in both passes of a repeated hour, unless the job runs
+    only once in it". The rule that is returned has such conditions decided.
+    """
     rule = calendar.clock_rule
     if rule.correction and change.seconds >= rule.correction:
         return FOLLOW_THE_CLOCK
@@ -46,14 +54,22 @@ def resolve_rule(calendar: Calendar, change: ClockChange) -> ClockRule:
 
 
 def moved_time(rule: ClockRule, change: ClockChange, first: datetime) -> datetime:
-    """The wall time that a run in a gap moves to. `first` is the earliest match in the gap."""
+    """Return the time at which a scheduler makes up for a run that DST skipped.
+
+    `first` is the skipped time. If the clock jumps from 02:00 to 03:00, a job at 02:30 runs at
+    03:30 under the rule `shift`, and at 03:00 under `move`.
+    """
     if rule.gap == "shift":
         return first + change.after - change.before
     return change.end.replace(second=first.second) if rule.keeps_second else change.end
 
 
 def find_effect_end(calendar: Calendar, change: ClockChange) -> tuple[datetime, datetime]:
-    """The wall time and the instant at which the change stops affecting the runs."""
+    """Return when a DST change stops affecting the runs, both as a wall time and in UTC.
+
+    That is usually the end of the skipped or repeated hour. It is an hour later for a scheduler
+    that makes up a skipped 02:30 at 03:30.
+    """
     if change.is_gap and calendar.clock_rule.outlasts_gap:
         jump = change.after - change.before
         return change.end + jump, change.at + jump
@@ -74,6 +90,7 @@ def runs_during(
 def _runs_in_overlap(
     calendar: Calendar, change: ClockChange, rule: ClockRule, start: datetime, way: int
 ) -> Iterator[datetime]:
+    """Yield the runs past `start` in an hour that DST repeats, in the passes that `rule` allows."""
     for fold, offset in _choose_passes(rule, change, start, way)[::way]:
         edge = change.start + (start - change.at + offset - change.after)  # `start` in this pass
         for match in _matches_in_window(calendar, change.start, change.end, edge, way):
@@ -83,6 +100,7 @@ def _runs_in_overlap(
 def _runs_for_gap(
     calendar: Calendar, change: ClockChange, rule: ClockRule, start: datetime, way: int
 ) -> Iterator[datetime]:
+    """Iterate over the runs past `start` that make up for the times that DST skips."""
     edge = change.end + (start - change.at)  # `start` on the clock as it is after the change
     moved = iter(()) if rule.gap == "skip" else _moved_runs(calendar, change, rule, edge, way)
     if not calendar.clock_rule.outlasts_gap:
@@ -122,7 +140,11 @@ def _matches_in_window(
 def _choose_passes(
     rule: ClockRule, change: ClockChange, start: datetime, way: int
 ) -> list[tuple[int, timedelta]]:
-    """Which passes of a repeated hour run: each one's `fold`, and the offset for `start`."""
+    """Choose whether a job runs in the first pass of a repeated DST hour, the second, or both.
+
+    For each chosen pass, returns its `datetime.fold` and the UTC offset with which to turn `start`
+    into a wall time.
+    """
     if rule.from_wall_clock and way == FORWARD:
         if start >= change.at:
             # A search that starts in the second pass runs the rest of that pass.

@@ -1,7 +1,8 @@
-"""Which days of a month match.
+"""Works out which days of a month match the day-of-month and day-of-week fields.
 
-A set of days is a bit mask, so a whole month is worked out at once: bit n stands for date n, or
-for weekday n with Monday as 0. Only a month's shape matters: its first weekday and its length.
+A set of days is a bit mask, so a whole month is matched at once: bit n stands for date n, or for
+weekday n with Monday as 0. The result depends only on the month's "shape", which is the weekday of
+its 1st and its number of days.
 """
 
 from collections.abc import Iterable, Sequence
@@ -22,6 +23,7 @@ Shape = tuple[int, int]
 
 
 def mask_of(values: Iterable[int]) -> int:
+    """Return an integer with the given bits set: `[1, 3]` gives `0b1010`."""
     mask = 0
     for value in values:
         mask |= 1 << value
@@ -33,6 +35,7 @@ def union(masks: Iterable[int]) -> int:
 
 
 def _byte_table(first: int) -> list[tuple[int, ...]]:
+    """List the set bits of each byte value from 0 to 255, numbering the bits from `first`."""
     table: list[tuple[int, ...]] = [()]
     for bit in range(first, first + 8):
         table += [(*lower, bit) for lower in table]
@@ -43,7 +46,7 @@ _BYTE_0, _BYTE_1, _BYTE_2, _BYTE_3 = map(_byte_table, (0, 8, 16, 24))
 
 
 def list_days(mask: int) -> tuple[int, ...]:
-    """The days in a mask, ascending."""
+    """List the days in a bit mask, in ascending order: `0b1010` gives `(1, 3)`."""
     return (
         _BYTE_0[mask & 255]
         + _BYTE_1[mask >> 8 & 255]
@@ -53,18 +56,22 @@ def list_days(mask: int) -> tuple[int, ...]:
 
 
 def month_shape(year: int, month: int) -> Shape:
+    """Return the weekday of the month's 1st (Monday is 0), and the month's number of days."""
     return shapes_by_month(year % 400)[month]
 
 
 @cache
 def shapes_by_month(year_of_cycle: int) -> tuple[Shape, ...]:
-    """The shapes of a year's months, from index 1. The calendar repeats after 400 years."""
+    """Return the first weekday and the length of each month of a year. January is at index 1.
+
+    Pass `year % 400`, since the Gregorian calendar repeats after 400 years.
+    """
     starts = [date(2000 + year_of_cycle + n // 12, n % 12 + 1, 1) for n in range(13)]
     return (0, 0), *((first.weekday(), (end - first).days) for first, end in pairwise(starts))
 
 
 def possible_shapes(months: Iterable[int]) -> list[Shape]:
-    """Every shape that these months take in some year."""
+    """List each pair of first weekday and length that any of these months has in some year."""
     lengths = {_LENGTHS[month] for month in months}
     if 28 in lengths:
         lengths.add(29)
@@ -75,7 +82,7 @@ _POSSIBLE_SHAPES = {month: possible_shapes((month,)) for month in range(1, 13)}
 
 
 class LastDay(Struct, frozen=True):
-    """`L`, or `L-n` with n as `before`."""
+    """Cron's `L`, the last day of the month. `L-3`, three days earlier, has `before=3`."""
 
     before: int = 0
 
@@ -84,7 +91,7 @@ class LastDay(Struct, frozen=True):
 
 
 class NearestWeekday(Struct, frozen=True):
-    """`15W`, `LW`, `L-2W`: the closest Monday to Friday within the same month."""
+    """Cron's `15W` or `LW`: the Monday to Friday that is closest to a date, in the same month."""
 
     day: int | LastDay
     # Spring has no run when the day is a Sunday that ends the month; Quartz goes back to Friday.
@@ -92,7 +99,7 @@ class NearestWeekday(Struct, frozen=True):
 
     @property
     def is_at_edge(self) -> bool:
-        """Whether the closest weekday can lie in another month."""
+        """True if the date is so near the month's start or end that `W` could leave the month."""
         return self.day not in range(2, 28)
 
     def date_in(self, first_weekday: int, length: int) -> int:
@@ -108,7 +115,7 @@ class NearestWeekday(Struct, frozen=True):
 
 
 class NthWeekday(Struct, frozen=True):
-    """`FRI#3`."""
+    """Cron's `FRI#3`: the third Friday of the month. `weekday` counts from Monday as 0."""
 
     weekday: int
     nth: int
@@ -119,7 +126,7 @@ class NthWeekday(Struct, frozen=True):
 
 
 class LastWeekday(Struct, frozen=True):
-    """`FRIL`: the month's last such weekday."""
+    """Cron's `FRIL` or `5L`: the last Friday of the month. `weekday` counts from Monday as 0."""
 
     weekday: int
 
@@ -127,12 +134,16 @@ class LastWeekday(Struct, frozen=True):
         return length - (first_weekday + length - 1 - self.weekday) % 7
 
 
-# Each form's `date_in` gives 0 for a month that has no such day.
+# An item with L, W or #. Its `date_in` returns its date in a month, or 0 if the month has none.
 DayForm = LastDay | NearestWeekday | NthWeekday | LastWeekday
 
 
 class Days(Struct, frozen=True):
-    """The two day fields, and whether one of them is enough (`either`) or both must match."""
+    """The day-of-month and day-of-week fields of a schedule.
+
+    `dates` and `weekdays` are bit masks, and the `forms` are items with L, W or #. With `either`, a
+    day runs if one of the two fields matches; otherwise both must.
+    """
 
     dates: int = ALL_DATES
     weekdays: int = ALL_WEEKDAYS
@@ -149,7 +160,10 @@ class Days(Struct, frozen=True):
         return [form for form in self.date_forms if isinstance(form, NearestWeekday)]
 
     def plain(self) -> "Days":
-        """The same days, without a field or a form that adds nothing."""
+        """Return the same days, with a field that has no effect reset to `*`.
+
+        For example, "dates 1-31 or Mondays" is every day.
+        """
         any_date, any_weekday = self.dates == ALL_DATES, self.weekdays == ALL_WEEKDAYS
         if (any_date and any_weekday) or (self.either and (any_date or any_weekday)):
             return Days()
@@ -160,7 +174,10 @@ class Days(Struct, frozen=True):
         return self
 
     def matching(self, first_weekday: int, length: int) -> int:
-        """The mask of the dates that match in a month of this shape."""
+        """Return the matching dates of a month as a bit mask, in which bit n is date n.
+
+        The month starts on `first_weekday` (Monday is 0) and has `length` days.
+        """
         by_date = self.dates
         by_weekday = self.weekdays * _SIX_WEEKS >> first_weekday << 1
         for form in self.date_forms:
@@ -174,12 +191,12 @@ class Days(Struct, frozen=True):
         return list_days(self.matching(*month_shape(year, month)))
 
     def occur_in(self, month: int) -> bool:
-        """Whether this month has a matching day in some year."""
+        """Return whether this month has a matching day in any year: false for 30 February."""
         return any(starmap(self.matching, _POSSIBLE_SHAPES[month]))
 
 
 def merge_days(parts: Sequence[Days]) -> Days:
-    """Each day field with all that it has in any of the parts."""
+    """Join several pairs of day fields into one, by taking the union of each field's values."""
     return Days(
         union(part.dates for part in parts),
         union(part.weekdays for part in parts),

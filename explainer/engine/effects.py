@@ -1,4 +1,4 @@
-"""What clock changes do to a schedule's runs, and to how a viewer elsewhere sees them."""
+"""Works out how DST affects a schedule's runs, also as seen from another time zone."""
 
 from collections.abc import Iterator
 from datetime import datetime, timedelta
@@ -19,7 +19,7 @@ _LONGEST_GAP = timedelta(days=1)
 
 
 class Hit(Struct, frozen=True):
-    """A clock change that removes or repeats wall times at which the schedule runs."""
+    """A DST change that skips or repeats local times at which a schedule should run."""
 
     change: ClockChange
     zone: ZoneInfo
@@ -44,15 +44,16 @@ class Hit(Struct, frozen=True):
 
     @property
     def keeps_rhythm(self) -> bool:
-        """Whether the time between runs stays as it is, as for `*/5 * * * *` under Unix cron."""
+        """True if DST leaves the time between runs unchanged, as for `*/5 * * * *`."""
         shift = self.change.seconds
         return self.effect in ("skipped", "twice") and _repeats_after(self.calendar, shift)
 
     @property
     def is_harmless(self) -> bool:
-        """Whether the job keeps its rhythm, or just runs once in a repeated hour, as on any day.
+        """True if this DST change is not worth a warning.
 
-        An hourly job that runs in only one pass of that hour pauses, which is not harmless.
+        That is so if the time between runs stays the same, or if a daily job runs just once in the
+        repeated hour. An hourly job that runs only once in it pauses, which is not harmless.
         """
         if self.effect != "once":
             return self.keeps_rhythm
@@ -61,7 +62,10 @@ class Hit(Struct, frozen=True):
 
 
 class Drift(Struct, frozen=True):
-    """A clock change, in either zone, after which the viewer sees the runs at another hour."""
+    """A DST change after which a viewer in another time zone sees the runs at a different hour.
+
+    For example, a job at 09:00 UTC moves from 10:00 to 11:00 for a viewer in Berlin.
+    """
 
     change: ClockChange
     zone: ZoneInfo
@@ -69,7 +73,7 @@ class Drift(Struct, frozen=True):
 
 
 def find_hits(timing: Timing, zone: ZoneInfo, start: datetime, end: datetime) -> list[Hit]:
-    """The changes from `start` to `end` (in UTC) that touch a run, in order."""
+    """List the DST changes from `start` to `end` (in UTC) that skip or repeat a run's time."""
     found = []
     for calendar in calendars_of(timing):
         own_zone = effective_zone(calendar, zone)
@@ -88,7 +92,10 @@ def find_hits(timing: Timing, zone: ZoneInfo, start: datetime, end: datetime) ->
 
 
 def find_dst_mark(run: datetime, touching: list[Hit]) -> Mark | None:
-    """The mark for a run (in UTC) that one of the `touching` changes affects."""
+    """Return whether DST moved a run, or in which pass of a repeated hour it falls.
+
+    `run` is in UTC, and `touching` are the clock changes to consider. An ordinary run gives None.
+    """
     for hit in touching:
         change = hit.change
         if change.begun <= run < change.settled:
@@ -102,7 +109,10 @@ def find_dst_mark(run: datetime, touching: list[Hit]) -> Mark | None:
 def find_drifts(
     timing: Timing, zone: ZoneInfo, view: ZoneInfo, start: datetime, end: datetime
 ) -> Iterator[Drift]:
-    """The changes from `start` to `end` (in UTC) that shift the runs on the viewer's clock."""
+    """Yield the DST changes that shift the runs on the clock of a viewer in the zone `view`.
+
+    The scheduler runs in `zone`. `start` and `end` are in UTC.
+    """
     # An interval counts elapsed time, so only the viewer's own clock can shift it.
     on_the_clock = not isinstance(timing, Interval)
     if on_the_clock and zone is view:
@@ -119,6 +129,10 @@ def find_drifts(
 
 
 def _shows_shift(timing: Timing, zone: ZoneInfo, change: ClockChange, shift: int) -> bool:
+    """Return whether a viewer would notice that the runs move by `shift` seconds at a DST change.
+
+    An hourly job looks the same after a shift of one hour.
+    """
     if isinstance(timing, Interval):
         return timing.seconds % HOUR == 0 and shift % timing.seconds != 0
     if all(_repeats_after(calendar, abs(shift)) for calendar in calendars_of(timing)):
@@ -132,7 +146,10 @@ def _shows_shift(timing: Timing, zone: ZoneInfo, change: ClockChange, shift: int
 
 
 def _repeats_after(calendar: Calendar, seconds: int) -> bool:
-    """Whether the times of day, shifted by so many seconds, are the same times."""
+    """Return whether shifting the schedule's times of day by `seconds` gives the same times.
+
+    For `0 * * * *` that is true of an hour, but not of half an hour.
+    """
     hours, rest = divmod(seconds, HOUR)
     if rest:
         minutes = {(minute + rest / 60) % 60 for minute in calendar.minutes}

@@ -1,4 +1,4 @@
-"""Whether a schedule runs at a moment, and its runs without end."""
+"""Tests whether a schedule runs at a given moment, and iterates over its runs without limit."""
 
 from collections.abc import Iterator
 from datetime import UTC, datetime
@@ -17,7 +17,7 @@ _LARGEST_BATCH = 1024
 
 
 def fires_at(timing: Timing, zone: ZoneInfo, moment: datetime) -> bool:
-    """Whether a calendar has a run in the second of this aware moment."""
+    """Return whether a schedule has a run in the same second as the aware datetime `moment`."""
     if not isinstance(timing, Calendar):
         return any(fires_at(calendar, zone, moment) for calendar in calendars_of(timing))
     zone = effective_zone(timing, zone)
@@ -31,7 +31,10 @@ def fires_at(timing: Timing, zone: ZoneInfo, moment: datetime) -> bool:
 
 
 def possible_instants(moment: datetime, zone: ZoneInfo) -> list[datetime]:
-    """The UTC instants of a moment: one, or for a naive wall time zero, one or two."""
+    """Return the UTC instants that a datetime can stand for in `zone`.
+
+    There is usually one. A naive time that DST skips has none, and one that it repeats has two.
+    """
     if moment.tzinfo:
         return [moment.astimezone(UTC)]
     if not (change := change_around(zone, moment)):
@@ -41,14 +44,21 @@ def possible_instants(moment: datetime, zone: ZoneInfo) -> list[datetime]:
 
 
 def affected_seconds(change: ClockChange) -> int:
-    """How many seconds after `change.begun` the runs depend on the scheduler's clock rule."""
+    """Return for how many elapsed seconds a DST change can affect the runs.
+
+    That is one hour where an hour is skipped, and two where an hour is repeated.
+    """
     return change.seconds * (1 if change.is_gap else 2)
 
 
 @lru_cache(maxsize=64)
 def mask_runs_at_change(calendar: Calendar, zone: ZoneInfo, change: ClockChange) -> int:
-    """The runs during `span_of(change)`, as a mask with a bit for each second."""
-    # For speed, search only two seconds of each minute: the later ones behave like the second.
+    """Return the runs during a DST change as a bit mask.
+
+    Bit n is set if there is a run n seconds after `change.begun`.
+    """
+    # For speed, search only the first two values of the seconds field. The rest behave like the
+    # last of those two.
     seconds = calendar.seconds[:2]
     sample = replace(calendar, seconds=seconds, zone=None)
     most = len(seconds) * len(calendar.minutes) * (2 * len(change.hours) + 1) + 1
@@ -63,7 +73,7 @@ def mask_runs_at_change(calendar: Calendar, zone: ZoneInfo, change: ClockChange)
 
 
 def find_mismatched_fields(calendar: Calendar, reading: datetime) -> list[FieldName]:
-    """The fields that rule out this reading of the clock, the largest unit first."""
+    """List the cron fields that do not match the local time `reading`, the largest unit first."""
     days, shape = calendar.days, month_shape(reading.year, reading.month)
 
     def lack_it(**changes: object) -> bool:
@@ -82,7 +92,7 @@ def find_mismatched_fields(calendar: Calendar, reading: datetime) -> list[FieldN
 
 
 def runs_from(timing: Timing, zone: ZoneInfo, start: datetime) -> Iterator[datetime]:
-    """Every run strictly after `start` (given in UTC), found in growing batches."""
+    """Yield every run strictly after `start`, which is in UTC, as a datetime in `zone`."""
     count = 4
     while len(runs := find_runs(timing, zone, start, count)) == count:
         yield from runs

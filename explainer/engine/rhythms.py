@@ -1,6 +1,6 @@
-"""Rhythms of days and weeks that run on past the end of a month, which no cron field can say.
+"""Repeating days that no cron field can express, such as "every 3 days" or "every other week".
 
-A shell test on `date` selects such days. Like `Days`, a rhythm gives a month's dates as a bit mask.
+A job gets these from a shell test on `date` in its command. We call such a pattern a rhythm.
 """
 
 from datetime import date
@@ -19,10 +19,10 @@ Numbering = Literal["V", "W", "U", "j"]
 
 
 class DayCycle(Struct, frozen=True):
-    """One day in every `length` days or, if `length` is whole weeks, one week in every few.
+    """A day that repeats every `length` days or, if `length` is 14, 21..., one whole week in each.
 
-    Days are ordinals, as from `date.toordinal`. `first` is the remainder, after division by
-    `length`, of the day or of the week's first day.
+    `first` fixes the phase. It is `date.toordinal() % length` for that day, or for the first day of
+    that week.
     """
 
     length: int
@@ -30,7 +30,7 @@ class DayCycle(Struct, frozen=True):
 
     @property
     def weeks(self) -> int:
-        """The length in weeks, or 0 for a cycle of days."""
+        """The cycle's length in weeks, or 0 if it is not a whole number of weeks."""
         return 0 if self.length % WEEK else self.length // WEEK
 
     def includes(self, day: int) -> bool:
@@ -38,7 +38,10 @@ class DayCycle(Struct, frozen=True):
 
 
 class YearCount(Struct, frozen=True):
-    """The days whose number in the year, or whose week's, leaves `remainder` when divided."""
+    """The days whose week number, or day of the year, satisfies `number % step == remainder`.
+
+    Even ISO weeks are `YearCount("V", 2, 0)`, after `date +%V`.
+    """
 
     numbering: Numbering
     step: int
@@ -62,7 +65,7 @@ def number_in_year(day: date, numbering: Numbering) -> int:
 
 
 def dates_in_rhythm(rhythm: Rhythm, year: int, month: int) -> int:
-    """Return the mask of the month's dates that the rhythm includes."""
+    """Return the dates of a month that a pattern such as "every 3 days" includes, as a bit mask."""
     before = date(year, month, 1).toordinal() - 1
     dates = range(1, month_shape(year, month)[1] + 1)
     return mask_of(day for day in dates if rhythm.includes(before + day))

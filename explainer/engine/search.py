@@ -1,4 +1,4 @@
-"""The one search for runs."""
+"""Finds a schedule's next or previous runs. Every list of runs comes from here."""
 
 from bisect import bisect_left
 from datetime import UTC, datetime, timedelta
@@ -31,7 +31,10 @@ _LATEST = datetime(LAST_YEAR, 12, 31, 23, 59, 59, tzinfo=UTC)
 def find_runs(
     timing: Timing, zone: ZoneInfo, start: datetime, count: int, way: int = FORWARD
 ) -> list[datetime]:
-    """Up to `count` runs strictly past `start` (given in UTC), nearest first, in `zone`."""
+    """Return up to `count` runs strictly after `start` or, if `way` is BACKWARD, before it.
+
+    `start` is in UTC. The runs are datetimes in `zone`, the scheduler's, with the nearest first.
+    """
     if isinstance(timing, Calendar) and (timing.zone is None or timing.zone == zone.key):
         return _calendar_runs(timing, zone, start, count, way)
     if isinstance(timing, Interval):
@@ -47,6 +50,7 @@ def find_runs(
 
 
 def effective_zone(calendar: Calendar, schedulers: ZoneInfo) -> ZoneInfo:
+    """Return the time zone that the expression itself names, or else the scheduler's."""
     return zone_with_key(calendar.zone) if calendar.zone else schedulers
 
 
@@ -108,7 +112,10 @@ def _calendar_runs(
 def _find_changes_nearby(
     zone: ZoneInfo, edge: datetime, matches: list[datetime], way: int
 ) -> tuple[ClockChange, ...]:
-    """Return the clock changes in the months of `edge` and of `matches`, in the search's order."""
+    """Return the zone's DST changes in the month of `edge` and the months of the `matches`.
+
+    They come in the order of the search, so the latest is first if `way` is BACKWARD.
+    """
     year, month = edge.year, edge.month
     changes = changes_in_month(zone, year, month)[::way]
     if matches and (matches[-1].month != month or matches[-1].year != year):
@@ -122,7 +129,11 @@ def _find_changes_nearby(
 def _is_in_reach(
     change: ClockChange, calendar: Calendar, settled: datetime, limit: datetime | None, way: int
 ) -> bool:
-    """Return whether a DST change lies between the instant `settled` and the wall time `limit`."""
+    """Return whether the search for runs must still deal with this DST change.
+
+    It must if the change lies past `settled`, the instant that the search has already covered, and
+    not past `limit`, the last wall time that it needs. Without a `limit`, there is no such end.
+    """
     if way == FORWARD:
         return (not limit or change.start <= limit) and find_effect_end(calendar, change)[
             1
@@ -133,7 +144,7 @@ def _is_in_reach(
 def _locate_in_matches(
     change: ClockChange, calendar: Calendar, matches: list[datetime], way: int
 ) -> tuple[int, int]:
-    """Return the indexes `i` and `j` for which a clock change affects just `matches[i:j]`."""
+    """Return the indexes `i` and `j` for which `matches[i:j]` are the times that DST affects."""
     first, end = change.start, find_effect_end(calendar, change)[0]
     if way == FORWARD:
         return bisect_left(matches, first), bisect_left(matches, end)
@@ -143,7 +154,10 @@ def _locate_in_matches(
 def _step_past(
     change: ClockChange, calendar: Calendar, edge: datetime, way: int
 ) -> tuple[datetime, datetime]:
-    """Return the wall time and the UTC instant from which to search on after a clock change."""
+    """Return the wall time and the UTC instant at which the search resumes after a DST change.
+
+    `edge` is the wall time that it has reached so far, which may be further on already.
+    """
     if way == FORWARD:
         end, settled = find_effect_end(calendar, change)
         return max(edge, end - SECOND), settled

@@ -1,4 +1,4 @@
-"""How ascending values are spaced."""
+"""Finds ranges and steps in sorted numbers, for writing them as `1-5` or `*/15`."""
 
 from collections.abc import Sequence
 
@@ -6,7 +6,7 @@ Stretch = tuple[int, int]  # first and last, both included
 
 
 def stretches(values: Sequence[int]) -> list[Stretch]:
-    """Ascending values as stretches of consecutive ones."""
+    """Group sorted numbers into consecutive ranges: `[1, 2, 3, 7]` gives `[(1, 3), (7, 7)]`."""
     found = []
     first = last = values[0]
     for value in values[1:]:
@@ -18,7 +18,7 @@ def stretches(values: Sequence[int]) -> list[Stretch]:
 
 
 def bit_stretches(mask: int) -> list[Stretch]:
-    """The first and last bit of each unbroken run of set bits, ascending."""
+    """Return the first and last bit of each run of set bits: `0b1011` gives `[(0, 1), (3, 3)]`."""
     found = []
     while mask:
         lowest = mask & -mask
@@ -29,7 +29,7 @@ def bit_stretches(mask: int) -> list[Stretch]:
 
 
 def find_step(values: tuple[int, ...]) -> int | None:
-    """The distance between evenly spaced values, if there are several."""
+    """Return the distance between two or more evenly spaced values, or else None."""
     if len(values) < 2:
         return None
     step = values[1] - values[0]

@@ -1,4 +1,4 @@
-"""The frozen values that every dialect is read into."""
+"""The immutable values that an expression is parsed into, whatever its scheduler."""
 
 from collections.abc import Sequence
 from datetime import UTC, date, datetime, timedelta
@@ -13,7 +13,8 @@ MINUTE, HOUR, DAY = 60, 3600, 86400
 ALL_MONTHS = tuple(range(1, 13))
 # Two years short of datetime's range, so that there is room to look a year ahead or behind.
 FIRST_YEAR, LAST_YEAR = 3, 9997
-# Longer than any scheduler's range of years, and than the 40 between leap days on one weekday.
+# How far to look for a run. It exceeds any scheduler's range of years, and the 40 years that can
+# pass until 29 February falls on the same weekday again.
 SEARCH_YEARS = 250
 YEAR = timedelta(days=366)
 START_OF_TIME = datetime(FIRST_YEAR, 1, 1, tzinfo=UTC)
@@ -23,16 +24,18 @@ FieldName = Literal["second", "minute", "hour", "day-of-month", "month", "day-of
 
 
 class ClockRule(Struct, frozen=True):
-    """What a scheduler does with a wall time that a clock change removes or repeats."""
+    """Says what a scheduler does with a run whose local time DST skips (`gap`) or repeats."""
 
-    # `move` gives one run at the gap's end. `shift` gives the earliest, later by the gap's length.
+    # If the clock jumps from 02:00 to 03:00, a job at 02:30 is skipped, or it runs at 03:00
+    # (`move`) or at 03:30 (`shift`). Of several times in the gap, only the first is made up.
     gap: Literal["skip", "move", "shift"]
-    # `unless-lone` is both passes, but the first alone for a single time. `if-followed` is the
-    # first pass, and the second too if the job also runs in the hour after.
+    # In which passes of a repeated hour the job runs. `unless-lone` is both, but only the first if
+    # the job has just one time in that hour. `if-followed` is the first, and also the second if the
+    # job runs in the hour after.
     overlap: Literal["first", "second", "both", "unless-lone", "if-followed"]
-    # Quartz and systemd search on from the wall clock's reading, whichever pass it is in.
+    # Quartz and systemd search from the local time, without knowing which pass they are in.
     from_wall_clock: bool = False
-    # Unix cron takes a jump of this many seconds for a correction, and just follows the clock.
+    # Unix cron treats a jump of at least this many seconds as a reset clock, and applies no rule.
     correction: int | None = None
     # With `move`, croniter keeps the job's second: 02:30:15 becomes 03:00:15, not 03:00:00.
     keeps_second: bool = False
@@ -41,7 +44,7 @@ class ClockRule(Struct, frozen=True):
 
     @property
     def outlasts_gap(self) -> bool:
-        """Whether a moved run can come later than the gap's end."""
+        """True if a run that DST skips can be made up later than the moment the clock jumps."""
         return self.gap == "shift" or self.keeps_second
 
 
@@ -49,7 +52,10 @@ FOLLOW_THE_CLOCK = ClockRule("skip", "both")
 
 
 class Calendar(Struct, frozen=True):
-    """Every wall time whose parts are all among these ascending values."""
+    """One parsed cron line: it runs at each local time that matches all of these fields.
+
+    The values of each field are sorted.
+    """
 
     seconds: tuple[int, ...] = (0,)
     minutes: tuple[int, ...] = (0,)
@@ -60,15 +66,15 @@ class Calendar(Struct, frozen=True):
     clock_rule: ClockRule = FOLLOW_THE_CLOCK
     # The search gives up this many years past the last run or, with `years`, past its start.
     search_years: int = SEARCH_YEARS
-    zone: str | None = None  # named by the expression itself; overrides the scheduler's
-    rhythm: Rhythm | None = None  # a further limit on the days, which only a date test can set
+    zone: str | None = None  # a zone in the expression itself, which overrides the scheduler's
+    rhythm: Rhythm | None = None  # such as every other week; set by a date test in the command
 
     @property
     def runs_a_day(self) -> int:
         return len(self.hours) * len(self.minutes) * len(self.seconds)
 
     def times_of_day(self) -> list[int]:
-        """Seconds since midnight; up to 86,400 of them."""
+        """List the times at which it runs on a matching day, in seconds since midnight."""
         return [
             hour * HOUR + minute * MINUTE + second
             for hour in self.hours
@@ -77,7 +83,7 @@ class Calendar(Struct, frozen=True):
         ]
 
     def dates_in(self, year: int, month: int) -> int:
-        """The mask of the month's dates that match."""
+        """Return the dates of a month on which it runs, as a bit mask in which bit n is date n."""
         in_years = FIRST_YEAR <= year <= LAST_YEAR if self.years is None else year in self.years
         if not in_years or month not in self.months:
             return 0
@@ -89,7 +95,7 @@ class Calendar(Struct, frozen=True):
         return bool(self.dates_in(day.year, day.month) >> day.day & 1)
 
     def has_time(self, wall: datetime) -> bool:
-        """Whether this reading of the clock matches, whatever a clock change makes of it."""
+        """Return whether a local date and time matches all the fields, ignoring DST."""
         on_time = wall.second in self.seconds and wall.minute in self.minutes
         return on_time and wall.hour in self.hours and self.runs_on(wall)
 
@@ -97,7 +103,7 @@ class Calendar(Struct, frozen=True):
         return bool(self.runs_a_day) and self.has_dates()
 
     def has_dates(self) -> bool:
-        """False for 30 February, or for 29 February in years that lack it."""
+        """Return whether any date ever matches: false for 30 February, or 29 February 2027."""
         if not any(map(self.days.occur_in, self.months)):
             return False
         return self.years is None or any(map(self.has_dates_in, self.years))
@@ -107,37 +113,41 @@ class Calendar(Struct, frozen=True):
 
 
 class Union(Struct, frozen=True):
-    """Runs whenever any of its calendars does: the lines of a Jenkins trigger."""
+    """Several cron lines that form one schedule, which runs whenever any of the lines does."""
 
     calendars: tuple[Calendar, ...]
 
 
 class Interval(Struct, frozen=True):
-    """Runs after each stretch of elapsed time, whatever the clock says."""
+    """A schedule such as `rate(5 minutes)`, which counts elapsed time and ignores the clock."""
 
     seconds: int
 
 
 class Reboot(Struct, frozen=True):
-    """Runs when the scheduler starts, so it has no place on a calendar."""
+    """The schedule `@reboot`, which runs when the scheduler starts and so has no fixed times."""
 
 
 Timing = Calendar | Union | Interval | Reboot
 
 
 def calendars_of(timing: Timing) -> tuple[Calendar, ...]:
+    """Return the cron lines of a schedule. An interval and `@reboot` have none."""
     if isinstance(timing, Calendar):
         return (timing,)
     return timing.calendars if isinstance(timing, Union) else ()
 
 
 def combine_calendars(calendars: Sequence[Calendar]) -> Calendar | Union:
-    """The reverse of `calendars_of`."""
+    """Make one schedule of some cron lines: the line itself if there is one, else their `Union`."""
     return calendars[0] if len(calendars) == 1 else Union(tuple(calendars))
 
 
 def same_wall_times(one: Timing, other: Timing) -> bool:
-    """Whether both mean the same times, however spelled and whatever their clock-change rules."""
+    """Return whether two schedules match the same local times, ignoring their DST rules.
+
+    How they are written does not matter. Schedules of several lines are compared line by line.
+    """
     if isinstance(one, Union) and isinstance(other, Union):
         ours, theirs = one.calendars, other.calendars
         return len(ours) == len(theirs) and all(map(same_wall_times, ours, theirs))

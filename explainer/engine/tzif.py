@@ -1,4 +1,4 @@
-"""The two things that `zoneinfo` does not do with a zone's file (TZif, RFC 8536)."""
+"""Reads and writes the parts of a time zone file (TZif, RFC 8536) that `zoneinfo` hides."""
 
 from struct import Struct, pack, unpack_from
 from typing import NamedTuple
@@ -14,6 +14,7 @@ class History(NamedTuple):
 
 
 def read_history(file: bytes) -> History:
+    """Read the times at which a zone's clock changes from the bytes of its TZif file."""
     _, version, ut, standard, leaps, count, types, names = _HEADER.unpack_from(file)
     if version == b"\0":
         return History(unpack_from(f">{count}l", file, _HEADER.size), False)
@@ -25,6 +26,6 @@ def read_history(file: bytes) -> History:
 
 
 def build_fixed_offset_file(seconds: int, name: str) -> bytes:
-    """The file of a zone whose clock never changes."""
+    """Build the bytes of a TZif file for a zone that is always `seconds` ahead of UTC."""
     header = _HEADER.pack(b"TZif", b"\0", 0, 0, 0, 0, 1, len(name) + 1)
     return header + pack(">lbb", seconds, 0, 0) + name.encode() + b"\0"

@@ -32,9 +32,10 @@ def wall_times(
 def _walk_calendar(
     calendar: Calendar, edge: datetime, way: int, final_year: int
 ) -> Iterator[Iterator[tuple[object, ...]]]:
-    """Yield the matches in groups: the rest of `edge`'s minute, hour, day and month, then months.
+    """Yield the times that match a schedule, searching from the datetime `edge`, in groups.
 
-    Each match is the tuple of arguments that `datetime` takes.
+    The groups are the rest of that minute, of that hour, of that day and of that month, and then
+    one for each further month. Each time is the tuple of arguments that `datetime` takes.
     """
     hours, minutes, seconds = calendar.hours, calendar.minutes, calendar.seconds
     if way == BACKWARD:
@@ -73,7 +74,7 @@ def _walk_calendar(
 
 
 def _years_from(calendar: Calendar, year: int, way: int) -> Sequence[int]:
-    """Return the years in which the calendar may run, from `year` on, in the search's order."""
+    """Return the years in which a schedule may run, from `year` on, going FORWARD or BACKWARD."""
     if calendar.years is not None:
         return _values_past(calendar.years, year - way, way)
     return range(year, LAST_YEAR + 1 if way == FORWARD else FIRST_YEAR - 1, way)

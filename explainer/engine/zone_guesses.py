@@ -1,4 +1,4 @@
-"""What people type for a time zone that is not the name of one."""
+"""Maps what people type for a time zone, such as `PST`, `Mumbai` or `Germany`, to IANA names."""
 
 from functools import cache
 from unicodedata import normalize
@@ -113,12 +113,12 @@ JAVA_ZONES = {
 
 
 def zones_meant_by(typed: str) -> tuple[str, ...]:
-    """The zones that an abbreviation, a city or a country can stand for."""
+    """Return the IANA zones that an abbreviation, a city or a country can stand for."""
     return _zones_by_word().get(_normalize_word(typed), ())
 
 
 def _normalize_word(word: str) -> str:
-    """Without capitals, accents or underscores: `São_Paulo` is `sao paulo`."""
+    """Lower-case a word and drop its accents and underscores: `São_Paulo` becomes `sao paulo`."""
     letters = normalize("NFKD", word.replace("_", " ").replace(".", ""))
     return " ".join(letters.encode("ascii", "ignore").decode().lower().split())
 

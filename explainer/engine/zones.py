@@ -1,4 +1,4 @@
-"""Time zones and their clock changes.
+"""Loads time zones, and finds their DST and other clock changes.
 
 The data is pytz's, which is the same on every machine. `zoneinfo` reads it, because pytz's own
 tzinfo is wrong after 2037.
@@ -26,7 +26,7 @@ _EPOCH_DAY = _EPOCH.toordinal()
 
 
 class NamedZone(ZoneInfo):
-    """A ZoneInfo that is pickled and copied by name, which one read from a file cannot be."""
+    """A ZoneInfo that is pickled by its name. A plain one read from a file cannot be pickled."""
 
     def __reduce__(self) -> tuple[object, tuple[str]]:
         return zone_with_key, (self.key,)
@@ -37,7 +37,7 @@ class NamedZone(ZoneInfo):
 
 @lru_cache(maxsize=1024)
 def zone_named(name: str) -> ZoneInfo:
-    """The IANA zone of this name, in any letter case: what a scheduler's own setting takes."""
+    """Return the zone with this IANA name, in any letter case. Raises ScheduleError."""
     try:
         return zone_with_key(str(pytz.timezone(name)))
     except pytz.UnknownTimeZoneError:
@@ -46,23 +46,29 @@ def zone_named(name: str) -> ZoneInfo:
 
 
 def fixed_zone(minutes: int) -> ZoneInfo:
-    """The zone that is always so far ahead of UTC, with a key such as `UTC+05:30`."""
+    """Return a zone that is always `minutes` ahead of UTC, with a key such as `UTC+05:30`."""
     hours, rest = divmod(abs(minutes), 60)
     sign = "-" if minutes < 0 else "+"
     return zone_with_key(f"UTC{sign}{hours:02}:{rest:02}" if minutes else "UTC")
 
 
 def iana_name(zone: ZoneInfo) -> str | None:
-    """The name to write into a scheduler's setting. Only whole hours of fixed offset have one."""
+    """Return a zone's IANA name, for writing into a scheduler's settings.
+
+    `UTC+02:00` becomes `Etc/GMT-2`. An offset such as `UTC+05:30` has no name, and gives None.
+    """
     if not (seconds := _fixed_offset(zone.key)):
         return zone.key
     hours, rest = divmod(seconds, HOUR)
-    return f"Etc/GMT{-hours:+}" if not rest and -12 <= hours <= 14 else None  # IANA's sign
+    return f"Etc/GMT{-hours:+}" if not rest and -12 <= hours <= 14 else None  # sign reversed
 
 
 @cache
 def zone_with_key(key: str) -> ZoneInfo:
-    """The shared zone object for an IANA name or a fixed offset's key. Pickles call this."""
+    """Return the one shared zone object for an exact IANA name, or a key such as `UTC+05:30`.
+
+    Pickles refer to this function by name, so it must not be renamed.
+    """
     return NamedZone.from_file(BytesIO(_file(key)), key=key)
 
 
@@ -87,7 +93,10 @@ def _history(key: str) -> tzif.History:
 
 
 def exact_zone_name(name: str, span: Span) -> str:
-    """Check a zone that an expression names, for schedulers to which letter case matters."""
+    """Return `name` if it is an IANA zone in exactly the right letter case.
+
+    Otherwise raises a ScheduleError that points at `span`, the name's place in the expression.
+    """
     try:
         if zone_named(name).key != name:
             raise unknown_name("timezone", name, [zone_named(name).key])
@@ -102,21 +111,25 @@ def offset_at(zone: ZoneInfo, moment: datetime) -> timedelta:
 
 
 def offsets_in_year(zone: ZoneInfo, start: datetime) -> set[timedelta]:
-    """The zone's offsets at `start` and in each of the next three quarters."""
+    """Return the zone's UTC offsets at `start` and at three, six and nine months later."""
     return {offset_at(zone, start + timedelta(days)) for days in (0, 91, 182, 273)}
 
 
 class ClockChange(Struct, frozen=True):
-    """At `at` the offset changes, which removes or repeats the wall times from `start` to `end`."""
+    """A change of a zone's UTC offset, usually for DST, at the UTC instant `at`.
+
+    The offset goes from `before` to `after`, which skips or repeats the wall times from `start` to
+    `end`.
+    """
 
     at: datetime
     before: timedelta
     after: timedelta
-    start: datetime  # in the zone, so these two compare with its other datetimes by their reading
+    start: datetime  # has the zone's tzinfo, so it compares with other local times by the clock
     end: datetime  # exclusive
     hours: frozenset[int]  # the hours of the day that those wall times fall in
-    begun: datetime  # the start of the first pass; for a gap, `at` itself
-    settled: datetime  # the end of the second pass; for a gap, `at` itself
+    begun: datetime  # in UTC, when the repeated hour first starts; for a gap, `at` itself
+    settled: datetime  # in UTC, when the repeated hour ends for good; for a gap, `at` itself
 
     @property
     def is_gap(self) -> bool:
@@ -133,7 +146,7 @@ class ClockChange(Struct, frozen=True):
 
 @lru_cache(maxsize=1 << 13)
 def changes_in_month(zone: ZoneInfo, year: int, month: int) -> tuple[ClockChange, ...]:
-    """The changes that remove or repeat a wall time of this month, in order."""
+    """Return the zone's DST changes that skip or repeat a local time in this month, in order."""
     # Seconds since 1970, with a margin for the zone's offset.
     first = (date(year, month, 1).toordinal() - _EPOCH_DAY - 1) * DAY
     end = first + 33 * DAY
@@ -148,8 +161,11 @@ def changes_in_month(zone: ZoneInfo, year: int, month: int) -> tuple[ClockChange
 
 
 def _by_yearly_rule(zone: ZoneInfo, seconds: range) -> tuple[int, ...]:
-    """`zoneinfo` applies the rule but lists nothing. Its changes are months apart, each on a
-    quarter of an hour in UTC."""
+    """Find the DST change, if there is one, within a range of Unix timestamps, by binary search.
+
+    This is for years past the zone file's list of changes, where `zoneinfo` applies a yearly rule
+    but does not expose it. Such changes are months apart, and fall on a quarter of an hour.
+    """
 
     def offset(second: int) -> timedelta:
         return offset_at(zone, _EPOCH + timedelta(0, second))
@@ -161,7 +177,10 @@ def _by_yearly_rule(zone: ZoneInfo, seconds: range) -> tuple[int, ...]:
 
 
 def irregular_years(zone: ZoneInfo) -> range:
-    """The years of listed changes. Earlier there are none, and later only a yearly rule's."""
+    """Return the years for which the zone's file lists its clock changes one by one.
+
+    Before these years the clock never changes, and after them only by a fixed yearly rule.
+    """
     listed = _history(zone.key).transitions
     if not listed:
         return range(0)
@@ -173,7 +192,7 @@ def _change_at(zone: ZoneInfo, second: int) -> ClockChange | None:
     at = _EPOCH + timedelta(0, second)
     before, after = offset_at(zone, at - SECOND), offset_at(zone, at)
     if before == after:
-        return None  # only the name of the time changed
+        return None  # only the zone's abbreviation changed
     low, high = (before, after) if before < after else (after, before)
     start, end = (at + low).replace(tzinfo=zone), (at + high).replace(tzinfo=zone)
     reach = start.minute * MINUTE + start.second + (high - low) // SECOND
@@ -183,7 +202,10 @@ def _change_at(zone: ZoneInfo, second: int) -> ClockChange | None:
 
 
 def changes_between(zone: ZoneInfo, start: datetime, end: datetime) -> Iterator[ClockChange]:
-    """The changes that have not settled by `start` and that begin by `end`, in order."""
+    """Yield the zone's DST changes from `start` to `end`, in order.
+
+    A change just before `start` counts if its repeated hour is not over yet.
+    """
     seen = start
     for year in range(max((start - _DAY).year, FIRST_YEAR), min((end + _DAY).year, LAST_YEAR) + 1):
         for change in changes_in_year(zone, year):
@@ -194,12 +216,12 @@ def changes_between(zone: ZoneInfo, start: datetime, end: datetime) -> Iterator[
 
 @lru_cache(maxsize=1 << 10)
 def changes_in_year(zone: ZoneInfo, year: int) -> tuple[ClockChange, ...]:
-    """The year's clock changes. One that spans two months is listed twice."""
+    """Return the zone's DST changes in a year. One that spans two months is listed twice."""
     return sum([changes_in_month(zone, year, month) for month in range(1, 13)], ())
 
 
 def change_around(zone: ZoneInfo, reading: datetime) -> ClockChange | None:
-    """The change that removes or repeats this reading of the zone's clock."""
+    """Return the DST change that skips or repeats the local time `reading`, or None."""
     wall = reading.replace(tzinfo=zone)
     changes = changes_in_month(zone, wall.year, wall.month)
     return next((change for change in changes if change.start <= wall < change.end), None)

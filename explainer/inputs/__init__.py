@@ -1,4 +1,4 @@
-"""Zones and moments as people type them, and as programs pass them."""
+"""Parses time zones, dates and times, as people type them and as programs pass them."""
 
 from explainer.inputs.moments import Moment, moment_as_given, moment_from
 from explainer.inputs.zones import TimeZone, zone_from

@@ -1,4 +1,4 @@
-"""Reads a moment from text, a date or a datetime. With no offset, it is the scheduler's time."""
+"""Parses a point in time from text, a date or a datetime."""
 
 import re
 from contextlib import suppress
@@ -35,9 +35,10 @@ _DAYS_FROM_TODAY = {"YESTERDAY": -1, "TODAY": 0, "TOMORROW": 1}
 
 
 def moment_from(given: Moment | None, zone: ZoneInfo, field: str = "after") -> datetime:
-    """The instant in UTC; now, if none is given. Raises ScheduleError, not yet in words.
+    """Turn text, a date or a datetime into a UTC datetime. None means now.
 
-    A wall time that `zone` has twice is the first. One that it skips lies just before the jump.
+    A time without an offset is local time in `zone`. If DST repeats it, the first is taken; if DST
+    skips it, the instant just before the jump. Raises ScheduleError for the argument `field`.
     """
     moment = moment_as_given(given, zone, field)
     if moment.tzinfo is None:
@@ -49,7 +50,10 @@ def moment_from(given: Moment | None, zone: ZoneInfo, field: str = "after") -> d
 
 
 def moment_as_given(given: Moment | None, zone: ZoneInfo, field: str) -> datetime:
-    """Naive for a wall time, which may be one that a clock change removes or repeats."""
+    """Turn text, a date or a datetime into a datetime, which stays naive if it has no offset.
+
+    `zone` only decides what "today" means. Raises ScheduleError for the argument `field`.
+    """
     if isinstance(given, datetime):
         moment: datetime | None = given
     elif given is None:
@@ -70,7 +74,7 @@ def moment_as_given(given: Moment | None, zone: ZoneInfo, field: str) -> datetim
 
 
 def format_moment(moment: datetime) -> str:
-    """Write a moment so that it reads back the same on any day: `2027-03-01 09:00`."""
+    """Format a datetime as `2027-03-01 09:00`, with seconds only if it has any."""
     return moment.isoformat(" ", "seconds" if moment.second else "minutes")
 
 
@@ -118,9 +122,10 @@ def _parse_time(found: re.Match[str]) -> time:
 
 
 def _parse_dates(text: str, zone: ZoneInfo, looks_back: bool) -> list[date]:
-    """Return the dates that the text can mean.
+    """Return the dates that upper-case text can mean: none, one, or two for `03/04/2027`.
 
-    A weekday alone is today or the coming one; in a question about a run, the latest one.
+    A weekday such as `MONDAY` is today or the next one. With `looks_back`, it is today or the
+    previous one.
     """
     today = datetime.now(zone).date()
     if text in _DAYS_FROM_TODAY:
@@ -143,7 +148,10 @@ def _parse_dates(text: str, zone: ZoneInfo, looks_back: bool) -> list[date]:
 
 
 def _complete_date(year: str | None, month: int, day: int, today: date, looks_back: bool) -> date:
-    """Make a date. Without a year it is the coming one; in a question about a run, the nearest."""
+    """Make a date from a month, a day and an optional year.
+
+    Without a year it is the next such date or, with `looks_back`, the nearest in either direction.
+    """
     if year:
         return date(int(year), month, day)
     dates = []

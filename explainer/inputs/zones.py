@@ -1,4 +1,4 @@
-"""Reads a time zone from a name, an offset, a place or a tzinfo."""
+"""Parses a time zone from a name, an offset, a place or a tzinfo."""
 
 import re
 from contextlib import suppress
@@ -22,9 +22,10 @@ _FARTHEST_HOUR = 18  # as in Java; no clock has been further from UTC
 
 
 def zone_from(given: TimeZone, field: str = "timezone") -> ZoneInfo:
-    """An IANA or Windows name, an offset, a city, a country, an abbreviation or a tzinfo.
+    """Return the time zone for a tzinfo, or for text as a user would type it.
 
-    Raises ScheduleError for `field`, not yet in words; an ambiguous name's has the `choices`.
+    The text can be an IANA or Windows name, an offset, a city, a country or an abbreviation. Raises
+    ScheduleError for the argument `field`; if the name is ambiguous, the error lists `choices`.
     """
     try:
         if isinstance(given, str):
@@ -40,13 +41,16 @@ def zone_from(given: TimeZone, field: str = "timezone") -> ZoneInfo:
 
 
 def windows_zone(name: str) -> str | None:
-    """The IANA name for one such as `W. Europe Standard Time`."""
+    """Return the IANA name for a Windows zone such as `W. Europe Standard Time`, or None."""
     found = _windows_zones().get(name.casefold())
     return current_name(found) if found else None
 
 
 def current_name(zone: str) -> str:
-    """CLDR and Chrome keep old spellings, such as `Asia/Calcutta`. Blank for an unknown zone."""
+    """Return a zone's current IANA name: `Asia/Calcutta` gives `Asia/Kolkata`.
+
+    CLDR and Chrome still use the old names. An unknown zone gives an empty string.
+    """
     renamed: str = get_global("zone_aliases").get(zone, zone)
     if zone not in countries_by_zone() and renamed in countries_by_zone():
         return renamed
@@ -55,7 +59,7 @@ def current_name(zone: str) -> str:
 
 @cache
 def countries_by_zone() -> dict[str, str]:
-    """Each zone that some country uses, with that country's code."""
+    """Map the name of each time zone that some country uses to that country's ISO code."""
     pairs = ((zone, code) for code, zones in pytz.country_timezones.items() for zone in zones)
     return {"UTC": "", **dict(sorted(pairs))}
 
@@ -66,7 +70,7 @@ def _windows_zones() -> dict[str, str]:
 
 
 def _find_zone_name(zone: tzinfo | None) -> str | None:
-    """A tzinfo's zone name, which zoneinfo, pytz and dateutil each keep in another attribute."""
+    """Return the IANA name of a zoneinfo, pytz or dateutil zone, or None if it has none."""
     if name := getattr(zone, "key", None) or getattr(zone, "zone", None):
         return str(name)
     path: str = getattr(zone, "_filename", "").rpartition("zoneinfo/")[2]
@@ -106,7 +110,10 @@ def _parse_zone(typed: str) -> ZoneInfo:
 
 
 def _drop_duplicate_zones(names: tuple[str, ...]) -> list[str]:
-    """Argentina has a dozen zones for its past, whose clocks now agree."""
+    """Keep only the first of any zones that have the same UTC offsets this year.
+
+    Argentina has a dozen zones that differ only in the past, so "Argentina" is not ambiguous.
+    """
     year = datetime.now(UTC).year
     seasons = [datetime(year, month, 1, tzinfo=UTC) for month in (1, 7)]
     by_offsets: dict[object, str] = {}

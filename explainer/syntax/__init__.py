@@ -1,4 +1,4 @@
-"""Cron notation: one parser and one writer, both driven by a scheduler's record."""
+"""Parses and writes cron expressions. What differs between schedulers comes from a `Dialect`."""
 
 from explainer.syntax.dialect import Dialect, Parsed
 from explainer.syntax.parser import parse_as, parse_lines

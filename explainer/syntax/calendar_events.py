@@ -1,4 +1,4 @@
-"""Calendar events: `[weekdays] [date] [time] [zone]`. Not cron, but the same values."""
+"""Parses and writes systemd's calendar events, such as `Mon..Fri *-*-* 09:30 Europe/Berlin`."""
 
 import re
 from collections.abc import Mapping
@@ -35,6 +35,7 @@ _ITEM = r"(\d+)(?:\.\.(\d+))?(?:/(\d+))?"
 
 
 def read_calendar(text: str, dialect: Dialect, seed: str | None) -> Parsed:
+    """Parse the value of systemd's `OnCalendar=`, of the form `[weekdays] [date] [time] [zone]`."""
     expression = " ".join(text.split())
     if re.fullmatch(r"@\d+", expression) and int(expression[1:]) <= _LAST_INSTANT:
         moment = datetime(1970, 1, 1, tzinfo=UTC) + timedelta(seconds=int(expression[1:]))
@@ -156,14 +157,17 @@ def _read_item(item: str, field: Field, from_end: bool) -> tuple[Term, range]:
 
 
 def _expand_short_year(number: int, field: Field) -> int:
-    """Two-digit years run from 1970 to 2069."""
+    """Turn a two-digit year into one from 1970 to 2069. Other fields' numbers stay as they are."""
     if field is fields.YEAR and number < 100:
         return number + (2000 if number < 70 else 1900)
     return number
 
 
 def event_text(texts: Mapping[str, str]) -> str:
-    """`Mon..Fri *-*-* 09:30`, without the parts of which no field is given."""
+    """Join field texts, keyed by field name, into a systemd event such as `Mon *-*-01 09:30`.
+
+    The weekday, the date or the time is left out if none of its fields is given.
+    """
     weekday = texts.get("day-of-week", "*")
     parts = [] if weekday == "*" else [weekday]
     if texts.keys() & {"year", "month", "day-of-month"}:

@@ -1,4 +1,4 @@
-"""Writing a corrected expression, in the style of what the user wrote."""
+"""Helpers for suggesting a corrected expression, in the style that the user wrote."""
 
 from collections.abc import Mapping, Sequence
 
@@ -14,7 +14,10 @@ WrittenLine = tuple[Calendar, dict[str, ParsedField]]
 
 
 def as_fix(text: str, dialect: Dialect) -> str | None:
-    """The text as its scheduler wants it pasted; None if the scheduler would refuse it."""
+    """Check a corrected expression, and return it ready to paste, or None if it is not valid.
+
+    For EventBridge, for example, that adds `cron(...)`.
+    """
     try:
         return None if dialect.code_only else parse_lines(text, dialect).as_pasted
     except ScheduleError:
@@ -22,7 +25,7 @@ def as_fix(text: str, dialect: Dialect) -> str | None:
 
 
 def list_written_lines(parsed: Parsed) -> list[WrittenLine]:
-    """Each calendar, with the fields that were written for it."""
+    """Return each line of a parsed expression as its values and its fields as written, by name."""
     parsed = parsed.untested or parsed
     if isinstance(parsed.timing, Calendar):  # the usual case, on a hot path
         return [(parsed.timing, {field.name: field for field in parsed.fields})]
@@ -36,7 +39,11 @@ def list_written_lines(parsed: Parsed) -> list[WrittenLine]:
 
 
 def replace_fields(parsed: Parsed, *changes: Mapping[str, str], line: int = -1) -> str | None:
-    """The expression with `line` (negative) replaced by one copy for each set of changes."""
+    """Return the expression with some fields changed, or None if the result is not valid.
+
+    Each of `changes` maps field names to new text, and makes one copy of the line. `line` says
+    which line to replace, counted from the end.
+    """
     calendar, fields = list_written_lines(parsed)[line]
     texts = {name: field.text for name, field in fields.items()}
     lines = parsed.expression.split("\n")
@@ -46,7 +53,10 @@ def replace_fields(parsed: Parsed, *changes: Mapping[str, str], line: int = -1) 
 
 
 def format_number(number: int, spec: Field, like: str) -> str:
-    """The number as text, or its name if `like` is a name, in the same letter case."""
+    """Write a field's value as a number or, if the user's text `like` is a name, as a name.
+
+    For month 3, `like="1"` gives `3` and `like="jan"` gives `mar`.
+    """
     if not like[:1].isalpha() or not spec.names:
         return str(number)
     if spec.name == "day-of-week":
@@ -57,16 +67,20 @@ def format_number(number: int, spec: Field, like: str) -> str:
 
 
 def match_case(like: str, text: str) -> str:
+    """Return `text` in lower or title case if `like` is, and otherwise unchanged."""
     return text.lower() if like.islower() else text.title() if like.istitle() else text
 
 
 def last_in_cycle(spec: Field) -> int:
-    """The last number before the field starts over; 7 is a second Sunday, not a last day."""
+    """Return a field's last value before it starts over: 59 for minutes, and 6 for weekdays 0-7."""
     return spec.low + spec.cycle - 1
 
 
 def format_numbers(numbers: Sequence[int], spec: Field, dialect: Dialect, like: str = "") -> str:
-    """The dialect's numbers in the given order, with three or more in a row as a range."""
+    """Write numbers as the text of a cron field, with consecutive ones as a range: `1-3,7`.
+
+    Months and weekdays are written as names if the user's text `like` is a name.
+    """
     if spec.name == "day-of-week":
         weekdays = sorted(set(map(spec.weekday, numbers)))
         if like[:1].isalpha() and spec.names:
@@ -80,5 +94,5 @@ def format_numbers(numbers: Sequence[int], spec: Field, dialect: Dialect, like: 
 
 
 def may_be_twelve_hour(first: int, last: int, spec: Field) -> bool:
-    """Hours `9-5` are more often nine to five than twenty hours through the night."""
+    """Return whether a backwards range of hours, such as `9-5`, probably means 9 AM to 5 PM."""
     return spec.name == "hour" and 0 < last < first <= 12

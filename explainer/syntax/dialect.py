@@ -1,4 +1,4 @@
-"""The record that describes a scheduler, and what its parser hands back."""
+"""Defines `Dialect`, which describes a scheduler, and `Parsed`, the result of parsing."""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import cached_property
@@ -13,7 +13,7 @@ from explainer.syntax.parts import CRONTAB_ORDER, Field, FieldName, ParsedField
 
 
 class EngineFlaw(Struct, frozen=True):
-    """A way in which an engine breaks its own rules. `dialects/defects.py` defines the kinds."""
+    """Base class for the known bugs of real schedulers; see `dialects/defects.py`."""
 
 
 _Sort = TypeVar("_Sort", bound=EngineFlaw)
@@ -41,7 +41,7 @@ UndocumentedRule = Literal[
 
 
 class Parsed(Struct, frozen=True):
-    """An expression, read by one dialect."""
+    """A parsed expression: its scheduler, when it runs, and how it was written."""
 
     dialect: "Dialect"
     expression: str  # single spaces, letter case kept, without `cron(...)`
@@ -49,13 +49,13 @@ class Parsed(Struct, frozen=True):
     fields: tuple[ParsedField, ...] = ()  # for several lines, each line's in turn
     stands_for: str | None = None  # the fields of an alias, or of a line without its weekday
     is_example: bool = False  # the runs use a made-up job name, as none was given
-    lines: tuple["Parsed", ...] = ()  # each line's own reading, from `parse_lines`
-    # The reading of the fields alone, if a date test in the command has narrowed `timing`.
+    lines: tuple["Parsed", ...] = ()  # each line parsed on its own, from `parse_lines`
+    # If a shell test on `date` in the command has narrowed `timing`: the result without that test.
     untested: "Parsed | None" = None
 
     @property
     def as_pasted(self) -> str:
-        """The expression as its scheduler takes it, which for EventBridge is in `cron(...)`."""
+        """The expression as a user must enter it, which for EventBridge is inside `cron(...)`."""
         if self.lines:
             return "\n".join(line.as_pasted for line in self.lines)
         return self.dialect.wrapped(self.expression) if self.fields else self.expression
@@ -66,13 +66,13 @@ TextParser = Callable[[str, "Dialect", str | None], Parsed]
 
 
 class Dialect(Struct, frozen=True, kw_only=True, eq=False, dict=True):
-    """All that is known of one scheduler."""
+    """Describes one scheduler as data: its grammar, its day and DST rules, and its known bugs."""
 
     name: str
     title: str
     group: Literal["system", "cloud", "ci", "java", "python", "node", "other"] = "other"
     basis: Literal["measured", "documented", "own"]
-    engine: str  # what was measured or read
+    engine: str  # the version that we ran, or the documentation that we read
     is_variant: bool = False  # made by `variant`, so it differs from the scheduler called `name`
 
     # Its grammar.
@@ -84,28 +84,36 @@ class Dialect(Struct, frozen=True, kw_only=True, eq=False, dict=True):
     aliases: Mapping[str, str] = {}
     aliases_any_case: bool = False
     wrapper: str | None = None  # the fields may stand in `wrapper(...)`
-    keywords: Mapping[str, TextParser] = {}  # by the text that they start with
-    grammar: TextParser | None = None  # takes the whole text, in place of the line parser
+    keywords: Mapping[str, TextParser] = {}  # parsers for `@every` and the like, by prefix
+    grammar: TextParser | None = None  # parses the whole text, in place of `parse_line`
     takes_seed: bool = False  # the runs can depend on the job's name
     takes_lines: bool = False  # one setting holds several lines, with comments
-    allows_repairs: bool = False  # a variant whose product refuses no more than its record does
+    allows_repairs: bool = False  # for a variant: it has no hidden rules, so we can suggest fixes
     code_only: bool = False  # a variant that only program code can express; it gets no fixes
 
     # Its runs.
-    # One matching day field is enough, unless either field starts with a star (`leading-star`),
-    # lists `any-star` or one that does not step (`plain-star`), is a `lone-star`, or has
-    # `all-values`. Or `both` must always match, or only `one-field` may be set.
+    # How the day of month and the day of week combine. With `both`, both must always match, and
+    # with `one-field` it is an error to set both. With the others one match is enough, unless one
+    # of the two fields:
+    #   leading-star  starts with `*`, as `*/2` does
+    #   any-star      has an item with a star
+    #   plain-star    has an item `*`, `?` or `*/1`
+    #   lone-star     is exactly `*` or `?`
+    #   all-values    covers every value, as `1-31` does
     day_rule: Literal[
         "both", "leading-star", "any-star", "plain-star", "lone-star", "all-values", "one-field"
     ] = "both"
-    # It refuses a `date` that none of the months has, or a `schedule` that has no run.
+    # Whether it refuses a `date` such as 30 February, or any `schedule` that would never run.
     refuses_impossible: Literal["date", "schedule"] | None = None
     # A last adjustment of a line's calendar, given the fields by name.
     amend: Callable[[Calendar, Mapping[str, ParsedField]], Calendar] | None = None
     clock_rule: ClockRule = FOLLOW_THE_CLOCK
-    # Which jobs get `frequent_rule` instead: those whose minute or hour has a `leading-star`, that
-    # run in `every-hour`, or with a time field that is `not-plain` numbers, has `neighbours`, or
-    # is `not-single`: it has several values, a star or a step.
+    # Many schedulers have another DST rule, `frequent_rule`, for jobs that run often. They are:
+    #   leading-star  jobs whose minute or hour starts with `*`
+    #   every-hour    jobs that run in all 24 hours
+    #   not-plain     jobs with anything but plain numbers in a time field
+    #   neighbours    jobs with two consecutive values in a time field
+    #   not-single    jobs with several values, a star or a step in a time field
     follows_clock: (
         Literal["leading-star", "every-hour", "not-plain", "neighbours", "not-single"] | None
     ) = None
@@ -122,34 +130,34 @@ class Dialect(Struct, frozen=True, kw_only=True, eq=False, dict=True):
     utc_by_default: bool = False  # the others follow their machine
     java_zones: bool = False  # the setting also takes `GMT+8` and `JST`
 
-    # Its surroundings.
+    # How to recognise it.
     # A pattern that marks text as meant for this scheduler, even where it has a mistake.
     signature: str | None = None
-    skip_detection_if: str | None = (
-        None  # text not detected as its own, since people mean hours by it
-    )
+    # Never auto-detect this dialect for matching text. `mon-fri 9-17` is a valid systemd date, but
+    # users mean 9:00 to 17:00.
+    skip_detection_if: str | None = None
     # Where nothing names a scheduler, this one is tried first if the pattern matches the keys
     # around the value, written in lower case as `outer>key zone_key`.
     usual_keys: str | None = None
     takes_command: bool = False  # a command follows the fields, as in a crontab
 
-    # Writing for it. A snippet gets the lines, which may be intervals, and a zone for it to set.
-    # A zone whose place is the `last-word` is in the lines already.
+    # How to write for it. `snippet` makes example configuration from expressions and a time zone.
+    # If `zone_place` is `last-word`, the zone is in the expressions already.
     style: Style = Style()
     snippet: Callable[[Sequence[str], str | None], Iterable[str]] = lambda lines, zone: lines
-    # The same with a shell test, for a scheduler whose jobs are shell commands.
+    # Like `snippet`, but with a shell test on the date in front of the command.
     tested_snippet: Callable[[Sequence[str], str | None, str], Iterable[str]] | None = None
 
-    # Its traps, which `diagnose/` reports.
+    # Its bugs and pitfalls, which `diagnose/` warns about.
     defects: Mapping[str, tuple[EngineFlaw, ...]] = {}  # by the engine, or version, that has them
-    percent_ends_command: bool = False  # the rest of the command becomes its input
+    percent_ends_command: bool = False  # what follows a `%` becomes the command's standard input
     has_busybox_tools: bool = False  # its commands run in BusyBox's shell, with BusyBox's `date`
     alias_ignores_zone: bool = False  # a `TZ=` line does not apply to `@daily`
     rules_are_utc: bool = False  # only the vendor's Scheduler takes a zone, and not its rules
     checks_rate_unit: bool = False  # it refuses `rate(1 days)` and `rate(2 day)`
     # The titles of schedulers that number weekdays differently, for a note on a guessed job.
     weekday_numbers_differ_in: tuple[str, ...] = ()
-    # Each of these names the engine that behaves so, if there is one.
+    # Each of these is the name of the implementation that behaves in this way, if one does.
     cron_tz_honoured_by: str | None = None
     cron_tz_ignored_by: str | None = None
     zone_prefix_works_in: str | None = None  # its library, though the scheduler refuses a prefix
@@ -177,17 +185,20 @@ class Dialect(Struct, frozen=True, kw_only=True, eq=False, dict=True):
 
     @property
     def is_unix_cron(self) -> bool:
-        """Whether it is a system's cron daemon, with just five fields before the command."""
+        """True for a system's cron daemon, whose lines have five fields and then a command."""
         return self.group == "system" and self.takes_command and len(self.fields) == 5
 
     @property
     def star_needs_both_days(self) -> bool:
-        """Whether `*/2` in one day field means that both of them must match."""
+        """True if `*/2` in the day of month or of week means that both of those fields must match.
+
+        So `0 0 */2 * MON` runs on Mondays with an odd date, and not on all odd dates and Mondays.
+        """
         return self.day_rule in ("leading-star", "any-star")
 
     @cached_property
     def layouts(self) -> dict[int, tuple[Field, ...]]:
-        """The fields of a line, for each number of fields that it may have."""
+        """Maps each number of fields that a line may have to what those fields are, in order."""
         lines = (
             tuple(field for field in self.fields if field.name not in self.optional[:left_out])
             for left_out in range(len(self.optional), -1, -1)
@@ -206,7 +217,7 @@ class Dialect(Struct, frozen=True, kw_only=True, eq=False, dict=True):
         return self.specs.get(name)
 
     def find_defects(self, sort: type[_Sort]) -> list[tuple[str, _Sort]]:
-        """The defects of this type, each with the engine that has it."""
+        """List the scheduler's known bugs of the class `sort`, each with the affected version."""
         listed = self.defects.items()
         return [(engine, one) for engine, some in listed for one in some if isinstance(one, sort)]
 

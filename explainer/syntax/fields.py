@@ -1,4 +1,4 @@
-"""The field parser that all cron dialects share, and the fields that they are made of."""
+"""Parses one field of a cron line, and defines the fields that most schedulers share."""
 
 import re
 from collections.abc import Callable, Iterable, Mapping, Sequence
@@ -19,14 +19,17 @@ DAY_FIELDS = DATES + WEEKDAYS
 NAMED_FIELDS: tuple[FieldName, ...] = ("month", "day-of-week")
 _PLAIN = Syntax()
 
-# Reads an item that only one scheduler has, into its term and numbers; None for any other item.
+# Parses an item that only one scheduler has, such as Jenkins's `H`. Returns None for other items.
 Extension = Callable[[str, Field], tuple[Term, Iterable[int]] | None]
 
 
 def parse_field(
     text: str, field: Field, syntax: Syntax, extension: Extension | None = None
 ) -> ParsedField:
-    """Raises ScheduleError, with a span that counts from the start of the field."""
+    """Parse the text of one cron field, such as `1-5,*/15`, into its items and their values.
+
+    Raises ScheduleError, with a span that counts from the start of the field.
+    """
     if text == "?" and syntax.question_mark and field.name in DAY_FIELDS:
         star = field.literals["*"]
         return ParsedField(field.name, text, star.terms, star.values, star.mask)
@@ -72,7 +75,11 @@ def parse_field(
 def _read_own_item(
     item: str, field: Field, syntax: Syntax, extension: Extension | None, in_list: bool
 ) -> list[tuple[Term, Iterable[int]]]:
-    """Reads an item by the dialect's extension, rewrites and defects: (term, numbers) pairs."""
+    """Parse one comma-separated item of a field, for a scheduler with special syntax or bugs.
+
+    Returns pairs of a parsed item and its numbers. There can be several, since `1-2#2` is rewritten
+    to `1#2,2#2`.
+    """
     if extension and (extended := extension(item, field)):
         return [extended]
     common = item
@@ -125,7 +132,7 @@ def build_parsed_field(
 
 
 def define(field: Field, syntax: Syntax = _PLAIN) -> Field:
-    """Parses `*` and the single numbers ahead of time, into `field.literals`."""
+    """Finish a field's definition by parsing `*` and each single number in advance, for speed."""
     numbers = range(field.low, field.high + 1) if field.name != "year" else ()
     for text in ("*", *map(str, numbers), *(f"0{number}" for number in numbers if number < 10)):
         field.literals[text] = parse_field(text, field, syntax)
@@ -133,7 +140,10 @@ def define(field: Field, syntax: Syntax = _PLAIN) -> Field:
 
 
 def weekday_field(low: int, high: int, sunday: int, star_low: int | None = None) -> Field:
-    """`sunday` is the number that the name SUN stands for."""
+    """Define a day-of-week field numbered `low` to `high`, in which `SUN` stands for `sunday`.
+
+    `star_low` is the number at which `*` starts, if that is not `low`.
+    """
     names = {name: (sunday + day - low) % 7 + low for day, name in enumerate(WEEKDAY_NAMES, 1)}
     lowest = names["SUN"]
     return define(Field("day-of-week", low, high, names | {"SUN": sunday}, lowest, star_low))
@@ -179,17 +189,20 @@ WEEKDAY_L_IN_CAPITALS = Refusal(
 
 
 def with_second_zero(aliases: Mapping[str, str]) -> dict[str, str]:
-    """Return the same aliases for a scheduler whose lines must start with seconds."""
+    """Add a leading seconds field of 0 to the line that each alias, like `@daily`, stands for."""
     return {alias: f"0 {line}" for alias, line in aliases.items()}
 
 
 def for_each_weekday(found: re.Match[str]) -> str:
-    """Rewrite `1-3#2` to `1#2,2#2,3#2`. The match's groups are the weekdays and their suffix."""
+    """Rewrite `1-3#2` to `1#2,2#2,3#2`. The regex match has two groups: `1-3` and `#2`."""
     days = parse_field(found[1], WEEKDAY_0_TO_7, Syntax(backwards_range="wrap")).values
     return ",".join(f"{WEEKDAY_0_TO_7.weekday_number(day)}{found[2]}" for day in days)
 
 
 def refuse_in_list(item: str, fields: tuple[FieldName, ...] = ()) -> Refusal:
-    """Refuse an item that matches this pattern where it stands in a list."""
+    """Build a rule that forbids items matching the regex `item` in a comma-separated list.
+
+    With `item="L"`, the field `L` passes and `1,L` is an error. No `fields` means all fields.
+    """
     pattern = rf"(?i)(?<![^,])(?:{item})(?=,)|(?<=,)(?:{item})(?![^,])"
     return Refusal(pattern, "form-in-list", fields)

@@ -1,4 +1,4 @@
-"""From a line of fields, or an alias for one, to a calendar."""
+"""Parses one line of cron fields, or an alias such as `@daily`, into a `Calendar`."""
 
 import re
 from collections.abc import Callable, Mapping
@@ -18,10 +18,12 @@ def word_spans(text: str) -> list[Span]:
 
 
 def whole_span(text: str) -> Span:
+    """Return the start and end offsets of `text` without the whitespace around it."""
     return len(text) - len(text.lstrip()), len(text.rstrip())
 
 
 def parse_line(text: str, dialect: Dialect, extension: Extension | None = None) -> Parsed:
+    """Parse one line of fields, or an alias such as `@daily`. Raises ScheduleError."""
     words = text.split()
     expression = " ".join(words)
     stands_for = None
@@ -42,7 +44,7 @@ def parse_line(text: str, dialect: Dialect, extension: Extension | None = None) 
 
     named: dict[str, ParsedField] = {}
     try:
-        for word, spec in zip(words, specs):  # noqa: B905 (as long, and `strict` is slow)
+        for word, spec in zip(words, specs):  # noqa: B905 (equal lengths; `strict` is slow)
             named[spec.name] = spec.literals.get(word) or parse_field(word, spec, syntax, extension)
         calendar = _build_calendar(named, dialect, zone)
     except ScheduleError as error:
@@ -55,6 +57,7 @@ def parse_line(text: str, dialect: Dialect, extension: Extension | None = None) 
 
 
 def _zone_at_end(words: list[str], text: str, dialect: Dialect) -> str | None:
+    """Return the time zone that ends a line such as `0 9 * * * Asia/Tokyo`, or None."""
     if len(words) <= (1 if words[0][0] == "@" else dialect.fewest_fields):
         return None
     if offset := re.fullmatch(r"([-+])([01]\d|2[0-3]):?(00|15|30|45)", words[-1]):
@@ -78,7 +81,10 @@ def _expand_alias(alias: str, text: str, dialect: Dialect) -> str:
 def _build_calendar(
     named: Mapping[str, ParsedField], dialect: Dialect, zone: str | None
 ) -> Calendar:
-    """Raises ScheduleError with the `field` to blame."""
+    """Combine a line's parsed fields into a schedule, under the scheduler's day and DST rules.
+
+    Raises ScheduleError, whose `field` names the field at fault.
+    """
     date, weekday, year = named["day-of-month"], named["day-of-week"], named.get("year")
 
     if "?" in (date.text, weekday.text) or dialect.syntax.question_mark == "one-day":
@@ -117,7 +123,7 @@ def _check_question_marks(date: ParsedField, weekday: ParsedField, dialect: Dial
         if syntax.question_mark == "one-day" or not syntax.two_question_marks:
             raise ScheduleError("two-question-marks", field=weekday.name)
     elif "?" not in (date.text, weekday.text):
-        # Point at the field that says nothing, since that is the one to change.
+        # Point at the field that is `*`, since that is the one to change to `?`.
         blamed = date if date.text == "*" != weekday.text else weekday
         raise ScheduleError("question-mark-needed", field=blamed.name)
 
@@ -138,7 +144,7 @@ def _time_fields(named: Mapping[str, ParsedField]) -> list[ParsedField]:
     return [named[name] for name in ("second", "minute", "hour") if name in named]
 
 
-# By `Dialect.day_rule`: whether a day field leaves the choice of days to the other.
+# For each `Dialect.day_rule`, a test of whether a day field counts as unrestricted.
 _OPEN_DAY_FIELD: dict[str, Callable[[ParsedField, Dialect], bool]] = {
     "leading-star": lambda field, _: field.text[0] == "*",
     "any-star": lambda field, _: any(term.kind == "star" for term in field.terms),
@@ -146,7 +152,7 @@ _OPEN_DAY_FIELD: dict[str, Callable[[ParsedField, Dialect], bool]] = {
     "lone-star": lambda field, _: field.text in ("*", "?"),
     "all-values": _has_all_values,
 }
-# By `Dialect.follows_clock`.
+# For each `Dialect.follows_clock`, a test of whether a job gets the DST rule for frequent jobs.
 _IS_FREQUENT: dict[str, Callable[[Mapping[str, ParsedField]], bool]] = {
     "leading-star": lambda named: "*" in (named["minute"].text[0], named["hour"].text[0]),
     "every-hour": lambda named: len(named["hour"].values) == 24,

@@ -1,4 +1,4 @@
-"""Read a bare expression in a given dialect: a line of fields, or a keyword such as `@reboot`."""
+"""Parses a bare expression for a given scheduler: a line of fields, or a word like `@reboot`."""
 
 import re
 from datetime import datetime
@@ -17,6 +17,10 @@ _ZONE_PREFIX = re.compile(r"(?:CRON_)?TZ=(?P<zone>\S++) \s*+(?P<schedule>(?!\w*T
 
 
 def parse_as(text: str, dialect: Dialect, seed: str | None = None) -> Parsed:
+    """Parse a bare expression as the scheduler `dialect` does. Raises ScheduleError.
+
+    `seed` is a Jenkins job's name, which decides what `H` stands for.
+    """
     try:
         if len(text) > MAX_EXPRESSION:
             raise ScheduleError("too-long", limit=MAX_EXPRESSION)
@@ -33,7 +37,7 @@ def parse_as(text: str, dialect: Dialect, seed: str | None = None) -> Parsed:
             if dialect.takes_zone_prefix and (prefix := _ZONE_PREFIX.match(text)):
                 return _parse_with_zone(prefix, dialect)
             for keyword, read in dialect.keywords.items():
-                if bare.lower().startswith(keyword):  # so that its own error names a capital
+                if bare.lower().startswith(keyword):  # `@REBOOT` gets this parser's error
                     return read(text, dialect, seed)
             if dialect.wrapper and bare.startswith(f"{dialect.wrapper}("):
                 return _parse_wrapped(text, dialect)
@@ -44,7 +48,10 @@ def parse_as(text: str, dialect: Dialect, seed: str | None = None) -> Parsed:
 
 
 def parse_lines(text: str, dialect: Dialect, seed: str | None = None) -> Parsed:
-    """One schedule that runs whenever any line does, as fixes and conversions hand them out."""
+    """Parse one or more lines as a single schedule, which runs whenever any of the lines does.
+
+    Our fixes and conversions can need several lines, even for a scheduler that takes one a job.
+    """
     written = [line for line in text.splitlines() if line.strip()] if "\n" in text else ()
     if len(written) < 2 or dialect.takes_lines:
         return parse_as(text, dialect, seed)
@@ -68,7 +75,7 @@ def _check_outer_blanks(text: str, refused: str) -> None:
 
 
 def _parse_with_zone(prefix: re.Match[str], dialect: Dialect) -> Parsed:
-    """Parse `CRON_TZ=Asia/Tokyo 0 0 9 * * *`."""
+    """Parse an expression that starts with a time zone, as in `CRON_TZ=Asia/Tokyo 0 0 9 * * *`."""
     zone = exact_zone_name(prefix["zone"], prefix.span("zone"))
     try:
         parsed = parse_as(prefix["schedule"], dialect)
@@ -103,6 +110,7 @@ def _parse_wrapped(text: str, dialect: Dialect) -> Parsed:
 
 
 def expression_error(code: str, text: str) -> ScheduleError:
+    """Build an error that points at the whole expression, and not at one field."""
     return ScheduleError(code, span=whole_span(text), value=text.strip())
 
 
@@ -113,7 +121,7 @@ def read_reboot(text: str, dialect: Dialect, seed: str | None) -> Parsed:
 
 
 def single_run_calendar(moment: datetime, rule: ClockRule, zone: str | None = None) -> Calendar:
-    """A single run is a calendar with one value in each field."""
+    """Build a schedule that runs just once, at the date and time of day of `moment`."""
     time = (moment.second,), (moment.minute,), (moment.hour,)
     date = Days(1 << moment.day), (moment.month,), (moment.year,)
     return Calendar(*time, *date, rule, LAST_YEAR, zone)

@@ -1,4 +1,4 @@
-"""The parts of an expression: a field, its text as parsed, and each item of its list."""
+"""The parts of an expression: a field's definition, a parsed field, and one item of its list."""
 
 from collections.abc import Mapping
 from typing import Literal
@@ -14,9 +14,10 @@ CRONTAB_ORDER: tuple[FieldName, ...] = ("minute", "hour", "day-of-month", "month
 
 
 class Term(Struct, frozen=True):
-    """One item of a field's list, as written. Numbers are the dialect's own.
+    """One comma-separated item of a cron field, such as `1-5/2`, in the scheduler's own numbers.
 
-    `star` is `*`, `?` or `/n`; `from` is `a/n`; `form` has L, W or #; `hash` is Jenkins's H.
+    Its `kind` is `value` for `5`, `range` for `1-5`, `star` for `*`, `?` or `*/2`, `from` for
+    `5/15`, `form` for an item with L, W or #, and `hash` for Jenkins's `H`.
     """
 
     text: str
@@ -26,23 +27,23 @@ class Term(Struct, frozen=True):
     step: int | None = None
     named: bool = False  # starts with a name, such as MON
     form: DayForm | None = None
-    # Set where the engine breaks its own rule: the numbers that the item would have by the rule.
+    # If a bug makes the scheduler misread this item, the numbers that it should have matched.
     meant: tuple[int, ...] | None = None
 
 
 class ParsedField(Struct, frozen=True):
-    """A field as written, and the values it stands for. Weekdays count from Monday as 0."""
+    """One cron field's text and the values that it matches. Weekdays count from Monday as 0."""
 
     name: FieldName
     text: str
     terms: tuple[Term, ...]
     values: tuple[int, ...]
-    mask: int = 0  # the same values, for the two day fields
+    mask: int = 0  # the values as a bit mask; only for the two day fields
     forms: tuple[DayForm, ...] = ()
 
 
 class Field(Struct, frozen=True, eq=False):
-    """The numbers and names that one field takes."""
+    """Defines one cron field, such as the month: the range of numbers and the names it accepts."""
 
     name: FieldName
     low: int
@@ -59,15 +60,18 @@ class Field(Struct, frozen=True, eq=False):
         return 7 if self.name == "day-of-week" else self.high - self.low + 1
 
     def weekday(self, number: int) -> int:
-        """This field's weekday number, counted from Monday as 0."""
+        """Convert the scheduler's number for a weekday to Python's, in which Monday is 0."""
         return (number - self.sunday - 1) % 7
 
     def weekday_number(self, weekday: int) -> int:
-        """The reverse of `weekday`, with Sunday's lowest number."""
+        """Convert Python's weekday (Monday is 0) to the scheduler's number for it.
+
+        Where Sunday has two numbers, 0 and 7, it gets the lower one.
+        """
         return (weekday + 1 + self.sunday - self.low) % 7 + self.low
 
     def through_the_wrap(self, first: int, last: int, step: int | None) -> list[int]:
-        """The numbers of a range such as `22-2`, which goes round the field's end."""
+        """List the numbers of a range that wraps around: hours `22-2` give 22, 23, 0, 1 and 2."""
         low, cycle = self.low, self.cycle
         reached = range(first, first + (last - first) % cycle + 1, step or 1)
         return [(number - low) % cycle + low for number in reached]

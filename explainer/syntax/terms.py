@@ -1,4 +1,4 @@
-"""One item of a field's list: a value, a range, a step, or a form with L, W or #."""
+"""Parses one comma-separated item of a field: a value, a range, a step, or one with L, W or #."""
 
 import re
 from collections.abc import Iterable
@@ -18,12 +18,13 @@ _FORM = re.compile(
 
 
 def field_error(code: str, field: Field, text: str, at: int = 0, **values: Any) -> ScheduleError:
-    """An error about `text`, which stands `at` characters into its item."""
+    """Build the error for bad `text` in a cron field. The text starts at the offset `at`."""
     span = (at, at + len(text))
     return ScheduleError(code, field=field.name, span=span, value=text, spec=field, **values)
 
 
 def read_term(text: str, field: Field, syntax: Syntax) -> Term:
+    """Parse one item of a field, such as `5`, `MON-FRI`, `*/15` or `L`. Raises ScheduleError."""
     if (text[0] in "Ll" or text[-1] in "LlWw" or "#" in text) and (
         found := _FORM.fullmatch(text.upper())
     ):
@@ -157,7 +158,10 @@ def _form_name(found: re.Match[str], field: Field) -> FormName:
 
 
 def expand_term(term: Term, field: Field, syntax: Syntax) -> Iterable[int]:
-    """The dialect's own numbers that a term stands for."""
+    """List the numbers that one item of a field matches: `10-20/5` gives 10, 15 and 20.
+
+    An item such as `L` or `FRI#3` has none, since its date depends on the month.
+    """
     if term.form:
         return ()
     first, last = term.first, term.last

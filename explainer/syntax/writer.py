@@ -1,4 +1,4 @@
-"""The one writer of cron notation, for conversion, fixes and the builder."""
+"""Writes cron expressions from values, for conversions, suggested fixes and the page's builder."""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 
@@ -37,7 +37,7 @@ def list_text(
     write: Callable[[int], str] = str,
     pairs_as_range: bool = False,
 ) -> str:
-    """Stretches of consecutive values as a field's list, such as `1,2,5-9`."""
+    """Write (first, last) ranges as a cron field: `[(1, 2), (5, 9)]` gives `1,2,5-9`."""
     items = []
     for first, last in stretches:
         between = dash if pairs_as_range or last > first + 1 else ","
@@ -46,7 +46,10 @@ def list_text(
 
 
 def values_text(values: Sequence[int], field: Field, to: Dialect, star: bool = True) -> str:
-    """Ascending values as the dialect's users write them. Weekdays count from Monday as 0."""
+    """Write sorted values as one cron field for the scheduler `to`, such as `*/15` or `MON-FRI`.
+
+    Weekdays count from Monday as 0. `star=False` writes `0-59` in place of `*`.
+    """
     if field.name == "day-of-week":
         return _weekdays_text(tuple(values), field, to)
     first, last, style = values[0], values[-1], to.style
@@ -57,7 +60,7 @@ def values_text(values: Sequence[int], field: Field, to: Dialect, star: bool = T
     step = find_step(tuple(values)) or 1
     to_the_top = field.high - step < last <= field.high
     is_rhythm = field.name in _CLOCK_FIELDS and first == 0 and len(values) * step == field.cycle
-    # A few values are clearer as a list, above all where a step would hide a short last gap.
+    # A few values are clearer as a list: `0,45` shows the uneven gaps that `*/45` hides.
     if step > 1 and (len(values) > (4 if field.name == "month" else 3) or (is_rhythm and star)):
         if to_the_top and first == field.low and star and style.steps != "start":
             return f"*/{step}"
@@ -100,7 +103,7 @@ def writes_form(name: FormName, to: Dialect) -> bool:
 
 
 def form_text(form: DayForm, to: Dialect | None = None) -> str:
-    """As the dialect spells it, with weekdays by name where it can."""
+    """Write a special day such as `L`, `15W` or `FRI#3` as the scheduler `to` spells it."""
     name = form_name(form)
     template = (to and to.style.forms.get(name)) or _USUAL_FORMS[name]
     if isinstance(form, LastWeekday | NthWeekday):
@@ -121,7 +124,10 @@ def _default_text(name: str) -> str:
 
 
 def line_text(texts: Mapping[str, str], dialect: Dialect, zone: str | None = None) -> str:
-    """Fields by name, as one line. The zone is added where the line has room for it."""
+    """Join field texts, keyed by field name, into one line in the scheduler's order of fields.
+
+    A missing time field is `0`, and any other `*`. `zone` is added if the scheduler takes it there.
+    """
     if dialect.style.line:
         names = [field.name for field in dialect.fields]
         line = dialect.style.line({name: _default_text(name) for name in names} | dict(texts))
@@ -135,11 +141,12 @@ def line_text(texts: Mapping[str, str], dialect: Dialect, zone: str | None = Non
 
 
 def format_interval(dialect: Dialect, seconds: int) -> str | None:
+    """Write an interval as the scheduler does, such as `@every 5m`, or return None if it cannot."""
     return dialect.style.interval(seconds) if dialect.style.interval and seconds else None
 
 
 def named_jobs(lines: Sequence[str], joiner: str = "-") -> list[tuple[str, str]]:
-    """Each line with a job name, for schedulers that take one line for each job."""
+    """Pair each cron line with a name for example code: `my-job`, or `my-job-1`, `my-job-2`..."""
     name = f"my{joiner}job"
     if len(lines) == 1:
         return [(name, lines[0])]
@@ -147,9 +154,10 @@ def named_jobs(lines: Sequence[str], joiner: str = "-") -> list[tuple[str, str]]
 
 
 def calendar_text(line: Calendar, to: Dialect, wildcard: bool | None = None) -> str:
-    """Write a calendar as one line. The caller first makes sure that one line can hold it.
+    """Write a schedule as one cron line for the scheduler `to`, which must be able to express it.
 
-    `wildcard` asks for a star, or for none, at the start of the minute or the hour.
+    `wildcard=True` makes the minute or hour start with `*` if possible, and False avoids that. Unix
+    cron chooses its DST rule by that star.
     """
     fields: dict[str, Field] = {field.name: field for field in to.fields}
     is_short = "second" in to.optional and not to.style.always_seconds and line.seconds == (0,)
@@ -177,7 +185,10 @@ def calendar_text(line: Calendar, to: Dialect, wildcard: bool | None = None) -> 
 
 
 def _format_with_star(values: Sequence[int], field: Field, to: Dialect) -> str:
-    """The values as `*/n` plus a list of the rest. They must include the field's lowest."""
+    """Write a field so that it starts with a star: 0, 20, 25 and 40 give `*/20,25`.
+
+    The values must include the field's lowest.
+    """
     wanted = set(values)
     spellings = []
     for step in range(field.cycle, 0, -1):

@@ -1,1 +1,1 @@
-"""Runs as sets of bits, which can be compared, shifted and subtracted for all time."""
+"""Compares, shifts and subtracts whole schedules, by holding their runs as bit masks."""

@@ -1,4 +1,8 @@
-"""Sets of runs as blocks: a grid of times on each of a set of days."""
+"""Holds a schedule's runs as "blocks", so that two schedules can be compared without listing runs.
+
+A block is a pair: a grid of times (seconds, minutes, hours), and a bit mask of the days on which
+all those times run. `day_sets.py` explains the mask.
+"""
 
 from collections.abc import Iterator, Sequence
 
@@ -8,11 +12,15 @@ from explainer.engine.sets.times import TimeGrid
 from explainer.engine.timing import Calendar
 
 Block = tuple[TimeGrid, int]
-_MOST_KEPT = 4000  # sets of days, of up to 20 kB each
+_MOST_KEPT = 4000  # cached bit masks of days, of up to 20 kB each
 
 
 def shift_blocks(calendar: Calendar, days: int, seconds: int) -> Iterator[Block]:
-    """A calendar's times on these days, so many seconds later."""
+    """Move a schedule's times of day later by `seconds`, and yield the (times, days) that result.
+
+    `days` is a bit mask. There can be several results: an hour later, `0 9,23 * * MON` runs at
+    10:00 on Monday and at 00:00 on Tuesday.
+    """
     for to_minutes, new_seconds in _add_with_carry(calendar.seconds, seconds, 60):
         for to_hours, minutes in _add_with_carry(calendar.minutes, to_minutes, 60):
             for to_days, hours in _add_with_carry(calendar.hours, to_hours, 24):
@@ -22,7 +30,10 @@ def shift_blocks(calendar: Calendar, days: int, seconds: int) -> Iterator[Block]
 def _add_with_carry(
     values: tuple[int, ...], amount: int, size: int
 ) -> list[tuple[int, tuple[int, ...]]]:
-    """The values plus `amount`, modulo `size`, grouped by their carry into the next unit."""
+    """Add `amount` to each value modulo `size`, and group the results by their carry.
+
+    Minutes `(10, 50)` plus 20 give `[(0, (30,)), (1, (10,))]`: the second is in the next hour.
+    """
     carry, rest = divmod(amount, size)
     below = tuple([value + rest for value in values if value + rest < size])
     above = tuple([value + rest - size for value in values[len(below) :]])
@@ -30,10 +41,11 @@ def _add_with_carry(
 
 
 class SideBySide:
-    """Two sets of blocks. A time's holders are the blocks that have it, with a bit for each.
+    """Finds the runs that one list of (times, days) blocks has and another lacks.
 
-    Values with the same holders go together, so `*` costs no more than a single number. Times that
-    only blocks common to both sides hold are left out.
+    For each second, minute and hour it notes the "holders": a bit mask of the blocks that have that
+    value. Values with the same holders are handled together, so `*` costs no more than a single
+    number. Times that occur only in blocks which both lists share are skipped.
     """
 
     def __init__(self, first: Sequence[Block], second: Sequence[Block]) -> None:
@@ -47,7 +59,7 @@ class SideBySide:
         self._days = {0: 0}
 
     def excess(self) -> Iterator[Block]:
-        """What only the first has, in blocks that share no time."""
+        """Yield the runs that only the first schedule has, as (times, days) that do not overlap."""
         for of_hours, hours in self._hours.items():
             for of_minutes, minutes in self._minutes.items():
                 if not (of_both := of_hours & of_minutes) & self._unshared:
@@ -58,7 +70,7 @@ class SideBySide:
                         yield (seconds, minutes, hours), days
 
     def differing_days(self) -> list[int]:
-        """The days on which the first has a run that the second lacks, and the reverse."""
+        """Return two bit masks: the days with a run that only the first has, or only the second."""
         of_both = {hours & minutes for hours in self._hours for minutes in self._minutes}
         only_ours = only_theirs = 0
         for holders in {both & seconds for both in of_both for seconds in self._seconds}:
@@ -84,6 +96,11 @@ class SideBySide:
 
 
 def _group_by_holders(blocks: Sequence[Block], axis: int) -> dict[int, tuple[int, ...]]:
+    """Group the seconds, minutes or hours (`axis` 0, 1 or 2) by which of the blocks have them.
+
+    Each key is a bit mask of indexes into `blocks`, and its value lists the numbers that exactly
+    those blocks have.
+    """
     holders_of_values: dict[tuple[int, ...], int] = {}
     for index, (grid, _) in enumerate(blocks):
         holders_of_values[grid[axis]] = holders_of_values.get(grid[axis], 0) | 1 << index

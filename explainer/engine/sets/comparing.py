@@ -1,8 +1,8 @@
-"""The runs that one schedule has and another lacks, decided for all time.
+"""Finds the runs that one schedule has and another lacks, however far in the future they are.
 
-Years repeat: two are alike if they are of one kind, the same lines name them, and the zones change
-their clocks by their yearly rules. One sample of each is compared on the clock of UTC. Days on
-which no clock changes are compared all at once, as blocks, and the others one by one.
+Two years have the same runs if they have the same calendar, the year fields treat them alike, and
+the zones follow their yearly DST rules in both. So one sample of each such year is compared, in
+UTC. Days without a DST change are compared all at once, and the others one by one.
 """
 
 from collections.abc import Hashable, Iterator, Sequence
@@ -25,20 +25,22 @@ from explainer.engine.zones import irregular_years
 from explainer.errors import ScheduleError
 
 MOST_SAMPLES, MOST_VARIANTS = 400, 4
-# Every kind of year comes round within 40, and the calendar repeats after 400.
+# Each of the 14 possible calendars occurs within 40 years, and their order repeats after 400.
 _ALL_KINDS, _CYCLE = 40, 400
-_YEARS_IN_RHYTHM = 150  # a rhythm of days does not repeat with the calendar, so it is cut off here
+_YEARS_IN_RHYTHM = 150  # "every 3 days" does not repeat with the calendar, so we stop here
 _MORE_RUNS_TRIED = 200
 
+# A schedule, with the time zone that its scheduler runs in.
 Placed = tuple[Timing, ZoneInfo]
 
 
 def find_differences(
     first: Placed, second: Placed, after: datetime, count: int, last_year: int = LAST_YEAR
 ) -> tuple[list[datetime], list[datetime]]:
-    """The nearest runs, in UTC, that only the first has and that only the second has.
+    """Return the next `count` runs that only `first` has, and those that only `second` has.
 
-    For calendars, two empty lists mean that they agree from `after` to the end of `last_year`.
+    Each is a schedule with its time zone, and the runs are in UTC. Unless one is an interval, two
+    empty lists prove that they agree from `after` to the end of `last_year`.
     """
     if isinstance(first[0], Interval) or isinstance(second[0], Interval):
         return _sample_missing_runs(first, second, after, count), _sample_missing_runs(
@@ -62,7 +64,10 @@ def find_differences(
 
 
 def _sample_missing_runs(one: Placed, other: Placed, after: datetime, count: int) -> list[datetime]:
-    """An interval has no place on the clock, so it is taken to start at `after`."""
+    """Return up to `count` runs of `one` that `other` lacks, trying only its next few hundred.
+
+    This is for intervals such as `rate(5 minutes)`, which are taken to start at `after`.
+    """
 
     def is_missing(run: datetime) -> bool:
         if isinstance(other[0], Interval):
@@ -74,6 +79,8 @@ def _sample_missing_runs(one: Placed, other: Placed, after: datetime, count: int
 
 
 class _Comparison:
+    """Compares two sets of cron lines, each with its time zone, from the instant `after` on."""
+
     def __init__(
         self,
         ours: set[tuple[Calendar, ZoneInfo]],
@@ -84,10 +91,13 @@ class _Comparison:
         self.after, self.last_year = after, min(last_year, LAST_YEAR)
         zones = {zone for _, zone in ours | theirs}
         self.irregular = [irregular_years(zone) for zone in zones]
-        self.namers: dict[int, int] = {}
+        # For each year that a year field lists, a bit mask of the fields that list it.
+        self.year_fields: dict[int, int] = {}
         for index, years in enumerate({calendar.years or () for calendar, _ in ours | theirs}):
-            self.namers |= {year: self.namers.get(year, 0) | 1 << index for year in years}
-        self.settled = max(after.year, *self.namers, *(years.stop for years in self.irregular)) + 2
+            self.year_fields |= {year: self.year_fields.get(year, 0) | 1 << index for year in years}
+        self.settled = (
+            max(after.year, *self.year_fields, *(years.stop for years in self.irregular)) + 2
+        )
         self.rhythms = {calendar.rhythm for calendar, _ in ours | theirs if calendar.rhythm}
         self.index_of: dict[Hashable, int] = {}
         sampled: list[int] = []
@@ -111,7 +121,8 @@ class _Comparison:
         return range(self.after.year, min(self.settled + beyond, self.last_year) + 1)
 
     def _likeness(self, year: int) -> Hashable:
-        named = self.namers.get
+        """Return a key that is equal for years in which both schedules repeat the same runs."""
+        named = self.year_fields.get
         eras = [year if year in years else year < years.start for years in self.irregular]
         phases = [
             new_year(year).toordinal() % each.length
@@ -122,7 +133,7 @@ class _Comparison:
         return year_kind(year), named(year - 1), named(year), named(year + 1), *eras, *phases
 
     def _differing_days(self) -> list[int]:
-        """For each side, the sample days on which it has a run that the other lacks."""
+        """Return, for each schedule, a bit mask of the days with a run that the other lacks."""
         differing = SideBySide(*map(_collect_blocks, self.sides)).differing_days()
         for day in {day for clock in self.clocks.values() for day in clock.changes_by_day}:
             for side, runs in enumerate(self.only_on(day)):
@@ -131,6 +142,7 @@ class _Comparison:
         return differing
 
     def _only_on(self, day: int) -> tuple[int, int]:
+        """Return, for each schedule, a bit mask of the seconds of a day at which only it runs."""
         year, day_of_year = self.samples.date_of(day)
         midnight = new_year(year) + timedelta(day_of_year)
         states = {clock: clock.state_on(day, midnight) for clock in self.clocks.values()}
@@ -142,7 +154,8 @@ class _Comparison:
         return ours ^ both, theirs ^ both
 
     def only(self, side: int) -> Iterator[datetime]:
-        # The scheduler's last year ends on its own clock, up to a day before UTC's does.
+        """Yield the runs that only the first schedule (`side` 0) or only the second (1) has."""
+        # In the scheduler's zone, the last year can end up to a day earlier than in UTC.
         end = new_year(self.last_year + 1) - timedelta(1)
         for year in self._years(_CYCLE) if self.differing[side] else ():
             first = self.samples.new_year(self.index_of[self._likeness(year)])

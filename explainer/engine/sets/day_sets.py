@@ -1,8 +1,8 @@
-"""Sets of days over many years, which can be compared and shifted however they were spelled.
+"""Holds the days on which a schedule runs as one integer, for comparing and shifting.
 
-There are only fourteen kinds of year, so a few sample years stand for all time. A set is an
-integer with a bit for each day of each sample, and for the month on either side of it, from which
-a shift brings days in.
+There are only fourteen kinds of year (seven first weekdays, leap or not), so a few sample years
+stand for all time. The integer has a bit for each day of each sample year. It also has bits for the
+December before and the January after, since a shift can bring days in from those.
 """
 
 from collections.abc import Iterable, Sequence
@@ -23,7 +23,7 @@ from explainer.engine.days import (
 from explainer.engine.rhythms import Rhythm
 from explainer.engine.timing import ALL_MONTHS
 
-_BYTES = 54  # December, a leap year and January
+_BYTES = 54  # enough bits for December, a leap year and January
 _FEBRUARY = 2
 
 # Days as a calendar holds them: the two day fields, and the months.
@@ -31,7 +31,10 @@ Dates = tuple[Days, tuple[int, ...]]
 
 
 def year_kind(year: int) -> Shape:
-    """A year's kind is its February's shape, which fixes the shape of every other month."""
+    """Return which of the 14 possible calendars a year has.
+
+    It is given as February's first weekday and length, which fix those of every other month.
+    """
     return shapes_by_month(year % 400)[_FEBRUARY]
 
 
@@ -40,7 +43,10 @@ _SAMPLES = {year_kind(year): year for year in range(2001, 2029)}
 
 @cache
 def _layout(kind: Shape) -> list[tuple[int, Shape, int]]:
-    """Each month around a year: its number, shape and first bit."""
+    """List the 14 months from the December before a year of this kind to the January after it.
+
+    Each is (month number, (first weekday, length), index of its first day in a bit mask of days).
+    """
     months, bit = [], 0
     for step, month in ((-1, 12), *((0, month) for month in ALL_MONTHS), (1, 1)):
         shape = month_shape(_SAMPLES[kind] + step, month)
@@ -51,28 +57,34 @@ def _layout(kind: Shape) -> list[tuple[int, Shape, int]]:
 
 @cache
 def _parts(kind: Shape, december: bool, year: bool, january: bool) -> int:
-    """The mask of a sample's chosen parts: the December before, the year, the January after."""
+    """Return a bit mask with all the days of the chosen periods around a year of this kind.
+
+    The periods are the December before it, the year itself, and the January after it.
+    """
     chosen = (december, *[year] * 12, january)
     months = compress(_layout(kind), chosen)
     return sum((1 << length) - 1 << bit for _, (_, length), bit in months)
 
 
 class SampleYears:
+    """A few years that stand for all others, laid out one after another in a bit mask of days."""
+
     def __init__(self, years: Sequence[int]) -> None:
         self.years = years
         self._kinds = [year_kind(year) for year in years]
         self.own_days = self._joined(_parts(kind, False, True, False) for kind in self._kinds)
 
     def new_year(self, index: int) -> int:
-        """The bit of a sample's 1 January."""
+        """Return the position of 1 January of sample year `index` in a bit mask of days."""
         return index * _BYTES * 8 + 31
 
     def date_of(self, bit: int) -> tuple[int, int]:
-        """A bit's sample year, and how many days into that year it is."""
+        """Turn a position in a bit mask of days into a year and the days since its 1 January."""
         index, day = divmod(bit, _BYTES * 8)
         return self.years[index], day - 31
 
     def days_of(self, days: Days, months: tuple[int, ...] = ALL_MONTHS) -> int:
+        """Return a bit mask of the days in the sample years that match these cron fields."""
         dates = cache(days.matching)
         by_kind = dict.fromkeys(self._kinds, 0)
         for kind in by_kind:
@@ -82,7 +94,7 @@ class SampleYears:
         return self._joined(by_kind[kind] for kind in self._kinds)
 
     def within(self, years: Iterable[int] | None) -> int:
-        """Every day of these years; None is every year."""
+        """Return a bit mask of the sample days that lie in one of `years`; None means all."""
         if years is None:
             return -1
         listed = set(years)
@@ -92,7 +104,10 @@ class SampleYears:
         )
 
     def in_rhythm(self, rhythm: Rhythm | None) -> int:
-        """Every day that the rhythm includes; None includes all."""
+        """Return a bit mask of the sample days that fit a pattern such as "every 3 days".
+
+        Without a pattern, every day is set.
+        """
         if rhythm is None:
             return -1
         firsts = (date(year - 1, 12, 1).toordinal() for year in self.years)
@@ -111,7 +126,7 @@ def shift_days(days: int, by: int) -> int:
 
 @cache
 def sample_years(februaries: frozenset[int] = frozenset({28, 29})) -> SampleYears:
-    """One year of each kind whose February has one of these lengths."""
+    """Pick one example year for each possible calendar whose February has one of these lengths."""
     return SampleYears([year for kind, year in _SAMPLES.items() if kind[1] in februaries])
 
 
@@ -121,7 +136,11 @@ def days_in_samples(samples: SampleYears, days: Days, months: tuple[int, ...] = 
 
 
 def to_day_fields(wanted: int, samples: SampleYears) -> list[Dates] | None:
-    """Day fields that cover each wanted day once; None if none can (1 March of leap years)."""
+    """Turn a bit mask of days back into cron's day fields and months, with one entry a cron line.
+
+    No day is in two lines. Returns None if cron cannot express the days, as for "1 March, but only
+    in leap years".
+    """
     whole = {month: days_in_samples(samples, Days(), (month,)) for month in ALL_MONTHS}
     months = tuple(month for month in ALL_MONTHS if wanted & whole[month])
     together = _fit_day_fields(wanted, union(whole[month] for month in months), samples)
@@ -139,7 +158,11 @@ def to_day_fields(wanted: int, samples: SampleYears) -> list[Dates] | None:
 
 
 def _fit_day_fields(wanted: int, scope: int, samples: SampleYears) -> list[Days] | None:
-    """The dates that each weekday needs; weekdays that need the same ones share a line."""
+    """Find day fields that select exactly the `wanted` days among those in `scope`, or None.
+
+    Both are bit masks of days. It finds the dates that each weekday needs, and weekdays that need
+    the same dates share one entry.
+    """
     dates = [Days(1 << date) for date in range(1, 32)]
     ends = [Days(0, date_forms=(LastDay(before),)) for before in range(31)]
     ways = []
@@ -169,6 +192,10 @@ def _fit_dates(wanted: int, within: int, items: list[tuple[Days, int]]) -> Days 
 
 
 def _cost(lines: list[Days]) -> tuple[float, int]:
-    """A list of days counted from the month's end is harder to read than one more line."""
+    """Score how hard these day fields are to read; lower is better.
+
+    The number of cron lines counts first, and then the number of dates. Four extra items such as
+    `L-2` count as much as one more line.
+    """
     length = sum(1 + max(len(days.date_forms) - 1, 0) / 4 for days in lines)
     return length, sum(days.dates.bit_count() + 2 * len(days.date_forms) for days in lines)

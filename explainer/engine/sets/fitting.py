@@ -1,4 +1,4 @@
-"""From a list of chosen days back to calendars, such as "the second Sunday" or "every 3 days"."""
+"""Turns a list of dates back into a schedule, such as "the second Sunday" or "every 3 days"."""
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
@@ -52,7 +52,10 @@ _WEEKDAYS = [
 
 
 def days_to_try(calendar: Calendar, start: date) -> list[int]:
-    """Return the calendar's days as ordinals, from `start` until every kind of year is over."""
+    """List the days on which a schedule runs in the 28 years from `start`, as date ordinals.
+
+    Those years include every possible calendar, so they show the whole pattern.
+    """
     start = min(max(start, _EARLIEST), _LATEST)
     days: list[int] = []
     for year in range(start.year, start.year + _YEARS + 1):
@@ -65,9 +68,11 @@ def days_to_try(calendar: Calendar, start: date) -> list[int]:
 def fit_calendars(
     calendar: Calendar, tried: Sequence[int], chosen: Sequence[int], numberings: set[Numbering]
 ) -> list[Calendar] | None:
-    """Narrow a calendar to the `chosen` of its `days_to_try`, or return None if none can say them.
+    """Narrow a schedule so that, of the `tried` days, it runs on exactly the `chosen` ones.
 
-    `numberings` are the counts within a year on which the choice may depend.
+    Days are date ordinals, and `chosen` are those on which a shell test in the command passes.
+    `numberings` are the week or day-of-year formats that the test uses, such as `V` for `date +%V`.
+    Returns None if no pattern fits.
     """
     if len(chosen) == len(tried):
         return [calendar]
@@ -91,6 +96,7 @@ def _has_only_weekdays(days: Days) -> bool:
 
 
 def _likely_rhythms(chosen: Sequence[int], numberings: set[Numbering]) -> Iterator[Rhythm]:
+    """Yield patterns, such as "every 3 days" or "even weeks", that may explain the chosen dates."""
     for numbering in sorted(numberings):
         numbers = sorted({number_in_year(date.fromordinal(day), numbering) for day in chosen})
         if len(numbers) > 2 and (step := min(b - a for a, b in pairwise(numbers))) > 1:
@@ -109,7 +115,11 @@ def _likely_rhythms(chosen: Sequence[int], numberings: set[Numbering]) -> Iterat
 def _fit_day_fields(
     calendar: Calendar, tried: Sequence[int], chosen: Sequence[int]
 ) -> list[Calendar] | None:
-    """Fit day fields and months, if all years of one kind have the same days chosen."""
+    """Find cron day fields and months that select exactly the `chosen` of the `tried` dates.
+
+    Returns copies of `calendar` with those fields. Returns None if it would take too many, or if
+    two years with the same calendar have different dates chosen.
+    """
     samples, start = sample_years(), tried[0]
     years = range(date.fromordinal(start).year, date.fromordinal(tried[-1]).year + 1)
     new_years = [date(year, 1, 1).toordinal() for year in (*years, years.stop)]
@@ -132,7 +142,7 @@ def _fit_day_fields(
 
 
 def _fit_named_days(wanted: int) -> list[Dates] | None:
-    """Find days that have a name, such as "the last weekday" or "the first and third Monday"."""
+    """Express a bit mask of days as "the last weekday", "the first Monday" or the like, or None."""
     samples = sample_years()
     whole = {month: days_in_samples(samples, Days(), (month,)) for month in ALL_MONTHS}
     months = tuple(month for month in ALL_MONTHS if wanted & whole[month])

@@ -1,4 +1,4 @@
-"""Operations on wall times, which know nothing of clock changes: shift, subtract, fingerprint."""
+"""Shifts, subtracts and fingerprints schedules by their wall-clock times, ignoring DST."""
 
 from collections.abc import Hashable, Iterable, Sequence
 from datetime import datetime, timedelta
@@ -23,12 +23,12 @@ from explainer.engine.zones import changes_between, offset_at
 from explainer.errors import ScheduleError
 
 MOST_CALENDARS = 120
-_GRIDS_A_CALENDAR = 50  # more than these do not join up into a few lines
+_GRIDS_A_CALENDAR = 50  # with more groups of times than this, the result would be too long
 Years = tuple[int, ...] | None
 
 
 class Season(Struct, frozen=True):
-    """From `start` (in UTC) until the next season, one clock is `seconds` ahead of the other."""
+    """A period in which one time zone is `seconds` ahead of another, starting at `start` in UTC."""
 
     start: datetime
     seconds: int
@@ -37,7 +37,11 @@ class Season(Struct, frozen=True):
 def find_seasons(
     zone: ZoneInfo, to: ZoneInfo, start: datetime, span: timedelta = YEAR
 ) -> list[Season]:
-    """How far `to` is ahead of `zone` from `start` on. One season means that they keep in step."""
+    """Split the `span` after `start` into periods with a constant difference between two zones.
+
+    Each period says how far `to` is ahead of `zone`. Berlin and London give just one, since they
+    change their clocks together.
+    """
     end = start + min(span, END_OF_TIME - start)
     changes = {change.at for each in (zone, to) for change in changes_between(each, start, end)}
     found: list[Season] = []
@@ -49,10 +53,10 @@ def find_seasons(
 
 
 def shift_timing(timing: Timing, seconds: int) -> Timing:
-    """Each wall time so much later, in calendars that name no zone and share no run.
+    """Return a schedule whose wall-clock times are all `seconds` later.
 
-    Raises ScheduleError where no calendar can say it: the day after 28 February is 1 March only
-    in common years.
+    It may take several cron lines, which share no run and name no zone. Raises ScheduleError if
+    cron cannot express it: the day after 28 February is 1 March only in common years.
     """
     calendars = [replace(calendar, zone=None) for calendar in calendars_of(timing)]
     if not calendars:
@@ -76,7 +80,7 @@ def _shift_calendars(calendars: list[Calendar], years: Years, seconds: int) -> l
     samples = _choose_samples(years)
     if years is None:
         return _to_calendars(_to_blocks(calendars, samples, seconds), (), samples, calendars, years)
-    # Runs that cross New Year belong to other years. Every kind of year has the same edges.
+    # Runs that are shifted across New Year need lines of their own, with another year field.
     own = _to_blocks(calendars, samples, seconds, samples.own_days)
     found = _to_calendars(own, (), samples, calendars, years)
     samples = sample_years()
@@ -86,9 +90,9 @@ def _shift_calendars(calendars: list[Calendar], years: Years, seconds: int) -> l
 
 
 def subtract_timing(first: Timing, second: Timing, seconds: int = 0) -> list[Calendar]:
-    """The wall times of the first that the second, shifted by `seconds`, lacks.
+    """Return cron lines for the times that `first` has and `second`, moved by `seconds`, lacks.
 
-    Raises ScheduleError where calendars cannot say that, as between different years.
+    Raises ScheduleError if cron cannot express that, as when their year fields differ.
     """
     ours, theirs = calendars_of(first), calendars_of(second)
     years = {calendar.years for calendar in (*ours, *theirs)}
@@ -101,7 +105,10 @@ def subtract_timing(first: Timing, second: Timing, seconds: int = 0) -> list[Cal
 
 
 def fingerprint(timing: Timing) -> Hashable:
-    """Equal for timings that have the same wall times under the same clock rules and zones."""
+    """Return a value that is equal for schedules with the same times, DST rules and zones.
+
+    How they are written does not matter: `0 9 * * MON-FRI` and `0 9 * * 1-5` get the same one.
+    """
     if not isinstance(timing, Calendar | Union):
         return timing
     running = (_drop_idle_years(c) for c in calendars_of(timing) if c.ever_runs())
@@ -166,7 +173,7 @@ def _to_calendars(
     years: Years,
     most: int = MOST_CALENDARS,
 ) -> list[Calendar]:
-    # Days that stay as they were keep their spelling, such as `15W`.
+    # If the days are unchanged, keep the way in which they were written, such as `15W`.
     known = {
         samples.days_of(each.days, each.months) & samples.own_days: [(each.days, each.months)]
         for each in sources

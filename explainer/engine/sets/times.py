@@ -1,4 +1,4 @@
-"""Sets of times as integers, with a bit for each second of a day or each minute of a period."""
+"""Holds sets of times as bit masks, with one bit for each second or each minute."""
 
 from collections.abc import Iterable
 from datetime import datetime, timedelta
@@ -13,13 +13,14 @@ _EVERY_HOUR = mask_of(range(0, _MINUTES_A_DAY, 60))
 
 
 def mask_times(seconds: Iterable[int], minutes: Iterable[int], hours: Iterable[int]) -> int:
+    """Return a bit mask of the seconds since midnight at which these three cron fields match."""
     within_minute = mask_of(seconds)
     within_hour = sum(within_minute << minute * MINUTE for minute in minutes)
     return sum(within_hour << hour * HOUR for hour in hours)
 
 
 def mask_every(step: int, first: int, last: int) -> int:
-    """The times from `first` up to and including `last`, this many seconds apart."""
+    """Return a bit mask with every `step`th bit set, from bit `first` through bit `last`."""
     times, span = 1, step
     while span <= last - first:
         times |= times << span
@@ -28,7 +29,11 @@ def mask_every(step: int, first: int, last: int) -> int:
 
 
 def split_into_grids(times: int) -> list[TimeGrid]:
-    """A few grids that hold each of the times once, the earliest first."""
+    """Express a bit mask of the seconds of a day as a few (seconds, minutes, hours) cron fields.
+
+    09:00, 09:30 and 10:00 need two: `0,30 9` and `0 10`. No time is in two, and the earliest is
+    first.
+    """
     minutes_by_hour: dict[int, dict[int, list[int]]] = {}
     for within_hour, hours in _cut_into_pieces(times, HOUR).items():
         for seconds, minutes in _cut_into_pieces(within_hour, MINUTE).items():
@@ -47,7 +52,7 @@ def split_into_grids(times: int) -> list[TimeGrid]:
 
 
 def _cut_into_pieces(times: int, size: int) -> dict[int, list[int]]:
-    """Cuts the mask into pieces of this size: each distinct piece, and where it occurs."""
+    """Cut a bit mask into pieces of `size` bits, and map each non-zero piece to its positions."""
     places: dict[int, list[int]] = {}
     whole = (1 << size) - 1
     for place in range(times.bit_length() // size + 1):
@@ -74,7 +79,10 @@ def _minutes_of_day(calendar: Calendar) -> int:
 
 
 def matching_minutes(calendar: Calendar, start: datetime, length: int) -> int:
-    """The matching minutes among the `length` from `start`, ignoring clock changes."""
+    """Return a bit mask of the minutes in which a schedule runs, ignoring DST.
+
+    Bit 0 is the minute at the wall time `start`, and there are `length` bits.
+    """
     # Old zones have offsets with seconds, which put `start` past its minute's beginning.
     lead = start.hour * 60 + start.minute + bool(start.second)
     each_day, mask = _minutes_of_day(calendar), 0
@@ -85,7 +93,10 @@ def matching_minutes(calendar: Calendar, start: datetime, length: int) -> int:
 
 
 def runs_closer_than(seconds: int, timings: Iterable[Timing]) -> bool:
-    """Whether two runs are less than `seconds` apart. Ignores day fields and seconds fields."""
+    """Return whether any two runs of these schedules are less than `seconds` apart.
+
+    It looks only at the hour and minute fields, as if each schedule ran every day.
+    """
     minutes = 0
     for timing in timings:
         if isinstance(timing, Interval):

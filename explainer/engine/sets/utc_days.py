@@ -1,4 +1,4 @@
-"""A calendar's runs on the days of UTC, where those of different zones can be compared."""
+"""Lays a schedule's runs out on UTC days, so that schedules in different zones can be compared."""
 
 from collections.abc import Hashable
 from datetime import UTC, datetime, timedelta
@@ -20,7 +20,7 @@ def new_year(year: int) -> datetime:
 
 
 class ZoneOffsets:
-    """One zone's offsets and changes on each day (in UTC) of the sample years."""
+    """Records a time zone's UTC offset and DST changes for each UTC day of some sample years."""
 
     def __init__(self, zone: ZoneInfo, samples: SampleYears) -> None:
         self.zone = zone
@@ -49,7 +49,7 @@ class ZoneOffsets:
         self.days_by_offset[seconds] = self.days_by_offset.get(seconds, 0) | days
 
     def state_on(self, day: int, midnight: datetime) -> int:
-        """A number that is equal for days with the same offset and clock changes."""
+        """Return a number that is equal for days with the same UTC offset and DST changes."""
         changes = self.changes_by_day.get(day, ())
         moves = [(change.at - midnight, change.before, change.after) for change in changes]
         state = offset_at(self.zone, midnight), *moves
@@ -57,7 +57,7 @@ class ZoneOffsets:
 
 
 class ZonedCalendar:
-    """One calendar in one zone."""
+    """One cron line together with its time zone, which can give its runs on any UTC day."""
 
     def __init__(self, calendar: Calendar, clock: ZoneOffsets, samples: SampleYears) -> None:
         self.calendar, self.clock = calendar, clock
@@ -74,8 +74,11 @@ class ZonedCalendar:
         self._around: dict[Hashable, int] = {}
 
     def runs_on(self, day: int, midnight: datetime, state: int) -> int:
-        """A bit for each second of a day in UTC."""
-        # The local day before, the day itself and the next. Shifting all of `days` takes longer.
+        """Return a bit mask of the seconds at which the line runs on the UTC day from `midnight`.
+
+        `day` is that day's position in the sample years, and `state` its `ZoneOffsets.state_on`.
+        """
+        # Read the bits for yesterday, today and tomorrow from bytes, as shifting `days` is slow.
         at, rest = divmod(day - 1, 8)
         active = int.from_bytes(self._bytes[at : at + 2], "little") >> rest & 0b111
         if not active:
@@ -92,6 +95,11 @@ class ZonedCalendar:
         return self._runs[active, state]
 
     def _steady(self, active: int, offset: timedelta) -> int:
+        """Return a bit mask of the seconds of a UTC day with a run, at a constant UTC offset.
+
+        The three bits of `active` say whether the line runs on the local day before, on the same
+        date, and on the day after.
+        """
         lead = int(offset.total_seconds())
         today = (self.times >> lead if lead >= 0 else self.times << -lead) if active & 0b010 else 0
         if lead > 0 and active & 0b100:
@@ -109,7 +117,7 @@ class ZonedCalendar:
 
 
 def _splice(runs: int, patch: int, start: int, length: int) -> int:
-    """The runs, with `patch` in place of the `length` seconds from `start`."""
+    """Return the bit mask `runs` with `length` bits, from bit `start` on, replaced by `patch`."""
     if start < 0:
         patch, length, start = patch >> -start, length + start, 0
     return runs ^ ((runs >> start ^ patch) & (1 << length) - 1) << start
