@@ -1,14 +1,11 @@
 """Builds jobs from the parsed values of configuration files (YAML, JSON, TOML and HCL)."""
 
 import re
-from collections.abc import Iterator, Mapping
-from functools import cache
+from collections.abc import Iterator
 from typing import Any
 
 from msgspec.structs import replace
 
-from explainer.dialects import DIALECTS
-from explainer.errors import ScheduleError
 from explainer.extract.assumptions import CONDITION, default_assumption, safe_name
 from explainer.extract.file import File
 from explainer.extract.formats import ABSENT, UNKNOWN, Node, mappings
@@ -24,16 +21,6 @@ _SWITCHES = ("suspend", "paused", "state", "State", "enabled", "Enabled", "is_en
 # The values that switch a job off.
 _NO = ("false", "no", "off", "disabled", "0")
 _OFF = dict.fromkeys(("suspend", "paused"), ("true", "yes", "on"))
-_FULL_NAME = lazy_regex(r"(?i)\b([a-z]{3})[a-z]++")
-
-
-@cache
-def dialect_variant(name: str, title: str, **differences: Any) -> Dialect:
-    """Return a copy of the cron dialect `name` for a product that uses the same syntax.
-
-    `title` is the product's name in messages, and `differences` overrides fields of the dialect.
-    """
-    return DIALECTS[name].variant(title=title, **differences)
 
 
 def job_from_node(
@@ -164,11 +151,6 @@ def possible_values(node: Node) -> list[Node]:
     return [replace(each, assumed=(*each.assumed, CONDITION)) for each in known] or [node]
 
 
-def mark_unsupported_syntax(job: Job) -> Job:
-    """Mark a job as unchecked, because its service may accept syntax that we cannot parse."""
-    return replace(job, text=None, error=ScheduleError("own-syntax"))
-
-
 def with_zone_prefix(job: Job) -> Job:
     """Move the zone from a schedule such as `CRON_TZ=Europe/Paris 0 9 * * *` to `job.zone`."""
     if job.text and (prefix := ZONE_PREFIX.match(job.text)):
@@ -205,27 +187,3 @@ def listed_variables(variables: Node) -> Iterator[tuple[str, str]]:
     for each in variables.items:
         name, _, value = (each.text or each["name"].text or "").partition("=")
         yield name, value.strip("\"'") or each["value"].text or UNKNOWN
-
-
-def crontab_schedule(
-    given: Mapping[str, str | None], keys: str, defaults: str = "*****"
-) -> str | None:
-    """Join the settings of a tool that writes crontabs (`minute`, `hour`...) into an expression.
-
-    `keys` lists six setting names, with `|` between synonyms: the one for an alias such as
-    `@daily`, then those for the five fields. Returns None if a needed value in `given` is None,
-    meaning unknown.
-    """
-    alias, *fields = (
-        next((given[key] for key in synonyms.split("|") if key in given), default)
-        for synonyms, default in zip(keys.split(), ("", *defaults), strict=True)
-    )
-    if alias != "":
-        return alias and f"@{alias}"
-    known = [field.replace(", ", ",") for field in fields if field is not None]
-    return " ".join(known) if len(known) == len(fields) else None
-
-
-def short_names(text: str | None) -> str | None:
-    """Shorten day and month names, `Monday` to `Mon`, since Puppet and Chef accept full names."""
-    return text if not text or text[0] == "@" else _FULL_NAME.sub(r"\1", text)

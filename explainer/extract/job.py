@@ -3,8 +3,11 @@
 from collections.abc import Callable, Iterable
 from datetime import datetime
 from enum import Enum, auto
+from functools import cache
+from typing import Any
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from explainer.dialects import DIALECTS
 from explainer.errors import ScheduleError, Span
@@ -140,3 +143,17 @@ class Product(Struct, frozen=True, eq=False):
     read: Callable[[File], Iterable[Job]]
     # A paste has no path to match, so it is read if it passes this test, or if there is none.
     looks_like: Callable[[str], object] | None = None
+
+
+def mark_unsupported(job: Job) -> Job:
+    """Mark a job as unchecked: its scheduler may accept it, but we cannot work out its runs."""
+    return replace(job, text=None, is_verbatim=False, error=ScheduleError("own-syntax"))
+
+
+@cache
+def dialect_variant(name: str, title: str, **differences: Any) -> Dialect:
+    """Return a copy of the cron dialect `name` for a product that uses the same syntax.
+
+    `title` is the product's name in messages, and `differences` overrides fields of the dialect.
+    """
+    return DIALECTS[name].variant(title=title, **differences)

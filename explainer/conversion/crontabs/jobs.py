@@ -7,7 +7,7 @@ from itertools import takewhile
 
 from msgspec import Struct
 
-from explainer.extract.crontabs.entries import crontab_entries
+from explainer.extract.crontabs.lines import crontab_entries
 from explainer.extract.crontabs.programs import main_program_name
 from explainer.extract.line_shapes import SYSTEM_PATH, split_line
 

@@ -7,7 +7,6 @@ from msgspec.structs import replace
 
 from explainer.errors import ScheduleError
 from explainer.extract.crontabs.daemons import Daemon
-from explainer.extract.crontabs.entries import crontab_entries
 from explainer.extract.crontabs.programs import line_program_name
 from explainer.extract.job import COMMAND_SETTINGS, Job, Remark, Zone
 from explainer.extract.lazy_regex import lazy_regex
@@ -32,6 +31,23 @@ _USER = lazy_regex(r"[A-Za-z_][\w.:-]*+\$?")
 _PROGRAMS = lazy_regex(
     r"(?:ba)?sh|cd|curl|echo|env|find|flock|nice|php|python3?|run-parts|sleep|sudo|timeout|wget"
 )
+_VARIABLE = lazy_regex(r"""(["']?)([A-Za-z_][^\s="']*+)\1[ \t]*+=[ \t]*+(?:(["'])(.*)\3|(.*))""")
+# A line's number and text, the comment above it, and the name and value that it sets, if any.
+Entry = tuple[int, str, str, tuple[str, str] | None]
+
+
+def crontab_entries(lines: Iterable[tuple[int, str]]) -> Iterator[Entry]:
+    """Yield an entry for each numbered crontab line that is not blank or a comment."""
+    comment = ""
+    for number, written in lines:
+        line = written.strip(" \t")
+        if not line or line[0] == "#":
+            comment = line.lstrip("# \t")
+        elif variable := _VARIABLE.fullmatch(line):
+            yield number, line, comment, (variable[2], variable[4] or variable[5] or "")
+        else:
+            yield number, line, comment, None
+            comment = ""
 
 
 def crontab_jobs(lines: Iterable[tuple[int, str]], daemon: Daemon) -> Iterator[Job]:

@@ -80,7 +80,7 @@ def _top(file: File) -> Node:
 
 
 def _defaults(file: File) -> Node:
-    top = next(iter(placed_trees(file, file.text)), Node({}, 1))
+    top = _top(file)
     for node in top.descendants():
         node.assumed = (default_assumption(None),)
     return top

@@ -8,8 +8,8 @@ from msgspec.structs import replace
 
 from explainer.errors import ScheduleError
 from explainer.extract.assumptions import CONDITION, default_assumption, safe_name
-from explainer.extract.config_jobs import crontab_schedule
 from explainer.extract.crontabs.daemons import USUAL_CRON
+from explainer.extract.crontabs.tool_settings import crontab_schedule
 from explainer.extract.file import File
 from explainer.extract.formats import ABSENT, UNKNOWN, YAML, Node, mappings
 from explainer.extract.job import Job, Product, Remark, Zone, disabled_by

@@ -7,7 +7,7 @@ from itertools import chain
 
 from msgspec.structs import replace
 
-from explainer.extract.job import Job, Trait, Zone, disabled_by
+from explainer.extract.job import Job, Trait, Zone, disabled_by, mark_unsupported
 from explainer.extract.lazy_regex import lazy_regex
 from explainer.extract.source.dates import with_dates
 from explainer.extract.source.files import sources_mentioning, sources_near
@@ -15,7 +15,6 @@ from explainer.extract.source.jobs import (
     code_product,
     job_from_code,
     jobs_from_expression,
-    unsupported,
     with_seconds,
 )
 from explainer.extract.source.languages import PYTHON
@@ -73,7 +72,7 @@ def read(source: Source) -> Iterator[Job]:
         fields = (job.text or "").split()
         weekdays = "".join(fields[4:5] if len(fields) == 5 else fields[5:6])
         is_doubtful = _DIFFERS_IN_4.search(weekdays) and _is_version_4(source)
-        yield unsupported(job) if is_doubtful else job
+        yield mark_unsupported(job) if is_doubtful else job
 
 
 @once_per_source
@@ -122,7 +121,7 @@ def _triggers(source: Source) -> Iterator[Job]:
                 disabled=_is_paused(beside),
                 off_reason=_PAUSED,
             )
-            yield unsupported(job) if is_part else job
+            yield mark_unsupported(job) if is_part else job
 
 
 def _trigger(call: Call) -> Iterator[Job]:
@@ -158,7 +157,7 @@ def _with_fields(job: Job, options: dict[str, Code]) -> Job:
     }
     nth = _NTH_WEEKDAY.fullmatch(evaluate_string(options.get("day")) or "")
     if given.get("week", "*") != "*" or (nth and "day_of_week" in given):
-        return unsupported(job)
+        return mark_unsupported(job)
     if nth:
         given |= {"day": "*", "day_of_week": f"{nth[2]}#{nth[1]}" if nth[1] else f"{nth[2]}L"}
     if SPREAD in options or not all(given.values()):

@@ -13,11 +13,9 @@ from explainer.dialects import DIALECTS
 from explainer.errors import ScheduleError
 from explainer.extract.assumptions import CONDITION, default_assumption, safe_name
 from explainer.extract.config_jobs import (
-    dialect_variant,
     find_off_switch,
     job_from_node,
     known_text,
-    mark_unsupported_syntax,
     possible_values,
 )
 from explainer.extract.file import File
@@ -33,7 +31,7 @@ from explainer.extract.formats import (
     mappings,
 )
 from explainer.extract.formats.node import normalize_key
-from explainer.extract.job import Job, Product, Remark
+from explainer.extract.job import Job, Product, Remark, dialect_variant, mark_unsupported
 from explainer.extract.lazy_regex import lazy_regex
 from explainer.extract.line_shapes import WRAPPED
 from explainer.syntax import parse_as
@@ -138,7 +136,7 @@ def _apply_service_syntax(job: Job, service: str) -> Job:
         is_open = error.code in ("field-count", "question-mark-needed", "bad-rate")
         is_short = text.startswith("cron") and len(text.split()) < 6
         if is_open and WRAPPED.match(text) and not is_short and not _STRICT.search(service):
-            return mark_unsupported_syntax(job)
+            return mark_unsupported(job)
     else:
         if not WRAPPED.match(text):
             bare = ScheduleError("wrapper-needed", fix=parsed.as_pasted, wrapper="cron(…)")

@@ -5,10 +5,10 @@ from collections.abc import Iterator
 
 from msgspec.structs import replace
 
-from explainer.extract.job import Job, Remark, Zone, disabled_by
+from explainer.extract.job import Job, Remark, Zone, disabled_by, mark_unsupported
 from explainer.extract.lazy_regex import lazy_regex
 from explainer.extract.source.configuration import setting, setting_assumptions
-from explainer.extract.source.jobs import code_product, jobs_from_expression, unsupported
+from explainer.extract.source.jobs import code_product, jobs_from_expression
 from explainer.extract.source.languages import CSHARP, JAVA, JAVASCRIPT, KOTLIN, PYTHON
 from explainer.extract.source.source import Code, Source, once_per_source
 from explainer.extract.source.values import entries, evaluate_string
@@ -69,7 +69,7 @@ def _jobs(schedule: Code | None, name: str | None, is_disabled: bool = False) ->
         schedule, "azure-functions", zone, _schedule_text, assumed_by=_defaults, name=name
     ):
         job = replace(job, disabled=is_disabled, off_reason=disabled_by(switch))
-        yield unsupported(job) if _TIME_SPAN.fullmatch(job.text or "") else job
+        yield mark_unsupported(job) if _TIME_SPAN.fullmatch(job.text or "") else job
 
 
 @once_per_source

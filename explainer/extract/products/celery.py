@@ -10,8 +10,7 @@ from msgspec.structs import replace
 
 from explainer.extract.assumptions import default_assumption
 from explainer.extract.conditions import is_code_conditional
-from explainer.extract.config_jobs import dialect_variant
-from explainer.extract.job import Job, Remark, Trait, Zone
+from explainer.extract.job import Job, Remark, Trait, Zone, dialect_variant
 from explainer.extract.lazy_regex import lazy_regex
 from explainer.extract.source.bindings import last_wildcard
 from explainer.extract.source.files import sources_extending, sources_mentioning, sources_near

@@ -8,15 +8,10 @@ from msgspec.structs import replace
 from explainer.dialects import DIALECTS
 from explainer.errors import ScheduleError
 from explainer.extract.comments import comment_beside
-from explainer.extract.config_jobs import (
-    dialect_variant,
-    job_from_node,
-    known_text,
-    warn_of_ignored_zone,
-)
+from explainer.extract.config_jobs import job_from_node, known_text, warn_of_ignored_zone
 from explainer.extract.file import File
 from explainer.extract.formats import ABSENT, YAML, Node, documents
-from explainer.extract.job import Job, Product
+from explainer.extract.job import Job, Product, dialect_variant
 from explainer.extract.shell.job_scripts import with_workflow
 
 _AZURE = dialect_variant(

@@ -10,21 +10,20 @@ from msgspec.structs import replace
 from explainer.dialects import DIALECTS
 from explainer.engine.timing import ClockRule, calendars_of
 from explainer.errors import ScheduleError
-from explainer.extract.job import Job, Remark, disabled_by
+from explainer.extract.job import Job, Remark, disabled_by, mark_unsupported
 from explainer.extract.line_shapes import looks_like_schedule
 from explainer.extract.source.dates import with_dates
-from explainer.extract.source.jobs import code_product, jobs_from_expression, unsupported
+from explainer.extract.source.jobs import code_product, jobs_from_expression
 from explainer.extract.source.languages import JAVASCRIPT
 from explainer.extract.source.source import Call, Code, Source, once_per_source
 from explainer.extract.source.values import (
     entries,
     evaluate_string,
-    is_null,
     is_word,
     read_options,
     resolved,
 )
-from explainer.extract.source.zones import offset_zone, zone_among
+from explainer.extract.source.zones import zone_or_utc_offset
 from explainer.syntax import Dialect, parse_as
 from explainer.syntax.fields import DATES, WEEKDAYS
 from explainer.syntax.grammar import Refusal
@@ -51,9 +50,7 @@ def read(source: Source) -> Iterator[Job]:
     is_plain_call = is_imported and not source.has("@Cron")
     for call in source.calls(r"new\s++(?:\w++\.)?Cron" + r"|(?<!new )(?<!\.)Cron" * is_plain_call):
         options = _options(call)
-        zone = zone_among(options, "timezone")
-        if not zone and not is_null(options.get("utcOffset")):
-            zone = offset_zone(resolved(options["utcOffset"]).masked, 60)
+        zone = zone_or_utc_offset(options, "timezone")
         is_paused = is_word(options.get("paused"), "true") and not source.has(r"\.resume\(")
         name = evaluate_string(options.get("name"))
         if resolved(call.argument(0)).masked.startswith("new Date"):
@@ -89,7 +86,7 @@ def _with_options(job: Job, options: dict[str, Code], source: Source) -> Job:
     ):
         job = replace(job, remarks=(Remark("zone-not-read", {"key": key, "setting": "timezone"}),))
     if any(not is_word(options[key], "false", "0") for key in _UNREAD_OPTIONS if key in options):
-        return unsupported(job)
+        return mark_unsupported(job)
     return with_dates(job, options.get("startAt"), options.get("stopAt"), job.zone)
 
 

@@ -5,9 +5,8 @@ from collections.abc import Iterator
 from typing import Any
 
 from explainer.dialects import DIALECTS
-from explainer.extract.config_jobs import dialect_variant
-from explainer.extract.job import Job
-from explainer.extract.source.jobs import code_product, jobs_from_expression, unsupported
+from explainer.extract.job import Job, dialect_variant, mark_unsupported
+from explainer.extract.source.jobs import code_product, jobs_from_expression
 from explainer.extract.source.languages import PYTHON
 from explainer.extract.source.source import Call, Source
 from explainer.extract.source.values import is_word, resolved
@@ -33,7 +32,7 @@ def read(source: Source) -> Iterator[Job]:
         )
         for job in jobs_from_expression(text, dialect, zone, at=call.code):
             if job.text:  # an expression that is not in the code is mostly one that a user typed
-                yield job if _is_supported(call, job.text) else unsupported(job)
+                yield job if _is_supported(call, job.text) else mark_unsupported(job)
 
 
 def _read_switches(call: Call) -> dict[str, Any]:

@@ -2,10 +2,10 @@
 
 from collections.abc import Iterator
 
-from explainer.extract.config_jobs import dialect_variant, job_from_node, known_text
+from explainer.extract.config_jobs import job_from_node, known_text
 from explainer.extract.file import File
 from explainer.extract.formats import JSON, YAML, Node, documents, mappings
-from explainer.extract.job import Job, Product, disabled_by
+from explainer.extract.job import Job, Product, dialect_variant, disabled_by
 
 
 def read(file: File) -> Iterator[Job]:

@@ -9,15 +9,10 @@ from msgspec.structs import replace
 from explainer.dialects import DIALECTS
 from explainer.engine.timing import calendars_of
 from explainer.errors import ScheduleError
-from explainer.extract.config_jobs import (
-    dialect_variant,
-    job_from_node,
-    known_text,
-    warn_of_ignored_zone,
-)
+from explainer.extract.config_jobs import job_from_node, known_text, warn_of_ignored_zone
 from explainer.extract.file import File
 from explainer.extract.formats import YAML, mappings
-from explainer.extract.job import Job, Product
+from explainer.extract.job import Job, Product, dialect_variant
 from explainer.extract.products.rails import convert_fugit_phrase
 from explainer.syntax import parse_as
 

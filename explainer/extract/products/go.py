@@ -10,11 +10,10 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from explainer.errors import ScheduleError
-from explainer.extract.config_jobs import dialect_variant
-from explainer.extract.job import Job, Remark, Zone
+from explainer.extract.job import Job, Remark, Zone, dialect_variant, mark_unsupported
 from explainer.extract.line_shapes import CRONTAB_FIELDS, ZONE_PREFIX, looks_like_schedule
 from explainer.extract.source.files import is_test, open_source, read_as
-from explainer.extract.source.jobs import code_product, jobs_from_expression, unsupported
+from explainer.extract.source.jobs import code_product, jobs_from_expression
 from explainer.extract.source.languages import GO
 from explainer.extract.source.source import Call, Code, Source, once_per_source
 from explainer.extract.source.values import evaluate_number, evaluate_string, is_word, resolved
@@ -107,7 +106,7 @@ def _with_v3_dialect(job: Job, setup: Setup, title: str, seconds_option: str) ->
     if prefix:
         job = replace(job, zone=Zone(prefix[2], is_exact=True))
     if not counts or (_is_alias(job) and not setup.takes_aliases):
-        return unsupported(job)
+        return mark_unsupported(job)
     if count == CRONTAB_FIELDS + 1 and not has_seconds:
         error = ScheduleError("seconds-not-enabled", example=seconds_option)
         error.expression = text

@@ -4,16 +4,14 @@ import re
 from collections.abc import Iterator
 
 from explainer.extract.config_jobs import (
-    dialect_variant,
     job_from_node,
     known_text,
-    mark_unsupported_syntax,
     possible_values,
     warn_of_ignored_zone,
 )
 from explainer.extract.file import File
 from explainer.extract.formats import SCRIPTS, YAML, Node, mappings
-from explainer.extract.job import Job, Product, disabled_by
+from explainer.extract.job import Job, Product, dialect_variant, disabled_by, mark_unsupported
 from explainer.extract.lazy_regex import lazy_regex
 
 _OWN_SYNTAX = lazy_regex(r"every |\w[\w,]*+ \w[\w,]*+ (?:of |\d\d?:\d\d)")
@@ -24,7 +22,7 @@ def read(file: File) -> Iterator[Job]:
     for owner in mappings(file, *_MARKS):
         for schedule in possible_values(node) if (node := owner["schedule"]) else ():
             if job := _job(schedule, owner):
-                yield mark_unsupported_syntax(job) if _OWN_SYNTAX.match(job.text or "") else job
+                yield mark_unsupported(job) if _OWN_SYNTAX.match(job.text or "") else job
 
 
 def _job(schedule: Node, owner: Node) -> Job | None:

@@ -13,6 +13,7 @@ from explainer.extract.source.languages import CSHARP
 from explainer.extract.source.source import Call, Code, Source
 from explainer.extract.source.values import entries, evaluate_string, resolved
 from explainer.extract.source.zones import evaluate_zone, from_windows
+from explainer.syntax.fields import FULL_NAMES
 
 # Each helper's parameters, in order, and what it writes.
 _HELPERS = {
@@ -29,7 +30,7 @@ _HELPERS = {
     "MonthInterval": ("interval", "0 0 1 */{interval} *"),
 }
 _DEFAULTS = {"minute": "0", "hour": "0", "day": "1", "month": "1", "dayOfWeek": "1"}
-_WEEKDAYS = ("Sunday", "Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday")
+_WEEKDAYS = [day.title() for day in FULL_NAMES[:7]]
 _HELPER = lazy_regex(rf"(?:Hangfire\.)?Cron\.({'|'.join(_HELPERS)})\b")
 _MANAGER = lazy_regex(
     r"IRecurringJobManager\w*+\s++(\w++)|\b(\w++) = [^;]{0,100}RecurringJobManager"

@@ -6,15 +6,10 @@ from collections.abc import Iterator
 from msgspec.structs import replace
 
 from explainer.dialects import DIALECTS
-from explainer.extract.config_jobs import (
-    dialect_variant,
-    job_from_node,
-    known_text,
-    mark_unsupported_syntax,
-)
+from explainer.extract.config_jobs import job_from_node, known_text
 from explainer.extract.file import File
 from explainer.extract.formats import JSON, documents, mappings
-from explainer.extract.job import Job, Product, Zone, disabled_by
+from explainer.extract.job import Job, Product, Zone, dialect_variant, disabled_by, mark_unsupported
 from explainer.extract.source.configuration import setting, setting_assumptions
 from explainer.extract.source.jobs import code_product, jobs_from_expression
 from explainer.extract.source.languages import JAVASCRIPT
@@ -43,7 +38,7 @@ def read_azure_functions(file: File) -> Iterator[Job]:
             assumed = tuple(setting_assumptions(file, reference[1]))
             job = replace(job, text=setting(file, reference[1]), assumed=assumed)
         if re.fullmatch(r"[\d.]+:\d\d:\d\d", job.text or ""):
-            job = mark_unsupported_syntax(job)  # a time span
+            job = mark_unsupported(job)  # a time span
         switch = setting(file, f"AzureWebJobs.{name}.Disabled") or ""
         is_own = binding.outer["disabled"].is_true
         is_off = is_own or switch.lower() in ("true", "1")

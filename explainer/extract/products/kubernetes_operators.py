@@ -3,7 +3,6 @@
 from collections.abc import Iterator
 
 from explainer.extract.config_jobs import (
-    dialect_variant,
     job_from_node,
     manifests,
     warn_of_ignored_zone,
@@ -11,7 +10,7 @@ from explainer.extract.config_jobs import (
 )
 from explainer.extract.file import File
 from explainer.extract.formats import JSON, YAML, Node
-from explainer.extract.job import Job, Product, disabled_by
+from explainer.extract.job import Job, Product, dialect_variant, disabled_by
 
 
 def read_argo(file: File) -> Iterator[Job]:

@@ -7,12 +7,12 @@ from datetime import MAXYEAR
 from msgspec.structs import replace
 
 from explainer.engine.zones import SECOND
-from explainer.extract.job import Job, Remark, Zone, disabled_by
+from explainer.extract.job import Job, Remark, Zone, disabled_by, mark_unsupported
 from explainer.extract.lazy_regex import lazy_regex
 from explainer.extract.line_shapes import looks_like_schedule
 from explainer.extract.products.nest_presets import preset
 from explainer.extract.source.dates import with_dates
-from explainer.extract.source.jobs import code_product, jobs_from_expression, unsupported
+from explainer.extract.source.jobs import code_product, jobs_from_expression
 from explainer.extract.source.languages import JAVASCRIPT
 from explainer.extract.source.process_zone import process_zone
 from explainer.extract.source.source import Code, Source
@@ -24,7 +24,7 @@ from explainer.extract.source.values import (
     read_options,
     resolved,
 )
-from explainer.extract.source.zones import offset_zone, zone_among
+from explainer.extract.source.zones import zone_or_utc_offset
 
 _IMPORT = lazy_regex(
     r"(?:\b(?:import|const|let|var)|\),)\s([\w\s,*{}:$]{1,100}?)"
@@ -153,9 +153,7 @@ def _jobs(
     if not cron or re.match(r"new Date\b|DateTime\.|moment\(", resolved(cron).masked):
         return
     setting, name = _ZONE_KEYS[dialect], evaluate_string(options.get("name"))
-    zone = zone_among(options, setting)
-    if not zone and not is_null(options.get("utcOffset")):
-        zone = offset_zone(resolved(options["utcOffset"]).masked, 60)
+    zone = zone_or_utc_offset(options, setting)
     # Each library has its own spelling of the zone's key, and ignores the others.
     unread = next((key for key in _ZONE_KEYS.values() if key != setting and key in options), None)
     remarks: tuple[Remark, ...] = ()
@@ -168,7 +166,7 @@ def _jobs(
     respell = (lambda line: f"'{line}'") if _preset_expression(resolved(cron)) else None
     for job in jobs_from_expression(cron, dialect, zone, _text, at, name=name, respell=respell):
         job = replace(job, disabled=is_off, off_reason=reason, remarks=remarks)
-        yield job if is_endless else unsupported(job)
+        yield job if is_endless else mark_unsupported(job)
 
 
 def _text(value: Code) -> str | None:

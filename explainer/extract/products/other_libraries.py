@@ -3,9 +3,9 @@
 import re
 from collections.abc import Iterator
 
-from explainer.extract.job import Job
+from explainer.extract.job import Job, mark_unsupported
 from explainer.extract.line_shapes import looks_like_schedule, split_line
-from explainer.extract.source.jobs import code_product, jobs_from_expression, unsupported
+from explainer.extract.source.jobs import code_product, jobs_from_expression
 from explainer.extract.source.languages import ELIXIR, JAVASCRIPT, PYTHON, RUBY
 from explainer.extract.source.source import Source
 from explainer.extract.source.values import entries, entries_around
@@ -55,7 +55,7 @@ def _read_quantum(source: Source) -> Iterator[Job]:
             for job in filter(_is_schedule, jobs_from_expression(value, None)):
                 ranges = re.findall(r"\b([0-9]{1,2})-([0-9]{1,2})\b", job.text or "")
                 if any(int(first) > int(last) for first, last in ranges):
-                    yield unsupported(job)
+                    yield mark_unsupported(job)
 
 
 def _is_schedule(job: Job) -> bool:

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from explainer.extract.assumptions import CONDITION, default_assumption, safe_name
-from explainer.extract.config_jobs import crontab_schedule, short_names
+from explainer.extract.crontabs.tool_settings import crontab_schedule, short_names
 from explainer.extract.file import File
 from explainer.extract.formats import YAML, mappings
 from explainer.extract.job import Job, Product, disabled_by

@@ -5,11 +5,11 @@ from collections.abc import Iterable, Iterator
 
 from msgspec.structs import replace
 
-from explainer.extract.job import Job
+from explainer.extract.job import Job, mark_unsupported
 from explainer.extract.lazy_regex import lazy_regex
 from explainer.extract.products.spring import jobs_with_settings
 from explainer.extract.source.dates import with_dates
-from explainer.extract.source.jobs import code_product, job_from_code, unsupported
+from explainer.extract.source.jobs import code_product, job_from_code
 from explainer.extract.source.languages import CSHARP, JAVA, KOTLIN
 from explainer.extract.source.process_zone import process_zone
 from explainer.extract.source.source import Call, Code, Source
@@ -67,7 +67,7 @@ def _with_bounds(job: Job, code: Code) -> Job:
     # Outside a builder, a date may belong to another trigger.
     is_doubtful = not opened and (job.starts or job.ends)
     if is_doubtful or "calendar" in bounds:
-        return unsupported(replace(job, starts=None, ends=None))
+        return mark_unsupported(replace(job, starts=None, ends=None))
     return job
 
 

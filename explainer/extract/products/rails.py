@@ -5,10 +5,10 @@ from collections.abc import Iterator
 
 from msgspec.structs import replace
 
-from explainer.extract.config_jobs import find_off_switch, job_from_node, mark_unsupported_syntax
+from explainer.extract.config_jobs import find_off_switch, job_from_node
 from explainer.extract.file import File
 from explainer.extract.formats import YAML, Node, mappings
-from explainer.extract.job import Job, Product, Zone
+from explainer.extract.job import Job, Product, Zone, mark_unsupported
 from explainer.extract.products import ruby
 from explainer.extract.products.fugit_phrases import names_zone, phrase_to_cron
 from explainer.extract.products.rails_zones import rails_setting, rails_zone
@@ -55,7 +55,7 @@ def _job(file: File, entry: Node, node: Node) -> Job:
         name=entry["name"].text or entry.key,
     )
     if "every" in node.key:
-        return mark_unsupported_syntax(job)
+        return mark_unsupported(job)
     job = convert_fugit_phrase(job)
     if names_zone(job.text):
         return job
@@ -84,7 +84,7 @@ def convert_fugit_phrase(job: Job) -> Job:
     if not re.match(r"[A-Za-z]", job.text or ""):
         return job
     text = phrase_to_cron(job.text or "")
-    return replace(job, text=text) if text else mark_unsupported_syntax(job)
+    return replace(job, text=text) if text else mark_unsupported(job)
 
 
 PRODUCT = Product(YAML, ("cron", "schedul", "every:"), read)

@@ -7,10 +7,10 @@ from msgspec.structs import replace
 
 from explainer.engine.timing import calendars_of
 from explainer.errors import ScheduleError
-from explainer.extract.config_jobs import dialect_variant, job_from_node
+from explainer.extract.config_jobs import job_from_node
 from explainer.extract.file import File
 from explainer.extract.formats import ABSENT, JSON, Node, mappings
-from explainer.extract.job import Job, Product
+from explainer.extract.job import Job, Product, dialect_variant
 from explainer.extract.lazy_regex import lazy_regex
 from explainer.syntax import Dialect, parse_as
 

@@ -4,11 +4,11 @@ from collections.abc import Iterator
 
 from msgspec.structs import replace
 
-from explainer.extract.job import Job, disabled_by
+from explainer.extract.job import Job, disabled_by, mark_unsupported
 from explainer.extract.lazy_regex import lazy_regex
 from explainer.extract.products.fugit_phrases import is_phrase, names_zone, phrase_to_cron
 from explainer.extract.products.rails_zones import rails_zone
-from explainer.extract.source.jobs import code_product, jobs_from_expression, unsupported
+from explainer.extract.source.jobs import code_product, jobs_from_expression
 from explainer.extract.source.languages import RUBY
 from explainer.extract.source.process_zone import process_zone
 from explainer.extract.source.source import Code, Source
@@ -58,7 +58,7 @@ def _jobs(value: Code, switch: str, name: str | None) -> Iterator[Job]:
     ):
         if job.text and is_phrase(job.text):
             line = phrase_to_cron(job.text)
-            job = replace(job, text=line, is_verbatim=False) if line else unsupported(job)
+            job = replace(job, text=line, is_verbatim=False) if line else mark_unsupported(job)
         if not names_zone(job.text):
             # fugit asks for `TZ` before it asks Rails.
             zone = process_zone(value.source) or rails_zone(value.source, "time_zone")

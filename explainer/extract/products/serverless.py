@@ -8,10 +8,10 @@ from operator import getitem
 from msgspec.structs import replace
 
 from explainer.extract.assumptions import default_assumption
-from explainer.extract.config_jobs import dialect_variant, job_from_node
+from explainer.extract.config_jobs import job_from_node
 from explainer.extract.file import File
 from explainer.extract.formats import ABSENT, YAML, Node, documents, mappings
-from explainer.extract.job import Job, Product
+from explainer.extract.job import Job, Product, dialect_variant
 from explainer.extract.lazy_regex import lazy_regex
 from explainer.extract.products.aws import aws_jobs
 

@@ -12,12 +12,13 @@ from msgspec.structs import replace
 
 from explainer.errors import ScheduleError
 from explainer.extract.crontabs.programs import main_program_name
-from explainer.extract.job import Job, Zone
+from explainer.extract.job import Job, Zone, mark_unsupported
 from explainer.extract.lazy_regex import lazy_regex
-from explainer.extract.source.jobs import code_product, job_from_code, unsupported
+from explainer.extract.source.jobs import code_product, job_from_code
 from explainer.extract.source.languages import RUBY
 from explainer.extract.source.source import Code, Source
 from explainer.extract.source.values import evaluate_string, resolved
+from explainer.syntax.fields import FULL_NAMES
 
 _EVERY = lazy_regex(r"(?m)^([ \t]*+)every\b[ (]")
 _BLOCK_START = lazy_regex(r"\)?\s*+(?:\bdo\b|(?<=\) )\{|(?<=\))\{)")
@@ -27,8 +28,7 @@ _MINUTES = {"minute": 1, "hour": 60, "day": 1440, "week": 10_080, "month": 43_20
 _DURATION = lazy_regex(rf"(?::|(\d{{1,6}})\.)({'|'.join(_MINUTES)})s?")
 _ALIAS = lazy_regex(r":(reboot|yearly|annually|monthly|weekly|daily|midnight|hourly)")
 _WEEKDAYS = {"weekday": "1-5", "weekend": "6,0"} | {
-    name: str(number)
-    for number, name in enumerate(("sun", "mon", "tue", "wed", "thu", "fri", "sat"))
+    name[:3]: str(number) for number, name in enumerate(FULL_NAMES[:7])
 }
 _CLOCK = lazy_regex(r"(\d\d?)(?:[:.](\d\d)(?::00)?)? ?(?:([ap])\.?m?\.?)?")
 _CRON_ZONE = lazy_regex(r"""(?m)^[ \t]*+env[ (]["':]CRON_TZ["']?, *+(?:["']([\w/+-]++)["'])?""")
@@ -80,7 +80,7 @@ def _jobs(arguments: Code, period: Code, options: list[Code]) -> Iterator[Job]:
         lines = [_crontab_line(each, time) for each in _list_items(period) for time in _times(at)]
     except ScheduleError as error:
         job = job_from_code(arguments, None, "unix")
-        yield unsupported(job) if error.code == "own-syntax" else job
+        yield mark_unsupported(job) if error.code == "own-syntax" else job
         return
     for line in _merge_lines(lines):
         job = job_from_code(arguments, line, "unix", respell=lambda new: f'"{new}"')

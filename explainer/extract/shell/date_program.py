@@ -15,10 +15,11 @@ from explainer.errors import ScheduleError
 from explainer.extract.lazy_regex import lazy_regex
 from explainer.extract.shell.columns import Column, apply, concatenate, to_numbers
 from explainer.extract.shell.syntax import NotUnderstoodError
+from explainer.syntax.fields import FULL_NAMES
 
 _EPOCH = date(1970, 1, 1).toordinal()
 _WEEKDAYS = ("Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday", "Sunday")
-_MONTHS = "January February March April May June July August September October November December"
+_MONTHS = [month.title() for month in FULL_NAMES[7:]]
 # Each format's value, and the width to which it is padded.
 _FORMATS: dict[str, tuple[Callable[[date], object], int]] = {
     "d": (lambda day: day.day, 2),
@@ -28,8 +29,8 @@ _FORMATS: dict[str, tuple[Callable[[date], object], int]] = {
     "w": (lambda day: day.isoweekday() % 7, 1),
     "a": (lambda day: _WEEKDAYS[day.weekday()][:3], 1),
     "A": (lambda day: _WEEKDAYS[day.weekday()], 1),
-    "b": (lambda day: _MONTHS.split()[day.month - 1][:3], 1),
-    "B": (lambda day: _MONTHS.split()[day.month - 1], 1),
+    "b": (lambda day: _MONTHS[day.month - 1][:3], 1),
+    "B": (lambda day: _MONTHS[day.month - 1], 1),
     "V": (lambda day: number_in_year(day, "V"), 2),
     "W": (lambda day: number_in_year(day, "W"), 2),
     "U": (lambda day: number_in_year(day, "U"), 2),

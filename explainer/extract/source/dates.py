@@ -6,9 +6,8 @@ from datetime import datetime
 from msgspec.structs import replace
 
 from explainer.errors import ScheduleError
-from explainer.extract.job import Job, Zone
+from explainer.extract.job import Job, Zone, mark_unsupported
 from explainer.extract.lazy_regex import lazy_regex
-from explainer.extract.source.jobs import unsupported
 from explainer.extract.source.source import Code
 from explainer.extract.source.values import evaluate_string, is_null, resolved
 from explainer.extract.source.zones import zone_of_date
@@ -43,7 +42,7 @@ def with_dates(
         return None
 
     job = replace(job, starts=parse(start), ends=parse(end))
-    return job if job.ends or is_null(end) else unsupported(job)
+    return job if job.ends or is_null(end) else mark_unsupported(job)
 
 
 def _unwrapped(date: Code) -> Code:

@@ -7,7 +7,6 @@ from typing import Any
 from msgspec.structs import replace
 
 from explainer.dialects import DIALECTS
-from explainer.errors import ScheduleError
 from explainer.extract.assumptions import CONDITION
 from explainer.extract.conditions import has_computed_switch, is_code_conditional
 from explainer.extract.file import File
@@ -131,11 +130,6 @@ def jobs_from_expression(
                 yield job_from_code(
                     place, text, dialect, zone, value, origin, assumed=assumed, **facts
                 )
-
-
-def unsupported(job: Job) -> Job:
-    """Mark a job as valid for its scheduler, but using features whose runs we cannot compute."""
-    return replace(job, text=None, is_verbatim=False, error=ScheduleError("own-syntax"))
 
 
 @cache  # other modules cache by dialect, so each call must return the same object

@@ -99,6 +99,14 @@ def offset_zone(number: str, per_hour: int) -> Zone:
     return Zone(f"Etc/GMT{-int(number) // per_hour:+}" if int(number) else "UTC")
 
 
+def zone_or_utc_offset(options: dict[str, Code], key: str) -> Zone | None:
+    """Evaluate a JavaScript library's time zone option `key`, or else its `utcOffset` minutes."""
+    zone = zone_among(options, key)
+    if zone or is_null(options.get("utcOffset")):
+        return zone
+    return offset_zone(resolved(options["utcOffset"]).masked, 60)
+
+
 def from_windows(zone: Zone | None) -> Zone | None:
     """Convert a Windows zone name like `Tokyo Standard Time` to IANA; leave others unchanged."""
     name = zone and zone.name and " " in zone.name and windows_zone(zone.name)
