@@ -33,10 +33,11 @@ def read(file: File) -> list[Job]:
             if is_overridden and f'variable "{name}"' in file.text:
                 file.claimed_lines.update(node.line for node in default.descendants())
     has_values = file.name.endswith(".tfvars") or file.has("locals", "variable", "module")
-    used = _names_behind_jobs(file) if has_values else set()
-    file.input_lines.update(
-        line for name, lines in file.parsed(_parts) if name in used for line in lines
-    )
+    if has_values:
+        used = _names_behind_jobs(file)
+        file.input_lines.update(
+            line for name, lines in file.parsed(_parts) if name in used for line in lines
+        )
     return []
 
 
