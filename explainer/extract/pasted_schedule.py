@@ -13,6 +13,7 @@ from explainer.extract.interpret import read_job, span_to_replace
 from explainer.extract.job import Job, Zone
 from explainer.extract.lazy_regex import lazy_regex
 from explainer.extract.line_shapes import (
+    CRONTAB,
     CRONTAB_FIELDS,
     WRAPPED,
     ZONE_PREFIX,
@@ -22,6 +23,7 @@ from explainer.extract.line_shapes import (
 from explainer.extract.loose_text import bare_job
 from explainer.extract.reader import jobs_in_paste
 from explainer.extract.reading import Reading, Surroundings
+from explainer.extract.shell import may_test_date
 from explainer.extract.zones import iana_name, zone_after_fields
 from explainer.syntax import Dialect, parse_as
 from explainer.syntax.line import whole_span
@@ -49,7 +51,10 @@ class Paste:
         self.sent, self.dialect, self.seed = text, dialect, seed
         self.cleaned = clean(text)
         self.file = File("", self.cleaned.text)
-        jobs = jobs_in_paste(self.file, dialect, is_link=bool(LINK.fullmatch(text)))
+        try:
+            jobs = jobs_in_paste(self.file, dialect, is_link=bool(LINK.fullmatch(text)))
+        except ScheduleError as error:  # such as nesting that is too deep; `read` reports it
+            jobs = [Job(error=error)]
         # `check` reports prose in a crontab as an error, but it must not count as a schedule here.
         self.jobs = [job for job in jobs if not self._is_prose(job)] or jobs
         lines = _lines_to_join(self.file, self.jobs)
@@ -148,22 +153,36 @@ class Paste:
 def _lines_to_join(paste: File, jobs: list[Job]) -> list[Job]:
     """List the lines that may form one schedule together, or [] if there are too few or too many.
 
-    These are the values of one systemd timer or link, or else all the lines of the paste.
+    These are the values of one systemd timer, link or workaround, or else all the paste's lines.
     """
     if jobs and all(job.joins_neighbours for job in jobs):
         is_one_timer = not any(map(_SECTION.match, paste.lines[jobs[0].line : jobs[-1].line - 1]))
         lines = jobs if is_one_timer else []
+    elif _share_date_test(jobs):
+        lines = jobs
     else:
         written = (line for line in LINE.finditer(paste.text) if not _FENCE.fullmatch(line[0]))
         lines = [bare_job(paste, *line.span(), is_line=True) for line in written]
     return lines if 1 < len(lines) <= MAX_LINES else []
 
 
+def _share_date_test(jobs: list[Job]) -> bool:
+    """Return True if the jobs run one command with a date test, as a workaround's lines do."""
+    settings = [
+        replace(job, line=0, text=None, span=None, name=None, comment=None, remarks=(), zone=None)
+        for job in jobs
+    ]
+    if not (jobs and may_test_date(jobs[0].command or jobs[0].script)):
+        return False
+    zones = {job.zone and job.zone.name for job in jobs}
+    return len(zones) == 1 and all(each == settings[0] for each in settings)
+
+
 def _read_together(lines: list[Job], dialect: Dialect | None, seed: str | None) -> Reading | None:
     """Parse several lines as one combined schedule, or return None if no one dialect takes all."""
     first, last, texts = lines[0], lines[-1], [line.text or "?" for line in lines]
     span = (first.span[0], last.span[1]) if first.span and last.span else None
-    known = dialect or first.scheduler
+    known = dialect or first.scheduler or (CRONTAB if first.command else None)
     is_named = not dialect and bool(known or WRAPPED.match(texts[0]))
     if any(line.error or line.disabled != first.disabled for line in lines):
         return None
@@ -174,7 +193,8 @@ def _read_together(lines: list[Job], dialect: Dialect | None, seed: str | None) 
             with suppress(ScheduleError):
                 parsed = parse_lines("\n".join(texts), each)
                 timezone = iana_name(first.zone, each) if first.zone else None
-                return Reading(parsed, timezone, names_dialect=is_named, span=span, job=first)
+                reading = Reading(parsed, timezone, names_dialect=is_named, span=span, job=first)
+                return replace(reading, command=first.command or None)
     return None
 
 

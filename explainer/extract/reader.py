@@ -11,12 +11,13 @@ from collections.abc import Callable
 
 from msgspec.structs import replace
 
-from explainer.errors import ScheduleError
+from explainer.errors import ScheduleError, Span
 from explainer.extract import loose_text
 from explainer.extract.assumptions import CONDITION, unique_assumptions
 from explainer.extract.comments import comment_beside, silencers
 from explainer.extract.conditions import is_line_conditional
 from explainer.extract.crontabs.programs import line_program_name
+from explainer.extract.excerpts import document_within, without_line_marks
 from explainer.extract.fallback import values as fallback
 from explainer.extract.file import MAX_FILE, MAX_PASTE, File, Project
 from explainer.extract.formats import is_whole_document, syntax_error
@@ -24,6 +25,7 @@ from explainer.extract.job import Job, Product, Remark
 from explainer.extract.lazy_regex import lazy_regex
 from explainer.extract.line_shapes import WRAPPED, WRAPPING, split_line
 from explainer.extract.registry import known_products, products_mentioned
+from explainer.extract.shell import looks_like_date_test, may_test_date
 from explainer.extract.source.files import is_compiled, open_source
 from explainer.extract.zones import zone_in_prose
 from explainer.syntax import Dialect
@@ -93,6 +95,8 @@ def jobs_in_paste(paste: File, chosen: Dialect | None = None, is_link: bool = Fa
     `chosen` is the dialect that the user picked. It only helps to decide whether a few bare words
     are a schedule.
     """
+    if (unmarked := without_line_marks(paste.text)) != paste.text:
+        paste = File("", unmarked)
     if not chosen:
         paste = _without_punctuation(paste)
     jobs = (
@@ -147,13 +151,24 @@ def _search_paste(paste: File) -> list[Job]:
         return whole
     fragment = paste.as_fragment()
     pieces = _collect_jobs(fragment, products)
+    # A strict parser sees more than the tolerant one, such as the script in a YAML block.
+    inner = File("", document_within(paste.text))
+    if inner.text != paste.text and is_whole_document(inner):
+        jobs = _collect_jobs(inner, products)
+        if any(job.dialect for job in jobs) and len(jobs) >= len(pieces):
+            return jobs
     if any(job.dialect for job in pieces):
         error = syntax_error(paste) if _WHOLE_YAML_FILE.search(paste.text) else None
         is_whole = error and "line" in error.values
         with_error = _with_syntax_error(pieces, paste, error) if error and is_whole else []
         # Partial copying can cause other syntax errors, but an unquoted `*` is a real one.
         has_star = any(job.error and job.error.code == "star-in-yaml" for job in with_error)
-        return with_error if has_star else pieces
+        if has_star:
+            return with_error
+        is_unread = not any(job.command or job.script for job in pieces)
+        if is_unread and may_test_date(paste.text) and looks_like_date_test(paste.text):
+            return [replace(job, is_conditional=True) for job in pieces]
+        return pieces
     jobs = whole or pieces
     texts = {normalize_schedule(job.text) for job in jobs}
     jobs += [
@@ -265,6 +280,8 @@ def _with_offsets(job: Job, paste: File, is_alone: bool) -> Job:
         zone = replace(zone, at=found[0])
     is_bare = job.is_bare
     if span and is_alone and job.guessed:
+        if not job.command and may_test_date(command := _command_after(paste, span)):
+            job = replace(job, command=command)
         zone = zone or zone_in_prose(paste.text, span[1])
         around = paste.text[: span[0]] + paste.text[span[1] :]
         is_bare = not re.search(r"\w", re.sub(r"```\w*", "", around))  # only quotes or a bullet
@@ -274,3 +291,12 @@ def _with_offsets(job: Job, paste: File, is_alone: bool) -> Job:
     return replace(
         job, span=span, zone=zone, name=name, is_bare=is_bare, dialect=_implied_dialect(job)
     )
+
+
+def _command_after(paste: File, span: Span) -> str:
+    """Return the command of a crontab line that is quoted, or that stands within a sentence."""
+    quote = paste.text[span[0] - 1 : span[0]]
+    rest = paste.text[span[1] : paste.end_of_line(paste.line_at(span[1]))]
+    if quote and quote in "`'\"" and quote in rest:
+        rest = rest.rpartition(quote)[0]
+    return rest.strip() if rest.startswith((" ", "\t")) else ""

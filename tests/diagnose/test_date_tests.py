@@ -3,7 +3,7 @@
 import msgspec
 import pytest
 
-from explainer import ScheduleError, check_text, compare, convert, explain, why
+from explainer import ScheduleError, check_text, compare, compose, convert, explain, why
 from tests.false_clock import listed_runs, needs_shells, real_runs, starts_of
 
 LAST_DAY, LAST_FRIDAY = "on the last day of the month", "on the last Friday of the month"
@@ -230,3 +230,56 @@ def test_why_does_not_promise_a_run_of_a_broken_command():
     # Under dash this test fails every day, and so does not stop the job.
     assert ask(r"[[ $(date +\%u) = 1 ]] || job")[1] == ["date-test", "date-test-needs-bash"]
     assert ask(r"[[ $(date +\%u) = 1 ]] && job", day="11")[1] == ["day-of-month"]
+
+
+MONDAY_TEST = r"[ $(date +\%u) = 1 ] && /opt/hush"
+
+
+@pytest.mark.parametrize(
+    ("filename", "text"),
+    [
+        (
+            "tasks/main.yml",
+            f"- cron:\n    minute: 0\n    hour: 2\n    day: 1-7\n    job: '{MONDAY_TEST}'\n",
+        ),
+        (
+            "init.pp",
+            f"cron {{ 'a':\n  command => '{MONDAY_TEST}',\n"
+            "  minute => 0, hour => 2, monthday => '1-7',\n}\n",
+        ),
+        (
+            "default.rb",
+            f"cron 'a' do\n  minute '0'\n  hour '2'\n  day '1-7'\n  command '{MONDAY_TEST}'\nend\n",
+        ),
+        (None, f"My line is `0 2 1-7 * * {MONDAY_TEST}` and it fails."),
+        (None, f"I use this: 0 2 1-7 * * root {MONDAY_TEST}"),
+        (None, f'"0 2 1-7 * * {MONDAY_TEST}"'),
+    ],
+)
+def test_a_test_is_read_wherever_a_crontab_line_is_written(filename, text):
+    (finding,) = check_text(text, filename).schedules
+    assert finding.description == explain(text).description == f"At 2:00 AM {FIRST_MONDAY}"
+    assert "hush" not in repr(finding)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "kubectl create cj a --schedule='0 2 1-7 * *' \\\n -- sh -c '[ $(date +%u) = 1 ] && x'",
+        "every '0 2 1-7 * *' do\n  command '[ $(date +%u) = 1 ] && x'\nend\n",
+        "kind: CronJob\n...\nspec:\n  schedule: 0 2 1-7 * *\n  ...\n"
+        "    args:\n    - |\n      [ $(date +%u) = 1 ] && x\n",
+    ],
+)
+def test_a_test_that_is_not_read_is_not_passed_over(text):
+    assert codes(text) == ["conditional-runs"]
+
+
+@pytest.mark.parametrize("dialect", ["unix", "busybox", "kubernetes", "github"])
+def test_a_workaround_of_several_lines_pastes_back(dialect):
+    with pytest.raises(ScheduleError) as refusal:
+        compose("last day of the month at 9:15 and 17:45", dialect)
+    snippet = refusal.value.workaround.snippet
+    assert explain(snippet).description == f"At 9:15 AM and 5:45 PM {LAST_DAY}"
+    with pytest.raises(ScheduleError, match="several schedules"):
+        explain(f"0 2 1-7 * * {MONDAY_TEST}\n0 3 1-7 * * {MONDAY_TEST}-too")

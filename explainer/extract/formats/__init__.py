@@ -92,6 +92,8 @@ def _mappings(file: File) -> list[Node]:
 def _trees_or_error(file: File) -> list[Node] | ScheduleError:
     try:
         return _trees(file)
+    except RecursionError:
+        raise ScheduleError("too-deep") from None
     except ScheduleError as error:
         if _BARE_TAG.search(file.text) or _HELM_TAG.search(file.text):
             error.values.pop("line", None)

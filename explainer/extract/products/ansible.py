@@ -16,6 +16,7 @@ from explainer.extract.job import Job, Product, Remark, Zone, disabled_by
 from explainer.extract.lazy_regex import lazy_regex
 from explainer.extract.placeholders import PLACEHOLDER
 from explainer.extract.products import crontab
+from explainer.extract.shell.job_scripts import with_crontab_command
 
 _KEYS = "special_time minute hour day|dom month weekday|dow"
 _FIELDS = re.split("[ |]", _KEYS)
@@ -104,6 +105,7 @@ def read(file: File) -> Iterator[Job]:
                 continue
             if not arguments.get("env", node).is_true:
                 job = _job(_Task(node, file, item), arguments, module["minute"].line or module.line)
+                job = with_crontab_command(job, arguments["job"].text)
                 if tuple(table) in zones:
                     job = replace(job, zone=Zone(zones[*table] or None, variable="CRON_TZ"))
                 has_dot = re.search(r"(?:^|cron\.d/)[^/]*\.[^/]*$", table[0] or "")

@@ -8,6 +8,7 @@ from explainer.extract.crontabs.tool_settings import crontab_schedule, short_nam
 from explainer.extract.file import File
 from explainer.extract.job import Job, Product
 from explainer.extract.lazy_regex import lazy_regex
+from explainer.extract.shell.job_scripts import unquote, with_crontab_command
 
 _RESOURCE = lazy_regex(
     r"(?m)^([ \t]*+)cron(?:_d)?[ (]([^\n]{1,200}?)\)? do *+(?:#.*)?\n((?:(?!\1end\b).*+\n)*+)"
@@ -33,7 +34,7 @@ def read(file: File) -> Iterator[Job]:
         }
         assumed = [default_assumption(name, value) for name, value in attributes.items()]
         is_guarded = {"only_if", "not_if"} & written.keys() or "?" in written.get("action", "")
-        yield Job(
+        job = Job(
             file.line_at(resource.start()),
             text,
             "unix",
@@ -41,6 +42,7 @@ def read(file: File) -> Iterator[Job]:
             assumed=(*assumed, CONDITION) if is_guarded else tuple(assumed),
             needs=next((safe_name(name) for name, value in attributes.items() if not value), None),
         )
+        yield with_crontab_command(job, unquote(written["command"]))
 
 
 def _value(file: File, written: str) -> str | None:

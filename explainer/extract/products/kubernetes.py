@@ -23,6 +23,7 @@ from explainer.extract.formats import (
 from explainer.extract.job import Job, Product, Zone, disabled_by
 from explainer.extract.lazy_regex import lazy_regex
 from explainer.extract.products.kustomize import kustomized_jobs, unlisted_manifest_assumptions
+from explainer.extract.shell import looks_like_date_test
 from explainer.extract.shell.job_scripts import with_container
 
 # A row of `kubectl get cronjob`. Older versions have no column for the zone.
@@ -95,7 +96,7 @@ def read_commands(file: File) -> Iterator[Job]:
     for command in commands(file, r"\b(?:kubectl|oc)\b"):
         name = re.search(r"\b(?:cronjob|cj)[ /]([\w.-]+)", command.key)
         for spec in (each for each in command.mappings() if each["schedule"]):
-            yield job_from_node(
+            job = job_from_node(
                 spec["schedule"],
                 "kubernetes",
                 spec["timeZone"],
@@ -104,6 +105,8 @@ def read_commands(file: File) -> Iterator[Job]:
                 zone_is_exact=True,
                 name=name and name[1],
             )
+            rest = "\n".join(file.lines[job.line - 1 : job.line + 20]).replace("\\\n", " ")
+            yield replace(job, is_conditional=looks_like_date_test(rest.partition("\n")[0]))
 
 
 def read_listing(file: File) -> Iterator[Job]:

@@ -9,6 +9,7 @@ from explainer.extract.file import File
 from explainer.extract.formats import YAML, mappings
 from explainer.extract.job import Job, Product, disabled_by
 from explainer.extract.lazy_regex import lazy_regex
+from explainer.extract.shell.job_scripts import unquote, with_crontab_command
 
 _STRING = r"""(?:"(?:[^"\\]|\\(?s:.))*+"|'(?:[^'\\]|\\(?s:.))*+')"""
 _COMMENT = lazy_regex(rf"({_STRING})|#.*|/\*(?s:.*?)(?:\*/|\Z)")
@@ -46,7 +47,7 @@ def read(file: File) -> Iterator[Job]:
             for key in used
             if written[key] in parameters
         ]
-        yield Job(
+        job = Job(
             file.line_at(at),
             _schedule(given, defaults),
             "unix",
@@ -56,6 +57,7 @@ def read(file: File) -> Iterator[Job]:
             assumed=(*assumed, *[CONDITION] * (given.get("ensure", "") is None)),
             needs=next((safe_name(written[key]) for key in used if given[key] is None), None),
         )
+        yield with_crontab_command(job, unquote(written.get("command", "")))
 
 
 def read_hiera(file: File) -> Iterator[Job]:
@@ -74,7 +76,8 @@ def read_hiera(file: File) -> Iterator[Job]:
             }
             defaults = _DEFAULTS.get(key.rpartition(":")[2])
             if defaults or given.keys() & {"minute", "hour", "special"}:
-                yield Job(job.line, _schedule(given, defaults or "*****"), "unix", name=job.key)
+                found = Job(job.line, _schedule(given, defaults or "*****"), "unix", name=job.key)
+                yield with_crontab_command(found, job["command"].text)
 
 
 def _declarations(text: str) -> Iterator[tuple[int, str, str, str]]:

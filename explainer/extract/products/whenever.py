@@ -14,6 +14,7 @@ from explainer.errors import ScheduleError
 from explainer.extract.crontabs.programs import main_program_name
 from explainer.extract.job import Job, Zone, mark_unsupported
 from explainer.extract.lazy_regex import lazy_regex
+from explainer.extract.shell import looks_like_date_test
 from explainer.extract.source.jobs import code_product, job_from_code
 from explainer.extract.source.languages import RUBY
 from explainer.extract.source.source import Code, Source
@@ -54,9 +55,10 @@ def read(source: Source) -> Iterator[Job]:
         if source.is_fragment and not re.match(r'[:"\[]|\d++\.[a-z]', period.masked):
             continue
         body = source.text[block.end() : block.end() + 1000] if block else ""
-        name = _task_name(re.split(r"(?m)^[ \t]*+end\b", re.sub(r"(?m)^\s*+#.*", "", body))[0])
+        tasks = re.split(r"(?m)^[ \t]*+end\b", re.sub(r"(?m)^\s*+#.*", "", body))[0]
+        name, is_conditional = _task_name(tasks), looks_like_date_test(tasks)
         for job in _jobs(arguments, period, options):
-            yield replace(job, zone=zone, name=name)
+            yield replace(job, zone=zone, name=name, is_conditional=is_conditional)
 
 
 def _task_name(body: str) -> str | None:

@@ -1,6 +1,6 @@
-"""Attaches to a job the shell script it runs in a container, a workflow or a systemd service.
+"""Attaches to a job the shell script it runs in a crontab, a container, a workflow or a service.
 
-Each function returns the job unchanged unless the script may test the date.
+Each `with_` function returns the job unchanged unless the script may test the date.
 """
 
 import re
@@ -23,12 +23,25 @@ _SERVICE_SETTING = lazy_regex(
 )
 
 
+def with_crontab_command(job: Job, command: str | None) -> Job:
+    """Attach the command that a tool such as Ansible writes into a crontab."""
+    return replace(job, command=command.strip()) if command and may_test_date(command) else job
+
+
+def unquote(literal: str) -> str:
+    """Return the text of a Ruby or Puppet string literal, or "" for any other value."""
+    found = re.match(r"""(["'])((?:\\.|(?!\1).)*+)\1""", literal)
+    return re.sub(r"""\\([\\$"'])""", r"\1", found[2]) if found else ""
+
+
 def with_container(job: Job, pod: Node) -> Job:
     """Attach the command of a Kubernetes pod's container to the job, if it may test the date."""
     containers = pod["containers"].items
     for container in containers:
         words = [
-            each.text or UNKNOWN for key in ("command", "args") for each in container[key].items
+            (each.text or UNKNOWN).strip()
+            for key in ("command", "args")
+            for each in container[key].items
         ]
         if may_test_date(" ".join(words)):
             # With several containers, a test in one of them stops only a part of the job.
