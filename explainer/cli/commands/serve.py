@@ -1,5 +1,6 @@
 """`cron-explainer serve`."""
 
+import gc
 import socket
 from functools import partial
 
@@ -29,4 +30,7 @@ def command(host: str, port: int, workers: int, prefix: str, behind_proxy: bool)
     from explainer.web import create_app
     from explainer.web.server import serve
 
+    # Short commands put off garbage collection. Here that would keep every translator that has
+    # left the cache, with its formats, in memory.
+    gc.set_threshold(700)
     serve(partial(create_app, prefix, behind_proxy), listener, workers)
