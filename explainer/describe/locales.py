@@ -45,7 +45,7 @@ def is_full(tag: str) -> bool:
     return tag == SOURCE_LANGUAGE or catalog_paths()[tag].parent != PARTIAL_LOCALES
 
 
-@lru_cache(maxsize=256)
+@lru_cache(maxsize=64)
 def words_for(tag: str = SOURCE_LANGUAGE, clock: str | None = None) -> Words:
     """Return the translator for a language tag, or raise `ScheduleError` if there is none.
 
@@ -59,7 +59,7 @@ def words_for(tag: str = SOURCE_LANGUAGE, clock: str | None = None) -> Words:
     return _make_words(*resolved, clock)
 
 
-@lru_cache(maxsize=192)  # room for every language with each clock, at about 100 KB each
+@lru_cache(maxsize=144)  # room for every language with each clock, at about 100 KB each
 def _make_words(catalog: str, locale: Locale, clock: str | None) -> Words:
     """Build the translator that all spellings of a tag share, since caches are keyed by it."""
     own = Words(locale, catalog, *_load_catalog(catalog, locale.script == "Latn"), clock)

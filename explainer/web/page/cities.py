@@ -20,7 +20,7 @@ def _country_name(zone: str, words: Words) -> str:
     return str(words.locale.territories.get(countries_by_zone()[zone], ""))
 
 
-@lru_cache(maxsize=64)
+@lru_cache(maxsize=16)
 def _zones_by_place(words: Words) -> dict[str, str]:
     """Map translated names of cities, and of countries with one zone, to their time zones."""
     alone = (zones[0] for zones in pytz.country_timezones.values() if len(zones) == 1)

@@ -106,7 +106,7 @@ def _rendered(template: str, words: Words, values: Values, root: str = "") -> st
     )
 
 
-@lru_cache(maxsize=256)
+@lru_cache(maxsize=96)
 def _fixed_part(template: str, words: Words, **values: object) -> Markup:
     """Render and cache a template that depends only on the language and the scheduler."""
     return Markup(_rendered(template, words, values))

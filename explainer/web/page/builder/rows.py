@@ -137,7 +137,7 @@ def builder_labels(dialect: Dialect, words: Words) -> dict[str, Labels]:
     return {builder.name: _labels(builder, words) for builder in field_builders(dialect)}
 
 
-@lru_cache(maxsize=256)
+@lru_cache(maxsize=64)
 def _labels(builder: FieldBuilder, words: Words) -> Labels:
     short, wide = _names(builder, words, "abbreviated"), _names(builder, words, "wide")
     return Labels(

@@ -111,7 +111,7 @@ def _with_test(built: Parsed, days: Days, length: int, zone: ZoneInfo | None) ->
     return workaround.snippet if workaround else None
 
 
-@lru_cache(maxsize=256)
+@lru_cache(maxsize=64)
 def _choices(dialect: Dialect, words: Words) -> Choices:
     labels = [("", words.say("builder", "Only the fields above"))]
     for key, (days, length) in _OPTIONS.items():

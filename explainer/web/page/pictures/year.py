@@ -97,7 +97,7 @@ def _days_of_gaps(case: Case, last: YearMonth) -> Iterator[tuple[date, bool]]:
                 yield day, bool(runs) and runs[0].date() == day
 
 
-@lru_cache(maxsize=512)
+@lru_cache(maxsize=256)
 def _frame(words: Words, year: int, month: int) -> tuple[str, int, str]:
     """Return a month's name, the count of empty cells before its 1st, and the id of its number
     grid.
