@@ -266,6 +266,9 @@ def test_a_test_is_read_wherever_a_crontab_line_is_written(filename, text):
     "text",
     [
         "kubectl create cj a --schedule='0 2 1-7 * *' \\\n -- sh -c '[ $(date +%u) = 1 ] && x'",
+        "0 2 1-7 * * perl -e 'exit((localtime)[6] != 1)' && job",
+        "0 2 * * * python3 -c 'import datetime as d; exit(d.date.today().day - 1)' && job",
+        r"0 2 * * 1 [ $($DATE +\%d) -le 7 ] && job",
         "every '0 2 1-7 * *' do\n  command '[ $(date +%u) = 1 ] && x'\nend\n",
         "kind: CronJob\n...\nspec:\n  schedule: 0 2 1-7 * *\n  ...\n"
         "    args:\n    - |\n      [ $(date +%u) = 1 ] && x\n",
