@@ -14,11 +14,12 @@ from explainer.syntax import Dialect
 
 _REGION = r"(?i:Africa|America|Antarctica|Asia|Atlantic|Australia|Europe|Indian|Pacific|Etc|US)/"
 _NAME = (
-    rf"\(?((?:UTC|GMT) ?[-+][\d:]++|[-+]\d\d:\d\d|(?:{_REGION}|[A-Z][a-z]++/(?=[A-Z]))[\w/+-]++"
-    r"|[A-Z]{2,4}+|utc)\)?"
+    rf"(?:UTC|GMT) ?[-+][\d:]++|[-+]\d\d:\d\d|(?:{_REGION}|[A-Z][a-z]++/(?=[A-Z]))[\w/+-]++"
+    r"|(?:(?!Time)[A-Z][A-Za-z]++ ){1,3}[Tt]ime|[A-Z]{2,4}+|utc"
 )
-_AT_END = lazy_regex(rf"(?<=\S)[ \t]++{_NAME}\Z")
-_IN_PROSE = lazy_regex(rf"""["'`,]*+[ \t]++(?:in )?{_NAME}(?![\w+-])""")
+# Other words in lower case may be commands, as `cat` is.
+_AT_END = lazy_regex(rf"(?<=\S)[ \t]++(?:in |- )?[(\[]?({_NAME}|[ecmp][sd]t|ces?t|gmt)[)\]]?\Z")
+_IN_PROSE = lazy_regex(rf"""["'`,]*+[ \t]++(?:in )?\(?({_NAME})\)?(?![\w+-])""")
 _JAVA_OFFSET = lazy_regex(r"GMT([-+])0?(\d\d?)(?::?00)?")
 
 

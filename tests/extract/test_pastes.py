@@ -200,6 +200,12 @@ def test_a_zone_after_the_fields_is_no_command(dialect):
     ("written", "first_run"),
     [
         ("UTC+2", "07:00"),
+        ("[CET]", "08:00"),
+        ("- CET", "08:00"),
+        ("in Europe/Paris", "08:00"),
+        ("(Berlin time)", "08:00"),
+        ("Eastern Time", "14:00"),
+        ("est", "14:00"),
         ("(GMT-3)", "12:00"),
         ("EST", "14:00"),
         ("(CET)", "08:00"),
