@@ -156,7 +156,7 @@ def parse(
     try:
         parsed = _parse_bare(expression, dialect, seed)
     except ScheduleError as error:
-        raise explain_refusal(error, words_for()) from None
+        raise _with_typo_hint(explain_refusal(error, words_for()), dialect, seed) from None
     if not day_or and isinstance(calendar := parsed.timing, Calendar):
         both_fields = replace(calendar.days, either=False)
         parsed = replace(parsed, timing=replace(calendar, days=both_fields))
@@ -180,6 +180,20 @@ def _parse_bare(
     if not (isinstance(text, str) and isinstance(dialect, _TEXT_OR_NONE) and seed is None):
         normalize_arguments(**{argument: text}, dialect=dialect, seed=seed)
     return detect(text, seed) if dialect is None else parse_as(text, dialect_named(dialect), seed)
+
+
+def _with_typo_hint(error: ScheduleError, dialect: str | None, seed: str | None) -> ScheduleError:
+    """Name a likely typo such as `0,9,*,*,*`, and give its fix. The error keeps its code."""
+    if error.expression and not error.fix:
+        from explainer.extract.line_shapes import Line
+        from explainer.extract.typos import explain_typo
+
+        line = Line(error.expression, 0, "")
+        typo = explain_typo(error, line, None, lambda fix: _parse_bare(fix, dialect, seed))
+        if typo is not error:
+            explain_refusal(typo, words_for())
+            error.message, error.fix, error.dialect = typo.message, typo.fix, typo.dialect
+    return error
 
 
 def _choose_zone(moment: object, timezone: TimeZone | None) -> ZoneInfo:

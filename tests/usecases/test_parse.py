@@ -199,3 +199,16 @@ def test_a_wrong_type_is_named(call, good, others, wrong):
     ]:
         with pytest.raises(TypeError, match=f"^{name} must be .*, not {type(value).__name__}$"):
             call(**good | {name: value})
+
+
+@pytest.mark.parametrize(
+    ("text", "cause", "fix"),
+    [
+        ("0,9,*,*,*", "not commas", "0 9 * * *"),
+        ("0 9 * * MON WED FRI", "use commas", "0 9 * * MON,WED,FRI"),
+    ],
+)
+def test_a_typo_is_named(text, cause, fix):
+    with pytest.raises(ScheduleError, match=cause) as refusal:
+        parse(text, "unix")
+    assert (refusal.value.code, refusal.value.fix) == ("field-count", fix)
