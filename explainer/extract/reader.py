@@ -24,6 +24,7 @@ from explainer.extract.formats import is_whole_document, syntax_error
 from explainer.extract.job import Job, Product, Remark
 from explainer.extract.lazy_regex import lazy_regex
 from explainer.extract.line_shapes import WRAPPED, WRAPPING, split_line
+from explainer.extract.products.fugit_phrases import phrase_as_job
 from explainer.extract.registry import known_products, products_mentioned
 from explainer.extract.shell import looks_like_date_test, may_test_date
 from explainer.extract.source.files import is_compiled, open_source
@@ -102,6 +103,7 @@ def jobs_in_paste(paste: File, chosen: Dialect | None = None, is_link: bool = Fa
     jobs = (
         (loose_text.jobs_in_link(paste) if is_link else [])
         or loose_text.whole_paste_as_job(paste, chosen)
+        or phrase_as_job(paste.text, chosen)
         or _search_paste(paste)
         or loose_text.short_paste_as_job(paste, chosen)
         or _commented_out_jobs(paste)

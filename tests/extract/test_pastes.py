@@ -241,3 +241,7 @@ def test_a_misspelt_zone_after_the_fields_is_no_command():
     assert "America/New_York" in error.message
     assert explain("0 9 * * * europe/oslo").timezone == "Europe/Oslo"
     assert explain("0 9 * * * us/report.sh").timezone == "UTC"
+
+
+def test_a_phrase_alone_is_read_if_fugit_is_chosen():
+    assert explain("every 30m", "fugit").expression == "*/30 * * * *"

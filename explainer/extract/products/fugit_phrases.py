@@ -5,7 +5,9 @@ Only phrases with one clear meaning are supported.
 
 import re
 
+from explainer.extract.job import Job
 from explainer.extract.lazy_regex import lazy_regex
+from explainer.syntax import Dialect
 
 _DAYS = ("sun", "mon", "tue", "wed", "thu", "fri", "sat")
 _DAY = r"(?:(?:sun|mon|tues|wednes|thurs|fri|satur)day|sun|mon|tue|wed|thu|fri|sat)"
@@ -27,6 +29,12 @@ _PERIODS = {
 _DATE = lazy_regex(
     r"every (?:month on (?:day |the )(\d\d?)(?:st|nd|rd|th)?|(\d\d?)\w\w of the month)"
 )
+
+
+def phrase_as_job(text: str, chosen: Dialect | None) -> list[Job]:
+    """Return a pasted phrase such as `every 30m` as a job, if the user has chosen fugit."""
+    line = phrase_to_cron(text) if chosen and chosen.name == "fugit" and is_phrase(text) else None
+    return [Job(1, line, "fugit", span=(0, len(text)), is_verbatim=False)] if line else []
 
 
 def is_phrase(text: str) -> bool:
