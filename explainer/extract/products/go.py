@@ -85,7 +85,19 @@ def _read_gocron(source: Source) -> Iterator[Job]:
             continue
         zone = _find_setup(call, _GOCRON, "gocron", "NewScheduler").zone
         for job in jobs_from_expression(call.argument(0), None, zone, at=call.code):
-            yield _with_v3_dialect(job, Setup(counts), "gocron", option)
+            job = _with_v3_dialect(job, Setup(counts), "gocron", option)
+            yield mark_unsupported(job) if _has_limits(call) else job
+
+
+def _has_limits(call: Call) -> bool:
+    """Return True if a gocron job has a fixed start or end, or a limited number of runs."""
+    source = call.code.source
+    if call.method != "CronJob":
+        return any(link.method == "LimitRunsTo" for link in call.chain())
+    opening = source.opening_around(call.code.start)
+    is_argument = opening >= 0 and source.masked[opening] == "("
+    options = source.masked[opening : source.closing_bracket(opening)] if is_argument else ""
+    return bool(re.search(r"WithLimitedRuns|WithStopDateTime|StartDateTime\(time\.Date", options))
 
 
 def _is_followed_by_do(call: Call) -> bool:

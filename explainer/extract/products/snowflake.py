@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from explainer.errors import ScheduleError
 from explainer.extract.file import File
 from explainer.extract.formats import YAML
-from explainer.extract.job import Job, Product, Zone
+from explainer.extract.job import Job, Product, Zone, disabled_by
 from explainer.extract.line_shapes import CRONTAB_FIELDS
 from explainer.extract.source.files import is_test, open_source
 from explainer.extract.source.languages import ANY, BY_EXTENSION
@@ -39,6 +39,8 @@ def read(file: File) -> Iterator[Job]:
             continue
         span, name = (start, start + len(text)), (task and task[1]) or None
         job = Job(file.line_at(start), text, "snowflake", name=name, span=span)
+        if switch := _find_switch(file, start, name):
+            job = replace(job, disabled=True, off_reason=disabled_by(switch))
         # A hole in the string, or a string that ends in a space, is filled in by the program.
         if re.search(r"[{$%]", text) or (found[0].endswith(" ") and len(text.split()) < 6):
             yield replace(job, text=None, is_verbatim=False)
@@ -51,6 +53,19 @@ def read(file: File) -> Iterator[Job]:
         else:
             zone = re.search(r" ([A-Za-z][\w/+-]*+)$", text) if len(text.split()) == 6 else None
             yield replace(job, zone=zone and Zone(zone[1], start + zone.start(1), is_exact=True))
+
+
+def _find_switch(file: File, at: int, task: str | None) -> str | None:
+    """Return the setting, or the later statement, that leaves the task at this offset suspended."""
+    before, after = file.text[max(at - 2000, 0) : at], file.text[at : at + 20_000]
+    if task:
+        change = rf"(?im)^[ \t]*+alter task (?:if exists )?{re.escape(task)} (suspend|resume)\b"
+        changes = re.findall(change, after)
+        return "ALTER TASK … SUSPEND" if changes and changes[-1].lower() == "suspend" else None
+    _, header, settings = before.rpartition('resource "snowflake_task"')
+    settings += after.partition("\n}")[0]
+    found = header and re.search(r"(?m)^[ \t]*+(started|enabled) *+= *+false\b", settings)
+    return f"{found[1]} = false" if found else None
 
 
 def _is_comment(file: File, at: int) -> bool:

@@ -18,7 +18,7 @@ _GENERIC = lazy_regex(
     r"|repeat|options?|opts|config|configuration|group|settings?|properties|props|value|pattern|args|params|data|dag"
     r"|main|run|execute|handler?|app|this|self|err|error|ctx|context|scope|true|false|null|nil"
     r"|none|async|await|function|func|fn|move|lambda|if|for|try|catch|switch|while|return|ok|id"
-    r"|builder|recurring|interval|every|entry|bean|property|item|env|environment|variable|template|container)s?[_.-]?)*[a-z]?"
+    r"|base|iter|it|now|builder|recurring|interval|every|entry|bean|property|item|env|environment|variable|template|container)s?[_.-]?)*[a-z]?"
 )
 _DECORATOR = lazy_regex(r"(?:@|^[ \t]*+\[|\(\s*+\[)[\w.]++\s*+\Z", re.M)
 _DECLARED = lazy_regex(r"(?<![@\w.\[])(\w++)\s*+(?:<[\w, ]*+>)?\(|\bclass (\w++)|(?P<skip>\()")

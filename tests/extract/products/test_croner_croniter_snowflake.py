@@ -76,3 +76,18 @@ def test_croners_version_decides_a_run_in_a_gap(checked, manifests, run, is_assu
 
 def test_no_version_is_named_where_all_agree():
     assert explain(CRONER + "new Cron('*/5 9-17 * JUL MON', f);").assumed == []
+
+
+def test_a_suspended_task_is_off():
+    task = "create task t schedule = 'USING CRON 0 9 * * * UTC' as select 1;\n"
+    suspended = task + "alter task t suspend;\n"
+    assert explain(suspended).disabled
+    assert not explain(suspended + "alter task t resume;\n").disabled
+    assert not explain("alter task t suspend;\n" + task).disabled
+    resource = 'resource "snowflake_task" "t" {\n  schedule {\n    using_cron = "0 9 * * * UTC"\n'
+    assert explain(resource + "  }\n  started = false\n}\n").disabled
+    assert not explain(resource + "  }\n  started = true\n}\n").disabled
+
+
+def test_croniters_start_time_is_no_name():
+    assert explain('it = croniter("0 9 * * *", base)').name is None

@@ -131,3 +131,11 @@ def test_tests_and_comments_hold_no_jobs(listed):
         "c.rs": 'use cron::Schedule;\n#[cfg(test)]\nmod tests {\n    fn a() { Schedule::from_str("0 9 * * *"); }\n}\n',
     }
     assert listed(files) == []
+
+
+def test_a_gocron_job_with_limits_lists_no_runs():
+    job = 's.NewJob(gocron.CronJob("0 9 * * *", false), gocron.NewTask(f){})'
+    assert explain(job.format("")).runs
+    with pytest.raises(ScheduleError) as refusal:
+        explain(job.format(", gocron.WithLimitedRuns(2)"))
+    assert refusal.value.code == "own-syntax"
