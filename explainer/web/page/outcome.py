@@ -83,7 +83,8 @@ def _explain_or_check(question: Question) -> PageOutcome:
     # Beside a crontab's one job may stand a line that cron would refuse.
     named = DIALECTS.get(named_by(text).dialect or "") if "\n" in text.strip() else None
     checked = _checked(question) if named and named.takes_command else None
-    if checked and checked.jobs[1:]:
+    found = checked.report.schedules if checked and checked.report else []
+    if checked and found[1:] and any(each.error for each in found):
         return checked
     return PageOutcome(question=question, answer=answer(question))
 

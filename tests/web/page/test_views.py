@@ -206,3 +206,11 @@ def test_the_builder_never_drops_what_only_the_code_can_say(live, code, name):
     reply = live(expression=code, hour="9", **form)
     assert "data-expression" not in reply
     assert "cannot edit this paste" in reply
+
+
+def test_lines_that_share_a_date_test_are_one_answer(client):
+    command = r"[ $(date +\%u) = 1 ] && job"
+    text = f"15 9 1-7 * * {command}\n45 17 1-7 * * {command}"
+    page = client.post("/", data={"expression": text}).text
+    assert "runs.ics" in page
+    assert "jobs.csv" not in page
