@@ -123,7 +123,8 @@ def _parse_time(written: str, source: Source) -> _Clock:
     if not (found and (found[2] or found[3])):
         raise ScheduleError("own-syntax")
     hour, minute = int(found[1]), int(found[2] or 0)
-    if hour > (12 if found[3] else 23) or minute > 59 or (found[3] and not hour):
+    # A 24-hour time may have a needless `am` or `pm`, but not one that contradicts it.
+    if hour > (12 if found[3] == "a" else 23) or minute > 59 or (found[3] == "p" and not hour):
         raise ScheduleError("own-syntax")
     if found[3]:
         return _Clock(hour % 12 + 12 * (found[3] == "p"), minute)

@@ -48,3 +48,8 @@ def test_a_pasted_call():
 
 def test_another_librarys_every_is_not_read():
     assert check_text("every 5.minutes do\n  poll\nend\n", "lib/actor.rb").schedules == []
+
+
+def test_a_24_hour_time_with_a_needless_am_or_pm():
+    assert explain("every :day, at: '23:30 pm' do").expression == "30 23 * * *"
+    assert explain("every :day, at: '00:01 am' do").expression == "1 0 * * *"
