@@ -102,7 +102,7 @@ ANY_TEXT = [
         FIVE,
         OSLO,
     ),
-    ("a.nix", f'services.cron.systemCronJobs = [\n  "{FIVE} root /opt/tidy hush"\n];', FIVE, "UTC"),
+    ("a.nix", f'services.cron.systemCronJobs = [\n  "{FIVE} ann /opt/tidy hush"\n];', FIVE, "UTC"),
     ("templates/a.j2", f"PATH=/bin\n{FIVE} root /opt/tidy {{{{ hush }}}}\n", FIVE, "UTC"),
     ("bin/setup", f'#!/bin/sh\ntidy="{FIVE}" # cron', FIVE, "UTC"),
     ("a.unheard", f"[tidy]\nschedule = {FIVE}\ntimezone = {OSLO}\n", FIVE, OSLO),
@@ -150,6 +150,8 @@ def test_code_that_only_mentions_a_schedule(listed):
         "e.js": f'if (cron === "{FIVE}") show({{label: "Nightly", value: "{FIVE}"}})',
         "f.go": f'switch cron {{\ncase "{FIVE}":\n}}\n/*\n * * * * * command\n */',
         "g.ts": f'cron = {{hourly: "0 * * * *", daily: "{FIVE}", weekly: "0 1 * * 1"}}',
+        "j.ts": f'cron = {{"1h": "0 * * * *", "1d": "{FIVE}", "7days": "0 1 * * 1"}}',
+        "k.py": f'crons = text.count("{FIVE}")',
         "i.rb": f"CRON = {{ '@daily' => '{FIVE}' }}",
         "h.j2": f"{{#\n{FIVE} root /opt/a\n#}}\n",
     }
@@ -165,3 +167,34 @@ def test_a_constant_or_a_default_that_is_accounted_for_is_not_listed_again(liste
         "src/main/resources/application.properties": "a.cron=0 2 1 * * *\n",
     }
     assert listed(files) == [f"node-cron | {FIVE}", "? | 0 2 1 * * *"]
+
+
+@pytest.mark.parametrize(
+    ("name", "text"),
+    [
+        ("a.cs", f'List<Plot> all;\nvar tidyCron = "{FIVE}";'),
+        ("A.java", f'class Plots {{ static <T> T a() {{}}\nString tidyCron = "{FIVE}"; }}'),
+        ("a.php", f"<?php\n#[AsCronTask('{FIVE}')]\nclass tidyCron {{}}"),
+        ("a.sh", f'#!/bin/sh\ntidyCron=${{AT:-"{FIVE}"}}'),
+        ("a.sh", f'#!/bin/sh\ntidyCron="${{AT:="{FIVE}"}}"'),
+    ],
+)
+def test_generic_types_attributes_and_nested_quotes_hide_no_value(checked, name, text):
+    (found,) = checked({name: text}).findings
+    assert (found.line, found.expression, found.name) == (2, FIVE, "tidyCron")
+
+
+def test_a_switch_with_the_keys_own_prefix_turns_it_off(listed):
+    files = {".env": "A_ENABLED=false\nA_CRON=1 1 * * *\nB_CRON=2 1 * * *\nA_B_CRON=3 1 * * *\n"}
+    assert listed(files) == ["? | 1 1 * * * | off", "? | 2 1 * * *", "? | 3 1 * * *"]
+
+
+def test_a_terraform_variable_takes_the_zone_variable_of_its_file(checked):
+    text = f'variable "time_zone" {{ default = "{OSLO}" }}\n'
+    text += f'variable "tidy_cron" {{ default = "{FIVE}" }}\n'
+    assert [each.timezone for each in checked({"variables.tf": text}).findings] == [OSLO]
+
+
+def test_a_powershell_command_keeps_the_zone_on_its_next_line(listed):
+    text = f'jobs create tidy `\n  --at=a `\n  --schedule="{FIVE}" `\n  --time-zone="{OSLO}"\n'
+    assert listed({"a.ps1": text}) == [f"? | {FIVE} | {OSLO}"]

@@ -10,6 +10,7 @@ from explainer.dialects import DIALECTS
 from explainer.extract.crontabs.daemons import Daemon
 from explainer.extract.crontabs.lines import crontab_jobs
 from explainer.extract.fallback.scope import CRONTAB_LINE
+from explainer.extract.file import File
 from explainer.extract.formats import TAG, Node
 from explainer.extract.job import Job, Zone
 from explainer.extract.lazy_regex import lazy_regex
@@ -25,8 +26,8 @@ _LINE = 200  # how much of a line is looked at, on each side of a value
 _NOT_SET_BEFORE = lazy_regex(
     r"(?i)(?:\b(?:case|when|in)|@[a-z]++\W\s*+(?::|=>)"
     r"|cron\.job set .*|[=!]=|\bcase\b.*|\b(?:echo|print\w*|puts|log\w*)"
-    r"|(?:\.(?:includes|equals|replace|(?:starts|ends)_?with|info|debug|warn)|valid\w*|assert\w*"
-    r"|expect|describe|explain)\()[\s(\[]*+[\"'`]\Z"
+    r"|(?:\.(?:includes|contains|count|index_?of|equals|replace|(?:starts|ends)_?with"
+    r"|info|debug|warn)|valid\w*|assert\w*|expect|describe|explain)\()[\s(\[]*+[\"'`]\Z"
 )
 _NOT_SET_AFTER = lazy_regex(r"""["'`]\s*+(?:[=!]=|=>|->|:\s*+["'`]|\.equals)""")
 _ASSIGNED = lazy_regex(r'=\s*+"\Z')
@@ -35,7 +36,7 @@ _CHOICES = lazy_regex(
 )
 _RHYTHM = lazy_regex(
     r"(?i)(?:cron_?)?(?:every\w*|(?:minute|hour|dai|night|week|month|quarter|year|annual)ly\w*"
-    r"|midnight|minute|hour|day|week|month|year)"
+    r"|midnight|minute|hour|day|week|month|year|\d++[_-]?[smhdw][a-z]{0,6})"
 )
 _ZONE_KEY = lazy_regex(r"(?i)(?!view|display)\w*(?:zone(?:_?id|_?info)?|tz|location)")
 _ZONE_NAME = lazy_regex(
@@ -110,7 +111,7 @@ def zone_above(source: Source, line: int) -> Zone | None:
     return _only_zone("\n".join(e for e in settings if not re.search("(?i)view|display", e)))
 
 
-def crontab_lines(lines: list[tuple[int, str]]) -> Iterator[Job]:
+def crontab_lines(file: File, lines: list[tuple[int, str]]) -> Iterator[Job]:
     """Yield a guessed job for each numbered line that is shaped like a crontab line."""
     entries = [
         (number, TAG.sub(lambda tag: tag[0] * tag[0].startswith(("{{", "<%=")), text))
@@ -118,7 +119,8 @@ def crontab_lines(lines: list[tuple[int, str]]) -> Iterator[Job]:
         if ("*" in line or "@" in line or "TZ=" in line)
         and (_is_real_job(text := line.strip()[:1000]) or text.startswith("CRON_TZ="))
     ]
-    for job in crontab_jobs(entries, Daemon(None)):
+    has_users = file.name.endswith(".nix")  # NixOS writes its jobs to the system's crontab
+    for job in crontab_jobs(entries, Daemon(None, has_users, path="/etc/crontab")):
         # Without its command, the line no longer counts as naming cron as its scheduler.
         shape = split_line(job.text or "")
         schedule = shape.schedule if shape.fields == 5 or shape.schedule.startswith("@") else None

@@ -52,6 +52,8 @@ _STRUCT_TAG = lazy_regex(r'`\w++:"[^`\n]*+`')  # Go's, as in `env:"CRON" default
 _SIGIL = lazy_regex(r"~e\[([^\]\n]{9,100}+)\]")  # Elixir's, which has no quotes
 _NIX_LINE = lazy_regex(r"(?m)^([ \t]*+)''(?=[\d*@])")  # a string in two single quotes
 _DIRECTIVE = lazy_regex(r"(?m)^([ \t]*+(?:cron|schedule))[ \t](?=[\d*])")  # `cron 0 3 * * *`
+# PowerShell continues a line with a backtick and cmd with a caret, where sh has a backslash.
+_CONTINUED_COMMAND = lazy_regex(r"(?<= )[`^](?=\n[ \t]*+--?[A-Za-z])")
 _FIELD = r"(?=[\d*{<$])(?:[\w*,/-]|\{\{[^{}\n]*+\}\}|<%[^<>\n]*+>|\$\{[^{}\n]*+\})++"
 CRONTAB_LINE = lazy_regex(
     rf"(?=.{{0,200}}?[ \t]\*[ \t]|@)(?:(?:{_FIELD}[ \t]++){{4}}(?:{_FIELD}|[A-Za-z,-]{{3,27}}+)"
@@ -91,6 +93,7 @@ def live_code(file: File) -> Source | None:
     text = _SIGIL.sub(r'  "\1"', text)
     if source.is_fragment:
         text = _DIRECTIVE.sub(r"\1=", _NIX_LINE.sub(r"\1  ", text))
+        text = _CONTINUED_COMMAND.sub(r"\\", text)
         text = _TEMPLATE_COMMENT.sub(lambda comment: _blank(comment[0]), text)
     text = re.sub(f"(?m)(?P<comment>{language.comment})|{language.string}", _without_prose, text)
     return Source(File(file.path, text, file.project), language)

@@ -28,7 +28,7 @@ from explainer.extract.formats import (
 )
 from explainer.extract.formats.fragments import fragment_trees
 from explainer.extract.formats.node import normalize_key
-from explainer.extract.job import Job, Product, Zone
+from explainer.extract.job import Job, Product, Zone, disabled_by
 from explainer.extract.lazy_regex import lazy_regex
 from explainer.extract.line_shapes import (
     SCHEDULE_KEY,
@@ -39,6 +39,7 @@ from explainer.extract.line_shapes import (
     looks_like_schedule,
     split_line,
 )
+from explainer.extract.placeholders import placeholder_name
 from explainer.extract.products.aws import with_aws_settings
 from explainer.extract.source.configuration import setting
 from explainer.extract.source.job_names import is_descriptive
@@ -160,7 +161,7 @@ def _read_code(file: File, source: Source) -> list[Job]:
             jobs[job.line, job.text] = (
                 job if is_line else code.with_code_facts(job, source, span[0])
             )
-    lines = list(code.crontab_lines(list(enumerate(text.lines, 1)))) if file.path else []
+    lines = list(code.crontab_lines(file, list(enumerate(text.lines, 1)))) if file.path else []
     if has_topic or 2 * len(lines) >= sum(
         1 for line in text.lines if re.match(r"[^\s{<A-Z]", line)
     ):
@@ -261,7 +262,7 @@ def _job_if_schedule(key: str, node: Node, file: File) -> Job | None:
     """Return a job if the value is a schedule (a zone is allowed) or a crontab line."""
     written = (node.text or "").strip()
     if file.path and "\n" not in written and scope.CRONTAB_LINE.match(written):
-        line = next(code.crontab_lines([(node.line, written)]), None)
+        line = next(code.crontab_lines(file, [(node.line, written)]), None)
         if line and line.text and split_line(written).command:
             return replace(_job(key, node, file), text=line.text, name=line.name, error=None)
     text = known_text(node) or ""
@@ -296,7 +297,13 @@ def _job(key: str, node: Node, file: File) -> Job:
     reason = find_off_switch(owner, "disabled", "suspend", "suspended", "paused", *_ON_SWITCHES)
     reason = reason or find_off_switch(owner.outer, *_ON_SWITCHES)
     is_off = bool(reason and (owner.parent or not uses_tolerant_parser(file)))
+    # Its own switch shares the key's prefix: `TIDY_ENABLED` for `TIDY_CRON`.
+    switch = owner.loosely(*(prefix + "enabled" for prefix in _prefixes(key)[:1]))
+    if switch.is_false:
+        is_off, reason = True, disabled_by(f"{switch.key}={switch.text}")
     zone = _zone_beside(owner, key)
+    if not zone and owner.outer.key == "variable":
+        zone = file.parsed(_zone_variable)
     job = job_from_node(
         node, None, zone, disabled=is_off, off_reason=reason, name=_guess_job_name(key, node)
     )
@@ -310,12 +317,14 @@ def _guess_job_name(key: str, node: Node) -> str | None:
     given = known_text(node.outer.loosely(*_NAME_KEYS))
     if given and given != key:  # in `{name: CRON, value: ...}` the name is only the key
         return given
-    names = [key] if node.key != key else [node.outer.key, key]
+    # `tidyCron` says more than the class around it, which may hold other schedules.
+    names = [key] if node.key != key else [key * bool(_TOPIC.search(key)), node.outer.key, key]
     for outer in islice(node.outer.outer.outwards(), 4):
         names += [
             known_text(outer["name"] or outer["id"] or outer["metadata"]["name"]) or "",
             outer.key,
         ]
+    names.append(placeholder_name(node.text or "") or "")
     # A block's key may be a phrase, such as `public class Tidy` or a command with its arguments.
     words = (re.sub(r"^(?:\w++ )*?(?:class|object|type) (\w++).*", r"\1", name) for name in names)
     return next((word for word in words if " " not in word and is_descriptive(word)), None)
@@ -332,14 +341,26 @@ def _likely_dialect(keys: str, zone_key: str) -> Dialect | None:
     return likely
 
 
+def _prefixes(key: str) -> list[str]:
+    """List a key's normalised prefixes, longest first: `a.b.` and `a.` for `a.b.cron`."""
+    return [normalize_key(key[: mark.end()]) for mark in re.finditer("[._]", key[:120])][::-1]
+
+
+def _zone_variable(file: File) -> Node:
+    """Find the default of a Terraform file's time zone variable; UNKNOWN if there are several."""
+    variables = (each for top in documents(file) for _, each in top["variable"].pairs())
+    zones = [each["default"] for each in variables if normalize_key(each.key).endswith("timezone")]
+    if not zones:
+        return ABSENT
+    return zones[0] if zones[0] and len({each.text for each in zones}) == 1 else Node(UNKNOWN, 1)
+
+
 def _zone_beside(owner: Node, key: str) -> Node:
     """Find the time zone setting that goes with the schedule under `key` in the mapping `owner`.
 
     It may be in that mapping or its parent, or share the key's prefix: `TIDY_TZ` for `TIDY_CRON`.
     """
-    # For `shop.tidy.cron` these are `shop.tidy.` and `shop.`, and for `TIDY_CRON`, `TIDY_`.
-    prefixes = [normalize_key(key[: mark.end()]) for mark in re.finditer("[._]", key[:120])][::-1]
-    beside = owner.loosely(*(prefix + name for prefix in (*prefixes, "") for name in _ZONE_KEYS))
+    beside = owner.loosely(*(start + end for start in (*_prefixes(key), "") for end in _ZONE_KEYS))
     for zone in (beside, owner.outer.loosely(*_ZONE_KEYS)):
         # A plain `zone` is also a data centre or a DNS zone.
         if zone and ("/" in zone.word or re.search(r"(?i)time_?-?zone|tz$", zone.key)):

@@ -29,7 +29,7 @@ _TOKEN = lazy_regex(
       (?P<word>(?!(?:cron|rate|at)\([-\d*?])[@\w][\w.-]*+(?:(?<=\bFn)::\w+)?)
         (?P<after_word>[ \t]*+(?::=|=>|:(?![:/])|=(?!=)|\())?
     | (?P<newline>(?<!\\)\n)
-    | (?P<skip>(?<![^\s;{)])(?:\#(?!\{)|//)[^\n]*+ | (?<![^\n])(?:[;!]|--[ ])[^\n]*+
+    | (?P<skip>(?<![^\s;{)])(?:\#(?!\{|\[[A-Z\\])|//)[^\n]*+ | (?<![^\n])(?:[;!]|--[ ])[^\n]*+
         | (?<!\S)/\*(?=[\s*@])(?s:.*?)(?:\*/|\Z)
         | <!--(?s:.*?)(?:-->|\Z) | ```(?:[a-z]++(?=\s*\n))? | \{\{[^\n{}]*+\}\}
         | [=!]=[ \t]*+(?:"[^"\n]*+"|'[^'\n]*+'))
@@ -38,7 +38,8 @@ _TOKEN = lazy_regex(
         | `[^`\n]*+`)(?P<after_string>[ \t]*+(?::|=>|=(?!=)|\+))?
     | (?P<wrapped>(?:cron|rate|at)\([^)\n"']*+\)?)
     | (?<!\S)--?(?P<flag>[A-Za-z][\w-]*+)(?:=|[ \t]++(?:\\\n[ \t]*+)?)
-    | <(?P<element>[A-Za-z][\w:.-]*+)(?:>(?:\s*+<!\[CDATA\[)?(?P<content>[^<\]]*+)|(?=\s++[\w:]++=))
+    | (?<![\w.])(?<!::)<(?![A-Z]>)  # not a type's parameter, as in `List<Job>`
+        (?P<element>[A-Za-z][\w:.-]*+)(?:>(?:\s*+<!\[CDATA\[)?(?P<content>[^<\]]*+)|(?=\s++[\w:]++=))
     | (?P<open>[(\[{]) | (?P<close>[)\]}]|</[\w:.-]*+>|/>) | (?P<comma>[,;])
     )""",
     re.X,
@@ -58,6 +59,8 @@ _CODE = lazy_regex(r"[A-Za-z_]\w*+(?:\.[A-Za-z_]|\()|new ")
 _KEY = lazy_regex(r"[\w.:-]{1,120}")
 _CALLED = lazy_regex(r"\w++ (?= *+\Z)")
 _HOLDS_SETTINGS = lazy_regex(r"(?!\\?\$\{|\{\{)[^:=(\"']*+[:=(\"']")
+# The shell nests quotes, as in `"${AT:-"0 3 * * *"}"`. The inner ones are dropped.
+_QUOTED_DEFAULT = lazy_regex(r"""(\$\{\w++:?[-=])(["'])([^"'{}\n]*+)\2\}("?)""")
 _DEEPEST_STRING = 3
 
 
@@ -76,7 +79,7 @@ class _Block(Struct, eq=False):
 
 def fragment_trees(file: File) -> list[Node]:
     """Parse any text into one tree for each `---` document. This never fails."""
-    parser = _FragmentParser(file.text, reads_strings=False)
+    parser = _FragmentParser(_QUOTED_DEFAULT.sub(r"\1\3}\4  ", file.text), reads_strings=False)
     # A pasted command may quote its settings, as in `kubectl patch -p '{"spec": ...}'`. Beside a
     # real schedule, though, one that a string merely mentions is documentation.
     if not (file.path or parser.has_schedule):

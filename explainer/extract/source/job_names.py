@@ -18,9 +18,10 @@ _GENERIC = lazy_regex(
     r"|repeat|options?|opts|config|configuration|group|settings?|properties|props|value|pattern|args|params|data|dag"
     r"|main|run|execute|handler?|app|this|self|err|error|ctx|context|scope|true|false|null|nil"
     r"|none|async|await|function|func|fn|move|lambda|if|for|try|catch|switch|while|return|ok|id"
+    r"|automation|condition|plugin"
     r"|base|iter|it|now|builder|recurring|interval|every|entry|bean|property|item|env|environment|variable|template|container)s?[_.-]?)*[a-z]?"
 )
-_DECORATOR = lazy_regex(r"(?:@|^[ \t]*+\[|\(\s*+\[)[\w.]++\s*+\Z", re.M)
+_DECORATOR = lazy_regex(r"(?:@|^[ \t]*+#?\[|\(\s*+\[)[\w.]++\s*+\Z", re.M)
 _DECLARED = lazy_regex(r"(?<![@\w.\[])(\w++)\s*+(?:<[\w, ]*+>)?\(|\bclass (\w++)|(?P<skip>\()")
 _FIELD = lazy_regex(r"\b(\w++)(?:: \w++)?\s*+[;=]")
 _HOLDER = lazy_regex(
@@ -34,6 +35,7 @@ _CALL = lazy_regex(r"[@\w.]++\(")
 _CALLED = lazy_regex(r"(?<![\w$.:])((?:[\w$]++(?:\.|::))*+)([A-Za-z_]\w*+)\(")
 _INCIDENTAL = lazy_regex(r"(?i)console|log|print|fmt|date|time|clone|box|^[A-Z]?[a-z]?\.?$")
 _FUNCTION = lazy_regex(r"\b(\w++)\([^()]*+\)[\w\s:<>]*+\Z")
+_CLASS = lazy_regex(r"\b(?:class|impl \w++ for) (\w++)")
 _QUEUE = lazy_regex(r"\b(\w++)\s*+\.add\Z")
 _IDENTITY = lazy_regex(r"""[wW]ithIdentity\(\s*+"([\w.-]++)"|(?:newJob\(|AddJob<)(\w++)""")
 
@@ -48,9 +50,16 @@ def find_job_name(source: Source, job: Job) -> str | None:
     file = source.file
     if job.span and file.line_at(job.span[0]) == job.line:
         call = None if job.is_verbatim else _CALL.match(source.masked, job.span[0])
-        return find_name_at(source, call.end() if call else job.span[0])
+        at = call.end() if call else job.span[0]
+        return find_name_at(source, at) or _class_above(source, at)
     line = file.find(file.lines[job.line - 1].rstrip(" ,;){"), job.line)
     return line and find_name_at(source, line[1])
+
+
+def _class_above(source: Source, at: int) -> str | None:
+    """Name a job after its class, for when its method is only called `run` or the like."""
+    names = _CLASS.findall(source.masked, max(at - 5000, 0), at)
+    return next(filter(is_descriptive, names[-1:]), None)
 
 
 def is_descriptive(name: str | None) -> bool:

@@ -28,6 +28,7 @@ APS = "from apscheduler.triggers.cron import CronTrigger\n"
         ("a.py", f"{APS}s.add_job(tidy, CronTrigger.from_crontab({CRON}), args=['hush'])", "tidy"),
         ("a.py", f"{APS}@s.scheduled_job('cron', hour=1)\ndef tidy():\n    go()", "tidy"),
         ("a.py", f"from airflow.sdk import dag\n@dag(schedule={CRON})\ndef tidy(): ...", "tidy"),
+        ("A.java", 'class Tidy { @Scheduled(cron = "0 0 1 * * *") void run() {} }', "Tidy"),
         ("A.cs", 'void Tidy([TimerTrigger("0 0 1 * * *")] TimerInfo timer) {}', "Tidy"),
     ],
 )
