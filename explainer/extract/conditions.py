@@ -27,6 +27,8 @@ _INDENTED = lazy_regex(
     r"((?:if(?! __name__ ==)|elif|elsif|else|unless|case|when|except)\b(?! *+=))?"
 )
 _MODIFIER = lazy_regex(r"(?<=\S) (?:if|unless) ")
+_RUBY_END = lazy_regex(r"([ \t]*+)end\b")
+_RUBY_GUARD = lazy_regex(r"([ \t]*+)(?:return|next|exit)\b")
 _BRANCH = lazy_regex(
     r"(?<![\w$.>])(?:(?:if|elseif|elsif|unless|switch|when|case|catch)\s*+(?=[($!])|else\b(?!\s++if\b))"
     r"|(?:&&|(?<=\s)\?\s)(?=\s*+(?:new )?[\w$.>-]++\()"
@@ -119,12 +121,19 @@ def _indented_branches(source: Source) -> Iterator[Span]:
     """Yield the spans of conditional code in a language whose indentation shows its blocks."""
     masked, start, indent, statement = source.masked, -1, 0, 0
     lines = (line for line in _INDENTED.finditer(masked) if source.opening_around(line.end()) < 0)
+    covered = 0  # so that a long run of guards is not searched again for each
+    opened: dict[str, int] = {}  # for each indentation, where its latest statement starts
     for line in (*lines, None):
         at = line.start() if line else len(masked)
         # Ruby may put the condition last: `schedule(...) if enabled`.
-        if source.language is RUBY and _MODIFIER.search(masked, statement, at):
-            yield statement, at
+        is_modified = source.language is RUBY and _MODIFIER.search(masked, statement, at)
+        if is_modified and (at > covered or _RUBY_END.match(masked, statement)):
+            span = _modified_code(masked, statement, at, opened)
+            covered = max(covered, span[1])
+            yield span
         statement = at
+        if line and not _RUBY_END.match(masked, at):
+            opened[line[1]] = at
         if start >= 0 and (not line or len(line[1]) <= indent):
             is_guard = _EARLY_EXIT.search(masked[max(at - 100, start) : at])
             if is_guard and line and len(line[1]) == indent and indent:
@@ -134,6 +143,21 @@ def _indented_branches(source: Source) -> Iterator[Span]:
             start = -1
         if start < 0 and line and line[2]:
             start, indent = at, len(line[1])
+
+
+def _modified_code(masked: str, start: int, end: int, opened: dict[str, int]) -> Span:
+    """Return the span that depends on the trailing `if` or `unless` of a Ruby statement.
+
+    That is the whole block for `end if test`, and the rest of the block for `return unless test`.
+    """
+    if closing := _RUBY_END.match(masked, start):
+        return opened.get(closing[1], start), end
+    if guard := _RUBY_GUARD.match(masked, start):
+        if len(guard[1]) == 0:
+            return start, len(masked)
+        outdent = re.compile(rf"(?m)^[ \t]{{0,{len(guard[1]) - 1}}}\S|\Z").search(masked, end)
+        return start, outdent.start() if outdent else end
+    return start, end
 
 
 def _bracketed_branches(source: Source) -> Iterator[Span]:

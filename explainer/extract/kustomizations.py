@@ -25,6 +25,7 @@ NAMES = ("kustomization.yaml", "kustomization.yml", "Kustomization")
 _ENDINGS = ("", *(f"/{name}" for name in NAMES))  # a resource is a file or a folder
 _SETTINGS = ("schedule", "timeZone", "suspend")
 _TIMING = lazy_regex("|".join(_SETTINGS))
+_ANY_TIMING = lazy_regex(r"(?i)schedule|timezone|suspend|paused|\$patch")
 _EVERY_JOB = Node({}, 1)  # as a target
 _PLAIN_PATTERN = lazy_regex(r"\^?\(?((?:\.[*+]|[\w.|-]){0,200}+)\)?\$?")
 _MOST_STEPS, _STEPS_PER_FILE = 2_000_000, 500  # bases that share their bases can multiply
@@ -93,6 +94,40 @@ def patched_by_gitops(project: Project) -> tuple[str, ...]:
                     with suppress(ScheduleError):
                         found += (each.file.path for job in cron_jobs(home) for each in job.layers)
     return tuple(found)
+
+
+def may_be_patched(project: Project, manifest: Node) -> bool:
+    """Return True if a kustomization may change the schedule, zone or state of any kind of object.
+
+    Prefixes and suffixes are not followed, so a target's name need only contain the object's.
+    """
+    kind, name = manifest["kind"].text or "", manifest["metadata"]["name"].text or ""
+    return any(
+        _matches(kinds, [kind]) is not False
+        and (name in names or _matches(names, [name]) is not False)
+        for kinds, names in _timing_targets(project)
+    )
+
+
+@lru_cache(2)
+def _timing_targets(project: Project) -> set[tuple[str, str]]:
+    """Collect the kind and name that each patch or replacement of a timing setting is aimed at."""
+    targets: list[Node] = []
+    paths = project.paths_under(project.root or "/", lambda path: path.endswith(NAMES))
+    for file in filter(None, map(project.file, paths)):
+        keys = ("patchesStrategicMerge", "patches", "patchesJson6902", "replacements")
+        for entry in _listed(file, *keys, "transformers"):
+            source = entry["patch"] or entry["path"] or entry
+            for top in _parse_patch(source, file) if source.text else [entry]:
+                if any(_ANY_TIMING.search(f"{n.key} {n.text}") for n in top.descendants()):
+                    selected = [
+                        each["select"] for rule in top.items for each in rule["targets"].items
+                    ]
+                    targets += selected or [entry["target"] or top["target"] or top]
+    return {
+        (each["kind"].text or "", (each["name"] or each["metadata"]["name"]).text or "")
+        for each in targets
+    }
 
 
 def merged_spec(layers: list[Layer]) -> Node:

@@ -283,3 +283,140 @@ def test_a_modules_job_replaces_the_guess_at_its_argument(verdicts):
     module += '  name = "report"\n  schedule = var.schedule\n}\n'
     caller = f'module "report" {{\n  source = "./m"\n  schedule = "{AT}"\n}}\n'
     assert verdicts({"a.tf": caller, "m/a.tf": module}) == [AT]
+
+
+@pytest.mark.parametrize(
+    ("change", "verdict"),
+    [
+        ("", f"{AT} Europe/Oslo"),
+        ('app.conf.timezone = "Europe/Oslo"', f"{AT} Europe/Oslo"),
+        ('app.conf.update(timezone="Asia/Tokyo")', "unchecked"),
+    ],
+)
+def test_celerys_app_may_replace_the_zone_of_its_settings(verdicts, change, verdict):
+    app = f'app = Celery()\napp.config_from_object("django.conf:settings")\n{change}'
+    files = {"p/settings.py": f"{CELERY}CELERY_{OSLO.replace('_', '')}{BEAT}", "p/celery.py": app}
+    assert verdicts(files) == [verdict]
+
+
+@pytest.mark.parametrize(
+    ("name", "frame", "job"),
+    [
+        ("a.py", CELERY + "beat_schedule = {\n%s}", '"%s": {"schedule": crontab(0, %d)},\n'),
+        ("a.py", "import apscheduler\n%s", 's.add_job(f, "cron", id="%s", hour=%d)\n'),
+        (
+            "a.cs",
+            "using Hangfire;\n%s",
+            'RecurringJob.AddOrUpdate("%s", () => F(), "0 %d * * *");\n',
+        ),
+        ("a.js", "%s", "queue.upsertJobScheduler('%s', { pattern: '0 %d * * *' });\n"),
+        ("a.sql", "%s", "select cron.schedule('%s', '0 %d * * *', 'vacuum');\n"),
+        ("a.yml", "%s", "- cron: {name: %s, job: a, minute: 0, hour: %d}\n"),
+    ],
+)
+def test_a_later_job_of_the_same_name_puts_the_first_in_doubt(verdicts, name, frame, job):
+    assert verdicts({name: frame % (job % ("a", 3) + job % ("b", 5))}) == [AT, OTHER]
+    doubtful = "unchecked" if name.endswith((".sql", ".yml")) else f"{AT} assumed"
+    assert verdicts({name: frame % (job % ("a", 3) + job % ("a", 5))}) == [doubtful, OTHER]
+
+
+@pytest.mark.parametrize(("hosts", "verdict"), [("db", "unchecked"), ("web", AT)])
+def test_a_later_ansible_task_removes_a_job_only_from_its_hosts(verdicts, hosts, verdict):
+    plays = "- {hosts: db, tasks: [{cron: {name: a, job: a, minute: 0, hour: 3}}]}\n"
+    plays += f"- {{hosts: {hosts}, tasks: [{{cron: {{name: a, state: absent}}}}]}}\n"
+    assert verdicts({"site.yml": plays}) == [verdict]
+
+
+@pytest.mark.parametrize(
+    ("pattern", "is_ignored"),
+    [("old", True), ("**/ol?/*", True), (r"x|a\.py$", True), ("# old", False), ("test_.*", False)],
+)
+def test_a_dag_that_airflow_may_ignore_is_assumed(verdicts, pattern, is_ignored):
+    dag = f'from airflow import DAG\nDAG("a", schedule="{AT}")'
+    files = {"dags/old/a.py": dag, "dags/.airflowignore": f"{pattern}\n"}
+    assert verdicts(files) == [AT + " assumed" * is_ignored]
+
+
+@pytest.mark.parametrize(
+    ("code", "expected"),
+    [
+        ("{0} do\n  run\nend if live?\n{1}", [f"{AT} assumed", OTHER]),
+        ("{0}\nreturn unless live?\n{1}", [AT, f"{OTHER} assumed"]),
+        ("def a\n  return if off?\n  {0}\nend\n{1}", [f"{AT} assumed", OTHER]),
+        ("{0} do\n  next if off?\n  run\nend\n{1}", [AT, OTHER]),
+    ],
+)
+def test_rubys_trailing_condition_covers_a_block(verdicts, code, expected):
+    jobs = code.format(*(f"scheduler.cron('{each}')" for each in (AT, OTHER)))
+    assert verdicts({"a.rb": f"require 'rufus-scheduler'\n{jobs}\n"}) == expected
+
+
+PG_JOB = f"select cron.schedule('a', '{AT}', 'vacuum');\n"
+
+
+@pytest.mark.parametrize(
+    ("files", "verdict"),
+    [
+        ({"1_a.down.sql": PG_JOB}, f"{AT} assumed"),
+        ({"1_a/down.sql": PG_JOB}, f"{AT} assumed"),
+        ({"U1__a.sql": PG_JOB}, f"{AT} assumed"),
+        ({"1_countdown.sql": PG_JOB}, AT),
+        ({"1_a.sql": f"-- +goose Down\n{PG_JOB}"}, f"{AT} assumed"),
+        ({"a.sql": f"create function a() returns void as $$ {PG_JOB} $$;"}, f"{AT} assumed"),
+        ({"a.sql": f"do $$ begin {PG_JOB} end $$;"}, AT),
+        ({"1_a/up.sql": PG_JOB, "2_b/up.sql": "select cron.unschedule('a');"}, f"{AT} off"),
+        ({"1_a/up.sql": PG_JOB, "2_b/down.sql": "select cron.unschedule('a');"}, AT),
+        ({"a.sql": PG_JOB, "compose.yml": "command: -c cron.timezone=Asia/Tokyo"}, "unchecked"),
+        ({"a.sql": PG_JOB, "compose.yml": "command: -c cron.timezone=UTC"}, AT),
+        ({"a.sql": PG_JOB, "b.sql": "alter system set cron.timezone to 'EST';"}, "unchecked"),
+        ({"a.sql": PG_JOB, "b.sql": "show cron.timezone;"}, AT),
+    ],
+)
+def test_a_database_job_depends_on_where_it_is_written(verdicts, files, verdict):
+    assert verdicts(files) == [verdict]
+
+
+@pytest.mark.parametrize(
+    ("config", "is_doubtful"),
+    [
+        ('{"packageRules": [{%s}]}', False),
+        ('{"packageRules": [{"enabled": false, %s}]}', True),
+        ('{"lockFileMaintenance": {%s}}', True),
+        ('{"lockFileMaintenance": {"enabled": true, %s}}', False),
+    ],
+)
+def test_a_window_in_a_disabled_part_of_renovate_is_assumed(verdicts, config, is_doubtful):
+    files = {"renovate.json": config % '"schedule": ["* 3 * * *"]'}
+    assert verdicts(files) == ["* 3 * * *" + " assumed" * is_doubtful]
+
+
+def test_a_terragrunt_input_is_assumed_to_be_used(verdicts):
+    inputs = f"inputs = {{\n  schedule = {DAILY}\n  wanted = false\n}}\n"
+    assert verdicts({"terragrunt.hcl": inputs}) == ["0 3 * * ? * assumed"]
+
+
+def test_kustomizes_local_config_is_assumed(verdicts):
+    job = JOB.replace(
+        "name: a", "name: a, annotations: {config.kubernetes.io/local-config: 'true'}"
+    )
+    assert verdicts({"a.yaml": job, "kustomization.yaml": "resources: [a.yaml]"}) == [
+        f"{AT} assumed"
+    ]
+
+
+@pytest.mark.parametrize("kind", ["CronWorkflow", "Schedule"])
+@pytest.mark.parametrize(
+    ("change", "is_changed"),
+    [
+        ("patches: [{target: {kind: KIND}, patch: '- {op: remove, path: /spec/timezone}'}]", True),
+        ("patches: [{patch: '{kind: KIND, metadata: {name: a}, spec: {suspend: true}}'}]", True),
+        ("replacements: [{targets: [{select: {name: a}, fieldPaths: [spec.schedule]}]}]", True),
+        ("patches: [{target: {name: b}, patch: '- {op: remove, path: /spec/timezone}'}]", False),
+        ("patches: [{target: {kind: KIND}, patch: '- {op: remove, path: /spec/ttl}'}]", False),
+    ],
+)
+def test_kustomize_may_patch_an_operators_job(verdicts, kind, change, is_changed):
+    job = JOB.replace("CronJob", kind) + "apiVersion: velero.io/v1\n" * (kind == "Schedule")
+    kustomization = f"resources: [a.yaml]\n{change.replace('KIND', kind)}"
+    files = {"a.yaml": job, "kustomization.yaml": kustomization}
+    assert verdicts(files) == [AT + " assumed" * is_changed]

@@ -103,7 +103,10 @@ def _call_function(function: str, arguments: list[Node], module: Module) -> Node
         keys = " ".join(key for key, _ in islice(first.pairs(), 50))
         is_open = module.has_optional_attributes or re.search(r"\b(?:var|local|each)\.", keys)
         has_fallback = others[1:] and not is_open
-        return first[others[0].text] or (others[1] if has_fallback else None)
+        if not (found := first[others[0].text]):
+            return others[1] if has_fallback else None
+        is_defaulted = found.value is None and module.has_optional_attributes
+        return None if is_defaulted or module.may_drop_attribute(others[0].text) else found
     texts = [each.text or "" for each in arguments]
     if any(_is_unknown(each) or each.text is None for each in arguments):
         return None
@@ -213,4 +216,6 @@ class _ResourceEvaluator:
                 node = node.value[at] if at < len(node.value) else ABSENT
             else:
                 node = node[key]
-        return node
+        # A type's `optional(string, "UTC")` replaces an attribute that is null.
+        is_attribute = reference.count(".") > 1 and self._module.has_optional_attributes
+        return ABSENT if is_attribute and node.value is None else node

@@ -16,6 +16,7 @@ from explainer.extract.lazy_regex import lazy_regex
 
 _AUTOMATIC = ("terraform.tfvars", "terraform.tfvars.json", "*.auto.tfvars", "*.auto.tfvars.json")
 _LOCAL_SOURCE = lazy_regex(r'\bsource\s*+=\s*+"\.\.?/')
+_ATTRIBUTE = lazy_regex(r'(?<![\w-])([\w-]++)"?[ \t]*+[=:]')
 _Call = tuple[File, Node]  # a `module` block, and the file that it is in
 
 
@@ -31,6 +32,15 @@ class Module:
     @cached_property
     def has_optional_attributes(self) -> bool:
         return any("optional(" in each.text for each in self.files)
+
+    def may_drop_attribute(self, name: str) -> bool:
+        """Return True if a variable's `object` type may discard an attribute that it is given."""
+        return self._attribute_names is not None and name not in self._attribute_names
+
+    @cached_property
+    def _attribute_names(self) -> set[str] | None:
+        text = "\n".join(each.text for each in self.files)
+        return set(_ATTRIBUTE.findall(text)) if "object(" in text else None
 
     @cached_property
     def locals(self) -> dict[str, Node]:
@@ -53,6 +63,15 @@ class Module:
         `-var-file` could select, or else just one, with the defaults and automatically loaded
         files.
         """
+        # With `nullable = false`, Terraform replaces a null with the default.
+        declared = (pair for block in self._blocks("variable") for pair in block.pairs())
+        never_null = [name for name, body in declared if body["nullable"].is_false]
+        return [
+            values | {name: ABSENT for name in never_null if values[name].value is None}
+            for values in self._given_values()
+        ]
+
+    def _given_values(self) -> list[dict[str, Node]]:
         usual = dict(self.defaults)
         if self.calls:
             return [usual | _arguments(*call) for call in self.calls]
@@ -144,16 +163,19 @@ def _calls_by_folder(project: Project) -> dict[str, list[_Call]]:
         if _LOCAL_SOURCE.search(file.text) and not re.search("/(?:example|test)s?/", file.own_path):
             for top in file.parsed(hcl_trees):
                 for _, body in top["module"].pairs():
-                    if (source := body["source"].text or "").startswith("."):
+                    if (source := body["source"].text or "").startswith(".") and not _is_override(
+                        file
+                    ):
                         folder = posixpath.normpath(f"{file.folder}/{source}")
                         found.setdefault(folder, []).append((file, body))
     return found
 
 
 def _arguments(caller: File, body: Node) -> dict[str, Node]:
-    """Return the arguments of a Terraform `module` block, with `ABSENT` for computed ones.
+    """Return the arguments of a Terraform `module` block, with `ABSENT` for unknown ones.
 
-    Each value records the calling file, so that a job using it is reported there.
+    Those are computed, or set again in an override file. Each value records the calling file, so
+    that a job using it is reported there.
     """
 
     def placed(node: Node) -> Node | None:
@@ -163,7 +185,12 @@ def _arguments(caller: File, body: Node) -> dict[str, Node]:
         return Node(node.value, node.line, Place(caller, node.line))
 
     copies = {name: node.filled(placed) for name, node in body.pairs()}
-    return {name: ABSENT if node.text == UNKNOWN else node for name, node in copies.items()}
+    overrides = (each.parsed(hcl_trees) for each in caller.beside("override.tf", "*_override.tf"))
+    changed = (
+        name for tops in overrides for top in tops for name, _ in top["module"][body.key].pairs()
+    )
+    known = {name: ABSENT if node.text == UNKNOWN else node for name, node in copies.items()}
+    return known | dict.fromkeys(changed, ABSENT)
 
 
 def _settings(file: File) -> dict[str, Node]:

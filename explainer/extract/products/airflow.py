@@ -1,7 +1,12 @@
 """Finds the schedules in Airflow's `DAG(...)`, `@dag(...)` and cron timetables."""
 
+import re
 from collections.abc import Iterator
 
+from msgspec.structs import replace
+
+from explainer.extract.assumptions import CONDITION
+from explainer.extract.file import File
 from explainer.extract.job import Job, Zone
 from explainer.extract.lazy_regex import lazy_regex
 from explainer.extract.line_shapes import looks_like_schedule
@@ -26,12 +31,35 @@ _TIMETABLES = r"(?:Multiple)?Cron(?:Trigger|DataInterval|Partition)Timetable"
 _SIGNS = (r"schedule(?:_interval)?[\"']?\s*+[=:]", "Timetable", r"DAG\((?:[^,=()]++,){2}\s*+[\"']")
 # An interval, a list of assets or another timetable.
 _NOT_CRON = lazy_regex(r"[\[(]|[\w.]*(?:delta|duration|[A-Z][a-z]\w*)\(|.*[|&]")
+_WILDCARD = lazy_regex(r"\\.|\[.*?\]|\{.*?\}|\(\?.*|\(.*\)[?*]|\w[?*]")
 _DEFAULT_ZONE = (
     r"(?im)^[ \t-]*+(?:AIRFLOW__CORE__)?default_timezone[ \t]*+[=:][ \t\"']*+([\w/+-]++)"
 )
 
 
 def read(source: Source) -> Iterator[Job]:
+    for job in _read_dags(source):
+        is_doubtful = source.file.parsed(_may_be_ignored)
+        yield replace(job, assumed=(*job.assumed, CONDITION)) if is_doubtful else job
+
+
+def _may_be_ignored(file: File) -> bool:
+    """Return True if a pattern in an `.airflowignore` may match the file.
+
+    A setting decides whether the patterns are globs or regexes, so only their plain words are
+    compared with the path.
+    """
+    lines = (
+        line.partition("#")[0] for each in file.nearest(".airflowignore") for line in each.lines
+    )
+    return any(
+        all(word in file.own_path for word in re.findall(r"\w+", _WILDCARD.sub(" ", choice[:500])))
+        for line in filter(str.strip, lines)
+        for choice in line.split("|")
+    )
+
+
+def _read_dags(source: Source) -> Iterator[Job]:
     is_airflow = source.may_use("airflow", "schedule_interval", "dag_id", r"with DAG\(", r"@dag\(")
     if not (is_airflow and source.has(*_SIGNS)):
         return

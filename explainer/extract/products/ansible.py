@@ -11,15 +11,16 @@ from explainer.extract.assumptions import CONDITION, default_assumption, safe_na
 from explainer.extract.crontabs.daemons import USUAL_CRON
 from explainer.extract.crontabs.tool_settings import crontab_schedule
 from explainer.extract.file import File
-from explainer.extract.formats import ABSENT, UNKNOWN, YAML, Node, mappings
+from explainer.extract.formats import UNKNOWN, YAML, Node, mappings
 from explainer.extract.job import Job, Product, Remark, Zone, disabled_by
 from explainer.extract.lazy_regex import lazy_regex
 from explainer.extract.placeholders import PLACEHOLDER
 from explainer.extract.products import crontab
 from explainer.extract.shell.job_scripts import with_crontab_command
 
-_KEYS = "special_time minute hour day|dom month weekday|dow"
-_FIELDS = re.split("[ |]", _KEYS)
+_KEYS = "special_time minute hour day month weekday"
+_FIELDS = _KEYS.split()
+_ALIASES = {"value": "job", "dom": "day", "dow": "weekday"}
 _ARGUMENT = lazy_regex(r"""(\w++)=(?:"([^"]*+)"|'([^']*+)'|((?:\{\{[^{}]*+\}\}|\S)*+))""")
 _CRONTAB_PATH = lazy_regex(r"/etc/cron\.d/.+|/etc/crontab|/var/spool/cron/.+")
 _MOST_ITEMS = 5000  # in all the loops of a file; later ones are unknown
@@ -83,16 +84,20 @@ class _Task:
         return find_variable(name, self.node, self._file)
 
 
-def read(file: File) -> Iterator[Job]:
+def read(file: File) -> list[Job]:
     zones: dict[object, str | None] = {}
+    jobs: list[Job] = []
+    written: dict[object, int] = {}  # for each entry of a crontab, the index of its job
     left = _MOST_ITEMS
     for node in mappings(file, "cron:", "action: cron"):
         module = _module(node, "cron") or node["action"]
         arguments = _arguments(module) | _arguments(node["args"])
-        if "job" not in arguments or (module is node["action"] and module.word[:5] != "cron "):
+        if not arguments or (module is node["action"] and module.word[:5] != "cron "):
             continue
-        defaults = (_module(each["module_defaults"], "cron") for each in node.outwards())
-        arguments = _arguments(next(filter(None, defaults), ABSENT)) | arguments
+        arguments = _module_defaults(node) | arguments
+        is_removal = arguments.get("state", node).word == "absent"
+        if node.key == "module_defaults" or not (is_removal or "job" in arguments):
+            continue
         items = _items(node, file, left)
         left -= len(items)
         for item in items:
@@ -101,9 +106,14 @@ def read(file: File) -> Iterator[Job]:
                 task.text(arguments[key]) if key in arguments else ""
                 for key in ("name", "cron_file", "user")
             )
-            if arguments.get("state", node).word == "absent":
+            is_variable = arguments.get("env", node).is_true
+            # Ansible finds an entry by its name, so a later task overwrites or removes it.
+            entry = (name, *table, _hosts(node)) if name and not is_variable else None
+            if (index := written.pop(entry, None)) is not None and task.is_skipped() is not True:
+                jobs[index] = replace(jobs[index], error=ScheduleError("may-be-changed"))
+            if is_removal:
                 continue
-            if not arguments.get("env", node).is_true:
+            if not is_variable:
                 job = _job(_Task(node, file, item), arguments, module["minute"].line or module.line)
                 job = with_crontab_command(job, arguments["job"].text)
                 if tuple(table) in zones:
@@ -116,9 +126,30 @@ def read(file: File) -> Iterator[Job]:
                     job = replace(
                         job, assumed=(*job.assumed, default_assumption("module_defaults"))
                     )
-                yield replace(job, name=name or node["name"].text, remarks=remarks)
+                if entry and not (job.disabled or job.error or CONDITION in job.assumed):
+                    written[entry] = len(jobs)
+                jobs.append(replace(job, name=name or node["name"].text, remarks=remarks))
             elif name == "CRON_TZ":
                 zones[*table] = task.text(arguments["job"])
+    return jobs
+
+
+def _module_defaults(task: Node) -> dict[str, Node]:
+    """Return the arguments that the nearest `module_defaults` for `cron` gives to a task."""
+    for owner in task.outwards():
+        for each in reversed(owner["module_defaults"].items):
+            defaults = _module(each, "cron")
+            if (each.text or defaults.text or "").startswith("{{"):
+                return dict.fromkeys(("minute", "state"), Node(UNKNOWN, each.line))
+            if defaults:
+                return _arguments(defaults)
+    return {}
+
+
+def _hosts(task: Node) -> tuple[str | None, ...]:
+    """Return the `hosts` of a task's play and its `delegate_to`, which tell where it runs."""
+    settings = (each[key] for each in task.outwards() for key in ("hosts", "delegate_to"))
+    return tuple(item.text for setting in settings for item in setting.items)
 
 
 def read_installed(file: File) -> Iterator[Job]:
@@ -202,7 +233,7 @@ def _arguments(module: Node) -> dict[str, Node]:
     given = dict(module.pairs())
     for found in _ARGUMENT.finditer((module.text or "")[:5000]):
         given[found[1]] = Node(found[2] or found[3] or found[4], module.line)
-    return {"job" if key == "value" else key: node for key, node in given.items() if node.value}
+    return {_ALIASES.get(key, key): node for key, node in given.items() if node.value}
 
 
 def _expression(test: Node) -> Node:

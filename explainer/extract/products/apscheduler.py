@@ -236,4 +236,4 @@ def _configured_zones(source: Source, calls: str) -> list[Zone | None]:
 
 
 _SIGNS = ("CronTrigger", "from_crontab", '"cron"', "'cron'")
-PRODUCT = code_product(read, (PYTHON,), ("cron",), _SIGNS)
+PRODUCT = code_product(read, (PYTHON,), ("cron",), _SIGNS, r"\.(?:add|remove|pause|reschedule)_job")

@@ -30,7 +30,7 @@ from explainer.extract.source.values import (
     is_word,
     with_spread,
 )
-from explainer.extract.source.zones import UNKNOWN_ZONE, evaluate_zone, nearest_zone
+from explainer.extract.source.zones import UNKNOWN_ZONE, agreed_zone, evaluate_zone, nearest_zone
 from explainer.syntax import Dialect
 
 _BY_POSITION = ("minute", "hour", "day_of_week", "day_of_month", "month_of_year")
@@ -44,6 +44,7 @@ _NEIGHBOURS = r"beat_schedule|broker|enable_utc|result_backend|task_serializer"
 _BEAT_SCHEDULE = lazy_regex(
     r"(?i)\b(?:celery_?)?beat_schedule\b(\s*+=(?![=\s]*+\{\s*+\*\*)|\.clear)?"
 )
+_APP = r"\bCelery\("
 _SETTINGS = ("settings.py", "*/settings.py", "settings/*.py", "*/settings/*.py")
 
 
@@ -105,7 +106,11 @@ def _override_assumptions(code: Code) -> tuple[Remark, ...]:
         for other in sources_extending(source)
         for each in _mentions_of_schedule(other)
     ]
-    is_replaced = last_wildcard(source) > code.start or any(
+    # Of two entries with the same key, a dictionary keeps the last.
+    table = source.opening_around(entry)
+    kept = source.items(table)[1].get(key[1]) if key and table >= 0 else None
+    is_shadowed = last_wildcard(source) > code.start or bool(kept and kept.start > code.start)
+    is_replaced = is_shadowed or any(
         (mention[1] and not (home is source and is_code_conditional(source, code.start)))
         or (key and re.search(f"[\"']{re.escape(key[1])}[\"']", _statement_at(home, mention)))
         for home, mention in later
@@ -144,8 +149,13 @@ def _app_zone(source: Source) -> Zone | None:
     settings = list(sources_near(source, *_SETTINGS))
     others = sources_mentioning(source, "celery", r"timezone|TIMEZONE")
     own = [source, *sources_extending(source)]
+    configured = nearest_zone(chain([own, settings], others), _configured_zones)
+    if configured and not source.has(_APP):
+        # The module that creates the app may set a zone after it has loaded the settings.
+        apps = sources_mentioning(source, "config_from_object", _APP)
+        configured = agreed_zone([configured, nearest_zone(apps, _configured_zones)])
     return (
-        nearest_zone(chain([own, settings], others), _configured_zones)
+        configured
         or nearest_zone(
             [list(sources_near(source, "celery*config.py"))], partial(_assigned, "timezone")
         )

@@ -105,5 +105,9 @@ def _zone_argument(code: Code | None) -> Code | None:
 
 
 PRODUCT = code_product(
-    read, (CSHARP,), ("cron", "recurringjob", "schedul"), (".AddOrUpdate", "Cron.")
+    read,
+    (CSHARP,),
+    ("cron", "recurringjob", "schedul"),
+    (".AddOrUpdate", "Cron."),
+    r"\.(?:AddOrUpdate|RemoveIfExists)",
 )

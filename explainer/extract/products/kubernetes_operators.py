@@ -1,6 +1,9 @@
 """Finds the schedules of Argo, Velero and CloudNativePG, which all use robfig/cron."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from functools import partial
+
+from msgspec.structs import replace
 
 from explainer.extract.config_jobs import (
     job_from_node,
@@ -11,18 +14,26 @@ from explainer.extract.config_jobs import (
 from explainer.extract.file import File
 from explainer.extract.formats import JSON, YAML, Node
 from explainer.extract.job import Job, Product, dialect_variant, disabled_by
+from explainer.extract.products.kustomize import patch_assumptions
 
 
-def read_argo(file: File) -> Iterator[Job]:
+def _read(
+    kinds: tuple[str, ...], jobs_of: Callable[[Node, str | None], Iterator[Job]], file: File
+) -> Iterator[Job]:
+    for manifest, name in manifests(file, *kinds):
+        for job in jobs_of(manifest, name):
+            yield replace(job, assumed=(*job.assumed, *patch_assumptions(file, manifest)))
+
+
+def _argo(manifest: Node, name: str | None) -> Iterator[Job]:
     """Yield the jobs of Argo's CronWorkflows, calendar event sources and sync windows."""
-    for workflow, name in manifests(file, "CronWorkflow"):
-        yield from _argo_jobs(workflow["spec"], "Argo Workflows", "timezone", name)
-    for source, _ in manifests(file, "EventSource"):
-        for name, calendar in source["spec"]["calendar"].pairs():
-            yield from _argo_jobs(calendar, "Argo Events", "timezone", name)
-    for project, name in manifests(file, "AppProject"):
-        for window in project["spec"]["syncWindows"].items:
-            yield from _argo_jobs(window, "Argo CD", "timeZone", name)
+    spec = manifest["spec"]
+    if manifest["kind"].text == "CronWorkflow":
+        yield from _argo_jobs(spec, "Argo Workflows", "timezone", name)
+    for event, calendar in spec["calendar"].pairs():
+        yield from _argo_jobs(calendar, "Argo Events", "timezone", event)
+    for window in spec["syncWindows"].items:
+        yield from _argo_jobs(window, "Argo CD", "timeZone", name)
 
 
 def _argo_jobs(owner: Node, title: str, zone_key: str, name: str | None) -> Iterator[Job]:
@@ -44,39 +55,36 @@ def _argo_jobs(owner: Node, title: str, zone_key: str, name: str | None) -> Iter
             yield with_zone_prefix(job)
 
 
-def read_velero(file: File) -> Iterator[Job]:
-    for schedule, name in manifests(file, "Schedule"):
-        spec = schedule["spec"]
-        if "velero.io" in schedule["apiVersion"].word and spec["schedule"]:
-            job = job_from_node(
-                spec["schedule"],
-                dialect_variant("kubernetes", "Velero", zone_setting="CRON_TZ="),
-                disabled=spec["paused"].is_true,
-                off_reason=disabled_by("paused: true"),
-                name=name,
-                remarks=warn_of_ignored_zone("CRON_TZ=", spec),
-            )
-            yield with_zone_prefix(job)
-
-
-def read_cloudnative_pg(file: File) -> Iterator[Job]:
-    """Yield a job for each CloudNativePG `ScheduledBackup`, whose first field is seconds."""
-    for backup, name in manifests(file, "ScheduledBackup"):
-        spec = backup["spec"]
-        if not spec["schedule"]:
-            continue
-        dialect = dialect_variant(
-            "robfig-v1", "CloudNativePG", zone_setting=None, allows_repairs=True
+def _velero(schedule: Node, name: str | None) -> Iterator[Job]:
+    spec = schedule["spec"]
+    if "velero.io" in schedule["apiVersion"].word and spec["schedule"]:
+        job = job_from_node(
+            spec["schedule"],
+            dialect_variant("kubernetes", "Velero", zone_setting="CRON_TZ="),
+            disabled=spec["paused"].is_true,
+            off_reason=disabled_by("paused: true"),
+            name=name,
+            remarks=warn_of_ignored_zone("CRON_TZ=", spec),
         )
+        yield with_zone_prefix(job)
+
+
+def _cloudnative_pg(backup: Node, name: str | None) -> Iterator[Job]:
+    """Yield the job of a CloudNativePG `ScheduledBackup`, whose first field is seconds."""
+    spec = backup["spec"]
+    if spec["schedule"]:
         yield job_from_node(
             spec["schedule"],
-            dialect,
+            dialect_variant("robfig-v1", "CloudNativePG", zone_setting=None, allows_repairs=True),
             disabled=spec["suspend"].is_true,
             off_reason=disabled_by("suspend: true"),
             name=name,
         )
 
 
-ARGO = Product((*YAML, *JSON), ("schedul",), read_argo)
-VELERO = Product((*YAML, *JSON), ("velero.io",), read_velero)
-CLOUDNATIVE_PG = Product((*YAML, *JSON), ("scheduledbackup",), read_cloudnative_pg)
+_FILES, _ARGO_KINDS = (*YAML, *JSON), ("CronWorkflow", "EventSource", "AppProject")
+ARGO = Product(_FILES, ("schedul",), partial(_read, _ARGO_KINDS, _argo))
+VELERO = Product(_FILES, ("velero.io",), partial(_read, ("Schedule",), _velero))
+CLOUDNATIVE_PG = Product(
+    _FILES, ("scheduledbackup",), partial(_read, ("ScheduledBackup",), _cloudnative_pg)
+)

@@ -17,6 +17,7 @@ from explainer.extract.kustomizations import (
     CronJob,
     Layer,
     cron_jobs,
+    may_be_patched,
     may_patch_jobs,
     merged_spec,
     patched_by_gitops,
@@ -79,6 +80,12 @@ def unlisted_manifest_assumptions(file: File) -> tuple[Remark, ...]:
     return (CONDITION,) if file.parsed(_owner) or any(file.beside(*NAMES)) else ()
 
 
+def patch_assumptions(file: File, manifest: Node) -> tuple[Remark, ...]:
+    """Return a note if a kustomization may change when an object other than a CronJob runs."""
+    is_patched = file.project and may_be_patched(file.project, manifest)
+    return (Remark("overlay"),) if is_patched else ()
+
+
 def _is_patched_by_gitops(file: File) -> bool:
     return bool(file.project and file.path.startswith(patched_by_gitops(file.project)))
 
@@ -100,6 +107,11 @@ def _as_built(schedule: Node, cron_job: CronJob, kustomization: File) -> Job:
         job = replace(job, zone=Zone(""))  # which Kubernetes refuses
     if _is_doubtful(cron_job.layers):
         return replace(job, error=ScheduleError("placeholder", command=_COMMAND))
+    annotations = (layer.top["metadata"]["annotations"] for layer in cron_job.layers)
+    if any(
+        each["config.kubernetes.io/local-config"].word not in ("", "false") for each in annotations
+    ):
+        job = replace(job, assumed=(*job.assumed, CONDITION))  # Kustomize leaves it out
     changed = _changed_by_overlays(kustomization.project) if kustomization.project else set()
     if origin and (
         (kustomization.path, _source(origin.file, origin.top)) in changed

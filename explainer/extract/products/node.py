@@ -195,4 +195,5 @@ BULLMQ = code_product(
     (JAVASCRIPT,),
     ("cron", "schedul", "repeat"),
     ("upsertJobScheduler", "repeat:", 'repeat"', "repeat ="),
+    r"\.(?:upsert|remove)JobScheduler",
 )

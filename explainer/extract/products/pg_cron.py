@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 from msgspec.structs import replace
 
+from explainer.extract.deployment_files import deployment_files_containing
 from explainer.extract.job import Job, Zone, disabled_by
 from explainer.extract.lazy_regex import lazy_regex
 from explainer.extract.line_shapes import looks_like_schedule
@@ -19,13 +20,17 @@ from explainer.extract.source.jobs import code_product, job_from_code, jobs_from
 from explainer.extract.source.languages import ANY, CSHARP, JAVASCRIPT, PHP, PYTHON, RUBY, SQL
 from explainer.extract.source.source import Code, Source, once_per_source
 from explainer.extract.source.values import evaluate_string, is_word
-from explainer.extract.source.zones import zone_matching
+from explainer.extract.source.zones import UNKNOWN_ZONE, zone_matching
 
 _FUNCTIONS = rf'(?i:{SCHEMA}(?:schedule(?:_in_database)?|alter_job)"?)'
 _ROW = lazy_regex(r"(?i)\s*+(?:values|,)\s*+\(")
 # A setting in a comment is not in force, but our own snippet says in one what the server needs.
 _ZONE = r"(?im)^(?:-- In postgresql\.conf: |[^#\n-]{0,80})"
 _ZONE += r"\bcron\.timezone\"?\s*+(?:=|to\b)\s*+'([^']++)'"
+_OTHER_ZONE = lazy_regex(
+    r"(?im)^(?![ \t]*+(?:#|-- )).{0,300}?(?<!show )(?<!setting\(')\bcron\.timezone\b"
+    r"(?!\W++(?:(?:to|value)\W++)?(?:UTC|GMT)(?![-+\d]))"
+)
 
 
 def read(source: Source) -> Iterator[Job]:
@@ -87,11 +92,22 @@ def _jobs(schedule: Code | None, is_off: bool, name: str | None, has_name: bool)
 def _zone(source: Source) -> Zone | None:
     homes = (source, *sources_near(source, "postgresql.conf", "*/postgresql.conf"))
     zone = zone_matching(_ZONE, homes)
+    if not zone and _is_zone_set_elsewhere(source):
+        return UNKNOWN_ZONE
     # PostgreSQL reads `UTC+8` as POSIX does: eight hours west, like IANA's `Etc/GMT+8`.
     posix = (
         re.fullmatch(r"(?i)(?:UTC|GMT)([-+])0?(\d\d?)(?::00)?", zone.name or "") if zone else None
     )
     return Zone(f"Etc/GMT{posix[1]}{posix[2]}") if posix else zone
+
+
+def _is_zone_set_elsewhere(source: Source) -> bool:
+    """Return True if another file, such as a Compose file, may set `cron.timezone` to not UTC."""
+    files = (
+        *deployment_files_containing(source.file, "cron.timezone"),
+        *source.file.anywhere((".sql", ".conf", ".toml"), "cron.timezone"),
+    )
+    return any(_OTHER_ZONE.search(each.text) for each in files)
 
 
 _LANGUAGES = (SQL, PYTHON, JAVASCRIPT, RUBY, PHP, CSHARP)

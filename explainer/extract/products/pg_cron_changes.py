@@ -6,11 +6,12 @@ The server assigns job ids, so we can tell which job an id means only if it is l
 import re
 from collections.abc import Iterator
 from enum import Enum, auto
-from posixpath import basename, dirname, splitext
+from posixpath import normpath, splitext
 
 from msgspec.structs import replace
 
 from explainer.errors import ScheduleError
+from explainer.extract.assumptions import CONDITION
 from explainer.extract.file import File
 from explainer.extract.job import Job, Remark
 from explainer.extract.lazy_regex import lazy_regex
@@ -22,7 +23,7 @@ from explainer.extract.source.values import evaluate_string, is_null, is_word, r
 
 class Effect(Enum):
     REMOVES = auto()  # or gives it another schedule, which is listed as a job of its own
-    REPLACES = auto()  # a job of the same name, which counts only in a later migration
+    REPLACES = auto()  # a job of the same name
     PAUSES = auto()
     RESUMES = auto()
     UNKNOWN = auto()
@@ -51,6 +52,9 @@ _EXECUTED = lazy_regex(
     r'(?i:execute|query|sql|statement|unprepared|raw|text)(?:\(\s*+(?:sql=)?| )?("[^"]*+")'
 )
 _ROLLBACK = lazy_regex(r"(?i)\b(?:def|function|async|void|exports\.) ?down(?:grade)?\b")
+_ROLLBACK_PATH = lazy_regex(
+    r"(?i:[/._-](?:down|rollback|revert|undo)(?:\.|/[^/]++$))|/U\d[\d._]*__"
+)
 _LONGEST_QUERY = 2000
 _MOST_MIGRATIONS = 50
 
@@ -76,10 +80,14 @@ def embedded_sql(source: Source) -> Source:
 def apply_later_changes(job: Job, schedule: Code, has_name: bool) -> Job:
     """Mark a pg_cron job as disabled or uncertain if later SQL unschedules or alters it.
 
-    This looks at the rest of the job's file and at later migrations.
+    This looks at the rest of the job's file and at later migrations. A job in a rollback or in a
+    function's body is only assumed to be scheduled.
     """
     source, start, name = schedule.source, schedule.start, job.name
     last = _last_changes(source)
+    is_run = _executed(source).text.startswith(source.text[start : start + 1], start)
+    if _is_rollback(source.file) or not is_run:
+        return replace(job, assumed=(*job.assumed, CONDITION))
 
     def when(effect: Effect, *targets: str | Target) -> int:
         return max(start, *(last.get((effect, each), 0) for each in targets))
@@ -94,7 +102,9 @@ def apply_later_changes(job: Job, schedule: Code, has_name: bool) -> Job:
     is_off = job.disabled if paused == resumed else paused > resumed
     may_flip = when(Effect.RESUMES if is_off else Effect.PAUSES, *unsure) > max(paused, resumed)
     may_differ = max(when(Effect.REMOVES, *unsure), when(Effect.UNKNOWN, *own, *unsure)) > start
-    is_unknown = may_flip or (may_differ and not is_off)
+    # In one file, the two statements may be alternatives, as in the branches of an `if`.
+    is_repeated = when(Effect.REPLACES, *own) > start and CONDITION not in job.assumed
+    is_unknown = may_flip or is_repeated or (may_differ and not is_off)
     if is_unknown:
         return replace(job, disabled=False, error=ScheduleError("may-be-changed"))
     reason = Remark("later-statement") if paused > resumed else job.off_reason
@@ -116,13 +126,18 @@ def _last_changes(source: Source) -> Changes:
 
 
 def _later_migrations(file: File) -> list[Source]:
-    """Return the migrations in the file's folder that run after it and mention `cron`."""
-    own = _version(file.name)
-    if not (own and file.project):
+    """Return the migrations that run after this file and mention `cron`.
+
+    They are in its folder or, as with Prisma's `2_name/migration.sql`, in the folders beside it.
+    """
+    up = "" if _version(file.name) else "../"
+    home = normpath(f"{file.folder}/{up}")
+    own = _version(file.path[len(home) + 1 :])
+    if not (own and file.project and home.startswith(file.project.root)):
         return []
-    paths = file.project.files_containing((splitext(file.name)[1],), ("cron",), file.folder)
-    names = [basename(path) for path in paths if dirname(path) == file.folder]
-    later = [name for name in sorted(names, key=_version) if _version(name) > own]
+    paths = file.project.files_containing((splitext(file.name)[1],), ("cron",), home)
+    names = [path[len(home) + 1 :] for path in paths if path.count("/") == file.path.count("/")]
+    later = [up + name for name in sorted(names, key=_version) if _version(name) > own]
     return [open_source(each) for each in file.beside(*later[-_MOST_MIGRATIONS:])]
 
 
@@ -132,11 +147,20 @@ def _version(name: str) -> list[int]:
     return [int(number) for number in re.findall(r"\d+", found[1])] if found else []
 
 
+def _is_rollback(file: File) -> bool:
+    return bool(_ROLLBACK_PATH.search(file.own_path))
+
+
+@once_per_source
+def _executed(source: Source) -> Source:
+    """Blank out the SQL that running the migration does not execute."""
+    executed = _NOT_RUN.sub(lambda found: " " * len(found[0]), source.text)
+    return source if executed == source.text else Source(source.file, SQL, text=executed)
+
+
 @once_per_source
 def _collect_changes(source: Source) -> Changes:
-    executed = _NOT_RUN.sub(lambda found: " " * len(found[0]), source.text)
-    run = source if executed == source.text else Source(source.file, SQL, text=executed)
-    changes = sorted(_statements(run), key=lambda change: change[0])
+    changes = sorted(_statements(_executed(source)), key=lambda change: change[0])
     return {
         (effect, each): at for at, effect, targets in changes for each in (*targets, Target.ANY)
     }

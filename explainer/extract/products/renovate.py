@@ -7,6 +7,7 @@ from msgspec.structs import replace
 
 from explainer.engine.timing import calendars_of
 from explainer.errors import ScheduleError
+from explainer.extract.assumptions import CONDITION
 from explainer.extract.config_jobs import job_from_node
 from explainer.extract.file import File
 from explainer.extract.formats import ABSENT, JSON, Node, mappings
@@ -39,7 +40,15 @@ def read(file: File) -> Iterator[Job]:
         for node in (*owner["schedule"].items, *owner["automergeSchedule"].items):
             if _CRON.match(node.word):
                 job = job_from_node(node, _dialect(), zones[owner], is_window=True)
-                yield replace(job, error=_check_minutes(job.text or ""))
+                assumed = (*job.assumed, CONDITION) if _may_be_off(owner) else job.assumed
+                yield replace(job, error=_check_minutes(job.text or ""), assumed=assumed)
+
+
+def _may_be_off(config: Node) -> bool:
+    """Return True if this part of the config is disabled, unless a preset or rule enables it."""
+    if config.key == "lockFileMaintenance" and not config["enabled"]:
+        return True  # it is off by default
+    return any(each["enabled"].is_false for each in config.outwards())
 
 
 def _configured_zone(config: Node) -> Node:

@@ -16,6 +16,7 @@ _SCHEDULING = lazy_regex(
     r'(?m)^resource "(?:aws_cloudwatch_event_rule|aws_scheduler_schedule|databricks_job'
     r'|google_cloud_scheduler_job|kubernetes_cron_job\w*+|cloudflare_workers?_cron_trigger)"'
 )
+_TERRAGRUNT = lazy_regex(r"(?m)^(?:inputs|locals)\b")
 _REFERENCE = lazy_regex(r"\b(?:var|local)\.[\w-]++")
 _RESOURCE = ""  # the name of any part that makes jobs
 _Part = tuple[str, range]  # a name such as `local.jobs`, and the lines that define it
@@ -38,6 +39,13 @@ def read(file: File) -> list[Job]:
         file.input_lines.update(
             line for name, lines in file.parsed(_parts) if name in used for line in lines
         )
+    return []
+
+
+def read_terragrunt(file: File) -> list[Job]:
+    """Mark all of a Terragrunt file as input, since its module decides whether a value is used."""
+    if _TERRAGRUNT.search(file.text):
+        file.input_lines.update(range(1, len(file.lines) + 1))
     return []
 
 
@@ -90,3 +98,4 @@ def _starts(file: File) -> Iterator[tuple[str | None, int]]:
 
 
 PRODUCT = Product(("*.tf", "*.tfvars"), ("cron", "schedul", "recurrence", "rate("), read)
+TERRAGRUNT = Product(("*.hcl",), ("cron(", "rate("), read_terragrunt, lambda _: False)

@@ -31,12 +31,13 @@ def code_product(
     languages: tuple[Language, ...],
     words: tuple[str, ...],
     signs: tuple[str, ...],
+    changed_by: str | None = None,
 ) -> Product:
     """Create a `Product` that calls `read` on source files in `languages` and on pasted code.
 
     A text is read only if it has one of `words` (in any case) and one of `signs` (in exact case).
     Every file of a repository is searched for `words`, so keep to a few that other products use
-    too.
+    too. `changed_by` is a regex for the calls that replace or remove a job by its id.
     """
 
     def read_file(file: File) -> list[Job]:
@@ -50,10 +51,24 @@ def code_product(
         # A test's schedules never run, and some are wrong on purpose. A pasted test is read.
         if jobs and file.path and is_test(file):
             return []
-        return [_finish(job, source) for job in jobs.values()]
+        changes = _last_lines_by_id(source, changed_by) if jobs and changed_by else {}
+        return [
+            _finish(replace(job, assumed=(*job.assumed, CONDITION)), source)
+            if job.name and changes.get(job.name, 0) > job.line
+            else _finish(job, source)
+            for job in jobs.values()
+        ]
 
     extensions = (name for name, language in BY_EXTENSION.items() if language in languages)
     return Product(tuple(f"*.{name}" for name in extensions), words, read_file)
+
+
+def _last_lines_by_id(source: Source, calls: str) -> dict[str | None, int]:
+    """Map each job id to the last line on which one of the `calls` is given that id."""
+    return {
+        evaluate_string(call.argument(0, "id", "job_id")): source.file.line_at(call.code.start)
+        for call in source.calls(calls)
+    }
 
 
 def _finish(job: Job, source: Source) -> Job:
