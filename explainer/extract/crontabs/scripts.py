@@ -3,10 +3,13 @@
 import re
 from collections.abc import Iterator
 
+from msgspec.structs import replace
+
+from explainer.extract.assumptions import default_assumption, is_time_value, unique_assumptions
 from explainer.extract.crontabs.containers import CRON_PATH
 from explainer.extract.crontabs.daemons import Daemon
 from explainer.extract.crontabs.lines import crontab_jobs, is_job_line
-from explainer.extract.job import Job
+from explainer.extract.job import Job, Remark
 from explainer.extract.lazy_regex import lazy_regex
 
 # A command, over its continued lines, and the here-document that follows it.
@@ -18,9 +21,12 @@ _COMMAND = lazy_regex(
 _ARGUMENTS = r"""(?:[ \t]|\\\n)++(?:-\w++|\$?"(?:[^"\\]|\\(?s:.))*+"|\$?'[^']*+')"""
 _PRINTED = lazy_regex(rf"\b(?:echo|printf)((?:{_ARGUMENTS})++)")
 _UNQUOTED = lazy_regex(r"\becho ++(?:-\w++ ++)?((?:[\d@*]|\\\*)(?:\\\n|[^|>;&)\n])*+)")
-_ASSIGNED = lazy_regex(r"""(?m)^[ \t]*+(?:export |local |ENV |ARG )?(\w++)=(["'])(.*)\2[ \t]*+$""")
+_ASSIGNED = lazy_regex(
+    r"""(?m)^[ \t]*+(?:export |local |ENV |ARG )?(\w++)=(["']|(?=\$\{))(.*)\2[ \t]*+$"""
+)
 _STRING = lazy_regex(r""""((?:[^"\\]|\\(?s:.))*+)"|'([^']*+)'""")
 _VARIABLE = lazy_regex(r"\$(?:\{(\w++)(?::?[-=]([^{}]*+))?\}|(\w++))")
+_LEADING_FIELDS = lazy_regex(r"(?:\$\{[^{}]*+\}|\$\w++|[\d*,/ -])++")
 _INSTALLS = lazy_regex(r"\bcrontab\b|>>? *+\S{0,200}cron")
 
 
@@ -30,7 +36,9 @@ def jobs_written_by_script(script: str, first_line: int, daemon: Daemon) -> Iter
     `first_line` is the line of the file on which the script starts.
     """
     values: dict[str, str] = {}
+    defaults: dict[str, tuple[Remark, ...]] = {}
     for name, _, value in _ASSIGNED.findall(script):
+        defaults[name] = _assumed_defaults(value, defaults)
         values[name] = _expand_variables(value, values)
     line, counted = first_line, 0
     for command in _COMMAND.finditer(script):
@@ -38,12 +46,31 @@ def jobs_written_by_script(script: str, first_line: int, daemon: Daemon) -> Iter
         if not (path or _INSTALLS.search(command["command"])):
             continue
         line, counted = line + script.count("\n", counted, command.start()), command.start()
-        lines = [(line + n, _expand_variables(text, values)) for n, text in _printed_lines(command)]
+        printed = [(line + n, text) for n, text in _printed_lines(command)]
+        lines = [(n, _expand_variables(text, values)) for n, text in printed]
+        assumed = {n: _assumed_defaults(text, defaults) for n, text in printed}
         # A script also prints messages, so keep only the lines that could be jobs.
         wanted = r"(?:CRON_)?TZ=\S*$|\$\{?\w*(?i:cron|sched)\w*+\}? +\S|(?:[\d*$]\S*+ +){4}"
         lines = [(n, text) for n, text in lines if is_job_line(text) or re.match(wanted, text)]
         is_piped = "| crontab" in command["command"]
-        yield from crontab_jobs(lines, daemon.for_path(path[0] if path and not is_piped else ""))
+        for job in crontab_jobs(lines, daemon.for_path(path[0] if path and not is_piped else "")):
+            yield replace(job, assumed=(*job.assumed, *assumed[job.line]))
+
+
+def _assumed_defaults(text: str, known: dict[str, tuple[Remark, ...]]) -> tuple[Remark, ...]:
+    """List the defaults, as in `${AT:-@daily}`, that the schedule at the start of `text` uses.
+
+    `known` has those of each variable that the script has already assigned.
+    """
+    fields = _LEADING_FIELDS.match(text[:1000].lstrip())
+    remarks: list[Remark] = []
+    for found in _VARIABLE.finditer(fields[0] if fields else ""):
+        name, default = found[1] or found[3], (found[2] or "").strip("'\"")
+        if name in known:
+            remarks += known[name]
+        elif is_time_value(default):
+            remarks.append(default_assumption(name, default))
+    return unique_assumptions(remarks)
 
 
 def _printed_lines(command: re.Match[str]) -> Iterator[tuple[int, str]]:

@@ -28,3 +28,16 @@ def test_commands_that_make_a_schedule(listed):
         "Cloud Scheduler | 2 1 * * * | Asia/Seoul",
         "systemd | 01:03",
     ]
+
+
+def test_a_schedule_from_a_variables_default_is_listed_once_as_assumed(checked):
+    files = {
+        "a.sh": 'CRON=${CRON:-"1 1 * * *"}\necho "$CRON /opt/a" | crontab -\n',
+        "b.sh": 'echo "2 ${HOUR:-1} * * * /opt/a" | crontab -\n',
+        "c.sh": 'echo "3 1 * * * /opt/a ${DAYS:-7}" | crontab -\n',
+    }
+    assert [(each.expression, bool(each.assumed)) for each in checked(files).findings] == [
+        ("1 1 * * *", True),
+        ("2 1 * * *", True),
+        ("3 1 * * *", False),
+    ]
