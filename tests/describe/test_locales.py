@@ -119,6 +119,7 @@ def test_no_english_is_left_in_another_languages_page(client):
     }
     labels = {entry.id for entry in source_messages() if not entry.pluralizable}
     prose -= {dialect.title for dialect in DIALECTS.values()}
+    prose -= {"YYYY-MM-DD hh:mm"}  # the notation of ISO 8601, in any language
     assert len(prose) > 20
     for tag in filter(is_full, available_tags()[1:]):
         assert page_text(client, tag) & prose == set(), tag
