@@ -16,7 +16,7 @@ from explainer.check.wording import (
     printable,
     viewers_zone,
 )
-from explainer.describe import Words
+from explainer.describe import Translator
 
 _CSV_COLUMNS = (
     *("name", "place", "description", "timezone", "next_run"),
@@ -33,12 +33,12 @@ _UNSAFE_IN_CODE = re.compile(r"[\\`|<>\[]")
 
 
 class DocumentFormat(Struct, frozen=True):
-    write: Callable[[list[Finding], Words], str]
+    write: Callable[[list[Finding], Translator], str]
     extension: str
     media_type: str
 
 
-def write_markdown(findings: list[Finding], words: Words) -> str:
+def write_markdown(findings: list[Finding], words: Translator) -> str:
     """Write a table in GitHub's Markdown. It has a column of notes only if a job has one."""
     headings = [
         words.say("check table", "Name"),
@@ -55,7 +55,7 @@ def write_markdown(findings: list[Finding], words: Words) -> str:
     return "".join(f"| {' | '.join(row[:count])} |\n" for row in table)
 
 
-def write_csv(findings: list[Finding], words: Words) -> str:
+def write_csv(findings: list[Finding], words: Translator) -> str:
     """Write CSV whose headings and `next_run` (ISO 8601) are the same in every language."""
     output = io.StringIO()
     writer = csv.writer(output)
@@ -82,7 +82,7 @@ FORMATS = {
 }
 
 
-def _markdown_row(finding: Finding, words: Words) -> list[str]:
+def _markdown_row(finding: Finding, words: Translator) -> list[str]:
     schedule = _as_markdown_code(format_expression(finding))
     if scheduler := format_scheduler(finding, words):
         schedule = f"{schedule} ({_as_markdown_text(scheduler)})".lstrip()
@@ -97,13 +97,13 @@ def _markdown_row(finding: Finding, words: Words) -> list[str]:
     ]
 
 
-def _example_mark(finding: Finding, words: Words) -> str | None:
+def _example_mark(finding: Finding, words: Translator) -> str | None:
     if not (finding.is_example and finding.next_run):
         return None
     return words.say("check", "The next run is an example.")
 
 
-def _join_notes(finding: Finding, words: Words, *more: str | None) -> str:
+def _join_notes(finding: Finding, words: Translator, *more: str | None) -> str:
     messages = [each.message for each in (finding.error, *finding.warnings) if each]
     notes = [*messages, *finding.assumed, *filter(None, more)]
     return " ".join(words.joined(*notes).split()) if notes else ""

@@ -6,7 +6,7 @@ from msgspec import Struct
 
 from explainer.check.report import Finding, Peak, Timeline
 from explainer.check.timeline import FREQUENT
-from explainer.describe import Words
+from explainer.describe import Translator
 
 _MOST_REPEATED = 3
 
@@ -25,7 +25,7 @@ def printable(text: str) -> str:
     return text if text.isprintable() else "".join(c if c.isprintable() else "�" for c in text)
 
 
-def format_place(file: str | None, line: int, words: Words) -> str:
+def format_place(file: str | None, line: int, words: Translator) -> str:
     return f"{printable(file)}:{line}" if file else f"{words.say('check table', 'Line')} {line}"
 
 
@@ -33,7 +33,7 @@ def format_expression(finding: Finding) -> str:
     return printable((finding.expression or "").replace("\n", " | "))
 
 
-def format_scheduler(finding: Finding, words: Words) -> str:
+def format_scheduler(finding: Finding, words: Translator) -> str:
     is_unknown = finding.guessed and finding.expression
     return words.say("check", "scheduler unknown") if is_unknown else finding.scheduler or ""
 
@@ -44,7 +44,7 @@ def viewers_zone(finding: Finding) -> str | None:
     return zone if zone != finding.timezone else None
 
 
-def format_next_run(finding: Finding, words: Words, shows_zone: bool) -> str:
+def format_next_run(finding: Finding, words: Translator, shows_zone: bool) -> str:
     if not (run := finding.next_run):
         return ""
     remarks = [words.literal(str(run.tzinfo))] if shows_zone else []
@@ -53,7 +53,7 @@ def format_next_run(finding: Finding, words: Words, shows_zone: bool) -> str:
     return f"{words.moment(run)} ({', '.join(remarks)})" if remarks else words.moment(run)
 
 
-def describe_week(timeline: Timeline, words: Words) -> str:
+def describe_week(timeline: Timeline, words: Translator) -> str:
     """Say which week the timeline covers, and how many frequent jobs it leaves out."""
     week = words.say(
         "check",
@@ -71,7 +71,7 @@ def describe_week(timeline: Timeline, words: Words) -> str:
     return words.joined(week, left_out if timeline.frequent else None)
 
 
-def describe_peak(peak: Peak, words: Words) -> str:
+def describe_peak(peak: Peak, words: Translator) -> str:
     """List the jobs that start in a busy hour by weekday: `15 jobs (Sun), 14 jobs (Mon–Sat)`."""
     days_by_count = defaultdict(list)
     for day, count in enumerate(peak.jobs):
@@ -83,7 +83,7 @@ def describe_peak(peak: Peak, words: Words) -> str:
     )
 
 
-def describe_groups(timeline: Timeline, words: Words) -> list[WordedGroup]:
+def describe_groups(timeline: Timeline, words: Translator) -> list[WordedGroup]:
     """Return display text for each group of jobs that start in the same minute.
 
     If many of a group's jobs were listed in an earlier group, they are counted and not repeated.
@@ -102,11 +102,11 @@ def describe_groups(timeline: Timeline, words: Words) -> list[WordedGroup]:
     return groups
 
 
-def _count_jobs(count: int, words: Words) -> str:
+def _count_jobs(count: int, words: Translator) -> str:
     return words.count("check table", "{n} job", "{n} jobs", count)
 
 
-def _format_days(days: list[int], words: Words) -> str:
+def _format_days(days: list[int], words: Translator) -> str:
     if len(days) == 7:
         return words.say("check table", "every day")
     names = [words.locale.days["format"]["abbreviated"][day] for day in days]

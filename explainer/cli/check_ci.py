@@ -9,7 +9,7 @@ from msgspec import Struct
 
 from explainer.check.report import Change, Finding, Skipped
 from explainer.cli.check_text import change_lines, finding_notes
-from explainer.describe import Words
+from explainer.describe import Translator
 from explainer.diagnose.manual import help_by_code
 
 # Square brackets would start a link, and braces a placeholder.
@@ -29,7 +29,7 @@ class Note(Struct, frozen=True):
 
 
 def collect_notes(
-    findings: list[Finding], skipped: list[Skipped], changes: list[Change], words: Words
+    findings: list[Finding], skipped: list[Skipped], changes: list[Change], words: Translator
 ) -> Iterator[Note]:
     for change in changes:
         text = "\n".join(change_lines(change, words))

@@ -19,7 +19,7 @@ from explainer.check.wording import (
     viewers_zone,
 )
 from explainer.cli.columns import GAP, align, align_wrapped, column_widths, measure, wrap
-from explainer.describe import Words
+from explainer.describe import Translator
 
 _COLOURS = {"error": "red", "warning": "yellow", "unchecked": "cyan"}
 _INDENT = "    "
@@ -34,7 +34,7 @@ def finding_notes(finding: Finding) -> Iterator[tuple[str, str, str, str | None]
         yield "warning", warning.code, warning.message, warning.fix
 
 
-def change_lines(change: Change, words: Words) -> list[str]:
+def change_lines(change: Change, words: Translator) -> list[str]:
     before, after = (each and _in_one_line(each, words) for each in (change.before, change.after))
     if not before:
         return [words.say("check", "Added: {schedule}", schedule=after)]
@@ -53,7 +53,7 @@ class TextReport:
     is wrapped, and each job's line starts with `file:line:`.
     """
 
-    def __init__(self, words: Words, width: int | None = None) -> None:
+    def __init__(self, words: Translator, width: int | None = None) -> None:
         self._words = words
         self._width = width
 
@@ -256,7 +256,7 @@ def _remarks(finding: Finding) -> list[str]:
     return [*filter(None, reasons), *finding.assumed]
 
 
-def _in_one_line(finding: Finding, words: Words) -> str:
+def _in_one_line(finding: Finding, words: Translator) -> str:
     said = finding.description or (finding.error.message if finding.error else "")
     within = ", ".join(filter(None, (format_expression(finding), finding.timezone)))
     line = f"{said} ({words.literal(within)})" if within else said

@@ -13,7 +13,7 @@ from zoneinfo import ZoneInfo
 from msgspec import Struct
 from msgspec.structs import replace
 
-from explainer.describe import Words
+from explainer.describe import Translator
 from explainer.engine.days import list_days
 from explainer.engine.search import find_runs
 from explainer.engine.sets.shifting import Season, find_seasons, fingerprint, shift_timing
@@ -137,7 +137,7 @@ def _first_and_last_runs(
     return [run.astimezone(UTC) for run in runs]
 
 
-def notes_on_misses(moved: Moved, words: Words) -> Iterator[str]:
+def notes_on_misses(moved: Moved, words: Translator) -> Iterator[str]:
     """Yield notes on the runs that a change of zone makes early, late, lost or doubled.
 
     Only the first year is covered. The dates of later years differ slightly.

@@ -6,8 +6,8 @@ from functools import partial
 from zoneinfo import ZoneInfo
 
 from explainer.conversion.refusals import MESSAGES
-from explainer.describe import Words
-from explainer.describe.words import message
+from explainer.describe import Translator
+from explainer.describe.translator import message
 from explainer.engine.effects import Hit, find_hits
 from explainer.engine.sets.times import runs_closer_than
 from explainer.engine.timing import YEAR, Timing, Union, calendars_of
@@ -38,7 +38,7 @@ _OVERLAP_NOTES = {
 }
 
 
-def notes_on_lines(lines: Sequence[Timing], to: Dialect, words: Words) -> Iterator[str]:
+def notes_on_lines(lines: Sequence[Timing], to: Dialect, words: Translator) -> Iterator[str]:
     say = partial(words.say, dialect=to.title)
     calendars = [calendar for line in lines for calendar in calendars_of(line)]
     if len(lines) > 1:
@@ -75,7 +75,7 @@ def notes_on_clock_changes(
     lines: Sequence[Timing],
     to: Dialect,
     to_zone: ZoneInfo | None,
-    words: Words,
+    words: Translator,
 ) -> Iterator[str]:
     """Yield notes on how the source and target schedulers treat runs at clock changes differently.
 
@@ -119,7 +119,7 @@ def _make_up_run(hit: Hit) -> datetime | None:
     return hit.moved_to - hit.change.after
 
 
-def _gap_note(titles: Mapping[str, str], words: Words) -> str:
+def _gap_note(titles: Mapping[str, str], words: Translator) -> str:
     """Explain how two schedulers differ when the clocks jump forward past a run.
 
     `titles` maps each one's rule ("skip", "move" or "shift") to the scheduler's name.
@@ -141,7 +141,9 @@ def _gap_note(titles: Mapping[str, str], words: Words) -> str:
     )
 
 
-def notes_on_zone(source: Dialect, to: Dialect, zone: str | None, words: Words) -> Iterator[str]:
+def notes_on_zone(
+    source: Dialect, to: Dialect, zone: str | None, words: Translator
+) -> Iterator[str]:
     say = partial(words.say, dialect=to.title)
     if to.zone_place == "none":
         if zone is None:

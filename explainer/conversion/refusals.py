@@ -4,12 +4,12 @@ from datetime import UTC, datetime
 
 from msgspec.structs import replace
 
-from explainer.describe import Words
+from explainer.describe import Translator
 from explainer.describe.day_clauses import cycle_clause, day_clause, year_count_clause
 from explainer.describe.errors import translate_error
 from explainer.describe.phrasing import day_phrase
 from explainer.describe.sentence import describe_timing
-from explainer.describe.words import message
+from explainer.describe.translator import message
 from explainer.engine.rhythms import DayCycle
 from explainer.engine.search import find_runs
 from explainer.engine.timing import Calendar
@@ -45,7 +45,7 @@ MESSAGES = {
 }
 
 
-def translate_refusal(error: ScheduleError, words: Words) -> ScheduleError:
+def translate_refusal(error: ScheduleError, words: Translator) -> ScheduleError:
     if calendar := error.values.get("calendar"):
         phrase = day_phrase(calendar.days, calendar.months)
         if isinstance(calendar.rhythm, DayCycle):
@@ -64,7 +64,7 @@ def translate_refusal(error: ScheduleError, words: Words) -> ScheduleError:
     return error
 
 
-def _double_runs(calendar: Calendar, words: Words) -> str | None:
+def _double_runs(calendar: Calendar, words: Translator) -> str | None:
     both = replace(calendar, days=replace(calendar.days, either=False))
     once_a_day = replace(both, seconds=(0,), minutes=(0,), hours=(12,), zone=None)
     days = find_runs(once_a_day, zone_named("UTC"), datetime.now(UTC), 3)
@@ -74,6 +74,6 @@ def _double_runs(calendar: Calendar, words: Words) -> str | None:
         "conversion",
         "If that does no harm, use these plain lines. The double runs: {description}. The next "
         "are on {dates}.",
-        description=describe_timing(both, words.inline),
+        description=describe_timing(both, words.for_embedding),
         dates=words.all_of([words.date(day) for day in days]),
     )

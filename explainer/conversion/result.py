@@ -11,8 +11,8 @@ from explainer.conversion.moving import move_to_zone, notes_on_misses
 from explainer.conversion.notes import notes_on_clock_changes, notes_on_lines, notes_on_zone
 from explainer.conversion.refusals import translate_refusal
 from explainer.conversion.writer import write_expressions
-from explainer.describe import Words
-from explainer.describe.words import message
+from explainer.describe import Translator
+from explainer.describe.translator import message
 from explainer.engine.timing import Union, calendars_of, same_wall_times
 from explainer.engine.zones import iana_name, zone_named, zone_with_key
 from explainer.errors import ScheduleError, Workaround
@@ -45,7 +45,7 @@ def build_conversion(
     parsed: Parsed,
     to: Dialect,
     timezone: TimeZone | None,
-    words: Words,
+    words: Translator,
     to_timezone: TimeZone | None = None,
     by_season: bool = False,
 ) -> Conversion:
@@ -112,7 +112,12 @@ def _target_zone(
 
 
 def _convert_to_zone(
-    parsed: Parsed, zone: ZoneInfo, to: Dialect, wanted: ZoneInfo, by_season: bool, words: Words
+    parsed: Parsed,
+    zone: ZoneInfo,
+    to: Dialect,
+    wanted: ZoneInfo,
+    by_season: bool,
+    words: Translator,
 ) -> tuple[list[str], ZoneInfo, list[str]]:
     """Convert a schedule into the zone `wanted`, and return the expressions, their zone and notes.
 

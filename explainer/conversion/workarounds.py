@@ -14,7 +14,7 @@ from msgspec.structs import replace
 from explainer.conversion.day_lines import sample_days_mask
 from explainer.conversion.notes import notes_on_zone
 from explainer.conversion.writer import write
-from explainer.describe import Words
+from explainer.describe import Translator
 from explainer.engine.days import ALL_WEEKDAYS, Days, LastDay, list_days, mask_of, union
 from explainer.engine.rhythms import WEEK, DayCycle, Rhythm
 from explainer.engine.search import find_runs
@@ -79,7 +79,7 @@ def snippet_with_date_test(parsed: Parsed, zone: ZoneInfo | None, now: datetime)
 
 
 def notes_on_workaround(
-    timing: Timing, to: Dialect, zone: ZoneInfo | None, now: datetime, words: Words
+    timing: Timing, to: Dialect, zone: ZoneInfo | None, now: datetime, words: Translator
 ) -> list[str]:
     notes = [
         words.say(

@@ -1,6 +1,6 @@
 """Messages that explain how a clock change (such as DST) affects a schedule's runs."""
 
-from explainer.describe.words import Words, message
+from explainer.describe.translator import Translator, message
 from explainer.engine.effects import Drift, Hit
 
 _MARKS = {
@@ -49,7 +49,7 @@ _EARLIER = message(
 )
 
 
-def hit_message(hit: Hit, words: Words) -> str:
+def hit_message(hit: Hit, words: Translator) -> str:
     """Say when the clocks change, and what happens to the runs in the skipped or repeated time."""
     change = hit.change
     cause = words.say(
@@ -71,7 +71,7 @@ def hit_message(hit: Hit, words: Words) -> str:
     return words.joined(cause, words.say(*(one if hit.first == hit.last else several), **times))
 
 
-def drift_message(drift: Drift, view_zone: str, words: Words) -> str:
+def drift_message(drift: Drift, view_zone: str, words: Translator) -> str:
     """Say how far a clock change shifts the runs, as seen from the user's own zone, `view_zone`."""
     later_by = int(drift.later_by.total_seconds())
     return words.say(
@@ -83,8 +83,8 @@ def drift_message(drift: Drift, view_zone: str, words: Words) -> str:
     )
 
 
-def mark_label(mark: str, words: Words) -> str:
+def mark_label(mark: str, words: Translator) -> str:
     """Return the short label for a run affected by a clock change, such as "moved by a clock
     change".
     """
-    return words.own.say(*_MARKS[mark])
+    return words.for_descriptions.say(*_MARKS[mark])

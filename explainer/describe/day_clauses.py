@@ -16,7 +16,7 @@ from explainer.describe.phrases import (
     Weekdays,
 )
 from explainer.describe.time_clauses import every, numbers
-from explainer.describe.words import Words
+from explainer.describe.translator import Translator
 from explainer.engine.days import LastDay, LastWeekday, NearestWeekday, NthWeekday
 from explainer.engine.rhythms import WEEK, DayCycle, YearCount
 from explainer.engine.spacing import stretches
@@ -27,7 +27,7 @@ _LEAP_YEAR = 2000
 _LONGEST = [0, *(monthrange(_LEAP_YEAR, month)[1] for month in range(1, 13))]
 
 
-def day_clause(phrase: DayPhrase, words: Words, months: tuple[int, ...] = ()) -> str:
+def day_clause(phrase: DayPhrase, words: Translator, months: tuple[int, ...] = ()) -> str:
     """Describe the days of a schedule, such as "on the 1st of the month" or "every Monday".
 
     If `months` are given, the clause names them too: "on March 1 and June 1".
@@ -66,7 +66,7 @@ def day_clause(phrase: DayPhrase, words: Words, months: tuple[int, ...] = ()) ->
     return clause
 
 
-def _weekdays(weekdays: Named, words: Words) -> str:
+def _weekdays(weekdays: Named, words: Translator) -> str:
     names = words.names.weekdays
     if isinstance(weekdays, Cycle):
         first, last = names["from"][weekdays.first], names["through"][weekdays.last]
@@ -75,13 +75,13 @@ def _weekdays(weekdays: Named, words: Words) -> str:
     return words.say("weekdays", "every {weekdays}", weekdays=shown, count=len(weekdays))
 
 
-def weekdays_of_a_rhythm(weekdays: tuple[int, ...], words: Words) -> str:
+def weekdays_of_a_rhythm(weekdays: tuple[int, ...], words: Translator) -> str:
     """Describe weekdays as "on Mondays", for use after a phrase such as "every 5 minutes"."""
     shown = words.all_of([words.names.weekdays["on"][weekday] for weekday in weekdays])
     return words.say("weekdays of a rhythm", "on {weekdays}", weekdays=shown, count=len(weekdays))
 
 
-def cycle_clause(cycle: DayCycle, days: DayPhrase | None, words: Words) -> str:
+def cycle_clause(cycle: DayCycle, days: DayPhrase | None, words: Translator) -> str:
     """Describe a cycle such as "every 3 days" or "every 2 weeks on Thursdays".
 
     `days` is any further limit on the days, which is included in the clause.
@@ -106,7 +106,7 @@ def cycle_clause(cycle: DayCycle, days: DayPhrase | None, words: Words) -> str:
     )
 
 
-def year_count_clause(count: YearCount, words: Words) -> str:
+def year_count_clause(count: YearCount, words: Translator) -> str:
     """Describe a limit on the week number or day of the year: "in odd-numbered weeks (ISO)"."""
     numbering = words.literal("ISO" if count.numbering == "V" else f"%{count.numbering}")
     if count.step == 2 and count.numbering != "j":
@@ -122,7 +122,7 @@ def year_count_clause(count: YearCount, words: Words) -> str:
     return words.say("weeks", "in weeks {series} ({numbering})", series=series, numbering=numbering)
 
 
-def _only_if(dates: str, condition: DayPhrase, words: Words) -> str:
+def _only_if(dates: str, condition: DayPhrase, words: Translator) -> str:
     if not isinstance(condition, Weekdays):
         days = day_clause(condition, words)
         return words.say("both days", "{dates}, but only {weekdays}", dates=dates, weekdays=days)
@@ -149,7 +149,7 @@ def only_date(phrase: MonthDays) -> int | None:
     return first if first == last else None
 
 
-def _whole_dates(phrase: MonthDays, months: tuple[int, ...], words: Words) -> str | None:
+def _whole_dates(phrase: MonthDays, months: tuple[int, ...], words: Translator) -> str | None:
     """Describe one day of a few months as full dates, such as "on March 1 and June 1".
 
     Return None if the phrase has several days, there are too many months, or none has that day.
@@ -175,7 +175,7 @@ def _whole_dates(phrase: MonthDays, months: tuple[int, ...], words: Words) -> st
     return words.say("dates of every year", "on {dates}", dates=shown, count=len(dates))
 
 
-def date_clause(day: date, words: Words) -> str:
+def date_clause(day: date, words: Translator) -> str:
     # Translators: {date} is CLDR's. You may use {year}, and your own {day} and {month}.
     return words.say(
         "date with its year",
@@ -187,7 +187,7 @@ def date_clause(day: date, words: Words) -> str:
     )
 
 
-def _month_days(phrase: MonthDays, words: Words) -> str:
+def _month_days(phrase: MonthDays, words: Translator) -> str:
     if isinstance(phrase.dates, str):
         if phrase.dates == "odd":
             return words.say("days", "on odd-numbered days")
@@ -213,7 +213,7 @@ def _month_days(phrase: MonthDays, words: Words) -> str:
     return words.all_of(parts)
 
 
-def _last_days(before_the_last: list[int], words: Words) -> Iterator[str]:
+def _last_days(before_the_last: list[int], words: Translator) -> Iterator[str]:
     for low, high in reversed(stretches(sorted(before_the_last)) if before_the_last else ()):
         if not high:
             yield words.say("days", "on the last day")
@@ -236,7 +236,7 @@ def _last_days(before_the_last: list[int], words: Words) -> Iterator[str]:
             )
 
 
-def _special_day_clause(form: NthWeekday | LastWeekday | NearestWeekday, words: Words) -> str:
+def _special_day_clause(form: NthWeekday | LastWeekday | NearestWeekday, words: Translator) -> str:
     match form:
         case NthWeekday():
             return words.names.nth_weekdays[form.nth - 1][form.weekday]
@@ -256,7 +256,7 @@ def _special_day_clause(form: NthWeekday | LastWeekday | NearestWeekday, words: 
     )
 
 
-def month_clause(months: Named, words: Words) -> str:
+def month_clause(months: Named, words: Translator) -> str:
     names = words.names.months
     if isinstance(months, Cycle):
         first, last = names["from"][months.first], names["through"][months.last]
@@ -265,7 +265,7 @@ def month_clause(months: Named, words: Words) -> str:
     return words.say("months", "in {months}", months=shown, count=len(months))
 
 
-def year_clause(years: Numbers, words: Words) -> str:
+def year_clause(years: Numbers, words: Translator) -> str:
     if isinstance(years, Listed):
         shown, count = numbers(
             years, lambda year: words.say("a year in a list", "{number}", number=year), words

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Mapping
 
 from explainer.describe.fields import allowed_values, field_label, field_order
 from explainer.describe.locales import available_tags
-from explainer.describe.words import Words, message
+from explainer.describe.translator import Translator, message
 from explainer.dialects import DIALECTS
 from explainer.engine.timing import FIRST_YEAR, LAST_YEAR
 from explainer.errors import ScheduleError
@@ -144,7 +144,7 @@ _EXAMPLES = {
 
 
 def translate_error(
-    error: ScheduleError, words: Words, messages: Mapping[str, tuple[str, str]] = MESSAGES
+    error: ScheduleError, words: Translator, messages: Mapping[str, tuple[str, str]] = MESSAGES
 ) -> ScheduleError:
     """Set `error.message` to the translated message for its code, and return the error.
 
@@ -159,13 +159,13 @@ def translate_error(
     return error
 
 
-def add_suggestion(error: ScheduleError, suggestion: str, words: Words) -> None:
+def add_suggestion(error: ScheduleError, suggestion: str, words: Translator) -> None:
     error.message = words.say(
         "error", "{error} Did you mean {suggestion}?", error=error.message, suggestion=suggestion
     )
 
 
-def shown(text: str, words: Words) -> str:
+def shown(text: str, words: Translator) -> str:
     """Quote a user's text for use in a message, shortened and with control characters escaped."""
     if len(text) > _SHOWN_CHARACTERS:
         text = f"{text[:_SHOWN_CHARACTERS]}…"
@@ -173,7 +173,7 @@ def shown(text: str, words: Words) -> str:
     return words.quoted(printable)
 
 
-def _placeholder_values(error: ScheduleError, words: Words) -> dict[str, object]:
+def _placeholder_values(error: ScheduleError, words: Translator) -> dict[str, object]:
     def choices(names: Iterable[str]) -> str:
         return words.one_of([words.literal(name) for name in names])
 

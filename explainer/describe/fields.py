@@ -6,7 +6,7 @@ from explainer.describe.day_clauses import day_clause, month_clause, year_clause
 from explainer.describe.phrasing import day_phrase, named, year_phrase
 from explainer.describe.time_clauses import every, hour_clause, marks_clause
 from explainer.describe.time_phrasing import hours_phrase, marks_phrase
-from explainer.describe.words import Words, message
+from explainer.describe.translator import Translator, message
 from explainer.engine.days import Days
 from explainer.engine.timing import ALL_MONTHS, HOUR, MINUTE
 from explainer.syntax.dialect import Dialect
@@ -33,19 +33,20 @@ _UNLIMITED = {
 }
 
 
-def field_label(name: str, words: Words) -> str:
+def field_label(name: str, words: Translator) -> str:
     """Return a field's translated name, such as "day of month", for use inside a message.
 
-    To label the field's own description, pass `words.own`, so that both are in one language.
+    To label the field's own description, pass `words.for_descriptions`, so that both are in one
+    language.
     """
     return words.say(*_LABELS[name])
 
 
-def field_order(dialect: Dialect, words: Words) -> str:
+def field_order(dialect: Dialect, words: Translator) -> str:
     return words.all_of([field_label(field.name, words) for field in dialect.fields])
 
 
-def allowed_values(field: Field, words: Words) -> str:
+def allowed_values(field: Field, words: Translator) -> str:
     """Format the values that a field accepts, such as `0–59` or `1–12 or JAN–DEC`."""
     allowed = [f"{field.low}–{field.high}"]
     if names := sorted(field.names, key=lambda name: (field.names[name], len(name))):
@@ -53,8 +54,8 @@ def allowed_values(field: Field, words: Words) -> str:
     return words.one_of([words.literal(text) for text in allowed])
 
 
-def describe_field(field: ParsedField, words: Words, is_example: bool = False) -> str:
-    words = words.own
+def describe_field(field: ParsedField, words: Translator, is_example: bool = False) -> str:
+    words = words.for_descriptions
     if is_example and (picks := _hashed_terms(field)):
         ranges = words.all_of([_picked_range(term, words) for term in picks])
         clause: str | None = _picked_rhythm([field], words) or words.say(
@@ -65,7 +66,7 @@ def describe_field(field: ParsedField, words: Words, is_example: bool = False) -
     return words.capitalized(clause or words.say("field", "matches nothing"))
 
 
-def picked_times(fields: Sequence[ParsedField], words: Words) -> str:
+def picked_times(fields: Sequence[ParsedField], words: Translator) -> str:
     """Describe the ranges from which hashed (`H`) fields pick their values.
 
     This is all that can be said when the job's name, which decides the values, is unknown.
@@ -86,7 +87,7 @@ def _hashed_terms(field: ParsedField) -> list[Term]:
     return [term for term in field.terms if term.kind == "hash"]
 
 
-def _picked_rhythm(fields: Sequence[ParsedField], words: Words) -> str | None:
+def _picked_rhythm(fields: Sequence[ParsedField], words: Translator) -> str | None:
     """Describe a hashed minute step such as `H/15`, where the job's name picks only the start.
 
     Return None if any other field is hashed, or if the step does not divide an hour.
@@ -104,7 +105,7 @@ def _picked_rhythm(fields: Sequence[ParsedField], words: Words) -> str | None:
     return None
 
 
-def _picked_range(term: Term, words: Words) -> str:
+def _picked_range(term: Term, words: Translator) -> str:
     if not term.step:
         return words.literal(f"{term.first}–{term.last}")
     starts = words.literal(f"{term.first}–{term.first + term.step - 1}")
@@ -112,7 +113,7 @@ def _picked_range(term: Term, words: Words) -> str:
     return words.say("field", "{range} (then in steps of {step} up to {last})", **steps)
 
 
-def _clause(field: ParsedField, words: Words) -> str | None:
+def _clause(field: ParsedField, words: Translator) -> str | None:
     values = field.values
     if field.text == "*":
         return words.say(*_UNLIMITED[field.name])

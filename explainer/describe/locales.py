@@ -10,7 +10,7 @@ from pathlib import Path
 from babel import Locale, UnknownLocaleError, parse_locale
 
 from explainer.describe.messages import Translations
-from explainer.describe.words import Words
+from explainer.describe.translator import Translator
 from explainer.errors import ScheduleError, unknown_name
 from explainer.resources import LOCALES
 
@@ -46,7 +46,7 @@ def is_full(tag: str) -> bool:
 
 
 @lru_cache(maxsize=64)
-def words_for(tag: str = SOURCE_LANGUAGE, clock: str | None = None) -> Words:
+def get_translator(tag: str = SOURCE_LANGUAGE, clock: str | None = None) -> Translator:
     """Return the translator for a language tag, or raise `ScheduleError` if there is none.
 
     For example, `pt-BR` gives the Portuguese catalog with Brazil's date and time formats. `clock`,
@@ -56,17 +56,17 @@ def words_for(tag: str = SOURCE_LANGUAGE, clock: str | None = None) -> Words:
         raise ScheduleError("bad-clock", field="clock", value=clock)
     if len(tag) > _MAX_TAG or not (resolved := _resolve(tag)):
         raise _unknown_locale_error(tag)
-    return _make_words(*resolved, clock)
+    return _make_translator(*resolved, clock)
 
 
 @lru_cache(maxsize=144)  # room for every language with each clock, at about 100 KB each
-def _make_words(catalog: str, locale: Locale, clock: str | None) -> Words:
+def _make_translator(catalog: str, locale: Locale, clock: str | None) -> Translator:
     """Build the translator that all spellings of a tag share, since caches are keyed by it."""
-    own = Words(locale, catalog, *_load_catalog(catalog, locale.script == "Latn"), clock)
+    own = Translator(locale, catalog, *_load_catalog(catalog, locale.script == "Latn"), clock)
     if is_full(catalog):
         return own
-    english = Words(Locale(SOURCE_LANGUAGE), catalog, {}, int, clock)
-    english.own, english.inline = own, words_for(SOURCE_LANGUAGE, clock)
+    english = Translator(Locale(SOURCE_LANGUAGE), catalog, {}, int, clock)
+    english.for_descriptions, english.for_embedding = own, get_translator(SOURCE_LANGUAGE, clock)
     return english
 
 

@@ -29,7 +29,7 @@ from explainer.describe.phrases import (
 )
 from explainer.describe.phrasing import build_phrases
 from explainer.describe.time_clauses import every, time_clause
-from explainer.describe.words import Words
+from explainer.describe.translator import Translator
 from explainer.engine.rhythms import DayCycle, YearCount
 from explainer.engine.timing import Calendar, Interval, Reboot, Timing
 from explainer.syntax.dialect import Parsed
@@ -38,12 +38,12 @@ from explainer.syntax.dialect import Parsed
 _MAX_MONTHS_SAID_TWICE = 2
 
 
-def describe(parsed: Parsed, words: Words) -> str:
+def describe(parsed: Parsed, words: Translator) -> str:
     """Describe a parsed schedule in one sentence, in the user's language.
 
-    To embed the sentence in another message, pass `words.inline` as the translator.
+    To embed the sentence in another message, pass `words.for_embedding` as the translator.
     """
-    words = words.own
+    words = words.for_descriptions
     clause = _clause(parsed.timing, words)
     if parsed.is_example:
         picked = picked_times(parsed.fields, words)
@@ -53,11 +53,11 @@ def describe(parsed: Parsed, words: Words) -> str:
     return words.capitalized(clause)
 
 
-def describe_timing(timing: Timing, words: Words) -> str:
-    return words.own.capitalized(_clause(timing, words.own))
+def describe_timing(timing: Timing, words: Translator) -> str:
+    return words.for_descriptions.capitalized(_clause(timing, words.for_descriptions))
 
 
-def _clause(timing: Timing, words: Words) -> str:
+def _clause(timing: Timing, words: Translator) -> str:
     said = ""
     for phrase in build_phrases(timing):
         part = _recurring(phrase, words)
@@ -68,7 +68,7 @@ def _clause(timing: Timing, words: Words) -> str:
     return said or _without_calendar_runs(timing, words)
 
 
-def _without_calendar_runs(timing: Timing, words: Words) -> str:
+def _without_calendar_runs(timing: Timing, words: Translator) -> str:
     match timing:
         case Interval():
             rhythm = every(timing.seconds, words)
@@ -80,7 +80,7 @@ def _without_calendar_runs(timing: Timing, words: Words) -> str:
     return words.say("sentence", "never runs: no date matches")
 
 
-def _recurring(phrase: Recurring, words: Words) -> str:
+def _recurring(phrase: Recurring, words: Translator) -> str:
     days, months, years = phrase.days, phrase.months, phrase.years
     time, is_rhythm = time_clause(phrase.time, words), not isinstance(phrase.time, Times)
     count = phrase.rhythm if isinstance(phrase.rhythm, YearCount) else None
@@ -121,14 +121,14 @@ def _recurring(phrase: Recurring, words: Words) -> str:
     return words.say("sentence", "{schedule}; all of this only {limit}", **parts)
 
 
-def _append_limits(schedule: str, limits: list[str], words: Words) -> str:
+def _append_limits(schedule: str, limits: list[str], words: Translator) -> str:
     for limit in limits:
         # Translators: {limit} is months or years.
         schedule = words.say("sentence", "{schedule}, {limit}", schedule=schedule, limit=limit)
     return schedule
 
 
-def _join_time_and_days(phrase: Recurring, time: str, clause: str, words: Words) -> str:
+def _join_time_and_days(phrase: Recurring, time: str, clause: str, words: Translator) -> str:
     times, days = phrase.time, phrase.days
     if isinstance(days, EitherDay):
         # Translators: the time holds for both kinds of day, so keep it apart from the second.

@@ -16,7 +16,7 @@ from explainer.describe.phrases import (
     Times,
     Windows,
 )
-from explainer.describe.words import Words
+from explainer.describe.translator import Translator
 from explainer.engine.spacing import Stretch
 from explainer.engine.timing import DAY, HOUR, MINUTE
 
@@ -34,7 +34,7 @@ _MARKS = {
 }
 
 
-def time_clause(phrase: TimePhrase, words: Words) -> str:
+def time_clause(phrase: TimePhrase, words: Translator) -> str:
     if isinstance(phrase, Times):
         if len(times := phrase.times) == 1:
             shown = words.times.phrase("at", times[0], times[0] % MINUTE > 0)
@@ -71,7 +71,7 @@ def time_clause(phrase: TimePhrase, words: Words) -> str:
     return _grid(phrase, words)
 
 
-def every(seconds: int, words: Words) -> str:
+def every(seconds: int, words: Translator) -> str:
     """Describe an interval as "every 5 minutes", in the largest unit that divides it.
 
     "Every minute" is a separate message, because some languages also use the singular for 21.
@@ -95,7 +95,7 @@ def _any_seconds(times: Sequence[int]) -> bool:
     return gcd(*times) % MINUTE > 0
 
 
-def _windows(windows: Sequence[Stretch], words: Words) -> str:
+def _windows(windows: Sequence[Stretch], words: Translator) -> str:
     with_seconds, spans = _any_seconds(sum(windows, ())), []
     for start, end in windows:
         first = words.times.phrase("from", start, with_seconds)
@@ -104,7 +104,7 @@ def _windows(windows: Sequence[Stretch], words: Words) -> str:
     return words.all_of(spans)
 
 
-def _grid(phrase: Grid, words: Words) -> str:
+def _grid(phrase: Grid, words: Translator) -> str:
     seconds, minutes, hours = phrase.seconds, phrase.minutes, phrase.hours
     if seconds == _ON_THE_MINUTE:
         clause = marks_clause(minutes, MINUTE, words)
@@ -149,7 +149,7 @@ def _ends(marks: Numbers) -> Stretch:
     return marks.first, marks.last
 
 
-def numbers(listed: Listed, shown: Callable[[int], str], words: Words) -> tuple[str, int]:
+def numbers(listed: Listed, shown: Callable[[int], str], words: Translator) -> tuple[str, int]:
     """Format a list such as "1, 3, and 5 through 9", and return it with its count of numbers."""
     items, count = [], 0
     for low, high in listed.stretches:
@@ -163,7 +163,7 @@ def numbers(listed: Listed, shown: Callable[[int], str], words: Words) -> tuple[
     return words.all_of(items), count
 
 
-def marks_clause(marks: Numbers, unit: int, words: Words) -> str:
+def marks_clause(marks: Numbers, unit: int, words: Translator) -> str:
     """Describe a set of seconds (`unit` is 1) or minutes (`unit` is 60): "at minutes 5 and 20"."""
     at, progression = _MARKS[unit]
     if isinstance(marks, Progression):
@@ -176,7 +176,7 @@ def marks_clause(marks: Numbers, unit: int, words: Words) -> str:
     return words.say(*at, numbers=shown, count=count)
 
 
-def hour_clause(hours: Numbers, words: Words) -> str:
+def hour_clause(hours: Numbers, words: Translator) -> str:
     if isinstance(hours, Listed):
         shown, count = numbers(hours, lambda hour: words.times.phrase("hour", hour * HOUR), words)
         return words.say("hours", "in the {hours} {count:1=hour/hours}", hours=shown, count=count)

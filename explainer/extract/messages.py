@@ -1,6 +1,6 @@
 """Error messages about the file or text around an expression, rather than the expression."""
 
-from explainer.describe.words import message
+from explainer.describe.translator import message
 
 MESSAGES = {
     "no-schedule": message(

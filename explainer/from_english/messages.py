@@ -1,8 +1,8 @@
 """Messages about an English phrase: why it was rejected, and what was assumed about it."""
 
-from explainer.describe import Words
+from explainer.describe import Translator
 from explainer.describe.errors import shown, translate_error
-from explainer.describe.words import message
+from explainer.describe.translator import message
 from explainer.engine.timing import HOUR, MINUTE
 from explainer.errors import ScheduleError
 from explainer.from_english.meaning import ParsedPhrase
@@ -47,14 +47,14 @@ _ASSUMPTIONS = {
 }
 
 
-def translate_phrase_error(error: ScheduleError, text: str, words: Words) -> None:
+def translate_phrase_error(error: ScheduleError, text: str, words: Translator) -> None:
     """Set the translated message of an error in the phrase `text`, quoting the bad words."""
     error.values |= {"value": text[slice(*error.span or (0, None))]}
     error.values |= {"example": shown(_EXAMPLE, words)}
     translate_error(error, words, _NOT_ENGLISH if "is_foreign" in error.values else MESSAGES)
 
 
-def notes_on_assumptions(wish: ParsedPhrase, words: Words) -> list[str]:
+def notes_on_assumptions(wish: ParsedPhrase, words: Translator) -> list[str]:
     def time(seconds: int) -> str:
         return words.time(seconds // HOUR, seconds % HOUR // MINUTE, seconds % MINUTE or None)
 

@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from explainer.describe import Words, words_for
-from explainer.describe.words import message
+from explainer.describe import Translator, get_translator
+from explainer.describe.translator import message
 from explainer.diagnose.repairs.refusals import explain_refusal
 from explainer.errors import ScheduleError
 
@@ -30,14 +30,14 @@ class ConfigError(RunnerError, ValueError):
         self.job: str | None = None
 
     def __str__(self) -> str:
-        return self.translate(words_for())
+        return self.translate(get_translator())
 
-    def translate(self, words: Words) -> str:
+    def translate(self, words: Translator) -> str:
         file = self.file and words.literal(self.file)
         job = self.job and words.say("config error", "job {name}", name=words.literal(self.job))
         return ": ".join(filter(None, (file, job, self._cause(words))))
 
-    def _cause(self, words: Words) -> str:
+    def _cause(self, words: Translator) -> str:
         if isinstance(self.cause, str):
             return self.cause
         if isinstance(self.cause, ScheduleError):

@@ -2,8 +2,8 @@
 
 from msgspec import Struct
 
-from explainer.describe import Words
-from explainer.describe.words import message
+from explainer.describe import Translator
+from explainer.describe.translator import message
 
 # For each code: the short English `reason` of the log and the API, and the dashboard's sentence.
 _MESSAGES = {
@@ -73,7 +73,7 @@ class AttemptFailure(Struct, frozen=True):
     def reason(self) -> str:
         return _MESSAGES[self.code][0].format(value=self.value)
 
-    def translate(self, words: Words) -> str:
+    def translate(self, words: Translator) -> str:
         return words.say(*_MESSAGES[self.code][1], value=words.literal(self.value))
 
 

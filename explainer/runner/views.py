@@ -7,7 +7,7 @@ from msgspec import Struct
 from msgspec.structs import asdict
 
 from explainer import ScheduleError, parse
-from explainer.describe import words_for
+from explainer.describe import get_translator
 from explainer.diagnose.repairs.refusals import explain_refusal
 from explainer.runner import redaction
 from explainer.runner.config.credentials import VARIABLE, secret_values
@@ -114,7 +114,7 @@ def job_view(details: JobDetails, app: RunnerApp, locale: str, show: Show) -> Jo
         if stored.active and stored.next_at is None and not build_timetable(job).runs_at_start:
             state = "finished"
     except ScheduleError as error:
-        description, state = str(explain_refusal(error, words_for(locale))), "finished"
+        description, state = str(explain_refusal(error, get_translator(locale))), "finished"
     return JobView(
         **_shown_settings(job, app, show),
         key=stored.key,

@@ -4,7 +4,7 @@ from datetime import date, tzinfo
 from typing import Any
 from zoneinfo import ZoneInfo
 
-from explainer.describe import Words, words_for
+from explainer.describe import Translator, get_translator
 from explainer.diagnose.repairs.refusals import explain_refusal
 from explainer.dialects import DETECTED, dialect_named
 from explainer.engine.timing import calendars_of
@@ -38,7 +38,7 @@ def _as_text(name: str, value: Any) -> str:
         try:
             return zone_from(value, name).key
         except ScheduleError as error:
-            raise explain_refusal(error, words_for()) from None
+            raise explain_refusal(error, get_translator()) from None
     if name in ("after", "at"):
         if not isinstance(value, date):
             raise wrong_type(name, value, "a datetime, a date or a str")
@@ -48,17 +48,17 @@ def _as_text(name: str, value: Any) -> str:
     raise wrong_type(name, value, "a str")
 
 
-def words_asked(locale: str | None, clock: str | None) -> Words:
+def requested_translator(locale: str | None, clock: str | None) -> Translator:
     """Return the translator for a user's locale, with the 12 or 24 hour clock if they chose one.
 
     The error for a bad locale is in English, and that for a bad clock in the user's language.
     """
     words = None
     try:
-        words = words_for(locale or "en")
-        return words_for(locale or "en", clock) if clock else words
+        words = get_translator(locale or "en")
+        return get_translator(locale or "en", clock) if clock else words
     except ScheduleError as error:
-        raise explain_refusal(error, words or words_for()) from None
+        raise explain_refusal(error, words or get_translator()) from None
 
 
 def read(paste: str, dialect: str | None, seed: str | None) -> Reading:

@@ -8,10 +8,10 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from explainer.conversion.notes import RUNS_IN_UTC
-from explainer.describe import Words
+from explainer.describe import Translator
 from explainer.describe.errors import translate_error
 from explainer.describe.sentence import describe
-from explainer.describe.words import message
+from explainer.describe.translator import message
 from explainer.diagnose.job_runs import JobRuns
 from explainer.diagnose.repairs.refusals import explain_refusal
 from explainer.diagnose.warnings.case import Case, build_case
@@ -23,7 +23,12 @@ from explainer.errors import ScheduleError
 from explainer.extract import Reading
 from explainer.inputs import Moment, TimeZone, moment_from, zone_from
 from explainer.syntax import Parsed
-from explainer.usecases.arguments import normalize_arguments, read, schedulers_zone, words_asked
+from explainer.usecases.arguments import (
+    normalize_arguments,
+    read,
+    requested_translator,
+    schedulers_zone,
+)
 from explainer.usecases.difference import IN_SIDE, ONLY_IN, Excess, difference
 from explainer.usecases.explain import DEFAULT_COUNT, checked_count
 from explainer.usecases.why import CAVEATS, caveats
@@ -98,7 +103,7 @@ def compare(
 
 
 def _comparison(arguments: dict[str, Any]) -> Comparison:
-    words = words_asked(arguments["locale"], arguments["clock"])
+    words = requested_translator(arguments["locale"], arguments["clock"])
     sides = [_read_side(side, arguments, words) for side in ("first", "second")]
     (first, first_zone), (second, _) = ((each.parsed, zone) for each, zone, _ in sides)
     try:
@@ -135,7 +140,9 @@ def _comparison(arguments: dict[str, Any]) -> Comparison:
     else:
         sentences = [words.say("question", "They are not the same.")]
         if is_unfixed and first.timing != second.timing:
-            quoted = (words.quoted_words(describe(side, words.inline)) for side in (first, second))
+            quoted = (
+                words.quoted_words(describe(side, words.for_embedding)) for side in (first, second)
+            )
             sentences += [
                 words.say(*text, runs=runs)
                 for text, runs, side in zip(ONLY_IN, quoted, (ours, theirs), strict=True)
@@ -164,7 +171,7 @@ def _comparison(arguments: dict[str, Any]) -> Comparison:
         only_second,
         _side(cases[0], words),
         _side(cases[1], words),
-        str(words.own.locale),
+        str(words.for_descriptions.locale),
         first.is_example or second.is_example,
     )
 
@@ -229,7 +236,7 @@ def _differences(
     return only
 
 
-def _side(case: Case, words: Words) -> Side:
+def _side(case: Case, words: Translator) -> Side:
     reading, dialect = case.reading, case.reading.parsed.dialect
     return Side(
         reading.parsed.expression,
@@ -243,7 +250,7 @@ def _side(case: Case, words: Words) -> Side:
 
 
 def _read_side(
-    side: str, arguments: dict[str, Any], words: Words
+    side: str, arguments: dict[str, Any], words: Translator
 ) -> tuple[Reading, ZoneInfo, ZoneInfo | None]:
     """Parse the "first" or "second" schedule of a comparison from the call's arguments.
 

@@ -20,10 +20,10 @@ from explainer.conversion.workarounds import (
     starting_next,
 )
 from explainer.conversion.writer import write
-from explainer.describe import Words
+from explainer.describe import Translator
 from explainer.describe.errors import shown
 from explainer.describe.sentence import describe_timing
-from explainer.describe.words import message
+from explainer.describe.translator import message
 from explainer.dialects import DETECTED, DialectName, dialect_named
 from explainer.engine.timing import DAY, Interval, Timing, Union, calendars_of, combine_calendars
 from explainer.engine.zones import iana_name
@@ -34,7 +34,7 @@ from explainer.from_english.messages import MESSAGES, notes_on_assumptions, tran
 from explainer.from_english.tokens import MAX_PHRASE
 from explainer.inputs import zone_from
 from explainer.syntax import Dialect, parse_as
-from explainer.usecases.arguments import normalize_arguments, words_asked
+from explainer.usecases.arguments import normalize_arguments, requested_translator
 
 _INTERVAL_NOTE = message(
     "composing",
@@ -64,7 +64,7 @@ def compose(
     translated `ScheduleError`.
     """
     asked = normalize_arguments(text=text, dialect=dialect, locale=locale, clock=clock)
-    words = words_asked(locale, asked["clock"])
+    words = requested_translator(locale, asked["clock"])
     wanted = None
     try:
         wanted = dialect_named(dialect) if dialect else None
@@ -128,7 +128,7 @@ class _Offer(Struct, frozen=True):
 
 
 def _offer_date_test(
-    text: str, wish: ParsedPhrase | None, to: Dialect | None, words: Words
+    text: str, wish: ParsedPhrase | None, to: Dialect | None, words: Translator
 ) -> _Offer | None:
     """Build a shell date test that gives the phrase's days, with notes, or return None.
 
@@ -169,7 +169,7 @@ def _apply_zone(wish: ParsedPhrase, to: Dialect) -> Moved:
 
 
 def _notes_on_zone(
-    zone: str, placed: Moved, line: Timing, to: Dialect, words: Words
+    zone: str, placed: Moved, line: Timing, to: Dialect, words: Translator
 ) -> Iterator[str]:
     if to.zone_place == "none" and zone != "UTC":
         yield words.say(*REFUSALS["only-utc"], dialect=to.title)
@@ -219,7 +219,11 @@ def _write(wish: ParsedPhrase, to: Dialect) -> list[str]:
 
 
 def _explain_failure(
-    error: ScheduleError, text: str, wish: ParsedPhrase | None, offer: _Offer | None, words: Words
+    error: ScheduleError,
+    text: str,
+    wish: ParsedPhrase | None,
+    offer: _Offer | None,
+    words: Translator,
 ) -> ScheduleError:
     """Translate a `compose` error, add advice to its message, and return it.
 
@@ -247,7 +251,7 @@ def _correct_spelling(text: str, error: ScheduleError) -> str | None:
     return None
 
 
-def _alternative(wish: ParsedPhrase, words: Words, most_lines: int = MAX_LINES) -> list[str]:
+def _alternative(wish: ParsedPhrase, words: Translator, most_lines: int = MAX_LINES) -> list[str]:
     for to in DETECTED.values():
         with suppress(ScheduleError):
             if len(expressions := _write(wish, to)) <= most_lines:

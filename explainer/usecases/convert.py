@@ -13,7 +13,7 @@ from explainer.conversion.workarounds import (
     notes_on_workaround,
     starting_next,
 )
-from explainer.describe import Words
+from explainer.describe import Translator
 from explainer.describe.sentence import describe
 from explainer.diagnose.job_runs import with_date_test
 from explainer.diagnose.repairs.refusals import explain_refusal
@@ -28,7 +28,12 @@ from explainer.errors import ScheduleError
 from explainer.extract import Reading
 from explainer.inputs import TimeZone, zone_from
 from explainer.syntax import Dialect, parse_as
-from explainer.usecases.arguments import normalize_arguments, read, schedulers_zone, words_asked
+from explainer.usecases.arguments import (
+    normalize_arguments,
+    read,
+    requested_translator,
+    schedulers_zone,
+)
 
 
 def convert(
@@ -50,7 +55,7 @@ def convert(
     normalize_arguments(
         expression=expression, to=to or "", dialect=dialect, locale=locale, seed=seed
     )
-    words = words_asked(locale, None)
+    words = requested_translator(locale, None)
     target = None
     try:
         target = dialect_named(to or "")
@@ -82,7 +87,7 @@ def convert_reading(
     to: Dialect,
     timezone: TimeZone | None,
     to_timezone: TimeZone | None,
-    words: Words,
+    words: Translator,
     by_season: bool = False,
 ) -> Conversion:
     """Convert an already parsed job to dialect `to`.
@@ -118,7 +123,7 @@ def _add_workaround(
     to: Dialect,
     zone: ZoneInfo | None,
     to_timezone: TimeZone | None,
-    words: Words,
+    words: Translator,
 ) -> None:
     """Add a shell date test to a conversion error as a workaround, if one is possible.
 
@@ -142,7 +147,7 @@ def _add_workaround(
 
 
 def _notes_on_facts(
-    reading: Reading, timezone: TimeZone | None, now: datetime, words: Words
+    reading: Reading, timezone: TimeZone | None, now: datetime, words: Translator
 ) -> list[str]:
     asked = zone_from(timezone) if timezone else None
     case = build_case(reading, schedulers_zone(reading, asked), now, 1, asked)

@@ -7,10 +7,10 @@ from zoneinfo import ZoneInfo
 from msgspec import Struct
 from msgspec.structs import replace
 
-from explainer.describe import Words
+from explainer.describe import Translator
 from explainer.describe.clock_changes import hit_message
 from explainer.describe.sentence import describe_timing
-from explainer.describe.words import message
+from explainer.describe.translator import message
 from explainer.engine.effects import find_hits
 from explainer.engine.search import effective_zone
 from explainer.engine.sets.shifting import find_seasons, subtract_timing
@@ -41,7 +41,7 @@ class Excess(Struct, frozen=True):
 
 
 def difference(
-    sides: Sequence[Excess], after: datetime, words: Words, are_plain: bool = True
+    sides: Sequence[Excess], after: datetime, words: Translator, are_plain: bool = True
 ) -> Iterator[str]:
     """Yield sentences on the runs that only one of two schedules has.
 
@@ -85,15 +85,15 @@ def _rest(side: Excess, other: Excess, seconds: int) -> list[Calendar] | None:
         return None
 
 
-def _runs_text(side: Excess, rest: list[Calendar] | None, words: Words) -> str:
+def _runs_text(side: Excess, rest: list[Calendar] | None, words: Translator) -> str:
     if rest:
         unzoned = Union(tuple(replace(calendar, zone=None) for calendar in rest))
-        return words.quoted_words(describe_timing(unzoned, words.inline))
+        return words.quoted_words(describe_timing(unzoned, words.for_embedding))
     moment = moment_text(side.runs[0], side.zone, words)
     return words.say("question", "the run on {moment}, for one", moment=moment)
 
 
-def _clock_rules(sides: Sequence[Excess], words: Words) -> list[str]:
+def _clock_rules(sides: Sequence[Excess], words: Translator) -> list[str]:
     """Say what each of the two schedulers does at the clock change near their first difference."""
     run = min(side.runs[0] for side in sides if side.runs)
     return [

@@ -7,7 +7,7 @@ from zoneinfo import ZoneInfo
 from msgspec import Struct
 from msgspec.structs import replace
 
-from explainer.describe import Words
+from explainer.describe import Translator
 from explainer.describe.clock_changes import drift_message
 from explainer.describe.fields import describe_field
 from explainer.describe.sentence import describe
@@ -33,8 +33,8 @@ from explainer.usecases.arguments import (
     normalize_arguments,
     read,
     read_bare,
+    requested_translator,
     schedulers_zone,
-    words_asked,
 )
 
 MAX_COUNT = 1000
@@ -111,7 +111,7 @@ class Answer(Struct, frozen=True):
     explanation: Explanation
     case: Case
     view_zone: ZoneInfo
-    words: Words
+    words: Translator
 
     @property
     def notes(self) -> list[str]:
@@ -154,7 +154,7 @@ def explain(
 
 
 def answer(question: Question) -> Answer:
-    words = words_asked(question.locale, question.clock)
+    words = requested_translator(question.locale, question.clock)
     try:
         reader = read_bare if question.bare else read
         reading = reader(question.expression, question.dialect, question.seed)
@@ -176,12 +176,12 @@ def checked_count(count: int, least: int = 1) -> int:
     return count
 
 
-def _explanation(case: Case, view_zone: ZoneInfo, words: Words) -> Explanation:
+def _explanation(case: Case, view_zone: ZoneInfo, words: Translator) -> Explanation:
     reading, parsed = case.reading, case.reading.parsed
     return Explanation(
         parsed.expression,
         parsed.dialect.name,
-        str(words.own.locale),
+        str(words.for_descriptions.locale),
         case.zone.key,
         view_zone.key,
         _describe_for_viewer(case, view_zone, words),
@@ -206,7 +206,7 @@ def _explanation(case: Case, view_zone: ZoneInfo, words: Words) -> Explanation:
     )
 
 
-def _describe_for_viewer(case: Case, view_zone: ZoneInfo, words: Words) -> str:
+def _describe_for_viewer(case: Case, view_zone: ZoneInfo, words: Translator) -> str:
     """Describe the job, and add the scheduler's zone if the viewer is in another.
 
     "Every 5 minutes" is true on any clock, and a zone within the expression is named already.
@@ -221,7 +221,7 @@ def _describe_for_viewer(case: Case, view_zone: ZoneInfo, words: Words) -> str:
         if calendar.ever_runs()
     ):
         return sentence
-    language = words if case.reading.job.is_window else words.own
+    language = words if case.reading.job.is_window else words.for_descriptions
     zone = language.literal(case.zone.key)
     return language.say("sentence", "{schedule} ({zone})", schedule=sentence, zone=zone)
 
@@ -251,7 +251,7 @@ def shown_runs(
     ]
 
 
-def _clock_changes(case: Case, view_zone: ZoneInfo, words: Words) -> list[ClockChangeNote]:
+def _clock_changes(case: Case, view_zone: ZoneInfo, words: Translator) -> list[ClockChangeNote]:
     notes = [
         ClockChangeNote(hit.change.at, hit.change.kind, hit.effect, case.hit_message(hit, words))
         for hit in case.notable_hits

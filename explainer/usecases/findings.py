@@ -7,7 +7,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from explainer.check.report import UNCHECKED, Fault, Finding
-from explainer.describe import words_for
+from explainer.describe import get_translator
 from explainer.diagnose.job_runs import with_date_test
 from explainer.diagnose.repairs.refusals import explain_refusal
 from explainer.diagnose.warnings import job_facts
@@ -44,9 +44,9 @@ class Examiner:
     """Turns each `Job` into a `Finding`. A bad option raises ScheduleError."""
 
     def __init__(self, options: CheckOptions) -> None:
-        self.words = words_for()
+        self.words = get_translator()
         try:
-            self.words = words_for(options.locale or "en", options.clock or None)
+            self.words = get_translator(options.locale or "en", options.clock or None)
             self._dialect = dialect_named(options.dialect) if options.dialect else None
             self.zone = zone_from(options.timezone or "UTC")
             view = options.view_timezone

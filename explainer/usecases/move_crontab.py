@@ -9,9 +9,9 @@ from explainer.conversion.crontabs.jobs import CrontabJob, has_user_column, pars
 from explainer.conversion.crontabs.targets import TARGETS
 from explainer.conversion.crontabs.targets.target import MoveTarget, TimedJob
 from explainer.conversion.notes import notes_on_zone
-from explainer.describe import Words
+from explainer.describe import Translator
 from explainer.describe.errors import shown, translate_error
-from explainer.describe.words import message
+from explainer.describe.translator import message
 from explainer.diagnose.repairs.refusals import explain_refusal
 from explainer.diagnose.warnings.registry import Advice
 from explainer.dialects import dialect_named
@@ -22,7 +22,7 @@ from explainer.extract import Reading
 from explainer.extract.line_shapes import CRONTAB, looks_like_schedule
 from explainer.inputs import zone_from
 from explainer.syntax import Dialect, parse_as
-from explainer.usecases.arguments import words_asked
+from explainer.usecases.arguments import requested_translator
 from explainer.usecases.check import Checker
 from explainer.usecases.convert import convert_reading
 from explainer.usecases.findings import CheckOptions
@@ -66,7 +66,7 @@ def move_crontab(
     `to` is a key of `TARGETS`. A bad argument raises a translated `ScheduleError`, but a job that
     cannot be converted is only listed in the result's `left_behind`.
     """
-    words = words_asked(locale, None)
+    words = requested_translator(locale, None)
     try:
         source = dialect_named(dialect) if dialect else CRONTAB
         for name in filter(None, (timezone, to_timezone)):
@@ -151,7 +151,7 @@ def _warnings(
     return [MoveRemark(at, each.message, each.code, each.fix) for each, at in lines.items()]
 
 
-def _parse_schedule(job: CrontabJob, source: Dialect, words: Words) -> Reading:
+def _parse_schedule(job: CrontabJob, source: Dialect, words: Translator) -> Reading:
     # A line that is no job may be the second half of a command, so none of it is shown.
     if not job.command.strip() or not looks_like_schedule(job.schedule):
         error = ScheduleError("unreadable-line")
@@ -163,7 +163,9 @@ def _parse_schedule(job: CrontabJob, source: Dialect, words: Words) -> Reading:
         raise explain_refusal(error, words) from None
 
 
-def _not_carried(job: CrontabJob, to: Dialect, target: MoveTarget, words: Words) -> Iterator[str]:
+def _not_carried(
+    job: CrontabJob, to: Dialect, target: MoveTarget, words: Translator
+) -> Iterator[str]:
     lost = [words.literal(name) for name in ("MAILTO", "RANDOM_DELAY") if job.variables.get(name)]
     lost += [shown(name, words) for name in job.environment if not target.takes_variable(name)]
     for name in lost:

@@ -8,10 +8,10 @@ from zoneinfo import ZoneInfo
 from msgspec import Struct
 from msgspec.structs import replace
 
-from explainer.describe import words_for
+from explainer.describe import get_translator
 from explainer.describe.errors import translate_error
 from explainer.describe.sentence import describe
-from explainer.describe.words import message
+from explainer.describe.translator import message
 from explainer.diagnose.repairs.refusals import explain_refusal
 from explainer.dialects import DialectName, detect, dialect_named
 from explainer.engine.matching import fires_at, possible_instants, runs_from
@@ -21,7 +21,7 @@ from explainer.engine.wall_times import BACKWARD, FORWARD
 from explainer.errors import ScheduleError, wrong_type
 from explainer.inputs import Moment, TimeZone, moment_as_given, moment_from, zone_from
 from explainer.syntax import Parsed, parse_as
-from explainer.usecases.arguments import normalize_arguments, words_asked
+from explainer.usecases.arguments import normalize_arguments, requested_translator
 
 _TEXT_OR_NONE = (str, type(None))
 MESSAGES = {
@@ -101,12 +101,12 @@ class Schedule(Struct, frozen=True, eq=False):
         """
         timing = self.parsed.timing
         if isinstance(timing, Interval):
-            raise translate_error(ScheduleError("no-fixed-times"), words_for(), MESSAGES)
+            raise translate_error(ScheduleError("no-fixed-times"), get_translator(), MESSAGES)
         try:
             zone = _choose_zone(moment, timezone)
             given = moment_as_given(_require_moment(moment, "moment"), zone, "moment")
         except ScheduleError as error:
-            raise explain_refusal(error, words_for()) from None
+            raise explain_refusal(error, get_translator()) from None
         if given.tzinfo:
             return fires_at(timing, zone, given)
         return any(fires_at(timing, zone, instant) for instant in possible_instants(given, zone))
@@ -114,8 +114,10 @@ class Schedule(Struct, frozen=True, eq=False):
     def describe(self, locale: str = "en", clock: str | int | None = None) -> str:
         """Describe the schedule in a sentence. `clock` forces the 12 or 24 hour clock."""
         if clock is None and isinstance(locale, str):
-            return describe(self.parsed, words_asked(locale, None))
-        return describe(self.parsed, words_asked(**normalize_arguments(locale=locale, clock=clock)))
+            return describe(self.parsed, requested_translator(locale, None))
+        return describe(
+            self.parsed, requested_translator(**normalize_arguments(locale=locale, clock=clock))
+        )
 
     def __eq__(self, other: object) -> bool:
         """Return whether both have the same times and DST rules, however they are written."""
@@ -156,7 +158,7 @@ def parse(
     try:
         parsed = _parse_bare(expression, dialect, seed)
     except ScheduleError as error:
-        raise _with_typo_hint(explain_refusal(error, words_for()), dialect, seed) from None
+        raise _with_typo_hint(explain_refusal(error, get_translator()), dialect, seed) from None
     if not day_or and isinstance(calendar := parsed.timing, Calendar):
         both_fields = replace(calendar.days, either=False)
         parsed = replace(parsed, timing=replace(calendar, days=both_fields))
@@ -169,7 +171,7 @@ def is_valid(text: str, dialect: DialectName | str | None = None) -> bool:
         _parse_bare(text, dialect, None, "text")
     except ScheduleError as error:
         if error.code == "unknown-dialect":
-            raise explain_refusal(error, words_for()) from None
+            raise explain_refusal(error, get_translator()) from None
         return False
     return True
 
@@ -191,7 +193,7 @@ def _with_typo_hint(error: ScheduleError, dialect: str | None, seed: str | None)
         line = Line(error.expression, 0, "")
         typo = explain_typo(error, line, None, lambda fix: _parse_bare(fix, dialect, seed))
         if typo is not error:
-            explain_refusal(typo, words_for())
+            explain_refusal(typo, get_translator())
             error.message, error.fix, error.dialect = typo.message, typo.fix, typo.dialect
     return error
 
@@ -209,7 +211,7 @@ def _resolve_moment(
         zone = _choose_zone(moment, timezone)
         return zone, moment_from(moment, zone, field)
     except ScheduleError as error:
-        raise explain_refusal(error, words_for()) from None
+        raise explain_refusal(error, get_translator()) from None
 
 
 def _require_moment(moment: Moment | None, field: str) -> Moment:
@@ -223,5 +225,5 @@ def _check_count(count: int) -> int:
         normalize_arguments(count=count)
     if count < 0:
         error = ScheduleError("bad-count", field="count", value=count, low=0, high="∞")
-        raise explain_refusal(error, words_for())
+        raise explain_refusal(error, get_translator())
     return count

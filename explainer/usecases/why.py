@@ -8,7 +8,7 @@ from zoneinfo import ZoneInfo
 from msgspec import Struct
 from msgspec.structs import replace
 
-from explainer.describe import Words
+from explainer.describe import Translator
 from explainer.describe.clock_changes import hit_message
 from explainer.describe.errors import translate_error
 from explainer.describe.fields import describe_field, field_label
@@ -30,7 +30,12 @@ from explainer.errors import ScheduleError
 from explainer.extract import Reading
 from explainer.inputs import Moment, TimeZone, moment_as_given, moment_from, zone_from
 from explainer.syntax.parts import FieldName, ParsedField
-from explainer.usecases.arguments import normalize_arguments, read, schedulers_zone, words_asked
+from explainer.usecases.arguments import (
+    normalize_arguments,
+    read,
+    requested_translator,
+    schedulers_zone,
+)
 from explainer.usecases.explain import DEFAULT_COUNT
 from explainer.usecases.parse import MESSAGES
 
@@ -88,7 +93,7 @@ def why(
         seed=seed,
         clock=clock,
     )
-    words = words_asked(locale, arguments["clock"])
+    words = requested_translator(locale, arguments["clock"])
     try:
         reading = read(expression, dialect, seed)
         zone = schedulers_zone(reading, arguments["timezone"])
@@ -140,7 +145,7 @@ def why(
     return Verdict(
         parsed.expression,
         parsed.dialect.name,
-        str(words.own.locale),
+        str(words.for_descriptions.locale),
         zone.key,
         bool(due),
         words.joined(
@@ -181,7 +186,7 @@ def _run_due(runs: JobRuns, moment: datetime, delay: int) -> datetime | None:
     return None
 
 
-def caveats(case: Case, words: Words) -> Iterator[str]:
+def caveats(case: Case, words: Translator) -> Iterator[str]:
     """Yield sentences on what had to be assumed about a job, such as its scheduler or zone."""
     if case.reading.parsed.is_example:
         yield words.say(
@@ -191,7 +196,9 @@ def caveats(case: Case, words: Words) -> Iterator[str]:
     yield from (facts[code] for code in CAVEATS if code in facts)
 
 
-def _other_schedulers_note(case: Case, moment: datetime, fires: bool, words: Words) -> str | None:
+def _other_schedulers_note(
+    case: Case, moment: datetime, fires: bool, words: Translator
+) -> str | None:
     """Return a sentence that names other schedulers in which the same text gives the opposite
     answer.
 
@@ -216,7 +223,7 @@ def _other_schedulers_note(case: Case, moment: datetime, fires: bool, words: Wor
     )
 
 
-def _defect_messages(case: Case, words: Words) -> list[str]:
+def _defect_messages(case: Case, words: Translator) -> list[str]:
     """Return messages on known scheduler bugs that may affect the next run from `case.after`."""
     after = case.after - SECOND
     if not any(build_case(case.reading, case.zone, after, 1).doubtful_runs()):
@@ -226,7 +233,7 @@ def _defect_messages(case: Case, words: Words) -> list[str]:
     ]
 
 
-def moment_text(moment: datetime, zone: ZoneInfo, words: Words) -> str:
+def moment_text(moment: datetime, zone: ZoneInfo, words: Translator) -> str:
     """Format a moment in `zone`, with its UTC offset if a clock change repeats that time."""
     reading = moment.astimezone(zone) if moment.tzinfo else moment
     if moment.tzinfo and change_around(zone, reading):
@@ -235,7 +242,12 @@ def moment_text(moment: datetime, zone: ZoneInfo, words: Words) -> str:
 
 
 def _answer(
-    fires: bool, is_certain: bool, may_fail: bool, moment: datetime, zone: ZoneInfo, words: Words
+    fires: bool,
+    is_certain: bool,
+    may_fail: bool,
+    moment: datetime,
+    zone: ZoneInfo,
+    words: Translator,
 ) -> str:
     values = {"moment": moment_text(moment, zone, words), "zone": words.literal(zone.key)}
     if fires and may_fail:
@@ -253,7 +265,7 @@ def _answer(
 
 
 def _reasons(
-    runs: JobRuns, given: datetime, instant: datetime, due: datetime | None, words: Words
+    runs: JobRuns, given: datetime, instant: datetime, due: datetime | None, words: Translator
 ) -> list[Reason]:
     """Return the reasons for a `why` answer: the fields that rule a moment out, or a clock change.
 
@@ -284,13 +296,15 @@ def _reasons(
         return [Reason("clock-change", hit_message(hit, words)) for hit in near]
     reasons = [Reason(name, _field_message(name, calendar, reading, words)) for name in fields]
     if len(lines) > 1:
-        line = words.quoted_words(describe_timing(calendar, words.inline))
+        line = words.quoted_words(describe_timing(calendar, words.for_embedding))
         nearest = words.say("question", "The nearest line is {line}.", line=line)
         reasons[0] = Reason(reasons[0].code, words.joined(nearest, reasons[0].message))
     return reasons
 
 
-def _field_message(name: FieldName, calendar: Calendar, reading: datetime, words: Words) -> str:
+def _field_message(
+    name: FieldName, calendar: Calendar, reading: datetime, words: Translator
+) -> str:
     if name in ("hour", "minute", "second"):
         value = words.time(
             reading.hour, reading.minute, reading.second if name == "second" else None
@@ -304,7 +318,7 @@ def _field_message(name: FieldName, calendar: Calendar, reading: datetime, words
         "The {field} field rules out {value}: it says {allowed}.",
         field=field_label(name, words),
         value=value,
-        allowed=words.quoted_words(describe_field(_field(name, calendar), words.inline)),
+        allowed=words.quoted_words(describe_field(_field(name, calendar), words.for_embedding)),
     )
 
 

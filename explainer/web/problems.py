@@ -5,9 +5,9 @@ from contextlib import suppress
 from werkzeug import Request, Response
 from werkzeug.exceptions import HTTPException
 
-from explainer.describe import negotiate, words_for
+from explainer.describe import get_translator, negotiate
 from explainer.describe.errors import translate_error
-from explainer.describe.words import message
+from explainer.describe.translator import message
 from explainer.errors import Problem, ScheduleError
 
 MAX_BODY = 1 << 20
@@ -38,10 +38,10 @@ def request_error(error: ScheduleError, request: Request, locale: object) -> Sch
     """Translate an error in an API request into `locale` or, if that is invalid, by
     Accept-Language.
     """
-    words = words_for(preferred_locale(request))
+    words = get_translator(preferred_locale(request))
     if locale and isinstance(locale, str):
         with suppress(ScheduleError):
-            words = words_for(locale)
+            words = get_translator(locale)
     return translate_error(error, words, _MESSAGES)
 
 

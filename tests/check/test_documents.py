@@ -8,7 +8,7 @@ import pytest
 
 from explainer import check_text
 from explainer.check.documents import write_csv, write_markdown
-from explainer.describe import words_for
+from explainer.describe import get_translator
 
 AFTER = "2027-01-04T00:00:00Z"
 
@@ -19,7 +19,7 @@ def named(name):
 
 
 def rows_of(findings):
-    return list(csv.DictReader(io.StringIO(write_csv(findings, words_for()))))
+    return list(csv.DictReader(io.StringIO(write_csv(findings, get_translator()))))
 
 
 def test_each_job_has_its_name_place_sentence_zone_and_next_run_but_no_argument():
@@ -32,7 +32,7 @@ def test_each_job_has_its_name_place_sentence_zone_and_next_run_but_no_argument(
     ]
     assert (bad["status"], bad["next_run"]) == ("error", "")
     assert "out of range" in bad["notes"]
-    markdown = write_markdown(findings, words_for())
+    markdown = write_markdown(findings, get_translator())
     assert "| `send_mail` | `crontab:2` | `0 3 * * *` " in markdown
     assert "| At 3:00 AM every day | Asia/Seoul | Tue, Jan 5, 2027, 3:00 AM |" in markdown
     assert "hush" not in markdown + str([good, bad])
@@ -65,4 +65,4 @@ def test_a_spreadsheet_computes_no_cell(name, cell):
     ],
 )
 def test_a_name_is_never_markup(name, cell):
-    assert write_markdown(named(name), words_for()).splitlines()[2].startswith(f"| {cell} | ")
+    assert write_markdown(named(name), get_translator()).splitlines()[2].startswith(f"| {cell} | ")

@@ -8,7 +8,7 @@ from wcwidth import width
 
 from explainer import check_text
 from explainer.cli.check_text import TextReport
-from explainer.describe import words_for
+from explainer.describe import get_translator
 
 JOBS = {"毎晩のバックアップ": "0 3 * * *", "a" * 60: "0 9,13 1,15 1-6 *", "poll": "*/5 * * * *"}
 MANIFESTS = "".join(
@@ -21,7 +21,7 @@ MANIFESTS = "".join(
 @pytest.mark.parametrize("columns", [80, 120])
 def test_jobs_fit_the_terminal_in_columns_and_lose_no_word(columns, locale):
     findings = check_text(MANIFESTS, "jobs.yaml", locale=locale, after="2027-01-04").schedules
-    text = click.unstyle(TextReport(words_for(locale), columns).jobs(findings))
+    text = click.unstyle(TextReport(get_translator(locale), columns).jobs(findings))
     heading, *lines = text.splitlines()
     assert heading == "jobs.yaml  (Kubernetes, UTC)"
     assert max(map(width, lines)) <= columns
@@ -36,6 +36,6 @@ def test_jobs_fit_the_terminal_in_columns_and_lose_no_word(columns, locale):
 def test_a_terminal_gets_a_repeated_message_once_and_a_pipe_on_each_line():
     findings = check_text("0 99 * * * /a\n0 99 * * * /b\n", "crontab").schedules
     for columns, messages in ((200, 1), (None, 2)):
-        text = click.unstyle(TextReport(words_for(), columns).problems(findings))
+        text = click.unstyle(TextReport(get_translator(), columns).problems(findings))
         assert re.findall(r"(?m)^crontab:(\d): error", text) == ["1", "2"]
         assert text.count("out of range") == messages

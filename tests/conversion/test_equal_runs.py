@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 from explainer import ScheduleError
 from explainer.conversion import build_conversion, write_expressions
 from explainer.conversion.refusals import MESSAGES
-from explainer.describe import words_for
+from explainer.describe import get_translator
 from explainer.dialects import DIALECTS
 from explainer.engine.days import month_shape, possible_shapes
 from explainer.engine.search import find_runs
@@ -102,7 +102,7 @@ def test_jenkins_lines_that_overlap_become_lines_that_do_not(lines):
 def test_a_wildcard_job_stays_one_and_a_fixed_time_job_too(to, text):
     source = parse_as(text, DIALECTS["unix"])
     try:
-        lines = build_conversion(source, DIALECTS[to], None, words_for()).expressions
+        lines = build_conversion(source, DIALECTS[to], None, get_translator()).expressions
     except ScheduleError:
         return
     for line in lines:

@@ -6,7 +6,7 @@ from html import unescape
 import pytest
 
 from explainer import ScheduleError, explain, parse
-from explainer.describe import available_tags, is_full, words_for
+from explainer.describe import available_tags, get_translator, is_full
 from explainer.dialects import DIALECTS
 from tools.messages import source_messages
 
@@ -29,7 +29,7 @@ EVENING = parse("30 18 * * *")
     ],
 )
 def test_a_regional_tag_takes_its_languages_catalog(tag, catalog, locale):
-    assert (words_for(tag).catalog, words_for(tag).tag) == (catalog, locale)
+    assert (get_translator(tag).catalog, get_translator(tag).tag) == (catalog, locale)
 
 
 def test_a_region_brings_its_clock_and_dates():
@@ -73,7 +73,7 @@ def test_wording_that_depends_on_the_values(tag, expression, said):
 
 
 def test_a_duration_has_no_space_in_a_script_without_them():
-    assert (words_for("zh-TW").duration(420), words_for("de").duration(420)) == (
+    assert (get_translator("zh-TW").duration(420), get_translator("de").duration(420)) == (
         "7分鐘",
         "7 Minuten",
     )

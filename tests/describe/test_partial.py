@@ -3,7 +3,7 @@
 import pytest
 
 from explainer import ScheduleError, explain, parse
-from explainer.describe import available_tags, is_full, negotiate, words_for
+from explainer.describe import available_tags, get_translator, is_full, negotiate
 from explainer.describe.clock_changes import mark_label
 
 ASKED = {
@@ -21,7 +21,7 @@ def test_the_sentence_the_field_lines_and_the_marks_are_translated():
     explanation = explain("0 9 * * 1-5", locale="fi")
     assert explanation.description == "Maanantaista perjantaihin klo 9.00"
     assert explanation.fields[-1].description == "Maanantaista perjantaihin"
-    assert mark_label("first-pass", words_for("fi")) == "toistuva tunti, ensimmäinen kerta"
+    assert mark_label("first-pass", get_translator("fi")) == "toistuva tunti, ensimmäinen kerta"
 
 
 @pytest.mark.parametrize("tag", ["fi", "fa"])
@@ -47,9 +47,9 @@ def test_errors_are_wholly_english(expression):
 
 
 def test_each_part_knows_its_language_and_direction():
-    words = words_for("fa-IR")
+    words = get_translator("fa-IR")
     assert (words.tag, words.direction) == ("en", "ltr")
-    assert (words.own.tag, words.own.direction) == ("fa-IR", "rtl")
+    assert (words.for_descriptions.tag, words.for_descriptions.direction) == ("fa-IR", "rtl")
 
 
 @pytest.mark.parametrize(

@@ -8,8 +8,8 @@ import pytest
 from hypothesis import given, settings
 
 from explainer import parse
+from explainer.describe import get_translator
 from explainer.describe import phrases as p
-from explainer.describe import words_for
 from explainer.describe.phrasing import build_phrases
 from explainer.describe.sentence import describe_timing
 from explainer.engine.timing import Union
@@ -130,7 +130,7 @@ def union(*lines, dialect="unix"):
     ],
 )
 def test_lines_are_merged(lines, sentence):
-    assert describe_timing(union(*lines.split("; ")), words_for()) == sentence
+    assert describe_timing(union(*lines.split("; ")), get_translator()) == sentence
 
 
 def test_the_merged_phrase_means_the_lines():

@@ -4,8 +4,8 @@ import pytest
 from hypothesis import given, settings
 
 from explainer import explain, parse
-from explainer.describe import Words, available_tags, words_for
-from explainer.describe.locales import _make_words
+from explainer.describe import Translator, available_tags, get_translator
+from explainer.describe.locales import _make_translator
 from explainer.engine.timing import same_wall_times
 from tests.strategies import dialects_and_expressions
 from tools.messages import forms, source_messages
@@ -20,14 +20,17 @@ def test_the_sentences_are_those_of_the_table(tag):
 def test_the_table_has_every_kind_of_phrase(monkeypatch):
     used = set()
     for name in ("say", "count"):
-        original = getattr(Words, name)
+        original = getattr(Translator, name)
 
         def noting(self, context, text, /, *rest, original=original, **values):
             used.add((context, text))
             return original(self, context, text, *rest, **values)
 
-        monkeypatch.setattr(Words, name, noting)
-    for cached in (words_for, _make_words):  # so that names and clock times are worded anew
+        monkeypatch.setattr(Translator, name, noting)
+    for cached in (
+        get_translator,
+        _make_translator,
+    ):  # so that names and clock times are worded anew
         cached.cache_clear()
     described("en")
     said_elsewhere = ("field", "run label", "last item", "capital")
@@ -47,7 +50,7 @@ def test_every_field_line_can_be_said(tag):
 
 @pytest.mark.parametrize("tag", available_tags())
 def test_the_table_has_every_plural_form(tag):
-    form_of = words_for(tag).own.locale.plural_form
+    form_of = get_translator(tag).for_descriptions.locale.plural_form
     in_table = (1, 2, 3, 5, 21, 22, 100)
     assert set(map(form_of, in_table)) == set(map(form_of, range(1, 200)))
 

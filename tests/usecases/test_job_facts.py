@@ -6,7 +6,7 @@ from zoneinfo import ZoneInfo
 import pytest
 
 from explainer import ScheduleError, check_text, compare, convert, explain, why
-from explainer.describe import words_for
+from explainer.describe import get_translator
 from explainer.diagnose.job_runs import job_runs
 from explainer.diagnose.warnings.job_facts import list_assumed
 from explainer.dialects import detect
@@ -198,6 +198,6 @@ def test_a_relative_timer_says_what_it_does():
 
 def test_an_assumed_default_is_named():
     job = Job(assumed=(Remark("default-value", {"name": "CRON", "value": "0 9 * * *"}),))
-    (sentence,) = list_assumed(job, words_for())
+    (sentence,) = list_assumed(job, get_translator())
     assert "“CRON”" in sentence
     assert "“0 9 * * *”" in sentence

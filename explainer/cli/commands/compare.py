@@ -7,7 +7,7 @@ import click
 from explainer.cli.commands.explain import run_text, wording_options
 from explainer.cli.streams import call_or_exit, read_argument
 from explainer.dialects import DIALECTS
-from explainer.usecases.arguments import words_asked
+from explainer.usecases.arguments import requested_translator
 from explainer.usecases.compare import compare
 from explainer.usecases.explain import DEFAULT_COUNT
 
@@ -30,7 +30,7 @@ def command(first: str, second: str, as_json: bool, **options: Any) -> None:
     comparison = call_or_exit(
         lambda: compare(read_argument(first), read_argument(second), **options), as_json
     )
-    words = words_asked(options["locale"], options["clock"])
+    words = requested_translator(options["locale"], options["clock"])
     click.secho(comparison.description, bold=True)
     for mark, side, runs in (
         ("<", comparison.first, comparison.only_first),

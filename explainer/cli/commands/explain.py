@@ -7,7 +7,7 @@ from typing import Any
 import click
 
 from explainer.cli.streams import print_json, read_argument, refuse
-from explainer.describe import Words
+from explainer.describe import Translator
 from explainer.describe.clock_changes import mark_label
 from explainer.describe.fields import field_label
 from explainer.diagnose.warnings.registry import doubt_label
@@ -71,7 +71,10 @@ def _paragraphs(result: Answer) -> Iterator[str]:
     heading = f"{written}  ({title})  {explanation.name or ''}".rstrip()
     yield "\n".join([click.style(explanation.description, bold=True), heading, *result.notes])
     yield _table(
-        [(field_label(f.name, words.own), f.text, f.description) for f in explanation.fields]
+        [
+            (field_label(f.name, words.for_descriptions), f.text, f.description)
+            for f in explanation.fields
+        ]
     )
     yield click.style(f"  {explanation.aside}", dim=True) if explanation.aside else ""
     yield _runs(result)
@@ -101,7 +104,7 @@ def _runs(result: Answer) -> str:
     return _table(rows) if explanation.runs else ""
 
 
-def run_text(run: datetime, words: Words) -> str:
+def run_text(run: datetime, words: Translator) -> str:
     return f"{words.moment(run)} {words.offset_label(run)}".rstrip()
 
 

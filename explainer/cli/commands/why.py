@@ -7,7 +7,7 @@ import click
 
 from explainer.cli.commands.explain import reading_options, run_text, wording_options
 from explainer.cli.streams import call_or_exit, read_argument
-from explainer.usecases.arguments import words_asked
+from explainer.usecases.arguments import requested_translator
 from explainer.usecases.why import why
 
 
@@ -26,7 +26,7 @@ def command(expression: str, as_json: bool, **options: Any) -> None:
     EXPRESSION is whatever you would paste, in quotes; - reads it from standard input.
     """
     verdict = call_or_exit(lambda: why(read_argument(expression), **options), as_json)
-    words = words_asked(options["locale"], options["clock"])
+    words = requested_translator(options["locale"], options["clock"])
     click.secho(verdict.description, bold=True)
     for reason in verdict.reasons:
         click.echo(f"* {reason.message}")

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from contextlib import suppress
 
-from explainer.describe import Words
+from explainer.describe import Translator
 from explainer.describe.errors import shown
 from explainer.describe.sentence import describe
 from explainer.dialects.defects import AcceptedMistakes, whole_item
@@ -43,7 +43,7 @@ def silent_readings(text: str, dialect: Dialect) -> Iterator[tuple[str, Parsed |
             yield dialect.long_line_cut_by, parse_as(kept, dialect)
 
 
-def what_engines_do(text: str, dialect: Dialect, words: Words) -> Iterator[str]:
+def what_engines_do(text: str, dialect: Dialect, words: Translator) -> Iterator[str]:
     """Yield a sentence for each engine that silently accepts this invalid text."""
     for engine, parsed in silent_readings(text, dialect):
         if parsed is None:
@@ -59,7 +59,7 @@ def what_engines_do(text: str, dialect: Dialect, words: Words) -> Iterator[str]:
                 "{description}.",
                 engine=engine,
                 meaning=shown(parsed.expression, words),
-                description=describe(parsed, words.inline),
+                description=describe(parsed, words.for_embedding),
             )
     if dialect.tilde_randomized_by and _parse_rewritten(text, dialect, _TILDES):
         yield words.say(

@@ -4,10 +4,10 @@ import re
 from contextlib import suppress
 
 from explainer.conversion import write_expressions
-from explainer.describe import Words
+from explainer.describe import Translator
 from explainer.describe.errors import add_suggestion, shown
 from explainer.describe.fields import field_order
-from explainer.describe.words import message
+from explainer.describe.translator import message
 from explainer.diagnose.repairs.accepted_mistakes import what_engines_do
 from explainer.diagnose.repairs.mending import bare, find_repairs
 from explainer.diagnose.repairs.whole_line import STARTS_WITH_SECONDS
@@ -30,7 +30,7 @@ def advise(
     error: ScheduleError,
     text: str,
     dialect: Dialect,
-    words: Words,
+    words: Translator,
     may_be_foreign: bool,
     name_others: bool,
 ) -> None:

@@ -1,6 +1,6 @@
 """Turns a parse error into a helpful message, with its likely cause and a fix."""
 
-from explainer.describe import Words
+from explainer.describe import Translator
 from explainer.describe.errors import MESSAGES as SYNTAX_MESSAGES
 from explainer.describe.errors import translate_error
 from explainer.dialects import DIALECTS
@@ -22,7 +22,9 @@ _FOREIGN_CODES = {
 }
 
 
-def explain_refusal(error: ScheduleError, words: Words, name_others: bool = True) -> ScheduleError:
+def explain_refusal(
+    error: ScheduleError, words: Translator, name_others: bool = True
+) -> ScheduleError:
     """Set a parse error's translated message, and its `fix` if one is clear. Return the error.
 
     Without `name_others`, the message does not say what other schedulers make of the text.
@@ -61,7 +63,7 @@ def explain_refusal(error: ScheduleError, words: Words, name_others: bool = True
     return error
 
 
-def _say_what_is_needed(error: ScheduleError, words: Words) -> None:
+def _say_what_is_needed(error: ScheduleError, words: Translator) -> None:
     """Reword an error to name the variable that has no value, and a command that supplies it."""
     variable, command = error.values.get("variable"), error.values.get("command")
     if variable and error.code == "placeholder":
@@ -83,7 +85,7 @@ def _say_what_is_needed(error: ScheduleError, words: Words) -> None:
         )
 
 
-def _describe_triggers(triggers: tuple[tuple[str, int | None], ...], words: Words) -> str:
+def _describe_triggers(triggers: tuple[tuple[str, int | None], ...], words: Translator) -> str:
     # Translators: stands for {duration} in "{duration} after boot", where that is not known.
     unknown = words.say("timer", "some time")
     phrases = [

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from explainer.describe.words import message
+from explainer.describe.translator import message
 from explainer.diagnose.repairs.fault import FieldFault, RefusedLine, Repair
 from explainer.diagnose.repairs.overflow import wrap_to_zero
 from explainer.diagnose.warnings.field_order import is_unlikely

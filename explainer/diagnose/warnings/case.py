@@ -7,7 +7,7 @@ from zoneinfo import ZoneInfo
 
 from msgspec import Struct
 
-from explainer.describe import Words
+from explainer.describe import Translator
 from explainer.describe.clock_changes import hit_message
 from explainer.describe.errors import shown
 from explainer.describe.fields import field_label
@@ -41,7 +41,7 @@ class Case(Struct, frozen=True, dict=True):
     runs: list[datetime]  # the listed ones, in `zone`
     asked_zone: ZoneInfo | None = None  # the zone that the caller asked for, if any
     seed: str | None = None
-    _sentences: dict[tuple[int, Words], str] = {}
+    _sentences: dict[tuple[int, Translator], str] = {}
 
     @property
     def disabled(self) -> bool:
@@ -96,7 +96,7 @@ class Case(Struct, frozen=True, dict=True):
                     marks[index] = True
         return marks
 
-    def hit_message(self, hit: Hit, words: Words) -> str:
+    def hit_message(self, hit: Hit, words: Translator) -> str:
         """Describe how a clock change affects the runs.
 
         It is cached, as notes and warnings share it.
@@ -130,7 +130,7 @@ def build_case(
 
 class _Subject(Struct, frozen=True):
     case: Case
-    words: Words
+    words: Translator
     parsed: Parsed  # the whole schedule
     dialect: Dialect
 
@@ -187,7 +187,7 @@ class Whole(_Subject, frozen=True):
     lines: list[CaseLine]  # an interval has none
 
 
-def build_whole(case: Case, words: Words) -> Whole:
+def build_whole(case: Case, words: Translator) -> Whole:
     parsed = case.reading.parsed.untested or case.reading.parsed
     written, lines = list_written_lines(parsed), []
     for from_end, (calendar, fields) in enumerate(written, -len(written)):

@@ -5,7 +5,7 @@ from contextlib import suppress
 
 from msgspec.structs import replace
 
-from explainer.describe import Words
+from explainer.describe import Translator
 from explainer.describe.day_clauses import day_clause
 from explainer.describe.phrases import Listed, MonthDays
 from explainer.describe.sentence import describe
@@ -90,7 +90,7 @@ def _offer_nth_weekday(cause: str, meant: Calendar, line: CaseLine) -> RuleResul
     from explainer.conversion.writer import write
 
     words, dialect, form = line.words, line.dialect, meant.days.weekday_forms[0]
-    days = day_clause(MonthDays(Listed(()), (form,)), words.inline)
+    days = day_clause(MonthDays(Listed(()), (form,)), words.for_embedding)
     fix = None
     if writes_form(form_name(form), dialect):
         fix = line.fix({"day-of-month": "*", "day-of-week": form_text(form, dialect)})
@@ -124,7 +124,7 @@ def _with_other_day_rule(cause: str, line: CaseLine) -> str:
     return line.words.joined(cause, other_reading_sentence(others, line.words))
 
 
-def other_reading_sentence(readings: Sequence[Parsed], words: Words) -> str | None:
+def other_reading_sentence(readings: Sequence[Parsed], words: Translator) -> str | None:
     """Say what the same text means in other schedulers: "In Quartz, the same text means: …".
 
     It describes the first of `readings`, and names every dialect that agrees with it.
@@ -138,7 +138,7 @@ def other_reading_sentence(readings: Sequence[Parsed], words: Words) -> str | No
         "warning",
         "In {dialects}, the same text means: {description}.",
         dialects=words.all_of([dialect.title for dialect in alike]),
-        description=describe(readings[0], words.inline),
+        description=describe(readings[0], words.for_embedding),
     )
 
 

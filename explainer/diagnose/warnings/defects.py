@@ -3,7 +3,7 @@
 from datetime import datetime
 from zoneinfo import ZoneInfo
 
-from explainer.describe import Words
+from explainer.describe import Translator
 from explainer.diagnose.warnings.case import Whole, build_case, build_whole
 from explainer.diagnose.warnings.defect_risks import find_risks
 from explainer.diagnose.warnings.entries import Advice, warning, wording
@@ -93,12 +93,14 @@ def known_defects(whole: Whole) -> list[Advice]:
     return list(found.values())
 
 
-def defect_warnings(parsed: Parsed, zone: ZoneInfo, after: datetime, words: Words) -> list[Advice]:
+def defect_warnings(
+    parsed: Parsed, zone: ZoneInfo, after: datetime, words: Translator
+) -> list[Advice]:
     """Return the warnings about known scheduler bugs for a parsed schedule, as `explain` gives
     them.
     """
     return known_defects(build_whole(build_case(Reading(parsed), zone, after), words))
 
 
-def doubt_label(words: Words) -> str:
-    return words.own.say("run label", "in doubt: a known defect")
+def doubt_label(words: Translator) -> str:
+    return words.for_descriptions.say("run label", "in doubt: a known defect")

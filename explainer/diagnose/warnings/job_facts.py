@@ -2,7 +2,7 @@
 
 from datetime import datetime
 
-from explainer.describe import Words
+from explainer.describe import Translator
 from explainer.describe.errors import shown
 from explainer.describe.sentence import describe
 from explainer.diagnose.warnings.case import Case
@@ -102,7 +102,7 @@ MESSAGES = {
 }
 
 
-def describe_job(reading: Reading, words: Words) -> str:
+def describe_job(reading: Reading, words: Translator) -> str:
     """Describe a job's schedule, saying so if it is only a window in which the job may run."""
     sentence = describe(reading.parsed, words)
     if reading.job.is_window:
@@ -116,11 +116,11 @@ def job_name(job: Job) -> str | None:
     return (name if name.isprintable() else "".join(filter(str.isprintable, name))) or None
 
 
-def list_assumed(job: Job, words: Words) -> list[str]:
+def list_assumed(job: Job, words: Translator) -> list[str]:
     return [_translate_remark(remark, _ASSUMED, words) for remark in job.assumed]
 
 
-def list_facts(case: Case, words: Words) -> dict[str, str]:
+def list_facts(case: Case, words: Translator) -> dict[str, str]:
     """Return a sentence for each fact about a job that its expression does not show, by code.
 
     Examples are that it is paused, has an end date or starts after a random delay.
@@ -185,7 +185,7 @@ def list_facts(case: Case, words: Words) -> dict[str, str]:
     return facts
 
 
-def switched_off(job: Job, words: Words) -> Advice:
+def switched_off(job: Job, words: Translator) -> Advice:
     """Build the warning that a job is switched off or has ended, with the reason if it is known."""
     if job.ends and not job.disabled:
         return Advice(SWITCHED_OFF, _ended(job.ends, words))
@@ -195,11 +195,11 @@ def switched_off(job: Job, words: Words) -> Advice:
     )
 
 
-def _ended(end: datetime, words: Words) -> str:
+def _ended(end: datetime, words: Translator) -> str:
     return words.say("warning", "This job ended on {moment}.", moment=words.moment(end))
 
 
-def remark_warnings(job: Job, dialect: Dialect | None, words: Words) -> list[Advice]:
+def remark_warnings(job: Job, dialect: Dialect | None, words: Translator) -> list[Advice]:
     """Turn the remarks that were made while reading a job's file into translated warnings.
 
     Remarks about a particular cron daemon are dropped if `dialect` is not the job's own.
@@ -211,7 +211,7 @@ def remark_warnings(job: Job, dialect: Dialect | None, words: Words) -> list[Adv
     ]
 
 
-def comment_warnings(case: Case, words: Words) -> list[Advice]:
+def comment_warnings(case: Case, words: Translator) -> list[Advice]:
     job = case.reading.job
     if not job.comment or job.days_later or job.is_conditional:
         return []
@@ -237,6 +237,6 @@ def drop_silenced(warnings: list[Advice], job: Job) -> list[Advice]:
     ]
 
 
-def _translate_remark(remark: Remark, messages: dict[str, str], words: Words) -> str:
+def _translate_remark(remark: Remark, messages: dict[str, str], words: Translator) -> str:
     values = {key: shown(value, words) for key, value in remark.values.items()}
     return words.say("warning", messages[remark.code], **values)

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from functools import cache
 
-from explainer.describe import Words
+from explainer.describe import Translator
 from explainer.diagnose.warnings import (
     clock_changes,
     day_fields,
@@ -59,7 +59,7 @@ _COMMAND_FAULTS = (
 _MOST_FAULTY_LINES = 3
 
 
-def collect_warnings(case: Case, words: Words) -> list[Advice]:
+def collect_warnings(case: Case, words: Translator) -> list[Advice]:
     """Return all warnings about a job. A disabled job gets none about its schedule."""
     reading, job = case.reading, case.reading.job
     facts = job_facts.list_facts(case, words)
@@ -75,14 +75,14 @@ def collect_warnings(case: Case, words: Words) -> list[Advice]:
     return job_facts.drop_silenced(found, job)
 
 
-def command_faults(case: Case, words: Words) -> list[Advice]:
+def command_faults(case: Case, words: Translator) -> list[Advice]:
     """Return the warnings that mean that a job's command may fail before it does its work."""
     if not (case.reading.is_tested or "%" in (case.reading.command or "")):
         return []
     return [each for each in collect_warnings(case, words) if each.code in _COMMAND_FAULTS]
 
 
-def _schedule_warnings(case: Case, words: Words) -> list[Advice]:
+def _schedule_warnings(case: Case, words: Translator) -> list[Advice]:
     whole, reading = build_whole(case, words), case.reading
     for_fields, for_lines, for_whole = _applicable_rules(
         whole.dialect, reading.job.traits, reading.guessed

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from itertools import pairwise
 
-from explainer.describe import Words
+from explainer.describe import Translator
 from explainer.describe.errors import shown
 from explainer.diagnose.warnings.case import CaseLine
 from explainer.diagnose.warnings.entries import RuleResult, warning, wording
@@ -136,7 +136,7 @@ def _gaps(field: ParsedField, spec: Field) -> list[int]:
     return sorted(gaps, reverse=True)
 
 
-def _duration(count: int, field: str, words: Words) -> str:
+def _duration(count: int, field: str, words: Translator) -> str:
     if field in _SECONDS:
         return words.duration(count * _SECONDS[field])
     from babel.units import format_unit

@@ -2,7 +2,7 @@
 
 import re
 
-from explainer.describe import Words
+from explainer.describe import Translator
 from explainer.describe.fields import describe_field
 from explainer.diagnose.warnings.case import Case, CaseLine
 from explainer.diagnose.warnings.day_fields import other_reading_sentence
@@ -101,8 +101,8 @@ def _against_a_crontab(line: CaseLine, field: ParsedField) -> RuleResult:
         meant = next(filter(is_workweek_or_weekend, (own, crontab)), None)
     contrast = line.sentence(
         "In {dialect} it means: {days}. In a crontab it means: {other_days}.",
-        days=describe_field(field, line.words.inline, False),
-        other_days=describe_field(crontab, line.words.inline, False),
+        days=describe_field(field, line.words.for_embedding, False),
+        other_days=describe_field(crontab, line.words.for_embedding, False),
     )
     return _advice(line, field, contrast, meant)
 
@@ -120,7 +120,7 @@ def _advice(
     return line.words.joined(sentence, contrast), fix
 
 
-def weekday_numbering_note(case: Case, words: Words) -> str | None:
+def weekday_numbering_note(case: Case, words: Translator) -> str | None:
     """Return a note that some schedulers number weekdays differently, or None if it is not needed.
 
     It is needed when the scheduler is only a guess and the expression has weekday numbers.

@@ -1,6 +1,6 @@
 """The messages for an invalid config or job. `ConfigError` adds the file and the job's name."""
 
-from explainer.describe.words import message
+from explainer.describe.translator import message
 
 NO_FILE = message("config error", "there is no such file")
 OTHER_FILES = message("config error", "there is no such file; choose {files} with --env")

@@ -6,7 +6,7 @@ from flask import Blueprint, abort, g, redirect, request
 from flask.typing import ResponseReturnValue
 
 from explainer import ScheduleError
-from explainer.describe.words import message
+from explainer.describe.translator import message
 from explainer.dialects import DIALECTS
 from explainer.runner.config.credentials import check_environment, secret_values
 from explainer.runner.config.definitions import (

@@ -14,7 +14,7 @@ from typing import Any
 import msgspec
 from msgspec.structs import replace
 
-from explainer.describe.words import message
+from explainer.describe.translator import message
 from explainer.runner.config import messages
 from explainer.runner.config.definitions import JobDefinition
 from explainer.runner.config.files import read_json

@@ -9,7 +9,7 @@ from urllib.parse import parse_qsl, urlencode
 from flask import render_template, request
 
 from explainer import Explanation, explain
-from explainer.describe import Words, negotiate, words_for
+from explainer.describe import Translator, get_translator, negotiate
 from explainer.inputs import zone_from
 from explainer.runner.config.reading import suggest_setting
 from explainer.runner.views import JobView, mask_setting
@@ -19,8 +19,8 @@ def reader_locale() -> str:
     return negotiate(request.headers.get("Accept-Language"))
 
 
-def reader_words() -> Words:
-    return words_for(reader_locale())
+def reader_words() -> Translator:
+    return get_translator(reader_locale())
 
 
 def link(path: str = "", /, **query: object) -> str:

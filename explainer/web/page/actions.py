@@ -6,7 +6,7 @@ import msgspec
 from msgspec import Struct
 from msgspec.structs import replace
 
-from explainer.describe import Words
+from explainer.describe import Translator
 from explainer.describe.errors import translate_error
 from explainer.dialects import DIALECTS
 from explainer.extract import Surroundings
@@ -61,7 +61,9 @@ def step_as_given(state: State) -> Step:
     return Step(state, drop_weak_dialect(state, named_by(state.expression)))
 
 
-def step_from(typed: State, form: Mapping[str, str], posted: Posted | None, words: Words) -> Step:
+def step_from(
+    typed: State, form: Mapping[str, str], posted: Posted | None, words: Translator
+) -> Step:
     """Apply the user's action to the posted state, and return the result.
 
     A new paste is applied first, then any button, and then the builder's edits, unless a button
@@ -135,7 +137,7 @@ def _after_pasting_back(state: State, form: Mapping[str, str]) -> State:
 
 
 def _after_building(
-    state: State, posted: Posted, is_same_text: bool, words: Words
+    state: State, posted: Posted, is_same_text: bool, words: Translator
 ) -> tuple[State, dict[str, str]]:
     """Apply the builder's edits to the expression, and return the new state and errors by field."""
     refusals = {

@@ -6,7 +6,7 @@ from babel import Locale
 from babel.dates import format_timedelta
 from babel.numbers import format_decimal
 
-from explainer.describe import Words
+from explainer.describe import Translator
 from explainer.engine.timing import DAY, HOUR, MINUTE
 
 # Babel's own lengths, which it divides by.
@@ -21,7 +21,7 @@ _UNITS = (
 _AVERAGE = {"year": 365.2425 * DAY, "month": 30.436875 * DAY}
 
 
-def distance(seconds: float, words: Words) -> str:
+def distance(seconds: float, words: Translator) -> str:
     """Format an offset from now as relative time, such as `in 3 hours` or `2 days ago`.
 
     It rounds, so a unit is used only from two up: 35 hours is not `in 1 day`.
@@ -40,14 +40,14 @@ def _distance(locale: Locale, unit: str, seconds: int) -> str:
     return format_timedelta(seconds, add_direction=True, locale=locale, **only_this_unit)  # type: ignore[arg-type]
 
 
-def number(value: int, words: Words) -> str:
+def number(value: int, words: Translator) -> str:
     return str(value) if value < 1000 else format_decimal(value, locale=words.locale)
 
 
 @lru_cache(maxsize=64)
-def weekday_order(words: Words) -> tuple[int, ...]:
+def weekday_order(words: Translator) -> tuple[int, ...]:
     """Return the weekdays (Monday is 0) in the order of the user's regional calendar."""
-    locale = words.own.locale
+    locale = words.for_descriptions.locale
     if not locale.territory:
         # ZZ is CLDR's unknown region, for which Babel takes the language's likeliest.
         locale = Locale.parse("_".join(filter(None, (locale.language, locale.script, "ZZ"))))

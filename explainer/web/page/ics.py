@@ -29,7 +29,7 @@ def calendar_file(answer: Answer) -> bytes:
     title, zone = explanation.description, explanation.timezone
     calendars = calendars_of(answer.case.reading.parsed.timing)
     if zone not in title and not all(calendar.zone for calendar in calendars):
-        title = f"{title} ({answer.words.own.literal(zone)})"
+        title = f"{title} ({answer.words.for_descriptions.literal(zone)})"
     for start in starts:
         event = Event()
         event.add("uid", f"{start:%Y%m%dT%H%M%SZ}-{schedule_id}@cron-explainer")

@@ -3,7 +3,7 @@
 import re
 from typing import NamedTuple
 
-from explainer.describe import Words
+from explainer.describe import Translator
 from explainer.dialects import DIALECTS
 from explainer.errors import ScheduleError
 from explainer.usecases.explain import FieldLine
@@ -20,7 +20,7 @@ class FieldTag(NamedTuple):
     span: str  # start and end as JavaScript counts them, or blank
 
 
-def field_tags(outcome: PageOutcome, text: str, words: Words) -> list[FieldTag]:
+def field_tags(outcome: PageOutcome, text: str, words: Translator) -> list[FieldTag]:
     error, parsed = outcome.error, outcome.parsed
     if outcome.answer and parsed:
         if len(parsed.fields) > len(parsed.dialect.fields):

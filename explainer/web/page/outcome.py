@@ -7,7 +7,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from explainer.check.report import Report
-from explainer.describe import Words
+from explainer.describe import Translator
 from explainer.diagnose.repairs.refusals import explain_refusal
 from explainer.dialects import DIALECTS
 from explainer.errors import ScheduleError
@@ -64,7 +64,7 @@ class PageOutcome(Struct, frozen=True, kw_only=True):
         return self.parsed.as_pasted if self.parsed else ""
 
 
-def interpret_text(state: State, words: Words) -> PageOutcome:
+def interpret_text(state: State, words: Translator) -> PageOutcome:
     question, errors = build_question(state)
     try:
         outcome = _explain_or_check(question) if state.expression.strip() else PageOutcome()

@@ -11,7 +11,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from explainer.conversion import Conversion
-from explainer.describe import Words
+from explainer.describe import Translator
 from explainer.dialects import DIALECTS
 from explainer.errors import ScheduleError
 from explainer.extract import Reading, Surroundings, rewrite
@@ -111,7 +111,7 @@ def _converted(
     to: Dialect,
     zone: str | None,
     to_zone: str | None,
-    words: Words,
+    words: Translator,
     by_season: bool = False,
 ) -> Converted:
     source = reading.parsed.dialect
@@ -147,7 +147,7 @@ def shown_conversion(
 
 
 def conversion_offered(
-    state: State, named: Surroundings, form: Mapping[str, str], words: Words
+    state: State, named: Surroundings, form: Mapping[str, str], words: Translator
 ) -> Converted | None:
     """Return a conversion to offer if the user picks another dialect for the same text."""
     origin, to = form.get("origin-dialect", ""), DIALECTS.get(state.dialect)

@@ -4,7 +4,7 @@ from functools import lru_cache
 
 from msgspec import Struct
 
-from explainer.describe import Words
+from explainer.describe import Translator
 from explainer.describe.sentence import describe
 from explainer.dialects import detect
 from explainer.errors import ScheduleError
@@ -50,11 +50,11 @@ class Sample(Struct, frozen=True):
 
 
 @lru_cache(maxsize=64)
-def examples(words: Words) -> list[Sample]:
+def examples(words: Translator) -> list[Sample]:
     return [Sample(text, describe(detect(text), words)) for text in _EXAMPLES]
 
 
-def syntax_samples(dialect: Dialect, words: Words) -> list[Sample]:
+def syntax_samples(dialect: Dialect, words: Translator) -> list[Sample]:
     noon, _ = edit(hourly(dialect), {"hour": "12"}, None)
     samples = []
     for name, text in _SAMPLES:

@@ -9,7 +9,7 @@ from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from markupsafe import Markup
 from werkzeug import Request, Response
 
-from explainer.describe import Words, is_full
+from explainer.describe import Translator, is_full
 from explainer.diagnose.manual import read_page
 from explainer.diagnose.warnings.registry import doubt_label
 from explainer.dialects import DIALECTS, NICKNAMES
@@ -48,7 +48,7 @@ def _environment() -> Environment:
         auto_reload=False,
         undefined=StrictUndefined,
     )
-    environment.filters["say"] = Words.say
+    environment.filters["say"] = Translator.say
     environment.tests["refusal"] = lambda value: isinstance(value, ScheduleError)
     environment.globals.update(
         query=query,
@@ -90,15 +90,17 @@ def manual_as_html(name: str) -> Markup:
 
 
 @lru_cache(maxsize=64)
-def _description_attributes(words: Words) -> Markup:
+def _description_attributes(words: Translator) -> Markup:
     """Return the `lang` and `dir` attributes for a description, if the page around it is in
     English.
     """
-    marks = Markup(' lang="{}" dir="{}"').format(words.own.tag, words.own.direction)
-    return Markup() if words.own is words else marks
+    marks = Markup(' lang="{}" dir="{}"').format(
+        words.for_descriptions.tag, words.for_descriptions.direction
+    )
+    return Markup() if words.for_descriptions is words else marks
 
 
-def _rendered(template: str, words: Words, values: Values, root: str = "") -> str:
+def _rendered(template: str, words: Translator, values: Values, root: str = "") -> str:
     page = _environment().get_template(template)
     static = f"{root}/static/v-{static_version()}"
     return page.render(
@@ -107,21 +109,21 @@ def _rendered(template: str, words: Words, values: Values, root: str = "") -> st
 
 
 @lru_cache(maxsize=96)
-def _fixed_part(template: str, words: Words, **values: object) -> Markup:
+def _fixed_part(template: str, words: Translator, **values: object) -> Markup:
     """Render and cache a template that depends only on the language and the scheduler."""
     return Markup(_rendered(template, words, values))
 
 
-def _dialect_options(chosen: str, words: Words) -> Markup:
+def _dialect_options(chosen: str, words: Translator) -> Markup:
     return _fixed_part("dialects.html", words, chosen=DIALECTS.get(chosen))
 
 
-def fragment(request: Request, template: str, words: Words, values: Values) -> Response:
+def fragment(request: Request, template: str, words: Translator, values: Values) -> Response:
     html = _rendered(template, words, values, request.script_root)
     return Response(html.encode(errors="replace"), headers=_HEADERS, mimetype="text/html")
 
 
-def whole_page(request: Request, template: str, words: Words, values: Values) -> Response:
+def whole_page(request: Request, template: str, words: Translator, values: Values) -> Response:
     return compressed(request, fragment(request, template, words, values))
 
 

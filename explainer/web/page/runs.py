@@ -6,7 +6,7 @@ from zoneinfo import ZoneInfo
 
 from msgspec.structs import replace
 
-from explainer.describe import Words
+from explainer.describe import Translator
 from explainer.describe.clock_changes import mark_label
 from explainer.engine.effects import Hit
 from explainer.engine.wall_times import BACKWARD
@@ -51,7 +51,7 @@ def previous_rows(answer: Answer, count: int) -> list[RunRow]:
 
 
 def _rows(runs: list[Run], touching: list[Hit], answer: Answer) -> list[RunRow]:
-    words, now = answer.words.own, datetime.now(UTC)
+    words, now = answer.words.for_descriptions, datetime.now(UTC)
     both = answer.view_zone is not answer.case.zone
     rows = [
         RunRow(
@@ -73,12 +73,12 @@ def _rows(runs: list[Run], touching: list[Hit], answer: Answer) -> list[RunRow]:
     return sorted([*skipped.values(), *rows], key=lambda row: row.at) if skipped else rows
 
 
-def _cell(moment: datetime, words: Words) -> Cell:
+def _cell(moment: datetime, words: Translator) -> Cell:
     offset = words.offset_label(moment)
     return moment.isoformat(), words.date(moment, _DATE), words.clock_time(moment), offset
 
 
-def _skipped_row(hit: Hit, zone: ZoneInfo, words: Words) -> RunRow:
+def _skipped_row(hit: Hit, zone: ZoneInfo, words: Translator) -> RunRow:
     time = words.clock_time(hit.first)
     if hit.last != hit.first:
         time = f"{time} – {words.clock_time(hit.last)}"

@@ -5,7 +5,7 @@ from typing import Any
 import msgspec
 from msgspec.structs import asdict
 
-from explainer.describe import Words
+from explainer.describe import Translator
 from explainer.describe.sentence import describe
 from explainer.diagnose.warnings.registry import Advice
 from explainer.dialects import DETECTED, DIALECTS
@@ -43,7 +43,7 @@ _NO_RUNS = dict.fromkeys(
 
 
 def build_screen(
-    step: Step, outcome: PageOutcome, posted: Posted | None, words: Words
+    step: Step, outcome: PageOutcome, posted: Posted | None, words: Translator
 ) -> dict[str, Any]:
     state, named, refusals = step.state, step.named, step.refusals
     answer, error = outcome.answer, outcome.error
@@ -131,10 +131,10 @@ def _sources(
     }
 
 
-def _by_description(readings: list[Parsed], words: Words) -> dict[str, list[Dialect]]:
+def _by_description(readings: list[Parsed], words: Translator) -> dict[str, list[Dialect]]:
     groups: dict[str, list[Dialect]] = {}
     for parsed in readings:
-        groups.setdefault(describe(parsed, words.inline), []).append(parsed.dialect)
+        groups.setdefault(describe(parsed, words.for_embedding), []).append(parsed.dialect)
     return groups
 
 

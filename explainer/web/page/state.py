@@ -9,7 +9,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 from werkzeug import Request
 
-from explainer.describe import Words, words_for
+from explainer.describe import Translator, get_translator
 from explainer.dialects import canonical_name
 from explainer.errors import ScheduleError
 from explainer.inputs import moment_from, zone_from
@@ -67,12 +67,16 @@ def is_usable(name: str, value: str) -> bool:
     try:
         if name == "view_timezone":
             return bool(value and zone_from(value))
-        return bool(value and (words_for(value) if name == "locale" else words_for("en", value)))
+        return bool(
+            value and (get_translator(value) if name == "locale" else get_translator("en", value))
+        )
     except ScheduleError:
         return False
 
 
-def read_request(request: Request, given: Mapping[str, str]) -> tuple[State, OptionDefaults, Words]:
+def read_request(
+    request: Request, given: Mapping[str, str]
+) -> tuple[State, OptionDefaults, Translator]:
     """Read the page's state, the user's defaults and a translator from a request.
 
     `given` is the request's form or its query.
@@ -96,12 +100,12 @@ def read_request(request: Request, given: Mapping[str, str]) -> tuple[State, Opt
     return replace(state, **zones), habits, words
 
 
-def page_translator(state: State, habits: OptionDefaults) -> Words:
+def page_translator(state: State, habits: OptionDefaults) -> Translator:
     """Return the translator for the page, falling back to the browser's language if need be."""
     for tag, clock in ((state.locale, state.clock or None), (state.locale, None)):
         with suppress(ScheduleError):
-            return words_for(tag, clock)
-    return words_for(habits.of_browser["locale"], None)
+            return get_translator(tag, clock)
+    return get_translator(habits.of_browser["locale"], None)
 
 
 def build_question(state: State) -> tuple[Question, dict[str, ScheduleError]]:

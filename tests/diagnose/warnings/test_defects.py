@@ -4,7 +4,7 @@ from random import Random
 import pytest
 
 from explainer import explain, parse
-from explainer.describe import words_for
+from explainer.describe import get_translator
 from explainer.diagnose.repairs.accepted_mistakes import silent_readings
 from explainer.diagnose.warnings.registry import defect_warnings
 from explainer.dialects import DIALECTS
@@ -169,5 +169,5 @@ def test_what_a_framework_is_said_to_make_of_refused_text_is_what_it_did(dialect
 def test_a_converter_can_ask_for_a_lines_defects():
     parsed = parse("0 0 9,17 15W * ?", "quartz").parsed
     after = datetime(2027, 1, 1, tzinfo=UTC)
-    (found,) = defect_warnings(parsed, zone_named("UTC"), after, words_for())
+    (found,) = defect_warnings(parsed, zone_named("UTC"), after, get_translator())
     assert found == warnings(parsed.expression, "quartz")["defect-nearest-weekday"]

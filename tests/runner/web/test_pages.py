@@ -1,6 +1,6 @@
 import re
 
-from explainer.describe import words_for
+from explainer.describe import get_translator
 from explainer.runner.failures import AttemptFailure
 from explainer.runner.ledger.runs import AttemptResult
 from tests.runner.processes import EVERY_SECOND, FAR_OFF, job, write_app
@@ -24,7 +24,9 @@ def test_failing_jobs_come_first_and_can_be_filtered(bench, visit, receiver):
     assert "Next retry" in visit("/?health=retrying")
     assert "The server answered HTTP 500." in visit("/?health=retrying")
     assert "The server answered HTTP 500." in visit("/?health=failing")
-    assert AttemptFailure("status", "500").translate(words_for("de")) in visit("/", language="de")
+    assert AttemptFailure("status", "500").translate(get_translator("de")) in visit(
+        "/", language="de"
+    )
 
 
 def test_history_filters_and_pages(bench, visit):

@@ -5,7 +5,7 @@ import re
 import pytest
 from playwright.sync_api import expect
 
-from explainer.describe import words_for
+from explainer.describe import get_translator
 from explainer.diagnose.warnings.registry import doubt_label
 
 
@@ -124,7 +124,7 @@ def test_a_doubtful_run_is_marked_in_the_list(screen):
     query = {"dialect": "nestjs", "timezone": "America/New_York", "after": "2027-11-05"}
     user = screen().go(expression="0 2 * * *", **query)
     expect(user.page.locator("#next-runs .marked")).to_have_count(1)
-    expect(user.runs.nth(2).locator("em")).to_have_text(doubt_label(words_for()))
+    expect(user.runs.nth(2).locator("em")).to_have_text(doubt_label(get_translator()))
 
 
 def test_compare_leaves_a_utc_scheduler_in_utc_and_takes_english(screen):

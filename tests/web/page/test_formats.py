@@ -1,6 +1,6 @@
 import pytest
 
-from explainer.describe import available_tags, words_for
+from explainer.describe import available_tags, get_translator
 from explainer.web.page.formats import distance, weekday_order
 
 
@@ -17,9 +17,9 @@ from explainer.web.page.formats import distance, weekday_order
     ],
 )
 def test_a_distance_is_never_rounded_far(seconds, text):
-    assert distance(seconds, words_for()) == text
+    assert distance(seconds, get_translator()) == text
 
 
 @pytest.mark.parametrize("tag", [*available_tags(), "en-GB", "en-CA", "nl-BE"])
 def test_every_language_has_a_whole_week(tag):
-    assert sorted(weekday_order(words_for(tag))) == list(range(7))
+    assert sorted(weekday_order(get_translator(tag))) == list(range(7))

@@ -7,7 +7,7 @@ from functools import lru_cache
 from msgspec.structs import replace
 
 from explainer.conversion.writer import write
-from explainer.describe.words import message
+from explainer.describe.translator import message
 from explainer.engine.timing import Calendar, Timing, calendars_of
 from explainer.errors import ScheduleError
 from explainer.syntax import Dialect, Parsed, parse_as

@@ -7,9 +7,9 @@ from markupsafe import Markup
 from msgspec import Struct
 from msgspec.structs import replace
 
-from explainer.describe import Words
+from explainer.describe import Translator
 from explainer.describe.fields import allowed_values, describe_field, field_label
-from explainer.describe.words import message
+from explainer.describe.translator import message
 from explainer.syntax import Dialect, Parsed
 from explainer.syntax.parts import ParsedField
 from explainer.web.page.builder.controls import SHOWN, Controls, FieldBuilder, Mode, field_builders
@@ -87,7 +87,7 @@ class BuilderRow(Struct, frozen=True):
 
 
 def build_rows(
-    parsed: Parsed, posted: Posted | None, refusals: Mapping[str, str], words: Words
+    parsed: Parsed, posted: Posted | None, refusals: Mapping[str, str], words: Translator
 ) -> list[BuilderRow]:
     fields = {field.name: field for field in parsed.fields}
     posted_fields = posted.fields if posted and posted.dialect is parsed.dialect else {}
@@ -133,16 +133,16 @@ def _default_field(builder: FieldBuilder) -> ParsedField:
     return builder.spec.literals["0" if builder.name in ("hour", "minute", "second") else "*"]
 
 
-def builder_labels(dialect: Dialect, words: Words) -> dict[str, Labels]:
+def builder_labels(dialect: Dialect, words: Translator) -> dict[str, Labels]:
     return {builder.name: _labels(builder, words) for builder in field_builders(dialect)}
 
 
 @lru_cache(maxsize=64)
-def _labels(builder: FieldBuilder, words: Words) -> Labels:
+def _labels(builder: FieldBuilder, words: Translator) -> Labels:
     short, wide = _names(builder, words, "abbreviated"), _names(builder, words, "wide")
     return Labels(
         words.capitalized(field_label(builder.name, words)),
-        words.own.capitalized(field_label(builder.name, words.own)),
+        words.for_descriptions.capitalized(field_label(builder.name, words.for_descriptions)),
         allowed_values(builder.spec, words),
         Choices((mode, _mode_label(mode, builder, words)) for mode in builder.modes),
         Choices(short or [(number, number) for number in builder.grid], checkboxes=builder.name),
@@ -152,7 +152,7 @@ def _labels(builder: FieldBuilder, words: Words) -> Labels:
     )
 
 
-def _names(builder: FieldBuilder, words: Words, width: str) -> list[tuple[int, str]]:
+def _names(builder: FieldBuilder, words: Translator, width: str) -> list[tuple[int, str]]:
     if builder.name == "month":
         return sorted(words.locale.months["stand-alone"][width].items())
     if builder.is_weekday:
@@ -161,7 +161,7 @@ def _names(builder: FieldBuilder, words: Words, width: str) -> list[tuple[int, s
     return []
 
 
-def _nths(builder: FieldBuilder, words: Words) -> list[tuple[int, str]]:
+def _nths(builder: FieldBuilder, words: Translator) -> list[tuple[int, str]]:
     phrases = words.names.nth_weekdays
     return [
         (10 * day + nth, words.capitalized(phrases[nth - 1][day]))
@@ -170,7 +170,7 @@ def _nths(builder: FieldBuilder, words: Words) -> list[tuple[int, str]]:
     ]
 
 
-def _mode_label(mode: Mode, builder: FieldBuilder, words: Words) -> str:
+def _mode_label(mode: Mode, builder: FieldBuilder, words: Translator) -> str:
     if mode == "every":
-        return describe_field(builder.spec.literals["*"], words.inline)
+        return describe_field(builder.spec.literals["*"], words.for_embedding)
     return words.say(*_MODE_LABELS[mode])

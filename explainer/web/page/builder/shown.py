@@ -2,7 +2,7 @@
 
 from msgspec.structs import replace
 
-from explainer.describe.words import message
+from explainer.describe.translator import message
 from explainer.dialects import DIALECTS
 from explainer.extract import Reading, rewrite
 from explainer.extract.characters import LINK

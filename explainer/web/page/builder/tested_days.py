@@ -10,7 +10,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from explainer.conversion.workarounds import build_workaround, starting_next
-from explainer.describe import Words
+from explainer.describe import Translator
 from explainer.describe.day_clauses import cycle_clause, day_clause
 from explainer.describe.phrasing import day_phrase
 from explainer.engine.days import Days, LastDay, LastWeekday, NearestWeekday, NthWeekday
@@ -51,7 +51,7 @@ class DateTestRow(Struct, frozen=True):
 
 
 def date_test_row(
-    dialect: Dialect, parsed: Parsed | None, zone: str | None, words: Words
+    dialect: Dialect, parsed: Parsed | None, zone: str | None, words: Translator
 ) -> DateTestRow | None:
     """Return the builder's drop-down of days that need a shell date test, such as "last Friday".
 
@@ -112,12 +112,12 @@ def _with_test(built: Parsed, days: Days, length: int, zone: ZoneInfo | None) ->
 
 
 @lru_cache(maxsize=64)
-def _choices(dialect: Dialect, words: Words) -> Choices:
+def _choices(dialect: Dialect, words: Translator) -> Choices:
     labels = [("", words.say("builder", "Only the fields above"))]
     for key, (days, length) in _OPTIONS.items():
         phrase, forms = day_phrase(days, ALL_MONTHS), days.date_forms + days.weekday_forms
         if length:
-            labels.append((key, cycle_clause(DayCycle(length, 1), phrase, words.inline)))
+            labels.append((key, cycle_clause(DayCycle(length, 1), phrase, words.for_embedding)))
         elif phrase and not writes_form(form_name(forms[0]), dialect):  # else a field offers it
-            labels.append((key, day_clause(phrase, words.inline)))
+            labels.append((key, day_clause(phrase, words.for_embedding)))
     return Choices((key, words.capitalized(label)) for key, label in labels)

@@ -4,7 +4,7 @@ from datetime import timedelta
 
 from msgspec import Struct
 
-from explainer.describe import Words
+from explainer.describe import Translator
 from explainer.engine.effects import Hit
 from explainer.engine.sets.times import matching_minutes
 from explainer.usecases.explain import Answer
@@ -45,7 +45,7 @@ def announcements(answer: Answer) -> list[tuple[str, Night | None]]:
     ]
 
 
-def _night(hit: Hit, words: Words) -> Night | None:
+def _night(hit: Hit, words: Translator) -> Night | None:
     part = hit.change.seconds // 60
     if not part:  # some historical changes were under a minute
         return None

@@ -7,7 +7,7 @@ from msgspec import Struct
 
 from explainer.check.report import Report, Timeline
 from explainer.check.wording import describe_groups, describe_peak, describe_week
-from explainer.describe import Words
+from explainer.describe import Translator
 from explainer.engine.days import mask_of
 from explainer.engine.spacing import bit_stretches
 
@@ -28,7 +28,7 @@ class TimelineSpan(Struct, frozen=True):
     rows_left_out: int
 
 
-def draw_timeline(report: Report, words: Words) -> dict[str, object]:
+def draw_timeline(report: Report, words: Translator) -> dict[str, object]:
     """Return what `report.html` needs for the pictures, and for the lists below them."""
     timeline = report.timeline
     return {
@@ -41,7 +41,7 @@ def draw_timeline(report: Report, words: Words) -> dict[str, object]:
     }
 
 
-def draw_spans(report: Report, words: Words) -> list[TimelineSpan]:
+def draw_spans(report: Report, words: Translator) -> list[TimelineSpan]:
     """Return two drawings of a report's timeline: today and tomorrow, and the whole week."""
     starts = [hour.start for hour in report.timeline.hours]
     if not report.timeline.rows or not starts:

@@ -6,7 +6,7 @@ from datetime import UTC, date, datetime, time
 from functools import cache, lru_cache
 from typing import NamedTuple
 
-from explainer.describe import Words
+from explainer.describe import Translator
 from explainer.diagnose.warnings.case import Case
 from explainer.engine.days import month_shape
 from explainer.engine.search import find_runs
@@ -29,7 +29,7 @@ class Month(NamedTuple):
     changes: str  # a path
 
 
-def months_ahead(case: Case, words: Words) -> list[Month]:
+def months_ahead(case: Case, words: Translator) -> list[Month]:
     today = case.after.astimezone(case.zone)
     start = today.year * 12 + today.month - 1
     span = [(n // 12, n % 12 + 1) for n in range(start, start + 12) if n // 12 <= LAST_YEAR]
@@ -98,7 +98,7 @@ def _days_of_gaps(case: Case, last: YearMonth) -> Iterator[tuple[date, bool]]:
 
 
 @lru_cache(maxsize=256)
-def _frame(words: Words, year: int, month: int) -> tuple[str, int, str]:
+def _frame(words: Translator, year: int, month: int) -> tuple[str, int, str]:
     """Return a month's name, the count of empty cells before its 1st, and the id of its number
     grid.
     """

@@ -6,7 +6,7 @@ from datetime import date
 import pytest
 
 from explainer import check_text
-from explainer.describe import words_for
+from explainer.describe import get_translator
 from explainer.engine.days import list_days
 from explainer.usecases.explain import Question, answer
 from explainer.web.page.pictures.day import draw_day_strip
@@ -46,7 +46,7 @@ def test_the_calendar_marks_exactly_the_days_with_a_run(expression, timezone):
 def test_the_calendar_starts_the_week_as_the_region_does():
     case = asked("0 9 1 * *").case
     # 1 February 2027 is a Monday, and 28 March a Sunday.
-    american, british = (months_ahead(case, words_for(tag)) for tag in ("en-US", "en-GB"))
+    american, british = (months_ahead(case, get_translator(tag)) for tag in ("en-US", "en-GB"))
     assert (american[1].runs, british[1].runs) == ("M30 30h0", "M10 30h0")
     assert (american[2].changes, british[2].changes) == ("M10 110h0", "M130 90h0")
 
@@ -89,7 +89,7 @@ def test_the_strip_of_an_interval_shows_its_times_on_both_sides_of_a_clock_chang
 def test_the_timelines_columns_start_at_midnight_whatever_the_hour_and_the_clock_do():
     text = "0 9 * * * one\n0 0 * * 1 two"
     report = check_text(text, timezone="Europe/Amsterdam", after="2027-03-26 17:20")
-    day, week = draw_spans(report, words_for())
+    day, week = draw_spans(report, get_translator())
     assert (day.labels[::2], week.labels[0], week.days) == (["Fri", "Sat"], "Fri", 8)
     starts = [[int(at) for at in re.findall(r"M(\d+)", cells)] for _, cells in week.rows]
     assert starts == [[24 * days + 9 for days in range(1, 8)], [3 * 24]]

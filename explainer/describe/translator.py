@@ -13,17 +13,17 @@ from explainer.describe.clock import TimeFormatter, with_slots
 from explainer.describe.messages import Messages, Translations, message, plain_spaces
 from explainer.describe.names import Names
 
-__all__ = ["Words", "message"]
+__all__ = ["Translator", "message"]
 
 _ISOLATE, _END_ISOLATE = "\u2066", "\u2069"
 
 
-class Words(Messages):
+class Translator(Messages):
     """Translates messages and formats values for one user's language and region.
 
     Some languages are only partly translated: they have schedule descriptions, but no errors or
     warnings. For those, this object produces English, so that no message mixes two languages, and
-    `own` is a second translator for the language itself.
+    `for_descriptions` is a second translator for the language itself.
     """
 
     def __init__(
@@ -46,8 +46,9 @@ class Words(Messages):
         self._date_templates: dict[tuple[str | None, int, int, bool], str] = {}
         # The translator for descriptions, field explanations and labels on runs. It always uses the
         # language that was asked for.
-        self.own = self
-        self.inline = self  # The translator for a description that is embedded in another message.
+        self.for_descriptions = self
+        # The translator for a description that is embedded in another message.
+        self.for_embedding = self
 
     def literal(self, text: str) -> str:
         """Protect text such as an expression or a zone name from being reordered on display.
