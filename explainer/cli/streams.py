@@ -41,6 +41,9 @@ def refuse(error: ScheduleError, as_json: bool) -> NoReturn:
         print_json(to_problem(error))
         sys.exit(1)
     click.secho(str(error), fg="red", err=True)
+    # Only `compare` names the argument at fault, and it reads English itself.
+    if error.code == "no-schedule" and not error.argument:
+        click.echo("To write a schedule from English, use `cron-explainer compose`.", err=True)
     # The bare expression rather than the paste, whose command may hold a password.
     if error.expression and error.expression_span and error.expression.isprintable():
         start, end = error.expression_span

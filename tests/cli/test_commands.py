@@ -21,6 +21,17 @@ def test_explain_prints_the_sentence_the_runs_and_the_clock_change():
     assert output.count("On March 28, 2027, clocks in Europe/Amsterdam jump") == 1
 
 
+def test_commands_that_take_no_english_point_to_compose():
+    for command in (["explain"], ["why", "--at", "2027-01-04"], ["convert", "--to", "systemd"]):
+        result = run(*command, "every weekday at 9am")
+        assert result.exit_code == 1
+        refusal, hint = result.stderr.splitlines()
+        assert refusal.startswith("No schedule was found")
+        assert "`cron-explainer compose`" in hint
+    (refusal,) = run("compare", '{"a": 1}', "@daily").stderr.splitlines()
+    assert "No schedule was found" in refusal
+
+
 def test_json_is_the_apis_json(client):
     query = "expression=30 2 * * *&timezone=Europe/Amsterdam&after=2027-03-27T12:00:00Z&count=2"
     printed = json.loads(run("explain", "30 2 * * *", *SPRING, "--json").stdout)

@@ -53,8 +53,6 @@ def command(expression: str, as_json: bool, **options: Any) -> None:
     try:
         result = answer(Question(read_argument(expression), **options))
     except ScheduleError as error:
-        if error.code == "no-schedule" and not as_json:
-            click.echo("To write a schedule from English, use `cron-explainer compose`.", err=True)
         refuse(error, as_json)
     if as_json:
         print_json(result.explanation)
