@@ -144,7 +144,8 @@ def _typed(text: str) -> object:
 def _parse(text: str) -> list[nodes.Expr]:
     try:
         body = Environment(autoescape=True).parse(text).body
-    except (TemplateSyntaxError, RecursionError):
+    # Python's own SyntaxError comes from a number with digits of another script.
+    except (TemplateSyntaxError, SyntaxError, RecursionError):
         body = []
     if len(body) != 1 or not isinstance(body[0], nodes.Output):
         raise UnknownValueError

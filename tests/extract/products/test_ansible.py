@@ -32,3 +32,8 @@ def test_loops_and_keys_that_would_take_too_long_are_not_followed(checked):
     play = f"- vars:\n    l: [{'1,' * 5001}]\n  tasks:\n{task}"
     assert [each.status for each in checked({"a.yml": play}).findings] == ["unchecked"]
     assert syntax_error(File("a.toml", "a." * 60 + "b = 1")).code == "too-deep"
+
+
+def test_a_number_that_jinja_cannot_parse_is_unknown(listed):
+    task = '- cron: {job: a, minute: "{{ 1.\u0665 }}"}\n'
+    assert listed({"tasks/main.yml": task}) == ["Unix cron | placeholder"]
