@@ -32,6 +32,7 @@ def hcl_trees(file: File) -> list[Node]:
 class _Parser:
     def __init__(self, file: File) -> None:
         self._text, self._line_at = file.text, file.line_at
+        self._blocks = [Node({}, 1)]
         self._tokens: Iterator[_Token] = (
             (kind, found[kind], found.start(kind))
             for found in _TOKEN.finditer(file.text)
@@ -39,12 +40,10 @@ class _Parser:
         )
 
     def blocks(self) -> list[Node]:
-        attributes = Node({}, 1)
-        blocks = [attributes]
-        self._body(attributes, blocks)
-        return blocks
+        self._body(self._blocks[0], is_top=True)
+        return self._blocks
 
-    def _body(self, mapping: Node, blocks: list[Node] | None = None) -> Node:
+    def _body(self, mapping: Node, is_top: bool = False) -> Node:
         names: list[str] = []
         for kind, text, at in self._tokens:
             if kind == "setting":  # the usual line, taken whole for speed
@@ -58,8 +57,9 @@ class _Parser:
                 _attach(mapping, names[-1] if names else "", value)
             elif text == "{":
                 line, outer = self._line_at(at), mapping
-                if blocks is not None:
-                    blocks.append(outer := Node({}, line))
+                # A resource is never inside another block, even if that one's `}` is missing.
+                if is_top or (len(names) == 3 and names[0] == "resource"):
+                    self._blocks.append(outer := Node({}, line))
                 for name in names[:-1]:
                     outer = outer.add(name, Node({}, line))
                 name = names[-1] if names else ""
@@ -67,7 +67,7 @@ class _Parser:
                 block = outer.add(f"{name}#{at}" if outer[name] else name, Node({}, line))
                 block.key = name
                 self._body(block)
-            if text == "}" and blocks is None:
+            if text == "}" and not is_top:
                 break
             names = []
         return mapping

@@ -53,3 +53,10 @@ def test_terraforms_conditions_and_functions(listed):
         "EventBridge | rate(3 days) | off",
         "EventBridge | placeholder",
     ]
+
+
+def test_a_missing_brace_does_not_repeat_the_resources_after_it(checked):
+    unclosed = 'resource "aws_cloudwatch_event_rule" "{}" {{\n  schedule_expression = "{}"\n'
+    text = unclosed.format("a", "rate(1 day)") + unclosed.format("b", "rate(2 days)")
+    found = [(each.name, each.expression) for each in checked({"a.tf": text}).findings]
+    assert found == [("a", "rate(1 day)"), ("b", "rate(2 days)")]
