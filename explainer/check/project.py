@@ -2,7 +2,8 @@
 
 import os
 import posixpath
-from collections.abc import Callable, Iterator
+from collections import OrderedDict
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from fnmatch import fnmatchcase
 from functools import lru_cache
@@ -14,6 +15,8 @@ from explainer.extract.file import File
 
 # For each file that was different at an earlier commit: how to get its bytes, or None if it is new.
 Earlier = dict[str, Callable[[], bytes] | None]
+# Opened files are kept, with their parsed forms, until both of these limits are passed.
+_KEPT_FILES, _KEPT_CHARACTERS = 64, 5_000_000
 
 
 class DiskProject:
@@ -23,10 +26,11 @@ class DiskProject:
         self.root = root.rstrip("/")
         self.earlier = earlier or {}
         self._listings: dict[str, list[str]] = {}
-        # Readers of neighbouring files ask for the same few.
-        self.file = lru_cache(64)(self._file)
+        self._opened: OrderedDict[str, File | None] = OrderedDict()
+        self._opened_size = 0
         self.files_containing = lru_cache(64)(self._search)
         self.list_folder = lru_cache(64)(self._list)
+        self._paths_matching = lru_cache(64)(self._expand)
 
     def paths_under(self, folder: str, is_wanted: Callable[[str], object]) -> Iterator[str]:
         """Yield the wanted files that git does not ignore, and any folder that cannot be opened.
@@ -68,16 +72,39 @@ class DiskProject:
         return read() if (read := self.earlier[path]) else b""
 
     def glob(self, folder: str, glob: str) -> Iterator[File]:
-        part, _, rest = glob.partition("/")
-        names = (
-            [n for n in self.list_folder(folder) if fnmatchcase(n, part)] if "*" in part else [part]
-        )
-        for name in names:
-            path = posixpath.normpath(f"{folder}/{name}")
-            if rest:
-                yield from self.glob(path, rest)
-            elif file := self.file(path):
-                yield file
+        return filter(None, map(self.file, self._paths_matching(folder, glob)))
+
+    def _expand(self, folder: str, glob: str) -> Iterable[str]:
+        """List each path that matches `glob` once, however many ways lead to it."""
+        paths: Iterable[str] = [folder]
+        for part in glob.removesuffix("/").split("/"):
+            paths = dict.fromkeys(
+                posixpath.normpath(f"{path}/{name}")
+                for path in paths
+                for name in self._names_matching(path, part)
+            )
+        return paths
+
+    def file(self, path: str) -> File | None:
+        """Open a file of the project, or return None if there is none.
+
+        Every file of a Terraform module or Go package asks for all the others, so the cache must
+        hold a whole folder. The files that were used longest ago are dropped first.
+        """
+        opened = self._opened
+        if path in opened:
+            opened.move_to_end(path)
+        else:
+            opened[path] = self._file(path)
+            self._opened_size += _size(path, opened[path])
+            while self._opened_size > _KEPT_CHARACTERS and len(opened) > _KEPT_FILES:
+                self._opened_size -= _size(*opened.popitem(last=False))
+        return opened[path]
+
+    def _names_matching(self, folder: str, part: str) -> list[str]:
+        if "*" not in part:
+            return [part]
+        return [name for name in self.list_folder(folder) if fnmatchcase(name, part)]
 
     def _list(self, folder: str) -> list[str]:
         names = {
@@ -107,3 +134,7 @@ class DiskProject:
                 if any(word.encode() in content for word in words):
                     paths.append(path)
         return paths
+
+
+def _size(path: str, file: File | None) -> int:
+    return len(path) + len(file.text if file else "")

@@ -3,7 +3,7 @@
 import posixpath
 from bisect import bisect_right
 from collections.abc import Callable, Hashable, Iterable, Iterator
-from functools import cached_property
+from functools import cache, cached_property
 from itertools import accumulate
 from typing import Any, Protocol, TypeVar
 
@@ -116,10 +116,9 @@ class File:
         """
         if project := self.project:
             paths = project.files_containing(suffixes, (word,), within or project.root or "/")
-            shared = {path: len(posixpath.commonpath([path, self.path])) for path in paths}
-            yield from self._record_lookups(
-                map(project.file, sorted(paths, key=lambda p: -shared[p]))
-            )
+            shared = cache(lambda folder: len(posixpath.commonpath([folder or "/", self.path])))
+            paths = sorted(paths, key=lambda p: (p != self.path, -shared(p.rpartition("/")[0])))
+            yield from self._record_lookups(map(project.file, paths))
 
     def _record_lookups(self, files: Iterable["File | None"]) -> Iterator["File"]:
         for file in filter(None, files):
@@ -138,9 +137,8 @@ class Project(Hashable, Protocol):
     def paths_under(self, folder: str, is_wanted: Callable[[str], object]) -> Iterator[str]:
         """Yield the paths at any depth below `folder` that pass `is_wanted`."""
 
-    @property
-    def file(self) -> Callable[[str], File | None]:
-        """Return a function that opens a project file, or gives None if there is none."""
+    def file(self, path: str) -> File | None:
+        """Open a file of the project, or return None if there is none."""
 
     @property
     def list_folder(self) -> Callable[[str], list[str]]:

@@ -3,6 +3,7 @@
 import os
 import re
 from codecs import BOM_BE, BOM_LE
+from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from datetime import datetime
 from functools import cache
@@ -68,7 +69,8 @@ class CheckedJob(Struct, frozen=True, gc=False):
     # from the report if another file's job turns out to use it.
     spare: _Value | None = None
     is_guess: bool = False  # no product was seen to use the value
-    uses: tuple[_Value, ...] = ()  # the `spare` values that this job may use
+    # The paths of the files whose `spare` value this job may use, and that value's text.
+    uses: tuple[tuple[str, ...], str | None] = ((), None)
     # Identifies the job's source, so that it is reported once when two files lead to it, as a
     # template and its values do, or a symbolic link.
     place: tuple[object, ...] = ()
@@ -82,7 +84,7 @@ class Checker:
         self._examiner = Examiner(options)
         self.words, self.explain_error = self._examiner.words, self._examiner.explain_error
         self._entries: list[CheckedJob] = []
-        self._accounted_for: set[_Value] = set()
+        self._used_from: defaultdict[str | None, set[str]] = defaultdict(set)  # paths, by value
         self.skipped: list[Skipped] = []
         self.files_seen = 0
         self._reported: set[object] = set()
@@ -96,7 +98,10 @@ class Checker:
 
     @property
     def entries(self) -> list[CheckedJob]:
-        return [entry for entry in self._entries if entry.spare not in self._accounted_for]
+        return [each for each in self._entries if not (each.spare and self._is_used(*each.spare))]
+
+    def _is_used(self, path: str, value: str | None) -> bool:
+        return path in self._used_from.get(value, ())
 
     def report(self) -> Report:
         examiner = self._examiner
@@ -145,7 +150,9 @@ class Checker:
                 self.skipped.append(result)
             elif not self._is_reported(result):
                 self._entries.append(result)
-                self._accounted_for.update(result.uses)
+                paths, value = result.uses
+                self._used_from[value].update(paths)
+                self._used_from[None].update(paths)
                 places.append((result.place, result.is_guess))
             yield
         self._reported.update(places)
@@ -214,7 +221,7 @@ class Checker:
             is_plain=bool(self._wants_links and case and not list_facts(case, self.words)),
             spare=(file.path, value) if job.drop_if_used_elsewhere else None,
             is_guess=job.guessed or job.is_input,
-            uses=tuple((path, each) for path in used for each in (value, None)),
+            uses=(tuple(used), value),
             place=(real_path, job.line, job.name, job.text, zone, job.zone_is_unknown),
         )
 

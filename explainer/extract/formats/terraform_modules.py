@@ -108,9 +108,18 @@ class Module:
         """
         if not self.has_overrides:
             return body
-        bodies = [each for block in self._blocks("resource") if (each := block[kind][name])]
+        bodies = self._resources.get((kind, name), [body])
         merged = dict(pair for each in bodies for pair in each.pairs())
         return replace(body, value=merged) if body is bodies[-1] else ABSENT
+
+    @cached_property
+    def _resources(self) -> dict[tuple[str, str], list[Node]]:
+        """Map each resource's type and name to the bodies of its blocks."""
+        found: dict[tuple[str, str], list[Node]] = {}
+        for kind, names in (pair for block in self._blocks("resource") for pair in block.pairs()):
+            for name, body in names.pairs():
+                found.setdefault((kind, name), []).append(body)
+        return found
 
     def _blocks(self, kind: str) -> list[Node]:
         files = (each for each in self.files if kind in each.text)

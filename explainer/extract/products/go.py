@@ -5,6 +5,7 @@ The import path gives the version, and the options of `cron.New` give the fields
 
 import re
 from collections.abc import Iterator
+from itertools import islice
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -215,12 +216,13 @@ def _constructors(source: Source, import_pattern: str, package: str, name: str) 
 def _constructors_elsewhere(
     source: Source, import_pattern: str, package: str, name: str
 ) -> list[Call]:
-    others = [
+    users = (
         open_source(file)
         for file in source.file.anywhere((".go",), "cron")
         if re.search(import_pattern, file.text) and "/vendor/" not in file.own_path
         if not is_test(file)
-    ][:_MOST_FILES]
+    )
+    others = islice(users, _MOST_FILES)
     made = [call for each in others for call in _constructors(each, import_pattern, package, name)]
     return [call for call in made if call.code.source.file.folder == source.file.folder] or made
 

@@ -6,6 +6,7 @@ The server assigns job ids, so we can tell which job an id means only if it is l
 import re
 from collections.abc import Iterator
 from enum import Enum, auto
+from functools import lru_cache
 from posixpath import normpath, splitext
 
 from msgspec.structs import replace
@@ -141,6 +142,7 @@ def _later_migrations(file: File) -> list[Source]:
     return [open_source(each) for each in file.beside(*later[-_MOST_MIGRATIONS:])]
 
 
+@lru_cache(4096)  # every migration is compared with all the others
 def _version(name: str) -> list[int]:
     """Parse the version numbers at the start of a migration's file name; [] for a rollback."""
     found = re.match(r"V?(\d[\d._-]{0,30})(?!.*(?i:down|rollback|revert|undo)\.)", name)
