@@ -38,7 +38,8 @@ _SEASONS = ((1, 15), (7, 15), (3, 20), (10, 31))
 def narrow_to_test(reading: Reading, command: str, zone: ZoneInfo, after: datetime) -> Reading:
     """Narrow a job's schedule to the days on which the date test in `command` succeeds.
 
-    If there seems to be a date test that cannot be interpreted, the job is marked as conditional.
+    A date test is a shell condition such as `[ $(date +%u) = 1 ] && backup`. If there seems to be
+    one that cannot be interpreted, the schedule is kept and the job is marked as conditional.
     """
     parsed, job = reading.parsed, reading.job
     if reading.command:
@@ -65,7 +66,10 @@ def narrow_to_test(reading: Reading, command: str, zone: ZoneInfo, after: dateti
 
 
 class _DateTestEvaluator:
-    """Interprets a command on the days of a calendar, and notes pitfalls of its date test."""
+    """Finds the days on which a shell command's condition on `date` lets its job run.
+
+    It also collects remarks on pitfalls of that condition.
+    """
 
     def __init__(self, reading: Reading, zone: ZoneInfo, after: datetime) -> None:
         self.dialect, self.zone, self.after = reading.parsed.dialect, zone, after
@@ -142,10 +146,10 @@ class _DateTestEvaluator:
         self.remarks[code] = Remark(code, values)
 
     def _note_uneven_year(self, rhythm: YearCount, chosen: list[int]) -> None:
-        """Add a remark on the next New Year at which a test of week or day numbers loses its
-        rhythm.
+        """Add a remark if a test such as "every other week" loses its even spacing at a New Year.
 
-        For example, odd week 53 is followed by odd week 1.
+        For example, odd week 53 is followed by odd week 1. `rhythm` is the test of week or day
+        numbers, and `chosen` holds the days that pass it, as `date` ordinals.
         """
         period = rhythm.step * (1 if rhythm.numbering == "j" else WEEK)
         if day := next((day for day in chosen if not rhythm.includes(day + period)), None):

@@ -32,7 +32,7 @@ class JobRuns(Struct, frozen=True):
 
     @property
     def is_plain(self) -> bool:
-        """Whether the runs are just the schedule's matches."""
+        """Whether no start, end, delay, pause or window makes the runs differ from `timing`."""
         return not (self.first or self.last or self.days_later or self.is_off or self.is_window)
 
     def is_disabled(self, moment: datetime) -> bool:
@@ -43,7 +43,10 @@ class JobRuns(Struct, frozen=True):
         return max(after, self.first - SECOND) if self.first else after
 
     def find(self, start: datetime, count: int, way: int = FORWARD) -> list[datetime]:
-        """Return up to `count` runs strictly past `start` (in UTC), nearest first."""
+        """Return up to `count` runs strictly past `start` (in UTC), nearest first.
+
+        `way` is `FORWARD` for later runs, or `BACKWARD` for earlier ones.
+        """
         if self.is_plain:
             return find_runs(self.timing, self.zone, start, count, way)
         if self.is_off or self.is_window:
@@ -63,7 +66,10 @@ class JobRuns(Struct, frozen=True):
         return [run for run in runs if self._is_in_period(run)]
 
     def includes(self, instant: datetime) -> bool:
-        """Return whether the job runs in this second. For an interval, `first` must be set."""
+        """Return whether the job runs in the same second as `instant`.
+
+        For an interval, `first` must be set.
+        """
         if self.is_off or not self._is_in_period(instant):
             return False
         if self.first and isinstance(self.timing, Interval):
@@ -78,7 +84,11 @@ class JobRuns(Struct, frozen=True):
         return (run.astimezone(self.zone) - delay).astimezone(UTC)
 
     def hits(self, start: datetime, end: datetime) -> list[Hit]:
-        """Return the clock changes from `start` to `end` (in UTC) that affect a run."""
+        """Return the clock changes from `start` to `end` (in UTC) that affect a run.
+
+        The list is empty if the job is paused, runs days after its scheduled time, or has only a
+        window in which it may run.
+        """
         if self.is_off or self.is_window or self.days_later:
             return []
         start, end = self.search_start(start), min(end, self.last or end)
@@ -89,9 +99,10 @@ class JobRuns(Struct, frozen=True):
 
 
 def with_date_test(reading: Reading, zone: ZoneInfo, after: datetime) -> Reading:
-    """Narrow the schedule to the days that a date test in the job's command selects.
+    """Narrow the schedule to the days that a shell condition on `date` in its command selects.
 
-    This needs the scheduler's zone, since a test may count seconds or read another zone's clock.
+    An example is `[ $(date +%u) = 1 ] && backup`. `zone` is the scheduler's, and is needed since a
+    test may count seconds or read another zone's clock.
     """
     job = reading.job
     command = (job.command or reading.command) if reading.command else job.script

@@ -26,9 +26,9 @@ def _parse_rewritten(text: str, dialect: Dialect, rewrites: tuple[Rewrite, ...])
 
 
 def silent_readings(text: str, dialect: Dialect) -> Iterator[tuple[str, Parsed | None]]:
-    """Yield each engine that silently accepts this invalid text, with the schedule it reads.
+    """Yield each cron implementation that accepts this invalid text, and the schedule it reads.
 
-    The schedule is None if the engine accepts the text but never runs the job.
+    The schedule is None if the implementation accepts the text but never runs the job.
     """
     for engine, mistakes in dialect.find_defects(AcceptedMistakes):
         parsed = _parse_rewritten(text, dialect, mistakes.readings)
@@ -44,7 +44,7 @@ def silent_readings(text: str, dialect: Dialect) -> Iterator[tuple[str, Parsed |
 
 
 def what_engines_do(text: str, dialect: Dialect, words: Translator) -> Iterator[str]:
-    """Yield a sentence for each engine that silently accepts this invalid text."""
+    """Yield a sentence on what each cron implementation that accepts this invalid text does."""
     for engine, parsed in silent_readings(text, dialect):
         if parsed is None:
             yield words.say(

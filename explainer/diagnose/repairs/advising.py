@@ -70,7 +70,10 @@ def advise(
 
 
 def _titles_that_take(error: ScheduleError) -> list[str]:
-    """List the schedulers that accept the rejected item, such as `L`, in the same field."""
+    """List the schedulers that accept the rejected item, such as `L`, as a special day.
+
+    They are given by their display names, and must accept it in the same field.
+    """
     titles = []
     for dialect in GUESSABLE.values():
         if (
@@ -96,7 +99,11 @@ def _as_two_hours(text: str, dialect: Dialect) -> list[str]:
 
 
 def _origins_and_fixes(text: str, refusing: Dialect) -> tuple[list[Dialect], list[str]]:
-    """Return the dialects that `text` seems written for, and its translations into `refusing`."""
+    """Return the dialects that `text` seems written for, and its translations into `refusing`.
+
+    `refusing` is the dialect that rejected the text. There are no translations unless each likely
+    meaning can be translated.
+    """
     readings = _parse_in_each_dialect(text)
     alike = [each.dialect for each in readings if same_wall_times(each.timing, readings[0].timing)]
     words = text.split()
@@ -112,7 +119,8 @@ def _origins_and_fixes(text: str, refusing: Dialect) -> tuple[list[Dialect], lis
 def _starts_with_seconds(text: str, error: ScheduleError, refusing: Dialect) -> bool:
     """Return whether text seems to start with seconds, in a dialect that starts with minutes.
 
-    `0 30 9 * * *` does. `0 24 * * * *` does not, as its 24 may be meant as midnight.
+    `0 30 9 * * *` does. `0 24 * * * *` does not, as its 24 may be meant as midnight. `refusing` is
+    the dialect that rejected the text with `error`.
     """
     words, six = text.split(), refusing.layouts.get(6)
     if error.code not in ("out-of-range", "bad-value") or not six or six[0].name == "second":

@@ -40,7 +40,11 @@ class Part(Struct, frozen=True):
     after: str
 
     def written(self, text: str, word: str | None = None, finish: Finish | None = None) -> Repair:
-        """Return a repair of the whole line in which this part is replaced by `text`."""
+        """Return a suggested fix: the whole line, with this part replaced by `text`.
+
+        `word` is the correct spelling, if a name was misspelt. `finish` is a last step to apply
+        once the line parses, such as carrying hour 24 over to the next day.
+        """
         return Repair(self.before + text + self.after, None, word, finish)
 
 

@@ -106,9 +106,10 @@ def _mend(text: str, error: ScheduleError, dialect: Dialect) -> list[Repair]:
 def _candidate_repairs(
     line: str, start: int, end: int, error: ScheduleError, dialect: Dialect
 ) -> Iterator[Iterable[Repair]]:
-    """Yield the suggestions of each repair function that is registered for the error's code.
+    """Yield the suggested fixes for a parse error, in one group for each repair function.
 
-    `start` and `end` are the offsets of the bad text in `line`.
+    Only the functions registered for the error's code are used. `start` and `end` are the offsets
+    of the bad text in `line`.
     """
     words = line.split()
     layout = dialect.layouts.get(len(words), ()) if dialect.is_cron else ()

@@ -33,9 +33,11 @@ def wrap_to_zero(fault: FieldFault) -> Iterator[Repair]:
 
 
 def _carry_overflow(name: str, is_range: bool, parsed: Parsed) -> str | None:
-    """Finish a repair of 24 or 60 to 0, by carrying the overflow into the next larger field.
+    """Finish a repair of hour 24, or minute or second 60, to 0 by adjusting the larger fields.
 
-    Hour 24 on Monday becomes hour 0 on Tuesday. Return None if the result cannot be written.
+    Hour 24 on Monday becomes hour 0 on Tuesday. `name` is the repaired field, `is_range` says that
+    the 24 or 60 ended a range, and `parsed` already has the 0. Return the final expression, or None
+    if it cannot be written or the intent is unclear.
     """
     if not isinstance(calendar := parsed.timing, Calendar):
         return None

@@ -64,7 +64,10 @@ def explain_refusal(
 
 
 def _say_what_is_needed(error: ScheduleError, words: Translator) -> None:
-    """Reword an error to name the variable that has no value, and a command that supplies it."""
+    """Reword an error about an unresolved value, to name the variable that is missing.
+
+    If a command can supply the value, such as `helm template`, the message names that too.
+    """
     variable, command = error.values.get("variable"), error.values.get("command")
     if variable and error.code == "placeholder":
         error.message = words.say(

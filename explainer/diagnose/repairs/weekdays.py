@@ -21,7 +21,8 @@ _DATE, _WEEKDAY = DAY_FIELDS
 def _possible_meanings(text: str, dialect: Dialect, *numberings: Field) -> list[str]:
     """Return what a weekday field may mean under each of `numberings`, written with day names.
 
-    The likeliest comes first. If they all agree with the dialect's own, `text` is kept as it is.
+    A numbering says, for example, whether 1 is Sunday or Monday. The likeliest meaning comes first.
+    If they all agree with the dialect's own, the result is just `[text]`.
     """
     own = parse_weekdays(text, dialect.specs[_WEEKDAY])
     found = [days for spec in numberings if (days := parse_weekdays(text, spec))]

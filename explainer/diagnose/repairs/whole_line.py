@@ -102,7 +102,11 @@ def complete_moment(fault: RefusedLine) -> Iterator[Repair]:
 
 
 def zone_line_first(text: str) -> list[Repair]:
-    """Move a `TZ=` line to the top, unless it is between schedules and so applies to only some."""
+    """Suggest moving a `TZ=` or `CRON_TZ=` line to the top of the text, as a `TZ=` line of its own.
+
+    The list is empty unless there is just one such line, and it is the first or the last. Between
+    schedules, it would apply to only some of them.
+    """
     lines = [line for line in text.split("\n") if line and not line.startswith("#")]
     places = [at for at, line in enumerate(lines) if line.startswith(("TZ=", "CRON_TZ="))]
     if places not in ([0], [len(lines) - 1]):

@@ -54,7 +54,10 @@ class Case(Struct, frozen=True, dict=True):
 
     @property
     def horizon(self) -> datetime:
-        """The end of the search for clock changes: the last listed run, or a year if later."""
+        """The end of the search for clock changes: the last listed run, or a year ahead if later.
+
+        It is capped by a fixed limit and by the job's end date.
+        """
         start = self.start
         listed = self.runs[-1] - start if self.runs else timedelta()
         end = start + min(max(listed, YEAR), _MAX_LOOKAHEAD, END_OF_TIME - start)
@@ -97,9 +100,9 @@ class Case(Struct, frozen=True, dict=True):
         return marks
 
     def hit_message(self, hit: Hit, words: Translator) -> str:
-        """Describe how a clock change affects the runs.
+        """Describe how a clock change (`hit`) affects the runs.
 
-        It is cached, as notes and warnings share it.
+        If the scheduler is only a guess, the sentence says that schedulers differ.
         """
         if self.reading.guessed:
             return words.say(
@@ -122,7 +125,11 @@ def build_case(
     asked_zone: ZoneInfo | None = None,
     seed: str | None = None,
 ) -> Case:
-    """Apply a job's date test, find its next `count` runs, and return it all as a `Case`."""
+    """Find a job's next `count` runs, and return them with the job and its zone as a `Case`.
+
+    Days that a shell condition on `date` in the command rules out are left out. `zone` is the
+    scheduler's, `asked_zone` is the one that the caller gave, and `seed` is a Jenkins job's name.
+    """
     reading = with_date_test(reading, zone, after)
     runs = job_runs(reading, zone)
     return Case(reading, zone, after, runs, runs.find(after, count), asked_zone, seed)

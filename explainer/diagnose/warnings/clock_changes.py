@@ -14,7 +14,10 @@ _HALF_YEAR = timedelta(days=200)
 
 @warning("whole", *_CODES.values(), for_any_scheduler=True)
 def touched_runs(whole: Whole) -> list[Advice]:
-    """Warn of runs that clock changes skip, move or repeat, naming the first of each kind."""
+    """Warn of runs that clock changes skip, move or repeat, naming the first of each kind.
+
+    `whole` is the schedule to check. Harmless changes get no warning.
+    """
     found: dict[str, Advice] = {}
     fixes: dict[int, str | None] = {}
     for hit in whole.case.hits:
@@ -47,6 +50,7 @@ def _at_a_safe_hour(line: CaseLine, hit: Hit) -> str | None:
     """Suggest the same line at the nearest hour that no clock change affects, preferably later.
 
     Return None if the hour field is not a plain list, or if there is no free hour on that day.
+    `hit` is the clock change that affects the line now.
     """
     field = line.fields.get("hour")
     if not field or any(term.kind != "value" for term in field.terms):

@@ -26,7 +26,7 @@ _ONCE = re.compile(r"\b(?:once|daily|nightly|weekly|monthly|yearly)\b")
 
 
 def find_contradiction(comment: str, case: Case) -> str | None:
-    """Return the part of the comment that contradicts the schedule, if any."""
+    """Return the words of a job's comment that contradict its schedule, or None if none do."""
     return next((said.words for said in find_statements(comment) if _disagrees(said, case)), None)
 
 
@@ -58,10 +58,12 @@ def _offsets(zone: ZoneInfo, case: Case) -> set[int]:
 def _day_shifts(
     said: Statement, meant: Sequence[Calendar], actual: Calendar, shifts: set[int]
 ) -> set[int]:
-    """Compare a comment's times of day with the schedule's, under each possible zone difference.
+    """Compare the times of day that a comment states with those of the schedule, `actual`.
 
-    `shifts` are those differences, in minutes. Return the numbers of days by which the matching
-    shifts move the runs. An empty set means that the times disagree.
+    `said` is the comment's statement, and `meant` is that statement as calendars. The comment may
+    be in another time zone, so each offset in `shifts` (minutes) is tried. For the offsets that
+    fit, return by how many days they move the runs, such as `{0}` or `{-1}`. An empty set means
+    that the times disagree.
     """
     stated, times = set().union(*map(_times, meant)), _times(actual)
     if not said.has_phase:
@@ -108,7 +110,11 @@ def _times(calendar: Calendar) -> set[int]:
 
 
 def _spacing(calendar: Calendar) -> int:
-    """Return the most common number of seconds between a calendar's runs within a day."""
+    """Return the typical gap between a calendar's runs, in seconds: 900 for `*/15 * * * *`.
+
+    With several runs a minute, it is the gap between the first two. Otherwise it is the most common
+    gap within a day, or a whole day if there is one run a day.
+    """
     if len(calendar.seconds) > 1:
         return calendar.seconds[1] - calendar.seconds[0]
     gaps = [later - earlier for earlier, later in pairwise(sorted(_times(calendar)))] or [_DAY]

@@ -83,8 +83,9 @@ def _nth_weekday(days: Days) -> Days | None:
 def _offer_nth_weekday(cause: str, meant: Calendar, line: CaseLine) -> RuleResult:
     """Extend the warning `cause` with a way to run on just the nth weekday, as was probably meant.
 
-    The fix is `1#1` if the dialect has that form. Otherwise a shell date test is suggested, if the
-    scheduler's jobs are commands.
+    `meant` is that schedule. Return the message and a fixed expression such as `0 9 * * 1#1`, or
+    None in its place. If the dialect lacks that form and its jobs are commands, the message
+    suggests a shell condition on `date`.
     """
     from explainer.conversion.workarounds import build_workaround
     from explainer.conversion.writer import write
@@ -127,7 +128,9 @@ def _with_other_day_rule(cause: str, line: CaseLine) -> str:
 def other_reading_sentence(readings: Sequence[Parsed], words: Translator) -> str | None:
     """Say what the same text means in other schedulers: "In Quartz, the same text means: …".
 
-    It describes the first of `readings`, and names every dialect that agrees with it.
+    `readings` holds the text as each of them parses it. Only schedulers whose behaviour was
+    measured count, and the result is None if there are none. The sentence describes the first, and
+    names all that agree with it.
     """
     # Name only schedulers whose behaviour was measured by running them.
     readings = [reading for reading in readings if reading.dialect.basis == "measured"]

@@ -28,9 +28,10 @@ class Risk(Struct, frozen=True):
 
 
 def find_risks(dialect: Dialect, search: Search) -> Iterator[Risk]:
-    """Yield each known bug of the dialect's engines that can affect the schedule in `search`.
+    """Yield each known bug of the dialect's implementations that can affect a schedule.
 
-    Clock changes are checked up to the last listed run, and for at least a year.
+    `search` holds the schedule, its zone and its listed runs. Clock changes are checked up to the
+    last listed run, and for at least a year.
     """
     defects, clock_defects = _split_defects(dialect)
     runs = search.runs
@@ -57,10 +58,11 @@ def _split_defects(
 
 
 def _affected_runs(defect: ClockDefect, crossing: Crossing) -> list[int]:
-    """Return the indexes of the listed runs that a bug at a clock change may affect.
+    """Return the indexes of the runs in `crossing.runs` that a scheduler's DST bug may affect.
 
-    These are the first run after the bug can begin, and any others within `defect.reach` hours of
-    the change.
+    `crossing` is a search for runs across one clock change. The result has the first run after the
+    bug can begin, and any others up to `defect.reach` hours after the change. It is empty if the
+    search starts later than that.
     """
     change, runs = crossing.change, crossing.runs
 

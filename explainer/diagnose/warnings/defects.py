@@ -96,9 +96,7 @@ def known_defects(whole: Whole) -> list[Advice]:
 def defect_warnings(
     parsed: Parsed, zone: ZoneInfo, after: datetime, words: Translator
 ) -> list[Advice]:
-    """Return the warnings about known scheduler bugs for a parsed schedule, as `explain` gives
-    them.
-    """
+    """Return the warnings about known scheduler bugs that can affect the runs after `after`."""
     return known_defects(build_whole(build_case(Reading(parsed), zone, after), words))
 
 

@@ -55,7 +55,8 @@ def _is_valid(five: list[str]) -> bool:
 def meanings_with_seconds_first(line: CaseLine) -> list[str]:
     """Return what a line probably meant if it starts with seconds but the dialect has them last.
 
-    The list holds five-field expressions, and is empty if the line does not look like that.
+    The list holds five-field expressions, and is empty if the line does not look like that. For
+    example, `0 30 9 * * *` gives `30 9 * * *`.
     """
     if tuple(line.fields) != (*CRONTAB_ORDER, "second") or not line.dialect.is_cron:
         return []
@@ -79,7 +80,11 @@ def seconds_last(line: CaseLine) -> RuleResult:
 
 @warning("line", "seconds-come-first", only=lambda dialect: "day-of-week" in dialect.optional)
 def seconds_come_first(line: CaseLine) -> RuleResult:
-    """Warn if five fields start with seconds, so that `*/5 * * * *` runs every five seconds."""
+    """Warn that the first of five fields is the second here: `*/5 * * * *` is every five seconds.
+
+    Return the message and a fix, or None unless the line has five fields. The caller must check
+    that the dialect starts with seconds.
+    """
     written = line.parsed.expression
     if len(written.split()) != len(CRONTAB_ORDER):
         return None

@@ -40,9 +40,9 @@ def backwards_range(line: CaseLine, field: ParsedField) -> RuleResult:
 
 @warning("line", "defect-misread-item", only=lambda dialect: dialect.syntax.misreads)
 def misread_item(line: CaseLine) -> list[Advice]:
-    """Warn of items that the scheduler always misreads because of a bug.
+    """Warn of parts of a field that the scheduler always misreads because of a known bug.
 
-    As the bug is certain, the runs shown follow the misreading.
+    The runs that are shown follow the misreading, since that is what the scheduler does.
     """
     found = [
         _read_as_values(line, field)
@@ -114,7 +114,10 @@ def _fix(line: CaseLine, field: ParsedField) -> str | None:
 
 
 def meant_text(field: ParsedField, dialect: Dialect) -> str | None:
-    """Return a field's text rewritten to do what its author meant, or None if that is unclear."""
+    """Rewrite a field that the scheduler accepts but misreads, so that it does what was meant.
+
+    A field that needs no change is returned as it is. Return None if the intent is unclear.
+    """
     spec = dialect.specs[field.name]
     if field.text == "?" and field.name in DAY_FIELDS:
         return field.text

@@ -60,7 +60,10 @@ _MOST_FAULTY_LINES = 3
 
 
 def collect_warnings(case: Case, words: Translator) -> list[Advice]:
-    """Return all warnings about a job. A disabled job gets none about its schedule."""
+    """Return the warnings about a job, except any that are silenced, as by an ignore comment.
+
+    A disabled job gets none about its schedule. If the scheduler is a guess, none has a fix.
+    """
     reading, job = case.reading, case.reading.job
     facts = job_facts.list_facts(case, words)
     if case.disabled:
@@ -76,7 +79,10 @@ def collect_warnings(case: Case, words: Translator) -> list[Advice]:
 
 
 def command_faults(case: Case, words: Translator) -> list[Advice]:
-    """Return the warnings that mean that a job's command may fail before it does its work."""
+    """Return the warnings that a job's command may fail before it does its work.
+
+    An example is an unescaped `%` in a crontab, where cron cuts the command short.
+    """
     if not (case.reading.is_tested or "%" in (case.reading.command or "")):
         return []
     return [each for each in collect_warnings(case, words) if each.code in _COMMAND_FAULTS]

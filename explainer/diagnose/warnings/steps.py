@@ -145,7 +145,11 @@ def _duration(count: int, field: str, words: Translator) -> str:
 
 
 def _as_interval(line: CaseLine, field: ParsedField, step: int) -> str | None:
-    """Suggest `@every` or `rate()` in place of an uneven step, if the line has no other limits."""
+    """Suggest an interval (`@every`, `rate()`) in place of an uneven step such as `*/7` in `field`.
+
+    Return None if the step is in a day field, other fields or lines restrict the schedule, or the
+    dialect cannot write the interval.
+    """
     # An interval counts from when it is set up, so a step of days would lose its time of day.
     if field.name in DAY_FIELDS or line.parsed.timing is not line.calendar:
         return None
@@ -162,8 +166,9 @@ def steady_lines(
 ) -> list[dict[str, str]]:
     """Return lines that together keep an even step that one line cannot: two for 90 minutes.
 
-    `name` is the field with the step, and `above` holds the values of the next larger field. Each
-    line maps those two fields' names to their text. The list is empty if no few lines will do.
+    The step starts at value `first` of field `name`, and `above` holds the values of the next
+    larger field. Each line maps those two fields' names to their text. The list is empty if this is
+    impossible or needs too many lines.
     """
     spec, spec_above = dialect.field(name), dialect.field(NEXT_UP.get(name, ""))
     if not (spec and spec_above and above) or len(above) != above[-1] - above[0] + 1:

@@ -53,9 +53,10 @@ def _with_count(line: CaseLine, cause: str, stray: tuple[str, ...]) -> RuleResul
 
 
 def stray_stars(line: CaseLine) -> tuple[str, ...]:
-    """Return the names of the fields whose star is probably a mistake, as the minute's in `* 9`.
+    """Return the names of the fields whose star is probably a mistake.
 
-    A star is suspect if a larger unit is restricted. `*/1` counts as deliberate.
+    That is the minute in `* 9 * * *`, and the minute and hour in `* * * * MON`, which runs all day
+    on few days. `*/1` counts as deliberate.
     """
     if line.text("minute") != "*":
         return ()

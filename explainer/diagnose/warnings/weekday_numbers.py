@@ -123,7 +123,8 @@ def _advice(
 def weekday_numbering_note(case: Case, words: Translator) -> str | None:
     """Return a note that some schedulers number weekdays differently, or None if it is not needed.
 
-    It is needed when the scheduler is only a guess and the expression has weekday numbers.
+    It is needed when the scheduler is only a guess, and the expression has a crontab's weekday
+    numbers and no seconds field.
     """
     parsed = case.reading.parsed
     if not case.reading.guessed or parsed.stands_for or parsed.dialect.field("second"):
