@@ -72,7 +72,10 @@ def hit_message(hit: Hit, words: Translator) -> str:
 
 
 def drift_message(drift: Drift, view_zone: str, words: Translator) -> str:
-    """Say how far a clock change shifts the runs, as seen from the user's own zone, `view_zone`."""
+    """Say how far a clock change shifts the runs, as seen from the user's own zone, `view_zone`.
+
+    That happens when the scheduler's zone and the user's do not change their clocks together.
+    """
     later_by = int(drift.later_by.total_seconds())
     return words.say(
         *(_LATER if later_by > 0 else _EARLIER),
@@ -84,7 +87,8 @@ def drift_message(drift: Drift, view_zone: str, words: Translator) -> str:
 
 
 def mark_label(mark: str, words: Translator) -> str:
-    """Return the short label for a run affected by a clock change, such as "moved by a clock
-    change".
+    """Return the label for a run that a clock change affects, such as "moved by a clock change".
+
+    `mark` is the kind of effect, as in `Run.dst`.
     """
     return words.for_descriptions.say(*_MARKS[mark])

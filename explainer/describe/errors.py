@@ -148,7 +148,8 @@ def translate_error(
 ) -> ScheduleError:
     """Set `error.message` to the translated message for its code, and return the error.
 
-    A package that has error codes of its own passes their texts as `messages`.
+    A package that has error codes of its own passes their texts as `messages`. Each maps a code to
+    its gettext context and English text.
     """
     is_ambiguous = error.code in _AMBIGUOUS and error.values.get("choices")
     code = _AMBIGUOUS[error.code] if is_ambiguous else error.code

@@ -61,7 +61,11 @@ def get_translator(tag: str = SOURCE_LANGUAGE, clock: str | None = None) -> Tran
 
 @lru_cache(maxsize=144)  # room for every language with each clock, at about 100 KB each
 def _make_translator(catalog: str, locale: Locale, clock: str | None) -> Translator:
-    """Build the translator that all spellings of a tag share, since caches are keyed by it."""
+    """Build the translator for a catalog (a language's translations), a region and a clock.
+
+    If the language is only partly translated, the result speaks English, and its `for_descriptions`
+    speaks the language.
+    """
     own = Translator(locale, catalog, *_load_catalog(catalog, locale.script == "Latn"), clock)
     if is_full(catalog):
         return own

@@ -38,19 +38,28 @@ Numbers = Progression | Listed
 
 
 class Times(Struct, frozen=True):
-    """A phrase that lists times of day, such as "at 8:00 AM and 8:30 PM"."""
+    """A phrase that lists times of day, such as "at 8:00 AM and 8:30 PM".
+
+    `times` are in seconds since midnight.
+    """
 
     times: tuple[int, ...]
 
 
 class AllDay(Struct, frozen=True):
-    """A phrase such as "every 15 minutes", all day from midnight. The step divides an hour."""
+    """A phrase such as "every 15 minutes", all day from midnight.
+
+    `step` is in seconds, and divides an hour.
+    """
 
     step: int
 
 
 class RoundTheClock(Struct, frozen=True):
-    """A phrase such as "every 4 hours, starting at midnight". The step divides a day."""
+    """A phrase such as "every 4 hours, starting at midnight".
+
+    `step` is in seconds and divides a day. `first` is the first run, in seconds since midnight.
+    """
 
     step: int
     first: int
@@ -65,7 +74,7 @@ class Hourly(Struct, frozen=True):
 class Windows(Struct, frozen=True):
     """A phrase such as "every 15 minutes from 9:00 AM to 5:45 PM".
 
-    Each window holds the times of its first and last run.
+    `step` is in seconds. Each window holds its first and last run, in seconds since midnight.
     """
 
     step: int

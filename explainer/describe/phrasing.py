@@ -50,9 +50,10 @@ _NO_DATES = Listed(())
 
 
 def build_phrases(timing: Timing) -> list[Recurring]:
-    """Return the fewest phrases that together describe a schedule.
+    """Break a schedule down into the phrases that describe it, merging its lines where possible.
 
-    The list is empty for an interval, for `@reboot` and for a schedule that never runs.
+    A phrase is data that is not yet in any language. The list is empty for an interval, for
+    `@reboot` and for a schedule that never runs.
     """
     if isinstance(timing, Calendar):
         return [_recurring(timing, time_phrase(timing))] if _ever_runs(timing) else []
@@ -105,7 +106,10 @@ def _recurring(calendar: Calendar, time: TimePhrase) -> Recurring:
 
 
 def day_phrase(days: Days, months: Sequence[int]) -> DayPhrase | None:
-    """Return the phrase for a schedule's days, or None if it runs every day."""
+    """Return the phrase for a schedule's days, or None if it runs every day.
+
+    `months` are those in which it runs, which decide whether some month lacks a date.
+    """
     days = days.plain() if days.either else days
     if days.dates == ALL_DATES:
         return None if days.weekdays == ALL_WEEKDAYS else _weekday_phrase(days)

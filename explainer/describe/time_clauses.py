@@ -150,7 +150,10 @@ def _ends(marks: Numbers) -> Stretch:
 
 
 def numbers(listed: Listed, shown: Callable[[int], str], words: Translator) -> tuple[str, int]:
-    """Format a list such as "1, 3, and 5 through 9", and return it with its count of numbers."""
+    """Format a list such as "1, 3, and 5 through 9", and return it with its count of numbers.
+
+    `shown` formats one number. The count includes every number within a range.
+    """
     items, count = [], 0
     for low, high in listed.stretches:
         count += high - low + 1

@@ -39,7 +39,10 @@ def listed(values: Sequence[int]) -> Listed:
 
 
 def marks_phrase(values: tuple[int, ...]) -> Numbers:
-    """Return the phrase for a set of seconds or minutes: a step if one fits, or else a list."""
+    """Choose how to word a set of seconds or minutes: as a step ("every 15"), or as a list.
+
+    A few evenly spaced values, such as 5 and 20, stay a list.
+    """
     if len(values) == 1:  # the most common case, so it is quick
         return Listed(((values[0], values[0]),))
     if step := find_step(values):
@@ -99,7 +102,10 @@ def _once_an_hour(hours: tuple[int, ...], past: int) -> TimePhrase:
 
 
 def _rhythm(times: tuple[int, ...]) -> RoundTheClock | Windows | None:
-    """Return an "every N" phrase for evenly spaced times, or None if a plain list reads better."""
+    """Return an "every N" phrase for evenly spaced times, or None if a plain list reads better.
+
+    `times` are sorted, in seconds since midnight.
+    """
     if len(times) < _ALWAYS_LISTED_TIMES or not (step := find_step(times)):
         return None
     if step * len(times) == DAY:
@@ -112,7 +118,8 @@ def _rhythm(times: tuple[int, ...]) -> RoundTheClock | Windows | None:
 def _step_within_hour(seconds: tuple[int, ...], minutes: tuple[int, ...]) -> tuple[int, bool]:
     """Return the seconds between an hour's runs, and whether that step holds into the next hour.
 
-    The step is 0 if the runs are uneven, or too few to be described by a step.
+    `seconds` and `minutes` are the values of those fields. The step is 0 if the runs are uneven, or
+    too few to be described by a step.
     """
     values, unit = (minutes, MINUTE) if len(seconds) == 1 else (seconds, 1)
     step = find_step(values) or 0
@@ -125,7 +132,10 @@ def _step_within_hour(seconds: tuple[int, ...], minutes: tuple[int, ...]) -> tup
 
 
 def merged_time_phrases(lines: list[Calendar]) -> list[TimePhrase]:
-    """Return one phrase for the times of all the calendars, or one for each if none fits."""
+    """Return one phrase for the times of day of all the calendars, or one for each if none fits.
+
+    For example, lines at 9:00 and at 17:30 share "at 9:00 AM and 5:30 PM".
+    """
     if len(lines) > 1 and sum(line.runs_a_day for line in lines) <= _MAX_MERGED_RUNS:
         times = tuple(sorted({time for line in lines for time in line.times_of_day()}))
         seconds = tuple(sorted({second for line in lines for second in line.seconds}))

@@ -82,7 +82,10 @@ class Translator(Messages):
         return f"{between.join(items[:-1])}{joint}{last}"
 
     def _list_separators(self, style: Literal["standard", "or"]) -> list[str]:
-        """Return a list's separators: between items, before the last item, and between just two."""
+        """Return a list's separators: between items, before the last item, and between just two.
+
+        `style` is "standard" for a list with "and", and "or" for one with "or".
+        """
         # Translators: what stands between items, for "and" and for "or", with its spaces, as in
         # ", | and | or ". "-" keeps the region's own.
         between, *last = self.say("joints of a list", "-").split("|")
@@ -112,7 +115,10 @@ class Translator(Messages):
         return self.time(moment.hour, moment.minute, moment.second or None)
 
     def _date_template(self, day: date, skeleton: str | None) -> str:
-        """Format a date with placeholders for its day and year, for reuse, as Babel is slow."""
+        """Format a date with `{0}` for its day and `{1}` for its year, for reuse, as Babel is slow.
+
+        `skeleton` is a CLDR skeleton such as `yMMMEd`, or None for the locale's long form.
+        """
         formats = self.locale.datetime_skeletons if skeleton else self.locale.date_formats
         pattern = str(formats[skeleton or "long"])
         slots = {"d": "{0}", "dd": "{0:02}", "y": "{1}", "yyyy": "{1}"}
