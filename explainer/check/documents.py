@@ -39,7 +39,10 @@ class DocumentFormat(Struct, frozen=True):
 
 
 def write_markdown(findings: list[Finding], words: Translator) -> str:
-    """Write a table in GitHub's Markdown. It has a column of notes only if a job has one."""
+    """Return the findings as a table in GitHub's Markdown, with a row for each schedule.
+
+    It has a column of notes only if a job has one.
+    """
     headings = [
         words.say("check table", "Name"),
         words.say("check table", "Place"),
@@ -56,7 +59,10 @@ def write_markdown(findings: list[Finding], words: Translator) -> str:
 
 
 def write_csv(findings: list[Finding], words: Translator) -> str:
-    """Write CSV whose headings and `next_run` (ISO 8601) are the same in every language."""
+    """Return the findings as CSV, with a row for each schedule.
+
+    The headings and `next_run` (ISO 8601) are the same in every language.
+    """
     output = io.StringIO()
     writer = csv.writer(output)
     writer.writerow(_CSV_COLUMNS)

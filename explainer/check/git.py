@@ -10,9 +10,10 @@ _SET_BY_HOOKS = ("GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_COMMON_DIR")
 
 
 def git_environment(blanked: Iterable[str] = ()) -> dict[str, str]:
-    """Return an environment in which git contacts no remote, and `blanked` settings are empty.
+    """Return environment variables under which git contacts no remote.
 
     A partial clone would otherwise fetch through the helper or `sshCommand` that its config names.
+    `blanked` lists git config keys to override with an empty value.
     """
     environment = {name: value for name, value in os.environ.items() if name not in _SET_BY_HOOKS}
     for key in blanked:
@@ -24,7 +25,11 @@ def git_environment(blanked: Iterable[str] = ()) -> dict[str, str]:
 
 
 def run_git(folder: str, *arguments: str, blanked: Iterable[str] = ()) -> tuple[str, str]:
-    """Return git's output and its warnings. Both are empty if git fails or is not installed."""
+    """Run git in `folder`, and return its stdout and stderr.
+
+    Both are empty if git fails or is not installed. `blanked` lists git config keys to override
+    with an empty value.
+    """
     environment = git_environment(blanked)
     try:
         done = subprocess.run(

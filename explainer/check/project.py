@@ -20,7 +20,11 @@ _KEPT_FILES, _KEPT_CHARACTERS = 64, 5_000_000
 
 
 class DiskProject:
-    """Reads the files under one root folder. With `earlier`, it reads them as of an old commit."""
+    """Reads the files under one root folder, as they are now or as they were at an old commit.
+
+    For an old commit, `earlier` maps each path that has changed since to a function that reads its
+    old content, or to None if it did not exist.
+    """
 
     def __init__(self, root: str, earlier: Earlier | None = None) -> None:
         self.root = root.rstrip("/")
@@ -33,9 +37,10 @@ class DiskProject:
         self._paths_matching = lru_cache(64)(self._expand)
 
     def paths_under(self, folder: str, is_wanted: Callable[[str], object]) -> Iterator[str]:
-        """Yield the wanted files that git does not ignore, and any folder that cannot be opened.
+        """Yield the files under `folder` that pass `is_wanted` and that git does not ignore.
 
-        Links come last, so that a job is reported in the file that really holds it.
+        A folder that cannot be opened is yielded too. Symbolic links come after ordinary files, so
+        that a job is reported in the file that really holds it.
         """
         links = []
         for path in self._listing(folder):
@@ -66,7 +71,11 @@ class DiskProject:
         return paths
 
     def content(self, path: str) -> bytes:
-        """Return a file's bytes, as of any earlier commit, or raise `ScheduleError`."""
+        """Return a file's bytes, or raise `ScheduleError` if it cannot be read.
+
+        If the project is read as of an old commit, this is the old content, or empty for a newer
+        file.
+        """
         if path not in self.earlier:
             return read_bytes(path)
         return read() if (read := self.earlier[path]) else b""

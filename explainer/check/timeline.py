@@ -105,7 +105,8 @@ def _calendar_counts(
     """Count a job's runs in the week from `start`, and return three things.
 
     They are a bit mask of the minutes after `after` that have a run, the number of minutes with a
-    run in each hour, and the number of runs still to come in each hour.
+    run in each hour, and the number of runs still to come in each hour. `start` is the start of the
+    current hour, and `after` is now.
     """
     calendars = calendars_of(runs.timing)
     minutes = union(
@@ -136,7 +137,8 @@ def _between(first: int, end: int) -> int:
 def _minutes_mask(calendar: Calendar, zone: ZoneInfo, start: datetime, days_later: int) -> int:
     """Return a bit mask of the minutes with a run in the week from `start`.
 
-    Matching local times is enough, except around clock changes, where the full search is used.
+    Matching local times is enough, except around clock changes, where the full search is used. Bit
+    0 is the minute at `start`. Each run is delayed by `days_later` days.
     """
     if not calendar.seconds:
         return 0

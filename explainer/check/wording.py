@@ -39,7 +39,10 @@ def format_scheduler(finding: Finding, words: Translator) -> str:
 
 
 def viewers_zone(finding: Finding) -> str | None:
-    """Return the zone that a finding's next run is shown in, or None if that is the job's own."""
+    """Return the zone that a finding's next run is shown in.
+
+    Return None if that is the job's own zone, or if there is no next run.
+    """
     zone = str(finding.next_run.tzinfo) if finding.next_run else None
     return zone if zone != finding.timezone else None
 
@@ -72,7 +75,7 @@ def describe_week(timeline: Timeline, words: Translator) -> str:
 
 
 def describe_peak(peak: Peak, words: Translator) -> str:
-    """List the jobs that start in a busy hour by weekday: `15 jobs (Sun), 14 jobs (Mon–Sat)`."""
+    """Say how many jobs start in a busy hour, by weekday: `15 jobs (Sun), 14 jobs (Mon–Sat)`."""
     days_by_count = defaultdict(list)
     for day, count in enumerate(peak.jobs):
         if count > 1:
