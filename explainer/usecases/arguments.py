@@ -66,7 +66,11 @@ def read(paste: str, dialect: str | None, seed: str | None) -> Reading:
 
 
 def read_bare(expression: str, dialect: str | None, seed: str | None) -> Reading:
-    """Read an expression alone. If no dialect is given, an error can blame only the default one."""
+    """Parse a cron expression that has no text around it, such as a command or YAML.
+
+    `seed` is a Jenkins job's name. If no `dialect` is given, an error from any but the default
+    dialect is marked as `guessed`, so that its message names no scheduler.
+    """
     named = dialect_named(dialect) if dialect else None
     try:
         return read_expression(expression, named, seed)

@@ -136,7 +136,12 @@ class Checker:
         was_named: bool = True,
         most: int | None = None,
     ) -> Iterator[None]:
-        """Check a file's content and record its findings, yielding after each to allow progress."""
+        """Check a file's content and record its findings, yielding after each to allow progress.
+
+        `path` decides the kind of file, and `name` is what the report shows. `project` gives access
+        to the files around it. `was_named` is False for a file that was only found in a folder.
+        More than `most` jobs raise `ScheduleError`.
+        """
         return self.add(self.examine(content, path, name, project, was_named, most))
 
     def add(self, results: Iterable[CheckedJob | Skipped]) -> Iterator[None]:
@@ -158,7 +163,10 @@ class Checker:
         self._reported.update(places)
 
     def _is_reported(self, job: CheckedJob) -> bool:
-        """Return whether this job was recorded already. A guess never hides a certain job."""
+        """Return whether a job at the same place in the same file was recorded already.
+
+        A job that is certain is not hidden by an earlier one that was only a guess.
+        """
         keys = {(job.place, False), (job.place, job.is_guess)}
         return bool(job.place and keys & self._reported)
 
@@ -173,8 +181,9 @@ class Checker:
     ) -> Iterator[CheckedJob | Skipped]:
         """Yield a result for each job in a file, or the reason why the file was not read.
 
-        `path` decides the kind of file, and `name` is what the report shows. This changes nothing
-        in the checker, so it can run in a worker process.
+        `path` decides the kind of file, and `name` is what the report shows. `was_named` is False
+        for a file that was only found in a folder. More than `most` jobs raise `ScheduleError`.
+        This changes nothing in the checker, so it can run in a worker process.
         """
         try:
             file, jobs = read_file(content, path, project, was_named)
@@ -197,7 +206,10 @@ class Checker:
     def report_unread(
         self, error: ScheduleError, name: str | None, is_error: bool
     ) -> Iterator[CheckedJob | Skipped]:
-        """Yield a file as skipped and, if `is_error`, as a finding that fails the check."""
+        """Yield a `Skipped` record for the file `name`, which `error` kept from being read.
+
+        With `is_error`, also yield a finding that fails the check.
+        """
         name, reason = name and _encodable(name), self.explain_error(error).message
         yield Skipped(name, error.values.get("line", 1), error.code, reason)
         if is_error:

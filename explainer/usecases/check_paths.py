@@ -19,7 +19,8 @@ def check_paths(
 ) -> Iterator[None]:
     """Check files and folders, adding their findings to `checker`.
 
-    This is a generator that yields after each step, so that the caller can show progress.
+    This is a generator that yields after each step, so that the caller can show progress. `earlier`
+    holds the old content of changed files, to check them as of an old commit.
     """
     projects: dict[str, DiskProject] = {}
     for given in dict.fromkeys(paths):

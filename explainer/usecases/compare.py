@@ -80,8 +80,7 @@ def compare(
     seed: str | None = None,
     clock: str | int | None = None,
 ) -> Comparison:
-    """Say whether two schedules have the same runs from `after` (default: now), and how they
-    differ.
+    """Say whether two schedules have the same runs after `after` (default: now), and how not.
 
     Each may be an expression, pasted text or an English phrase. `timezone` also applies to the
     second, unless that has its own. Bad input raises a translated `ScheduleError`.
@@ -177,8 +176,10 @@ def _comparison(arguments: dict[str, Any]) -> Comparison:
 
 
 def _borrows_zone(second: Case, first: Parsed) -> bool:
-    """Return whether the second schedule took the first's zone, though its scheduler defaults to
-    UTC.
+    """Return whether the second of two compared schedules has a zone that is probably not its own.
+
+    That is so if it names no zone and was given one other than UTC, although its scheduler, which
+    differs from the first's, defaults to UTC.
     """
     dialect = second.reading.parsed.dialect
     is_borrowed = not second.reading.timezone and second.zone.key != "UTC"
@@ -188,7 +189,8 @@ def _borrows_zone(second: Case, first: Parsed) -> bool:
 def _comparable_runs(case: Case, are_both_off: bool) -> JobRuns:
     """Return a job's runs, prepared for comparison with another job's.
 
-    The times of a window count as runs, and a start or end that is already past is dropped.
+    Times at which a job only may run count as runs, and a start or end that is already past is
+    dropped. With `are_both_off`, both jobs are disabled, and are compared as if they were not.
     """
     runs = replace(case.job_runs, is_window=False, is_off=case.disabled and not are_both_off)
     has_started = runs.first and runs.first <= case.after and not isinstance(runs.timing, Interval)
@@ -208,15 +210,20 @@ def _is_unfixed(runs: JobRuns) -> bool:
 
 
 def _is_sampled(*sides: JobRuns) -> bool:
-    """Return whether these jobs can be compared only by their next runs, and not for all time."""
+    """Return whether these jobs can be compared only by their next runs, and not for all time.
+
+    That is so if one is delayed by days, or is an interval with a fixed start.
+    """
     return any(s.days_later or (s.first and isinstance(s.timing, Interval)) for s in sides)
 
 
 def _differences(
     ours: JobRuns, theirs: JobRuns, after: datetime, count: int, last_year: int
 ) -> list[list[datetime]]:
-    """Return two lists of UTC times: the next runs that only the first job has, and only the
-    second.
+    """Return the runs that only `ours` has, and the runs that only `theirs` has, as two lists.
+
+    Each has up to `count` times in UTC, later than `after`. `last_year` is the last year in which
+    the two schedules are compared.
     """
     placed = (ours.timing, ours.zone), (theirs.timing, theirs.zone)
     if ours.is_plain and theirs.is_plain:

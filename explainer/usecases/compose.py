@@ -147,10 +147,10 @@ def _offer_date_test(
 
 
 def _apply_zone(wish: ParsedPhrase, to: Dialect) -> Moved:
-    """Apply the phrase's time zone to its schedule, as far as dialect `to` needs it.
+    """Return a parsed English phrase's schedule, adapted to its time zone as dialect `to` needs.
 
     The zone goes into the expression if the dialect allows that. For a scheduler that has only UTC,
-    the times are moved to UTC.
+    the times are moved to UTC, or `ScheduleError` is raised. Otherwise nothing changes.
     """
     if not (wish.timezone and (calendars := calendars_of(wish.timing))):
         return Moved(wish.timing)
@@ -200,8 +200,9 @@ def _write_in_first_dialect(
 
 
 def _write(wish: ParsedPhrase, to: Dialect) -> list[str]:
-    """Write a phrase in dialect `to`: as one line if possible, else an interval, else several
-    lines.
+    """Write a parsed English phrase as expressions in dialect `to`, or raise `ScheduleError`.
+
+    One line is preferred, then an interval such as `@every 90m`, then several lines.
     """
     as_interval = None
     if wish.interval and wish.interval.seconds >= to.shortest_interval:
@@ -225,9 +226,10 @@ def _explain_failure(
     offer: _Offer | None,
     words: Translator,
 ) -> ScheduleError:
-    """Translate a `compose` error, add advice to its message, and return it.
+    """Translate an error about the English phrase `text`, add advice to it, and return it.
 
-    The advice is the date test in `offer`, or else another dialect that can express the phrase.
+    The advice is the shell workaround in `offer`, or else another dialect that can express `wish`,
+    the parsed phrase.
     """
     if error.code in MESSAGES:
         translate_phrase_error(error, text, words)
@@ -242,7 +244,10 @@ def _explain_failure(
 
 
 def _correct_spelling(text: str, error: ScheduleError) -> str | None:
-    """Return the phrase with its misspelt word corrected, or None if that would still not parse."""
+    """Return the phrase with the misspelt word that `error` points at corrected.
+
+    Return None if the error suggests no word, or if the result would still not parse.
+    """
     if error.span and (word := error.values.get("suggestion")):
         fixed = f"{text[: error.span[0]]}{word}{text[error.span[1] :]}"
         with suppress(ScheduleError):

@@ -90,9 +90,11 @@ def convert_reading(
     words: Translator,
     by_season: bool = False,
 ) -> Conversion:
-    """Convert an already parsed job to dialect `to`.
+    """Convert an already parsed job from `timezone` to dialect `to` and, if given, `to_timezone`.
 
     The notes say which of the job's settings are lost, and which known bugs of the target apply.
+    `by_season` allows separate lines for the parts of the year in which the two zones differ by
+    different amounts.
     """
     now, given = datetime.now(UTC), timezone or reading.timezone
     try:
@@ -125,9 +127,10 @@ def _add_workaround(
     to_timezone: TimeZone | None,
     words: Translator,
 ) -> None:
-    """Add a shell date test to a conversion error as a workaround, if one is possible.
+    """Add a workaround to a conversion error, if there is one: a shell condition on `date`.
 
-    The test is written for the source's zone, so the target must be able to run in that zone.
+    The condition picks the days that dialect `to` cannot express. It is written for the source's
+    `zone`, so the target must be able to run in that zone.
     """
     timing, now, own = reading.parsed.timing, datetime.now(UTC), zone or zone_from("UTC")
     if to_timezone and zone_from(to_timezone) is not own and to.zone_place == "machine":

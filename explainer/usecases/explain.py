@@ -115,7 +115,7 @@ class Answer(Struct, frozen=True):
 
     @property
     def notes(self) -> list[str]:
-        """Sentences about the job that neither its description nor a warning gives."""
+        """Sentences on whether the scheduler was guessed, assumed values, and any start or end."""
         facts = list_facts(self.case, self.words)
         return [facts[code] for code in ("guessed", "assumed", "starts", "ends") if code in facts]
 

@@ -110,7 +110,11 @@ class Examiner:
         return self._with_error(error, finding, grammar, file) if error else finding, case
 
     def _choose_zone(self, reading: Reading) -> ZoneInfo:
-        """Return the job's own zone, or UTC if its scheduler defaults to that, or the machine's."""
+        """Return the zone that a job runs in: its own, if it sets one.
+
+        Otherwise it is UTC for a known scheduler that defaults to UTC, or else the check's default
+        zone.
+        """
         is_named = reading.job.dialect or reading.names_dialect
         is_settled = reading.timezone or (is_named and reading.parsed.dialect.utc_by_default)
         return schedulers_zone(reading, None if is_settled else self.zone)

@@ -64,7 +64,8 @@ def move_crontab(
     """Convert a whole crontab, with its commands, into files for the scheduler `to`.
 
     `to` is a key of `TARGETS`. A bad argument raises a translated `ScheduleError`, but a job that
-    cannot be converted is only listed in the result's `left_behind`.
+    cannot be converted is only listed in the result's `left_behind`. `path` is the crontab's,
+    `system` says that its lines have a user column, and `user` is its owner if they have none.
     """
     words = requested_translator(locale, None)
     try:
@@ -139,6 +140,7 @@ def _warnings(
     """Return `check`'s warnings for the crontab lines whose numbers are in `moved`.
 
     Problems of the file itself, such as Windows line ends, do not carry over and are left out.
+    `has_users` says that the lines have a user column, as in `/etc/crontab`.
     """
     checker = Checker(options)
     tidy = re.sub(r"\r\n?", "\n", text) + "\n"

@@ -185,7 +185,10 @@ def _parse_bare(
 
 
 def _with_typo_hint(error: ScheduleError, dialect: str | None, seed: str | None) -> ScheduleError:
-    """Name a likely typo such as `0,9,*,*,*`, and give its fix. The error keeps its code."""
+    """Reword a parse error to name a likely typo such as `0,9,*,*,*`, and to give its fix.
+
+    The same error is returned, and keeps its code. A fix must parse with `dialect` and `seed`.
+    """
     if error.expression and not error.fix:
         from explainer.extract.line_shapes import Line
         from explainer.extract.typos import explain_typo

@@ -163,7 +163,10 @@ def why(
 
 
 def _is_broken_by_percent(reading: Reading) -> bool:
-    """Return True if cron cuts the command inside a quote or a bracket, as in `$(date +%d)`."""
+    """Return True if cron cuts the command inside a quote or a bracket, as in `$(date +%d)`.
+
+    Cron cuts a command at its first unescaped `%`, and the shell then refuses what is left.
+    """
     from explainer.extract.shell.syntax import can_parse
 
     command = reading.job.command or reading.command or ""
@@ -267,9 +270,11 @@ def _answer(
 def _reasons(
     runs: JobRuns, given: datetime, instant: datetime, due: datetime | None, words: Translator
 ) -> list[Reason]:
-    """Return the reasons for a `why` answer: the fields that rule a moment out, or a clock change.
+    """Return why a job does or does not run at a moment: fields that rule it out, or a DST change.
 
-    If the schedule has several lines, the one that comes closest to matching is used.
+    `given` is the moment as the user wrote it, `instant` is that in UTC, and `due` is the run that
+    can start then, if any. An ordinary run needs no reasons. If the schedule has several lines, the
+    one that comes closest to matching is used.
     """
     timing, zone, fires = runs.timing, runs.zone, bool(due)
     if due and due != instant:
