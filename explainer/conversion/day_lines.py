@@ -79,7 +79,10 @@ def _has_form(to: Dialect, form: DayForm) -> bool:
 
 @lru_cache(maxsize=1024)
 def sample_days_mask(days: Days, months: tuple[int, ...] = ALL_MONTHS) -> int:
-    """Return the days of the sample years that `days` and `months` match, as a bit mask."""
+    """Return the days that `days` and `months` match, as a bit mask over some example years.
+
+    Those years cover every possible calendar, so equal masks mean the same days in every year.
+    """
     return sample_years().days_of(days, months) & sample_years().own_days
 
 
@@ -116,10 +119,11 @@ def _build_pools(to: Dialect, hints: tuple[DayForm, ...]) -> dict[str, DayPool]:
 def day_lines(
     wanted: int, months: tuple[int, ...], to: Dialect, hints: tuple[DayForm, ...]
 ) -> list[Dates] | None:
-    """Return the days and months of lines that together match exactly the `wanted` days.
+    """Return the day fields and months of cron lines that together match just the `wanted` days.
 
-    One set of lines for all months is tried first, then each month separately. Return None if
-    dialect `to` cannot express the days.
+    `wanted` is a bit mask from `sample_days_mask`, and `hints` are items such as `15W` that are
+    worth trying. One set of lines for all `months` is tried first, then each month separately.
+    Return None if dialect `to` cannot express the days.
     """
     pools = _build_pools(to, hints)
     if found := CoverSearch(to, pools, sample_days_mask(Days(), months)).fewest(wanted):
@@ -177,9 +181,10 @@ class CoverSearch(Struct, frozen=True):
             yield lines, wanted
 
     def take(self, pool: str, wanted: int) -> tuple[list[Days], int]:
-        """Return lines for a pool's items that match only `wanted` days, and the days they cover.
+        """Cover what it can of the `wanted` days with one kind of item, such as "weekdays".
 
-        The items are merged into one line if the dialect allows it.
+        `pool` names the kind. Items that match an unwanted day are left out. Returns their cron
+        lines, merged into one if the dialect allows it, and a bit mask of the days covered.
         """
         items, taken = [], 0
         unwanted = self.scope & ~wanted

@@ -118,7 +118,8 @@ def write_date_test(
 ) -> str | None:
     """Write a shell test that succeeds only on the calendars' days, or return None if none can.
 
-    A cycle such as "every 3 days" is counted from the date `first`.
+    A cycle such as "every 3 days" is counted from the date `first`. `zone` is the `TZ` to give
+    `date`, or None for the machine's own.
     """
     by_times: dict[object, int] = {}
     for each in calendars:
@@ -145,7 +146,8 @@ def write_date_test(
 def _plain_parts(cells: int, calendars: Sequence[Calendar]) -> list[Dates] | None:
     """Express a set of days using only weekdays, dates and distances from the month's end.
 
-    These are what a `date` test can check. Return None if they are not enough.
+    These are what a `date` test can check. `cells` is the bit mask of the days on which the
+    `calendars` run. Return None if those means are not enough.
     """
     days, months = _wider_days(calendars)
     last_week = Days(0, days.weekdays, tuple(map(LastDay, range(WEEK))))

@@ -44,9 +44,9 @@ def _leaves_the_first_pass(crossing: Crossing) -> bool:
 
 
 def _sleeps_through_the_summer(crossing: Crossing) -> bool:
-    """Return whether a job's next run after a winter run is in autumn's repeated DST hour.
+    """Return whether a job has no run from before DST starts until the hour repeated at its end.
 
-    Azure then computes that run while standard time still holds, and can get it wrong.
+    Azure then computes that autumn run while standard time still holds, and can get it wrong.
     """
     change, runs = crossing.change, crossing.runs
     earlier = [moment for moment in (crossing.after, *runs) if moment < change.begun]

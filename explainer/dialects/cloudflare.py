@@ -11,7 +11,11 @@ from explainer.syntax.parts import Field, Term
 
 
 def _misread(term: Term, field: Field, in_list: bool) -> Iterable[int] | None:
-    """Return the wrong values that Cloudflare gives a backwards range or `1,*`; else None."""
+    """Return the values that Cloudflare really gives an item that it gets wrong, or else None.
+
+    It gets backwards ranges wrong, and reads a `*` that is `in_list`, as in `5,*`, as the field's
+    lowest value.
+    """
     if term.text == "*" and in_list:
         return [field.low]
     if term.kind != "range" or term.first <= term.last:

@@ -66,7 +66,10 @@ class Crossing(Search, frozen=True):
         return hour in self.calendar.hours and self.is_due()
 
     def runs_within(self, hours: int, minutes: range = range(60)) -> bool:
-        """Return whether the job runs at one of `minutes` within `hours` of the DST change."""
+        """Return whether the job runs at one of `minutes` in the first `hours` of a DST change.
+
+        They are clock hours, counted from the one in which the skipped or repeated time starts.
+        """
         first = self.change.start.hour
         is_on_minute = any(minute in minutes for minute in self.calendar.minutes)
         return is_on_minute and any(map(self.runs_in_hour, range(first, first + hours)))
@@ -88,7 +91,7 @@ class Crossing(Search, frozen=True):
         return is_ahead and self.runs_in_hour_after() and not self.is_touched()
 
     def moves_a_run(self) -> bool:
-        """Return whether DST skips one of the job's times, and the next hour has no run anyway."""
+        """Return whether DST skips or repeats a run's time, and the hour after has no run."""
         return self.is_touched() and not self.runs_in_hour_after()
 
     def runs_in_both_passes(self) -> bool:
@@ -130,7 +133,10 @@ class AcceptedMistakes(EngineFlaw, frozen=True):
 
 
 def whole_item(pattern: str, meaning: Meaning, fields: tuple[FieldName, ...] = ()) -> Rewrite:
-    """Build a substitution whose regex must match a whole comma-separated item of a field."""
+    """Build a substitution whose regex must match a whole comma-separated item of a field.
+
+    `meaning` is the replacement, as for `re.sub`. No `fields` means all fields.
+    """
     return Rewrite(rf"(?<![^,])(?:{pattern})(?![^,])", meaning, fields)
 
 

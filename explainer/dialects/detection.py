@@ -32,7 +32,8 @@ def detect(
 ) -> Parsed:
     """Parse an expression with the first of the schedulers `among` that accepts it.
 
-    If none does, raises the ScheduleError of the one that came closest.
+    If none does, raises the ScheduleError of the one that came closest. `seed` is the job's name,
+    from which Jenkins picks the values of `H`.
     """
     refusals = []
     for dialect in among:
@@ -70,7 +71,8 @@ def other_readings(parsed: Parsed, seed: str | None = None) -> list[Parsed]:
     """Parse the same text with other schedulers, and return the results that run at other times.
 
     For example, weekday 1 is Sunday in Quartz but Monday in Spring. An alias such as `@daily` gives
-    none: Jenkins picks another hour for it, but it is still daily.
+    none: Jenkins picks another hour for it, but it is still daily. `seed` is the job's name, from
+    which Jenkins picks the values of `H`.
     """
     text = parsed.expression
     if text[:1] == "@" or _UNDISPUTED.fullmatch(text) or parsed.dialect.name not in DETECTED:

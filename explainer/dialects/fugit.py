@@ -51,7 +51,7 @@ def _sidekiq_cron(lines: Sequence[str], zone: str | None) -> Iterator[str]:
 
 
 def _counts_back_from_that_day(crossing: Crossing) -> bool:
-    """Return whether the job has a date such as `L`, and DST starts on the last day of a month."""
+    """Return whether the job has a date such as `L`, and clocks change on a month's last day."""
     calendar = crossing.calendar
     is_last_day = crossing.day(1).day == 1 and crossing.day().month in calendar.months
     return bool(calendar.days.date_forms) and is_last_day

@@ -54,7 +54,10 @@ def _cron_job(lines: Sequence[str], zone: str | None) -> Iterator[str]:
 
 
 def _tested_cron_job(lines: Sequence[str], zone: str | None, test: str) -> Iterator[str]:
-    """Write the test as an `if`, so that a skipped day is not a failed job, which is retried."""
+    """Yield Kubernetes CronJob YAML for the cron `lines`, with the command behind a shell `test`.
+
+    The test stands in an `if`, so that a skipped day is not a failed job, which would be retried.
+    """
     comment = "  # needs sh and date" + ", and tzdata for the zone" * bool(zone)
     command = (
         f'{comment}\n              command: ["/bin/sh", "-c"]\n              args:\n'

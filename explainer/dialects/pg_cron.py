@@ -37,10 +37,14 @@ def _read(text: str, dialect: Dialect, seed: str | None) -> Parsed:
 
 
 def _fill_backwards_range(term: Term, field: Field, in_list: bool) -> list[int] | None:
-    """Return the values that pg_cron gives a backwards range, or None for any other item.
+    """Return the values that pg_cron wrongly matches for a backwards range such as hours `20-6`.
 
-    It stores values as bits, eight to a byte, and fills the start's byte upward and the end's
-    downward. So hours `20-6` are 20-23 and 0-6, but hours `12-2` are only 12-15 and 0-2.
+    It stores a field as bits, eight to a byte, and sets those from the start to the top of its
+    byte, and from the bottom of the end's byte to the end. So `20-6` is 20-23 and 0-6, but `12-2`
+    is only 12-15 and 0-2.
+
+    Returns None, for the usual reading, if both ends are in one byte, the step is not 1, or the
+    item is no backwards range. `in_list` is not used.
     """
     first, last = term.first - field.low, term.last - field.low
     if term.kind != "range" or first // 8 <= last // 8 or term.step not in (None, 1):

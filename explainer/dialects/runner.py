@@ -41,5 +41,8 @@ DIALECT = Dialect(
 
 
 def default_dialect(config: str) -> str:
-    """Choose the dialect for a runner job that names none: `runner` with seconds, else `unix`."""
+    """Name the dialect for a job's cron expression `config`, when the job does not name one.
+
+    It is `runner` if the number of fields shows that there are seconds, and otherwise `unix`.
+    """
     return DIALECT.name if len(config.split()) in DIALECT.layouts else "unix"

@@ -25,7 +25,10 @@ def shares_hours(change: ClockChange, calendar: Calendar) -> bool:
 def matches_during(
     calendar: Calendar, change: ClockChange, way: int = FORWARD
 ) -> Iterator[datetime]:
-    """Iterate over the schedule's wall-clock times that a DST change skips or repeats."""
+    """Iterate over the schedule's wall-clock times that a DST change skips or repeats.
+
+    They come latest first if `way` is BACKWARD.
+    """
     if not shares_hours(change, calendar):
         return iter(())
     edge, limit = (change.start - SECOND, change.end)[::way]
@@ -82,6 +85,7 @@ def runs_during(
     """Iterate over the runs past the UTC instant `start` that depend on the scheduler's DST rule.
 
     These are the runs in the repeated time or, for skipped time, those that are moved out of it.
+    `way` is FORWARD for the runs after `start`, or BACKWARD for those before it.
     """
     find = _runs_for_gap if change.is_gap else _runs_in_overlap
     return find(calendar, change, resolve_rule(calendar, change), start, way)
@@ -90,7 +94,10 @@ def runs_during(
 def _runs_in_overlap(
     calendar: Calendar, change: ClockChange, rule: ClockRule, start: datetime, way: int
 ) -> Iterator[datetime]:
-    """Yield the runs past `start` in an hour that DST repeats, in the passes that `rule` allows."""
+    """Yield the runs past `start` in an hour that DST repeats, in the passes that `rule` allows.
+
+    `start` is in UTC, and `way` says whether to search FORWARD or BACKWARD from it.
+    """
     for fold, offset in _choose_passes(rule, change, start, way)[::way]:
         edge = change.start + (start - change.at + offset - change.after)  # `start` in this pass
         for match in _matches_in_window(calendar, change.start, change.end, edge, way):
@@ -100,7 +107,11 @@ def _runs_in_overlap(
 def _runs_for_gap(
     calendar: Calendar, change: ClockChange, rule: ClockRule, start: datetime, way: int
 ) -> Iterator[datetime]:
-    """Iterate over the runs past `start` that make up for the times that DST skips."""
+    """Iterate over the runs past `start` that make up for the times that DST skips.
+
+    `start` is in UTC, and `way` says whether to search FORWARD or BACKWARD from it. If a run can be
+    moved to well after the jump, the ordinary runs of that period are included.
+    """
     edge = change.end + (start - change.at)  # `start` on the clock as it is after the change
     moved = iter(()) if rule.gap == "skip" else _moved_runs(calendar, change, rule, edge, way)
     if not calendar.clock_rule.outlasts_gap:
@@ -115,7 +126,10 @@ def _runs_for_gap(
 def _moved_runs(
     calendar: Calendar, change: ClockChange, rule: ClockRule, edge: datetime, way: int
 ) -> Iterator[datetime]:
-    """Yield the times past `edge` at which the scheduler makes up for runs in a skipped hour."""
+    """Yield the times past `edge` at which the scheduler makes up for runs in a skipped hour.
+
+    `edge` is the local time from which to search, FORWARD or BACKWARD as `way` says.
+    """
     if rule.shifts_all:
         skipped: Iterable[datetime] = matches_during(calendar, change, way)
     else:
@@ -131,7 +145,10 @@ def _moved_runs(
 def _matches_in_window(
     calendar: Calendar, first: datetime, end: datetime, edge: datetime, way: int
 ) -> Iterator[datetime]:
-    """Iterate over the matching wall times past `edge` for which `first <= time < end`."""
+    """Iterate over the schedule's local times for which `first <= time < end`.
+
+    Only those after `edge` count or, if `way` is BACKWARD, those before it, nearest first.
+    """
     if way == FORWARD:
         return wall_times_between(calendar, max(edge, first - SECOND), end)
     return wall_times_between(calendar, min(edge, end), first - SECOND, way)

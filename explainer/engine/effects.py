@@ -92,9 +92,10 @@ def find_hits(timing: Timing, zone: ZoneInfo, start: datetime, end: datetime) ->
 
 
 def find_dst_mark(run: datetime, touching: list[Hit]) -> Mark | None:
-    """Return whether DST moved a run, or in which pass of a repeated hour it falls.
+    """Label a run as "moved" by DST, or as in the "first-pass" or "second-pass" of an hour.
 
-    `run` is in UTC, and `touching` are the clock changes to consider. An ordinary run gives None.
+    `run` is in UTC, and `touching` are the clock changes to consider. A run that was not moved and
+    is not in a repeated hour gives None.
     """
     for hit in touching:
         change = hit.change

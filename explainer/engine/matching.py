@@ -17,7 +17,10 @@ _LARGEST_BATCH = 1024
 
 
 def fires_at(timing: Timing, zone: ZoneInfo, moment: datetime) -> bool:
-    """Return whether a schedule has a run in the same second as the aware datetime `moment`."""
+    """Return whether a schedule has a run in the same second as the aware datetime `moment`.
+
+    An interval and `@reboot` have no fixed times, and always give False.
+    """
     if not isinstance(timing, Calendar):
         return any(fires_at(calendar, zone, moment) for calendar in calendars_of(timing))
     zone = effective_zone(timing, zone)

@@ -64,10 +64,11 @@ def _interval_runs(interval: Interval, start: datetime, count: int, way: int) ->
 def _calendar_runs(
     calendar: Calendar, zone: ZoneInfo, start: datetime, count: int, way: int
 ) -> list[datetime]:
-    """Return up to `count` runs of one calendar past `start`, under the scheduler's DST rule.
+    """Return up to `count` runs of one cron line after `start`, or before it if `way` is BACKWARD.
 
     It takes the next wall-clock times that match. Where a clock change skips or repeats some of
-    them, the runs that the rule gives take their place. If that leaves too few, it searches on.
+    them, the runs that the scheduler's DST rule gives take their place. If that leaves too few, it
+    searches on.
     """
     runs: list[datetime] = []
     edge = start.astimezone(zone)  # the wall time that the search has reached
@@ -144,7 +145,10 @@ def _is_in_reach(
 def _locate_in_matches(
     change: ClockChange, calendar: Calendar, matches: list[datetime], way: int
 ) -> tuple[int, int]:
-    """Return the indexes `i` and `j` for which `matches[i:j]` are the times that DST affects."""
+    """Return the indexes `i` and `j` for which `matches[i:j]` are the times that DST affects.
+
+    `matches` are local times in ascending order, or descending if `way` is BACKWARD.
+    """
     first, end = change.start, find_effect_end(calendar, change)[0]
     if way == FORWARD:
         return bisect_left(matches, first), bisect_left(matches, end)

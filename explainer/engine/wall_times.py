@@ -35,7 +35,8 @@ def _walk_calendar(
     """Yield the times that match a schedule, searching from the datetime `edge`, in groups.
 
     The groups are the rest of that minute, of that hour, of that day and of that month, and then
-    one for each further month. Each time is the tuple of arguments that `datetime` takes.
+    one for each further month. Each time is the tuple of arguments that `datetime` takes. `way` is
+    FORWARD or BACKWARD, and the search ends with `final_year`.
     """
     hours, minutes, seconds = calendar.hours, calendar.minutes, calendar.seconds
     if way == BACKWARD:
@@ -90,7 +91,10 @@ def _values_past(values: Sequence[int], edge: int, way: int) -> Sequence[int]:
 def wall_times_between(
     calendar: Calendar, edge: datetime, limit: datetime, way: int = FORWARD
 ) -> Iterator[datetime]:
-    """Yield the matching wall-clock times strictly between `edge` and `limit`, nearest first."""
+    """Yield the matching wall-clock times strictly between `edge` and `limit`, nearest first.
+
+    If `limit` is the earlier of the two, `way` must be BACKWARD.
+    """
     count = 1
     while True:
         found = wall_times(calendar, edge, way, count, limit.year)

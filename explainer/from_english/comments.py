@@ -135,7 +135,10 @@ def _is_precise(fact: Fact) -> bool:
 
 
 def _only_phrase(text: str) -> str | None:
-    """Return the run of words in a comment that describes a schedule, if there is exactly one."""
+    """Return the words of a comment that describe a schedule, or None if they are not clear.
+
+    They must stand together in one place, with few other words and no other numbers around them.
+    """
     words = re.findall(r"[(),;]|[^\s(),;]+", text.lower())
     words = [word.rstrip(".:!") or ";" for word in words]
     runs = [(is_known, list(run)) for is_known, run in groupby(words, _is_known)]

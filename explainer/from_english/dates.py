@@ -72,7 +72,11 @@ def resolve_dates(clause: Clause) -> list[Calendar]:
 
 
 def _period(clause: Clause, groups: list[Group], months: Fact | None) -> Fact | None:
-    """Return the fact for how often the schedule repeats, if that is a day or more ("monthly")."""
+    """Return the part of a phrase that repeats it daily or less often ("monthly"), or None.
+
+    "Four times a year" counts as every three months, unless the phrase names days (`groups`) or
+    `months`.
+    """
     found = clause.all("period")
     scopes = clause.all("scope")
     if len({scope.value for scope in scopes}) > 1:
@@ -142,6 +146,7 @@ def _every_n_months(days: Days, period: Fact, first: Fact | None, named: Fact) -
 
     `first` is the starting month, if one was given. A day of a quarter or year is in its first
     month, or in its last month if counted from the end, as in "the last day of the quarter".
+    `period` gives the step, and `named` is the words that named the days, for errors.
     """
     unit = period.value.unit
     step = _MONTHS_IN[unit] * period.value.number

@@ -61,7 +61,8 @@ def group_days(clause: Clause) -> tuple[list[Group], Fact | None]:
 def _add_days(groups: list[Group], before: Fact, fact: Fact) -> bool:
     """Add a fact's days to `groups`, and return True if they narrow the earlier days.
 
-    Usually days add up ("Mondays and the 1st"), but in "Friday the 13th" both must match.
+    Usually days add up ("Mondays and the 1st"), but in "Friday the 13th" both must match. `before`
+    is the part of the phrase that precedes `fact`.
     """
     parts, months = list(fact.value.parts), fact.value.months
     new = Group(fact, parts, months, is_closed=bool(months))

@@ -69,7 +69,9 @@ def _dates(text: str, month: str = "") -> FactsByKind:
 def _from_end(text: str, what: str) -> FactsByKind | None:
     """Parse "the 3rd to last day" or "the second last Friday" into a fact about days.
 
-    Beyond the 7th it is rejected, because "the 25th to last day" may well be a range.
+    Beyond the 7th it is rejected, because "the 25th to last day" may well be a range. `text` is the
+    ordinal, and `what` is the thing counted, such as "day" or "fri". Returns None if a month has no
+    such day.
     """
     if not 2 <= number(text) <= 7:
         raise ScheduleError("ambiguous-words")
@@ -126,7 +128,9 @@ def _nth(every: str, text: str, what: str) -> FactsByKind | None:
     """Parse "the first and third Monday" or "the 5th day" into facts about days of the month.
 
     "Every second Tuesday" may mean every other Tuesday, so such words are accepted only if the
-    phrase also mentions a month.
+    phrase also mentions a month. `every` is that word or empty, `text` holds the ordinals, and
+    `what` is the thing counted. Returns None if the words are no day of a month, as in "every 3rd
+    day".
     """
     places = find_numbers(text)
     may_be_rhythm = every and len(places) == 1 and places[0] > 1

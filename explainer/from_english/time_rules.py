@@ -54,7 +54,8 @@ def _every(amount: str, unit: str) -> FactsByKind | None:
 def _every_nth(ordinal: str, unit: str, following: str) -> FactsByKind | None:
     """Parse "every 5th minute" as "every 5 minutes", and reject it where it may mean just the 5th.
 
-    "Every 45th minute" and "every 2nd day of the month" are ambiguous in that way.
+    "Every 45th minute" and "every 2nd day of the month" are ambiguous in that way. `following` is
+    the next word if that is "of", "in" or "past". Returns None if the words are a date.
     """
     nth = number(ordinal)
     if unit == "day" and (nth < 2 or (following and nth >= 15)):
@@ -74,9 +75,9 @@ def _every_seconds(seconds: Fraction | int) -> FactsByKind | None:
 
 
 def _sum(amount: str, unit: str, rest: str) -> FactsByKind | None:
-    """Parse an interval such as "1 hour and 30 minutes".
+    """Parse an interval such as "1 hour and 30 minutes", in which `rest` follows the first unit.
 
-    Each unit must be smaller than the last.
+    Returns None unless each unit is smaller than the one before.
     """
     terms = re.findall(r"(\d+) (\w+)", f"{amount or 1} {unit} {rest}")
     sizes = [UNITS[unit] for _, unit in terms]
@@ -86,7 +87,11 @@ def _sum(amount: str, unit: str, rest: str) -> FactsByKind | None:
 
 
 def _clock(at: str, text: str) -> FactsByKind | None:
-    """Parse a list of times of day. Return None for bare numbers that have no "at" before them."""
+    """Parse a list of times of day. `at` is the word before them, such as "at", or is empty.
+
+    Returns None if they need not be times: bare numbers with no such word, or "every 5" without am
+    or pm.
+    """
     if not at and re.fullmatch(r"(?:[\d., ]|and|at)*", text):
         return None
     readings = parse_times(text)

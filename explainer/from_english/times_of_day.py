@@ -66,7 +66,8 @@ class TimesOfDay:
     def _has_hours(self, daypart: Fact) -> bool:
         """Return whether a vague word such as "morning" can be turned into definite times.
 
-        It can beside a range of times. Also, "nightly" on its own means midnight.
+        That is so if the phrase also has a range of times, or for "nightly" alone, which is
+        midnight.
         """
         if self.clause.all("window"):
             return True
@@ -88,7 +89,7 @@ class TimesOfDay:
         return times
 
     def _rhythm(self) -> Fact | None:
-        """Return the fact for the clause's step within a day, if it has one.
+        """Return the part of the phrase that repeats within a day ("every 5 minutes"), or None.
 
         "Four times a day" with no times given counts as every six hours.
         """
@@ -161,8 +162,10 @@ class TimesOfDay:
         return Window(first, DAY - 1, is_assumed=True)
 
     def _phase(self, step: int, minutes: Fact | None, windows: list[Window]) -> int | None:
-        """Return how many seconds past the hour the step starts, or None if the clause does not
-        say.
+        """Return the offset in seconds of a repeat such as "every 15 minutes, at 5 past", or None.
+
+        None means that the phrase gives no offset. `step` is the interval in seconds, `minutes` any
+        listed minutes, and `windows` the ranges of time that limit it.
         """
         given = [*self.clause.all("offset"), *([minutes] if minutes else [])]
         if not given:

@@ -24,7 +24,8 @@ def find_windows(clause: Clause, is_daily: bool) -> list[Window]:
     """Return the time ranges to which a clause limits its runs.
 
     "Starting at 8am" with no end gives no range here. `TimesOfDay` handles it, since its meaning
-    depends on the step.
+    depends on the step. `is_daily` says that the schedule runs every day, so a range may safely
+    pass midnight.
     """
     closed = clause.all("window")
     if ends := clause.all("after", *CLOSING):
@@ -87,7 +88,10 @@ def _is_office_day(readings: tuple[TimeReading, TimeReading]) -> bool:
 
 
 def _whole_minute(last: int, reading: TimeReading, clause: Clause) -> int:
-    """Extend a range's end to the last second of its minute where that is meant: "to 16:59"."""
+    """Return a time range's end `last`, in seconds since midnight, moved to second 59 if meant.
+
+    It is meant in "to 16:59", or if the phrase lists seconds, unless the end itself gives seconds.
+    """
     is_whole = last % HOUR == HOUR - MINUTE or clause.all("seconds")
     return last + MINUTE - 1 if is_whole and not reading.has_seconds else last
 

@@ -36,8 +36,9 @@ class Cron:
     """Lists and changes the jobs in a data folder or at a database URL.
 
     A running runner sees each change within a second. With `app`, only that app's jobs are visible.
-    Without it all are, and a key may be written `app/key`. Methods that change a job return False
-    if there is no such job. `show` sets how much of each job's URL, params and headers is returned.
+    Without it all are, and a key may be written `app/key`. `remove`, `pause`, `resume` and
+    `trigger` return False if there is no such job. In the jobs that are returned, `show="values"`
+    masks credentials, `"names"` masks all text that could be one, and `"all"` masks nothing.
     """
 
     def __init__(
@@ -62,7 +63,7 @@ class Cron:
         self._database.close()
 
     def has_runner(self) -> bool:
-        """True if a runner is up on this ledger."""
+        """True if a runner process is running on this data folder or database."""
         return has_runner(self._database)
 
     def schedule(
@@ -74,7 +75,11 @@ class Cron:
         params: Mapping[str, Any] | None = None,
         **options: Any,
     ) -> JobView:
-        """Add a job, or redefine the one with this key. `options` are as in the config file."""
+        """Add a job named `key`, or redefine the one with that name, and return it.
+
+        `config` is the cron expression. Each run calls `url` with `params`. `options` are a job's
+        other settings in the config file, such as `timezone`. Raises ConfigError if one is invalid.
+        """
         written = {**options, "name": key, "config": config, "url": url}
         written["params"] = dict(params) if isinstance(params, Mapping) else params
         with error_context(job=repr(str(key)[:200])):
@@ -86,7 +91,10 @@ class Cron:
                 return self._views(ledger, [save_job(ledger, app, definition)], "en")[0]
 
     def remove(self, key: str) -> bool:
-        """Remove a job but keep its history. A config's job returns when that is next loaded."""
+        """Remove a job but keep its history. Return False if there is no such job.
+
+        A job from a config file comes back when that file is next loaded.
+        """
 
         def removed(old: StoredJob) -> StoredJob:
             return replace(old, removed=True, paused=old.paused and old.source == "config")
@@ -94,15 +102,26 @@ class Cron:
         return self._change(key, removed, any_case=False)
 
     def pause(self, key: str) -> bool:
-        """Stop planning the job's runs. Those that are already recorded still finish."""
+        """Stop scheduling new runs of a job. Return False if there is no such job.
+
+        Runs that are already queued or under way still finish.
+        """
         return self._change(key, lambda old: replace(old, paused=True))
 
     def resume(self, key: str) -> bool:
-        """Continue from the job's next run. The runs during the pause are recorded as skipped."""
+        """Resume a paused job from its next run. Return False if there is no such job.
+
+        The runs that fell in the pause are recorded as skipped.
+        """
         return self._change(key, lambda old: replace(old, paused=False))
 
     def trigger(self, key: str, *, unless_just_triggered: bool = False) -> bool:
-        """Run the job once now, even if it is paused. Raise ConfigError if it is disabled."""
+        """Queue one run of a job now, even if it is paused. Return False if there is no such job.
+
+        `unless_just_triggered` guards against a double click: it adds no run, but still returns
+        True, if one was triggered in the last two seconds or has yet to start. Raises ConfigError
+        if the job is disabled.
+        """
         with self._database.write() as ledger:
             if not (stored := self._lock(ledger, key)):
                 return False
@@ -124,7 +143,11 @@ class Cron:
         offset: int = 0,
         locale: str = "en",
     ) -> list[JobView]:
-        """List the jobs by app and key. `search` ignores case, accents and punctuation."""
+        """List the jobs, sorted by app and key or, with `worst_first`, unhealthy ones first.
+
+        `search` filters by app and key, ignoring case, accents and punctuation. `health` keeps one
+        status, such as "late". `locale` is the language of the schedules' descriptions.
+        """
         _check_choice("health", health, HEALTHS)
         found = [entry for entry in self._matching(search) if health in (None, entry.health)]
         if worst_first:
@@ -152,7 +175,10 @@ class Cron:
         state: str | None = None,
         offset: int = 0,
     ) -> list[RunView]:
-        """List the runs of one job (even a removed one) or of all jobs, newest first."""
+        """List the runs of the job `key` (even a removed one) or of all jobs, newest first.
+
+        `state` keeps only the runs in that state, such as "failed". An unknown key gives no runs.
+        """
         _check_choice("state", state, RUN_STATES)
         stored = None if key is None else self._find(self._database, key)
         if key is not None and not stored:
@@ -179,7 +205,11 @@ class Cron:
         return locked if locked and not locked.removed else None
 
     def _find(self, ledger: LedgerReader, key: str, any_case: bool = True) -> StoredJob | None:
-        """Find a job by its key or `app/key`. Ignore letter case only if nothing matches."""
+        """Return the job with this key or `app/key`, even a removed one, or None.
+
+        With `any_case`, letter case is ignored if nothing matches exactly. Raises ConfigError if
+        several jobs match.
+        """
         if not is_storable(key):
             return None
         found = jobs.find_by_name(ledger, self.app, key)
@@ -201,7 +231,10 @@ class Cron:
 
 
 def save_job(ledger: Transaction, app: RunnerApp, definition: JobDefinition) -> int:
-    """Add or redefine a job as made in code, and return its id. The caller has locked the app."""
+    """Add or redefine a job that comes from code or the dashboard, and return its id.
+
+    The caller must have locked the app's row.
+    """
     old = jobs.by_key(ledger, app.name, definition.name, lock=True)
     if old and old.removed and request_identity(old.definition) != request_identity(definition):
         jobs.retire(ledger, old)
@@ -217,7 +250,10 @@ def _check_choice(setting: str, value: str | None, choices: tuple[str, ...]) -> 
 
 
 def apps_in_use(ledger: LedgerReader) -> list[str]:
-    """List the apps that a runner serves or that have jobs, which omits a mistyped, empty one."""
+    """List the names of the apps that a runner serves or that have jobs.
+
+    If there are none, it lists all stored apps, or else just the default app.
+    """
     in_use = {*settings.read_folders(ledger), *jobs.apps_with_jobs(ledger)}
     return sorted(in_use or jobs.read_apps(ledger)) or [DEFAULT_APP]
 
@@ -230,7 +266,10 @@ def _only_app(ledger: Transaction) -> str:
 
 
 def _check_service_if_known(ledger: Transaction, job: ResolvedJob) -> None:
-    """Check that the job's service exists, if the app's folder is on this machine."""
+    """Raise ConfigError if the job's relative URL leads to no service file of its app.
+
+    Nothing is checked if no runner has served the app, or if its folder is on another machine.
+    """
     noted = settings.read_folders(ledger)
     folders = {app: AppFolder(Path(path)) if path else None for app, path in noted.items()}
     if job.app in folders and ((own := folders[job.app]) is None or os.path.isdir(own.path)):

@@ -56,7 +56,10 @@ class RunOptions(Struct, frozen=True, kw_only=True):
 
 
 def run(options: RunOptions) -> None:
-    """Run until SIGTERM or Ctrl-C. Invalid options and configs raise before a job is changed."""
+    """Start the job runner and its web server, and block until SIGTERM or Ctrl-C.
+
+    Invalid options and configs raise an error before any job is changed.
+    """
     stopping = _StopSignal()
     folders = app_folders(options.apps)
     watcher = ConfigWatcher(folders, options.env, cluster=bool(options.broker))
@@ -132,7 +135,11 @@ class _StopSignal:
 def _executor(
     database: Database, options: RunOptions, address: str, notifier: BackgroundThread
 ) -> RunExecutor:
-    """Return what sends the runs: a dispatcher if there is a broker, or else a local pool."""
+    """Return the thread that gets the jobs' requests sent: by workers if there is a broker.
+
+    Without one, this process sends them. `address` is its own base URL, for jobs with a relative
+    URL, and `notifier` is the thread to wake for alerts.
+    """
     if options.broker:
         with require_cluster_extra("A broker"):
             from explainer.runner.delivery.cluster import BrokerDispatcher
@@ -169,7 +176,11 @@ def _load_or_create_token(database: Database, file: Path) -> str:
 
 
 def _recover_after_restart(database: Database, apps: list[str]) -> None:
-    """Release the work that the previous runner had claimed. Only for a single runner on SQLite."""
+    """Queue again the runs and alerts that the previous runner process left unfinished.
+
+    It also stores the machine's time zone, and disables the jobs of config files whose app is not
+    in `apps`. Use it only for a single runner on SQLite.
+    """
     with database.write() as ledger:
         settings.overwrite(ledger, "default_zone", settings.machine_zone())
         notices.make_all_due(ledger)
@@ -179,7 +190,10 @@ def _recover_after_restart(database: Database, apps: list[str]) -> None:
 
 
 def _run_init(folder: AppFolder, database: Database, reveal: bool) -> None:
-    """Call `init(cron)` in the app's `_init.py`, if it has one. A failure is only logged."""
+    """Call `init(cron)` in the app's `_init.py`, if it has one.
+
+    A failure is only logged, with likely credentials masked unless `reveal` is set.
+    """
     if not folder.init_file.is_file():
         return
     try:

@@ -26,7 +26,11 @@ _PIECE = re.compile(rf"{_ESCAPE.pattern}|[^\W_]+")
 
 
 def find_exact(text: str, private: Collection[str]) -> Iterator[Span]:
-    """Yield the spans that hold a whole private value, in any case, plain or commonly escaped."""
+    """Yield the (start, end) of each place where `text` holds one of the `private` strings.
+
+    They match in any letter case, plain or escaped for JSON, Python, HTML or URLs. Strings of up to
+    two characters, or of three digits, are ignored.
+    """
     text = _lower(text)
     for value in private:
         if not _TRIVIAL.fullmatch(value):
@@ -61,7 +65,11 @@ def _spans(text: str, value: str) -> Iterator[tuple[int, int]]:
 
 
 def find_altered(text: str, private: Collection[str]) -> Iterator[Span]:
-    """Yield the spans with a long value's letters and digits, however escaped or cut short."""
+    """Yield the (start, end) of each escaped or shortened copy of a `private` string in `text`.
+
+    Only letters and digits are compared. A string needs six of them to be searched for, and a copy
+    that is cut short must have its first twelve.
+    """
     text = text[:MAX_SEARCHED]
     letters, found = _letters(text), []
     for value in private:

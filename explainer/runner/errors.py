@@ -72,7 +72,10 @@ def error_context(*, file: str | None = None, job: str | None = None) -> Iterato
 
 @contextmanager
 def require_cluster_extra(what: str) -> Iterator[None]:
-    """Turn an ImportError in this block into advice to install the `cluster` extra."""
+    """Turn an ImportError in this block into advice to install the `cluster` extra.
+
+    `what` names the feature that needs it, such as "A broker".
+    """
     try:
         yield
     except ImportError:

@@ -33,7 +33,11 @@ _UNPRONOUNCEABLE = re.compile("[bcdfghjklmnpqrstvwxz]{6}", re.IGNORECASE)
 
 
 def is_token_like(segment: str) -> bool:
-    """False only for a few words and small numbers, such as `send-report`, `v2` or `sync.php`."""
+    """Return whether a word or a segment of a URL's path could be a random access token.
+
+    Anything could, except a few ordinary words and small numbers, such as `send-report`, `v2` or
+    `sync.php`.
+    """
     words = [word for part in re.split(r"[-_. ]", unquote(segment)) for word in _HUMP.split(part)]
     numbered = sum(not word.isalpha() for word in words if word)
     plain = all(_WORD.fullmatch(word) for word in words if word)
@@ -46,7 +50,10 @@ def _parts(url: str) -> dict[str, str]:
 
 
 def mask_url(url: str, secrets: Collection[str] = (), *, keep_path: bool = False) -> str:
-    """Mask the login, the token-like path segments, the query's values and the fragment."""
+    """Replace a URL's login, query values, fragment and token-like path segments with `***`.
+
+    `keep_path` leaves the token-like segments. Any of the `secrets` in the path is always masked.
+    """
     parts = _parts(url)
     path = "/".join(
         HIDDEN if not keep_path and is_token_like(segment) else segment
@@ -66,7 +73,11 @@ def mask_webhook_url(url: str) -> str:
 
 
 def mask_params(value: Any, name: str = "") -> Any:
-    """Mask the private values in JSON data, keeping its names and structure."""
+    """Return a copy of JSON data with every string replaced by `***`. Keys stay readable.
+
+    A number is replaced too if its key suggests a credential, such as `pin`. `name` is the key
+    under which `value` itself stands.
+    """
     if isinstance(value, dict):
         return {key: mask_params(inner, key) for key, inner in value.items()}
     if isinstance(value, list):
@@ -75,7 +86,10 @@ def mask_params(value: Any, name: str = "") -> Any:
 
 
 def is_private(value: Any, name: str) -> bool:
-    """True for any text, and for a number whose name suggests a code: `accessKey`, `pin_2`."""
+    """Return whether a JSON value under the key `name` could be a credential and must be masked.
+
+    Any string could, and so could a number under a key such as `accessKey` or `pin_2`.
+    """
     if type(value) not in (int, float):
         return isinstance(value, str)
     words = re.sub(r"(?<=[a-z])(?=[A-Z\d])|_", " ", name)
@@ -87,7 +101,11 @@ def _is_credential_name(name: str) -> bool:
 
 
 def redact_text(text: str, private: Collection[str], limit: int) -> str:
-    """Return the first `limit` characters, with `private` values and likely credentials masked."""
+    """Mask the credentials in a text with `***`, and return its first `limit` characters.
+
+    It masks the known ones in `private`, and likely ones: in URLs, and after `Bearer`, `Basic` or
+    `name=`.
+    """
     text = _mask_spans(
         text, [*echoes.find_exact(text, private), *echoes.find_altered(text, private)]
     )
@@ -102,7 +120,7 @@ def redact_tokens(text: str) -> str:
 
 
 def redact_values(text: str, private: Collection[str]) -> str:
-    """Mask the `private` values wherever they occur whole."""
+    """Replace with `***` each whole copy of a `private` string, in any case, plain or escaped."""
     return _mask_spans(text, echoes.find_exact(text, private))
 
 
@@ -127,7 +145,10 @@ def find_labelled_values(text: str) -> set[str]:
 
 
 def _decode_basic_login(encoded: str) -> set[str]:
-    """Return the user and the password. Servers read them as UTF-8 or as Latin-1."""
+    """Return the user and password in HTTP Basic's base64 text, or nothing if it is invalid.
+
+    Each is decoded both as UTF-8 and as Latin-1, since servers differ.
+    """
     with suppress(ValueError):
         parts = b64decode(f"{encoded}==").split(b":", 1)
         return {part.decode(code, "replace") for part in parts for code in ("utf-8", "latin-1")}
@@ -135,7 +156,10 @@ def _decode_basic_login(encoded: str) -> set[str]:
 
 
 def find_url_credentials(url: str) -> set[str]:
-    """Return the parts that `mask_url` hides, both as written and decoded."""
+    """Return a URL's possible credentials: its login, query values and token-like path segments.
+
+    Each is given as written and percent-decoded, and the login also as HTTP Basic encodes it.
+    """
     parts = _parts(url)
     user, _, password = parts["login"].partition(":")
     found = {user, password, *filter(is_token_like, parts["path"].split("/"))}
@@ -150,7 +174,11 @@ def basic_credentials(user: str, password: str) -> str:
 
 
 def mask_url_credentials(url: str, secrets: Collection[str] = ()) -> str:
-    """Mask only the password, the given secrets, and query values with names like `token`."""
+    """Replace a URL's evident credentials with `***`, and leave the rest readable.
+
+    Those are the password (or the user name, if there is no password), the values of query
+    parameters with names like `token` or `key`, and any of the strings in `secrets`.
+    """
 
     def pair(match: re.Match[str]) -> str:
         return f"{match[1]}={HIDDEN}" if _is_credential_name(match[1]) else match[0]
@@ -162,7 +190,11 @@ def mask_url_credentials(url: str, secrets: Collection[str] = ()) -> str:
 
 
 def mask_param_credentials(value: Any, secrets: Collection[str]) -> Any:
-    """Mask only the given secrets, and values with names like `token`."""
+    """Return a copy of JSON data with its evident credentials replaced by `***`.
+
+    Those are the values under keys like `token` or `password`, and the strings in `secrets`. A
+    secret of eight or more characters is also masked inside a longer string.
+    """
     if isinstance(value, dict):
         return {
             name: HIDDEN if _SECRET_NAME.search(name) else mask_param_credentials(inner, secrets)

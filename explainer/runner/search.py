@@ -7,7 +7,7 @@ _PLAIN_LETTERS = str.maketrans({"ø": "o", "ł": "l", "đ": "d", "ħ": "h", "æ"
 
 
 def fold_case(text: str) -> str:
-    """Remove letter case, in any script. Turkish has two kinds of i."""
+    """Normalize text for comparing without letter case. Turkish `İ` and `ı` both become `i`."""
     return unicodedata.normalize("NFKC", text).casefold().replace("i\u0307", "i").replace("ı", "i")
 
 

@@ -17,7 +17,7 @@ def is_signing_key(secret: str) -> bool:
 
 
 def sign(secret: str, run_id: str, timestamp: str, content: bytes) -> str:
-    """Return a Standard Webhooks signature.
+    """Return the Standard Webhooks signature (HMAC-SHA256) of a request's id, time and content.
 
     A `whsec_` secret holds its key in base64. For any other secret, the key is its UTF-8 bytes.
     """

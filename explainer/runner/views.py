@@ -157,7 +157,11 @@ def _shown_settings(job: ResolvedJob, app: RunnerApp, show: Show) -> dict[str, A
 
 
 def mask_setting(setting: str, value: Any, secrets: set[str]) -> Any:
-    """Mask a setting's value for display. A value that is only `${NAME}` stays as it is."""
+    """Return the value of the job setting named `setting`, with possible credentials masked.
+
+    `secrets` are known strings to mask in a `url`. A header, alert URL or ping URL that is only
+    `${NAME}` stays as it is, as do settings that hold no credentials.
+    """
     match setting if value else None:
         case "url":
             is_own_service = is_relative(value) and bool(parse_service_path(value))

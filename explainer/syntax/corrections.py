@@ -41,8 +41,8 @@ def list_written_lines(parsed: Parsed) -> list[WrittenLine]:
 def replace_fields(parsed: Parsed, *changes: Mapping[str, str], line: int = -1) -> str | None:
     """Return the expression with some fields changed, or None if the result is not valid.
 
-    Each of `changes` maps field names to new text, and makes one copy of the line. `line` says
-    which line to replace, counted from the end.
+    Each of `changes` maps field names to new text, and makes one copy of the line. `line` is the
+    index of the line to replace, by default the last.
     """
     calendar, fields = list_written_lines(parsed)[line]
     texts = {name: field.text for name, field in fields.items()}

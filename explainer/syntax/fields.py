@@ -28,7 +28,8 @@ def parse_field(
 ) -> ParsedField:
     """Parse the text of one cron field, such as `1-5,*/15`, into its items and their values.
 
-    Raises ScheduleError, with a span that counts from the start of the field.
+    Raises ScheduleError, with a span that counts from the start of the field. `extension` may parse
+    items that only one scheduler has, such as Jenkins's `H`.
     """
     if text == "?" and syntax.question_mark and field.name in DAY_FIELDS:
         star = field.literals["*"]
@@ -78,7 +79,8 @@ def _read_own_item(
     """Parse one comma-separated item of a field, for a scheduler with special syntax or bugs.
 
     Returns pairs of a parsed item and its numbers. There can be several, since `1-2#2` is rewritten
-    to `1#2,2#2`.
+    to `1#2,2#2`. `extension` gets the first try at the item, and `in_list` says that the field has
+    other items.
     """
     if extension and (extended := extension(item, field)):
         return [extended]

@@ -23,7 +23,10 @@ def whole_span(text: str) -> Span:
 
 
 def parse_line(text: str, dialect: Dialect, extension: Extension | None = None) -> Parsed:
-    """Parse one line of fields, or an alias such as `@daily`. Raises ScheduleError."""
+    """Parse one line of fields, or an alias such as `@daily`. Raises ScheduleError.
+
+    `extension` may parse items that only one scheduler has, such as Jenkins's `H`.
+    """
     words = text.split()
     expression = " ".join(words)
     stands_for = None

@@ -37,7 +37,10 @@ def list_text(
     write: Callable[[int], str] = str,
     pairs_as_range: bool = False,
 ) -> str:
-    """Write (first, last) ranges as a cron field: `[(1, 2), (5, 9)]` gives `1,2,5-9`."""
+    """Write (first, last) ranges as a cron field: `[(1, 2), (5, 9)]` gives `1,2,5-9`.
+
+    `write` formats each number. With `pairs_as_range`, two neighbours are written `1-2`.
+    """
     items = []
     for first, last in stretches:
         between = dash if pairs_as_range or last > first + 1 else ","

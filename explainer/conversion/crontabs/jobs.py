@@ -58,7 +58,9 @@ def parse_crontab_jobs(
 ) -> Iterator[CrontabJob]:
     """Yield a job for each crontab line that is not blank, a comment or a variable.
 
-    A malformed line yields a job whose `command` is empty.
+    A malformed line yields a job whose `command` is empty. With `has_users`, each line names its
+    user, as in `/etc/crontab`; otherwise all jobs belong to `user`. With `cuts_at_percent`, the
+    text after a `%` is the command's standard input.
     """
     variables: dict[str, str] = {}
     names: dict[str, int] = {}

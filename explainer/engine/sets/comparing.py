@@ -121,7 +121,10 @@ class _Comparison:
         return range(self.after.year, min(self.settled + beyond, self.last_year) + 1)
 
     def _likeness(self, year: int) -> Hashable:
-        """Return a key that is equal for years in which both schedules repeat the same runs."""
+        """Return a key that is equal for years with the same weekdays, DST rules and matching days.
+
+        Only one year with each key needs to be compared.
+        """
         named = self.year_fields.get
         eras = [year if year in years else year < years.start for years in self.irregular]
         phases = [
@@ -142,7 +145,10 @@ class _Comparison:
         return differing
 
     def _only_on(self, day: int) -> tuple[int, int]:
-        """Return, for each schedule, a bit mask of the seconds of a day at which only it runs."""
+        """Return, for each schedule, a bit mask of the seconds of a day at which only it runs.
+
+        `day` is the day's position in the bit masks of `self.samples`.
+        """
         year, day_of_year = self.samples.date_of(day)
         midnight = new_year(year) + timedelta(day_of_year)
         states = {clock: clock.state_on(day, midnight) for clock in self.clocks.values()}

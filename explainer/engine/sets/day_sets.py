@@ -43,9 +43,10 @@ _SAMPLES = {year_kind(year): year for year in range(2001, 2029)}
 
 @cache
 def _layout(kind: Shape) -> list[tuple[int, Shape, int]]:
-    """List the 14 months from the December before a year of this kind to the January after it.
+    """List the 14 months from the December before a year to the January after it.
 
-    Each is (month number, (first weekday, length), index of its first day in a bit mask of days).
+    `kind` gives the year's calendar, as its February's first weekday and length. Each item is
+    (month number, (first weekday, length), index of its first day in a bit mask of days).
     """
     months, bit = [], 0
     for step, month in ((-1, 12), *((0, month) for month in ALL_MONTHS), (1, 1)):
@@ -57,9 +58,10 @@ def _layout(kind: Shape) -> list[tuple[int, Shape, int]]:
 
 @cache
 def _parts(kind: Shape, december: bool, year: bool, january: bool) -> int:
-    """Return a bit mask with all the days of the chosen periods around a year of this kind.
+    """Return a bit mask of days, in which bit 0 is the 1 December before some year.
 
-    The periods are the December before it, the year itself, and the January after it.
+    The three flags say whether to set the days of that December, of the year itself, and of the
+    January after it. `kind` gives the year's calendar, as its February's first weekday and length.
     """
     chosen = (december, *[year] * 12, january)
     months = compress(_layout(kind), chosen)
@@ -67,7 +69,11 @@ def _parts(kind: Shape, december: bool, year: bool, january: bool) -> int:
 
 
 class SampleYears:
-    """A few years that stand for all others, laid out one after another in a bit mask of days."""
+    """A few example years, with a bit for each day, so that sets of days are plain integers.
+
+    Years with the same calendar match the same cron fields, so one example stands for them all.
+    Each is stored with the December before it and the January after it.
+    """
 
     def __init__(self, years: Sequence[int]) -> None:
         self.years = years

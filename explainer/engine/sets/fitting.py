@@ -142,7 +142,10 @@ def _fit_day_fields(
 
 
 def _fit_named_days(wanted: int) -> list[Dates] | None:
-    """Express a bit mask of days as "the last weekday", "the first Monday" or the like, or None."""
+    """Express a set of days as cron days and months, with an item such as `LW` or `MON#1`.
+
+    `wanted` is a bit mask over the days of `sample_years()`. Returns None if no such items fit.
+    """
     samples = sample_years()
     whole = {month: days_in_samples(samples, Days(), (month,)) for month in ALL_MONTHS}
     months = tuple(month for month in ALL_MONTHS if wanted & whole[month])

@@ -95,7 +95,8 @@ def matching_minutes(calendar: Calendar, start: datetime, length: int) -> int:
 def runs_closer_than(seconds: int, timings: Iterable[Timing]) -> bool:
     """Return whether any two runs of these schedules are less than `seconds` apart.
 
-    It looks only at the hour and minute fields, as if each schedule ran every day.
+    It looks only at the hour and minute fields, as if each schedule ran every day. If one of them
+    is an interval, only the first interval's length is checked.
     """
     minutes = 0
     for timing in timings:

@@ -33,7 +33,11 @@ class JobSkip(Struct, frozen=True):
 def record_results(
     ledger: Transaction, results: Sequence[tuple[ClaimedRun, AttemptResult]]
 ) -> None:
-    """Update job health and queue alerts and pings, for runs that have finished for good."""
+    """Update each job's health from runs that have ended and will not be retried.
+
+    It queues an alert when a job starts failing or recovers, and a request to the job's `ping_url`
+    for every run.
+    """
     by_job = standings.read(ledger, {claim.job_id for claim, _ in results}, lock=True)
     for claim, outcome in results:
         standing, job = by_job[claim.job_id], claim.job
@@ -70,10 +74,10 @@ def _record_success(ledger: Transaction, standing: JobStanding, claim: ClaimedRu
 
 
 def record_missed_runs(ledger: Transaction, skips: Sequence[JobSkip]) -> None:
-    """Mark jobs as late for their skipped runs, and queue a `missed` alert where it is due.
+    """Record that jobs missed runs, and queue a `missed` alert unless one is already open.
 
-    A run that is skipped because an earlier one is being retried does not count. That earlier run
-    sends an alert if it fails for good.
+    A run counts as missed if the runner was down, or if an earlier run was still going. It does not
+    count if that earlier run is being retried, since that one sends an alert if it fails for good.
     """
     misses = [
         each
@@ -103,7 +107,11 @@ def record_missed_runs(ledger: Transaction, skips: Sequence[JobSkip]) -> None:
 def _alert(
     ledger: Transaction, standing: JobStanding, key: str, job: ResolvedJob, event: str, what: str
 ) -> None:
-    """Queue an alert, if the job has an `alert_url`. `what` completes "The job shop/sync ..."."""
+    """Queue an alert, if the job has an `alert_url`, and note it in the job's health, `standing`.
+
+    `event` is the kind of alert, such as "failing". `what` ends the sentence that starts with "The
+    job shop/sync".
+    """
     if job.alert_url:
         standing.alerted = event
         body = alert_body(event, job.app, key, f"The job {job.app}/{key} {what}", ledger.now())

@@ -41,7 +41,7 @@ class NoticeResult(Struct, frozen=True):
 
 
 class NoticeSender:
-    """Claims, sends and records the ledger's alerts and pings, for a request pool."""
+    """Sends the alerts and monitoring pings that are queued in the database, for a RequestPool."""
 
     def __init__(self, database: Database) -> None:
         self._database = database

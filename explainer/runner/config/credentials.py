@@ -34,7 +34,8 @@ def expand_variables(template: str) -> str:
 def check_environment(options: SharedSettings, *, sends_runs: bool) -> None:
     """Raise ConfigError if a setting names an environment variable that is not set.
 
-    The variables of secrets and headers are needed only in a process that `sends_runs`.
+    Alert and ping URLs are always checked. The secret and the headers are checked only with
+    `sends_runs`, which says that this process sends the jobs' requests itself.
     """
     templates = [options.alert_url or "", options.ping_url or ""]
     if sends_runs:
@@ -54,7 +55,10 @@ def secret_values(*secrets: Secret | None) -> set[str]:
 
 
 def collect_private_texts(job: ResolvedJob) -> set[str]:
-    """Return the job's values that must be removed from a reply or an exception's message."""
+    """Return the job's possible credentials, to be masked in replies and error messages.
+
+    They come from its secret, URL, params, headers, and alert and ping URLs.
+    """
     found = (
         secret_values(job.secret) | find_url_credentials(job.url) | find_private_values(job.params)
     )
@@ -64,7 +68,11 @@ def collect_private_texts(job: ResolvedJob) -> set[str]:
 
 
 def find_private_parts(template: str) -> set[str]:
-    """Return the private texts in a header or URL that may hold `${NAME}`."""
+    """Return the texts to keep out of logs for a header value or URL that may hold `${NAME}`.
+
+    They are the filled-in value, each variable's value, and parts such as the token after `Bearer`.
+    The set is empty if a variable is not set.
+    """
     try:
         value = expand_variables(template)
     except ConfigError:
@@ -75,7 +83,11 @@ def find_private_parts(template: str) -> set[str]:
 
 
 def find_private_values(params: Any) -> set[str]:
-    """Return the private values in JSON data, and any credentials inside those values."""
+    """Return the values in JSON data that could be credentials, so that logs can mask them.
+
+    That is every string, and each number under a key such as `pin`. Credentials inside a string,
+    such as a URL's password or the token after `Bearer`, are also returned on their own.
+    """
     texts = set(_leaves(params))
     in_urls = (find_url_credentials(text) for text in texts if "://" in text)
     return texts.union(*in_urls, *map(find_labelled_values, texts))

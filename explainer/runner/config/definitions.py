@@ -81,7 +81,8 @@ class RunnerApp(Struct, frozen=True):
 class ResolvedJob(Struct, frozen=True, kw_only=True, omit_defaults=True):
     """A job with its app's settings and the defaults filled in.
 
-    `secret` is None if the job has none of its own and its URL may not get the app's.
+    `secret` is None if the job has none of its own and its URL is neither relative nor under
+    `/services/jobs/`. The app's secret is not sent to such a URL.
     """
 
     app: str

@@ -44,7 +44,8 @@ def read_config(
 ) -> AppConfig:
     """Read and validate an app's config. A ConfigError names the file, the job and the cause.
 
-    `neighbours` holds all of the runner's apps, since a job may call another app's service.
+    `env` picks the file, `config/_<env>.json`. `neighbours` holds all of the runner's apps, since a
+    job may call another app's service. `cluster` says that separate workers send the requests.
     """
     file = folder.config_file(env)
     with error_context(file=str(file)):
@@ -109,7 +110,10 @@ def read_json(content: bytes | str) -> Any:
 
 
 def _refuse_repeated_keys(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
-    """JSON keeps the last of a repeated key, so a missing `}, {` would silently drop a job."""
+    """Build a JSON object's dict, and raise ConfigError if `cron`, `jobs` or `config` repeats.
+
+    JSON keeps the last of a repeated key, so a missing `}, {` would silently drop a job.
+    """
     found = dict(pairs)
     if len(found) < len(pairs):
         counts = Counter(name for name, _ in pairs)
@@ -120,7 +124,11 @@ def _refuse_repeated_keys(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
 
 
 def _refuse_stray_jobs(value: Any, path: str) -> None:
-    """Raise if there are jobs anywhere in `value`, as after a misspelt key or a misplaced brace."""
+    """Raise ConfigError if a list of jobs is nested in `value`, where it would be ignored.
+
+    That happens after a misspelt key or a misplaced brace. `path` is the dotted path of `value` in
+    the config file, for the message.
+    """
     if isinstance(value, dict):
         for name, inner in value.items():
             _refuse_stray_jobs(inner, f"{path}.{name}")
@@ -140,9 +148,10 @@ def _warn_of_unknown(file: Path, options: SharedSettings) -> None:
 def check_service(
     job: ResolvedJob, folder: AppFolder | None, neighbours: Mapping[str, AppFolder | None]
 ) -> None:
-    """Raise ConfigError unless the job's URL is absolute or leads to an existing service.
+    """Raise ConfigError if an enabled job's relative URL leads to no service (a Python file).
 
-    `folder` is None in a cluster, whose workers serve no services.
+    `folder` is that of the job's app, and `neighbours` has every app's folder by name. In a cluster
+    `folder` is None and any relative URL is refused, since workers host no services.
     """
     if not (job.enabled and is_relative(job.url)):
         return

@@ -24,7 +24,7 @@ Stamp = tuple[int, int, int] | None
 
 
 def stamp(file: Path) -> Stamp:
-    """Return a value that changes whenever the file is written or replaced."""
+    """Return a value that changes whenever the file is written or replaced; None if missing."""
     try:
         status = file.stat()
     except OSError:
@@ -84,7 +84,8 @@ def app_folders(paths: Iterable[Path]) -> dict[str, AppFolder]:
 def crash_report(ledger: LedgerReader, app: str, params: Any = None, *, reveal: bool) -> str:
     """Describe the exception that is being handled, with its file names and line numbers.
 
-    Unless `reveal` is set, anything that may be a credential is masked.
+    Unless `reveal` is set, likely credentials in its message are masked: the stored secrets, the
+    settings of `app`'s jobs, the values in the request's `params`, and words that look like tokens.
     """
     _, error, trace = sys.exc_info()
     text = str(error)

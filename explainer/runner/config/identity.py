@@ -19,7 +19,10 @@ from explainer.runner.ledger.jobs import StoredJob
 
 
 class JobMatch(Struct):
-    """A job of the new config, the stored job that it continues (if any), and its key."""
+    """A job in a newly loaded config, paired with its stored version (`old`), if it has one.
+
+    `key` is the job's unique name in its app.
+    """
 
     definition: JobDefinition
     old: StoredJob | None = None
@@ -43,10 +46,10 @@ _SAME: tuple[_MatchKey, ...] = (
 def match_jobs(
     definitions: list[JobDefinition], stored: list[StoredJob], listed: list[str]
 ) -> list[JobMatch]:
-    """Pair each job of a new config with the stored job that it continues, and give it a key.
+    """Pair each job of a new config with its stored version, so that it keeps its history.
 
-    `stored` holds all of the app's jobs, removed ones too. `listed` holds the keys of the previous
-    config, in order.
+    Each also gets a key, its unique name in the app. `stored` holds all of the app's jobs, removed
+    ones too. `listed` holds the keys of the previous config, in order.
     """
     matches = [JobMatch(definition) for definition in definitions]
     names = {definition.name for definition in definitions}
@@ -57,7 +60,10 @@ def match_jobs(
     def pair(
         match_key: _MatchKey, pool: dict[int, JobDefinition], *, only_one: bool = False
     ) -> None:
-        """Pair the unmatched jobs with those in `pool` that have the same `match_key`."""
+        """Pair the unmatched jobs with those in `pool` that have the same `match_key`.
+
+        Paired jobs leave `pool`. With `only_one`, each side must have just one such job.
+        """
         waiting, alike = defaultdict(list), defaultdict(list)
         for match in matches:
             if not match.old:
@@ -96,7 +102,10 @@ def match_jobs(
 def _previous_config_jobs(
     stored: list[StoredJob], listed: list[str], names: set[str]
 ) -> dict[int, JobDefinition]:
-    """Return the previous config's jobs by id, in order, including any that code redefined."""
+    """Return the previous config's jobs by id, in order, including any that code redefined.
+
+    `listed` holds that config's job keys, and `names` the job names in the new config.
+    """
     places = {key: place for place, key in enumerate(listed)}
     found = {}
     for row in sorted(stored, key=lambda row: (places.get(row.key, len(places)), row.id)):
@@ -140,10 +149,10 @@ def _number_by_name(definitions: list[JobDefinition]) -> list[tuple[str, int]]:
 
 
 def _assign_keys(matches: list[JobMatch], stored: list[StoredJob], names: set[str]) -> None:
-    """Give each job its name as its key, numbered if that is taken: `sync`, `sync-2`.
+    """Give each job its name as its unique key, numbered if that is taken: `sync`, `sync-2`.
 
-    A job keeps its key unless it is renamed, or another job is given that key as its name. A job
-    that was made in code always keeps its key.
+    `names` are the job names in the new config. A job keeps its key unless it is renamed, or
+    another job has that key as its name. The key of a job that exists only in code is never taken.
     """
     for match in matches:
         old, name = match.old, match.definition.name

@@ -140,7 +140,11 @@ def _build_type_error(setting: str, kind: inspect.Type) -> ConfigError:
 
 
 def _normalize_secret(secret: Any, variable: Any) -> Any:
-    """Turn `"${NAME}"` and `secret_env` into `{"env": "NAME"}`, and a number into text."""
+    """Return the secret to store, given a config's `secret` and its `secret_env` (`variable`).
+
+    A variable, or a secret written `${NAME}`, gives `{"env": "NAME"}`. A number becomes text, and
+    no secret gives None. Raises ConfigError if both are set.
+    """
     if variable and secret:
         raise ConfigError(messages.TWO_SECRETS)
     if isinstance(secret, str) and (reference := VARIABLE.fullmatch(secret)):
@@ -151,7 +155,10 @@ def _normalize_secret(secret: Any, variable: Any) -> Any:
 
 
 def _normalize_template(value: Any, setting: str) -> str:
-    """Return the value as text, writing `{"env": "NAME"}` as `${NAME}`."""
+    """Return the value as text, writing `{"env": "NAME"}` as `${NAME}`.
+
+    Raises ConfigError, naming `setting`, for any other value that is not text or an integer.
+    """
     if isinstance(value, dict) and value.keys() == {"env"}:
         if VARIABLE.fullmatch(reference := f"${{{value['env']}}}"):
             return reference
@@ -176,7 +183,11 @@ def _validate_header(name: Any, value: Any) -> str:
 
 
 def _validate_notice_url(value: Any, setting: str) -> str | None:
-    """Validate an alert or ping URL. `false` gives empty text, which switches off the app's URL."""
+    """Validate and return the value of the `setting` `alert_url` or `ping_url`.
+
+    None stays None, so the job inherits its app's URL. `false` gives empty text, which means no
+    URL.
+    """
     if value is None:
         return None
     url = "" if value is False or value == "false" else _normalize_template(value, setting)

@@ -21,7 +21,7 @@ ROLLBACK_SECONDS = 30.0
 
 
 class ConfigRollout:
-    """Applies and reports one app's config, on behalf of one node."""
+    """Stores one app's config in the database, and keeps it in step with a cluster's runners."""
 
     def __init__(self, database: Database) -> None:
         self._database = database
@@ -30,7 +30,7 @@ class ConfigRollout:
         self._steady_since = self._renewed_at = 0.0
 
     def offer(self, config: AppConfig) -> None:
-        """Apply the config that this node has just read, unless the cluster has a newer one."""
+        """Store the config that this runner has just read, unless its cluster has a newer one."""
         with self._database.write() as ledger:
             app = jobs.lock_app(ledger, config.app)
             _refuse_accidental_removal(ledger, config)
@@ -52,10 +52,10 @@ class ConfigRollout:
         self._held, self._held_since = config, self._database.now()
 
     def renew(self) -> None:
-        """Report this node's config to the cluster. Call it once a second.
+        """Tell the cluster which config this runner has. Call it once a second.
 
-        It also removes the jobs that no planner has any longer, and rolls back to this node's
-        config if no planner has had the current one for `ROLLBACK_SECONDS`.
+        It also removes the jobs that are in no running runner's config, and rolls back to this
+        runner's config if none has had the current one for `ROLLBACK_SECONDS`.
         """
         if not (self._database.shared and (config := self._held)):
             return
@@ -80,7 +80,10 @@ class ConfigRollout:
 
 
 def _refuse_accidental_removal(ledger: Transaction, config: AppConfig) -> None:
-    """Raise if the config would remove all of the app's jobs without saying `"jobs": []`."""
+    """Raise ConfigError if a config has no `jobs` list, though the app's last config had jobs.
+
+    Removing them all takes an explicit `"jobs": []`.
+    """
     if not config.has_jobs_list and any(
         stored.source == "config" and not stored.removed
         for stored in jobs.read_app_jobs(ledger, config.app)
@@ -90,9 +93,10 @@ def _refuse_accidental_removal(ledger: Transaction, config: AppConfig) -> None:
 
 
 def _apply(ledger: Transaction, app: RunnerApp, config: AppConfig, alone: bool) -> None:
-    """Store the app's settings and jobs. Jobs that the config lacks are removed only if `alone`.
+    """Store a config's settings and jobs as the app's current ones.
 
-    In a cluster, `renew` removes them once no planner has them.
+    With `alone`, for a runner outside a cluster, jobs that the config dropped are removed now. In a
+    cluster, `renew` removes them once they are in no running runner's config.
     """
     app = replace(app, settings=config.settings)
     jobs.save_app(ledger, app)
@@ -154,7 +158,11 @@ def _remove(ledger: Transaction, old: StoredJob) -> None:
 
 
 def _remove_unheld(ledger: Transaction, app: str, in_force: str, held_after: float) -> None:
-    """Remove the jobs of earlier configs that no running planner has any longer."""
+    """Remove the app's jobs that are only in old configs which no runner uses any longer.
+
+    `in_force` is the current config's hash. Another config is in use if a runner has reported it
+    since the Unix time `held_after`.
+    """
     if configs.release_unheld(ledger, app, in_force, held_after):
         keys = configs.held_keys(ledger, app)
         for old in jobs.read_app_jobs(ledger, app, lock=True):
@@ -163,7 +171,10 @@ def _remove_unheld(ledger: Transaction, app: str, in_force: str, held_after: flo
 
 
 def suspend_absent_apps(database: Database, present: list[str]) -> None:
-    """Disable the jobs of the apps that a single runner was started without."""
+    """Disable the jobs of apps whose config was loaded before, but that are not `present` now.
+
+    `present` names the apps that the runner was started with. This is not for use in a cluster.
+    """
     with database.write() as ledger:
         for name in jobs.read_apps(ledger).keys() - present:
             app = jobs.lock_app(ledger, name)

@@ -38,7 +38,10 @@ def extract_server(url: str) -> str:
 
 
 def validate_url(written: str, setting: str = "url") -> str:
-    """Return a valid HTTP URL, or a relative URL with its leading slash. Raise ConfigError."""
+    """Return a valid HTTP URL, or a relative URL with a leading slash added if it had none.
+
+    Otherwise raises a ConfigError that names `setting`.
+    """
     url = written.strip()
     if not url:
         raise ConfigError(messages.MISSING, setting=setting)
@@ -61,7 +64,10 @@ def validate_url(written: str, setting: str = "url") -> str:
 
 
 def _starts_with_host(url: str) -> bool:
-    """True for `127.0.0.1:9000/hook` or `//shop.example`; false for `/a.b` or `sync.php`."""
+    """Return whether a URL without a scheme seems to start with a host name and not a path.
+
+    It is true for `127.0.0.1:9000/hook` or `//shop.example`, and false for `/a.b` or `sync.php`.
+    """
     if url.startswith("/") and not url.startswith("//"):
         return False
     return bool(_HOST.fullmatch(re.split("[/?#]", url.lstrip("/"))[0]))
@@ -74,13 +80,13 @@ def validate_absolute_url(written: str, setting: str) -> str:
 
 
 def _normalize_path(url: str) -> str:
-    """Return the path as a server reads it, so that `/services/jobs/../admin` is no service."""
+    """Return the URL's path as a server reads it: `/services/jobs/../a` is `/services/a`."""
     path = unquote(urlsplit(url).path).replace("\\", "/")
     return posixpath.normpath(re.sub(";[^/]*", "", path))
 
 
 def gets_shared_secret(url: str) -> bool:
-    """True if a request to this URL carries the app's secret."""
+    """True if the app's secret may be sent to this URL: it is relative or in `/services/jobs/`."""
     return is_relative(url) or _normalize_path(url).startswith(SERVICES)
 
 

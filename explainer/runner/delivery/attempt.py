@@ -30,7 +30,11 @@ JSON = "application/json; charset=utf-8"
 
 
 def build_request(claim: ClaimedRun, own_address: str | None) -> HttpRequest:
-    """Build and sign the run's request. `own_address` is where this process serves services."""
+    """Build and sign the HTTP request for one attempt at a job's run.
+
+    `own_address` is this runner's base URL, to put before a relative job URL. It is None in a
+    cluster's worker. Raises AttemptError if a setting is unusable.
+    """
     job, url, body = claim.job, _absolute_url(claim, own_address), None
     try:
         secret = job.secret and secret_value(job.secret)
@@ -115,7 +119,11 @@ def _classify_status(claim: ClaimedRun, status: int) -> AttemptFailure:
 
 
 def redact_reply(reply: HttpReply, request: HttpRequest, private: set[str]) -> str | None:
-    """Return the start of a reply as text, without the `private` values or the signatures."""
+    """Return the start of a reply's body as text that is safe to store, or None if it is empty.
+
+    The texts in `private` (the job's credentials), the request's signatures and other likely
+    credentials are masked.
+    """
     try:
         text = reply.body.decode(reply.charset or "utf-8", "replace")
     except (LookupError, ValueError):
@@ -127,7 +135,11 @@ def redact_reply(reply: HttpReply, request: HttpRequest, private: set[str]) -> s
 
 
 def backoff(failures: int, retry_after: str | None, now: float) -> int:
-    """Return the seconds until the next attempt: 2, 4, 8..., or longer if `Retry-After` says so."""
+    """Return the seconds to wait before a retry: 2, 4, 8... for 0, 1, 2... earlier `failures`.
+
+    The reply's `Retry-After` header can lengthen the wait, but never past `MAX_BACKOFF`. `now` is
+    the Unix time, for a header that holds a date.
+    """
     return min(max(2 << failures, _parse_retry_after(retry_after or "", now)), MAX_BACKOFF)
 
 

@@ -83,7 +83,7 @@ def _session(**connections: Any) -> aiohttp.ClientSession:
 
 
 class HttpClient:
-    """An async context manager. Create, use and close it within one event loop."""
+    """Sends HTTP requests over pooled connections. Use it with `async with`, in one event loop."""
 
     async def __aenter__(self) -> Self:
         self._keeping = _session(keepalive_timeout=MAX_IDLE_SECONDS)

@@ -134,7 +134,10 @@ class BrokerDispatcher(RunExecutor):
 
 
 def run_worker(database_url: str, broker: str, cap: int) -> int:
-    """Runs a Celery worker until it is told to stop; returns its exit status."""
+    """Run a Celery worker until it is told to stop, and return its exit status.
+
+    It sends the jobs' requests, at most `cap` at once. `broker` is the message broker's URL.
+    """
     database = open_ledger(database_url)
     app = _celery(broker, database)
     pool = RequestPool(RunSender(database), cap)

@@ -74,7 +74,10 @@ class PoolWork(Protocol[Task, Result]):
         """Return the id and server of tasks that can start, most urgent first."""
 
     def exchange(self, done: list[tuple[Task, Result]], ids: list[int]) -> dict[int, Task]:
-        """Record results and claim tasks in one commit. Skip tasks that another node took."""
+        """Record the results in `done` and reserve the tasks `ids`, in one transaction.
+
+        Returns the reserved tasks by id, leaving out any that another process took first.
+        """
 
     async def attempt(self, task: Task, client: HttpClient) -> Result:
         """Send one task. This must not raise."""
@@ -130,7 +133,7 @@ class RequestPool(RunExecutor, Generic[Task, Result]):
                     self._should_query = True
 
     async def _wait_for_work(self) -> None:
-        """Waits for a wake, a finished request, or the time when a full lane may have room."""
+        """Wait for a call of `wake`, a finished request, or the time to retry a busy server."""
         if not self._has_waiting():
             await self._changed.wait()
             self._last_idle = time.monotonic(), time.process_time()
@@ -179,7 +182,10 @@ class RequestPool(RunExecutor, Generic[Task, Result]):
             self._lanes[server].waiting.append((rank, task_id))
 
     def _pick(self) -> dict[int, ServerLane]:
-        """Take the most urgent tasks for which both their server's lane and the pool have room."""
+        """Dequeue the most urgent tasks that fit both the pool's limit and their server's limit.
+
+        Returns each task's id with the queue of its server.
+        """
         now, free = time.monotonic(), self._cap - len(self._sending)
         offers = [
             [(rank, task_id, lane) for rank, task_id in islice(lane.waiting, lane.room(now))]

@@ -8,7 +8,7 @@ _IN_FORCE = "configs JOIN apps ON name = app AND apps.digest = configs.digest WH
 
 
 def in_force(ledger: Transaction, app: str) -> str | None:
-    """Return the digest of the app's current config, or None if it never had one."""
+    """Return the hash of the app's current config, or None if it never had one."""
     digest: str | None = ledger.value("SELECT digest FROM apps WHERE name = ?", app)
     return digest
 
@@ -22,7 +22,10 @@ def is_known(ledger: Transaction, app: str, digest: str) -> bool:
 
 
 def is_abandoned(ledger: Transaction, app: str, held_before: float, applied_before: float) -> bool:
-    """True if the current config was both last reported and applied before the given times."""
+    """True if no runner has reported using the app's current config since `held_before`.
+
+    That config must also have become current before `applied_before`. Both are Unix times.
+    """
     condition = f"{_IN_FORCE} AND held_at < ? AND applied_at < ?"
     return bool(ledger.value(f"SELECT 1 FROM {condition}", app, held_before, applied_before))
 
@@ -46,16 +49,16 @@ def put_in_force(
 
 
 def hold(ledger: Transaction, app: str, digest: str) -> None:
-    """Record that a running planner has this config now."""
+    """Record that a runner is, as of now, still using the app's config with the hash `digest`."""
     ledger.run(
         "UPDATE configs SET held_at = ? WHERE app = ? AND digest = ?", ledger.now(), app, digest
     )
 
 
 def release_unheld(ledger: Transaction, app: str, kept: str, held_before: float) -> bool:
-    """Mark the configs that no planner has reported since `held_before`, except for `kept`.
+    """Mark as unused the app's configs that no runner has reported since `held_before`.
 
-    Return True if any was newly marked.
+    The config with the hash `kept` is exempt. Returns True if any was newly marked.
     """
     lapsed = "app = ? AND digest <> ? AND held_at > 0 AND held_at < ?"
     return bool(
@@ -64,6 +67,6 @@ def release_unheld(ledger: Transaction, app: str, kept: str, held_before: float)
 
 
 def held_keys(ledger: Transaction, app: str) -> set[str]:
-    """Return the keys of the jobs in all configs that some planner still has."""
+    """Return the keys of the jobs in all of the app's configs that some runner still uses."""
     held = ledger.rows("SELECT job_keys FROM configs WHERE app = ? AND held_at > 0", app)
     return {key for (job_keys,) in held for key in json.loads(job_keys)}

@@ -16,7 +16,10 @@ SqlRow = tuple[Any, ...]
 
 
 class LedgerReader(ABC):
-    """A database or a transaction. SQL is written with `?` and with PostgreSQL's row locks."""
+    """Runs queries on the runner's database, directly or inside a transaction.
+
+    Write SQL with `?` placeholders and PostgreSQL's `FOR UPDATE`; it is adapted to each database.
+    """
 
     now: Callable[[], float]
     """Returns the Unix time by the clock that all of the ledger's users share."""

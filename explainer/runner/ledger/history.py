@@ -89,5 +89,8 @@ def _move_to_totals(ledger: Transaction, ids: list[int]) -> None:
 
 
 def count_runs(ledger: LedgerReader) -> list[SqlRow]:
-    """Return rows of (state, lateness bucket, count, total lateness), pruned runs included."""
+    """Count all runs by state and by how late they started, including runs since deleted.
+
+    Each row is (state, upper bound of the lateness bucket, count, total seconds late).
+    """
     return ledger.rows(f"{_TALLY.format('1 = 1')} UNION ALL SELECT * FROM totals")

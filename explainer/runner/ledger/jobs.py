@@ -77,7 +77,11 @@ def apps_with_jobs(ledger: LedgerReader) -> list[str]:
 def lock_due(
     ledger: Transaction, limit: int, latest_first: bool
 ) -> list[tuple[int, str, ResolvedJob, int]]:
-    """Lock due jobs that no other planner holds. Return each one's id, key, job and due instant."""
+    """Lock up to `limit` active jobs whose next run is due, skipping those locked by others.
+
+    Returns each one's id, key, settings and due time, the longest overdue first unless
+    `latest_first` is set.
+    """
     rows = ledger.rows(
         f"""SELECT id, key, resolved, next_at FROM jobs WHERE active = 1 AND next_at <= ?
         ORDER BY next_at {"DESC" if latest_first else "ASC"} LIMIT ? FOR UPDATE SKIP LOCKED""",
@@ -137,7 +141,11 @@ def put(
     old: StoredJob | None,
     paused: bool = False,
 ) -> tuple[int, ResolvedJob]:
-    """Add a job, or redefine `old` and keep its pause and history. Return the id and the job."""
+    """Add a job under `key`, or redefine `old` and keep its history and whether it is paused.
+
+    `source` says whether it comes from a config file or code, and `paused` applies only to a new
+    job. Returns its id, and the job with its app's settings filled in.
+    """
     job = resolve(definition, app)
     if old:
         new = replace(old, key=key, source=source, definition=definition, job=job, removed=False)
@@ -189,9 +197,10 @@ def change(ledger: Transaction, old: StoredJob, new: StoredJob) -> None:
 
 
 def _reason_to_replan(old: StoredJob, new: StoredJob) -> str | None:
-    """Return None if an edit leaves the job's next run as it is.
+    """Return None if editing a job from `old` to `new` leaves its stored next run time valid.
 
-    Otherwise return the reason to record for runs that were due before the edit and are skipped.
+    Otherwise that time must be computed again, and runs that were already due are skipped. The
+    result is then the reason to record for them, such as "paused" or "rescheduled".
     """
     retimed = old.job.timing != new.job.timing or old.removed != new.removed
     if not retimed and old.job.name != new.job.name:  # The name decides what `H` stands for.
@@ -204,7 +213,11 @@ def _reason_to_replan(old: StoredJob, new: StoredJob) -> str | None:
 
 
 def advance(ledger: Transaction, steps: Iterable[tuple[int, int | None, int | None]]) -> None:
-    """Store each job's progress: (job id, the time just planned or None, the next time to plan)."""
+    """Store the previous and next run times of some jobs, as Unix times.
+
+    Each step is (job id, previous run, next run). A previous run of None keeps the stored one, and
+    a next run of None means that there are no more.
+    """
     now = ledger.now()
     ledger.run_many(
         """UPDATE jobs SET previous_at = COALESCE(?, previous_at), next_at = ?, planned_at = ?
@@ -214,7 +227,10 @@ def advance(ledger: Transaction, steps: Iterable[tuple[int, int | None, int | No
 
 
 def rewind(ledger: Transaction, stored: StoredJob, now: int) -> None:
-    """Plan a job again from `now` after the clock went back, and forget its skips after `now`."""
+    """Compute a job's next run again after the system clock was set back to `now`.
+
+    Its skipped runs after `now` are deleted, and its later retry and alert times become `now`.
+    """
     skipped_run = "job_id = ? AND state = 'skipped'"
     ledger.run(f"DELETE FROM runs WHERE {skipped_run} AND scheduled_at > ?", stored.id, now)
     for capping in (

@@ -23,7 +23,11 @@ TABLES = (
 
 
 def move(data: Path | str, database_url: str, *, relative_urls: bool = False) -> dict[str, int]:
-    """Copy a ledger in one transaction, and return the number of rows copied for each table."""
+    """Copy the runner's SQLite database in the folder `data` to PostgreSQL, in one transaction.
+
+    Returns the number of rows copied for each table. Jobs with a relative URL, which a cluster
+    cannot call, are refused unless `relative_urls` is set.
+    """
     file = sqlite_file(data)
     if not (file and file.is_file()):
         raise RunnerError(f"There is no SQLite ledger in {file.parent if file else 'that place'}")

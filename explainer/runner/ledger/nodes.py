@@ -13,7 +13,7 @@ SILENT_SECONDS = 5.0
 
 
 class Heartbeat:
-    """Records in a shared ledger that this node is alive. On SQLite, a file lock shows that."""
+    """Records in a cluster's database that this process is alive. It does nothing on SQLite."""
 
     def __init__(self, database: Database, role: Role) -> None:
         self._database, self._role = database, role

@@ -18,7 +18,10 @@ _READY = """due_at <= ? AND NOT EXISTS (SELECT 1 FROM notices earlier
 
 
 class ClaimedNotice(Struct, frozen=True):
-    """A notice that this node may try to send. `job` has the job's current settings."""
+    """An alert or monitoring ping that this process has reserved for one attempt at sending.
+
+    `job` has the job's current settings.
+    """
 
     id: int
     webhook_id: str
@@ -71,7 +74,11 @@ def finish(ledger: Transaction, notice: ClaimedNotice, retry_in: int | None) -> 
 
 
 def drop_outdated_pings(ledger: Transaction, superseded_before: float, any_before: float) -> None:
-    """Delete pings that could not be sent in time. An old ping would report an old state."""
+    """Delete unsent monitoring pings that are so old that they would report an outdated state.
+
+    Those are the pings created before `any_before`, and those created before `superseded_before`
+    whose job has a newer one. Both are Unix times.
+    """
     ledger.run(
         """DELETE FROM notices WHERE id IN (SELECT id FROM notices WHERE kind = 'ping'
             AND due_at <= ? AND (created_at < ? OR created_at < ? AND EXISTS (

@@ -62,7 +62,7 @@ class JobDetails(Struct, frozen=True):
 
 
 def read_summaries(ledger: LedgerReader, app: str | None) -> list[JobSummary]:
-    """Return every job that is not removed, sorted by app and key."""
+    """Return the existing jobs of `app`, or of all apps if it is None, sorted by app and key."""
     overdue = ledger.now() - OVERDUE_SECONDS
     rows = ledger.rows(
         f"""SELECT id, app, key, {_HEALTH} FROM {_JOBS}

@@ -69,7 +69,10 @@ def _first_runs_by_server(ledger: LedgerReader) -> Iterator[SqlRow]:
 
 
 def claim(ledger: Transaction, ids: Sequence[int], *, leased: bool) -> list[ClaimedRun]:
-    """Mark as running, and return, those of the given runs that are still ready."""
+    """Mark as running, and return, those of the runs `ids` that are still ready to send.
+
+    With `leased`, each gets a deadline, after which it is queued again in case its worker died.
+    """
     if not ids:
         return []
     monotonic, now = time.monotonic(), ledger.now()
@@ -97,7 +100,7 @@ def claim(ledger: Transaction, ids: Sequence[int], *, leased: bool) -> list[Clai
 
 
 def release_next_runs(ledger: Transaction, finished: Collection[ClaimedRun]) -> None:
-    """Put in the queue the run that was waiting behind each of the finished runs."""
+    """Let the next run of each job start, if it was waiting for one of the `finished` runs."""
     ledger.run_many(
         f"""UPDATE runs SET waits_for = 'nothing' WHERE waits_for = 'turn' AND id = (
             SELECT id {_UNFINISHED} AND job_id = ? AND waits_for = 'turn'
@@ -115,7 +118,11 @@ def release_due_retries(ledger: Transaction) -> None:
 
 
 def reclaim(ledger: Transaction, lease_ended_before: float) -> int:
-    """Put back in the queue the runs whose worker is gone, and return how many there were."""
+    """Queue again the running runs whose worker is presumed dead, and return their number.
+
+    Those are the runs with no lease (a deadline for the worker), or one that ended before the Unix
+    time `lease_ended_before`.
+    """
     return ledger.run(
         f"""UPDATE runs SET state = 'pending', lease_until = NULL WHERE id IN (
             SELECT id {_UNFINISHED} AND state = 'running' AND COALESCE(lease_until, 0) < ?

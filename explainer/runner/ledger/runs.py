@@ -39,7 +39,7 @@ class SkippedRun(Struct, frozen=True):
 
 
 class ClaimedRun(Struct, frozen=True):
-    """A run at which this node may make one attempt."""
+    """A job's run that this process has marked as running, to make one attempt at its request."""
 
     started_at: float
     claimed_monotonic: float
@@ -66,12 +66,16 @@ class AttemptResult(Struct, frozen=True):
 
 
 def webhook_id(job_uid: str, scheduled_at: int, nonce: int) -> str:
-    """Return the run's id. It is derived, so a run planned again after a power cut keeps it."""
+    """Return a run's id for the `webhook-id` header, by which receivers can drop duplicates.
+
+    It is a hash of the arguments, so a run that is queued again after a power cut keeps it. `nonce`
+    is 0 for a scheduled run, and random for any other.
+    """
     return "run_" + hashlib.sha256(f"{job_uid} {scheduled_at} {nonce}".encode()).hexdigest()[:32]
 
 
 def record_sends(ledger: Transaction, sends: Sequence[tuple[int, ResolvedJob, PlannedRun]]) -> None:
-    """Insert pending runs. Each item is a job's id, the job, and an instant to send."""
+    """Queue runs as pending, ignoring any that exist. Each item is (job id, job, run)."""
     now, rows = ledger.now(), []
     has_first_in_turn: set[int] = set()
     for job_id, job, send in sends:
@@ -106,7 +110,10 @@ def record_skips(ledger: Transaction, skips: Sequence[tuple[int, SkippedRun]]) -
 
 
 def record_trigger(ledger: Transaction, job_id: int, job: ResolvedJob, *, by_hand: bool) -> None:
-    """Add an unscheduled run. The caller holds the job's row lock, so its runs stay in order."""
+    """Queue a run of the job for now: a manual one if `by_hand`, and else an `@reboot` run.
+
+    The caller must hold the job's row lock, so that its runs stay in order.
+    """
     nonce = (1 + secrets.randbits(62)) * (1 if by_hand else -1)
     send = PlannedRun(int(ledger.now()), job.overlap != "allow", nonce)
     if send.in_turn:  # It goes ahead of the job's waiting runs, so they must wait for it.
@@ -115,7 +122,7 @@ def record_trigger(ledger: Transaction, job_id: int, job: ResolvedJob, *, by_han
 
 
 def was_triggered(ledger: Transaction, job_id: int, since: float) -> bool:
-    """True if a run was started by hand since that time, or is still waiting to start."""
+    """True if the job has a manual run from the Unix time `since` on, or one yet to start."""
     recent = "scheduled_at >= ? OR attempts = 0 AND finished_at IS NULL"
     query = f"SELECT 1 FROM runs WHERE job_id = ? AND nonce > 0 AND ({recent}) LIMIT 1"
     return bool(ledger.value(query, job_id, int(since)))

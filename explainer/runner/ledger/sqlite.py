@@ -96,7 +96,10 @@ class Sqlite(Database):
 
 
 def lock_for_runner(ledger_file: Path) -> AbstractContextManager[object]:
-    """Lock the ledger for one runner. The system frees the lock however the process ends."""
+    """Take the file lock that keeps a second runner off this SQLite database.
+
+    Raises RunnerError if another runner has it. The system frees the lock however the process ends.
+    """
     try:
         _make_folder(ledger_file)
         return _runner_lock(ledger_file).acquire(timeout=1)

@@ -22,7 +22,10 @@ def rfc3339(instant: float) -> str:
 
 
 class DueInstants(Struct, frozen=True):
-    """A job's instants from `first` until now. `latest` lists only the last ones."""
+    """The Unix times at which a job was due, from `first` until now.
+
+    `latest` lists only the last ones, and `following` is the next time still to come, if any.
+    """
 
     first: int
     latest: list[int]
@@ -43,7 +46,7 @@ class JobTimetable(Struct, frozen=True):
         return next(iter(self._runs(moment, 1)), None)
 
     def due(self, first: int, now: float, listed: int) -> DueInstants:
-        """Return the instants from `first` up to `now`, listing only the last `listed`."""
+        """Return the scheduled Unix times from `first` to `now`, listing only the last `listed`."""
         if isinstance(self.timing, Interval):
             instants = range(first, int(now) + 1, self.timing.seconds)
             return DueInstants(
@@ -74,7 +77,10 @@ def build_timetable(job: ResolvedJob) -> JobTimetable:
 
 
 def build_timetable_or_empty(job: ResolvedJob) -> JobTimetable:
-    """Build the timetable, or an empty one if this release cannot read the stored schedule."""
+    """Parse the job's schedule into an object that gives its run times.
+
+    If this release cannot parse the stored schedule, the result has no runs.
+    """
     try:
         return build_timetable(job)
     except ScheduleError:

@@ -40,7 +40,10 @@ class Planner(BackgroundThread):
         self._trouble: Exception | None = None
 
     def health(self) -> dict[str, bool]:
-        """Return the `/healthz` entries. A stall fails both, as only the database can cause one."""
+        """Return, for `/healthz`, whether this thread and the database each work.
+
+        If the thread has stalled both are False, as only the database can stall it.
+        """
         stalled = time.monotonic() - self._progress_at > STALLED_AFTER
         return {
             "planner": self.is_alive() and not stalled and not self._trouble,
@@ -97,10 +100,13 @@ class Planner(BackgroundThread):
 def plan(
     database: Database, running_since: float, after_batch: Callable[[], None] = lambda: None
 ) -> None:
-    """Plan every job that is due and that no other planner holds.
+    """Queue the due runs of all jobs in the database, or record them as skipped.
 
-    Batches come from each end of the due jobs in turn, so that a job which has just come due does
-    not wait while thousands catch up.
+    Jobs that another process has locked are left to it. `running_since` is the Unix time at which
+    this runner started; earlier runs count as missed. `after_batch` is called after each commit.
+
+    Batches take the longest overdue and the most recently due jobs in turn, so that a job which has
+    just come due does not wait while thousands catch up.
     """
     for latest_first in cycle((False, True)):
         with database.write(durable=False) as ledger:
@@ -117,7 +123,12 @@ def plan(
 def _plan_batch(
     ledger: Transaction, running_since: float, latest_first: bool
 ) -> tuple[bool, list[JobSkip]]:
-    """Plan some due jobs. Return whether more may be due, and the instants that were skipped."""
+    """Queue or skip the due runs of one batch of jobs, and store each job's next run time.
+
+    The batch has the longest overdue jobs or, with `latest_first`, the most recently due.
+    `running_since` is when this runner started. Returns whether more jobs may be due, and the
+    skipped runs.
+    """
     rows, now = jobs.lock_due(ledger, BATCH, latest_first), ledger.now()
     exclusive = [job_id for job_id, _, job, _ in rows if job.overlap != "allow"]
     unfinished = runs.unfinished(ledger, exclusive)
@@ -151,7 +162,7 @@ def _plan_batch(
 
 
 def replan_after_clock_rollback(database: Database) -> None:
-    """Plan again the jobs that were last planned while the clock was hours or more ahead."""
+    """Recompute the next run of each job for which the clock has since gone back over 3 hours."""
     now = int(database.now())
     if not jobs.planned_after(database, now + CLOCK_CORRECTION):
         return

@@ -14,7 +14,11 @@ MAX_LISTED_INSTANTS = CATCH_UP_CAP + 1
 def decide_runs(
     job: ResolvedJob, due: DueInstants, unfinished: int, now: float, running_since: float
 ) -> list[PlannedRun | SkippedRun]:
-    """Send or skip each due instant, exactly once. The job already has `unfinished` runs."""
+    """Decide which of a job's due times to run or skip, by its `misfire` and `overlap` settings.
+
+    `unfinished` counts its runs that are still queued or running. `running_since` is the Unix time
+    at which the runner started, which shows whether the times were missed while it was down.
+    """
     instants = due.latest
     after_downtime = due.first < max(now - MISFIRE_GRACE, min(running_since, now) - 1)
     if job.misfire == "all" and (after_downtime or len(instants) > 1):
@@ -48,7 +52,10 @@ def _without_overlap(
 
 
 def skip_instants(due: DueInstants, reason: str, spared: int = 0) -> list[SkippedRun]:
-    """Skip all but the last `spared` instants: one record each if few, or else one summary."""
+    """Build the records that skip a job's due times for `reason`, except for the last `spared`.
+
+    Times that span less than 30 seconds get a record each. A longer period gets one for all.
+    """
     instants = due.latest[: len(due.latest) - spared]
     if not instants:
         return []

@@ -58,7 +58,10 @@ def add_editor(routes: Blueprint, context: RunnerContext) -> None:
 
 
 def _find_edited_job(context: RunnerContext) -> StoredJob | None:
-    """Return the job that the URL names, or None on the page that adds a job."""
+    """Return the job that the URL names, or None on the page that adds a job.
+
+    Aborts with 404 if the job is unknown, or comes from a config file and so cannot be edited.
+    """
     if "key" not in request.args:
         return None
     app, key = request.args["app"], request.args["key"]
@@ -147,7 +150,11 @@ def _app(context: RunnerContext, name: str) -> RunnerApp:
 
 
 def _preview(context: RunnerContext, form: dict[str, str]) -> dict[str, object]:
-    """Return the description and next runs of the form's schedule, read as saving would read it."""
+    """Return the template values that preview the schedule in the job editor's form.
+
+    They are `preview`, with its description and next runs, or `fault`, with the error that saving
+    would give. An empty schedule gives neither.
+    """
     if not form.get("config", "").strip():
         return {}
     timing = {

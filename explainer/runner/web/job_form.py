@@ -37,7 +37,10 @@ _STILL_HIDDEN = message(
 
 
 class JobForm:
-    """A stored job (or None for a new one), with the changes that were `posted` on top."""
+    """The job editor's fields: a stored job (None for a new one) with the `posted` edits on top.
+
+    Values that may hold credentials, such as any of `secrets`, are masked unless `reveal` is set.
+    """
 
     def __init__(
         self, stored: StoredJob | None, posted: Mapping[str, str], secrets: set[str], reveal: bool
@@ -85,7 +88,10 @@ class JobForm:
 
 
 def compute_version(stored: StoredJob | None, key: str) -> str:
-    """Return a value that changes with each edit. It is keyed, as it covers the job's secret."""
+    """Return a hash of a job's settings, to detect that someone else edited it; "" for no job.
+
+    It is an HMAC with `key`, so that it reveals nothing about the job's secret.
+    """
     if not stored:
         return ""
     # Loading a config writes the dialect into the app's other jobs, which is no edit.

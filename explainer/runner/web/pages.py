@@ -24,7 +24,10 @@ def reader_words() -> Translator:
 
 
 def link(path: str = "", /, **query: object) -> str:
-    """Build a dashboard URL. Unless the prefix is known it is relative, to suit any proxy."""
+    """Build the URL of a dashboard page, leaving out empty `query` values.
+
+    If the dashboard's path prefix is not known, the URL is relative, so it works behind any proxy.
+    """
     given = urlencode({name: value for name, value in query.items() if value})
     root = request.script_root or "/".join([".."] * (request.path.count("/") - 1)) or "."
     return f"{root}/{path}" + (f"?{given}" if given else "")
@@ -36,7 +39,10 @@ def current_page() -> str:
 
 
 def link_to_page(target: str) -> str:
-    """Link to a page that a request names. Anything but a dashboard page gives the list of jobs."""
+    """Turn an untrusted page reference, such as `job?app=shop&key=a`, into a dashboard URL.
+
+    Anything but a job's page or the editor gives the list of jobs, so it cannot lead off the site.
+    """
     path, _, query = target.partition("?")
     return link(path, **dict(parse_qsl(query))) if path in ("", "job", "edit") else link()
 

@@ -28,7 +28,11 @@ def own_address(listener: socket.socket) -> str:
 
 
 def serve(application: WSGIApplication, listener: socket.socket, threads: int, prefix: str) -> None:
-    """Serves until the process ends, with room for `threads` deliveries to our own services."""
+    """Start serving `application` on `listener` in a background thread, and return at once.
+
+    `threads` is how many job requests this runner may send to itself at once; the server gets a few
+    more threads than that. `prefix` is the URL path under which it is served.
+    """
     logging.getLogger("waitress.queue").setLevel(logging.ERROR)  # It reports every wait.
     server = create_server(
         application,

@@ -70,10 +70,10 @@ def services(context: RunnerContext) -> Blueprint:
 
 
 class _ServiceCalls:
-    """Runs each call in a thread of its own, and refuses a repeat of one that has timed out.
+    """Runs each request to an app's Python service in a thread of its own.
 
-    A service cannot be stopped, so a hung one must not keep a thread of the web server, which has
-    a fixed number of them.
+    A service cannot be stopped, so a hung one must not keep one of the web server's few threads. A
+    request is refused while the same one, whose caller gave up, is still running.
     """
 
     def __init__(self) -> None:
@@ -145,7 +145,10 @@ def _find_service_secrets(context: RunnerContext, app: str, service: str) -> Ite
 
 
 def _targets(url: str, context: RunnerContext, app: str, service: str) -> bool:
-    """True if the URL is this runner's service, and not the same path on another server."""
+    """True if a job's `url` calls the service `service` of `app`.
+
+    A URL that does not name the app counts only if it is relative or has this runner's port.
+    """
     target = parse_service_path(url)
     ours = is_relative(url) or urlsplit(url).port == context.port
     return target == (app, service) or (ours and target == (None, service))

@@ -64,7 +64,10 @@ def _begin_session(context: RunnerContext) -> None:
 
 
 def _is_session_open(context: RunnerContext) -> bool:
-    """A cookie counts only while its row is in the ledger, so signing out revokes every copy."""
+    """Return whether the request's session cookie belongs to an unexpired stored session.
+
+    Signing out deletes the stored session, and so revokes every copy of the cookie.
+    """
     query = "SELECT 1 FROM sessions WHERE digest = ? AND expires_at > ?"
     return bool(context.database.value(query, _hash_session_id(), context.database.now()))
 
@@ -74,7 +77,7 @@ def _hash_session_id() -> str:
 
 
 def _has_draft() -> bool:
-    """True if the request carries the editor's fields."""
+    """True if the request is a submitted job editor form, whose input a sign-in must not lose."""
     return request.endpoint == "dashboard.edit" and "key" in request.form
 
 

@@ -19,7 +19,11 @@ def alembic_config() -> Config:
 
 
 def upgrade(dialect_url: str, connect: Callable[[], Any], lock: str) -> None:
-    """Applies every missing migration in one transaction, which starts with `lock`."""
+    """Apply every missing schema migration, in one transaction.
+
+    `dialect_url` picks SQLAlchemy's driver, and `connect` opens a connection. `lock` is SQL that
+    runs first, to keep other processes from migrating at the same time.
+    """
     engine = create_engine(dialect_url, creator=connect, poolclass=NullPool)
     with _ALEMBIC_GLOBALS, engine.begin() as connection:
         connection.exec_driver_sql(lock)
