@@ -22,7 +22,7 @@ class Repair(Struct, frozen=True):
 
 
 class RefusedLine(Struct, frozen=True):
-    """A line that failed to parse, as given to a repair function."""
+    """A line that failed to parse, as input to the functions that suggest fixes for it."""
 
     line: str
     dialect: Dialect

@@ -122,7 +122,10 @@ def _spacing(calendar: Calendar) -> int:
 
 
 def _days(calendar: Calendar, case: Case) -> set[int]:
-    """Return the days on which a calendar runs in the next 376 days, as `date` ordinals."""
+    """Return the days on which a calendar runs, as `date` ordinals.
+
+    The search covers the 376 days from `case.after`.
+    """
     at_noon = replace(calendar, seconds=(0,), minutes=(0,), hours=(12,), zone=None)
     runs = find_runs(at_noon, zone_named("UTC"), case.after, 376)
     return {run.toordinal() for run in runs if (run - case.after).days < 376}

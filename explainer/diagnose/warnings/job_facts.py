@@ -202,8 +202,8 @@ def _ended(end: datetime, words: Translator) -> str:
 def remark_warnings(job: Job, dialect: Dialect | None, words: Translator) -> list[Advice]:
     """Turn the remarks that were made while reading a job's file into translated warnings.
 
-    Remarks about a particular cron daemon are dropped if `dialect` is not the job's own. If
-    `dialect` is not the job's own scheduler, remarks about a particular cron daemon are dropped.
+    `dialect` is the one that the job was parsed in. If it is not the scheduler that the file
+    implies, remarks about a particular cron daemon are dropped.
     """
     return [
         Advice(remark.code, _translate_remark(remark, MESSAGES, words), remark.fix)
