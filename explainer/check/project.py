@@ -58,9 +58,7 @@ class DiskProject:
                 yield path
 
     def _listing(self, folder: str) -> list[str]:
-        """List the files under a folder, reusing a parent folder's listing to avoid calling git
-        again.
-        """
+        """List the files under a folder, reusing a parent's listing to save a call to git."""
         prefix = f"{folder.rstrip('/')}/"
         for listed, paths in self._listings.items():
             if prefix.startswith(listed) and (inside := [p for p in paths if p.startswith(prefix)]):
