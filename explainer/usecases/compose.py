@@ -130,9 +130,11 @@ class _Offer(Struct, frozen=True):
 def _offer_date_test(
     text: str, wish: ParsedPhrase | None, to: Dialect | None, words: Translator
 ) -> _Offer | None:
-    """Build a shell date test that gives the phrase's days, with notes, or return None.
+    """Build a cron line and a shell condition on `date` that give an English phrase's days.
 
-    It is written for dialect `to`, or for a crontab if that is None.
+    This serves phrases such as "every other Monday". `wish` is the parsed `text`, or None if it did
+    not parse. The line is for dialect `to`, or else a crontab. Return it with notes, or None if
+    there is no such workaround.
     """
     to, now, cycle = to or CRONTAB, datetime.now(UTC), parse_cycle_phrase(text)
     if not (wish := cycle[0] if cycle else wish):

@@ -93,8 +93,8 @@ def convert_reading(
     """Convert an already parsed job from `timezone` to dialect `to` and, if given, `to_timezone`.
 
     The notes say which of the job's settings are lost, and which known bugs of the target apply.
-    `by_season` allows separate lines for the parts of the year in which the two zones differ by
-    different amounts.
+    With `by_season`, a job that DST would otherwise keep in its own zone gets separate lines for
+    summer and winter.
     """
     now, given = datetime.now(UTC), timezone or reading.timezone
     try:

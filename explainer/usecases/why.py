@@ -202,10 +202,10 @@ def caveats(case: Case, words: Translator) -> Iterator[str]:
 def _other_schedulers_note(
     case: Case, moment: datetime, fires: bool, words: Translator
 ) -> str | None:
-    """Return a sentence that names other schedulers in which the same text gives the opposite
-    answer.
+    """Return a sentence naming other schedulers in which the same text gives the opposite answer.
 
-    Return None if there are none, or if the text itself names its scheduler.
+    `fires` is the answer here: whether the job runs at `moment`. Return None if there are none, or
+    if the text itself names its scheduler.
     """
     reading = case.reading
     titles = [
