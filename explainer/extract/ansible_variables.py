@@ -52,7 +52,10 @@ def find_variable(name: str, task: Node, file: File) -> Node:
 
 
 def is_included_conditionally(file: File, depth: int = 0) -> bool:
-    """Return True if an Ansible tasks file, or its role, is included under a `when` condition."""
+    """Return True if an Ansible tasks file, or its role, is included under a `when` condition.
+
+    `depth` counts the includes followed so far, to limit the recursion.
+    """
     if not file.project or "/tasks/" not in file.own_path or depth > 3:
         return False
     role = file.own_path.rpartition("/tasks/")[0].rpartition("/")[2]
@@ -89,7 +92,10 @@ def _role_folder_variables(file: File, folder: str) -> dict[str, Node]:
 
 
 def _role_variables(file: File) -> dict[str, dict[str, Node]]:
-    """Read `defaults` and `vars` of the role whose `tasks` folder the file is in."""
+    """Read the variables of the Ansible role whose `tasks` folder the file is in.
+
+    The result has the keys "defaults" and "vars", each of which maps names to values.
+    """
     _, is_in_role, below = file.own_path.rpartition("/tasks/")
     up = "../" * (below.count("/") + 1)
     found: dict[str, dict[str, Node]] = {"defaults": {}, "vars": {}}
@@ -101,7 +107,7 @@ def _role_variables(file: File) -> dict[str, dict[str, Node]]:
 
 @lru_cache(2)
 def _settings(project: Project) -> dict[str, list[_Setting]]:
-    """Map each variable to all the places that set it, other than the roles' defaults."""
+    """Map each Ansible variable to the files and nodes that set it, other than role defaults."""
     found: dict[str, list[_Setting]] = {}
     paths = project.paths_under(project.root or "/", _may_set_variables)
     for file in filter(None, map(project.file, paths)):

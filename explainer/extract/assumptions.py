@@ -18,9 +18,9 @@ _NAME = lazy_regex(r"[$@.]?[A-Za-z_][\w.:-]{0,80}")
 
 
 def is_time_value(text: str | None) -> bool:
-    """Return True if the text is a schedule or part of one, a time zone or an on/off value.
+    """Return True if the text looks like a schedule or part of one, a zone or an on/off value.
 
-    Such text cannot be a secret, so it is safe to show in a message.
+    Such text is taken not to be a secret, so it may be shown in a message.
     """
     return bool(text and (_TIME.fullmatch(text[:200]) or _ZONE_OR_SWITCH.fullmatch(text)))
 

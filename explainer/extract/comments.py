@@ -12,7 +12,10 @@ _LONGEST_LINE = 1000
 
 
 def comment_beside(file: File, line: int) -> str | None:
-    """Return the comment at the end of a line, or else one of up to two lines just above it."""
+    """Return the comment at the end of line number `line`, or else the one just above that line.
+
+    A comment above counts only if it is one or two lines long. Return None if there is neither.
+    """
     lines = file.lines
     own = lines[line - 1]
     may_have_one = len(own) < _LONGEST_LINE and ("#" in own or "//" in own or "-- " in own)

@@ -149,6 +149,8 @@ def _modified_code(masked: str, start: int, end: int, opened: dict[str, int]) ->
     """Return the span that depends on the trailing `if` or `unless` of a Ruby statement.
 
     That is the whole block for `end if test`, and the rest of the block for `return unless test`.
+    The statement runs from `start` to `end` in `masked`, the code with strings and comments
+    blanked. `opened` maps each indentation to the offset of its latest statement.
     """
     if closing := _RUBY_END.match(masked, start):
         return opened.get(closing[1], start), end

@@ -34,6 +34,7 @@ def job_from_node(
     """Build the `Job` whose schedule is the value of `node` in a parsed configuration file.
 
     `zone` is the node that holds its time zone, and `details` are further fields of the `Job`.
+    `zone_is_exact` says that the scheduler refuses a zone name in the wrong letter case.
     """
     if place := node.place:
         details |= {"file": place.file, "error": place.error or details.get("error")}
@@ -95,10 +96,10 @@ def _missing_variable(node: Node) -> str | None:
 
 
 def _terraform_count(node: Node) -> Node:
-    """Return the `count` setting of the Terraform resource that contains the node.
+    """Return the `count` setting of the Terraform resource that contains the node, or `ABSENT`.
 
-    Inside a `dynamic` block the result is UNKNOWN, as the block may be generated any number of
-    times.
+    Inside a `dynamic` block the result has the value UNKNOWN, as the block may be generated any
+    number of times.
     """
     is_dynamic = False
     while node.parent:
@@ -111,9 +112,11 @@ def _terraform_count(node: Node) -> Node:
 
 
 def _switch_assumptions(owner: Node, count: Node, is_off: bool) -> Iterator[Remark]:
-    """Yield what was assumed about a job's on/off settings, such as `enabled` or `count`.
+    """Yield notes on what was assumed about a job's on/off settings, such as `enabled`.
 
-    That is the default that turned the job off, or `CONDITION` if a setting's value is unknown.
+    They name any default that turned the job off. `CONDITION` is yielded for a setting whose value
+    is unknown, unless the job is off anyway (`is_off`). `owner` is the mapping with the settings,
+    and `count` is Terraform's `count`.
     """
     for switch in filter(None, (count, *(owner[key] for key in _SWITCHES))):
         if switch.word in _OFF.get(switch.key, _NO):
@@ -129,7 +132,8 @@ def _switch_assumptions(owner: Node, count: Node, is_off: bool) -> Iterator[Rema
 def known_text(node: Node, is_zone: bool = False) -> str | None:
     """Return a config value's text, or None if it is not known.
 
-    For a placeholder with a default, such as `${AT:-@daily}`, return the default.
+    For a placeholder with a default, such as `${AT:-@daily}`, return the default. The default must
+    look like a schedule or, with `is_zone`, a time zone.
     """
     if (text := node.text) is None:
         return None

@@ -70,7 +70,10 @@ def program_folder(file: File) -> str:
 
 
 def deployment_files_containing(file: File, word: str) -> list[File]:
-    """List a program's manifests, Dockerfiles, scripts and `.env` files that contain `word`."""
+    """List the deployment files of the program that `file` belongs to, if they contain `word`.
+
+    These are its manifests, Dockerfiles, scripts and `.env` files, except those not for production.
+    """
     if not (project := file.project):
         return []
     files = map(project.file, project.files_containing(_LAUNCH_FILES, (word,), project.root or "/"))

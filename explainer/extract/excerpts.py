@@ -21,9 +21,9 @@ def without_line_marks(text: str) -> str:
 
 
 def document_within(text: str) -> str:
-    """Return the YAML or JSON in a paste, without the fence or the sentences around it.
+    """Return a paste with all but its YAML or JSON blanked, such as a code fence or sentences.
 
-    The result is blank if there seems to be none.
+    Line numbers do not change. The result is empty if there seems to be no such document.
     """
     lines = text.split("\n")
     fences = [at for at, line in enumerate(lines) if _FENCE.fullmatch(line)]

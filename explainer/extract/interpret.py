@@ -45,8 +45,8 @@ _PROSE = lazy_regex(
 def read_job(job: Job, chosen: Dialect | None, seed: str | None = None) -> Reading:
     """Parse a job's schedule and time zone as strictly as its scheduler would.
 
-    `chosen` is the dialect that the user picked, which overrides the job's own. Raises
-    ScheduleError, with a span in the text that the job came from.
+    `chosen` is the dialect that the user picked, which overrides the job's own, and `seed` is a
+    Jenkins job's name. Raises ScheduleError, with a span in the text that the job came from.
     """
     interpreter = _Interpreter(job, chosen, seed)
     try:
@@ -85,7 +85,8 @@ def read_job(job: Job, chosen: Dialect | None, seed: str | None = None) -> Readi
 def span_to_replace(job: Job, chosen: Dialect | None) -> Span | None:
     """Return the span that a corrected expression should replace in the job's text.
 
-    That is the schedule, plus any zone prefix or trailing text that its scheduler rejects.
+    That is the schedule, plus any zone prefix or trailing text that its scheduler rejects. `chosen`
+    is the dialect that the user picked, if any. Return None if the position is not known.
     """
     interpreter = _Interpreter(job, chosen, None)
     try:
@@ -279,7 +280,10 @@ def _parse_by_majority(text: str, error: ScheduleError) -> Parsed:
 
 
 def _parse_with_trailing_zone(text: str) -> Parsed | None:
-    """Parse text like `0 9 * * * Europe/Oslo` with a dialect whose syntax ends in a time zone."""
+    """Parse text like `0 9 * * * Europe/Oslo` with a dialect whose syntax ends in a time zone.
+
+    Return None if no such dialect accepts it.
+    """
     for dialect in GUESSABLE.values():
         if dialect.is_cron and dialect.zone_place == "last-word" and "/" in text.split()[-1]:
             with suppress(ScheduleError):

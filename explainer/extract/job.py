@@ -109,9 +109,9 @@ class Job(Struct, frozen=True):
 
     @property
     def guessed(self) -> bool:
-        """Return True if nothing in the text around the schedule names its scheduler.
+        """Return True if the job's scheduler has to be guessed, as no text around it names one.
 
-        A bare expression or crontab line does not count as a guess.
+        This is False for a bare expression or crontab line, although that names none either.
         """
         return not (self.dialect or self.is_bare)
 

@@ -97,9 +97,10 @@ def patched_by_gitops(project: Project) -> tuple[str, ...]:
 
 
 def may_be_patched(project: Project, manifest: Node) -> bool:
-    """Return True if a kustomization may change the schedule, zone or state of any kind of object.
+    """Return True if a kustomization may change the schedule, zone or on/off state of `manifest`.
 
-    Prefixes and suffixes are not followed, so a target's name need only contain the object's.
+    It may be a Kubernetes object of any kind. Name prefixes and suffixes are not followed, so a
+    patch's target need only contain the object's name.
     """
     kind, name = manifest["kind"].text or "", manifest["metadata"]["name"].text or ""
     return any(
@@ -145,7 +146,8 @@ class _Build:
         """Build a manifest or kustomization: add its CronJobs to `jobs`, patch all, return them.
 
         `jobs` is empty except for a component, which patches its parent's jobs. `within` has the
-        paths being built, to stop cycles.
+        paths being built, to stop cycles. `is_own` is False within a base of the kustomization that
+        was asked for.
         """
         self._count(_STEPS_PER_FILE)
         if file.path in within:
@@ -231,9 +233,9 @@ def _matches_job(pattern: str | None, names: list[str], job: CronJob) -> bool | 
 
 
 def _matches(pattern: str | None, names: list[str]) -> bool | None:
-    """Return True if a Kustomize target's regex matches one of `names`, and False if not.
+    """Return True if a Kustomize target's regex is empty or matches one of `names`, else False.
 
-    Returns None for a regex more complex than `backup-.*` or `a|b`.
+    Return None for a regex that is too complex to judge, beyond forms like `backup-.*` or `a|b`.
     """
     if not pattern or pattern in names:
         return True
@@ -292,7 +294,10 @@ def _rename(jobs: list[CronJob], file: File) -> None:
 
 
 def _patches(file: File, *keys: str) -> Iterator[tuple[Node, Layer]]:
-    """Yield (target, patch) for each patch that may change a CronJob's runs, name or labels."""
+    """Yield (target, patch) for each patch that may change a CronJob's runs, name or labels.
+
+    `keys` are the kustomization's settings that list patches, such as `patchesStrategicMerge`.
+    """
     for entry in _listed(file, *keys):
         for top in _parse_patch(entry["patch"] or entry["path"] or entry, file):
             # A step that removes a setting has no value, but has a place.
@@ -368,7 +373,10 @@ def _has_unseen_resources(file: File) -> bool:
 
 
 def _parse_patch(source: Node, file: File) -> list[Node]:
-    """Parse a Kustomize patch, which is either inline YAML or the path of a file."""
+    """Parse a Kustomize patch, which is either inline YAML or the path of a file.
+
+    The list is empty if it is not valid YAML.
+    """
     text, first = source.text or "", source.line
     if ":" not in text and (other := next(file.beside(text.replace("*", "")), None)):
         file, text, first = other, other.text, 1

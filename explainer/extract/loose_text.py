@@ -31,7 +31,10 @@ _QUOTED = lazy_regex(r"\s*+(?:```(?:\w++\n)?|[\"'`])?\s*+")
 
 
 def bare_job(paste: File, start: int, end: int, **details: object) -> Job:
-    """Build a job from the pasted text between two offsets, with no scheduler or other context."""
+    """Build a job from the pasted text between two offsets, with no scheduler or other context.
+
+    `details` are further fields of the `Job`.
+    """
     fields = {"text": paste.text[start:end], "span": (start, end), "is_bare": True} | details
     return Job(paste.line_at(start), **fields)  # type: ignore[arg-type]
 
@@ -59,7 +62,10 @@ def jobs_in_link(paste: File) -> list[Job]:
 
 
 def whole_paste_as_job(paste: File, chosen: Dialect | None) -> list[Job]:
-    """Return the whole paste as one job if it is `cron(...)` or a multi-line Jenkins trigger."""
+    """Return the whole paste as one job if it is `cron(...)` or a multi-line Jenkins trigger.
+
+    Otherwise the list is empty. `chosen` is the dialect that the user picked, if any.
+    """
     text = paste.text
     if WRAPPED.fullmatch(text) and not _CALL_WITH_VARIABLE.fullmatch(text):
         return [bare_job(paste, 0, len(text))]
@@ -95,7 +101,10 @@ def schedule_lines(paste: File) -> list[Job]:
 
 
 def short_paste_as_job(paste: File, chosen: Dialect | None) -> list[Job]:
-    """Return a short paste as one job if all its words could be cron fields, ignoring quotes."""
+    """Return a short paste as one job if all its words could be cron fields, ignoring quotes.
+
+    Otherwise the list is empty. `chosen` is the dialect that the user picked, if any.
+    """
     opening = _QUOTED.match(paste.text)
     at = opening.end() if opening else 0
     value = paste.text[at:].rstrip().rstrip("\"'`").rstrip()
@@ -119,7 +128,10 @@ def keep_only_comments(text: str) -> str:
 
 
 def jobs_in_prose(paste: File, chosen: Dialect | None) -> list[Job]:
-    """Find a schedule inside a sentence, as in "it runs at 0 9 * * * UTC", with its time zone."""
+    """Find a schedule inside a sentence, as in "it runs at 0 9 * * * UTC", with its time zone.
+
+    The list has one job or none. `chosen` is the dialect that the user picked, if any.
+    """
     # Where the dialect is known, a stray word among the fields is a mistake rather than prose.
     is_prose = not chosen or re.search(r"(?<![\w@./])[^\W\d]{2,}[\s:]|[\"'`|]", paste.text)
     if not (is_prose and (span := find_fields_in_prose(paste.text))):

@@ -14,7 +14,10 @@ from explainer.syntax.line import whole_span
 
 
 def read_expression(text: str, dialect: Dialect | None = None, seed: str | None = None) -> Reading:
-    """Read text that must be an expression alone, with no command and nothing around it."""
+    """Read text that must be an expression alone, with no command and nothing around it.
+
+    Without a `dialect`, it is detected. `seed` is a Jenkins job's name. Raises ScheduleError.
+    """
     parsed = parse_as(text, dialect, seed) if dialect else detect(text, seed)
     is_named = not dialect and bool(parsed.dialect.wrapper) and "(" in text
     return Reading(parsed, names_dialect=is_named, span=whole_span(text))

@@ -153,7 +153,8 @@ class Paste:
 def _lines_to_join(paste: File, jobs: list[Job]) -> list[Job]:
     """List the lines that may form one schedule together, or [] if there are too few or too many.
 
-    These are the values of one systemd timer, link or workaround, or else all the paste's lines.
+    These are the `jobs` if they belong to one systemd timer or URL, or run the same command with a
+    condition on `date`. Otherwise they are all the paste's lines.
     """
     if jobs and all(job.joins_neighbours for job in jobs):
         is_one_timer = not any(map(_SECTION.match, paste.lines[jobs[0].line : jobs[-1].line - 1]))
@@ -167,7 +168,10 @@ def _lines_to_join(paste: File, jobs: list[Job]) -> list[Job]:
 
 
 def _share_date_test(jobs: list[Job]) -> bool:
-    """Return True if the jobs run one command with a date test, as a workaround's lines do."""
+    """Return True if the jobs differ only in schedule, and their command seems to test `date`.
+
+    Such lines together form one schedule, such as "every other Monday", that cron cannot express.
+    """
     settings = [
         replace(job, line=0, text=None, span=None, name=None, comment=None, remarks=(), zone=None)
         for job in jobs
@@ -199,7 +203,10 @@ def _read_together(lines: list[Job], dialect: Dialect | None, seed: str | None) 
 
 
 def _dialect_and_zone(job: Job) -> tuple[str | None, str | None]:
-    """Return the names of the dialect and zone that a job's text states, even if it is invalid."""
+    """Return the names of the dialect and zone that a job's text states, even if it is invalid.
+
+    Each is None if the text does not state it.
+    """
     text = (job.text or "").strip()
     try:
         reading = read_job(job, None)

@@ -60,7 +60,10 @@ def installed_crontabs(dockerfile: File) -> list[tuple[str, Daemon]]:
 
 
 def container_daemon(container: Node, script: str = "") -> Daemon:
-    """Work out which cron daemon and time zone a Kubernetes container or Compose service has."""
+    """Work out which cron daemon and time zone a Kubernetes container or Compose service has.
+
+    `script` is any further shell code that the container runs.
+    """
     settings = container.loosely("env", "environment")
     variables = [f"TZ={settings['TZ'].text}"] if settings["TZ"].text else []
     variables += (f"{name}={value}" for name, value in listed_variables(settings))

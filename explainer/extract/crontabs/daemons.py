@@ -28,7 +28,10 @@ class Daemon(Struct, frozen=True):
     is_edited: bool = False  # the image's build changes the crontab, for example with dos2unix
 
     def for_path(self, path: str) -> "Daemon":
-        """Return a copy for the crontab installed at `path`; /etc/crontabs implies BusyBox."""
+        """Return a copy for the crontab installed at `path`.
+
+        If the daemon was only assumed, a path in /etc/crontabs changes it to BusyBox.
+        """
         if self.is_assumed and re.search(r"(?:^|/)etc/crontabs(?:/|$)", path):
             return replace(_BUSYBOX, zone=self.zone, path=path, is_edited=self.is_edited)
         return replace(self, path=path)

@@ -37,7 +37,11 @@ Entry = tuple[int, str, str, tuple[str, str] | None]
 
 
 def crontab_entries(lines: Iterable[tuple[int, str]]) -> Iterator[Entry]:
-    """Yield an entry for each numbered crontab line that is not blank or a comment."""
+    """Parse each numbered crontab line that is not blank or a comment.
+
+    Yield its number, its text, the comment just above it, and a (name, value) pair if it sets a
+    variable, or else None.
+    """
     comment = ""
     for number, written in lines:
         line = written.strip(" \t")

@@ -78,7 +78,10 @@ def _is_user(first: str, second: str) -> bool:
 
 
 def main_program_name(command: str, depth: int = 0) -> str | None:
-    """Return the name of the main program in a shell command: `tidy` for `cd /srv && ./tidy -v`."""
+    """Return the name of the main program in a shell command: `tidy` for `cd /srv && ./tidy -v`.
+
+    Return None if no name is clear. `depth` counts nested commands such as `sh -c`, to limit them.
+    """
     # Parsing is slow, and the arguments matter only if the first word leads to another command.
     start = re.match(r"(?:[\w.-]*+/)*+([\w.-]++)(?!\S)", command)
     if start and not (_may_precede_program(start[1]) or start[1] in _MESSAGES):
@@ -130,7 +133,10 @@ def _simple_commands(command: syntax.Command) -> Iterator[list[str]]:
 
 
 def _simple_command_name(words: list[str], depth: int) -> str | None:
-    """Name the program that one command runs, looking past wrappers like `nice` and `python`."""
+    """Name the program that one command runs, looking past wrappers like `nice` and `python`.
+
+    Return None if the first word is no program's name. `depth` counts the wrappers passed so far.
+    """
     found = _PROGRAM.fullmatch(words[0])
     name, rest = found[1] if found else None, words[1:]
     if name == words[0] and (_PROSE.fullmatch(name) or name.isdigit()):
@@ -153,7 +159,10 @@ def _simple_command_name(words: list[str], depth: int) -> str | None:
 
 
 def _script_name(interpreter: str, arguments: list[str], depth: int) -> str | None:
-    """Name the script or module that an interpreter runs, or the program run by `sh -c`."""
+    """Name the script or module that an interpreter runs, or the program run by `sh -c`.
+
+    Return None if the arguments do not make that clear. `depth` limits nested `sh -c` commands.
+    """
     is_shell = interpreter.endswith("sh")
     for at, word in enumerate(arguments):
         if is_shell and re.fullmatch(r"-[lex]*c", word) and arguments[at + 1 :]:

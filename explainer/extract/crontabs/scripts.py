@@ -58,9 +58,9 @@ def jobs_written_by_script(script: str, first_line: int, daemon: Daemon) -> Iter
 
 
 def _assumed_defaults(text: str, known: dict[str, tuple[Remark, ...]]) -> tuple[Remark, ...]:
-    """List the defaults, as in `${AT:-@daily}`, that the schedule at the start of `text` uses.
+    """List notes on the defaults, as in `${AT:-@daily}`, used by the schedule that starts `text`.
 
-    `known` has those of each variable that the script has already assigned.
+    `known` holds such notes for each variable that the script has already assigned.
     """
     fields = _LEADING_FIELDS.match(text[:1000].lstrip())
     remarks: list[Remark] = []

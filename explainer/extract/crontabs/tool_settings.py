@@ -13,8 +13,8 @@ def crontab_schedule(
     """Join the settings of a tool that writes crontabs (`minute`, `hour`...) into an expression.
 
     `keys` lists six setting names, with `|` between synonyms: the one for an alias such as
-    `@daily`, then those for the five fields. Returns None if a needed value in `given` is None,
-    meaning unknown.
+    `@daily`, then those for the five fields. `defaults` has a character for each field that is not
+    in `given`. Return None if a needed value in `given` is None, meaning unknown.
     """
     alias, *fields = (
         next((given[key] for key in synonyms.split("|") if key in given), default)

@@ -46,7 +46,10 @@ _SETS_ZONE = lazy_regex(r"(?i)zone|tz|location")
 
 
 def is_only_mentioned(source: Source, node: Node, start: int, end: int) -> bool:
-    """Return True if a cron-like value in code is only compared, printed or offered as a choice."""
+    """Return True if a cron-like value in code is only compared, printed or offered as a choice.
+
+    `node` is the parsed value, and `start` and `end` are its offsets in `source`.
+    """
     before = source.text[max(start - _LINE, 0) : start].rpartition("\n")[2]
     after = source.text[end : end + _LINE].partition("\n")[0]
     if source.language is not OTHER and source.masked[start - 1] not in '"\0':

@@ -96,17 +96,26 @@ _ANY_ZONE_KEY = lazy_regex(
 
 
 def may_hold_schedule(file: File) -> bool:
-    """Return True if the fallback searches this file, and a quick scan finds cron-like text."""
+    """Return True if the file is code or settings, and a quick scan finds cron-like text in it.
+
+    Tests, docs and assets give False.
+    """
     return scope.is_searched(file.own_path) and any(sign.search(file.text) for sign in _SIGNS)
 
 
 def may_hold_settings(file: File) -> bool:
-    """Return True for a settings file that seems to hold schedules, whose syntax errors matter."""
+    """Return True for a settings file (not code) that seems to hold schedules.
+
+    A syntax error in such a file is worth reporting.
+    """
     return not scope.is_code(file) and may_hold_schedule(file) and bool(_TOPIC.search(file.text))
 
 
 def read(file: File) -> list[Job]:
-    """Return a guessed job for each cron-like value that is near a word such as "schedule"."""
+    """Find schedules in a file that no known tool accounts for, and return them as guessed jobs.
+
+    A value must look like cron and, as a rule, be near a word such as "schedule".
+    """
     if not may_hold_schedule(file):
         return []
     if scope.is_code(file):
@@ -174,7 +183,10 @@ def _read_code(file: File, source: Source) -> list[Job]:
 
 
 def _candidates(file: File, trees: list[Node]) -> Iterator[tuple[str, Node]]:
-    """Yield the key and node of each value that may be a schedule, skipping examples and docs."""
+    """Yield the key and node of each value that may be a schedule, skipping examples and docs.
+
+    Values on lines where a known tool's job was already found are skipped too.
+    """
     for node in (node for tree in trees for node in tree.descendants()):
         is_open = node.place or node.line not in file.claimed_lines
         if is_open and _MAY_BE_SCHEDULE.search(node.text or "", 0, 300):
@@ -250,7 +262,8 @@ def _is_under_topic(key: str, node: Node) -> bool:
 def _is_near_topic(key: str, node: Node, file: File) -> bool:
     """Return True if a word such as "cron" or "schedule" is on the value's line or just above.
 
-    This is no evidence in a file where a product has found jobs, so the result is then False.
+    The result is False if jobs of a known tool were found in the file, if the value comes from a
+    rendered template, or if its `key` suggests that it only looks like a schedule.
     """
     if file.claimed_lines or node.place or _LOOK_ALIKE.search(key):
         return False
@@ -259,7 +272,7 @@ def _is_near_topic(key: str, node: Node, file: File) -> bool:
 
 
 def _job_if_schedule(key: str, node: Node, file: File) -> Job | None:
-    """Return a job if the value is a schedule (a zone is allowed) or a crontab line."""
+    """Return a job if the value is a schedule (a zone is allowed) or a crontab line, else None."""
     written = (node.text or "").strip()
     if file.path and "\n" not in written and scope.CRONTAB_LINE.match(written):
         line = next(code.crontab_lines(file, [(node.line, written)]), None)
@@ -331,7 +344,11 @@ def _guess_job_name(key: str, node: Node) -> str | None:
 
 
 def _likely_dialect(keys: str, zone_key: str) -> Dialect | None:
-    """Guess the dialect from the names of a schedule's keys, by each dialect's `usual_keys`."""
+    """Guess a schedule's dialect from the names of the config keys around it, or return None.
+
+    `keys` are those of the schedule, and `zone_key` that of its time zone. The dialect whose
+    `usual_keys` pattern gives the longest match wins.
+    """
     written = f"{keys} {zone_key}".lower()
     likely, longest = None, 0
     for dialect in DETECTED.values():
@@ -347,7 +364,10 @@ def _prefixes(key: str) -> list[str]:
 
 
 def _zone_variable(file: File) -> Node:
-    """Find the default of a Terraform file's time zone variable; UNKNOWN if there are several."""
+    """Return the default of a Terraform file's time zone variable, or `ABSENT` if it has none.
+
+    The node's value is UNKNOWN if the variable has no default, or if several such variables differ.
+    """
     variables = (each for top in documents(file) for _, each in top["variable"].pairs())
     zones = [each["default"] for each in variables if normalize_key(each.key).endswith("timezone")]
     if not zones:
@@ -359,6 +379,7 @@ def _zone_beside(owner: Node, key: str) -> Node:
     """Find the time zone setting that goes with the schedule under `key` in the mapping `owner`.
 
     It may be in that mapping or its parent, or share the key's prefix: `TIDY_TZ` for `TIDY_CRON`.
+    Return `ABSENT` if there is none.
     """
     beside = owner.loosely(*(start + end for start in (*_prefixes(key), "") for end in _ZONE_KEYS))
     for zone in (beside, owner.outer.loosely(*_ZONE_KEYS)):

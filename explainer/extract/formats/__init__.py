@@ -42,7 +42,11 @@ def documents(file: File, *marks: str) -> list[Node]:
 
 
 def mappings(file: File, *marks: str) -> list[Node]:
-    """List every mapping in a configuration file, or none if its text lacks all given `marks`."""
+    """List every mapping in a configuration file, at any depth.
+
+    `marks` are strings for a quick test: if some are given and the text contains none of them, the
+    list is empty.
+    """
     return file.parsed(_mappings) if not marks or file.has(*marks) else []
 
 

@@ -78,7 +78,7 @@ class _Block(Struct, eq=False):
 
 
 def fragment_trees(file: File) -> list[Node]:
-    """Parse any text into one tree for each `---` document. This never fails."""
+    """Parse any text leniently into one tree for each `---` document, ignoring syntax errors."""
     parser = _FragmentParser(_QUOTED_DEFAULT.sub(r"\1\3}\4  ", file.text), reads_strings=False)
     # A pasted command may quote its settings, as in `kubectl patch -p '{"spec": ...}'`. Beside a
     # real schedule, though, one that a string merely mentions is documentation.
@@ -234,7 +234,10 @@ class _FragmentParser:
         return token.end() - len(content)
 
     def _read_unquoted_value(self, key: str, at: int, end: int) -> int:
-        """Read the value after `key` if it has no quotes or brackets; return where to go on."""
+        """Read the value after `key` if it has no quotes or brackets, from offset `at` up to `end`.
+
+        Return the offset at which parsing should continue.
+        """
         text = self.text
         self.key, self.is_direct = key, True
         at = _skip(_VALUE_START, text, at, end)

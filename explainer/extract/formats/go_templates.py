@@ -29,7 +29,11 @@ _MOST_REPEATED = 1_000_000  # characters that loops may add
 
 
 class Context(Struct, frozen=True):
-    """The effect of the `if`s around a part of a Helm template: off, uncertain or assumed on."""
+    """What the `if`s around a part of a Helm template mean for it.
+
+    `is_off` says that a condition is false, and `is_doubtful` that one cannot be evaluated.
+    `assumed` notes the defaults that were relied on, and `needs` names a variable that is missing.
+    """
 
     is_off: bool = False
     is_doubtful: bool = False
@@ -52,7 +56,10 @@ class _Part(Struct):
 
 
 def rendered_trees(file: File, values: Node, context: Context) -> list[Node]:
-    """Render a Helm template with `values` and parse it, recording each node's origin."""
+    """Render a Helm template with `values` and parse it, recording each node's origin.
+
+    `context` says whether the template as a whole is switched off or uncertain.
+    """
     renderer = _Renderer(file, values)
     root = Value(Special.ROOT)
     renderer.render(_parts(_tokens(file))[0], ChainMap({".": root, "$": root}), context)

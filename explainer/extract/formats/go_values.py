@@ -232,7 +232,10 @@ def _or(*values: Value) -> Value:
 
 
 def _default(fallback: Value, given: Value) -> Value:
-    """Evaluate Helm's `default`. Without a chart, as in a paste, `given` counts as unset."""
+    """Evaluate Helm's `default`: return `given` unless it is empty, and otherwise `fallback`.
+
+    If the chart's values are not available, as in a paste, `given` counts as empty.
+    """
     return _or(typed_value(Node(), given.name) if given.is_unseen else given, fallback)
 
 

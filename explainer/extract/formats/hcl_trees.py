@@ -73,7 +73,10 @@ class _Parser:
         return mapping
 
     def _expression(self, at: int, ends: tuple[str, ...]) -> tuple[Node, str]:
-        """Parse an HCL expression up to one of the tokens `ends`; return it and that token."""
+        """Parse an HCL expression up to one of the tokens `ends`; return it and that token.
+
+        `at` is the offset at which the expression starts.
+        """
         parts: list[Node | str] = []
         end = ""
         for kind, text, start in self._tokens:

@@ -21,10 +21,10 @@ def chart_around(file: File) -> File | None:
 
 
 def chart_values(file: File, named: File | None) -> tuple[Node, Context]:
-    """Return the merged values of the chart that a file is in, and whether Helm renders the file.
+    """Return the merged values of the Helm chart that a file is in, and whether Helm renders it.
 
-    The latter is a `Context`. `named` is a file given with `--values`. The values are `ABSENT` if
-    there is no chart.
+    The second result says if the file is switched off or conditional, as in a disabled subchart.
+    `named` is a file given with `--values`. The values are `ABSENT` if there is no chart.
     """
     if not (chart := chart_around(file)):
         return ABSENT, Context()
@@ -65,7 +65,11 @@ def _may_be_ignored(file: File, chart: File) -> bool:
 
 
 def _with_condition(context: Context, dependency: Node, values: Node) -> Context:
-    """Apply a dependency's `condition`: the first of its paths that is true or false decides."""
+    """Return `context`, marked as off if a Helm dependency's `condition` disables that subchart.
+
+    Of the condition's paths, the first that is true or false in `values` decides. If none does and
+    the dependency has `tags`, it is marked as conditional.
+    """
     for path in map(str.strip, (dependency["condition"].text or "").split(",")):
         switch = typed_value(reduce(getitem, path.split("."), values), f".Values.{path}")
         if switch.data is False:

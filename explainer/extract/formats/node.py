@@ -56,7 +56,10 @@ class Node(Struct, eq=False):
         return self.value.get(key, ABSENT) if isinstance(self.value, dict) else ABSENT
 
     def loosely(self, *names: str) -> "Node":
-        """Look up the first of `names` in any spelling: `timezone` also finds `timeZone`."""
+        """Look up the first of `names` in any spelling: `timezone` also finds `timeZone`.
+
+        `names` must be in lower case, without `_` or `-`. Return `ABSENT` if none is there.
+        """
         if self._loose is None:
             self._loose = {normalize_key(key): node for key, node in self.pairs()}
         for name in names:

@@ -133,9 +133,10 @@ class _ResourceEvaluator:
         self.has_read_variables = False
 
     def iterate_for_each(self, for_each: Node) -> Iterator[dict[str, Node]]:
-        """Step through a resource's `for_each`, setting `each` and yielding extra attributes.
+        """Step through a Terraform resource's `for_each`, setting `each` for every item.
 
-        These are none for a normal item. An empty or unknown collection yields a `count` of 0 or
+        Each step yields attributes to add to the resource: `{}` for a normal item, or if there is
+        no `for_each`. An empty collection yields a `count` of 0, and an unknown one a `count` of
         UNKNOWN.
         """
         members = self.evaluate(for_each) or for_each
@@ -156,7 +157,10 @@ class _ResourceEvaluator:
                 yield {}
 
     def evaluate(self, node: Node) -> Node | None:
-        """Evaluate a Terraform value, recording the defaults used and any unset variable."""
+        """Evaluate a Terraform value, recording the defaults used and any unset variable.
+
+        Return None if the node needs no change, as for a plain literal.
+        """
         self._steps, self._read = 0, []
         meant = self._resolve(node, 0)
         if not meant and node.key == "count" and isinstance(node.value, dict):
@@ -178,7 +182,10 @@ class _ResourceEvaluator:
         return replace(value, assumed=tuple(assumed), needs=needs)
 
     def _resolve(self, node: Node, depth: int) -> Node | None:
-        """Evaluate a Terraform reference, interpolated string, conditional or call; else None."""
+        """Evaluate a Terraform reference, interpolated string, conditional or function call.
+
+        Return None for any other node, or if it cannot be evaluated. `depth` limits the recursion.
+        """
         self._steps += 1
         if depth > 20 or self._steps > _MOST_STEPS:
             return Node(UNKNOWN, node.line)

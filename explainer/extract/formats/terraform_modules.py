@@ -101,10 +101,10 @@ class Module:
         return False
 
     def overridden(self, kind: str, name: str, body: Node) -> Node:
-        """Merge a resource's `body` with its `override.tf` blocks.
+        """Merge a Terraform resource's `body` with its blocks in `override.tf` files.
 
-        The last of the resource's blocks gets the result, and the others `ABSENT`, so that it is
-        read once.
+        `kind` and `name` identify the resource. The last of its blocks gets the result, and the
+        others `ABSENT`, so that it is read once.
         """
         if not self.has_overrides:
             return body
@@ -150,7 +150,10 @@ def _is_override(file: File) -> bool:
 
 @lru_cache(4)
 def _variable_files(project: Project) -> list[tuple[File, str | None]]:
-    """List the `.tfvars` files that are not loaded automatically, each with its module's folder."""
+    """List the `.tfvars` files that are not loaded automatically, each with its module's folder.
+
+    That is the nearest folder at or above it with `.tf` files, or None if there is none.
+    """
     found = []
     paths = project.paths_under(project.root or "/", re.compile(r"\.tfvars(?:\.json)?$").search)
     for file in filter(None, map(project.file, paths)):
@@ -183,8 +186,8 @@ def _calls_by_folder(project: Project) -> dict[str, list[_Call]]:
 def _arguments(caller: File, body: Node) -> dict[str, Node]:
     """Return the arguments of a Terraform `module` block, with `ABSENT` for unknown ones.
 
-    Those are computed, or set again in an override file. Each value records the calling file, so
-    that a job using it is reported there.
+    An argument is unknown if it is computed, or set again in an override file. Each value records
+    the file `caller`, so that a job using it is reported there.
     """
 
     def placed(node: Node) -> Node | None:

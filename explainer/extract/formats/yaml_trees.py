@@ -47,7 +47,10 @@ def yaml_trees(text: str, places: Sequence[Place] = ()) -> list[Node]:
 
 
 def placed_trees(file: File, text: str, first_line: int = 1) -> list[Node]:
-    """Parse YAML whose values are used from another file, recording each node's file and line."""
+    """Parse YAML whose values are used from another file, recording each node's file and line.
+
+    `text` is the part of `file` that starts on `first_line`.
+    """
     last_line = min(first_line + text.count("\n"), len(file.lines))
     return yaml_trees(text, [Place(file, line) for line in range(first_line, last_line + 1)])
 

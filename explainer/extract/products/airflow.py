@@ -104,10 +104,10 @@ def _dag_jobs(call: Call) -> Iterator[Job]:
 
 
 def _zone_of_default_args(call: Call, is_version_2: bool) -> Zone | None:
-    """Return the time zone of the `start_date` in a DAG's `default_args`, if Airflow uses it.
+    """Return the time zone of the `start_date` in a DAG's `default_args`, or None if none applies.
 
-    Airflow 2 does and Airflow 3 does not, so the zone is UNKNOWN if the version matters and is
-    unclear.
+    Airflow 2 uses that zone, and Airflow 3 does not. If the zone would make a difference and the
+    version is unclear, return `UNKNOWN_ZONE`.
     """
     source = call.code.source
     start = entries(with_spread(call.keywords).get("default_args")).get("start_date")
@@ -138,7 +138,10 @@ def _jobs(schedule: Code, zone: Zone | None, name: str | None, is_version_2: boo
 
 @once_per_source
 def _default_zone(source: Source) -> Zone | None:
-    """Read Airflow's `default_timezone` setting from the project's config or Compose files."""
+    """Read Airflow's `default_timezone` setting from the project's config or Compose files.
+
+    Return None if it is not set, or is `utc` or `system`.
+    """
     files = sources_near(source, "airflow.cfg", "config/airflow.cfg", "*compose*.y*ml")
     zone = zone_matching(_DEFAULT_ZONE, files)
     return None if zone and zone.name in ("utc", "system") else zone

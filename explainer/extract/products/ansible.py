@@ -196,7 +196,8 @@ def _job(task: _Task, arguments: dict[str, Node], line: int) -> Job:
 def _items(node: Node, file: File, most: int) -> list[Node | None]:
     """List the items of an Ansible task's loop.
 
-    A task with no loop gives `[None]`, and a loop that cannot be evaluated gives one unknown item.
+    A task with no loop gives `[None]`. A loop that cannot be evaluated, or has more than `most`
+    items, gives one item whose value is unknown.
     """
     loop = node.loosely("loop", "withitems", "withlist")
     if not (loop or any(key.startswith("with_") for key, _ in node.pairs())):

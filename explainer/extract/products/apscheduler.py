@@ -151,7 +151,11 @@ def _job(code: Code, options: dict[str, Code], zone: Zone | None) -> Job:
 
 
 def _with_fields(job: Job, options: dict[str, Code]) -> Job:
-    """Return the job with a cron expression built from keywords such as `hour=3`."""
+    """Return an APScheduler job with a cron expression built from keywords such as `hour=3`.
+
+    It is returned unchanged if a keyword's value is unknown, and marked as unsupported if no
+    expression can say the same, as with `week=2`.
+    """
     given = {
         name: evaluate_field(options[name]) for name in _FIELDS if not is_null(options.get(name))
     }

@@ -172,7 +172,8 @@ def _is_schedule(key: str, value: Node, is_event: bool) -> bool:
 def _with_defaults(file: File, node: Node) -> Node | None:
     """Evaluate a CloudFormation value, recording which parameters' defaults were assumed.
 
-    A parameter that has no default is recorded in the result's `needs`.
+    A parameter that has no default is recorded in the result's `needs`. Return None if there is
+    nothing to evaluate, as for a plain literal.
     """
     read: dict[str, Node] = {}
     meant = _evaluate(file, node, read)

@@ -83,7 +83,10 @@ def _defaults(value: Code) -> list[Remark]:
 
 
 def _schedule_text(value: Code) -> str | None:
-    """Return a timer's schedule string, looking up `%Name%` in the application's settings."""
+    """Return a timer's schedule string, looking up `%Name%` in the application's settings.
+
+    Return None if the value is not known.
+    """
     text = evaluate_string(value)
     named = re.fullmatch(r"%(.+)%", text or "")
     return setting(value.source.file, named[1]) if named else text

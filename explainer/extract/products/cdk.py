@@ -106,7 +106,7 @@ def _seconds(duration: Code | None) -> int | None:
 
 
 def _flexible_window(window: Code | None) -> int:
-    """Return the length in seconds of an EventBridge flexible time window, or 0 if it is off."""
+    """Return the length in seconds of an EventBridge flexible time window; 0 if off or unknown."""
     call = resolved(window).only_call()
     if call and call.method.lower() == "flexible":
         return _seconds(call.argument(0, "max_window")) or 0

@@ -145,7 +145,10 @@ def _as_call(name: str, line: str) -> str:
 
 @once_per_source
 def _app_zone(source: Source) -> Zone | None:
-    """Return Celery's `timezone` from this file or its project, or else Django's `TIME_ZONE`."""
+    """Return Celery's `timezone` from this file or its project, or else Django's `TIME_ZONE`.
+
+    Return None if neither is set, and `UNKNOWN_ZONE` if files disagree.
+    """
     settings = list(sources_near(source, *_SETTINGS))
     others = sources_mentioning(source, "celery", r"timezone|TIMEZONE")
     own = [source, *sources_extending(source)]
@@ -185,8 +188,8 @@ def _assigned(name: str, source: Source) -> Iterator[Zone | None]:
 def _zone_of_setting(name: str, value: Code) -> Zone | None:
     """Evaluate a Django time zone setting such as `TIME_ZONE`, allowing for overrides.
 
-    If it is inside an `if` or followed by an import, it is only assumed. If a file imported later
-    sets it too, it is unknown.
+    If it is inside an `if` or followed by an import, the zone is marked as assumed. If a file
+    imported later sets it too, return `UNKNOWN_ZONE`. None means that it sets no zone.
     """
     source, zone = value.source, evaluate_zone(value)
     if not (zone and zone.name):

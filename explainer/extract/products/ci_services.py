@@ -74,7 +74,10 @@ def _items_in_snippet(top: Node) -> Node:
 
 
 def _comment(file: File, job: Job, schedule: Node) -> str | None:
-    """Return the comment for a workflow's only schedule, which may be at the `schedule:` line."""
+    """Return the comment for a GitHub workflow's only schedule, on its line or at `schedule:`.
+
+    Return None if there is none, or unless the job is the only one and directly follows that line.
+    """
     is_lone = len(schedule.items) == 1 and not job.file and job.line > 1
     if is_lone and file.lines[job.line - 2].lstrip().startswith("schedule:"):
         return comment_beside(file, job.line) or comment_beside(file, job.line - 1)

@@ -49,7 +49,10 @@ def _read_switches(call: Call) -> dict[str, Any]:
 
 
 def _is_supported(call: Call, text: str) -> bool:
-    """Return True unless a croniter call uses a hashed field, or an option we cannot evaluate."""
+    """Return True unless a croniter call uses a hashed field, or an option we cannot evaluate.
+
+    `text` is the call's cron expression.
+    """
     switches = [call.keywords[key] for key in _SWITCHES if key in call.keywords]
     return (
         all(is_word(each, "true", "false") for each in switches)

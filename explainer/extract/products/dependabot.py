@@ -49,7 +49,7 @@ def read(file: File) -> Iterator[Job]:
 
 
 def _at_most_daily(job: Job) -> Job:
-    """Add an error to a job that runs more than once a day, which Dependabot rejects."""
+    """Return the job, with an error if it runs more than once a day, which Dependabot rejects."""
     with suppress(ScheduleError):
         timing = parse_as(job.text or "", DIALECTS["fugit"]).timing
         if any(len(c.hours) * len(c.minutes) * len(c.seconds) > 1 for c in calendars_of(timing)):

@@ -57,7 +57,10 @@ def _jobs(file: File, owner: Node, node: Node, first_line: int) -> Iterator[Job]
 
 
 def _config_map_daemon(file: File, name: str | None, key: str) -> Daemon:
-    """Return the cron daemon of the container that mounts `key` of the ConfigMap `name`."""
+    """Return the cron daemon of the container that mounts `key` of the ConfigMap `name`.
+
+    If no container in this file or those beside it does, return the default daemon.
+    """
     for other in (file, *file.parsed(_neighbours)):
         for container, mount in other.parsed(_mounts).get(name, ()):
             if mount["subPath"].text in (None, key):

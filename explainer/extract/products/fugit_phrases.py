@@ -32,7 +32,10 @@ _DATE = lazy_regex(
 
 
 def phrase_as_job(text: str, chosen: Dialect | None) -> list[Job]:
-    """Return a pasted phrase such as `every 30m` as a job, if the user has chosen fugit."""
+    """Return a pasted phrase such as `every 30m` as a job, if the user has chosen fugit.
+
+    Otherwise the list is empty. fugit is the Ruby library that parses such phrases.
+    """
     line = phrase_to_cron(text) if chosen and chosen.name == "fugit" and is_phrase(text) else None
     return [Job(1, line, "fugit", span=(0, len(text)), is_verbatim=False)] if line else []
 

@@ -108,7 +108,8 @@ def _is_followed_by_do(call: Call) -> bool:
 def _with_v3_dialect(job: Job, setup: Setup, title: str, seconds_option: str) -> Job:
     """Set a robfig/cron v3 job's dialect, with or without seconds as its scheduler was set up.
 
-    If the set-up is unknown, the number of fields in the expression decides.
+    If the set-up is unknown, the number of fields in the expression decides. `title` is the
+    library's name in messages, and `seconds_option` is the Go code that enables seconds.
     """
     text = job.text or ""
     prefix = ZONE_PREFIX.match(text)
@@ -182,6 +183,8 @@ def _find_setup(call: Call, import_pattern: str, package: str, constructor: str)
     """Read the options of the Go scheduler that `call` adds a job to, from its constructor.
 
     The constructor is matched by variable name, in this file or else in the rest of the project.
+    `import_pattern` is a regex for the library's import, `package` is its usual name, and
+    `constructor` is the function that creates a scheduler.
     """
     source = call.code.source
     name = call.receiver.masked.rpartition(".")[2] if call.receiver else None
@@ -266,7 +269,10 @@ def _parser_setup(parser: Call) -> Setup:
 
 
 def _location(code: Code | None) -> Zone | None:
-    """Evaluate a Go `*time.Location` expression to a zone, or None for the local zone."""
+    """Evaluate a Go `*time.Location` expression to a zone, or None for the local zone.
+
+    If the zone cannot be worked out, the result's `name` is None.
+    """
     value = resolved(code)
     if value.masked in ("time.Local", "time.UTC"):
         return Zone("UTC") if value.masked == "time.UTC" else None

@@ -150,7 +150,7 @@ def _referenced_paths(template: File) -> set[str]:
 def _unrendered(node: Node, file: File, templates: list[File]) -> Job:
     """Build a job for a schedule in Helm values that no rendered template was seen to use.
 
-    Its zone is unknown if a template sets `timeZone` and the values give none beside it.
+    Its zone is unknown if one of `templates` sets `timeZone` and the values give none beside it.
     """
     sets_zone = any("timeZone" in each.text for each in templates)
     zone = node.outer.loosely("timezone") if sets_zone else ABSENT

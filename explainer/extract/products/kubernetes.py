@@ -118,7 +118,10 @@ def read_listing(file: File) -> Iterator[Job]:
 
 
 def _included_zone(file: File) -> Node:
-    """Return an unknown zone if one of the Helm chart's `.tpl` helpers may set `timeZone`."""
+    """Return a node with the value UNKNOWN if a Helm `.tpl` helper may set `timeZone` for the file.
+
+    Otherwise return `ABSENT`.
+    """
     helpers = file.beside("*.tpl") if "include" in file.text else ()
     return Node(UNKNOWN, 1) if any("timeZone:" in each.text for each in helpers) else ABSENT
 
