@@ -67,14 +67,15 @@ class File:
     def find(self, text: str, line: int) -> Span | None:
         """Return the offsets of `text` in the file, or None if it is not there.
 
-        It is looked for on `line` and the next line first, and then anywhere, as a variable may be
-        defined elsewhere.
+        It is looked for on `line` and the next line first. As a variable may be defined elsewhere,
+        it is then looked for within `MAX_PASTE` characters, which is all of a paste.
         """
         start = self._line_ends[line - 2] if 1 < line <= len(self.lines) else 0
-        at = self.text.find(text, start) if text else -1
-        if at < 0 or self.line_at(at) > line + 1:
-            quoted = self.text.find(f'"{text}"')
-            at = quoted + 1 if quoted >= 0 else self.text.find(text)
+        at = self.text.find(text, start, self.end_of_line(line + 1) + len(text))
+        if at < 0:
+            near = max(start - MAX_PASTE, 0), start + MAX_PASTE
+            quoted = self.text.find(f'"{text}"', *near)
+            at = quoted + 1 if quoted >= 0 else self.text.find(text, *near)
         return (at, at + len(text)) if text and at >= 0 else None
 
     def as_fragment(self) -> "File":

@@ -335,3 +335,11 @@ def test_a_file_gets_the_warnings_and_the_run_that_explain_gives(zone):
 def test_a_zones_letter_case_where_it_is_not_known_to_matter(listed):
     files = {"a.yml": "on:\n  schedule:\n  - {cron: 1 1 * * *, timezone: asia/seoul}\n"}
     assert listed(files) == ["GitHub Actions | 1 1 * * * | Asia/Seoul"]
+
+
+def test_calls_that_are_nested_too_deeply_are_refused(checked):
+    start = "from celery.schedules import crontab\n"
+    files = {"deep.py": start + "crontab(" * 1000, "flat.py": start + "crontab(minute=0)\n" * 60}
+    checker = checked(files)
+    assert [each.code for each in checker.skipped] == ["too-deep"]
+    assert len(checker.findings) == 60

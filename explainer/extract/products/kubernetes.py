@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterator
+from functools import cache
 
 from msgspec.structs import replace
 
@@ -93,6 +94,11 @@ def _name_in_chart(file: File, manifest: Node) -> str | None:
 
 
 def read_commands(file: File) -> Iterator[Job]:
+    @cache  # one line may hold many commands
+    def has_date_test(line: int) -> bool:
+        rest = "\n".join(file.lines[line - 1 : line + 20]).replace("\\\n", " ")
+        return looks_like_date_test(rest.partition("\n")[0])
+
     for command in commands(file, r"\b(?:kubectl|oc)\b"):
         name = re.search(r"\b(?:cronjob|cj)[ /]([\w.-]+)", command.key)
         for spec in (each for each in command.mappings() if each["schedule"]):
@@ -105,8 +111,7 @@ def read_commands(file: File) -> Iterator[Job]:
                 zone_is_exact=True,
                 name=name and name[1],
             )
-            rest = "\n".join(file.lines[job.line - 1 : job.line + 20]).replace("\\\n", " ")
-            yield replace(job, is_conditional=looks_like_date_test(rest.partition("\n")[0]))
+            yield replace(job, is_conditional=has_date_test(job.line))
 
 
 def read_listing(file: File) -> Iterator[Job]:

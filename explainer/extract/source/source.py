@@ -12,6 +12,7 @@ from typing import Any, TypeVar, TypeVarTuple
 
 from msgspec import Struct
 
+from explainer.errors import ScheduleError
 from explainer.extract.file import File
 from explainer.extract.lazy_regex import lazy_regex
 from explainer.extract.source.languages import SQL, Language
@@ -34,6 +35,7 @@ _ALIAS = lazy_regex(
 )
 _DEFINING = ("def ", "function ", "fun ", "class ", "void ")
 IMPORTS_END = 20_000
+_DEEPEST_CALL = 50
 _RECEIVER = lazy_regex(r"[\w$.]++\Z")
 
 
@@ -147,13 +149,20 @@ class Source:
             yield self.value_at(found.end())
 
     def calls(self, name: str) -> Iterator["Call"]:
-        """Yield the function calls whose name matches the regex `name`, but not definitions."""
+        """Yield the function calls whose name matches the regex `name`, but not definitions.
+
+        Raises ScheduleError if they are nested too deeply, as each one's arguments hold the rest.
+        """
+        ends: list[int] = []  # of the calls around this one
         for found in re.finditer(rf"(?:{name})(?P<types>\s*+<[^()]{{0,200}}>)?\s*+\(", self.masked):
             start = found.start()
             before = self.masked[max(start - 9, 0) : start]
             is_word_start = not (found[0][0].isalnum() and re.search(r"[\w$]\Z", before))
             if is_word_start and not before.endswith(_DEFINING):
                 end = found.start("types") if found["types"] else found.end() - 1
+                ends = [at for at in ends if at > start] + [self.closing_bracket(found.end() - 1)]
+                if len(ends) > _DEEPEST_CALL:
+                    raise ScheduleError("too-deep")
                 yield self.call(self.masked[start:end].strip(), start, found.end() - 1)
         yield from (call for call in self._aliased_calls if re.fullmatch(name, call.name))
 
