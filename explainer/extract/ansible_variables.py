@@ -21,9 +21,10 @@ _Setting = tuple[File, Node]
 
 
 def find_variable(name: str, task: Node, file: File) -> Node:
-    """Return a variable's value for a task. It is marked as assumed if it is only a default.
+    """Return an Ansible variable's value for a task, marked as assumed if it is only a default.
 
-    Raises UnknownValueError if the value depends on the host or on the play.
+    `file` is the task's file. Raises UndefinedError if nothing defines the variable, and
+    UnknownValueError if the value depends on the host or on the play.
     """
     own = next((each["vars"][name] for each in task.outwards() if each["vars"][name]), None)
     own = own or _role_folder_variables(file, "vars").get(name)

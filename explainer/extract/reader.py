@@ -83,8 +83,8 @@ def _is_build_output(content: bytes, path: str, was_named: bool) -> bool:
 def jobs_in_embedded_file(file: File, path: str, is_wanted: Callable[[Product], bool]) -> list[Job]:
     """Find the jobs in a file embedded in another, such as a crontab inside a ConfigMap.
 
-    `path` is the embedded file's name. It selects the products to ask, and `is_wanted` filters
-    them.
+    `path` is the embedded file's name, which decides the scheduling tools (`Product`s) that it is
+    read for. `is_wanted` filters those tools.
     """
     products = list(filter(is_wanted, known_products().matching_path(path)))
     return _jobs_in_file(file, products_mentioned(file.text.encode(), products))
@@ -94,7 +94,7 @@ def jobs_in_paste(paste: File, chosen: Dialect | None = None, is_link: bool = Fa
     """Find the jobs in pasted text, looking in comments and prose only if there are no others.
 
     `chosen` is the dialect that the user picked. It only helps to decide whether a few bare words
-    are a schedule.
+    are a schedule. `is_link` says that the paste was a URL.
     """
     if (unmarked := without_line_marks(paste.text)) != paste.text:
         paste = File("", unmarked)
@@ -115,10 +115,10 @@ def jobs_in_paste(paste: File, chosen: Dialect | None = None, is_link: bool = Fa
 
 
 def _jobs_in_file(file: File, products: list[Product]) -> list[Job]:
-    """Find the jobs that the products see in a file, and handle a syntax error in that file.
+    """Find a file's jobs for the scheduling tools in `products`, and handle a syntax error in it.
 
-    If the broken file has a known scheduler's job, the error is listed among the jobs. Otherwise it
-    is raised, and the file is reported as skipped.
+    If a broken file has a known scheduler's job, the error is listed among the jobs. Otherwise it
+    is raised, unless jobs were found and the error may come from our own filling in of a template.
     """
     is_settings = fallback.FALLBACK in products and fallback.may_hold_settings(file)
     if not (is_settings and (error := syntax_error(file))):
@@ -194,7 +194,11 @@ def _commented_out_jobs(paste: File) -> list[Job]:
 
 
 def _collect_jobs(file: File, products: list[Product]) -> list[Job]:
-    """Collect each product's jobs, then the fallback's guesses, without duplicates and by line."""
+    """Collect a file's jobs for the scheduling tools in `products`, without duplicates, by line.
+
+    If `products` includes `FALLBACK`, cron-like values that no tool accounts for are added as
+    guesses.
+    """
 
     def place(job: Job) -> tuple[str, int]:
         return "" if not job.file or job.file.path == file.path else job.file.path, job.line
@@ -275,7 +279,8 @@ def _with_comments(job: Job, file: File) -> Job:
 def _with_offsets(job: Job, paste: File, is_alone: bool) -> Job:
     """Return the job with the offsets of its schedule and zone in the paste, for errors and fixes.
 
-    It also fills in a name or a zone from the words after a bare schedule.
+    It also fills in a name from the command after a bare schedule. If the job is the paste's only
+    one (`is_alone`) and names no scheduler, the words after it may give its zone too.
     """
     span, zone = job.span or paste.find(job.text or "", job.line), job.zone
     if zone and zone.at is None and (found := paste.find(zone.name or "", job.line)):
@@ -296,7 +301,10 @@ def _with_offsets(job: Job, paste: File, is_alone: bool) -> Job:
 
 
 def _command_after(paste: File, span: Span) -> str:
-    """Return the command of a crontab line that is quoted, or that stands within a sentence."""
+    """Return the command of a crontab line that is quoted, or that stands within a sentence.
+
+    `span` is the line's schedule. Return "" if no command follows it.
+    """
     quote = paste.text[span[0] - 1 : span[0]]
     rest = paste.text[span[1] : paste.end_of_line(paste.line_at(span[1]))]
     if quote and quote in "`'\"" and quote in rest:

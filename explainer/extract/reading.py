@@ -8,7 +8,7 @@ from explainer.syntax import Parsed
 
 
 class Reading(Struct, frozen=True):
-    """A job together with its parsed schedule and time zone. Every use case takes one as input."""
+    """A job together with its parsed schedule and time zone, as read from a paste or a file."""
 
     parsed: Parsed
     timezone: str | None = None  # the IANA name of the zone that the text sets

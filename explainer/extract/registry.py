@@ -19,7 +19,7 @@ _PROSE = r"(?:readme(?:\.txt)?|[^/]*\.(?:md|rst|adoc|html)|\.placeholder|\.gitke
 
 
 class Products:
-    """All known products, indexed by the file names and extensions that they read."""
+    """All known scheduling tools (`Product`s), indexed by the names of the files that they read."""
 
     def __init__(self, products: Iterable[Product]) -> None:
         self.all = list(products)
@@ -36,7 +36,7 @@ class Products:
         self._marks = lazy_regex("|".join(map(re.escape, marks)) or "(?!)")
 
     def matching_path(self, path: str) -> list[Product]:
-        """Return the products that read a file with this path."""
+        """Return the scheduling tools whose jobs may be in a file with this path."""
         path = "/".join(["", *path[-500:].lower().rsplit("/", 3)[-3:]])
         stem, _, extension = path.rpartition(".")
         products = self._by_extension.get(extension, [])
@@ -52,7 +52,10 @@ class Products:
         return bool(self.matching_path(path)) or is_searched(path.removeprefix(root))
 
     def path_pattern(self) -> str:
-        """Build a regex for all the paths that products read, for the pre-commit hook."""
+        """Build a regex for the paths of all files that may hold a known tool's jobs.
+
+        It is for the pre-commit hook.
+        """
         globs = sorted({glob for product in self.all for glob in product.paths})
         extensions = "|".join(glob[2:] for glob in globs if _is_extension(glob))
         names = _globs_to_regex(glob for glob in globs if not _is_extension(glob))
@@ -65,7 +68,11 @@ class Products:
 
 @cache
 def known_products() -> Products:
-    """Import every module of `extract.products`, and collect the `Product` objects in them."""
+    """Return every supported scheduling tool, such as Kubernetes or Celery, as a `Products` index.
+
+    They are the `Product` objects in the modules of `extract.products`, and the general search for
+    cron-like values.
+    """
     package = import_module(f"{__package__}.products")
     names = [module.name for module in iter_modules(package.__path__, f"{package.__name__}.")]
     modules = map(import_module, [*names, f"{__package__}.fallback.values"])
@@ -79,7 +86,7 @@ def without_template_ending(path: str) -> str:
 
 
 def products_mentioned(content: bytes, products: list[Product]) -> list[Product]:
-    """Return the products whose keywords appear in a file's bytes, or that have no keywords.
+    """Return the scheduling tools whose keywords are in a file's bytes, or that have no keywords.
 
     This quick test rules out most files of a repository before they are parsed.
     """
@@ -96,7 +103,7 @@ def products_mentioned(content: bytes, products: list[Product]) -> list[Product]
 
 @cache
 def _shortest_keywords(*products: Product) -> list[bytes]:
-    """List the products' keywords, but none that contains another, as `crontab` does `cron`."""
+    """List the tools' keywords, but none that contains another, as `crontab` does `cron`."""
     words = {word for product in products for word in product.words}
     return [word.encode() for word in words if not any(each in word for each in words - {word})]
 

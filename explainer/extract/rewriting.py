@@ -46,7 +46,8 @@ def _edited_pastes(lines: list[str], paste: Paste, before: Surroundings) -> Iter
 def _reads_as(paste: Paste, expression: str, before: Surroundings) -> bool:
     """Return True if the edited paste parses to the same schedule as `expression` does alone.
 
-    An invalid expression or zone name also gives True, since the edit is not to blame.
+    An invalid expression or zone name also gives True, since the edit is not to blame. `before` has
+    the dialect that the paste named before the edit.
     """
     # Blanks around a bare expression are not worth keeping, and some schedulers refuse them.
     if not paste.jobs or paste.sent != expression == paste.sent.strip(" "):
@@ -66,7 +67,10 @@ def _reads_as(paste: Paste, expression: str, before: Surroundings) -> bool:
 
 
 def _candidate_edits(paste: Paste, lines: list[str], before: Surroundings) -> Iterator[str]:
-    """Yield versions of the paste's text with `lines` in place of its schedule, best first."""
+    """Yield versions of the paste's text with `lines` in place of its schedule, best first.
+
+    `before` has the dialect and the time zone that the paste names.
+    """
     text, spans, zone = paste.sent, paste.spans(), before.timezone
     if not spans or not lines or LINK.fullmatch(text):
         return

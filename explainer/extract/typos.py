@@ -27,7 +27,8 @@ def explain_typo(
 ) -> ScheduleError:
     """Return an error that names the likely typo in a line, or else the parser's own `error`.
 
-    For example, `0 9 * * 1, 3` gets "remove the space" rather than "too many fields".
+    For example, `0 9 * * 1, 3` gets "remove the space" rather than "too many fields". `parse` is
+    used to check that a typo's fix is valid.
     """
     if error.code in ("too-long", "unknown-timezone"):
         return error

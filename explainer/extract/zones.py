@@ -62,7 +62,10 @@ def variable_zone(variable: str, value: str, earlier: Zone | None) -> Zone | Non
 
 
 def zone_after_fields(text: str) -> tuple[str, Zone] | None:
-    """Split `0 9 * * 1-5 UTC+2`, `... EST` or `... (Europe/Oslo)` into its schedule and zone."""
+    """Split `0 9 * * 1-5 UTC+2`, `... EST` or `... (Europe/Oslo)` into its schedule and zone.
+
+    Return None unless the text is a complete schedule followed by a zone.
+    """
     if not (found := _AT_END.search(text, max(len(text) - 60, 0))):
         return None
     line, zone = split_line(text[: found.start()]), _zone_if_known(found)
@@ -71,7 +74,10 @@ def zone_after_fields(text: str) -> tuple[str, Zone] | None:
 
 
 def zone_in_prose(text: str, fields_end: int) -> Zone | None:
-    """Find the zone named in a sentence, as in `it runs at 0 9 * * * Europe/Oslo`."""
+    """Return the zone that a sentence names after a schedule: `it runs at 0 9 * * * Europe/Oslo`.
+
+    `fields_end` is the offset at which the schedule ends. Return None if no zone follows it.
+    """
     return _zone_if_known(_IN_PROSE.match(text, fields_end))
 
 

@@ -65,7 +65,7 @@ _DEEPEST_STRING = 3
 
 
 class _Block(Struct, eq=False):
-    """A mapping, list, call, XML element, command or value, as the tolerant parser builds it."""
+    """A mapping, list, call, XML element, command or value, as parsed leniently from a snippet."""
 
     key: str  # empty for an argument or a list's item
     at: int

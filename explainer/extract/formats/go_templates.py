@@ -180,7 +180,11 @@ class _Renderer:
             self.render(*((part.body, inner) if test.truth else (part.otherwise, scope)), context)
 
     def _manifest(self, parts: list[_Part], scope: Scope, context: Context) -> None:
-        """Render a manifest that Helm may leave out, as a YAML document of its own."""
+        """Render a conditional part of a Helm template; a manifest gets its own YAML document.
+
+        `scope` holds the template's variables, and `context` says whether the part is off or
+        uncertain.
+        """
         separator = "\n---\n" * _is_manifest(parts)
         self._write(separator, self.places[-1].line, context)
         self.render(parts, scope, context)
@@ -235,9 +239,10 @@ class _Renderer:
         self._top_key = [self._top_key, *re.findall(r"(?m)^(\w++):", text)][-1]
 
     def _append(self, text: str, place: Place, is_source: bool) -> None:
-        """Append text to the last rendered line, and merge `place` into that line's origin.
+        """Append text to the last rendered line, and update the record of that line's origin.
 
-        With `is_source`, the line is reported at `place`, such as its line in `values.yaml`.
+        `place` is the text's own origin, whose assumptions and errors are added to the line's. With
+        `is_source`, the line is also reported at `place`, such as its line in `values.yaml`.
         """
         if self.lines[-1].strip():
             before = self.places[-1]
@@ -293,7 +298,10 @@ class _Renderer:
 
 
 def _assign(name: str, value: Value, scope: Scope, context: Context, is_new: bool) -> None:
-    """Set a template variable: `:=` declares it here, and `=` changes it where it was declared."""
+    """Set a Helm template variable: declare it if `is_new` (`:=`), or else change it (`=`).
+
+    After a change under a condition that cannot be evaluated (see `context`), its value is unknown.
+    """
     if is_new:
         scope[name] = value
         return

@@ -68,7 +68,7 @@ class _Task:
         return str(value).strip() if is_known else None
 
     def is_skipped(self) -> bool | None:
-        """Return True if a `when` on the task or its blocks is false, or None if unknown."""
+        """Return whether a `when` on the Ansible task or its blocks skips it; None if unknown."""
         tests = (test for owner in self.node.outwards() for test in owner["when"].items)
         results = [
             not test.is_false if test.is_false or test.is_true else self.value(_expression(test))

@@ -71,9 +71,10 @@ def kustomized_jobs(file: File, top: Node, schedule: Node) -> list[Job] | None:
 
 
 def unlisted_manifest_assumptions(file: File) -> tuple[Remark, ...]:
-    """Return notes for a CronJob manifest that the kustomization beside it does not build.
+    """Return a note if a CronJob manifest that no kustomization builds may not run as written.
 
-    It may then not be deployed at all. If Flux or Argo CD may patch it, the note says that instead.
+    If Flux or Argo CD may patch it, the note says so. Otherwise, if a kustomization is near it, the
+    note says that it may not be deployed. With neither, the result is empty.
     """
     if _is_patched_by_gitops(file):
         return (Remark("overlay"),)

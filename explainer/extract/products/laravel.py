@@ -112,7 +112,11 @@ def _dialect(event: Event, text: str | None) -> Dialect:
 
 
 def _is_conditional(calls: list[Call], chain: list[Call]) -> bool:
-    """Return True if a task has `->when()` or `->skip()`, or does not run in production."""
+    """Return True if a Laravel task has `->when()` or `->skip()`, or does not run in production.
+
+    `calls` are the method calls that apply to the task. If its own method chain, `chain`, is
+    assigned to a variable, later calls on that variable count too.
+    """
     calls = calls + _later_calls(chain)
     places = [call.code.masked for call in calls if call.method == "environments"]
     is_elsewhere = bool(places) and '"production"' not in places[-1]
@@ -123,6 +127,7 @@ def _sets_all_times(chain: list[Call], is_timed: bool) -> bool:
     """Return True if this Laravel method chain alone decides when its task runs.
 
     It does not if a later statement, a macro or other code could still change the schedule.
+    `is_timed` says that the chain has a method such as `->daily()`.
     """
     source = chain[0].code.source
     before = chain[0].code.before(200).rstrip()

@@ -134,7 +134,11 @@ def _read_node_schedule(source: Source) -> Iterator[Job]:
 
 
 def _is_cron_rule(text: str | None, rule: Code | None, is_imported: bool) -> bool:
-    """Return True if node-schedule's argument is cron text, not a date or a `RecurrenceRule`."""
+    """Return True if node-schedule's argument is cron text, not a date or a `RecurrenceRule`.
+
+    `rule` is the argument, and `text` its value if that is a known string. `is_imported` says that
+    the file imports node-schedule; without that, the text must look like a schedule.
+    """
     if text is not None:
         is_date = re.search(r":|^\d{4}|^\S++$(?<!ly)", text)
         return looks_like_schedule(text) or (is_imported and not is_date)

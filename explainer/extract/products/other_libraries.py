@@ -48,7 +48,8 @@ def read(source: Source) -> Iterator[Job]:
 def _read_quantum(source: Source) -> Iterator[Job]:
     """Report Elixir Quantum jobs with a wrapping range, such as `18-6`, as unsupported.
 
-    Otherwise the fallback would guess their dialect, and wrongly say that they never run.
+    Otherwise the search for cron-like values would guess their dialect, and wrongly say that they
+    never run.
     """
     if source.has(r"\bjobs: \["):
         for value in source.values_after(r'(?:\{|\bschedule: )(?=")'):

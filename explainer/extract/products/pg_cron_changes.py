@@ -82,7 +82,8 @@ def apply_later_changes(job: Job, schedule: Code, has_name: bool) -> Job:
     """Mark a pg_cron job as disabled or uncertain if later SQL unschedules or alters it.
 
     This looks at the rest of the job's file and at later migrations. A job in a rollback or in a
-    function's body is only assumed to be scheduled.
+    function's body is only assumed to be scheduled. `schedule` is the code of the job's schedule,
+    and `has_name` says that the job was given a name, even one whose value is unknown.
     """
     source, start, name = schedule.source, schedule.start, job.name
     last = _last_changes(source)
@@ -144,7 +145,10 @@ def _later_migrations(file: File) -> list[Source]:
 
 @lru_cache(4096)  # every migration is compared with all the others
 def _version(name: str) -> list[int]:
-    """Parse the version numbers at the start of a migration's file name; [] for a rollback."""
+    """Parse the version numbers at the start of a migration's file name: `V1_2__a.sql` is `[1, 2]`.
+
+    The list is empty for a rollback, or for a name without a version.
+    """
     found = re.match(r"V?(\d[\d._-]{0,30})(?!.*(?i:down|rollback|revert|undo)\.)", name)
     return [int(number) for number in re.findall(r"\d+", found[1])] if found else []
 
@@ -201,7 +205,10 @@ def _switch(active: Code | None) -> Effect:
 
 
 def resolve_targets(job: Code | None) -> Targets:
-    """Work out which pg_cron jobs an argument refers to, be it a literal, column or variable."""
+    """Work out which pg_cron jobs an argument refers to, be it a literal, column or variable.
+
+    The result has job names, or a `Target` such as `SOME` where the jobs cannot be identified.
+    """
     if not job:
         return []
     if evaluate_string(job):

@@ -81,7 +81,10 @@ def read_hiera(file: File) -> Iterator[Job]:
 
 
 def _declarations(text: str) -> Iterator[tuple[int, str, str, str]]:
-    """Yield the offset, title, attribute text and default fields of each Puppet cron resource."""
+    """Yield the offset, title, attribute text and default fields of each Puppet cron resource.
+
+    The default fields are five characters, such as `*****`, for the fields that it leaves out.
+    """
     for resource in _RESOURCE.finditer(text):
         at, shared = resource.start(2), ""
         while body := _BODY.match(text, at, resource.end(2)):

@@ -62,7 +62,10 @@ _NAMES = {
 
 @once_per_source
 def rails_setting(source: Source, name: str) -> Code | None:
-    """Find the value that the Rails setting `config.NAME` has in production."""
+    """Find the code assigned to the Rails setting `config.NAME`, or return None if it is not set.
+
+    This file is searched first, then `production.rb`, then `application.rb`.
+    """
     homes = sources_near(source, "config/environments/production.rb", "config/application.rb")
     setting = rf"\bconfig\.{re.escape(name)}\s*+="
     return next((value for home in (source, *homes) for value in home.values_after(setting)), None)
@@ -70,7 +73,10 @@ def rails_setting(source: Source, name: str) -> Code | None:
 
 @once_per_source
 def rails_zone(source: Source, setting: str) -> Zone | None:
-    """Return the time zone in the Rails setting `config.SETTING`, with its IANA name."""
+    """Return the time zone in the Rails setting `config.SETTING`, with its IANA name.
+
+    Return None if it is not set. If the zone cannot be worked out, the result's `name` is None.
+    """
     zone = evaluate_zone(rails_setting(source, setting))
     if not zone or not zone.name or "/" in zone.name:
         return zone

@@ -45,7 +45,10 @@ def read(file: File) -> Iterator[Job]:
 
 
 def _may_be_off(config: Node) -> bool:
-    """Return True if this part of the config is disabled, unless a preset or rule enables it."""
+    """Return True if this part of a Renovate config is disabled, by `enabled: false` or by default.
+
+    A preset or a rule elsewhere may still enable it.
+    """
     if config.key == "lockFileMaintenance" and not config["enabled"]:
         return True  # it is off by default
     return any(each["enabled"].is_false for each in config.outwards())
@@ -62,7 +65,10 @@ def _configured_zone(config: Node) -> Node:
 
 
 def _check_minutes(text: str) -> ScheduleError | None:
-    """Return an error unless the schedule matches every minute, as Renovate requires."""
+    """Return an error if a Renovate schedule's minute is not `*`, as Renovate requires it to be.
+
+    Return None if it is, or if the schedule does not parse.
+    """
     with suppress(ScheduleError):
         parsed = parse_as(text, _dialect())
         has_every_minute = all(len(each.minutes) == 60 for each in calendars_of(parsed.timing))

@@ -37,7 +37,9 @@ def read(source: Source) -> Iterator[Job]:
 def _find_zone(text: Code) -> Zone | None:
     """Find the time zone that Rust code passes to this schedule's `upcoming()` or `after()`.
 
-    If there is no such call on its variable, use the zone that the file's other calls agree on.
+    `text` is the code of the schedule's string. If its variable has no such call, all such calls in
+    the file are used. Return None for the local zone or no calls, and `UNKNOWN_ZONE` if they
+    disagree.
     """
     bound = re.search(r"\blet (?:mut )?(\w++)[^;{}]*+\Z", text.before(200))
     asked = _zones_in_calls(text.source)
@@ -48,7 +50,10 @@ def _find_zone(text: Code) -> Zone | None:
 
 @once_per_source
 def _zones_in_calls(source: Source) -> list[tuple[int, str, Zone | None]]:
-    """List (offset, variable, zone) for each `schedule.upcoming(zone)` or `.after(&time)` call."""
+    """List (offset, variable, zone) for each `schedule.upcoming(zone)` or `.after(&time)` call.
+
+    The zone is None for the machine's local zone.
+    """
     return [
         (call.code.start, call.receiver.masked if call.receiver else "", _zone(call.positional[0]))
         for call in source.calls(r"\.(?:upcoming|after)(?:_owned)?")
@@ -57,7 +62,10 @@ def _zones_in_calls(source: Source) -> list[tuple[int, str, Zone | None]]:
 
 
 def _zone(code: Code, depth: int = 0) -> Zone | None:
-    """Evaluate a Rust `TimeZone` or `DateTime` expression to a zone, or None for the local one."""
+    """Evaluate a Rust `TimeZone` or `DateTime` expression to a zone, or None for the local one.
+
+    If the zone cannot be worked out, the result's `name` is None.
+    """
     value = resolved(code)
     source, masked = value.source, value.masked
     if moved := re.search(r"\.with_timezone\(", masked):

@@ -56,7 +56,11 @@ def read(file: File) -> Iterator[Job]:
 
 
 def _find_switch(file: File, at: int, task: str | None) -> str | None:
-    """Return the setting, or the later statement, that leaves the task at this offset suspended."""
+    """Return what suspends the Snowflake task at offset `at`, such as `started = false`, or None.
+
+    `task` is its name in SQL, where a later `ALTER TASK … SUSPEND` counts. Without a name, it is
+    taken to be a Terraform resource.
+    """
     before, after = file.text[max(at - 2000, 0) : at], file.text[at : at + 20_000]
     if task:
         change = rf"(?im)^[ \t]*+alter task (?:if exists )?{re.escape(task)} (suspend|resume)\b"

@@ -43,7 +43,10 @@ def read(source: Source) -> Iterator[Job]:
 
 
 def _dialect_of_annotation(source: Source) -> str | None:
-    """Return the dialect for `@Scheduled`, which may be Spring's, Quarkus's or Micronaut's."""
+    """Return the dialect of a file's `@Scheduled`: "spring", or "quartz" for Quarkus's default.
+
+    Return None for Micronaut, and for Quarkus with another `cron-type`, whose rules are not known.
+    """
     if source.has(r"import io\.micronaut\."):
         return None
     if not source.has(r"import io\.quarkus\."):

@@ -54,7 +54,11 @@ def read(file: File) -> list[Job]:
 
 
 def _service_text(file: File, unit: str, is_drop_in: bool) -> str:
-    """Return the text of the `.service` unit that a timer starts, or "" if it is not found."""
+    """Return the text of the `.service` unit that a timer starts, or "" if it is not found.
+
+    `file` belongs to the timer named `unit`, and `is_drop_in` says that it is in a `.timer.d`
+    folder. For a paste with at most one timer, the whole paste is returned.
+    """
     if not file.path:
         return file.text if file.text.count("[Timer]") < 2 else ""
     named = re.search(r"(?m)^Unit=([\w@.-]+)", file.text)

@@ -23,9 +23,9 @@ _Part = tuple[str, range]  # a name such as `local.jobs`, and the lines that def
 
 
 def read(file: File) -> list[Job]:
-    """Mark the lines of values that feed a scheduled resource, and return no jobs.
+    """Mark the lines of a Terraform file whose values feed a scheduled resource; return no jobs.
 
-    This stops the fallback from listing such a value as a second job.
+    This stops the general search for cron-like values from listing such a value as a second job.
     """
     if file.name.endswith(".tf") and "variable" in file.text and "default" in file.text:
         module = load_module(file)
@@ -43,7 +43,10 @@ def read(file: File) -> list[Job]:
 
 
 def read_terragrunt(file: File) -> list[Job]:
-    """Mark all of a Terragrunt file as input, since its module decides whether a value is used."""
+    """Mark every line of a Terragrunt file as an input to other jobs, and return no jobs.
+
+    Its Terraform module decides whether a value is used, so a schedule in it is only conditional.
+    """
     if _TERRAGRUNT.search(file.text):
         file.input_lines.update(range(1, len(file.lines) + 1))
     return []

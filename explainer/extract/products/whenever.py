@@ -72,7 +72,11 @@ def _task_name(body: str) -> str | None:
 
 
 def _jobs(arguments: Code, period: Code, options: list[Code]) -> Iterator[Job]:
-    """Yield a job for each crontab line that the whenever gem writes for one `every` block."""
+    """Yield a job for each crontab line that the whenever gem writes for one `every` block.
+
+    `arguments` is the code of all the arguments of `every`, `period` is the first, such as `1.day`,
+    and `options` are the others, such as `at: "4:30 am"`.
+    """
     marks = ((option, option.match(_AT)) for option in options)
     at = next((option.source.code(mark.end(), option.end) for option, mark in marks if mark), None)
     if re.match(r"[\d*@]\S*+(?: |$)", text := evaluate_string(period) or ""):
@@ -117,7 +121,11 @@ def _times(at: Code | None) -> list[_Clock | int]:
 
 
 def _parse_time(written: str, source: Source) -> _Clock:
-    """Parse a time of day as Ruby's Chronic gem does: `4:30` is 16:30, but `04:30` is not."""
+    """Parse a time of day as Ruby's Chronic gem does: `4:30` is 16:30, but `04:30` is not.
+
+    `written` starts with a `"`. `source` is checked for Chronic options. Raises ScheduleError if
+    the time is not supported.
+    """
     text = {"noon": "12pm", "midnight": "12am"}.get(written[1:].lower(), written[1:].lower())
     found = _CLOCK.fullmatch(text)
     if not (found and (found[2] or found[3])):
@@ -138,7 +146,8 @@ def _parse_time(written: str, source: Source) -> _Clock:
 def _crontab_line(period: str, at: _Clock | int) -> str:
     """Build the cron expression for a whenever period, such as `2.hours`, and one `at:` value.
 
-    Raises ScheduleError if the combination is not supported.
+    Raises ScheduleError if the combination is not supported. `at` is a time of day or a number in
+    the next smaller unit, such as the minute for `1.hour`.
     """
     clock = at if isinstance(at, _Clock) else _Clock(0, 0)
     if (alias := _ALIAS.fullmatch(period)) and at == 0:

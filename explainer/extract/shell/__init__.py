@@ -17,7 +17,11 @@ _TEST = lazy_regex(
 
 
 def may_test_date(command: str) -> bool:
-    """Return True if a shell command both calls `date` and has a test such as `[` or `if`."""
+    """Return True if a shell command may test the date, as in `[ $(date +%u) = 1 ] && backup`.
+
+    This is a quick check. It looks for `date` together with a test such as `[` or `if`, or for a
+    one-line script that may do the same.
+    """
     calls_date = ("date" in command or "DATE" in command) and _DATE.search(command)
     return bool(calls_date and _TEST.search(command)) or _has_one_liner(command)
 

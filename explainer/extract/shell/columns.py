@@ -35,7 +35,10 @@ class Column(Struct, frozen=True):
 
 
 def apply(function: Callable[..., Any], *columns: Column) -> Column:
-    """Call `function` with each day's values from the columns, and return a column of results."""
+    """Call `function` with each day's values from the columns, and return a column of results.
+
+    A column holds a shell expression's value on each of the simulated days.
+    """
     size = max(len(column.values) for column in columns)
     rows = (c.values if len(c.values) > 1 else repeat(c.values[0], size) for c in columns)
     grows = any(column.grows for column in columns)
@@ -88,9 +91,11 @@ _PRECEDENCE = {name: at for at, names in enumerate(_LOOSEST_FIRST) for name in n
 
 
 def compare(one: Column, name: str, other: Column, as_pattern: bool = False) -> Column:
-    """Compare two columns with a shell operator such as `-lt`, giving 1 or 0 for each day.
+    """Compare two shell values with the operator `name`, such as `-lt`, giving 1 or 0 for each day.
 
-    A comparison with a fixed date, as in `$(date +%s) -lt 1900000000`, raises NotUnderstoodError.
+    A column holds a value for each simulated day. With `as_pattern`, `other` is a glob, as in
+    `[[ ]]`. A comparison with a fixed date, as in `$(date +%s) -lt 1900000000`, raises
+    NotUnderstoodError.
     """
     if one.grows != other.grows:
         raise NotUnderstoodError
@@ -103,7 +108,8 @@ def compare(one: Column, name: str, other: Column, as_pattern: bool = False) -> 
 def calculate(tokens: list[str | Column], lowest: int = 0) -> Column:
     """Evaluate an arithmetic expression as `$((...))` and `expr` do, consuming its tokens.
 
-    It stops at an operator whose precedence is below `lowest`.
+    It stops at an operator whose precedence is below `lowest`. The operands and the result are
+    columns, which hold a value for each simulated day.
     """
     if not tokens:
         raise NotUnderstoodError

@@ -127,7 +127,11 @@ class DateProgram:
         return int(offset_at(zone, self._season).total_seconds())
 
     def _wall_seconds(self, given: Column | None, zone: ZoneInfo | int) -> Column:
-        """Return the local time that `date -d GIVEN` means on each day, in seconds since 1970."""
+        """Return the local time that `date -d GIVEN` means on each day, in seconds since 1970.
+
+        `given` is None if there is no `-d`. `zone` is the one that `date` uses, or an offset in
+        seconds.
+        """
         first = str(given.values[0]) if given else ""
         if given and first.startswith("@"):
             offset, seconds = self._offset(zone), to_numbers(apply(lambda at: at[1:], given))

@@ -155,7 +155,10 @@ class Expander:
         return value
 
     def test(self, arguments: list[Word], is_double: bool) -> Column:
-        """Evaluate the inside of `[ ... ]` or `[[ ... ]]`, to 1 or 0 for each day."""
+        """Evaluate the inside of `[ ... ]`, or of `[[ ... ]]` if `is_double`.
+
+        The result is 1 or 0 for each of the simulated days.
+        """
         joints = {"&&": "&&", "||": "||"} if is_double else {"-a": "&&", "-o": "||"}
         texts = [literal(word) or "" for word in arguments] + ["", ""]
         tokens: list[str | Column] = []

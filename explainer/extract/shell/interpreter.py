@@ -66,7 +66,10 @@ class Interpreter:
         return list(compress(self._days, distinct.pop().to_bytes(len(self._days))))
 
     def _run(self, command: Command, days: int) -> int:
-        """Simulate a command on a set of days, and return the days on which it succeeds."""
+        """Simulate a command on a set of days, and return the days on which it succeeds.
+
+        Both are bit masks over the simulated days.
+        """
         days &= self._alive
         if isinstance(command, SimpleCommand):
             return self._simple_command(command, days)
@@ -146,7 +149,11 @@ class Interpreter:
             expander.variables = variables
 
     def _inner_shell(self, texts: list[str], assigned: dict[str, Word], days: int) -> int:
-        """Simulate the script in `sh -c '...'`, and return the days on which it succeeds."""
+        """Simulate the script in `sh -c '...'`, and return the days on which it succeeds.
+
+        `texts` are the command's words, and `assigned` the variables set before it. `days` and the
+        result are bit masks over the simulated days.
+        """
         at = next(at for at, text in enumerate(texts) if may_test_date(text))
         shells = [name for text in texts[:at] if (name := text.rpartition("/")[2]) in _SHELLS]
         is_elsewhere = not {"ssh", "docker", "kubectl", "env"}.isdisjoint(texts[:at])
@@ -194,7 +201,10 @@ class Interpreter:
         return passed
 
     def _days_where_true(self, result: Column) -> int:
-        """Return the set of days on which the column's value is not 0."""
+        """Return a bit mask of the simulated days on which `result` is not 0.
+
+        Raises NotUnderstoodError for a value that never repeats, such as the year.
+        """
         if result.grows:
             raise NotUnderstoodError
         if result.text:

@@ -24,7 +24,10 @@ _SERVICE_SETTING = lazy_regex(
 
 
 def with_crontab_command(job: Job, command: str | None) -> Job:
-    """Attach the command that a tool such as Ansible writes into a crontab."""
+    """Return the job with `command` attached if that may test the date, and otherwise unchanged.
+
+    It is the command that a tool such as Ansible writes into a crontab.
+    """
     return replace(job, command=command.strip()) if command and may_test_date(command) else job
 
 
@@ -84,7 +87,10 @@ def with_workflow(job: Job, workflow: Node) -> Job:
 
 
 def with_service(job: Job, service: str) -> Job:
-    """Attach the commands of a timer's systemd service to the job, if they may test the date."""
+    """Attach the commands of a timer's systemd service to the job, if they may test the date.
+
+    `service` is the text of the `.service` file.
+    """
     if not may_test_date(service):
         return job
     commands = []

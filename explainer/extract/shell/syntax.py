@@ -234,7 +234,10 @@ class _ShellParser:
         return parts
 
     def part(self, is_quoted: bool) -> Word:
-        """Parse the next piece of a shell word: a character, or an expansion like `$(...)`."""
+        """Parse the next piece of a shell word: a character, or an expansion like `$(...)`.
+
+        `is_quoted` says that it is within double quotes.
+        """
         text, start = self.text, self.at
         if start >= len(text):
             raise NotUnderstoodError

@@ -23,7 +23,10 @@ _MOST_SETTINGS = 20_000  # aliases can make a small file a vast tree
 
 
 def setting(file: File, name: str) -> str | None:
-    """Return the value of an application setting, from the settings files near a source file."""
+    """Return the value of an application setting, from the settings files near a source file.
+
+    Return None if none of them sets it.
+    """
     return file.parsed(_load_settings).get(_normalize(name))
 
 

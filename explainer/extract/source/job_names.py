@@ -41,7 +41,10 @@ _IDENTITY = lazy_regex(r"""[wW]ithIdentity\(\s*+"([\w.-]++)"|(?:newJob\(|AddJob<
 
 
 def find_name_at(source: Source, at: int) -> str | None:
-    """Find a name for the job whose schedule is at offset `at`, from the surrounding code."""
+    """Find a name for the job whose schedule is at offset `at`, from the surrounding code.
+
+    Return None if there is no name that says more than `cron` or `job` does.
+    """
     return next(filter(is_descriptive, _candidates(source, at)), None)
 
 

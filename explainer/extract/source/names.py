@@ -44,7 +44,10 @@ _MOST_DEFINITIONS = 50
 
 
 def find_definition(name: str, use: Code) -> Code | None:
-    """Find the expression assigned to the variable `name`, if it is a constant where `use` is."""
+    """Find the expression assigned to the variable `name`, as seen from the code `use`.
+
+    Imports are followed. Return None if it is not found, or if it may have more than one value.
+    """
     source, whole = use.source, (-1, len(use.source.text))
     classes = _class_bodies(source) if source.language is PYTHON else set()
     for depth, block in enumerate(_blocks_around(source, use.start)):
@@ -61,7 +64,10 @@ def find_definition(name: str, use: Code) -> Code | None:
 
 
 def find_member(owner: str, name: str, use: Code) -> Code | None:
-    """Find the expression assigned to `owner.name`, for a class, enum, module, `self` or `this`."""
+    """Find the expression assigned to `owner.name`, for a class, enum, module, `self` or `this`.
+
+    `use` is the code that reads it. Return None if it is not found, or may be changed.
+    """
     source = use.source
     if owner in _OWN:
         return _own_member(name, use)
@@ -80,7 +86,10 @@ def find_member(owner: str, name: str, use: Code) -> Code | None:
 
 
 def _own_member(name: str, use: Code) -> Code | None:
-    """Find the value of `self.name`, if its class sets it and the file never sets another value."""
+    """Find the value of `self.name`, if its class sets it and the file never sets another value.
+
+    `use` is the code that reads it. Return None otherwise, or if a subclass may override it.
+    """
     source, bodies = use.source, _class_bodies(use.source)
     fields = [
         at
@@ -209,7 +218,11 @@ def _top_level(source: Source, name: str) -> Code | None:
 
 @once_per_source
 def _constant(source: Source, name: str, scope: Span) -> Code | None:
-    """Return the value of the variable `name` if every assignment in `scope` gives the same one."""
+    """Return the value of the variable `name` if every assignment in `scope` gives the same one.
+
+    `scope` is a range of offsets in the source. Return None if they differ, or if other code may
+    change the variable.
+    """
     bindings = find_bindings(source, name)
     places = bindings[bisect_left(bindings, scope[0]) : bisect_left(bindings, scope[1])]
     if source.language in (JAVA, KOTLIN, CSHARP):  # a plain name may be a field

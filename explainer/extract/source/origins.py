@@ -45,7 +45,10 @@ def defaults_behind(code: Code) -> tuple[Remark, ...]:
 
 
 def missing_variable(code: Code) -> str | None:
-    """Return the name of the first variable in an expression whose value is not known."""
+    """Return the name of the first variable in an expression whose value is not known.
+
+    Return None if there is none, or if it has no name that is safe to show.
+    """
     for part, _ in islice(_parts(code), _MOST_PARTS):
         final = resolved(part)
         text = evaluate_string(final)

@@ -41,7 +41,11 @@ _IN_IMAGE = lazy_regex(r"""(?m)^(?:FROM |ENV (?:[^\n\\]|\\\n){0,1000}?\bTZ[= ]["
 
 @once_per_source
 def process_zone(source: Source) -> Zone | None:
-    """Find a program's default time zone: from its code, its start command or its container."""
+    """Find a program's default time zone: from its code, its start command or its container.
+
+    Return None if none of them sets one. If one is set but cannot be worked out, the result's
+    `name` is None.
+    """
     homes = (source, *sources_near(source, *_ENTRY_POINTS.get(source.language, ())))
     own = next(filter(None, map(_zone_set_by_code, homes)), None)
     return own or _zone_of_command(source) or _zone_of_container(source)
@@ -58,7 +62,8 @@ def _zone_set_by_code(source: Source) -> Zone | None:
 def _zone_of_command(source: Source) -> Zone | None:
     """Return the zone set in the program's start command, as by `TZ=UTC node app.js`.
 
-    It is marked as assumed, since the program may be started in other ways too.
+    It is marked as assumed, since the program may be started in other ways too. Return None if no
+    command sets one, and `UNKNOWN_ZONE` if commands disagree or give no valid name.
     """
     file, variable, names = source.file, "user.timezone", []
     if source.language in (JAVA, KOTLIN):
@@ -78,7 +83,10 @@ def _zone_of_command(source: Source) -> Zone | None:
 
 
 def _zone_of_container(source: Source) -> Zone | None:
-    """Return the `TZ` from Compose or Kubernetes, or else from the Dockerfile's `ENV TZ`."""
+    """Return the `TZ` from Compose or Kubernetes, or else from the Dockerfile's `ENV TZ`.
+
+    Return None if neither names a zone, and `UNKNOWN_ZONE` if the deployment's value is unclear.
+    """
     if deployed := deployed_zone(source.file):
         if deployed.startswith("$"):
             return UNKNOWN_ZONE

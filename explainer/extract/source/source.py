@@ -181,7 +181,10 @@ class Source:
 
     @once_per_source
     def items(self, opening: int) -> tuple[list["Code"], dict[str, "Code"]]:
-        """Split the contents of the bracket at `opening` into positional and keyed items."""
+        """Split the contents of the bracket at `opening` into positional and keyed items.
+
+        Keyed items are those such as `hour=3` or `hour: 3`. A `**options` has the key `SPREAD`.
+        """
         plain, keyed = [], {}
         for item in Code(self, opening + 1, self.closing_bracket(opening)).split(","):
             key = item.match(_KEY)

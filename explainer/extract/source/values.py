@@ -56,7 +56,11 @@ class Reduction(Struct, frozen=True):
 
 
 def resolved(code: Code | None, depth: int = 0) -> Code:
-    """Simplify an expression as far as possible, following variables and settings' defaults."""
+    """Simplify an expression as far as possible, following variables and settings' defaults.
+
+    For `getenv("AT", "@daily")`, the result is the code `"@daily"`. None gives empty code. `depth`
+    limits the recursion.
+    """
     if not code:
         return _NOTHING
     steps = reduction_steps(code, depth)
@@ -96,7 +100,11 @@ def _simplify_once(code: Code, depth: int) -> Code | Reduction | None:
 
 
 def _first_set(choices: list[Code], depth: int) -> Reduction | None:
-    """Evaluate `a || b || c`, assuming that each variable with no known value is unset."""
+    """Evaluate `a || b || c`, assuming that each variable with no known value is unset.
+
+    Return the first of `choices` that has a value, with the first variable assumed unset. Return
+    None if a choice is `0` or `""`, where languages differ, or if all are null.
+    """
     unset = None
     for choice in choices[:-1]:
         final = resolved(choice, depth)
@@ -244,7 +252,11 @@ def with_spread(keyed: dict[str, Code], depth: int = 0) -> dict[str, Code]:
 
 
 def read_options(code: Code | None) -> dict[str, Code]:
-    """Return the entries of an options argument, or `{SPREAD: code}` if they cannot be seen."""
+    """Return the keys and values of an options argument, such as `{timezone: "UTC"}`.
+
+    If they cannot be worked out, the result has only the key `SPREAD`, which stands for unknown
+    entries. A missing or null argument gives `{}`.
+    """
     if not code or is_null(code):
         return {}
     return entries(code) or ({} if resolved(code).masked == "{}" else {SPREAD: code})
@@ -257,7 +269,10 @@ def entries_around(code: Code) -> dict[str, Code]:
 
 
 def evaluate_string(code: Code | None, depth: int = 0) -> str | None:
-    """Evaluate an expression to a string, following constants and joining concatenations."""
+    """Evaluate an expression to a string, following constants and joining concatenations.
+
+    Return None if the value cannot be worked out. `depth` limits the recursion.
+    """
     if not code or depth > _DEEPEST:
         return None
     final = resolved(code)
@@ -292,7 +307,10 @@ def concatenated_parts(code: Code) -> list[Code]:
 
 
 def interpolations(code: Code) -> list[tuple[str | None, Code | None]]:
-    """List the name and definition of each variable in a string like `f"0 {hour} * * *"`."""
+    """List the name and definition of each variable in a string like `f"0 {hour} * * *"`.
+
+    The definition is None if it is not known, and the name is None if it is not a plain name.
+    """
     source, language = code.source, code.source.language
     if not (code.is_string and re.match(language.interpolated, source.text[code.start : code.end])):
         return []
@@ -324,7 +342,10 @@ def _hole(hole: re.Match[str], string: Code) -> Code | None:
 
 
 def evaluate_field(code: Code) -> str | None:
-    """Evaluate a string, number, list or `range(...)` to a cron field: `[1, 3]` gives `1,3`."""
+    """Evaluate a string, number, list or `range(...)` to a cron field: `[1, 3]` gives `1,3`.
+
+    Return None if the value cannot be worked out, or is not a single field.
+    """
     code = resolved(code)
     source, call = code.source, code.only_call()
     if call and call.name == "range":
@@ -341,7 +362,10 @@ def evaluate_field(code: Code) -> str | None:
 
 
 def evaluate_number(code: Code | None) -> int | None:
-    """Evaluate an expression to a whole number, allowing a product such as `5 * 60`."""
+    """Evaluate an expression to a whole number, allowing a product such as `5 * 60`.
+
+    Return None for any other expression.
+    """
     factors = [evaluate_string(part) or "" for part in resolved(code).split(r"\*")]
     is_plain = len(factors) < 5 and all(re.fullmatch(r"[0-9]{1,6}", each) for each in factors)
     return prod(map(int, factors)) if is_plain else None

@@ -60,7 +60,10 @@ def _zone_named(code: Code, depth: int) -> Zone | None:
 
 
 def zone_of_date(date: Code, depth: int = 0) -> Zone | None:
-    """Return the time zone of a datetime expression: None if naive, unknown if unclear."""
+    """Return the time zone of a datetime expression in code, or None if the datetime is naive.
+
+    If that cannot be worked out, return a `Zone` whose `name` is None.
+    """
     first, *shifts = resolved(date).split(r"\s[-+]\s")
     if shifts and depth < 4:
         return zone_of_date(first, depth + 1)
@@ -90,9 +93,10 @@ def zone_of_date(date: Code, depth: int = 0) -> Zone | None:
 
 
 def offset_zone(number: str, per_hour: int) -> Zone:
-    """Return the zone for a UTC offset of whole hours, given in units of 1/`per_hour` hour.
+    """Return the zone for a UTC offset: `Etc/GMT-9` for +9 hours, as IANA reverses the sign.
 
-    IANA reverses the sign: +9 hours is `Etc/GMT-9`. Any other offset gives unknown.
+    `number` is the offset as text, in hours if `per_hour` is 1, or in minutes if it is 60. If it is
+    not a whole number of hours, return `UNKNOWN_ZONE`.
     """
     if not re.fullmatch(r"[-+]?[0-9]{1,4}", number) or int(number) % per_hour:
         return UNKNOWN_ZONE
@@ -100,7 +104,10 @@ def offset_zone(number: str, per_hour: int) -> Zone:
 
 
 def zone_or_utc_offset(options: dict[str, Code], key: str) -> Zone | None:
-    """Evaluate a JavaScript library's time zone option `key`, or else its `utcOffset` minutes."""
+    """Evaluate a JavaScript library's time zone option `key`, or else its `utcOffset` minutes.
+
+    Return None if neither is set. If the zone cannot be worked out, the result's `name` is None.
+    """
     zone = zone_among(options, key)
     if zone or is_null(options.get("utcOffset")):
         return zone
@@ -123,16 +130,17 @@ def find_zone_by_suffix(words: str) -> str | None:
 
 
 def zone_among(options: dict[str, Code], *keys: str) -> Zone | None:
-    """Evaluate the time zone option named by one of `keys`, or return None if there is none.
+    """Evaluate the time zone option named by the first of `keys` that is in `options`.
 
-    If the options include an unresolved `**spread`, which may set it, return unknown.
+    Return None if no zone is set. The result's `name` is None if the value cannot be worked out, or
+    if no key is there but an unresolved `**kwargs` or `...spread` may hold one.
     """
     key = next((key for key in keys if key in options), None)
     return evaluate_zone(options[key]) if key else UNKNOWN_ZONE if SPREAD in options else None
 
 
 def zone_matching(pattern: str, sources: Iterable[Source]) -> Zone | None:
-    """Search the sources for a regex, and return its first group as a time zone."""
+    """Return the first regex group of the first match in `sources` as a time zone, or else None."""
     matches = (re.search(pattern, source.text) for source in sources)
     return next((Zone(found[1].strip()) for found in matches if found), None)
 
@@ -140,15 +148,20 @@ def zone_matching(pattern: str, sources: Iterable[Source]) -> Zone | None:
 def nearest_zone(
     groups: Iterable[list[Source]], set_in: Callable[[Source], Iterable[Zone | None]]
 ) -> Zone | None:
-    """Return the zone set by the first group of files that sets any; unknown if they differ.
+    """Return the time zone that the nearest source files set, or None if no file sets one.
 
-    `set_in` lists the zones that one file sets.
+    `groups` holds lists of files, nearest first, and `set_in(file)` lists the zones that a file
+    sets. The first group that sets any zone decides. If its zones differ from each other, the
+    result is `UNKNOWN_ZONE`, a `Zone` whose `name` is None.
     """
     zones = (agreed_zone(zone for source in group for zone in set_in(source)) for group in groups)
     return next(filter(None, zones), None)
 
 
 def agreed_zone(zones: Iterable[Zone | None]) -> Zone | None:
-    """Return the zone that all given zones agree on, ignoring None; unknown if they differ."""
+    """Return the zone that all of `zones` agree on, ignoring None, or None if that leaves nothing.
+
+    If they differ, return `UNKNOWN_ZONE`, a `Zone` whose `name` is None.
+    """
     named = {zone.name: zone for zone in sorted(filter(None, zones), key=lambda z: bool(z.assumed))}
     return UNKNOWN_ZONE if len(named) > 1 else next(iter(named.values()), None)
