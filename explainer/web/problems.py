@@ -35,8 +35,9 @@ def preferred_locale(request: Request) -> str:
 
 
 def request_error(error: ScheduleError, request: Request, locale: object) -> ScheduleError:
-    """Translate an error in an API request into `locale` or, if that is invalid, by
-    Accept-Language.
+    """Set the message of an error in an API request, in `locale`, and return the error.
+
+    If `locale` is missing or invalid, the request's Accept-Language header decides.
     """
     words = get_translator(preferred_locale(request))
     if locale and isinstance(locale, str):

@@ -57,17 +57,21 @@ def restored(form: Mapping[str, str]) -> dict[str, str] | None:
 
 
 def step_as_given(state: State) -> Step:
-    """Wrap a state from a link or from history in a `Step`, without applying any action to it."""
+    """Return the form's state as a `Step`, without applying any button or edit to it.
+
+    This is for a state from a link or from history. The `Step` adds the dialect and zone that the
+    text in the box names.
+    """
     return Step(state, drop_weak_dialect(state, named_by(state.expression)))
 
 
 def step_from(
     typed: State, form: Mapping[str, str], posted: Posted | None, words: Translator
 ) -> Step:
-    """Apply the user's action to the posted state, and return the result.
+    """Apply the user's action on the page to the posted form, `typed`, and return the result.
 
-    A new paste is applied first, then any button, and then the builder's edits, unless a button
-    replaced the text.
+    A new paste is applied first, then any button, and then the edits in the builder (the controls
+    for each field, `posted`), unless a button replaced the text.
     """
     named = step_as_given(typed).named
     before = after_pasting(typed, named, form)
@@ -139,7 +143,11 @@ def _after_pasting_back(state: State, form: Mapping[str, str]) -> State:
 def _after_building(
     state: State, posted: Posted, is_same_text: bool, words: Translator
 ) -> tuple[State, dict[str, str]]:
-    """Apply the builder's edits to the expression, and return the new state and errors by field."""
+    """Apply the edits made in the builder, the page's controls for each field, to the expression.
+
+    Return the new state and error messages by field name. `is_same_text` is False if the user also
+    changed the text box; the messages are then dropped.
+    """
     refusals = {
         name: words.say(
             "builder", "Use a whole number from {low} to {high}.", low=limits[0], high=limits[-1]
@@ -182,7 +190,10 @@ def _with_expression(state: State, expression: str, dialect: str) -> State:
 
 
 def _read_as(state: State, dialect: str) -> State:
-    """Set the dialect for the current text only, unless that dialect would be detected anyway."""
+    """Return the form's state, set so that its text is parsed as `dialect`.
+
+    The setting lasts only until the next paste. Nothing changes if the text is already parsed so.
+    """
     reading = parse_text_box(state)
     is_read_so = reading and reading.parsed.dialect.name == dialect
     return state if is_read_so or not dialect else carrying(state, "dialect", dialect)

@@ -84,7 +84,8 @@ def build_links(
 def _listed_runs(answer: Answer, state: State) -> str | None:
     """Return the query arguments that make the bare expression give exactly the listed runs.
 
-    They are for the calendar file's link. Return None if no arguments can do that.
+    They are for the calendar file's link. Return None if no arguments can do that. That is so if
+    there are no runs, or if they are delayed by days.
     """
     case, runs = answer.case, answer.case.job_runs
     if not case.runs or runs.days_later:
@@ -99,7 +100,10 @@ def _listed_runs(answer: Answer, state: State) -> str | None:
 
 
 def _fixed_moment(typed: str, answer: Answer) -> str:
-    """Turn `last Sunday` into a date, so that the link asks about the same day next week."""
+    """Turn `last Sunday` into a date, so that the link asks about the same day next week.
+
+    Return "" if `typed` is empty or is not a valid moment.
+    """
     try:
         return typed and format_moment(moment_as_given(typed, answer.case.zone, "at"))
     except ScheduleError:

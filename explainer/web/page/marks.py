@@ -43,7 +43,7 @@ def field_tags(outcome: PageOutcome, text: str, words: Translator) -> list[Field
 
 
 def _tags(fields: list[FieldLine], labels: dict[str, Labels], text: str, at: int) -> list[FieldTag]:
-    """Return a tag for each field, with its position in `text`.
+    """Return a label for each cron field, with the field's position in `text`.
 
     `at` is where the first field starts, or -1 if the fields do not appear in the text.
     """
@@ -65,7 +65,10 @@ def _utf16(text: str, at: int) -> int:
 
 
 def around_mistake(error: ScheduleError, text: str) -> tuple[str, str, str] | None:
-    """Return an error's line in three short parts: before the bad text, that text, and after."""
+    """Return an error's line in three short parts: before the bad text, that text, and after.
+
+    Return None if the error points at no part of `text`.
+    """
     if not error.span or not (mark := text[slice(*error.span)]):
         return None
     before = text[: error.span[0]].rpartition("\n")[2]
@@ -82,7 +85,11 @@ def _cut(text: str, length: int) -> str:
 
 
 def corrections(error: ScheduleError, text: str) -> dict[str, str]:
-    """Return an error's suggested names, each with the value for a button that applies it."""
+    """Map each name that an error suggests, such as a time zone, to a button value that applies it.
+
+    The value is `START END NAME`, with offsets in `text`. The result is empty if the error has a
+    `fix` of its own, or points at no value.
+    """
     wrong = error.values.get("value")
     if error.fix or not (error.span and isinstance(wrong, str)):
         return {}

@@ -56,8 +56,9 @@ class PageOutcome(Struct, frozen=True, kw_only=True):
 
     @property
     def to_copy(self) -> str:
-        """The text for the Copy button: the bare expression, or the snippet if it needs a date
-        test.
+        """The text for the Copy button: the bare expression, or "" if there is none.
+
+        For an English phrase that needs a shell condition on `date`, it is the whole snippet.
         """
         if self.composition and self.parsed and self.parsed.untested:
             return self.composition.expressions[0]
@@ -116,8 +117,9 @@ def _from_words(question: Question) -> PageOutcome:
 
 
 def _composed(question: Question) -> Composition:
-    """Turn the question's English phrase into expressions, or into a date test's snippet if need
-    be.
+    """Turn the question's English phrase into cron expressions, or raise `ScheduleError`.
+
+    If cron cannot express it, the result may instead be a snippet with a shell condition on `date`.
     """
     try:
         return compose(question.expression, question.dialect, question.locale, question.clock)
@@ -148,11 +150,10 @@ def parse_text_box(state: State) -> Reading | None:
 
 
 def as_written_alone(parsed: Parsed) -> Parsed | None:
-    """Return the schedule that the bare expression gives, without its surrounding code or date
-    test.
+    """Return the schedule that the expression gives alone, without the code or command around it.
 
-    That is all that a link or the builder can hold. Return None if the pasted code said more than
-    the expression can, such as a year.
+    That is all that a link or the page's field controls can hold. Return None if the expression is
+    valid only within that code, as when the code sets a year.
     """
     parsed = parsed.untested or parsed
     listed = DIALECTS[parsed.dialect.name]
@@ -163,8 +164,9 @@ def as_written_alone(parsed: Parsed) -> Parsed | None:
 
 
 def parse_valid_fields(state: State, dialect: Dialect) -> Parsed | None:
-    """Parse an invalid line with `*` in place of each bad field, so the builder keeps the good
-    ones.
+    """Parse the text box with `*` in place of each invalid field, to keep the valid ones.
+
+    Return None if it has an error that is not within one field.
     """
     text = state.expression
     for _ in dialect.fields:

@@ -149,7 +149,10 @@ def shown_conversion(
 def conversion_offered(
     state: State, named: Surroundings, form: Mapping[str, str], words: Translator
 ) -> Converted | None:
-    """Return a conversion to offer if the user picks another dialect for the same text."""
+    """Return a conversion to offer if the user picks another dialect for the same text, or None.
+
+    `named` holds the dialect and zone that the text itself names.
+    """
     origin, to = form.get("origin-dialect", ""), DIALECTS.get(state.dialect)
     is_answered = not form.keys().isdisjoint(("set-dialect", "convert", "fix"))
     if not to or origin not in DIALECTS or origin == to.name or is_answered:

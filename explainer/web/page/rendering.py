@@ -91,8 +91,9 @@ def manual_as_html(name: str) -> Markup:
 
 @lru_cache(maxsize=64)
 def _description_attributes(words: Translator) -> Markup:
-    """Return the `lang` and `dir` attributes for a description, if the page around it is in
-    English.
+    """Return the HTML `lang` and `dir` attributes for a schedule's description.
+
+    They are empty unless its language differs from the page's, as for a partly translated language.
     """
     marks = Markup(' lang="{}" dir="{}"').format(
         words.for_descriptions.tag, words.for_descriptions.direction

@@ -104,8 +104,10 @@ def _as_json(state: State) -> str:
 def _sources(
     state: State, outcome: PageOutcome, named: Surroundings, dialect: Dialect
 ) -> dict[str, object]:
-    """Return template values on where the dialect and zone come from, and whether the zone is
-    fixed.
+    """Return template values that say where the dialect and the time zone come from.
+
+    They also say whether the zone is fixed, so that the user cannot choose it. `named` holds the
+    dialect and zone that the pasted text names.
     """
     zone, in_use = named.timezone, None
     is_utc_only = dialect.zone_place == "none" and not outcome.report

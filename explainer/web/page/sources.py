@@ -25,7 +25,10 @@ class SettingSource(Struct, frozen=True):
 
 
 def setting_source(state: State, name: str, named: str | None) -> SettingSource:
-    """Say where the setting `name` comes from. `named` is the paste's own value for it."""
+    """Say whether the page's "dialect" or "timezone" (`name`) was chosen, pasted or assumed.
+
+    `named` is the value that the pasted text gives it, if any.
+    """
     if getattr(state, f"carried_{name}").startswith("paste "):
         return SettingSource("paste")
     if chosen := getattr(state, name):
@@ -50,7 +53,11 @@ def fingerprint(text: str) -> str:
 
 
 def shown_fields(state: State, named: Surroundings, form: Mapping[str, str]) -> dict[str, str]:
-    """Return hidden fields that record what was drawn, for the next request to compare with."""
+    """Return hidden form fields that record the text, dialect and zone that the page now shows.
+
+    The next request compares with them to see what the user changed. `named` holds the dialect and
+    zone that the text itself names.
+    """
     fields = {"shown-text": fingerprint(state.expression)}
     for name in _SETTINGS:
         # Half-typed text names nothing for a moment, and is still the same paste afterwards.
@@ -91,8 +98,9 @@ def _is_carried(state: State, name: str) -> bool:
 
 
 def carrying(state: State, name: str, value: str, tag: str = "paste") -> State:
-    """Return the state with its dialect or zone set for the current text only, until the next
-    paste.
+    """Return the form's state with "dialect" or "timezone" (`name`) set only until the next paste.
+
+    `tag` is the label for where the value came from.
     """
     if value == getattr(state, name):
         return state
@@ -108,7 +116,8 @@ def implies_zone(named: Surroundings, text: str) -> bool:
     """Return whether pasted text decides its time zone without naming one.
 
     It does if it has a placeholder for the zone, or if it is the config of a scheduler that
-    defaults to UTC, such as a GitHub workflow.
+    defaults to UTC, such as a GitHub workflow. `named` is what was read from the text: its dialect,
+    its zone and its schedule's position.
     """
     dialect = DIALECTS.get(named.dialect or "")
     has_surroundings = named.span is None or text[slice(*named.span)] != text.strip()

@@ -63,7 +63,10 @@ class OptionDefaults(Struct, frozen=True):
 
 
 def is_usable(name: str, value: str) -> bool:
-    """Return whether a locale, clock or zone is valid, and so can be stored in a cookie."""
+    """Return whether a value is valid for the option `name`, and so can be stored in a cookie.
+
+    `name` is "locale", "clock" or "view_timezone". An empty value gives False.
+    """
     try:
         if name == "view_timezone":
             return bool(value and zone_from(value))
@@ -101,7 +104,10 @@ def read_request(
 
 
 def page_translator(state: State, habits: OptionDefaults) -> Translator:
-    """Return the translator for the page, falling back to the browser's language if need be."""
+    """Return the translator for the form's locale, or for the browser's if that is invalid.
+
+    `habits` holds the browser's defaults. An invalid clock is ignored.
+    """
     for tag, clock in ((state.locale, state.clock or None), (state.locale, None)):
         with suppress(ScheduleError):
             return get_translator(tag, clock)

@@ -87,7 +87,8 @@ def index() -> Response:
 def _says_more_than_its_link(screen: Mapping[str, Any]) -> bool:
     """Return whether the page shows anything that a redirect to its share link would lose.
 
-    Without JavaScript, a redirect is the only way to put the state in the URL.
+    Without JavaScript, a redirect is the only way to put the state in the URL. `screen` holds the
+    values for the page's template.
     """
     state = screen["state"]
     is_bare = screen["explanation"].expression == state.expression.strip()
@@ -121,7 +122,10 @@ def calendar() -> Response:
 @blueprint.post("/jobs.md", defaults={"style": "markdown"})
 @blueprint.post("/jobs.csv", defaults={"style": "csv"})
 def document(style: str) -> Response:
-    """Return the jobs in the posted form as a Markdown or CSV file to download."""
+    """Return the jobs in the posted form as a Markdown or CSV file to download.
+
+    `style` is a key of `FORMATS`, such as "csv".
+    """
     typed, _, words = read_request(request, request.form)
     outcome = interpret_text(step_from(typed, request.form, None, words).state, words)
     if error := outcome.error or next(iter(outcome.bad_options.values()), None):

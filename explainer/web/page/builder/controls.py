@@ -109,8 +109,9 @@ class FieldBuilder:
         return values_text(values, spec, self.dialect)
 
     def is_uneven(self, values: Sequence[int]) -> bool:
-        """Return whether stepped values leave a different gap when the field starts over, as `*/7`
-        does.
+        """Return whether stepped values leave a different gap when the field starts over.
+
+        `*/7` in the minutes does. Years and weekdays always give False.
         """
         step, numbers = find_step(tuple(values)) or 1, self.numbers
         is_through = values[-1] + step > numbers[-1]

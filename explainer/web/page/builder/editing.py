@@ -26,7 +26,7 @@ MESSAGES = {
 
 
 def is_buildable(parsed: Parsed) -> bool:
-    """Return whether the builder can edit a schedule, which must be a single line of fields."""
+    """Return whether the page's field-by-field editor can edit a schedule: one line of fields."""
     return bool(parsed.fields) and isinstance(parsed.timing, Calendar)
 
 
@@ -44,9 +44,10 @@ def hourly(dialect: Dialect) -> Parsed:
 
 
 def in_dialect(parsed: Parsed, dialect: Dialect, seed: str | None) -> Parsed:
-    """Convert a schedule to another dialect for the builder.
+    """Convert a schedule to another dialect, for the page's field-by-field editor.
 
-    If it has no exact one-line equivalent, keep only the fields that the dialect accepts.
+    If it has no exact one-line equivalent, keep only the fields that the dialect accepts. `seed` is
+    a Jenkins job's name.
     """
     if parsed.dialect is dialect:
         return parsed
@@ -118,11 +119,11 @@ def _needs_both_days(parsed: Parsed) -> bool:
 
 
 def _days_led_by_star(edited: Parsed, seed: str | None) -> dict[str, str]:
-    """Return day fields rewritten with a leading star, if an edit lost the rule that both must
-    match.
+    """Return day fields, by name, rewritten so that a day must match both date and weekday.
 
-    In Unix cron, `*/3` with a weekday needs both, but the same dates as `1,4,7…` need either. Raise
-    `ScheduleError` if the rule cannot be kept.
+    In Unix cron, `*/3` with a weekday needs both, but the same dates as `1,4,7…` need either, so an
+    edit can change the rule. The result is empty if `edited` already needs both. Raise
+    `ScheduleError` if no leading star can restore the rule.
     """
     calendar = edited.timing
     if not (isinstance(calendar, Calendar) and calendar.days.either):

@@ -42,7 +42,7 @@ class Posted(Struct, frozen=True):
 
 
 def posted_builder(given: Mapping[str, str], form: MultiDict[str, str]) -> Posted | None:
-    """Read the builder's controls from a posted form, or return None if it has no builder.
+    """Read the page's controls for each cron field from a posted form, or None if it has none.
 
     `given` has the first value of each name in `form`.
     """

@@ -53,7 +53,7 @@ class Choices:
 
 
 class Labels(Struct, frozen=True):
-    """The translated labels and choices of one field's row in the builder."""
+    """The translated labels and choices for one cron field's row of controls on the page."""
 
     title: str
     own_title: str  # the title in the language of descriptions, which more languages have
@@ -109,9 +109,10 @@ def build_rows(
 
 
 def _controls(builder: FieldBuilder, field: ParsedField, sent: PostedField | None) -> Controls:
-    """Choose the controls to show for a field: the posted ones, or else ones read from its text.
+    """Choose the control values to show for a cron field: those posted (`sent`), or from its text.
 
-    Every mode is filled with the values of the last edit, so a change of mode loses nothing.
+    A mode is a way to fill in the field, such as a range or a list. Every mode is filled with the
+    values of the last edit, so a change of mode loses nothing.
     """
     fresh = builder.read(field)
     if not sent or sent.exceeded or sent.text not in (field.text, builder.write(fresh)):
@@ -123,7 +124,10 @@ def _controls(builder: FieldBuilder, field: ParsedField, sent: PostedField | Non
 
 
 def _with_shown(fresh: Controls, sent: Controls) -> Controls:
-    """Return `fresh` with the mode of `sent` and the controls that are visible in that mode."""
+    """Return `fresh` with the mode of `sent`, such as range or list, and that mode's values.
+
+    `fresh` holds the controls as read from a field's text, and `sent` as the user posted them.
+    """
     shown = ("mode", *SHOWN.get(sent.mode, ()))
     return replace(fresh, **{name: getattr(sent, name) for name in shown})
 

@@ -28,10 +28,11 @@ CANNOT_EDIT = message(
 def shown_in_builder(
     state: State, reading: Reading | None, posted: Posted | None, dialect: Dialect
 ) -> Parsed:
-    """Return the schedule for the builder to show.
+    """Return the schedule for the builder, the page's controls for each field, to show.
 
-    That is the one in the text box, or else the last one shown, or else an hourly one. Text that
-    `dialect` rejects may be valid for another scheduler, and is then converted.
+    That is the one in the text box (`reading`, or None if it is invalid), or else the last one
+    shown (in `posted`), or else an hourly one. Text that `dialect` rejects may be valid for another
+    scheduler, and is then converted.
     """
     seed = state.seed or None
     own = as_written_alone(reading.parsed) if reading else None
@@ -61,7 +62,11 @@ def with_expression(state: State, expression: str, dialect: str) -> str:
 
 
 def would_lose_paste(state: State, reading: Reading | None, built: Parsed) -> bool:
-    """Whether writing `built` into the box would drop the code or the file around the schedule."""
+    """Whether writing `built` into the box would drop the code or the file around the schedule.
+
+    `built` is the schedule as edited in the page's field controls. `reading` is the parsed text
+    box, or None if that is invalid.
+    """
     text = state.expression
     if reading and not as_written_alone(reading.parsed):
         return True

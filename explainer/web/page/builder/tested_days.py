@@ -53,9 +53,10 @@ class DateTestRow(Struct, frozen=True):
 def date_test_row(
     dialect: Dialect, parsed: Parsed | None, zone: str | None, words: Translator
 ) -> DateTestRow | None:
-    """Return the builder's drop-down of days that need a shell date test, such as "last Friday".
+    """Return the page's drop-down of days that need a shell condition on `date`: "last Friday".
 
-    Return None for a scheduler that runs no shell commands.
+    The option that matches `parsed`, the current schedule, is selected. Return None for a scheduler
+    that runs no shell commands.
     """
     if not dialect.tested_snippet:
         return None
@@ -68,9 +69,10 @@ def date_test_row(
 
 
 def is_replaceable(text: str, parsed: Parsed | None) -> bool:
-    """Return whether choosing a date test may replace the text without losing any of the user's.
+    """Return whether the text box can be overwritten without losing anything but its schedule.
 
-    It may if the text is a bare expression, or a snippet that still has the placeholder command.
+    It can if `text` is empty, is just the expression of `parsed`, or is a generated line with a
+    condition on `date` that still has the placeholder command.
     """
     if parsed and parsed.untested:
         return _PLACEHOLDER_COMMAND in text
@@ -78,9 +80,10 @@ def is_replaceable(text: str, parsed: Parsed | None) -> bool:
 
 
 def as_conversion(form: Mapping[str, str], posted: Posted | None) -> dict[str, str]:
-    """Turn a new choice of date test into the form field that a `convert` button would post.
+    """Turn a choice such as "last Friday" in the page's drop-down into a `convert` form field.
 
-    That puts the test's snippet in the text box. The result is empty if nothing needs to change.
+    That field puts a cron line with a shell condition on `date` in the text box. `posted` has the
+    page's controls for each cron field. The result is empty if nothing needs to change.
     """
     choice, (was, _, zone) = form.get(_FIELD), form.get(f"{_FIELD}-was", "").partition(" ")
     if not posted or choice not in ("", *_OPTIONS):
@@ -99,9 +102,10 @@ def as_conversion(form: Mapping[str, str], posted: Posted | None) -> dict[str, s
 
 
 def _with_test(built: Parsed, days: Days, length: int, zone: ZoneInfo | None) -> str | None:
-    """Write a snippet that runs at the builder's times and months, on `days`, using a date test.
+    """Write a snippet that runs at the times and months of `built`, but only on `days`.
 
-    `length` is the days in a cycle such as "every 2 weeks", or 0. Return None if no test can do it.
+    A shell condition on `date` picks the days. `length` is the days in a cycle such as "every 2
+    weeks", or 0. Return None if no condition can do it.
     """
     if not isinstance(built.timing, Calendar):
         return None

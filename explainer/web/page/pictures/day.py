@@ -85,7 +85,10 @@ def _seconds_of_day(step: int, case: Case) -> Iterator[int]:
 
 
 def _runs_a_day(timing: Timing) -> int | None:
-    """Return the number of runs on each day that has any, or None if it varies (DST aside)."""
+    """Return the number of runs on each day that has any, leaving DST aside.
+
+    Return None unless the schedule is a single line, or an interval that divides a day.
+    """
     if isinstance(timing, Interval) and DAY % timing.seconds == 0:
         return DAY // timing.seconds
     return timing.runs_a_day if isinstance(timing, Calendar) else None

@@ -37,7 +37,10 @@ class Night(Struct, frozen=True):
 
 
 def announcements(answer: Answer) -> list[tuple[str, Night | None]]:
-    """Return the message for each clock change that affects runs, with its drawing or None."""
+    """Return the message for each clock change that affects runs, with its drawing or None.
+
+    Only the first few changes are drawn.
+    """
     hits = {hit.change.at: hit for hit in reversed(answer.case.notable_hits[:_DRAWN])}
     return [
         (note.message, _night(hits.pop(note.utc), answer.words) if note.utc in hits else None)

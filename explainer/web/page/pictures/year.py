@@ -99,8 +99,10 @@ def _days_of_gaps(case: Case, last: YearMonth) -> Iterator[tuple[date, bool]]:
 
 @lru_cache(maxsize=256)
 def _frame(words: Translator, year: int, month: int) -> tuple[str, int, str]:
-    """Return a month's name, the count of empty cells before its 1st, and the id of its number
-    grid.
+    """Return what is needed to draw a month's calendar.
+
+    That is its name and year, the count of empty cells before its 1st, and the id of the drawing of
+    its day numbers.
     """
     first_weekday, length = month_shape(year, month)
     blanks = weekday_order(words).index(first_weekday)
@@ -119,7 +121,8 @@ def _path(mask: int, blanks: int, rtl: bool) -> str:
 def _week_path(days: int, week: int, rtl: bool) -> str:
     """Return the SVG path that marks `days`, a bit mask, in one week's row of a month.
 
-    Each range of days is one stroke, whose round ends make it a dot or a pill.
+    Each range of days is one stroke, whose round ends make it a dot or a pill. `week` counts from
+    0, and `rtl` mirrors the row for a right-to-left language.
     """
     y = row_centre(week + 1)
     return "".join(
