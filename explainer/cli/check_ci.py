@@ -52,7 +52,7 @@ def annotation(note: Note) -> str:
 
 
 def sarif(notes: list[Note]) -> dict[str, object]:
-    """Build a SARIF 2.1.0 log, the format for code scanning results, from the notes."""
+    """Build a SARIF 2.1.0 log, the format for code scanning results, from a check's messages."""
     codes = sorted({note.code for note in notes})
     failing = {note.code for note in notes if note.level != "note"}
     rules = [_rule(code, can_be_silenced=code in failing) for code in codes]
@@ -65,7 +65,10 @@ def sarif(notes: list[Note]) -> dict[str, object]:
 
 
 def _rule(code: str, can_be_silenced: bool) -> dict[str, object]:
-    """Describe a code with its entry in the manual. GitHub shows these texts above each alert."""
+    """Build the SARIF rule for an error or warning code, from its entry in the manual.
+
+    GitHub shows these texts above each alert. `can_be_silenced` adds how to ignore the code.
+    """
     entry = help_by_code()[code]
     markdown = f"{entry.meaning}\n\n{entry.advice}"
     # The meaning, the example and what to do. Any table of engines is left to `help`.

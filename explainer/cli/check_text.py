@@ -77,8 +77,9 @@ class TextReport:
             yield GAP.join([align(row, widths), *_remarks(finding)])
 
     def _fitted_jobs(self, findings: list[Finding], width: int) -> Iterator[str]:
-        """Yield the job list for a terminal, with the file, scheduler and zone as a heading per
-        file.
+        """Yield the job list for a terminal that is `width` columns wide.
+
+        Each file has a heading, with the scheduler and zone that most of its jobs have.
         """
         digits = len(str(max(finding.line for finding in findings)))
         rows = [(f"{f.line:>{digits + 2}}:", *self._cells(f, shows_zone=False)) for f in findings]
@@ -107,7 +108,10 @@ class TextReport:
                     yield from (indent + click.style(line, dim=True) for line in lines)
 
     def _cells(self, finding: Finding, shows_zone: bool) -> tuple[str, str, str, str]:
-        """Return a job's table cells: name, expression, description, and next run or status."""
+        """Return a job's table cells: name, expression, description, and next run or status.
+
+        With `shows_zone`, the cells also name the job's time zone.
+        """
         words = self._words
         meaning = finding.description
         if not meaning and finding.error and finding.status == "unchecked":

@@ -15,7 +15,10 @@ def measure(text: str) -> int:
 
 
 def wrap(text: str, width: int, indent: str = "", splits_words: bool = True) -> list[str]:
-    """Break a text into lines of at most `width` columns, indenting all but the first."""
+    """Break a text into lines of at most `width` columns, indenting all but the first.
+
+    If `splits_words` is False, a longer word stays whole and exceeds the width.
+    """
     if measure(text) <= width:
         return [text]
     import wcwidth
@@ -46,7 +49,7 @@ def align_wrapped(cells: Sequence[str], widths: Sequence[int]) -> list[str]:
 
 
 def column_widths(rows: Sequence[Sequence[str]]) -> list[int]:
-    """Return column widths that fit 90% of the cells, so one long cell does not widen a column."""
+    """Return column widths that fit about 90% of the cells, so one long cell widens no column."""
     widths = []
     for column in zip(*rows, strict=True):
         sizes = sorted(map(measure, filter(None, column))) or [0]
