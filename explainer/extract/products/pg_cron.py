@@ -102,7 +102,7 @@ def _zone(source: Source) -> Zone | None:
 
 
 def _is_zone_set_elsewhere(source: Source) -> bool:
-    """Return True if another file, such as a Compose file, may set `cron.timezone` to not UTC."""
+    """Return True if a Compose, SQL or config file may set `cron.timezone` to a non-UTC zone."""
     files = (
         *deployment_files_containing(source.file, "cron.timezone"),
         *source.file.anywhere((".sql", ".conf", ".toml"), "cron.timezone"),

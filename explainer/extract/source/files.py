@@ -24,7 +24,7 @@ _PROGRAM_ROOT = ("manage.py", "pyproject.toml", "setup.py", "requirements.txt", 
 
 
 def open_source(file: File) -> Source:
-    """Return the file as a `Source` in its programming language, cached for all products."""
+    """Return the file as a `Source` in its programming language, cached on the file."""
     return file.parsed(_open)
 
 
