@@ -45,7 +45,7 @@ def document() -> Json:
 
 
 def result_schemas() -> tuple[list[Json], Json]:
-    """Return the JSON schema of each endpoint's result, and the schemas of all structs by name."""
+    """Return the JSON schema of each endpoint's result, and the schemas they refer to, by name."""
     results = [get_type_hints(endpoint.function)["return"] for endpoint in ENDPOINTS]
     (_, *gives), schemas = msgspec.json.schema_components([Problem, *results], ref_template=_REF)
     schemas[Advice.__name__]["properties"]["code"] = {"type": "string", "enum": list(CODES)}

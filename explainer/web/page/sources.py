@@ -125,7 +125,11 @@ def implies_zone(named: Surroundings, text: str) -> bool:
 
 
 def carried_over(state: State, before: Surroundings, after: Surroundings) -> State:
-    """Keep the dialect and zone that the text named before the page rewrote it, if it lost them."""
+    """Keep a dialect or zone that the text box named until the page rewrote it.
+
+    `before` and `after` are what the old and the new text name. A lost value is set in the returned
+    state until the next paste, unless the user has chosen one.
+    """
     for name in _SETTINGS:
         if not (getattr(state, name) or getattr(after, name)):
             state = carrying(state, name, getattr(before, name) or "")

@@ -28,7 +28,7 @@ _YEARS_ON_GRID = 12
 
 
 class Controls(Struct, frozen=True, kw_only=True):
-    """The values of the builder's controls for one field. Weekdays count from Monday as 0."""
+    """The values of the page's form controls for one cron field. In weekdays, Monday is 0."""
 
     mode: Mode = "every"
     first: int
