@@ -80,7 +80,9 @@ def compare(
     seed: str | None = None,
     clock: str | int | None = None,
 ) -> Comparison:
-    """Say whether two schedules have the same runs after `after` (default: now), and how not.
+    """Say whether two schedules have the same runs, and if not, how they differ.
+
+    Runs are compared from `after` (default: now).
 
     Each may be an expression, pasted text or an English phrase. `timezone` also applies to the
     second, unless that has its own. Bad input raises a translated `ScheduleError`.
