@@ -73,8 +73,8 @@ def kustomized_jobs(file: File, top: Node, schedule: Node) -> list[Job] | None:
 def unlisted_manifest_assumptions(file: File) -> tuple[Remark, ...]:
     """Return a note if a CronJob manifest that no kustomization builds may not run as written.
 
-    If Flux or Argo CD may patch it, the note says so. Otherwise, if a kustomization is near it, the
-    note says that it may not be deployed. With neither, the result is empty.
+    If Flux or Argo CD may patch it, the note says so. Otherwise, if a kustomization is beside it or
+    mentions it, the note says that it is conditional. With neither, the result is empty.
     """
     if _is_patched_by_gitops(file):
         return (Remark("overlay"),)
