@@ -84,8 +84,7 @@ class Case(Struct, frozen=True, dict=True):
         return [] if parsed.untested else other_readings(parsed, self.seed)
 
     def doubtful_runs(self) -> list[bool]:
-        """Return a flag for each listed run: True if a known bug in the scheduler makes it
-        uncertain.
+        """Return a flag for each listed run: True if a known scheduler bug may affect it.
 
         The bug may move the run, drop it, or add another before it.
         """
