@@ -63,8 +63,10 @@ class Examiner:
         return explain_refusal(error, self.words)
 
     def examine(self, found: Job, file: File, name: str | None) -> tuple[Finding, Case | None]:
-        """Check one job, and return its finding and its `Case`, which is None if its runs are
-        unknown.
+        """Check one job in `file`, and return its result for the report and its `Case`.
+
+        The `Case` holds the job's zone and runs, and is None if those are unknown. `name` is the
+        file's name in the report.
         """
         chosen = self._dialect if not found.dialect or found.is_line or found.command else None
         words, reading, case, error = self.words, None, None, None
