@@ -50,7 +50,7 @@ def read(file: File) -> list[Job]:
     ]
     delay = (delays[-1] or 0) if delays else 0
     jobs, service = _with_drop_ins(file, unit, is_drop_in), _service_text(file, unit, is_drop_in)
-    return [with_service(replace(job, random_delay=delay), service) for job in jobs]
+    return with_service([replace(job, random_delay=delay) for job in jobs], service)
 
 
 def _service_text(file: File, unit: str, is_drop_in: bool) -> str:

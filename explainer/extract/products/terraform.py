@@ -19,6 +19,7 @@ _SCHEDULING = lazy_regex(
 _TERRAGRUNT = lazy_regex(r"(?m)^(?:inputs|locals)\b")
 _REFERENCE = lazy_regex(r"\b(?:var|local)\.[\w-]++")
 _RESOURCE = ""  # the name of any part that makes jobs
+_LONGEST_LINE = 2000  # many parts may share one line, and each searches it
 _Part = tuple[str, range]  # a name such as `local.jobs`, and the lines that define it
 
 
@@ -69,7 +70,9 @@ def _names_behind_jobs(file: File) -> set[str]:
 def _references(file: File) -> dict[str, list[str]]:
     found: dict[str, list[str]] = {}
     for name, lines in file.parsed(_parts):
-        text = "\n".join(file.lines[lines.start - 1 : lines.stop - 1])
+        text = "\n".join(
+            line[:_LONGEST_LINE] for line in file.lines[lines.start - 1 : lines.stop - 1]
+        )
         found.setdefault(name, []).extend(_REFERENCE.findall(text))
     return found
 
@@ -96,7 +99,7 @@ def _starts(file: File) -> Iterator[tuple[str | None, int]]:
         if not (block["locals"] or block["variable"]):
             sources = [body["source"].text or "" for _, body in block["module"].pairs()]
             called = file.beside(*(f"{each}/*.tf" for each in sources if each.startswith(".")))
-            texts = (file.lines[block.line - 1], *(each.text for each in called))
+            texts = (file.lines[block.line - 1][:_LONGEST_LINE], *(each.text for each in called))
             yield _RESOURCE if any(map(_SCHEDULING.search, texts)) else None, block.line
 
 

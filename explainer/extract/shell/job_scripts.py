@@ -86,13 +86,13 @@ def with_workflow(job: Job, workflow: Node) -> Job:
     )
 
 
-def with_service(job: Job, service: str) -> Job:
-    """Attach the commands of a timer's systemd service to the job, if they may test the date.
+def with_service(jobs: list[Job], service: str) -> list[Job]:
+    """Attach the commands of a timer's systemd service to its jobs, if they may test the date.
 
     `service` is the text of the `.service` file.
     """
     if not may_test_date(service):
-        return job
+        return jobs
     commands = []
     variables: dict[str, str] = {}
     for key, value in _SERVICE_SETTING.findall(service):
@@ -103,12 +103,12 @@ def with_service(job: Job, service: str) -> Job:
             plain = re.sub(r"%(.)", lambda found: "%" if found[1] == "%" else "?", value)
             commands.append((key != "ExecStart", plain.replace("$$", "$").replace("\\\n", " ")))
     if not commands:
-        return job
+        return jobs
     steps = [command for _, command in sorted(commands, key=lambda each: not each[0])]
     has_own_test = not all(is_condition for is_condition, _ in commands)
-    return _with_script(
-        job, " && ".join(steps if has_own_test else [*steps, "job"]), variables, False
-    )
+    script = " && ".join(steps if has_own_test else [*steps, "job"])
+    settings = {name: value for name, value in variables.items() if name in COMMAND_SETTINGS}
+    return [_with_script(job, script, settings, False) for job in jobs]
 
 
 def _with_script(job: Job, script: str, variables: dict[str, str], is_in_utc: bool = True) -> Job:
