@@ -366,7 +366,7 @@ def _changing_metadata(file: File, entry: Node) -> Layer:
 
 
 def _has_unseen_resources(file: File) -> bool:
-    """Return True if a kustomization takes resources from a URL, a Helm chart or a generator."""
+    """Return True if a kustomization uses a URL, a Helm chart, a generator or a missing path."""
     listed = _listed(file, "bases", "resources")
     is_missing = any(not any(_opened(file, each)) for each in listed)
     return is_missing or bool(_listed(file, "helmCharts", "generators"))

@@ -145,10 +145,11 @@ class TimesOfDay:
         return times & mask_times(range(60), selected, hours.value if hours else range(24))
 
     def _from_start(self, rhythm: Fact, start: Fact) -> Window:
-        """Return the part of the day that a step covers when it has a start time but no end.
+        """Return the part of the day for "every N from T", which names no end.
 
-        "Every 6 hours from 8am" goes on to 2am. "Every hour from 8am" stops at midnight, because
-        the start would otherwise mean nothing.
+        It normally stops at midnight. On a daily schedule it goes on past midnight if N is over
+        an hour ("every 6 hours from 8am" includes 2am), or if the second run is at or after
+        midnight. Raises ScheduleError if the phrase is ambiguous.
         """
         step, (first,) = rhythm.value, resolve_times(start)
         if first < step:

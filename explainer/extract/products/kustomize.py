@@ -154,7 +154,11 @@ def _timing_settings(layers: list[Layer]) -> tuple[str | None, bool, bool]:
 
 @lru_cache(2)
 def _changed_by_overlays(project: Project) -> set[tuple[str, _Source]]:
-    """Find the CronJobs that some overlay patches, as (base's path, manifest or patch) pairs."""
+    """Return a lookup set for the CronJobs that an overlay patches.
+
+    It pairs the path of each base kustomization that a job passes through with the path, line and
+    name of each manifest or patch that the job is built from.
+    """
     changed: set[tuple[str, _Source]] = set()
     paths = project.paths_under(project.root or "/", lambda path: path.endswith(NAMES))
     for file in filter(None, map(project.file, paths)):

@@ -127,7 +127,10 @@ def _split_conversion(value: str) -> tuple[str, str, str]:
 
 
 def _after_pasting_back(state: State, form: Mapping[str, str]) -> State:
-    """If the user pasted lines from the last conversion, set the dialect and zone they are for."""
+    """Recognise lines that the page itself last showed as a conversion to another scheduler.
+
+    If the text box holds them, return the state with that scheduler and its time zone selected.
+    """
     dialect, zone, lines = _split_conversion(form.get("shown-conversion", ""))
     if dialect not in DIALECTS:
         return state
