@@ -6,6 +6,8 @@ Only the first `MAX_SEARCHED` characters are searched. A value that starts there
 import html
 import json
 import re
+import unicodedata
+from base64 import b64encode
 from collections.abc import Collection, Iterator
 from itertools import takewhile
 from operator import eq
@@ -19,6 +21,7 @@ MIN_MATCHED_PREFIX = 12
 _TRIVIAL = re.compile(r".{0,2}|\d{3}")
 _ESCAPE = re.compile(
     r"\\\\{0,7}(?:u(?P<code>[0-9a-fA-F]{4})|[nrtbf])"
+    r"|(?P<bytes>(?:\\{1,8}x[0-9a-fA-F]{2})+)"
     r"|&(?:amp;){0,3}(?P<entity>#?\w{1,8};)"
     r"|%(?:25){0,3}[0-9a-fA-F]{2}(?:%(?:25){0,3}[0-9a-fA-F]{2})*"
 )
@@ -43,7 +46,7 @@ def _list_encodings(value: str) -> set[str]:
     as_json, raw = json.dumps(value)[1:-1], value.encode(errors="replace")
     escaped = {json.dumps(value, ensure_ascii=False)[1:-1], as_json, as_json.replace("/", r"\/")}
     in_urls = {quote(raw), quote(raw, safe=""), quote_plus(raw)}
-    plain = {value, value.upper(), repr(value)[1:-1], html.escape(value)}
+    plain = {value, value.upper(), repr(value)[1:-1], repr(raw)[2:-1], html.escape(value)}
     return set(map(_lower, plain | escaped | in_urls)) - {""}
 
 
@@ -72,8 +75,8 @@ def find_altered(text: str, private: Collection[str]) -> Iterator[Span]:
     """
     text = text[:MAX_SEARCHED]
     letters, found = _letters(text), []
-    for value in private:
-        wanted, end = _letters(value[:MAX_SEARCHED]), 0
+    for wanted in {each for value in private for each in _list_spellings(value[:MAX_SEARCHED])}:
+        end = 0
         while (
             len(wanted) >= LONG_VALUE
             and (at := letters.find(wanted[:MIN_MATCHED_PREFIX], end)) >= 0
@@ -85,6 +88,19 @@ def find_altered(text: str, private: Collection[str]) -> Iterator[Span]:
         yield from ((places[first][0], places[last][1]) for first, last in found)
 
 
+def _list_spellings(value: str) -> set[str]:
+    """Return the value's letters and digits: as it is, in base64, and in wrong character sets.
+
+    A server that mixes up character sets turns `ä` into `Ã¤`, or into a mark that is no letter.
+    """
+    raw = value.encode(errors="replace")
+    spellings = {value, b64encode(raw).decode()}
+    if not value.isascii():
+        spellings |= {raw.decode(charset, "replace") for charset in ("ascii", "latin-1", "cp1252")}
+        spellings.add(unicodedata.normalize("NFD", value))
+    return set(map(_letters, spellings))
+
+
 def _letters(text: str) -> str:
     """Decode escapes, fold the case, and keep only letters and digits."""
     return "".join(filter(str.isalnum, _ESCAPE.sub(_unescaped, text).casefold()))
@@ -93,6 +109,8 @@ def _letters(text: str) -> str:
 def _unescaped(escape: re.Match[str]) -> str:
     if escape["code"]:
         return chr(int(escape["code"], 16))
+    if escape["bytes"]:
+        return bytes.fromhex(re.sub(r"\\+x", "", escape["bytes"])).decode(errors="replace")
     if escape["entity"]:
         return html.unescape(f"&{escape['entity']}")
     if escape[0].startswith("%"):

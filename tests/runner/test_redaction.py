@@ -1,5 +1,7 @@
 import html
 import json
+import unicodedata
+from base64 import b64encode
 from urllib.parse import quote
 
 import pytest
@@ -98,3 +100,23 @@ def test_what_a_listing_hides_a_reply_hides_too(params):
     params |= {"id": 123456}
     assert "739146" not in str(mask_params(params))
     assert redact_text("123456: bad 739146", find_private_values(params), 500) == "123456: bad ***"
+
+
+@pytest.mark.parametrize(
+    "echo",
+    [
+        lambda value: repr(value.encode())[2:-1],
+        lambda value: json.dumps(repr(value.encode())[2:-1])[1:-1],
+        lambda value: ascii(value)[1:-1],
+        lambda value: quote(value, encoding="latin-1"),
+        lambda value: value.encode("latin-1").decode(errors="replace"),
+        lambda value: value.encode().decode("latin-1"),
+        lambda value: value.encode().decode("cp1252"),
+        lambda value: unicodedata.normalize("NFD", value),
+        lambda value: b64encode(value.encode()).decode().rstrip("="),
+    ],
+    ids=range(9),
+)
+def test_a_password_is_hidden_as_bytes_or_in_another_character_set(echo):
+    password = "pä$s/Größe+x9"
+    assert redact_text(f"got {echo(password)} instead", [password], 500) == "got *** instead"
