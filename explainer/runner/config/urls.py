@@ -15,7 +15,8 @@ _SERVER = re.compile(r"[^/]*//(?:[^/?#]*@)?([^/?#]*)")
 _HOST = re.compile(
     r"""[^:@]*[:@].*  # a port, a login, an IPv6 address, or a mistyped `http:/`
     | localhost | https? | \$\{.* | \d+(\.\d+){3}
-    | [\w.-]+\.(?!(netuno|php|aspx?|ashx|jsp|html?|cgi|py|js|json|xml|do)$)[a-z]{2,}""",
+    | [\w.-]+\.(?!(netuno|php|aspx?|ashx|jsp|html?|cgi|py|js|json|xml|do)$)
+      ([^\W\d_]{2,} | xn--[\w-]+)\.?""",
     re.VERBOSE | re.IGNORECASE,
 )
 _CONTROL = re.compile(r"[\x00-\x1f\x7f]")

@@ -226,6 +226,7 @@ def test_an_app_whose_jobs_are_all_made_in_code_needs_no_list(sqlite_bench):
     [
         *("127.0.0.1:9000/hook", "10.0.0.1/hook", "localhost/hook", "[::1]/hook", "api:80"),
         *("shop.example", "//shop.example/a", "http:/shop/a", "https//shop/a", "${BASE}/hook"),
+        *("shop.example./hook", "магазин.рф/hook", "shop.xn--p1ai/hook"),
     ],
 )
 def test_a_server_without_a_scheme_is_not_taken_for_a_path(tmp_path, url):
