@@ -5,6 +5,7 @@ from flask.typing import ResponseReturnValue
 from msgspec import Struct
 
 from explainer import ScheduleError
+from explainer.diagnose.warnings.entries import Advice
 from explainer.runner.alerts.sender import send_test_alerts
 from explainer.runner.config.reading import is_storable
 from explainer.runner.control import HEALTHS, Cron
@@ -23,7 +24,7 @@ RUNS_IN_LIST, RUNS_ON_PAGE = 5, 100
 
 class JobCard(Struct, frozen=True):
     job: JobView
-    warnings: list[str]
+    warnings: list[Advice]
     runs: list[RunView]
 
 
@@ -136,4 +137,4 @@ def _card(context: RunnerContext, job: JobView) -> JobCard:
     except ScheduleError:
         advice = []  # The job's description already says why it cannot be read.
     history = Cron(context.database, job.app).history(job.key, RUNS_IN_LIST)
-    return JobCard(job, [warning.message for warning in advice], history)
+    return JobCard(job, advice, history)

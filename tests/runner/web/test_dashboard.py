@@ -24,7 +24,12 @@ def test_signing_in_and_pressing_every_button(nodes, receiver, page, location):
 
         sync = page.get_by_role("article").filter(has_text="shop/sync")
         expect(sync).to_contain_text(cron.job("sync").description)
-        expect(sync).to_contain_text(explain("*/35 * 1 7 *").warnings[0].message)
+        warning = explain("*/35 * 1 7 *").warnings[0]
+        expect(sync).to_contain_text(warning.message)
+        with page.expect_popup() as manual:
+            sync.get_by_role("link", name=warning.code).click()
+        expect(manual.value.locator(":target")).to_contain_text(warning.code)
+        manual.value.close()
         sync.get_by_role("button", name="Pause").click()
         expect(sync).to_contain_text("Paused")
         for button in ("Resume", "Run now"):
