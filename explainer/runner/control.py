@@ -9,6 +9,7 @@ from typing import Any, Self, get_args
 from msgspec.structs import replace
 
 from explainer.runner.config import messages
+from explainer.runner.config.credentials import check_environment
 from explainer.runner.config.definitions import JobDefinition, ResolvedJob, RunnerApp
 from explainer.runner.config.files import check_service
 from explainer.runner.config.folders import AppFolder
@@ -80,12 +81,8 @@ class Cron:
         `config` is the cron expression. Each run calls `url` with `params`. `options` are a job's
         other settings in the config file, such as `timezone`. Raises ConfigError if one is invalid.
         """
-        written = {**options, "name": key, "config": config, "url": url}
-        written["params"] = dict(params) if isinstance(params, Mapping) else params
         with error_context(job=repr(str(key)[:200])):
-            if unknown := options.keys() - JOB_SETTINGS:
-                raise ConfigError(f"there is no option {min(unknown)!r}")
-            definition = read_definition(written)
+            definition = _define_job(key, config, url, params, **options)
             with self._database.write() as ledger:
                 app = jobs.lock_app(ledger, self.app or _only_app(ledger))
                 return self._views(ledger, [save_job(ledger, app, definition)], "en")[0]
@@ -228,6 +225,29 @@ class Cron:
         self._database.reach()  # Refresh the database's clock, on which health depends.
         entries, wanted = overview.read_summaries(self._database, self.app), JobSearch(search)
         return [each for each in entries if not search or wanted.matches(each.app, each.key)]
+
+
+def _define_job(
+    key: str, config: str, url: str, /, params: Mapping[str, Any] | None = None, **options: Any
+) -> JobDefinition:
+    if unknown := options.keys() - JOB_SETTINGS:
+        raise ConfigError(f"there is no option {min(unknown)!r}")
+    written = {**options, "name": key, "config": config, "url": url}
+    written["params"] = dict(params) if isinstance(params, Mapping) else params
+    return read_definition(written)
+
+
+def check_job_variables(
+    key: str, config: str, url: str, options: Mapping[str, Any], *, sends_runs: bool
+) -> None:
+    """Raise ConfigError if a job, as given to `Cron.schedule`, names a variable that is unset here.
+
+    `schedule` does not check that, as its caller's environment need not be the runner's.
+    """
+    with error_context(job=repr(key[:200])):
+        definition = _define_job(key, config, url, **options)
+        if definition.enabled is not False:
+            check_environment(definition, sends_runs=sends_runs)
 
 
 def save_job(ledger: Transaction, app: RunnerApp, definition: JobDefinition) -> int:

@@ -10,9 +10,9 @@ import click
 import msgspec
 from click.core import ParameterSource
 
-from explainer.runner import Cron, JobView, RunnerError, RunView
+from explainer.runner import ConfigError, Cron, JobView, RunnerError, RunView
 from explainer.runner.config.definitions import Method, Misfire, Overlap
-from explainer.runner.control import HEALTHS, RUN_STATES
+from explainer.runner.control import HEALTHS, RUN_STATES, check_job_variables
 from explainer.runner.ledger import sqlite_file
 from explainer.runner.logs import escape_controls
 from explainer.runner.options import data_option, report_runner_errors, url_option
@@ -165,6 +165,10 @@ def add(params: str | None, params_argument: str | None, **given: Any) -> None:
     with _cron(create=True) as cron:
         added = cron.schedule(**job)
         _say_if_no_runner(cron)
+    try:
+        check_job_variables(job.pop("key"), job.pop("config"), job.pop("url"), job, sends_runs=True)
+    except ConfigError as error:
+        click.echo(escape_controls(f"{error} in this shell; the runner needs it."), err=True)
     if _shared("as_json"):
         return _print_json(added)
     summary = f"{added.description} ({added.timezone}); next run {_cell(added.next_fire_time)}"

@@ -4,7 +4,7 @@ from typing import Any
 
 from flask import Blueprint, Response, abort, request
 
-from explainer.runner.control import Cron
+from explainer.runner.control import Cron, check_job_variables
 from explainer.runner.web.access import has_bearer_token, is_cross_site
 from explainer.runner.web.context import RunnerContext
 from explainer.runner.web.replies import json_body, json_reply, number_argument
@@ -41,6 +41,7 @@ def api(context: RunnerContext) -> Blueprint:
         config, url = fields.pop("config", None), fields.pop("url", None)
         if not all(isinstance(text, str) for text in (key, config, url, app or "")):
             abort(422, "A job needs `key`, `config` and `url`. They and `app` are text.")
+        check_job_variables(key, config, url, fields, sends_runs=context.sends_runs)
         return json_reply(cron(app).schedule(key, config, url, **fields))
 
     @routes.get("/jobs/<path:key>")

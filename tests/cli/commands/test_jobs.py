@@ -79,3 +79,11 @@ def test_a_databases_address_is_never_taken_for_a_folder(tmp_path, monkeypatch, 
     result = CliRunner().invoke(main, ["jobs", "add", "a", "@daily", URL, option])
     assert (result.exit_code, list(tmp_path.iterdir())) == (2, [])
     assert "hush" not in result.output
+
+
+def test_adding_a_job_points_out_an_unset_variable(tmp_path):
+    add = ["jobs", "add", "a", "@daily", URL, "--secret-env", "HOOK", "--data", str(tmp_path)]
+    for value in (None, "hush"):
+        result = CliRunner().invoke(main, add, env={"HOOK": value})
+        assert result.exit_code == 0
+        assert ("HOOK is not set" in result.stderr) == (value is None)

@@ -24,3 +24,23 @@ def test_the_api(serve):
         assert call("POST", "jobs", new | bad)[0] == 422
     assert call("POST", "jobs", [new])[0] == 400
     assert call("GET", "history?limit=-1")[0] == 422
+
+
+def test_a_variable_that_the_runner_lacks_is_refused(serve, monkeypatch):
+    client = serve()
+
+    def add(**settings):
+        job = {"key": "new", "config": "@daily", "url": URL, **settings}
+        return client.post("/api/jobs", json=job, headers=BEARER)
+
+    for settings in (
+        {"secret_env": "HOOK"},
+        {"params": {"secret": "${HOOK}"}},
+        {"headers": {"Authorization": "Bearer ${HOOK}"}},
+        {"alert_url": "${HOOK}"},
+    ):
+        monkeypatch.delenv("HOOK", raising=False)
+        assert "HOOK is not set" in add(**settings).json["detail"]
+        assert add(**settings, enabled=False).status_code == 200
+        monkeypatch.setenv("HOOK", URL)
+        assert add(**settings).status_code == 200
