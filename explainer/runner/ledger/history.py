@@ -93,4 +93,10 @@ def count_runs(ledger: LedgerReader) -> list[SqlRow]:
 
     Each row is (state, upper bound of the lateness bucket, count, total seconds late).
     """
-    return ledger.rows(f"{_TALLY.format('1 = 1')} UNION ALL SELECT * FROM totals")
+    # A backlog is counted apart, since grouping its rows costs more than reading them twice.
+    backlog = "state = 'pending' AND lateness IS NULL"
+    return ledger.rows(
+        f"""{_TALLY.format(f"NOT ({backlog})")}
+        UNION ALL SELECT 'pending', {NEVER_STARTED}, count(*), 0 FROM runs WHERE {backlog}
+        UNION ALL SELECT * FROM totals"""
+    )
