@@ -85,7 +85,8 @@ def compare(
     Runs are compared from `after` (default: now).
 
     Each may be an expression, pasted text or an English phrase. `timezone` also applies to the
-    second, unless that has its own. Bad input raises a translated `ScheduleError`.
+    second, unless that has its own zone or is for another scheduler whose default is UTC, such as
+    EventBridge. Bad input raises a translated `ScheduleError`.
     """
     arguments = normalize_arguments(
         first=first,
@@ -105,7 +106,8 @@ def compare(
 
 def _comparison(arguments: dict[str, Any]) -> Comparison:
     words = requested_translator(arguments["locale"], arguments["clock"])
-    sides = [_read_side(side, arguments, words) for side in ("first", "second")]
+    sides = [_read_side(arguments, words)]
+    sides.append(_read_side(arguments, words, first=sides[0][0].parsed))
     (first, first_zone), (second, _) = ((each.parsed, zone) for each, zone, _ in sides)
     try:
         after, count = (
@@ -159,7 +161,9 @@ def _comparison(arguments: dict[str, Any]) -> Comparison:
             fact for code, fact in list_facts(case, words).items() if code not in _NOT_DIFFERENCES
         ]
         sentences += [words.say(*text, sentence=words.joined(*facts))] if facts else []
-    if not arguments["second_timezone"] and _borrows_zone(cases[1], first):
+    is_zone_withheld = not arguments["second_timezone"] and _stays_in_utc(cases[1].reading, first)
+    could_match_zone = first_zone.key != "UTC" and second.dialect.zone_place != "none"
+    if not same and is_zone_withheld and could_match_zone:
         sentences.append(words.say(*RUNS_IN_UTC, dialect=second.dialect.title))
     only_first, only_second = (
         [run.astimezone(case.zone) for run in runs if case.runs or case.job_runs.is_plain]
@@ -177,15 +181,15 @@ def _comparison(arguments: dict[str, Any]) -> Comparison:
     )
 
 
-def _borrows_zone(second: Case, first: Parsed) -> bool:
-    """Return whether the second of two compared schedules has a zone that is probably not its own.
+def _stays_in_utc(second: Reading, first: Parsed) -> bool:
+    """Return whether the second schedule is in UTC, whatever zone was given for the first.
 
-    That is so if it names no zone and was given one other than UTC, although its scheduler, which
-    differs from the first's, defaults to UTC.
+    That is so if it names no zone and is for another scheduler, whose default is UTC. For example,
+    the zone of a crontab's machine says nothing about an EventBridge rule.
     """
-    dialect = second.reading.parsed.dialect
-    is_borrowed = not second.reading.timezone and second.zone.key != "UTC"
-    return is_borrowed and dialect.utc_by_default and dialect.name != first.dialect.name
+    dialect = second.parsed.dialect
+    is_other = not second.guessed and dialect.name != first.dialect.name
+    return is_other and dialect.utc_by_default and not second.timezone
 
 
 def _comparable_runs(case: Case, are_both_off: bool) -> JobRuns:
@@ -259,17 +263,19 @@ def _side(case: Case, words: Translator) -> Side:
 
 
 def _read_side(
-    side: str, arguments: dict[str, Any], words: Translator
+    arguments: dict[str, Any], words: Translator, first: Parsed | None = None
 ) -> tuple[Reading, ZoneInfo, ZoneInfo | None]:
-    """Parse the "first" or "second" schedule of a comparison from the call's arguments.
+    """Parse a comparison's first schedule from the call's arguments, or its second after `first`.
 
     Return it with its scheduler's zone and the zone that the caller asked for, if any.
     """
+    side = "second" if first else "first"
     try:
         reading = _read_paste_or_phrase(arguments[side], arguments[f"{side}_dialect"], arguments)
         asked = arguments["timezone"]
-        if side == "second":
+        if first:
             own = arguments["second_timezone"]
+            asked = None if _stays_in_utc(reading, first) else asked
             asked = zone_from(own, "second_timezone").key if own else reading.timezone or asked
         return reading, schedulers_zone(reading, asked), zone_from(asked) if asked else None
     except ScheduleError as error:

@@ -48,7 +48,11 @@ ARGUMENTS = {
         "Europe/Amsterdam",
         nicknames=("tz", "zone"),
     ),
-    "second_timezone": Argument("The second scheduler's zone. Default: the first's.", "UTC"),
+    "second_timezone": Argument(
+        "The second scheduler's zone. Default: the paste's, else UTC for another scheduler whose "
+        "default that is, else timezone.",
+        "UTC",
+    ),
     "to_timezone": Argument("The target's zone, to which the times are moved.", "Europe/London"),
     "view_timezone": Argument("The reader's zone. Default: the scheduler's.", "Asia/Kolkata"),
     "locale": Argument(

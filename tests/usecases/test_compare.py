@@ -4,13 +4,14 @@ from explainer import ScheduleError, compare
 
 AFTER = "2027-01-02"
 BERLIN = {"timezone": "Europe/Berlin"}
+BOTH_IN_BERLIN = BERLIN | {"second_timezone": "Europe/Berlin"}
 
 
 @pytest.mark.parametrize(
     ("first", "second", "options"),
     [
-        ("0 9 * * 1-5", "cron(0 9 ? * 2-6 *)", BERLIN),
-        ("0 9 * * 1-5", "cron(0 9 ? * 2-6 2020-2199)", BERLIN),
+        ("0 9 * * 1-5", "cron(0 9 ? * 2-6 *)", BOTH_IN_BERLIN),
+        ("0 9 * * 1-5", "cron(0 9 ? * 2-6 2020-2199)", BOTH_IN_BERLIN),
         ("30 2 * * *", "0 30 2 * * ?", {}),
         ("0 0 9 ? * MON#1", "Mon *-*-1..7 09:00", BERLIN),
         ("0 9 13 * 5", "0 9 13 * *\n0 9 * * 5", {}),
@@ -70,7 +71,7 @@ def test_the_first_runs_that_differ(first, second, options, only_first, only_sec
     ],
 )
 def test_the_difference_in_words(first, second, said):
-    assert said in compare(first, second, after=AFTER, **BERLIN).description
+    assert said in compare(first, second, after=AFTER, **BOTH_IN_BERLIN).description
 
 
 @pytest.mark.parametrize(
@@ -102,7 +103,23 @@ def test_english_is_compared_in_the_zone_that_it_names():
         compare("0 9 * * 1", "every mondey at 9am")
 
 
-def test_a_zone_that_is_given_for_both_is_not_put_on_a_utc_scheduler_silently():
+@pytest.mark.parametrize(
+    ("first", "second", "dialect", "zone"),
+    [
+        ("0 9 * * *", "cron(0 9 * * ? *)", None, "UTC"),
+        ("0 9 * * *", "0 9 * * *", "github", "UTC"),
+        ("0 9 * * *", "0 9 * * *", "vercel", "UTC"),
+        ("0 9 * * *", "crontab(minute=0, hour=9)", None, "UTC"),
+        ("0 9 * * *", "0 9 * * *", "kubernetes", "Europe/Berlin"),
+        ("crontab(0, 9)", "crontab(minute=0, hour=9)", None, "Europe/Berlin"),
+    ],
+)
+def test_the_zone_does_not_reach_another_scheduler_that_is_in_utc(first, second, dialect, zone):
+    found = compare(first, second, second_dialect=dialect, **BERLIN)
+    assert (found.second.timezone, found.same) == (zone, zone != "UTC")
+
+
+def test_a_difference_says_why_the_second_is_in_utc():
     found = compare("0 9 * * *", "cron(0 9 * * ? *)", **BERLIN)
     assert "EventBridge runs in UTC unless it is given a time zone." in found.description
     assert not compare("CRON_TZ=Europe/Berlin 0 9 * * *", "cron(0 9 * * ? *)").same

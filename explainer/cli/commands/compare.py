@@ -18,7 +18,11 @@ from explainer.usecases.explain import DEFAULT_COUNT
 @click.option("--first-dialect", help=f"One of {', '.join(DIALECTS)}.  [default: detected]")
 @click.option("--second-dialect", help="The same, for the second.")
 @click.option("--timezone", help="The scheduler's zone.  [default: the paste's, else UTC]")
-@click.option("--second-timezone", help="The second's.  [default: its paste's, else --timezone]")
+@click.option(
+    "--second-timezone",
+    help="The second's.  [default: its paste's, else UTC for another scheduler whose default that "
+    "is, else --timezone]",
+)
 @click.option("--after", help="Compare from this date or moment on.  [default: now]")
 @click.option("--count", default=DEFAULT_COUNT, show_default=True, help="How many runs to list.")
 @wording_options

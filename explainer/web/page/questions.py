@@ -44,12 +44,7 @@ def comparison_asked(
     asked, answer = outcome.question, outcome.answer
     if not (state.other.strip() and asked and answer):
         return None
-    dialect = named.dialect or state.other_dialect
-    other = parse_text_box(State(expression=state.other, dialect=dialect))
-    scheduler = other.parsed.dialect if other else DIALECTS.get(dialect)
-    # The first's zone was set for its own scheduler, and does not reach one that defaults to UTC.
-    is_utc = scheduler and scheduler.utc_by_default and scheduler.name != answer.explanation.dialect
-    assumed = "UTC" if is_utc or implies_zone(named, state.other) else None
+    assumed = "UTC" if implies_zone(named, state.other) else None
     try:
         return compare(
             asked.expression,
