@@ -19,6 +19,7 @@ from explainer.syntax import Dialect
 from explainer.usecases.compare import Comparison, compare
 from explainer.usecases.convert import convert_reading
 from explainer.usecases.why import Verdict, why
+from explainer.web.page.builder.shown import would_replace_paste
 from explainer.web.page.marks import corrected, corrections
 from explainer.web.page.outcome import PageOutcome, parse_text_box
 from explainer.web.page.sources import implies_zone
@@ -75,7 +76,12 @@ def buttons_for_other(
         names = error.values.get("choices") or [error.values.get("suggestion")]
         return [(name, "other_timezone", name) for name in names if name]
     fixes = [error.fix] if error.fix else error.values.get("fixes", ())
-    mended = {fix: rewrite(text, fix, DIALECTS.get(state.other_dialect)) for fix in fixes}
+    other = State(expression=text, dialect=state.other_dialect)
+    mended = {
+        fix: rewrite(text, fix, DIALECTS.get(other.dialect))
+        for fix in fixes
+        if not would_replace_paste(other, None, fix, error.dialect or "")
+    }
     mended |= {name: corrected(text, edit) for name, edit in corrections(error, text).items()}
     return [(label, "other", value) for label, value in mended.items()]
 

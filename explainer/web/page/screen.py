@@ -1,5 +1,6 @@
 """Builds the values that the page's templates need, from the form's state and its outcome."""
 
+from functools import partial
 from typing import Any
 
 import msgspec
@@ -18,7 +19,12 @@ from explainer.usecases.explain import DEFAULT_COUNT, MAX_COUNT, Answer
 from explainer.web.page.actions import Step
 from explainer.web.page.builder.posted import Posted
 from explainer.web.page.builder.rows import build_rows
-from explainer.web.page.builder.shown import CANNOT_EDIT, shown_in_builder, would_lose_paste
+from explainer.web.page.builder.shown import (
+    CANNOT_EDIT,
+    shown_in_builder,
+    would_lose_paste,
+    would_replace_paste,
+)
 from explainer.web.page.builder.tested_days import date_test_row, is_replaceable
 from explainer.web.page.marks import around_mistake, corrections, field_tags
 from explainer.web.page.outcome import PageOutcome, as_written_alone, named_by
@@ -66,6 +72,7 @@ def build_screen(
         "explanation": answer.explanation if answer else None,
         "to_copy": outcome.to_copy,
         "warnings": _by_fix(answer.explanation.warnings) if answer else [],
+        "would_replace_paste": partial(would_replace_paste, state, reading),
         "other_readings": _by_description(answer.case.other_readings, words) if answer else {},
         "mistake": around_mistake(error, state.expression) if error else None,
         "corrections": corrections(error, state.expression) if error else {},

@@ -210,10 +210,10 @@ def test_code_that_says_more_than_an_expression_has_answers_and_no_false_link(sc
 @pytest.mark.parametrize("scripted", [True, False])
 def test_what_a_fix_carries_over_ends_with_its_text(screen, scripted):
     user = screen(java_script_enabled=scripted).go()
-    user.paste('CronTrigger.from_crontab("*/45 * * * *", timezone="Asia/Tokyo")')
+    user.paste("every 45 minutes Tokyo time")
     user.press("Use ")
-    expect(user.headline).to_contain_text("Every 45 minutes")
-    user.shows("APScheduler", PASTE, "Asia/Tokyo", PASTE)
+    user.holds("0,45 */3 * * *\n30 1-22/3 * * *\n15 2-23/3 * * *")
+    user.shows("Unix", ASSUMED, "Asia/Tokyo", PASTE)
     user.paste("0 0 12 ? * MON")
     user.shows("Quartz", ASSUMED, "UTC", ASSUMED)
 

@@ -68,3 +68,16 @@ def test_a_paste_of_several_lines_is_one_step_with_the_choice_that_it_drops(scre
     user.paste("CRON_TZ=Asia/Tokyo\n0 9 * * * job\n")
     walk(user, UNDO, "0 8 * * *")
     user.shows("Unix", "assumed", "Asia/Kolkata", "chosen")
+
+
+def test_a_fix_that_the_paste_cannot_hold_is_only_offered_to_copy(screen):
+    user = screen().go()
+    buttons = user.page.locator("#advice [name=fix]")
+    for code in ('cron.schedule("*/45 * * * *", f)', 's.add_job(f, "cron", minute="*/90")'):
+        user.paste(code)
+        expect(user.page.locator("#advice .copyable")).to_contain_text("30 1-22/3 * * *")
+        expect(user.page.get_by_role("button", name="Copy these lines")).to_be_visible()
+        expect(buttons).to_have_count(0)
+    user.paste('"*/90 * * * *"')
+    buttons.click()
+    user.holds("0 */3 * * *\n30 1-22/3 * * *")

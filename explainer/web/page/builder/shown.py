@@ -67,16 +67,28 @@ def would_lose_paste(state: State, reading: Reading | None, built: Parsed) -> bo
     `built` is the schedule as edited in the page's field controls. `reading` is the parsed text
     box, or None if that is invalid.
     """
-    text = state.expression
     if reading and not as_written_alone(reading.parsed):
         return True
+    return would_replace_paste(state, reading, built.expression, built.dialect.name)
+
+
+def would_replace_paste(
+    state: State, reading: Reading | None, expression: str, dialect: str
+) -> bool:
+    """Whether the box has code or a file around its schedule that cannot hold `expression`.
+
+    For example, a CronJob has room for one line only. `reading` is the parsed text box, or None if
+    that is invalid.
+    """
+    text = state.expression
     if (reading and reading.parsed.as_pasted == text.strip()) or LINK.fullmatch(text):
         return False
     named = named_by(text)
     # A call such as `crontab(hour=9)` is all schedule too, but unlike `cron(...)` it is code.
     is_code = named.dialect and not DIALECTS[named.dialect].wrapper and "(" in text
-    is_bare = not is_code and named.span and text[slice(*named.span)] == text.strip()
-    is_half_typed = not (reading or named.dialect or "\n" in text.strip())
+    unquoted = text.strip().strip("\"'`")
+    is_bare = not is_code and named.span and text[slice(*named.span)] in (text.strip(), unquoted)
+    is_half_typed = not (reading or named.dialect or "\n" in text.strip() + expression)
     if is_bare or is_half_typed or (not reading and looks_like_words(text)):
         return False
-    return with_expression(state, built.expression, built.dialect.name) == built.expression
+    return with_expression(state, expression, dialect) == expression
