@@ -64,7 +64,16 @@ def compose(
     translated `ScheduleError`.
     """
     asked = normalize_arguments(text=text, dialect=dialect, locale=locale, clock=clock)
-    words = requested_translator(locale, asked["clock"])
+    return compose_for_zone(text, dialect, None, requested_translator(locale, asked["clock"]))
+
+
+def compose_for_zone(
+    text: str, dialect: str | None, chosen_zone: str | None, words: Translator
+) -> Composition:
+    """Do the work of `compose`, for a scheduler whose time zone the user may have chosen.
+
+    A workaround is written for `chosen_zone` if there is one, and else for the phrase's own zone.
+    """
     wanted = None
     try:
         wanted = dialect_named(dialect) if dialect else None
@@ -75,14 +84,18 @@ def compose(
         seconds = error.values.get("interval")
         instead = ParsedPhrase(Interval(seconds)) if seconds else None
         offer = (
-            _offer_date_test(text, None, wanted, words) if error.code == "uneven-rhythm" else None
+            _offer_date_test(text, None, wanted, chosen_zone, words)
+            if error.code == "uneven-rhythm"
+            else None
         )
         raise _explain_failure(error, text, instead, offer, words) from None
     try:
         to, expressions = _write_in_first_dialect(wish, [wanted] if wanted else DETECTED.values())
     except ScheduleError as error:
         offer = (
-            _offer_date_test(text, wish, wanted, words) if error.code in NEEDS_DATE_TEST else None
+            _offer_date_test(text, wish, wanted, chosen_zone, words)
+            if error.code in NEEDS_DATE_TEST
+            else None
         )
         if error.code == "cannot-say-interval" and DAY % error.values["seconds"]:
             error = ScheduleError("uneven-rhythm", span=wish.rhythm_span)
@@ -108,7 +121,7 @@ def compose(
         notes.append(words.say("composing", "A crontab will not take this line."))
     # An interval drifts against the clock, so a date test is offered beside it too.
     may_need_test = isinstance(lines[0], Interval) or not (wanted or to is CRONTAB)
-    offer = _offer_date_test(text, wish, wanted, words) if may_need_test else None
+    offer = _offer_date_test(text, wish, wanted, chosen_zone, words) if may_need_test else None
     notes = list(dict.fromkeys(notes + offer.notes)) if offer else notes
     workaround = offer.workaround if offer else None
     return Composition(expressions, to.name, description, notes, zone, workaround)
@@ -128,7 +141,11 @@ class _Offer(Struct, frozen=True):
 
 
 def _offer_date_test(
-    text: str, wish: ParsedPhrase | None, to: Dialect | None, words: Translator
+    text: str,
+    wish: ParsedPhrase | None,
+    to: Dialect | None,
+    chosen_zone: str | None,
+    words: Translator,
 ) -> _Offer | None:
     """Build a cron line and a shell condition on `date` that give an English phrase's days.
 
@@ -139,7 +156,8 @@ def _offer_date_test(
     to, now, cycle = to or CRONTAB, datetime.now(UTC), parse_cycle_phrase(text)
     if not (wish := cycle[0] if cycle else wish):
         return None
-    timing, zone = wish.timing, zone_from(wish.timezone) if wish.timezone else None
+    name = chosen_zone or wish.timezone
+    timing, zone = wish.timing, zone_from(name) if name else None
     if cycle:
         timing = starting_next(calendars_of(timing), cycle[1], zone or zone_from("UTC"), now)
     if not (workaround := build_workaround(timing, to, zone, now)):

@@ -17,8 +17,9 @@ from explainer.from_english.meaning import parse_phrase
 from explainer.from_english.tokens import looks_like_words
 from explainer.from_english.zones import without_zone
 from explainer.syntax import Dialect, Parsed
+from explainer.usecases.arguments import requested_translator
 from explainer.usecases.check import CheckedJob, Checker
-from explainer.usecases.compose import Composition, compose
+from explainer.usecases.compose import Composition, compose_for_zone
 from explainer.usecases.explain import Answer, Question, answer
 from explainer.usecases.findings import CheckOptions
 from explainer.web.page.state import OPTIONS, State, build_question
@@ -121,8 +122,9 @@ def _composed(question: Question) -> Composition:
 
     If cron cannot express it, the result may instead be a snippet with a shell condition on `date`.
     """
+    words = requested_translator(question.locale, question.clock)
     try:
-        return compose(question.expression, question.dialect, question.locale, question.clock)
+        return compose_for_zone(question.expression, question.dialect, question.timezone, words)
     except ScheduleError as error:
         if not (found := error.workaround):
             raise

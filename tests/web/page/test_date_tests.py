@@ -57,3 +57,12 @@ def test_the_builder_offers_the_days_and_keeps_them_when_the_time_changes(screen
     expect(page.headline).to_contain_text("every 2 weeks on Thursdays")
     page.set("tested-days", "")
     page.holds("0 * * * THU")
+
+
+@pytest.mark.parametrize("dialect", ["github", "kubernetes", "systemd"])
+def test_the_snippet_for_words_is_in_the_chosen_zone(screen, dialect):
+    user = screen().go(dialect=dialect, timezone="America/Denver")
+    user.paste("every other thursday at 8am")
+    snippet = user.page.locator("#workaround").text_content()
+    user.go().paste(snippet)
+    user.says("At 8:00 AM every 2 weeks on Thursdays (America/Denver)")
