@@ -13,6 +13,8 @@
   const snapshot = (text) => ({ text, options: drawn().options, open: openCards() });
   const isSame = (one, other) => one.text === other?.text && one.options === other?.options;
   let shown = snapshot(box.defaultValue);
+  // Chromium keeps an entry's state when a link leads to the same URL, as the logo's can.
+  if (performance.getEntriesByType("navigation")[0]?.type === "navigate") history.replaceState(shown, "");
 
   form.addEventListener("drawn", ({ detail: { cause } }) => {
     shown = snapshot(box.value);

@@ -144,6 +144,7 @@ def test_back_and_forward_bring_back_a_crontab_that_no_address_held(screen):
     user.page.go_back()
     user.says("2 schedules")
     user.page.get_by_role("link", name="Cron Explainer").click()
+    user.page.wait_for_load_state("networkidle")  # the old text must not come back a moment later
     expect(user.headline).to_contain_text("Paste a schedule")
     assert "hunter2" not in " ".join(user.addresses)
     assert user.complaints == []
