@@ -119,13 +119,11 @@ def _dialect_options(chosen: str, words: Translator) -> Markup:
     return _fixed_part("dialects.html", words, chosen=DIALECTS.get(chosen))
 
 
-def fragment(request: Request, template: str, words: Translator, values: Values) -> Response:
+def html_response(request: Request, template: str, words: Translator, values: Values) -> Response:
+    """Render a whole page or a live update, with the headers that every page carries."""
     html = _rendered(template, words, values, request.script_root)
-    return Response(html.encode(errors="replace"), headers=_HEADERS, mimetype="text/html")
-
-
-def whole_page(request: Request, template: str, words: Translator, values: Values) -> Response:
-    return compressed(request, fragment(request, template, words, values))
+    response = Response(html.encode(errors="replace"), headers=_HEADERS, mimetype="text/html")
+    return compressed(request, response)
 
 
 def compressed(request: Request, response: Response) -> Response:

@@ -20,10 +20,9 @@ from explainer.web.page.outcome import interpret_text
 from explainer.web.page.questions import conversion_offered, shown_conversion
 from explainer.web.page.rendering import (
     compressed,
-    fragment,
+    html_response,
     manual_as_html,
     static_version,
-    whole_page,
 )
 from explainer.web.page.screen import build_screen
 from explainer.web.page.sources import has_new_text, shown_fields
@@ -74,11 +73,11 @@ def index() -> Response:
     }
     screen["shown_conversion"] = shown_conversion(screen["converted"], outcome, form)
     if is_live:
-        response = fragment(request, "live.html", words, screen)
+        response = html_response(request, "live.html", words, screen)
     elif is_post and links and not _says_more_than_its_link(screen):
         response = redirect(links.page, 303)
     else:
-        response = whole_page(request, "index.html", words, screen)
+        response = html_response(request, "index.html", words, screen)
     for name in changed:
         _remember(response, name, getattr(state, name), habits, request.script_root or "/")
     return response
@@ -147,14 +146,14 @@ def document(style: str) -> Response:
 def docs() -> Response:
     *_, words = read_request(request, request.args)
     reference = api_reference(request.url_root.removesuffix("/"))
-    return whole_page(request, "docs.html", words, reference)
+    return html_response(request, "docs.html", words, reference)
 
 
 @blueprint.get("/warnings")
 def warnings() -> Response:
     """Show docs/warnings.md. Each warning on the page links to its code's anchor here."""
     *_, words = read_request(request, request.args)
-    return whole_page(request, "warnings.html", words, {"manual": manual_as_html("warnings.md")})
+    return html_response(request, "warnings.html", words, {"manual": manual_as_html("warnings.md")})
 
 
 @blueprint.get("/static/v-<version>/<path:filename>")
@@ -176,6 +175,6 @@ def error_page(error: HTTPException) -> Response:
 
 def _notice(message: str, status: int) -> Response:
     *_, words = read_request(request, request.args)
-    response = whole_page(request, "notice.html", words, {"message": message})
+    response = html_response(request, "notice.html", words, {"message": message})
     response.status_code = status
     return response

@@ -51,6 +51,7 @@ def test_the_sentence_is_largest_and_on_the_first_screen_with_the_first_runs(scr
 
 def test_the_first_load_is_under_100_kb(screen):
     user = screen(timezone_id="Asia/Tokyo").go(expression="*/5 * * * *", **BUSY)
+    user.page.wait_for_load_state("networkidle")  # a first visit asks again, in the browser's zone
     sizes = "performance.getEntries().map(entry => entry.transferSize ?? 0)"
     assert 20_000 < sum(user.page.evaluate(sizes)) < 100_000
 
