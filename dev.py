@@ -51,7 +51,7 @@ def install_test_programs(servers: bool) -> None:
             packages.append("redis-server")
         packages += [
             name
-            for name in ("curl", "git", "dash", "busybox", "faketime")
+            for name in ("curl", "git", "openssl", "dash", "busybox", "faketime")
             if not shutil.which(name)
         ]
         if not shutil.which("systemd-analyze"):
