@@ -172,12 +172,12 @@ def _share_date_test(jobs: list[Job]) -> bool:
 
     Such lines together form one schedule, such as "every other Monday", that cron cannot express.
     """
+    if not (jobs and may_test_date(jobs[0].command or jobs[0].script)):
+        return False
     settings = [
         replace(job, line=0, text=None, span=None, name=None, comment=None, remarks=(), zone=None)
         for job in jobs
     ]
-    if not (jobs and may_test_date(jobs[0].command or jobs[0].script)):
-        return False
     zones = {job.zone and job.zone.name for job in jobs}
     return len(zones) == 1 and all(each == settings[0] for each in settings)
 
