@@ -133,10 +133,15 @@ def _jobs_in_file(file: File, products: list[Product]) -> list[Job]:
 
 def _with_syntax_error(jobs: list[Job], file: File, error: ScheduleError) -> list[Job]:
     line = min(error.values["line"], len(file.lines))
-    if _BARE_STAR.search(file.lines[line - 1]):
+    if _is_at_bare_star(file, error):
         error = ScheduleError("star-in-yaml")
     others = (job for job in jobs if job.line != line)
     return sorted([Job(line, error=error), *others], key=lambda job: job.line)
+
+
+def _is_at_bare_star(file: File, error: ScheduleError) -> bool:
+    """Return True if the line of a syntax error has a value that starts with an unquoted `*`."""
+    return bool(_BARE_STAR.search(file.lines[min(error.values["line"], len(file.lines)) - 1]))
 
 
 def _search_paste(paste: File) -> list[Job]:
@@ -160,25 +165,36 @@ def _search_paste(paste: File) -> list[Job]:
         if any(job.dialect for job in jobs) and len(jobs) >= len(pieces):
             return jobs
     if any(job.dialect for job in pieces):
-        error = syntax_error(paste) if _WHOLE_YAML_FILE.search(paste.text) else None
-        is_whole = error and "line" in error.values
-        with_error = _with_syntax_error(pieces, paste, error) if error and is_whole else []
-        # Partial copying can cause other syntax errors, but an unquoted `*` is a real one.
-        has_star = any(job.error and job.error.code == "star-in-yaml" for job in with_error)
-        if has_star:
-            return with_error
-        is_unread = not any(job.command or job.script for job in pieces)
-        if is_unread and may_test_date(paste.text) and looks_like_date_test(paste.text):
-            return [replace(job, is_conditional=True) for job in pieces]
-        return pieces
-    jobs = whole or pieces
+        return _with_lost_details(pieces, paste)
+    return _guess_jobs(whole or pieces, paste, fragment, is_document=bool(whole))
+
+
+def _with_lost_details(jobs: list[Job], paste: File) -> list[Job]:
+    """Add what the tolerant parser passes over: an unquoted `*` in YAML, or an unread date test."""
+    error = syntax_error(paste) if _WHOLE_YAML_FILE.search(paste.text) else None
+    # Partial copying can cause other syntax errors, but an unquoted `*` is a real one.
+    if error and "line" in error.values and _is_at_bare_star(paste, error):
+        return _with_syntax_error(jobs, paste, error)
+    is_unread = not any(job.command or job.script for job in jobs)
+    if is_unread and may_test_date(paste.text) and looks_like_date_test(paste.text):
+        return [replace(job, is_conditional=True) for job in jobs]
+    return jobs
+
+
+def _guess_jobs(jobs: list[Job], paste: File, fragment: File, is_document: bool) -> list[Job]:
+    """Complete the guessed `jobs` of a paste in which no product found a scheduler of its own.
+
+    Lines that start like a schedule are added and, if there is still no job, any cron-like value.
+    `fragment` is the paste as the tolerant parser reads it, and `is_document` says that `jobs`
+    came from a strict parser instead.
+    """
     texts = {normalize_schedule(job.text) for job in jobs}
     jobs += [
         line
         for line in loose_text.schedule_lines(paste)
         if normalize_schedule(line.text) not in texts
     ]
-    is_code = not jobs or (not whole and "(" in paste.text)
+    is_code = not jobs or (not is_document and "(" in paste.text)
     jobs = jobs or fallback.read_leniently(fragment)
     if len(jobs) == 1 and is_code and not (jobs[0].is_line or (jobs[0].zone and jobs[0].zone.name)):
         return [replace(jobs[0], zone=fallback.only_zone(fragment) or jobs[0].zone)]
