@@ -38,7 +38,7 @@ _SPAN_PART = r"([0-9]{1,9}+(?:\.[0-9]{1,9}+)?) *+([A-Za-z]*+) *+"
 def read(file: File) -> list[Job]:
     """Return the jobs in a systemd timer or drop-in file, with the timer's random delay."""
     is_drop_in = file.folder.endswith(".timer.d")
-    unit = file.folder.rpartition("/")[2][:-2] if is_drop_in else file.name
+    unit = _timer_name(file) or ""
     parts = (
         file.beside(f"../{unit}", "*.conf") if is_drop_in else file.beside(unit, f"{unit}.d/*.conf")
     )
