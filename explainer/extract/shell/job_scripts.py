@@ -107,8 +107,7 @@ def with_service(jobs: list[Job], service: str) -> list[Job]:
     steps = [command for _, command in sorted(commands, key=lambda each: not each[0])]
     has_own_test = not all(is_condition for is_condition, _ in commands)
     script = " && ".join(steps if has_own_test else [*steps, "job"])
-    settings = {name: value for name, value in variables.items() if name in COMMAND_SETTINGS}
-    return [_with_script(job, script, settings, False) for job in jobs]
+    return [_with_script(job, script, variables, is_in_utc=False) for job in jobs]
 
 
 def _with_script(job: Job, script: str, variables: dict[str, str], is_in_utc: bool = True) -> Job:
