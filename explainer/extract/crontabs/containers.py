@@ -49,14 +49,15 @@ def installed_crontabs(dockerfile: File) -> list[tuple[str, Daemon]]:
     for found in _INSTALL.finditer(re.sub(r'", *"|"', " ", _COPY.sub("", text))):
         if found[1] or "crontab" in found[3] or CRON_PATH.search(found[3]):
             loaded[basename(found[1] or found[2])] = (found[3] or "").lstrip("|> ")
+    copies = list(_copies(text))
     installed = []
-    for source, target in _copies(text):
+    for source, target in copies:
         if (path := loaded.get(basename(target))) is not None:
             installed.append((source, daemon.for_path(path)))
         elif CRON_PATH.match(target):
             installed.append((source, daemon.for_path(target)))
-    sources = {basename(target) for _, target in _copies(text)}
-    return installed + [(n, daemon.for_path(p)) for n, p in loaded.items() if n not in sources]
+    targets = {basename(target) for _, target in copies}
+    return installed + [(n, daemon.for_path(p)) for n, p in loaded.items() if n not in targets]
 
 
 def container_daemon(container: Node, script: str = "") -> Daemon:
