@@ -218,21 +218,21 @@ def entries(code: Code | None, depth: int = 0) -> dict[str, Code]:
     plain, keyed = source.items(opening)
     is_object = source.masked[opening] == "{"
     shorthand = {item.masked: item for item in plain if is_object and _NAME.fullmatch(item.masked)}
-    job = with_spread(shorthand | keyed, depth)
+    found = with_spread(shorthand | keyed, depth)
     if spread := keyed.get(SPREAD):
         # In `{hour: 3, ...other}`, what is spread later wins.
         later = entries(spread, depth + 1) if depth < _DEEPEST else {}
         earlier = [key for key, value in (shorthand | keyed).items() if value.start < spread.start]
         is_hidden, hidden = not later or SPREAD in later, Code(source, code.end, code.end)
-        job = job | {k: hidden if is_hidden else later.get(k, job[k]) for k in earlier}
+        found = found | {k: hidden if is_hidden else later.get(k, found[k]) for k in earlier}
     for owner, key, value in _later_entries(use.source).get(use.masked, [])[:50]:
         if resolved(owner, depth) == code:
             unknown = Code(use.source, value.end, value.end)
             if key == SPREAD:
-                job = dict.fromkeys([*job, SPREAD], unknown)
+                found = dict.fromkeys([*found, SPREAD], unknown)
             else:
-                job = job | {key: unknown if key in job else value}
-    return job
+                found = found | {key: unknown if key in found else value}
+    return found
 
 
 @once_per_source
