@@ -111,11 +111,7 @@ def calendar() -> Response:
         return _notice(str(error), 422)
     if not outcome.answer:
         raise NotFound
-    headers = {
-        "Content-Disposition": 'attachment; filename="runs.ics"',
-        "X-Content-Type-Options": "nosniff",
-    }
-    return Response(calendar_file(outcome.answer), 200, headers, "text/calendar")
+    return _download(calendar_file(outcome.answer), "runs.ics", "text/calendar")
 
 
 @blueprint.post("/jobs.md", defaults={"style": "markdown"})
@@ -135,11 +131,15 @@ def document(style: str) -> Response:
     text = kind.write(outcome.report.schedules, words)
     if style == "csv" and not text.isascii():
         text = f"\ufeff{text}"  # Excel takes a file for UTF-8 only if it has this mark
+    return _download(text, f"jobs.{kind.extension}", kind.media_type)
+
+
+def _download(content: str | bytes, filename: str, media_type: str) -> Response:
     headers = {
-        "Content-Disposition": f'attachment; filename="jobs.{kind.extension}"',
+        "Content-Disposition": f'attachment; filename="{filename}"',
         "X-Content-Type-Options": "nosniff",
     }
-    return Response(text, 200, headers, kind.media_type)
+    return Response(content, 200, headers, media_type)
 
 
 @blueprint.get("/docs")
