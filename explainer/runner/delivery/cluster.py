@@ -57,11 +57,10 @@ def _celery(broker: str, database: Database) -> Celery:
     app = Celery("cron-explainer", set_as_current=False)
     if broker.startswith("amqps://"):
         app.conf.broker_use_ssl = {"cert_reqs": ssl.CERT_REQUIRED, "server_hostname": None}
+    url = _add_tls_verification(broker)
     app.conf.update(
-        broker_read_url=_add_tls_verification(
-            broker
-        ),  # Unlike broker_url, these outrank CELERY_BROKER_URL.
-        broker_write_url=_add_tls_verification(broker),
+        broker_read_url=url,  # Unlike broker_url, these outrank CELERY_BROKER_URL.
+        broker_write_url=url,
         broker_connection_retry_on_startup=True,
         broker_connection_max_retries=None,
         broker_transport_options={
