@@ -9,7 +9,7 @@ from msgspec.structs import replace
 from explainer.engine.effects import Hit, find_hits
 from explainer.engine.matching import fires_at
 from explainer.engine.search import find_runs
-from explainer.engine.timing import END_OF_TIME, START_OF_TIME, Interval, Timing
+from explainer.engine.timing import END_OF_TIME, START_OF_TIME, Interval, Reboot, Timing
 from explainer.engine.wall_times import FORWARD
 from explainer.engine.zones import SECOND
 from explainer.extract import Reading
@@ -34,6 +34,12 @@ class JobRuns(Struct, frozen=True):
     def is_plain(self) -> bool:
         """Whether no start, end, delay, pause or window makes the runs differ from `timing`."""
         return not (self.first or self.last or self.days_later or self.is_off or self.is_window)
+
+    @property
+    def is_unfixed(self) -> bool:
+        """Whether the times depend on when the job is started: at boot, or an undated interval."""
+        timing = self.timing
+        return isinstance(timing, Reboot) or (isinstance(timing, Interval) and not self.first)
 
     def is_disabled(self, moment: datetime) -> bool:
         return self.is_off or bool(self.last and self.last < moment)

@@ -18,7 +18,7 @@ from explainer.diagnose.warnings.case import Case, build_case
 from explainer.diagnose.warnings.job_facts import DATE_TEST, describe_job, list_facts
 from explainer.dialects import DialectName
 from explainer.engine.sets.comparing import find_differences
-from explainer.engine.timing import LAST_YEAR, Interval, Reboot, calendars_of
+from explainer.engine.timing import LAST_YEAR, Interval, calendars_of
 from explainer.errors import ScheduleError
 from explainer.extract import Reading
 from explainer.inputs import Moment, TimeZone, moment_from, zone_from
@@ -126,7 +126,7 @@ def _comparison(arguments: dict[str, Any]) -> Comparison:
         raise translate_error(error, words, MESSAGES) from None
 
     are_plain = ours.is_plain and theirs.is_plain
-    is_unfixed = any(_is_unfixed(each) for each in (ours, theirs))
+    is_unfixed = ours.is_unfixed or theirs.is_unfixed
     if is_unfixed or _is_sampled(ours, theirs):
         has_same_times = first.timing == second.timing and ours.days_later == theirs.days_later
         has_same_times = has_same_times and not any(only)
@@ -211,10 +211,6 @@ def _settings_key(case: Case) -> object:
     return case.disabled, job.is_window, job.is_conditional, job.random_delay
 
 
-def _is_unfixed(runs: JobRuns) -> bool:
-    return isinstance(runs.timing, Reboot) or (isinstance(runs.timing, Interval) and not runs.first)
-
-
 def _is_sampled(*sides: JobRuns) -> bool:
     """Return whether these jobs can be compared only by their next runs, and not for all time.
 
@@ -237,7 +233,7 @@ def _differences(
     # An interval with no start is taken to start when the other job does, or else now.
     start = max(ours.search_start(after), theirs.search_start(after))
     beat = next((each.first for each in (ours, theirs) if each.first), after)
-    ours, theirs = (replace(s, first=beat) if _is_unfixed(s) else s for s in (ours, theirs))
+    ours, theirs = (replace(s, first=beat) if s.is_unfixed else s for s in (ours, theirs))
     in_common = find_differences(*placed, start, count, last_year)
     only = []
     for one, other, differing in zip((ours, theirs), (theirs, ours), in_common, strict=True):

@@ -23,7 +23,7 @@ from explainer.engine.days import list_days
 from explainer.engine.effects import find_hits
 from explainer.engine.matching import find_mismatched_fields, fires_at, possible_instants
 from explainer.engine.search import effective_zone
-from explainer.engine.timing import Calendar, Interval, Reboot, calendars_of
+from explainer.engine.timing import Calendar, Interval, calendars_of
 from explainer.engine.wall_times import BACKWARD, FORWARD
 from explainer.engine.zones import SECOND, change_around
 from explainer.errors import ScheduleError
@@ -105,13 +105,10 @@ def why(
         raise explain_refusal(error, words) from None
     reading = with_date_test(reading, zone, moment_from(given, zone))
     parsed, runs = reading.parsed, job_runs(reading, zone)
-    is_unfixed = isinstance(runs.timing, Reboot | Interval) and not (
-        runs.first and isinstance(runs.timing, Interval)
-    )
     due = _run_due(runs, given, reading.job.random_delay)
     passes = possible_instants(given, zone)
     instant = due if due and due in passes else moment_from(given, zone)
-    if is_unfixed and not runs.is_disabled(instant):
+    if runs.is_unfixed and not runs.is_disabled(instant):
         raise translate_error(ScheduleError("no-fixed-times"), words, MESSAGES)
 
     case = build_case(reading, zone, instant, 1, zone if arguments["timezone"] else None, seed)
