@@ -16,6 +16,7 @@ from explainer.engine.sets.fitting import days_to_try, fit_calendars
 from explainer.engine.timing import DAY, HOUR, MINUTE, Calendar, calendars_of, combine_calendars
 from explainer.engine.zones import offset_at
 from explainer.extract import Reading
+from explainer.extract.crontabs.percent import unescape_percents
 from explainer.extract.job import Remark
 from explainer.extract.shell import looks_like_date_test
 from explainer.extract.shell.date_program import DateProgram
@@ -45,7 +46,7 @@ def narrow_to_test(reading: Reading, command: str, zone: ZoneInfo, after: dateti
     if reading.command:
         command = command[user.end() :] if (user := _USER.match(command)) else command
         if parsed.dialect.percent_ends_command:  # one that is not escaped has its own warning
-            command = re.sub(r"\\.", lambda found: "%" if found[0] == r"\%" else found[0], command)
+            command = unescape_percents(command)
     evaluator, lines = _DateTestEvaluator(reading, zone, after), calendars_of(parsed.timing)
     try:
         if len(command) > _LONGEST_COMMAND or not 0 < len(lines) <= _MOST_LINES:

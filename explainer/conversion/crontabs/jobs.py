@@ -8,6 +8,7 @@ from itertools import takewhile
 from msgspec import Struct
 
 from explainer.extract.crontabs.lines import crontab_entries
+from explainer.extract.crontabs.percent import before_percent, unescape_percents
 from explainer.extract.crontabs.programs import main_program_name
 from explainer.extract.line_shapes import SYSTEM_PATH, split_line
 
@@ -125,12 +126,11 @@ def _split_at_percent(text: str) -> tuple[str, str | None]:
 
     The first unescaped `%` starts the input, and each later one becomes a newline.
     """
-    end = next((found for found in re.finditer(r"\\.|%", text) if found[0] == "%"), None)
-    command, given = (text[: end.start()], text[end.end() :]) if end else (text, "")
+    command = before_percent(text)
+    given = text[len(command) + 1 :]
     # In the command, one backslash can escape another. In the input, it escapes only a `%`.
-    command = re.sub(r"\\.", lambda found: "%" if found[0] == r"\%" else found[0], command)
     given = re.sub(r"\\?%", lambda found: "\n" if found[0] == "%" else "%", given)
-    return command, given.removesuffix("\n") + "\n" if given else None
+    return unescape_percents(command), given.removesuffix("\n") + "\n" if given else None
 
 
 def _new_name(command: str, taken: dict[str, int]) -> str:

@@ -8,6 +8,7 @@ from explainer.diagnose.warnings.entries import RuleResult, warning
 from explainer.diagnose.warnings.stray_stars import stray_stars
 from explainer.engine.sets.times import runs_closer_than
 from explainer.engine.timing import MINUTE, Interval
+from explainer.extract.crontabs.percent import before_percent
 from explainer.syntax.corrections import as_fix
 from explainer.syntax.writer import format_interval
 
@@ -45,10 +46,10 @@ def too_frequent(whole: Whole) -> RuleResult:
 def unescaped_percent(whole: Whole) -> RuleResult:
     if "%" not in (command := whole.case.reading.command or ""):
         return None
-    before, percent, _ = re.sub(r"\\.", "_", command).partition("%")
-    unquoted = re.sub(r"""'[^']*'|"[^"]*"|['"].*""", "_", before)
+    before = before_percent(command)
+    unquoted = re.sub(r"""'[^']*'|"[^"]*"|['"].*""", "_", re.sub(r"\\.", "_", before))
     # Nothing is lost where the sign stands in the shell's comment.
-    if not percent or re.search(r"(?:^|\s)#", unquoted):
+    if before == command or re.search(r"(?:^|\s)#", unquoted):
         return None
     return whole.sentence(
         "In a crontab, a percent sign ends the command, even inside quotes, and the rest "
