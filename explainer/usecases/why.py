@@ -1,6 +1,5 @@
 """`why`: whether a schedule runs at a moment, what rules it out, and the runs on either side."""
 
-import re
 from collections.abc import Iterator
 from datetime import UTC, datetime, timedelta
 from zoneinfo import ZoneInfo
@@ -28,6 +27,7 @@ from explainer.engine.wall_times import BACKWARD, FORWARD
 from explainer.engine.zones import SECOND, change_around
 from explainer.errors import ScheduleError
 from explainer.extract import Reading
+from explainer.extract.crontabs.percent import before_percent
 from explainer.inputs import Moment, TimeZone, moment_as_given, moment_from, zone_from
 from explainer.syntax.parts import FieldName, ParsedField
 from explainer.usecases.arguments import (
@@ -167,7 +167,7 @@ def _is_broken_by_percent(reading: Reading) -> bool:
     from explainer.extract.shell.syntax import can_parse
 
     command = reading.job.command or reading.command or ""
-    start = re.split(r"(?<!\\)%", command)[0]
+    start = before_percent(command)
     is_cut = reading.parsed.dialect.percent_ends_command and start != command
     return is_cut and can_parse(command) and not can_parse(start)
 

@@ -219,6 +219,10 @@ def test_why_does_not_promise_a_run_of_a_broken_command():
 
     verdict, reasons = ask("[ $(date +%u) = 1 ] && job")
     assert (verdict.fires, verdict.next_run, reasons) == (False, None, ["unescaped-percent"])
+    # The first backslash escapes the second, so cron still cuts the command.
+    verdict, reasons = ask(r"[ $(date +\\%u) != 1 ] && job")
+    assert (verdict.fires, verdict.next_run) == (False, None)
+    assert "unescaped-percent" in reasons
     for command, reason in [
         (r"[[ $(date +\%u) = 1 ]] && job", "date-test-needs-bash"),
         (r"[ $(date +\%u) = 1 ] && job --keep 5%", "unescaped-percent"),

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from contextlib import suppress
 
+from explainer.extract.crontabs.percent import before_percent
 from explainer.extract.lazy_regex import lazy_regex
 from explainer.extract.line_shapes import CRONTAB_FIELDS, Line, is_field
 from explainer.extract.shell import syntax
@@ -53,7 +54,9 @@ def line_program_name(line: Line, has_user: bool | None = None) -> str | None:
     # After a mistyped schedule, what seems to be the command may be one of its arguments.
     if not (line.command and (is_whole or re.fullmatch("@[a-z]+", line.schedule))):
         return None
-    command = re.split(r"(?<![\\<])%(?!>)", line.command[:_LONGEST_COMMAND])[0]
+    command = line.command[:_LONGEST_COMMAND]
+    # The signs of a template tag such as `<%= user %>` never reach cron, so they end nothing.
+    command = command[: len(before_percent(re.sub("<%|%>", "__", command)))]
     command = _TEMPLATE_TAG.sub(lambda tag: "$user" if "user" in tag[0].lower() else "$x", command)
     words = command.split(None, 2)
     if words[1:] and (_is_user(words[0], words[1]) if has_user is None else has_user):

@@ -29,6 +29,8 @@ from explainer import check_text, explain
         ("backup /srv/hush", "backup"),
         ("rm /usr/local/bin/hush", "rm"),
         ("mail%hush", "mail"),
+        (r"echo a\\%b; hush", "echo"),
+        (r"echo a\%b; /opt/sync hush", "sync"),
         ("root /usr/sbin/logrotate hush", "logrotate"),
         ("deploy cd /app && ./sync", "sync"),
         ("$BACKUP hush", None),
